@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { Json, JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
+import { Description, Key, Label } from './names.ts';
+
+const HeaderName = z.string().regex(/^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}$/, 'must be the name of a header');
+const HeaderSecret = z
+  .string()
+  .trim()
+  .regex(/^[\x20-\x7e]{1,8192}$/, 'must be one line of 1 to 8,192 ASCII characters');
+
+export const Auth = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('none') }),
+  z.strictObject({ type: z.literal('bearer'), token: HeaderSecret }),
+  z.strictObject({ type: z.literal('header'), name: HeaderName, value: HeaderSecret }),
+  z.strictObject({
+    type: z.literal('basic'),
+    username: z.string().max(1000),
+    password: z.string().max(1000),
+  }),
+]);
+export type Auth = z.infer<typeof Auth>;
+
+export const Hosting = z.enum(['eu', 'worldwide']);
+
+export const Lookup = z.strictObject({
+  tool: Key.describe('A read-only tool of this integration.'),
+  input: JsonObject.default({}).describe('Templates over the `input` of the write.'),
+  found: Json.describe('A template over `result`. If it is not empty, the write happened.'),
+});
+
+export const HttpTool = z.strictObject({
+  method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
+  path: z
+    .string()
+    .max(2000)
+    .regex(/^\/[^#\s\\]*$/, 'must begin with "/" and hold no space, "#" or "\\"'),
+  description: Description.optional(),
+  readOnly: z.boolean().default(false),
+  input: JsonObject.optional().describe('A JSON Schema for the input. Without it, any object is taken.'),
+  idempotencyHeader: HeaderName.optional().describe('Only if the service honours it.'),
+  lookup: Lookup.optional(),
+  body: z.enum(['json', 'form', 'multipart']).default('json'),
+  destinations: z.array(z.string().min(1)).default([]).describe('Parameters that say where a write goes.'),
+  timeoutSeconds: z.number().positive().max(limits.toolTimeoutSeconds).default(30),
+});
+export type HttpTool = z.infer<typeof HttpTool>;
+
+const BaseUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an address such as https://erp.example.com/api', abort: true })
+  .max(2000)
+  .refine((address) => {
+    const { username, password, search, hash } = new URL(address);
+    return !(username || password || search || hash);
+  }, 'must hold no password, query or fragment; credentials belong in "auth"');
+
+export const Integration = z
+  .strictObject({
+    key: Key,
+    name: Label.optional(),
+    description: Description.optional(),
+    baseUrl: BaseUrl,
+    auth: Auth.default({ type: 'none' }),
+    hosting: Hosting.default('worldwide'),
+    tools: z.record(Key, HttpTool),
+  })
+  .meta({ id: 'Integration' });
+export type Integration = z.infer<typeof Integration>;
+
+export const IntegrationView = z
+  .object({
+    ...Integration.shape,
+    auth: z.object({ type: z.enum(['none', 'bearer', 'header', 'basic']), name: z.string().optional() }),
+  })
+  .meta({ id: 'IntegrationView' });
+export type IntegrationView = z.infer<typeof IntegrationView>;

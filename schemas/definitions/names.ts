@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+/** Names a workflow, an integration or a table of records. */
+export const Key = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/,
+    'must be up to 64 letters, digits, "-" or "_", and begin with a letter or digit',
+  );
+
+export const StepId = Key;
+
+export const FieldName = z
+  .string()
+  .regex(
+    /^\p{L}[\p{L}\d_-]{0,63}$/u,
+    'must be up to 64 letters, digits, "_" or "-", and begin with a letter',
+  );
+
+export const ToolName = z.string().min(1).max(200).describe('`service.tool`, such as `records.add`.');
+
+export const Label = z.string().trim().min(1).max(200);
+export const Description = z.string().max(10_000);

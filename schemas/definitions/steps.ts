@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { Json, JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
+import { Field } from './fields.ts';
+import { FieldName, Label, StepId, ToolName } from './names.ts';
+import { Rule, Test } from './rules.ts';
+
+export const ApprovalPolicy = z.strictObject({
+  when: Test.optional().describe('Ask only if this test matches.'),
+  approvers: z.array(z.string().min(1)).min(1).max(50).optional().describe('Emails, or templates.'),
+  show: z.array(FieldName).max(50).optional().describe('Fields that the approver sees.'),
+  timeoutSeconds: z.number().positive().max(limits.approvalTimeoutSeconds).optional(),
+  onReject: StepId.optional().describe('Where an action goes on when rejected or expired.'),
+});
+export type ApprovalPolicy = z.infer<typeof ApprovalPolicy>;
+
+const toolPermissions = {
+  approval: z
+    .union([z.boolean(), ApprovalPolicy])
+    .optional()
+    .describe('By default a writing tool waits for approval and a reading tool does not.'),
+  allowExternal: z
+    .boolean()
+    .optional()
+    .describe('Let outside content choose where an unapproved write goes.'),
+};
+
+export const ToolUse = z.strictObject({
+  tool: ToolName,
+  fixed: JsonObject.default({}).describe('Values that neither the model nor the approver can change.'),
+  ...toolPermissions,
+});
+export type ToolUse = z.infer<typeof ToolUse>;
+
+const common = {
+  id: StepId,
+  name: Label.optional(),
+  maxVisits: z.int().min(1).max(limits.visitsPerStep).default(25),
+  onFailure: z.enum(['fail', 'continue']).default('fail'),
+};
+const linear = { ...common, next: StepId.optional() };
+const TemplatedFills = z.record(FieldName, Json);
+
+export const AgentStep = z.strictObject({
+  ...linear,
+  kind: z.literal('agent'),
+  instruction: z.string().trim().min(1),
+  reads: z.array(FieldName).default([]),
+  fills: z.record(FieldName, Field).default({}),
+  tools: z.array(ToolUse).max(limits.toolsPerAgent).default([]),
+  questions: z.boolean().default(false).describe('Let the model ask the person who started the run.'),
+  model: z.string().min(1).max(200).optional(),
+  maxTurns: z.int().min(1).max(limits.turnsPerAgent).default(20),
+});
+export type AgentStep = z.infer<typeof AgentStep>;
+
+export const ActionStep = z.strictObject({
+  ...linear,
+  kind: z.literal('action'),
+  tool: ToolName,
+  input: JsonObject.default({}),
+  fills: TemplatedFills.default({}).describe('Templates over `result`, `input` and `approval.by`.'),
+  ...toolPermissions,
+});
+export type ActionStep = z.infer<typeof ActionStep>;
+
+export const ConditionStep = z.strictObject({
+  ...common,
+  kind: z.literal('condition'),
+  rules: z.array(Rule).min(1).max(limits.rulesPerCondition),
+  otherwise: StepId.optional(),
+});
+export type ConditionStep = z.infer<typeof ConditionStep>;
+
+export const SetStep = z.strictObject({ ...linear, kind: z.literal('set'), fills: TemplatedFills });
+export type SetStep = z.infer<typeof SetStep>;
+
+export const OutputStep = z.strictObject({
+  ...linear,
+  kind: z.literal('output'),
+  value: Json,
+  fail: z.boolean().default(false).describe('Fail the run, with the value as its message.'),
+});
+export type OutputStep = z.infer<typeof OutputStep>;
+
+export const Step = z.discriminatedUnion('kind', [AgentStep, ActionStep, ConditionStep, SetStep, OutputStep]);
+export type Step = z.infer<typeof Step>;

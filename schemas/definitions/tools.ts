@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { JsonObject } from '../json.ts';
+import { Hosting, HttpTool, Lookup } from './integration.ts';
+
+export const ToolView = z
+  .object({
+    name: z.string(),
+    description: z.string(),
+    input: JsonObject.describe('A JSON Schema.'),
+    readOnly: z.boolean(),
+    destinations: z.array(z.string()),
+    recovery: z.enum(['repeat', 'lookup', 'ask']).describe('How an unknown outcome of a write is settled.'),
+    hosting: Hosting,
+    external: z.boolean().describe('Whether its results hold content from outside the workspace.'),
+    timeoutSeconds: z.number(),
+  })
+  .meta({ id: 'Tool' });
+
+const HttpEndpoint = HttpTool.pick({ method: true, path: true, body: true, idempotencyHeader: true }).extend({
+  type: z.literal('http'),
+  integration: z.string(),
+  baseUrl: z.string(),
+});
+export type HttpEndpoint = z.infer<typeof HttpEndpoint>;
+
+/** All that a run relies on in a tool. A plan pins it; credentials are never part of it. */
+export const ToolContract = z.object({
+  ...ToolView.shape,
+  endpoint: z.discriminatedUnion('type', [z.object({ type: z.literal('builtin') }), HttpEndpoint]),
+  lookup: Lookup.extend({ tool: z.string() }).optional(),
+});
+export type ToolContract = z.infer<typeof ToolContract>;
+
+/** Tools by their full name, such as `erp.create_invoice`. */
+export type Catalog = ReadonlyMap<string, ToolContract>;

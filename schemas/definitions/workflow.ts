@@ -1,0 +1,45 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { limits } from '../limits.ts';
+import { FormField } from './fields.ts';
+import { Description, FieldName, Key, Label } from './names.ts';
+import { Step } from './steps.ts';
+
+const responsibility = Description.trim()
+  .min(1)
+  .optional()
+  .describe('Which cases belong here. A model skips the others.');
+
+const Trigger = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('manual'), responsibility }),
+  z.strictObject({ type: z.literal('form'), responsibility, fields: z.record(FieldName, FormField) }),
+]);
+
+function isLocale(tag: string): boolean {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(tag).length === 1;
+  } catch {
+    return false;
+  }
+}
+
+export const Access = z.enum(['private', 'workspace', 'public']);
+export type Access = z.infer<typeof Access>;
+
+export const Workflow = z
+  .strictObject({
+    key: Key,
+    name: Label.optional(),
+    description: Description.optional(),
+    access: Access.default('private'),
+    sharedWith: z.array(z.string().trim().toLowerCase().min(1)).max(200).default([]),
+    timezone: z
+      .string()
+      .refine((zone) => IANAZone.isValidZone(zone), 'must be a time zone such as Europe/Berlin')
+      .default('UTC'),
+    locale: z.string().refine(isLocale, 'must be a language tag such as de-DE').default('en'),
+    trigger: Trigger,
+    steps: z.array(Step).min(1).max(limits.stepsPerWorkflow),
+  })
+  .meta({ id: 'Workflow' });
+export type Workflow = z.infer<typeof Workflow>;

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+export const Problem = z
+  .object({
+    path: z.string().describe('Where it is, such as `steps[2].input.amount`. Empty for the whole.'),
+    message: z.string(),
+    line: z.int().optional().describe('The line, for a definition sent as YAML.'),
+  })
+  .meta({ id: 'Problem' });
+export type Problem = z.infer<typeof Problem>;
+
+export type Path = readonly PropertyKey[];
+
+export function formatPath(path: Path): string {
+  return path
+    .map((part, index) => (typeof part === 'number' ? `[${part}]` : `${index ? '.' : ''}${String(part)}`))
+    .join('');
+}
+
+export function describeProblems(problems: readonly Problem[]): string {
+  return problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; ');
+}
+
+export const ProblemDetails = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    problems: z.array(Problem).optional(),
+  })
+  .meta({ id: 'ProblemDetails' });
+export type ProblemDetails = z.infer<typeof ProblemDetails>;
