@@ -1,0 +1,41 @@
+import Papa from 'papaparse';
+import { type Content, requireWithinLimit, Unreadable } from '../reading.ts';
+import { tableContent } from './tables.ts';
+import { decode } from './text.ts';
+
+/** Excel's way to state the delimiter, in a first line such as `sep=;`. */
+const delimiterLine = /^"?sep=(.)"?\n/i;
+
+export function readCsv(bytes: Uint8Array): Content {
+  const text = decode(bytes);
+  requireWithinLimit(text.length);
+  const stated = delimiterLine.exec(text);
+  const start = stated?.[0].length ?? 0;
+  const { data: rows, errors } = Papa.parse<string[]>(text.slice(start), {
+    delimiter: stated?.[1],
+    skipEmptyLines: 'greedy',
+  });
+
+  const badQuote = errors.find(({ type }) => type === 'Quotes');
+  if (badQuote) {
+    const line = text.slice(0, start + (badQuote.index ?? 0)).split('\n').length;
+    throw new Unreadable(
+      `has a quoted cell in line ${line} that is not closed properly. Close it, and double the quotes inside it.`,
+    );
+  }
+  const undetected = errors.some(({ type }) => type === 'Delimiter');
+  if (!stated && isDelimiterInDoubt(rows, undetected)) {
+    throw new Unreadable(
+      'does not show clearly what separates its columns. Remove any lines above the header, or add a first line that names the separator, such as "sep=;".',
+    );
+  }
+  return tableContent([{ rows }]);
+}
+
+/** Decimal commas can pass for the delimiter, which would turn 12,50 into 12 and 50. */
+function isDelimiterInDoubt(rows: string[][], undetected: boolean): boolean {
+  const firstSplit = rows.findIndex((row) => row.length > 1);
+  if (undetected && firstSplit !== -1) return true;
+  const unsplit = firstSplit === -1 ? rows : rows.slice(0, firstSplit);
+  return unsplit.some(([line = '']) => /[;\t]/.test(line));
+}

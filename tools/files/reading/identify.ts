@@ -1,0 +1,67 @@
+import { fileTypeFromBuffer } from 'file-type';
+import { mediaTypeOf } from './media-type.ts';
+import { type DocumentFile, Unreadable } from './reading.ts';
+
+export type Format = 'pdf' | 'docx' | 'xlsx' | 'csv' | 'xml' | 'html' | 'mail' | 'text';
+
+const binaryFormats = new Map<string, Format>([
+  ['application/pdf', 'pdf'],
+  ['application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'docx'],
+  ['application/vnd.ms-word.document.macroenabled.12', 'docx'],
+  ['application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', 'xlsx'],
+  ['application/vnd.ms-excel.sheet.macroenabled.12', 'xlsx'],
+]);
+
+const textFormats: [RegExp, Format][] = [
+  [/^text\/(csv|tab-separated-values)$/, 'csv'],
+  [/^(text\/html|application\/xhtml\+xml)$/, 'html'],
+  [/^(text|application)\/(.+\+)?xml$/, 'xml'],
+  [/^message\/rfc822$/, 'mail'],
+  [/^text\/(?!rtf)|^application\/(.+\+)?(json|x-ndjson|yaml|toml)$/, 'text'],
+];
+
+const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+const remedies: [RegExp, string][] = [
+  [/msword|rtf|opendocument\.text|pages/, 'Save it as .docx or PDF.'],
+  [/ms-excel|opendocument\.spreadsheet|numbers/, 'Save it as .xlsx or CSV.'],
+  [/powerpoint|presentation|keynote/, 'Export it as PDF.'],
+  [/ms-outlook/, 'Save the mail as .eml, or upload its attachments.'],
+  [/^image\//, 'Convert it to PNG or JPEG.'],
+  [/zip|tar|rar|7z/, 'Unpack it and upload the files inside.'],
+];
+const generalRemedy =
+  'Upload a PDF, DOCX, XLSX, CSV, XML, HTML, EML, text, PNG, JPEG, GIF or WebP file, named with its extension.';
+
+/** The content outranks the name: a JPEG called `.png` is common, and models reject the mismatch. */
+export async function identify(file: DocumentFile): Promise<Format | { imageType: string }> {
+  const named = mediaTypeOf({ name: file.name, declaredType: file.type });
+  const found = (await fileTypeFromBuffer(file.bytes))?.mime;
+
+  const foundFormat = binaryFormats.get(found ?? '');
+  if (foundFormat) return foundFormat;
+  // Short signatures also match text: a table may well begin with "BMW" or "GIFT".
+  const textFormat = textFormatOf(named);
+  if (textFormat) return textFormat;
+  if (found && imageTypes.includes(found)) return { imageType: found };
+
+  const namedFormat = binaryFormats.get(named);
+  if (namedFormat && found === 'application/x-cfb') {
+    throw new Unreadable(
+      'is protected by a password or in an old Office format. Save it as .docx or .xlsx without a password.',
+    );
+  }
+  const format = namedFormat ?? textFormatOf(found ?? '');
+  if (format) return format;
+  if (!found && imageTypes.includes(named)) {
+    throw new Unreadable('is damaged or not a picture. Save it again as PNG or JPEG.');
+  }
+  // The old Office formats share one container, so only their name tells them apart.
+  const type = found && found !== 'application/x-cfb' ? found : named;
+  const remedy = remedies.find(([pattern]) => pattern.test(type))?.[1] ?? generalRemedy;
+  throw new Unreadable(`is in a format that cannot be read (${type}). ${remedy}`);
+}
+
+function textFormatOf(type: string): Format | undefined {
+  return textFormats.find(([pattern]) => pattern.test(type))?.[1];
+}

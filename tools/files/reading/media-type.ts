@@ -1,0 +1,13 @@
+import { lookup } from 'mime-types';
+
+/**
+ * The type to store with an upload. The extension comes first, since clients declare whatever
+ * their system associates with it: Windows calls every CSV file `application/vnd.ms-excel`.
+ */
+export function mediaTypeOf(file: { name: string; declaredType?: string }): string {
+  // Without a dot, `lookup` would take the whole name for an extension.
+  const byExtension = file.name.includes('.') && lookup(file.name);
+  if (byExtension) return byExtension;
+  const declared = /^\s*([\w.+-]+\/[\w.+-]+)\s*(?:;|$)/.exec(file.declaredType ?? '');
+  return declared?.[1]?.toLowerCase() ?? 'application/octet-stream';
+}

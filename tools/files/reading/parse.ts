@@ -1,0 +1,71 @@
+import { type Format, identify } from './identify.ts';
+import {
+  type Content,
+  type DocumentFile,
+  type Reading,
+  requireWithinLimit,
+  Unreadable,
+  unreadable,
+} from './reading.ts';
+
+const mailsWithinMail = 3;
+
+type Parser = (bytes: Uint8Array) => Content | Promise<Content>;
+
+/** `depth` counts the mails that the file is attached to. */
+export async function parseDocument(file: DocumentFile, depth = 0): Promise<Reading> {
+  try {
+    if (file.bytes.length === 0) throw new Unreadable('is empty. Upload the complete file.');
+    const format = await identify(file);
+    if (typeof format === 'object') return { kind: 'image', mediaType: format.imageType };
+
+    const parse = await loadParser(format, depth);
+    const content = await blamingTheFile(format, () => parse(file.bytes));
+    requireWithinLimit(content.text.length);
+    if (content.text.trim() === '') {
+      throw new Unreadable('contains no text. If its content is a picture, upload that as PNG or JPEG.');
+    }
+    return { kind: 'text', ...content };
+  } catch (error) {
+    if (error instanceof Unreadable) return unreadable(file.name, error.message);
+    throw error;
+  }
+}
+
+/** Every file gets a fresh process, which should not pay for the libraries of other formats. */
+async function loadParser(format: Format, depth: number): Promise<Parser> {
+  switch (format) {
+    case 'pdf':
+      return (await import('./formats/pdf.ts')).readPdf;
+    case 'docx':
+      return (await import('./formats/docx.ts')).readDocx;
+    case 'xlsx':
+      return (await import('./formats/xlsx.ts')).readXlsx;
+    case 'csv':
+      return (await import('./formats/csv.ts')).readCsv;
+    case 'xml':
+      return (await import('./formats/xml.ts')).readXml;
+    case 'html':
+      return (await import('./formats/html.ts')).readHtml;
+    case 'text':
+      return (await import('./formats/text.ts')).readText;
+    case 'mail': {
+      if (depth > mailsWithinMail) {
+        throw new Unreadable(`is nested more than ${mailsWithinMail} mails deep. Upload it on its own.`);
+      }
+      const { readMail } = await import('./formats/mail.ts');
+      return (bytes) => readMail(bytes, (attachment) => parseDocument(attachment, depth + 1));
+    }
+  }
+}
+
+async function blamingTheFile(format: Format, parse: () => ReturnType<Parser>): Promise<Content> {
+  try {
+    return await parse();
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable(
+      `is damaged or not a valid ${format.toUpperCase()} file. Export or download it again.`,
+    );
+  }
+}
