@@ -11,6 +11,11 @@ const cell: FormatCallback = (element, walk, builder) => {
   builder.addInline(' |'.repeat(columns) + ' ');
 };
 
+const lineInCell: FormatCallback = (element, walk, builder) => {
+  walk(element.children, builder);
+  builder.addInline(' ');
+};
+
 const row: FormatCallback = (element, walk, builder) => {
   builder.openBlock({ leadingLineBreaks: 1 });
   builder.addInline('| ');
@@ -28,7 +33,7 @@ const headings = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
 
 export const htmlToText = compile({
   wordwrap: false,
-  formatters: { cell, row, picture },
+  formatters: { cell, lineInCell, row, picture },
   limits: { maxInputLength: Infinity },
   selectors: [
     ...headings.map((selector) => ({ selector, options: { uppercase: false } })),
@@ -37,10 +42,9 @@ export const htmlToText = compile({
     { selector: 'tr', format: 'row' },
     { selector: 'td', format: 'cell' },
     { selector: 'th', format: 'cell' },
-    ...['td > p', 'th > p', 'td > br', 'td > p > br'].map((selector) => ({
+    ...['td > p', 'th > p', 'td > br', 'th > br', 'td > p > br', 'th > p > br'].map((selector) => ({
       selector,
-      format: 'inlineSurround',
-      options: { prefix: ' ', suffix: ' ' },
+      format: 'lineInCell',
     })),
   ],
 });

@@ -1,3 +1,7 @@
+// PDF.js is written for newer versions of Node than 20. The additions stay in the parsing thread.
+import 'core-js/stable/array-buffer/index.js';
+import 'core-js/stable/iterator/index.js';
+import 'core-js/stable/set/index.js';
 import { extractAttachments, extractFormFields, extractText, getDocumentProxy, inspectPages } from 'unpdf';
 import { type Content, requireWithinLimit, Unreadable } from '../reading.ts';
 import { readXml } from './xml.ts';
@@ -12,6 +16,9 @@ interface Extra {
 /** A scan may carry a line of real text, such as a stamp or the scanner's name. */
 const stampCharacters = 100;
 const scanCoverage = 0.5;
+
+// Loaded now, so that a broken installation is not reported as a damaged file.
+await getResolvedPDFJS();
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
   const pdf = await open(bytes);
