@@ -23,6 +23,12 @@ export function readCsv(bytes: Uint8Array): Content {
       `has a quoted cell in line ${line} that is not closed properly. Close it, and double the quotes inside it.`,
     );
   }
+  const tornCell = rows.flat().find((cell) => /^ +"[^"]*$/.test(cell));
+  if (tornCell) {
+    throw new Unreadable(
+      `has a space before the quoted cell ${tornCell.trim().slice(0, 40)}…, which hides where it ends. Remove the spaces after the separators.`,
+    );
+  }
   const undetected = errors.some(({ type }) => type === 'Delimiter');
   if (!stated && isDelimiterInDoubt(rows, undetected)) {
     throw new Unreadable(

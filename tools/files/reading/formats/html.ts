@@ -38,6 +38,7 @@ export const htmlToText = compile({
   selectors: [
     ...headings.map((selector) => ({ selector, options: { uppercase: false } })),
     { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
+    { selector: 'title', format: 'skip' },
     { selector: 'img', format: 'picture' },
     { selector: 'tr', format: 'row' },
     { selector: 'td', format: 'cell' },

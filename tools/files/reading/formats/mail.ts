@@ -1,3 +1,4 @@
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import PostalMime, { type Address, type Attachment, type Email } from 'postal-mime';
 import { type Content, type DocumentFile, type Reading, requireWithinLimit, Unreadable } from '../reading.ts';
 import { htmlToText } from './html.ts';
@@ -5,11 +6,18 @@ import { withUnixLineEnds } from './text.ts';
 
 type ReadAttachment = (file: DocumentFile) => Promise<Reading>;
 
+// The library uses the global decoder, and that of Node 20 loses the euro sign of Windows-1252.
+// The replacement stays in the parsing thread.
+Object.assign(globalThis, { TextDecoder });
+
+const lineFeed = 0x0a;
+
 export async function readMail(bytes: Uint8Array, read: ReadAttachment): Promise<Content> {
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
   const headers = showHeaders(mail);
-  if (headers === '') {
-    throw new Unreadable('has no mail headers. Save the mail as .eml from the mail program.');
+  // Without line feeds, the whole file passes for its first header.
+  if (headers === '' || !bytes.includes(lineFeed)) {
+    throw new Unreadable('has no readable mail headers. Save the mail as .eml from the mail program.');
   }
   let text = `${headers}\n\n${showBody(mail)}`.trim().normalize();
   if (text.includes('\uFFFD')) {

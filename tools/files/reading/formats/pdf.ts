@@ -2,7 +2,14 @@
 import 'core-js/stable/array-buffer/index.js';
 import 'core-js/stable/iterator/index.js';
 import 'core-js/stable/set/index.js';
-import { extractAttachments, extractFormFields, extractText, getDocumentProxy, inspectPages } from 'unpdf';
+import {
+  extractAttachments,
+  extractFormFields,
+  extractText,
+  getDocumentProxy,
+  getResolvedPDFJS,
+  inspectPages,
+} from 'unpdf';
 import { type Content, requireWithinLimit, Unreadable } from '../reading.ts';
 import { readXml } from './xml.ts';
 

@@ -1,0 +1,250 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from '@jest/globals';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+// The compiled files, because reading starts a process that cannot load TypeScript.
+import { readInChildProcess } from '../../dist/tools/files/reading/child-process.js';
+import { readDocument } from '../../dist/tools/files/reading/read.js';
+import { mediaTypeOf } from '../../tools/files/reading/media-type.ts';
+
+const fixture = (name: string) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url));
+
+function read(name: string, content: string | Uint8Array = fixture(name)) {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  return readDocument({ name, type: mediaTypeOf({ name }), bytes });
+}
+
+function edited(name: string, part: string, edit: (xml: string) => string): Uint8Array {
+  const parts = unzipSync(fixture(name));
+  return zipSync({ ...parts, [part]: strToU8(edit(strFromU8(parts[part]!))) }, { level: 1 });
+}
+
+const text = (...lines: string[]) => ({ kind: 'text', text: lines.join('\n') });
+const textWith = (part: string) => ({ kind: 'text', text: expect.stringContaining(part) });
+const refusal = (part: string) => ({ kind: 'unreadable', reason: expect.stringContaining(part) });
+const latin1 = (content: string) => Buffer.from(content, 'latin1');
+
+describe('PDF', () => {
+  test.each(['summe.pdf', 'summe-no-editing.pdf'])('%s gives its text', async (name) => {
+    expect(await read(name)).toEqual(text('Summe 84,20 €'));
+  });
+
+  test('a scan is refused with a remedy', async () => {
+    expect(await read('summe-scan.pdf')).toEqual({
+      kind: 'unreadable',
+      reason:
+        '"summe-scan.pdf" has no text: it is a scan or holds only pictures. Run text recognition (OCR) on it, or upload its pages as PNG or JPEG.',
+    });
+  });
+
+  test('a password is named as the cause', async () => {
+    expect(await read('summe-password.pdf')).toEqual({
+      kind: 'unreadable',
+      reason: '"summe-password.pdf" is protected by a password. Upload a copy without the password.',
+    });
+  });
+
+  test('scanned pages among others are pointed out', async () => {
+    expect(await read('summe-partly-scanned.pdf')).toEqual(
+      text('[Page 1]', 'Summe 84,20 €', '', '[Page 2 is a picture, which was not read]'),
+    );
+  });
+
+  test('filled form fields are kept', async () => {
+    expect(await read('form.pdf')).toEqual(
+      text('Kostenstelle', '', '[Form fields]', 'Kostenstelle: "4711 Büro"', 'Geprüft: "Yes"'),
+    );
+  });
+
+  test('the XML of an electronic invoice follows the pages', async () => {
+    expect(await read('invoice-with-xml.pdf')).toEqual({
+      kind: 'text',
+      text: expect.stringMatching(/Total due 1\.428,50 €.*\[Embedded file "factur-x\.xml"\].*>1428\.50</s),
+    });
+  });
+});
+
+describe('CSV', () => {
+  test('a BOM, semicolons, a note of two lines and a decimal comma give one row of three cells', async () => {
+    expect(await read('notes.csv')).toEqual({
+      ...text('["Name","Notiz","Betrag"]', '["Büro","Erste Zeile\\nzweite Zeile","12,50"]'),
+      tables: [
+        {
+          rows: [
+            ['Name', 'Notiz', 'Betrag'],
+            ['Büro', 'Erste Zeile\nzweite Zeile', '12,50'],
+          ],
+        },
+      ],
+    });
+  });
+
+  test.each([
+    ['commas', 'BMW,Betrag\nBüro,"12,50"\n'],
+    ['tabs in UTF-16', Buffer.from('\uFEFFBMW\tBetrag\r\nBüro\t12,50\r\n', 'utf16le')],
+    ['a stated separator', 'sep=;\nBMW;Betrag\nBüro;12,50'],
+    ['padding and empty margins', ';;;\n;BMW; Betrag;\n\n;Büro ; 12,50;\n'],
+  ])('a table saved with %s gives the same cells', async (_, content) => {
+    expect(await read('a.csv', content)).toMatchObject(text('["BMW","Betrag"]', '["Büro","12,50"]'));
+  });
+
+  test.each([
+    ['decimal commas in a single column', 'Betrag\n12,50\n13,10\n', '"sep=;"'],
+    ['a title and more commas than columns', 'Liste\nA;B;C;D;E\nx;y;z;1,5;2,5\nx;y;z;1,5;2,5', '"sep=;"'],
+    ['an unclosed quote', 'A;B\n1;2\n3;"vier\n5;6', 'in line 3'],
+    ['a space before a quote', 'A, B\n1, "Lager, Nord"', 'space before the quoted cell "Lager'],
+    ['a legacy encoding', latin1('Name;Ort\nBüro;Köln'), 'CSV UTF-8'],
+  ])('a table with %s is refused, not misread', async (_, content, reason) => {
+    expect(await read('a.csv', content)).toEqual(refusal(reason));
+  });
+});
+
+describe('Office files', () => {
+  test('a workbook gives all sheets, ISO dates, formula results and exact numbers', async () => {
+    expect(await read('invoice.xlsx')).toMatchObject({
+      ...text(
+        '[Sheet "Invoice"]',
+        '["Number","Date","Net","VAT","Gross"]',
+        '["RE-2027-0042","2027-03-15","1200.42","228.08","1428.5"]',
+        '',
+        '[Sheet "Delivery"]',
+        '["Parcel","Postcode","Delivered","Opens","Signed"]',
+        '["340434161094015","01067","2027-03-12T14:10:00","08:20:00","true"]',
+      ),
+      tables: [{ name: 'Invoice' }, { name: 'Delivery' }],
+    });
+  });
+
+  test('a broken formula shows its error, and a long number all its digits', async () => {
+    const workbook = edited('invoice.xlsx', 'xl/worksheets/sheet1.xml', (xml) =>
+      xml
+        .replace('<v>228.08</v>', '<v>12345678901234567891</v>')
+        .replace(/<c r="E2".*?<\/c>/, '<c r="E2" t="e"><f>1/0</f><v>#DIV/0!</v></c>'),
+    );
+    expect(await read('a.xlsx', workbook)).toMatchObject(textWith('"12345678901234567891","#DIV/0!"]'));
+  });
+
+  test('a Word document keeps its table cells, header and footer', async () => {
+    expect(await read('invoice.docx')).toEqual(
+      text(
+        '[Page header]',
+        'Example Office Supplies GmbH',
+        '',
+        'Invoice RE-2027-0042',
+        '',
+        '| Item | Note | Amount |',
+        '| Office supplies | Chairs and toner | 1.200,42 € |',
+        '| VAT 19 % | | 228,08 € |',
+        '| Total due | | 1.428,50 € |',
+        '',
+        'Please pay by 14 April 2027.',
+        '',
+        '[Page footer]',
+        'VAT ID DE000000000',
+      ),
+    );
+  });
+});
+
+describe('markup', () => {
+  test('an XML invoice keeps its values and drops embedded files', async () => {
+    const reading = await read('invoice.xml');
+    expect(reading).toEqual(textWith('<cbc:PayableAmount currencyID="EUR">1428.50<'));
+    expect(reading).toEqual(textWith('filename="delivery.csv">[embedded file left out]<'));
+  });
+
+  test('XML is read in the encoding it declares', async () => {
+    const xml = latin1('<?xml version="1.0" encoding="windows-1252"?><a>Büro 5 \x80</a>');
+    expect(await read('a.xml', xml)).toEqual(textWith('<a>Büro 5 €</a>'));
+  });
+
+  test('a web page gives what a reader sees', async () => {
+    const page = latin1(
+      '<meta charset="iso-8859-1"><title>T</title><style>p{}</style><script>x()</script><h1>Größe</h1><p>5 &euro;',
+    );
+    expect(await read('a.html', page)).toEqual(text('Größe', '', '5 €'));
+  });
+});
+
+describe('mail', () => {
+  test('a mail gives its headers, body and attachments', async () => {
+    const reading = await read('invoice.eml');
+    expect(reading).toEqual(
+      textWith(
+        [
+          'From: Example Office Supplies GmbH <billing@example.com>',
+          'To: accounts@example.com',
+          'Date: Mon, 15 Mar 2027 09:30:00 +0100',
+          'Subject: Rechnung RE-2027-0042 über 1.428,50 €',
+          '',
+          'Guten Tag,',
+          '',
+          'anbei die Rechnung für März.',
+          '',
+          '[Attachment "Rechnung März.pdf"]',
+        ].join('\n'),
+      ),
+    );
+    expect(reading).toEqual(textWith('Total due 1.428,50 €'));
+  });
+
+  test('a mail in Windows-1252 keeps its euro signs', async () => {
+    const mail =
+      'Subject: =?windows-1252?Q?5_=80?=\nContent-Type: text/plain; charset=windows-1252\n\nf\xfcr 5 \x80';
+    expect(await read('a.eml', latin1(mail))).toEqual(text('Subject: 5 €', '', 'für 5 €'));
+  });
+
+  test('forwarded mails are followed three deep', async () => {
+    const mail = 'Subject: Fwd\nContent-Type: message/rfc822\n\n'.repeat(4) + 'Subject: First\n\nHello';
+    expect(await read('a.eml', mail)).toEqual(textWith('is nested more than 3 mails deep'));
+  });
+});
+
+test('a picture is passed on with the type of its content, whatever its name', async () => {
+  expect(await read('photo.JPG', fixture('summe.png'))).toEqual({ kind: 'image', mediaType: 'image/png' });
+});
+
+const oldOffice = Buffer.from('d0cf11e0a1b11ae1'.padEnd(1024, '0'), 'hex');
+
+test.each([
+  ['empty.pdf', '', 'is empty'],
+  ['blank.txt', ' \n', 'contains no text'],
+  ['cut.pdf', fixture('summe.pdf').subarray(0, 300), 'is damaged'],
+  ['cut.docx', fixture('invoice.docx').subarray(0, 3000), 'is damaged'],
+  ['cut.xlsx', fixture('invoice.xlsx').subarray(0, 3000), 'is damaged'],
+  ['cut.xml', fixture('invoice.xml').subarray(0, 600), 'is not well-formed XML'],
+  ['words.png', 'no picture', 'not a picture'],
+  ['locked.xlsx', oldOffice, 'password'],
+  ['old.doc', oldOffice, 'Save it as .docx'],
+  ['old.xls', oldOffice, 'Save it as .xlsx'],
+  ['outlook.msg', oldOffice, 'Save the mail as .eml'],
+  ['photo.heic', '\0\0\0\x18ftypheic\0\0\0\0mif1heic', 'Convert it to PNG or JPEG'],
+])('%s is refused with its cause', async (name, content, reason) => {
+  expect(await read(name, content)).toEqual(refusal(reason));
+});
+
+describe('limits', () => {
+  test('text is read up to the limit and refused beyond it, never cut', async () => {
+    expect(await read('a.txt', 'a'.repeat(2_000_000))).toHaveProperty('text.length', 2_000_000);
+    expect(await read('a.txt', 'a'.repeat(2_000_001))).toEqual(refusal('limit of 2,000,000 characters'));
+  });
+
+  test.each([
+    [{ seconds: 60, memoryMiB: 150 }, 'limit of 150 MiB of memory'],
+    [{ seconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds'],
+  ])('a file that unpacks beyond %j is stopped', async (budget, reason) => {
+    const bytes = edited('invoice.docx', 'word/document.xml', (xml) =>
+      xml.replace('<w:body>', `<w:body>${'<w:p/>'.repeat(1_000_000)}`),
+    );
+    expect(await readInChildProcess({ name: 'a.docx', type: '', bytes }, budget)).toEqual(refusal(reason));
+  });
+});
+
+test.each([
+  ['notes.csv', 'application/vnd.ms-excel', 'text/csv'],
+  ['Größenübersicht März.PDF', 'application/octet-stream', 'application/pdf'],
+  ['mail.eml', undefined, 'message/rfc822'],
+  ['scan', 'Image/PNG; x=1', 'image/png'],
+  ['pdf', 'not a type', 'application/octet-stream'],
+])('%s declared as %s is stored as %s', (name, declaredType, stored) => {
+  expect(mediaTypeOf({ name, declaredType })).toBe(stored);
+});
