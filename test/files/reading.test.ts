@@ -36,6 +36,14 @@ describe('PDF', () => {
     });
   });
 
+  test('a scan is refused even if the scanner stamped its name on it', async () => {
+    expect(await read('summe-stamped-scan.pdf')).toEqual(refusal('it is a scan'));
+  });
+
+  test('a scan with recognised text gives that text', async () => {
+    expect(await read('summe-recognised-scan.pdf')).toEqual(text('Summe 84,20 €'));
+  });
+
   test('a password is named as the cause', async () => {
     expect(await read('summe-password.pdf')).toEqual({
       kind: 'unreadable',

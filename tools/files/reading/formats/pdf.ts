@@ -23,6 +23,8 @@ interface Extra {
 /** A scan may carry a line of real text, such as a stamp or the scanner's name. */
 const stampCharacters = 100;
 const scanCoverage = 0.5;
+const onlyPictures =
+  'has no text: it is a scan or holds only pictures. Run text recognition (OCR) on it, or upload its pages as PNG or JPEG.';
 
 // Loaded now, so that a broken installation is not reported as a damaged file.
 await getResolvedPDFJS();
@@ -33,12 +35,12 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   requireWithinLimit(pages.join('').length);
   const extras = [...(await formFields(pdf)), ...(await embeddedFiles(pdf))];
 
-  if (!extras.some(({ hasContent }) => hasContent) && pages.every((text) => text === '')) {
-    throw new Unreadable(
-      'has no text: it is a scan or holds only pictures. Run text recognition (OCR) on it, or upload its pages as PNG or JPEG.',
-    );
-  }
+  const hasExtras = extras.some(({ hasContent }) => hasContent);
+  if (!hasExtras && pages.every((text) => text === '')) throw new Unreadable(onlyPictures);
   const scans = await scannedPages(pdf, pages);
+  if (!hasExtras && pages.every((text, index) => text === '' || scans.has(index + 1))) {
+    throw new Unreadable(onlyPictures);
+  }
   const shownPages = pages.map((text, index) => {
     const number = index + 1;
     if (scans.has(number)) return `[Page ${number} is a picture, which was not read]\n${text}`.trim();
@@ -67,7 +69,8 @@ async function scannedPages(pdf: Pdf, pages: string[]): Promise<Set<number>> {
   for (const number of sparse) {
     const [page] = (await inspectPages(pdf, { pages: [number] })).pages;
     const leastCoverage = page?.textLength === 0 ? 0 : scanCoverage;
-    if (page && page.imageCoverage > leastCoverage) scans.add(number);
+    // Invisible text is what text recognition lays over a scan.
+    if (page?.invisibleTextLength === 0 && page.imageCoverage > leastCoverage) scans.add(number);
     (await pdf.getPage(number)).cleanup();
   }
   return scans;
