@@ -1,0 +1,16 @@
+# Settings of the embedded Temporal server (`temporal server start-dev`), read when Stellwerk starts.
+
+# Each entry becomes a --dynamic-config-value.
+dynamicConfig:
+  # The default of 20 polls a second adds up to 50 ms to every hop of a run.
+  history.transferProcessorMaxPollRPS: 1000
+  # Hands an activity straight back to the worker that asked for it.
+  system.enableActivityEagerExecution: true
+  # Otherwise the server reports to its makers, and the Web UI announces updates.
+  frontend.enableServerVersionCheck: false
+
+# Each entry becomes a --sqlite-pragma.
+sqlitePragmas:
+  journal_mode: WAL
+  # Every commit reaches the disk before it is acknowledged.
+  synchronous: FULL

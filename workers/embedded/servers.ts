@@ -1,0 +1,54 @@
+import { mkdir, realpath } from 'node:fs/promises';
+import { mongoSpec, mongoUri } from './mongo.ts';
+import { LOOPBACK } from './ports.ts';
+import { Supervisor } from './supervisor.ts';
+import { temporalSpec } from './temporal.ts';
+
+interface EmbeddedOptions {
+  /** The caller holds its lock: any server still running on it is taken for a leftover, and ended. */
+  dataDir: string;
+  temporal: boolean;
+  mongo: boolean;
+  report: (line: string) => void;
+  /** Abandons the start, which then rejects with the signal's reason. Started servers ignore it. */
+  signal?: AbortSignal;
+}
+
+export interface EmbeddedServers {
+  temporal?: { address: string; uiUrl: string };
+  mongoUri?: string;
+  stop(): Promise<void>;
+}
+
+/** Starts the servers side by side, and resolves once they serve. If one fails, none is left running. */
+export async function startEmbeddedServers(options: EmbeddedOptions): Promise<EmbeddedServers> {
+  const { report, signal } = options;
+  await mkdir(options.dataDir, { recursive: true, mode: 0o700 });
+  // Leftover servers are known by this path, so it must not depend on how the folder was named.
+  const dataDir = await realpath(options.dataDir);
+  const temporal = options.temporal ? new Supervisor(temporalSpec(dataDir), dataDir, report) : undefined;
+  const mongo = options.mongo ? new Supervisor(mongoSpec(dataDir), dataDir, report) : undefined;
+  const stop = async () => {
+    await Promise.all([temporal?.stop(), mongo?.stop()]);
+  };
+
+  const failed = new AbortController();
+  const abandoned = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
+  const starts = [temporal?.start(abandoned), mongo?.start(abandoned)] as const;
+  try {
+    const [temporalPorts, mongoPorts] = await Promise.all(starts);
+    return {
+      temporal: temporalPorts && {
+        address: `${LOOPBACK}:${temporalPorts.port}`,
+        uiUrl: `http://${LOOPBACK}:${temporalPorts.uiPort}`,
+      },
+      mongoUri: mongoPorts && mongoUri(mongoPorts),
+      stop,
+    };
+  } catch (error) {
+    failed.abort(error);
+    await Promise.allSettled(starts);
+    await stop();
+    throw abandoned.reason;
+  }
+}
