@@ -1,0 +1,116 @@
+import { didYouMean, type Issue } from '../../schemas/check.ts';
+import type { Field } from '../../schemas/definitions/fields.ts';
+import { FieldName } from '../../schemas/definitions/names.ts';
+import { limits } from '../../schemas/limits.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import { textOf } from '../outline/loose.ts';
+import type { Fill, Outline } from '../outline/types.ts';
+import { usesOf, type Use } from '../outline/uses.ts';
+import { extraNames } from '../scope.ts';
+import { parseTemplate } from '../templates/parse.ts';
+import { namesUsedBy, templatesIn } from '../templates/references.ts';
+
+const reservedNames = [...extraNames, 'rejection', 'true', 'false', 'nil', 'null', 'empty', 'blank'];
+const liquidOperators = ['and', 'or', 'not', 'contains'];
+
+const keysOf = new Map([
+  ['approval', ['by']],
+  ['rejection', ['by', 'comment', 'expired']],
+]);
+
+const whereKnown = new Map([
+  ['result', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
+  ['approval', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
+  ['input', 'only in the "fills" of an action and in "approval.when". Use a field by its own name'],
+  ['rejection', 'only after an action has gone on at "approval.onReject". Add that to an action'],
+]);
+
+/** The type of a field that is declared alike wherever it is filled. */
+export function declaredType(name: string, { fields }: Outline): Field['type'] | undefined {
+  const [first, ...others] = fields.get(name) ?? [];
+  return others.every(({ type }) => type === first?.type) ? first?.type : undefined;
+}
+
+export function* checkFields(outline: Outline): Iterable<Issue> {
+  const { fields, steps } = outline;
+  if (fields.size > limits.fieldsPerWorkflow) {
+    const message = `The workflow has ${fields.size} fields, and at most ${limits.fieldsPerWorkflow} are allowed. Keep related values in one json field`;
+    yield { path: [], message };
+  }
+  for (const fills of fields.values()) {
+    const first = fills.find(({ type }) => type);
+    for (const fill of fills) yield* checkFill(fill, first);
+  }
+
+  const rejects = steps.some(
+    ({ exits, unread }) => unread.has('onReject') || exits.some(({ isRejection }) => isRejection),
+  );
+  for (const step of steps) {
+    for (const { text, path } of step.templates.flatMap(({ value, path }) => templatesIn(value, path))) {
+      const parsed = parseTemplate(text);
+      if ('problem' in parsed) yield { path, message: parsed.problem };
+    }
+    for (const use of usesOf(step)) {
+      const message = describeUnknown(use, rejects ? [...use.extras, 'rejection'] : use.extras, outline);
+      if (message) yield { path: use.path, message };
+    }
+  }
+}
+
+function* checkFill({ name, path, type, declaration = {} }: Fill, first: Fill | undefined): Iterable<Issue> {
+  if (reservedNames.includes(name) || liquidOperators.includes(name)) {
+    yield { path, message: `"${name}" is a reserved name in templates. Give the field another name` };
+  }
+  if (!type) return;
+  if (first?.type && first.type !== type) {
+    const message = `"${name}" is of type ${type} here, but of type ${first.type} at ${formatPath(first.path)}. Use one type, or two names`;
+    yield { path: [...path, 'type'], message };
+  }
+  if (type === 'choice' && declaration.options === undefined) {
+    yield { path: [...path, 'options'], message: 'is required for a choice. List what can be chosen' };
+  }
+  for (const [key, owner] of [
+    ['options', 'choice'],
+    ['mustBeTrue', 'boolean'],
+  ] as const) {
+    if (!declaration[key] || type === owner) continue;
+    yield {
+      path: [...path, key],
+      message: `applies only to the type ${owner}. Remove it, or change the type`,
+    };
+  }
+}
+
+function describeUnknown(
+  { name, key, by, maybeLocal }: Use,
+  extras: string[],
+  outline: Outline,
+): string | undefined {
+  if (maybeLocal || outline.fields.has(name)) return undefined;
+  if (extras.includes(name)) {
+    const keys = keysOf.get(name);
+    if (!keys || key === undefined || keys.includes(key)) return undefined;
+    return `"${name}" has no "${key}". ${didYouMean(key, keys, `It has ${keys.join(', ')}`)}`;
+  }
+  if (outline.mayBeMeant(name) || (by === 'list' && !FieldName.safeParse(name).success)) return undefined;
+  if (by === 'test' && name.startsWith('{{')) return 'names a field and is no template. Leave out the braces';
+  const where = whereKnown.get(name);
+  if (where) return `"${name}" is known ${where}`;
+  const remedy = didYouMean(
+    name,
+    [...outline.fields.keys(), ...extras],
+    'Add it to the form, or fill it in an earlier step',
+  );
+  return `"${name}" is an unknown field. ${remedy}`;
+}
+
+/** Outside values reach a model only as fenced data, never as a part of its instruction. */
+export function* warnOfTemplatedInstructions({ steps, fields }: Outline): Iterable<Issue> {
+  for (const { kind, raw, path } of steps) {
+    const name =
+      kind === 'agent' && namesUsedBy(textOf(raw.instruction) ?? '').find((used) => fields.has(used));
+    if (!name) continue;
+    const message = `is not a template, so the model sees the braces as written. List "${name}" in "reads" and refer to it by name`;
+    yield { path: [...path, 'instruction'], message };
+  }
+}

@@ -1,0 +1,67 @@
+import { closest, didYouMean, type Issue } from '../../schemas/check.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import type { Outline, StepOutline } from '../outline/types.ts';
+
+export function* checkGraph(outline: Outline): Iterable<Issue> {
+  yield* checkIds(outline);
+  yield* checkReachability(outline);
+  yield* checkLoops(outline);
+}
+
+function* checkIds({ steps, stepsById }: Outline): Iterable<Issue> {
+  const nameless = steps.filter(({ id }) => id === undefined);
+  for (const step of steps) {
+    const first = stepsById.get(step.id ?? '');
+    if (first && first !== step) {
+      const message = `"${step.id ?? ''}" is a duplicate: ${formatPath(first.path)} has this id too. Rename one`;
+      yield { path: [...step.path, 'id'], message };
+    }
+    for (const { to, path } of step.exits) {
+      if (stepsById.has(to) || nameless.some(({ unread }) => unread.has(to))) continue;
+      const remedy = didYouMean(to, stepsById.keys(), 'Add it, or name another step');
+      yield { path, message: `"${to}" is an unknown step. ${remedy}` };
+    }
+  }
+}
+
+function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
+  // A step that cannot be named has its problem already, and so has a misspelt way to a step.
+  const reached = new Set(
+    steps.filter((step, index) => index === 0 || stepsById.get(step.id ?? '') !== step),
+  );
+  for (const { exits, unread } of reached) {
+    const targets = exits.map(({ to }) => (stepsById.has(to) ? to : closest(to, stepsById.keys())));
+    for (const id of [...targets, ...unread]) {
+      const target = stepsById.get(id ?? '');
+      if (target) reached.add(target);
+    }
+  }
+  for (const { path, id = '' } of steps.filter((step) => !reached.has(step))) {
+    yield {
+      path,
+      message: `step "${id}" is unreachable: no path from the first step leads to it. Name it in a "next", or remove it`,
+    };
+  }
+}
+
+/** Apart from conditions and rejections a step has one way on, so following `next` finds every endless loop. */
+function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
+  const onward = ({ kind, exits }: StepOutline) =>
+    kind === 'condition' ? undefined : exits.find(({ isRejection }) => !isRejection);
+  const seen = new Set<StepOutline>();
+  for (const start of steps) {
+    const trail: StepOutline[] = [];
+    let step: StepOutline | undefined = start;
+    while (step && !seen.has(step)) {
+      seen.add(step);
+      trail.push(step);
+      step = stepsById.get(onward(step)?.to ?? '');
+    }
+    const last = trail.at(-1);
+    if (!step || !last || !trail.includes(step)) continue;
+    const ids = [...trail.slice(trail.indexOf(step)), step].map(({ id }) => id);
+    const shown = ids.length > 8 ? [...ids.slice(0, 4), '…', ...ids.slice(-2)] : ids;
+    const message = `the loop ${shown.join(' → ')} passes no condition, so it never ends. Lead back through a condition`;
+    yield { path: [...last.path, 'next'], message };
+  }
+}

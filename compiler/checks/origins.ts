@@ -1,0 +1,120 @@
+import type { Issue } from '../../schemas/check.ts';
+import { isJsonObject, own, type Json } from '../../schemas/json.ts';
+import type { Path } from '../../schemas/problems.ts';
+import { listOf, objectOf, textOf } from '../outline/loose.ts';
+import type { Call, Fill, Outline, StepOutline } from '../outline/types.ts';
+import { splitPath } from '../scope.ts';
+import { referencesIn } from '../templates/references.ts';
+
+/** The fields that can hold content from anyone but the run's owner, each with one such source. */
+type Sources = ReadonlyMap<string, string>;
+
+/** Refuses a design in which a stranger can choose where an unapproved write goes. */
+export function* checkOrigins(outline: Outline): Iterable<Issue> {
+  if (!outline.steps.some(({ calls }) => calls.some(isUnguardedWrite))) return;
+  const sourcesBefore = traceSources(outline);
+  for (const step of outline.steps) {
+    const sources = sourcesBefore.get(step) ?? new Map<string, string>();
+    for (const call of step.calls.filter(isUnguardedWrite)) {
+      for (const destination of call.tool?.destinations ?? []) {
+        const given = destinationValue(call, destination);
+        const chosenByModel = !given && step.kind === 'agent';
+        const source = chosenByModel ? sourceSeenBy(step, sources) : sourceIn(given?.value, sources);
+        if (source === undefined) continue;
+        const remedy = chosenByModel ? `put "${destination}" in "fixed"` : 'use a value of your own';
+        yield {
+          path: given ? [...call.path, call.valuesKey, ...given.path] : call.path,
+          message:
+            `external content (${source}) can reach the destination "${destination}" of ${call.tool?.name ?? ''} ` +
+            `without approval. Let every call wait for approval, ${remedy}, or accept it with "allowExternal: true"`,
+        };
+      }
+    }
+  }
+}
+
+function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Call): boolean {
+  if (!tool || tool.readOnly || !tool.destinations.length || allowExternal === true) return false;
+  return approval === false || objectOf(approval).when !== undefined;
+}
+
+/** The part of a call's values that holds a destination, which may be a dotted path. */
+function destinationValue({ values }: Call, destination: string): { value: Json; path: Path } | undefined {
+  const keys = Object.hasOwn(values, destination) ? [destination] : splitPath(destination);
+  const path: string[] = [];
+  let value: Json = values;
+  for (const key of keys) {
+    if (!isJsonObject(value)) break;
+    const child: Json | undefined = own(value, key);
+    if (child === undefined) return path.length ? { value: null, path } : undefined;
+    value = child;
+    path.push(key);
+  }
+  return { value, path };
+}
+
+function traceSources({ steps, stepsById, formFields }: Outline): Map<StepOutline, Sources> {
+  const uploads = formFields.filter(({ type }) => type === 'file' || type === 'files');
+  const atStart = new Map(uploads.map(({ name }) => [name, `the upload "${name}"`]));
+  const before = new Map(steps.slice(0, 1).map((first) => [first, atStart]));
+  // A set visits what is added while it is iterated, so this runs until nothing changes.
+  const pending = new Set(before.keys());
+  for (const step of pending) {
+    pending.delete(step);
+    const sources = new Map(before.get(step));
+    const afterwards = sourcesAfter(step, sources);
+    for (const { to, isRejection } of step.exits) {
+      const target = stepsById.get(to);
+      if (!target) continue;
+      const known = before.get(target);
+      const merged = known ?? new Map<string, string>();
+      const size = known?.size;
+      for (const [name, source] of isRejection ? sources : afterwards)
+        if (!merged.has(name)) merged.set(name, source);
+      before.set(target, merged);
+      if (merged.size !== size) pending.add(target);
+    }
+  }
+  return before;
+}
+
+function sourcesAfter(step: StepOutline, before: Sources): Sources {
+  const after = new Map(before);
+  const seen = step.kind === 'agent' ? sourceSeenBy(step, before) : undefined;
+  for (const fill of step.fills) {
+    const source = seen ?? sourceOfFill(fill, step.calls[0], before);
+    if (source !== undefined) after.set(fill.name, source);
+    else if (!fill.optional) after.delete(fill.name);
+  }
+  return after;
+}
+
+function sourceOfFill({ template }: Fill, call: Call | undefined, sources: Sources): string | undefined {
+  return firstOf(referencesIn(template), ({ name, key }) => {
+    if (call && name === 'result') return sourceOfResult(call, sources);
+    if (call && name === 'input') return sourceIn(own(call.values, key ?? '') ?? call.values, sources);
+    return sources.get(name);
+  });
+}
+
+/** All that a model writes can be shaped by all that it reads, its own tools' results included. */
+function sourceSeenBy({ raw, calls }: StepOutline, sources: Sources): string | undefined {
+  return (
+    firstOf(listOf(raw.reads), (name) => sources.get(textOf(name) ?? '')) ??
+    firstOf(calls, (call) => sourceOfResult(call, sources))
+  );
+}
+
+function sourceOfResult({ tool, values }: Call, sources: Sources): string | undefined {
+  // Records are written by any member's runs.
+  const isForeign = tool && (tool.external || tool.name.startsWith('records.'));
+  return isForeign ? `the result of ${tool.name}` : sourceIn(values, sources);
+}
+
+function sourceIn(template: Json | undefined, sources: Sources): string | undefined {
+  return firstOf(referencesIn(template), ({ name }) => sources.get(name));
+}
+
+function firstOf<T>(items: readonly T[], sourceOf: (item: T) => string | undefined): string | undefined {
+  return items.map(sourceOf).find((source) => source !== undefined);
+}

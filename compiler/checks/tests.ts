@@ -1,0 +1,90 @@
+import { describeTypeOf, type Issue } from '../../schemas/check.ts';
+import { Test } from '../../schemas/definitions/rules.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import type { Path } from '../../schemas/problems.ts';
+import { objectOf, textOf } from '../outline/loose.ts';
+import type { Outline } from '../outline/types.ts';
+import { isEmpty, isOrdering } from '../rules.ts';
+import { isTemplate, keepsType, parseTemplate, soleName } from '../templates/parse.ts';
+import { isIsoDate, readDate } from '../values/dates.ts';
+import { quote } from '../values/text.ts';
+import { declaredType } from './fields.ts';
+
+const operators: readonly string[] = Test.shape.op.unwrap().options;
+const testKeys = [...Object.keys(Test.shape), 'next'];
+
+export function* checkTests(outline: Outline): Iterable<Issue> {
+  for (const { value: test, path } of outline.steps.flatMap(({ tests }) => tests)) {
+    if (!isJsonObject(test)) continue;
+    // An unknown key is most likely the missing one, misspelt.
+    if (Object.keys(test).every((key) => testKeys.includes(key))) yield* checkKeys(test, path);
+    const { field, op, value } = test;
+    if (typeof op !== 'string' || !operators.includes(op)) continue;
+
+    const type = declaredType(textOf(field) ?? '', outline);
+    if (isOrdering(op) && (type === 'boolean' || type === 'file' || type === 'files')) {
+      const message = `"${op}" needs an order, and a field of type ${type} has none. Compare a number, a date or text`;
+      yield { path: [...path, 'op'], message };
+    }
+    const message = value === undefined ? undefined : describeWrongValue(op, value, type);
+    if (message) yield { path: [...path, 'value'], message };
+  }
+}
+
+function* checkKeys({ field, op, value, all, any }: JsonObject, path: Path): Iterable<Issue> {
+  const forms = [field ?? op ?? value, all, any].filter((form) => form !== undefined);
+  if (forms.length !== 1) {
+    yield {
+      path,
+      message: `needs ${forms.length ? 'only ' : ''}one of these: "field" with "op", or "all", or "any"`,
+    };
+    return;
+  }
+  if (all !== undefined || any !== undefined) return;
+  if (field === undefined) yield { path: [...path, 'field'], message: 'is required: the field to test' };
+  if (op === undefined)
+    yield { path: [...path, 'op'], message: `is required: one of ${operators.join(', ')}` };
+  if (typeof op === 'string' && operators.includes(op) && !op.endsWith('empty') && value === undefined) {
+    yield { path: [...path, 'value'], message: `is required: "${op}" needs something to compare with` };
+  }
+}
+
+function describeWrongValue(op: string, value: Json, type: string | undefined): string | undefined {
+  if (op.endsWith('empty')) return `"${op}" compares with nothing. Remove the value`;
+  if (isEmpty(value)) return 'is empty. To test for an empty field, use the op "empty" or "not_empty"';
+  if (isTemplate(value) && (keepsType(value) || 'problem' in parseTemplate(value))) return undefined;
+  if (op === 'in')
+    return Array.isArray(value)
+      ? undefined
+      : '"in" needs a list such as [a, b], or one {{ … }} that gives a list';
+  if (typeof value === 'string' && isIsoDate(value)) {
+    const date = readDate(value);
+    if ('problem' in date) return date.problem;
+  }
+  if (op.endsWith('_with') && typeof value === 'object')
+    return `"${op}" needs text, not ${describeTypeOf(value)}`;
+  if (!isOrdering(op) || isTemplate(value)) return undefined;
+  if (typeof value === 'object' || typeof value === 'boolean') {
+    return `"${op}" needs an order, and ${describeTypeOf(value)} has none. Give a number, an ISO date or text`;
+  }
+  const isDate = typeof value === 'string' && isIsoDate(value);
+  if (type === 'date' && !isDate)
+    return `${quote(value)} is not an ISO date, but the field is a date. Write it like 2027-04-03`;
+  return type === 'number' && isDate ? 'is a date, but the field is a number. Give a number' : undefined;
+}
+
+/** The value decides the comparison, and as text "9" comes after "10". */
+export function* warnOfTextOrder(outline: Outline): Iterable<Issue> {
+  for (const { value: test, path } of outline.steps.flatMap(({ tests }) => tests)) {
+    const { field, op, value } = objectOf(test);
+    if (!isOrdering(op) || typeof value !== 'string' || isIsoDate(value)) continue;
+    const isText = !keepsType(value) || declaredType(soleName(value) ?? '', outline) === 'text';
+    if (!isText || (declaredType(textOf(field) ?? '', outline) !== 'number' && !/^-?\d[\d.,]*$/.test(value)))
+      continue;
+    const remedy = isTemplate(value) ? 'End the template with "| plus: 0"' : 'Write a number without quotes';
+    yield {
+      path: [...path, 'value'],
+      message: `is text, so "${op}" compares text, where "9" comes after "10". ${remedy}`,
+    };
+  }
+}

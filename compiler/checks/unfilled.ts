@@ -1,0 +1,61 @@
+import type { Issue } from '../../schemas/check.ts';
+import type { Exit, Outline, StepOutline } from '../outline/types.ts';
+import { usesOf } from '../outline/uses.ts';
+
+/** A chain of defaults is followed this far; the search doubles with each name. */
+const longestChain = 4;
+
+/** Warns where a step needs a field that some path leaves without a value. */
+export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
+  const searches = new Map<string, Set<StepOutline>>();
+  for (const step of outline.steps) {
+    for (const { name, path, by, optional, maybeLocal, fallbackFor, extras } of usesOf(step)) {
+      const isField = outline.fields.has(name) || name === 'rejection';
+      if (optional || maybeLocal || !isField || extras.includes(name) || outline.mayBeMeant(name)) continue;
+
+      const names = [...new Set([name, ...fallbackFor])].slice(0, longestChain);
+      const lacking = searches.get(names.join()) ?? stepsReachedWithout(names, outline);
+      searches.set(names.join(), lacking);
+      if (!lacking.has(step)) continue;
+      const remedy = by === 'test' ? 'Put an "empty" rule before this one' : 'Give it a default';
+      const message = `"${name}" can be without a value here, which fails the step. ${remedy}, or fill it on every path`;
+      yield { path, message };
+    }
+  }
+}
+
+/** The steps that some path reaches with none of `names` filled. */
+function stepsReachedWithout(names: string[], { steps, stepsById, formFields }: Outline): Set<StepOutline> {
+  const reached = new Set<StepOutline>();
+  const seen = new Set<string>();
+  const queue: [StepOutline, string[]][] = [];
+  const visit = (step: StepOutline | undefined, unfilled: string[]) => {
+    const state = `${step?.id ?? ''} ${unfilled.join()}`;
+    if (!step || seen.has(state)) return;
+    seen.add(state);
+    queue.push([step, unfilled]);
+    if (unfilled.length === names.length) reached.add(step);
+  };
+
+  const required = formFields.filter(({ optional }) => !optional).map(({ name }) => name);
+  visit(
+    steps[0],
+    names.filter((name) => !required.includes(name)),
+  );
+  for (const [step, unfilled] of queue) {
+    for (const exit of step.exits) {
+      visit(
+        stepsById.get(exit.to),
+        names.filter((name) => lacksAfter(step, exit, name, unfilled.includes(name))),
+      );
+    }
+  }
+  return reached;
+}
+
+function lacksAfter({ fills, raw }: StepOutline, exit: Exit, name: string, lackedBefore: boolean): boolean {
+  if (exit.isRejection) return lackedBefore && name !== 'rejection';
+  const fill = fills.find((candidate) => candidate.name === name);
+  if (fill) return fill.optional || raw.onFailure === 'continue';
+  return lackedBefore && !exit.proves.includes(name);
+}

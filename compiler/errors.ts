@@ -1,0 +1,4 @@
+/** A template or rule met a value that it cannot use. The message becomes the step's failure. */
+export class ValueError extends Error {
+  override name = 'ValueError';
+}

@@ -1,0 +1,189 @@
+import { didYouMean, inspectShape, toProblems, type Checked, type Issue } from '../schemas/check.ts';
+import { Integration, type HttpTool } from '../schemas/definitions/integration.ts';
+import type { ToolContract } from '../schemas/definitions/tools.ts';
+import { isJsonObject, own, type Json, type JsonObject } from '../schemas/json.ts';
+import { limits } from '../schemas/limits.ts';
+import type { Path } from '../schemas/problems.ts';
+import { checkTemplatedInput } from './checks/input.ts';
+import { describeErrors } from './json-schema/issues.ts';
+import { metaErrors, validatorFor } from './json-schema/validator.ts';
+import { listOf, nestingProblem, objectOf, textOf } from './outline/loose.ts';
+import { parseTemplate } from './templates/parse.ts';
+import { templatesIn } from './templates/references.ts';
+
+const builtinKeys = ['records', 'files'];
+const pathParameter = /\{([^{}/]+)\}/g;
+
+export function compileIntegration(definition: unknown): Checked<Integration> {
+  const tooDeep = nestingProblem(definition);
+  if (tooDeep) return { ok: false, problems: [tooDeep] };
+  const { data, issues } = inspectShape(Integration, definition);
+  const problems = toProblems([...issues, ...checkIntegration(objectOf(definition))]);
+  return data && !problems.length ? { ok: true, value: data } : { ok: false, problems };
+}
+
+export function contractsOf({ key, baseUrl, hosting, tools }: Omit<Integration, 'auth'>): ToolContract[] {
+  return Object.entries(tools).map(([name, tool]) => {
+    const { method, path, body, idempotencyHeader, lookup } = tool;
+    return {
+      name: `${key}.${name}`,
+      description: tool.description ?? `${method} ${path}`,
+      input: completeSchema(tool.input ?? {}, path),
+      readOnly: tool.readOnly,
+      destinations: tool.destinations,
+      recovery: recoveryOf(tool),
+      hosting,
+      external: true,
+      timeoutSeconds: tool.timeoutSeconds,
+      endpoint: {
+        type: 'http',
+        integration: key,
+        baseUrl,
+        method,
+        path,
+        body,
+        ...(idempotencyHeader && { idempotencyHeader }),
+      },
+      ...(lookup && { lookup: { ...lookup, tool: `${key}.${lookup.tool}` } }),
+    };
+  });
+}
+
+function recoveryOf({ idempotencyHeader, lookup }: HttpTool): ToolContract['recovery'] {
+  if (idempotencyHeader) return 'repeat';
+  return lookup ? 'lookup' : 'ask';
+}
+
+function completeSchema(schema: JsonObject, path: string): JsonObject {
+  const declared = objectOf(schema.properties);
+  const parameters = [...path.matchAll(pathParameter)].map(([, name = '']) => name);
+  const added = parameters.filter((name) => !Object.hasOwn(declared, name));
+  const required = [...new Set([...listOf(schema.required), ...parameters])];
+  return {
+    ...schema,
+    type: 'object',
+    properties: { ...declared, ...Object.fromEntries(added.map((name) => [name, { type: 'string' }])) },
+    ...(required.length > 0 && { required }),
+  };
+}
+
+function* checkIntegration(integration: JsonObject): Iterable<Issue> {
+  const key = textOf(integration.key) ?? '';
+  if (builtinKeys.includes(key.toLowerCase())) {
+    yield { path: ['key'], message: `"${key}" is the name of built-in tools. Choose another key` };
+  }
+  const tools = objectOf(integration.tools);
+  if (Object.keys(tools).length > limits.toolsPerIntegration) {
+    yield {
+      path: ['tools'],
+      message: `must have at most ${limits.toolsPerIntegration} tools. Split the integration`,
+    };
+    return;
+  }
+  for (const [name, tool] of Object.entries(tools)) yield* checkTool(objectOf(tool), tools, ['tools', name]);
+}
+
+function* checkTool(tool: JsonObject, tools: JsonObject, path: Path): Iterable<Issue> {
+  const address = textOf(tool.path) ?? '';
+  if (/[{}]/.test(address.replace(pathParameter, ''))) {
+    yield { path: [...path, 'path'], message: 'has a stray brace. Write a parameter like /invoices/{id}' };
+  }
+  if (/\/(\.|%2e){1,2}(\/|\?|$)/i.test(address)) {
+    yield {
+      path: [...path, 'path'],
+      message: 'must hold no "." or ".." segment. Write the full path below baseUrl',
+    };
+  }
+  if (isJsonObject(tool.input)) yield* checkSchema(tool.input, [...path, 'input']);
+  yield* checkDestinations(tool, path);
+
+  if (tool.readOnly === true) {
+    for (const key of ['lookup', 'idempotencyHeader'].filter((key) => tool[key] !== undefined)) {
+      yield {
+        path: [...path, key],
+        message: 'settles the outcome of a write, but this tool is readOnly. Remove it',
+      };
+    }
+  } else if (isJsonObject(tool.lookup)) {
+    yield* checkLookup(tool.lookup, tools, [...path, 'lookup']);
+  }
+}
+
+function checkSchema(schema: JsonObject, path: Path): Issue[] {
+  if (schema.type !== undefined && schema.type !== 'object') {
+    return [{ path: [...path, 'type'], message: 'must be object, since a tool takes named values' }];
+  }
+  const issues = describeErrors(metaErrors(schema), schema, schema);
+  if (issues.length)
+    return issues.map((issue) => ({ path: [...path, ...issue.path], message: issue.message }));
+  const validator = validatorFor(schema);
+  return validator instanceof Error
+    ? [{ path, message: `is not a usable JSON Schema: ${validator.message}` }]
+    : [];
+}
+
+/** A misspelt destination would leave the real one unguarded. */
+function* checkDestinations(tool: JsonObject, path: Path): Iterable<Issue> {
+  const schema = completeSchema(objectOf(tool.input), textOf(tool.path) ?? '');
+  if (schema.additionalProperties !== false || schema.patternProperties) return;
+  const names = Object.keys(objectOf(schema.properties));
+  for (const [index, destination] of listOf(tool.destinations).entries()) {
+    if (typeof destination !== 'string' || names.some((name) => `${destination}.`.startsWith(`${name}.`)))
+      continue;
+    const remedy = didYouMean(destination, names, 'Add it to "input"');
+    yield {
+      path: [...path, 'destinations', index],
+      message: `"${destination}" is not a parameter of this tool. ${remedy}`,
+    };
+  }
+}
+
+function* checkLookup(lookup: JsonObject, tools: JsonObject, path: Path): Iterable<Issue> {
+  yield* checkTemplates(lookup.input, ['input'], [...path, 'input']);
+  yield* checkTemplates(lookup.found, ['result', 'input'], [...path, 'found']);
+  const found = templatesIn(lookup.found).map(({ text }) => parseTemplate(text));
+  if (
+    lookup.found !== undefined &&
+    found.every((parsed) => 'names' in parsed && !parsed.names.includes('result'))
+  ) {
+    const message =
+      'must depend on the answer of the lookup. Write a template such as "{{ result.items | first }}"';
+    yield { path: [...path, 'found'], message };
+  }
+
+  const name = textOf(lookup.tool);
+  if (name === undefined) return;
+  const target = own(tools, name);
+  if (target === undefined) {
+    const remedy = didYouMean(name, Object.keys(tools), 'Name one of its readOnly tools');
+    yield { path: [...path, 'tool'], message: `"${name}" is not a tool of this integration. ${remedy}` };
+    return;
+  }
+  const { readOnly = false, input, path: address } = objectOf(target);
+  if (readOnly === false) {
+    yield {
+      path: [...path, 'tool'],
+      message: `"${name}" writes, and a lookup may only read. Name a readOnly tool`,
+    };
+  } else if (isJsonObject(lookup.input ?? {}) && !checkSchema(objectOf(input), []).length) {
+    const schema = completeSchema(objectOf(input), textOf(address) ?? '');
+    yield* checkTemplatedInput(objectOf(lookup.input), schema, [...path, 'input']);
+  }
+}
+
+function* checkTemplates(value: Json | undefined, known: string[], parent: Path): Iterable<Issue> {
+  for (const { text, path } of templatesIn(value, parent)) {
+    const parsed = parseTemplate(text);
+    if ('problem' in parsed) {
+      yield { path, message: parsed.problem };
+      continue;
+    }
+    for (const { name, maybeLocal } of parsed.references) {
+      if (maybeLocal || known.includes(name)) continue;
+      yield {
+        path,
+        message: `"${name}" is not known here. Begin with ${known.map((root) => `"${root}."`).join(' or ')}`,
+      };
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { ErrorObject, Options, ValidateFunction } from 'ajv';
+import formats from 'ajv-formats';
+import { Ajv2019 } from 'ajv/dist/2019.js';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { Decimal } from 'decimal.js';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { BoundedCache } from '../cache.ts';
+
+/** Many published patterns, such as `[\w\-]+\:`, are valid only without the Unicode flag. */
+const regExp = Object.assign(
+  (pattern: string, flags: string) => {
+    try {
+      return new RegExp(pattern, flags);
+    } catch {
+      return new RegExp(pattern);
+    }
+  },
+  { code: 'lenientRegExp' },
+);
+
+const options: Options = { allErrors: true, strict: false, logger: false, ownProperties: true };
+const validators = new BoundedCache<ValidateFunction | Error>({ entries: 1000, characters: 8_000_000 });
+const metaValidators = new Map<typeof Ajv2019, Ajv2019>();
+
+/** The schema's validator, or why it has none. Give it values through `withDoubles`. */
+export function validatorFor(schema: JsonObject): ValidateFunction | Error {
+  const text = stringifyJson(schema);
+  return validators.get(text, () => {
+    // An instance of its own keeps one schema's `$id` from another's, and is freed with its cache entry.
+    const ajv = new (draftOf(text))({
+      ...options,
+      meta: false,
+      validateSchema: false,
+      verbose: true,
+      code: { regExp },
+    });
+    formats.default(ajv, { keywords: false });
+    ajv.removeKeyword('id').removeKeyword('multipleOf');
+    // With doubles, 19.99 is no multiple of 0.01.
+    ajv.addKeyword({
+      keyword: 'multipleOf',
+      type: 'number',
+      schemaType: 'number',
+      validate: (step: number, value: number) => new Decimal(value).modulo(step).isZero(),
+    });
+    try {
+      return ajv.compile(modernize(schema));
+    } catch (error) {
+      return error instanceof Error ? error : new Error(String(error));
+    }
+  });
+}
+
+/** Where a schema breaks the rules of JSON Schema itself. */
+export function metaErrors(schema: JsonObject): ErrorObject[] {
+  const Draft = draftOf(stringifyJson(schema));
+  const ajv = metaValidators.get(Draft) ?? new Draft({ ...options, verbose: true });
+  metaValidators.set(Draft, ajv);
+  return ajv.validateSchema(modernize(schema)) === true ? [] : (ajv.errors ?? []);
+}
+
+/** A copy for ajv, which knows no bigint. It serves only the check and is never passed on. */
+export function withDoubles(value: Json): Json {
+  if (typeof value === 'bigint')
+    return Math.max(-Number.MAX_VALUE, Math.min(Number(value), Number.MAX_VALUE));
+  if (Array.isArray(value)) return value.map(withDoubles);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, withDoubles(child)]));
+}
+
+/** Draft 2019 reads the older ones too; only the tuples of 2020 need their own. */
+function draftOf(schemaText: string): typeof Ajv2019 {
+  return schemaText.includes('"prefixItems":[') ? Ajv2020 : Ajv2019;
+}
+
+function modernize(schema: JsonObject): JsonObject {
+  const copy = withDoubles(schema) as JsonObject;
+  rewriteDialects(copy);
+  return copy;
+}
+
+/** Rewrites in place what draft 4 and OpenAPI spell differently. */
+function rewriteDialects(node: Json): void {
+  if (typeof node !== 'object' || node === null) return;
+  Object.values(node).forEach(rewriteDialects);
+  if (Array.isArray(node)) return;
+  if (typeof node.$schema === 'string') delete node.$schema;
+  if (node.$async === true) delete node.$async;
+  if (typeof node.nullable === 'boolean' && node.type === undefined) delete node.nullable;
+  for (const [flag, bound] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
+    if (node[flag] === true && node[bound] !== undefined) node[flag] = node[bound];
+    else if (typeof node[flag] === 'boolean') Reflect.deleteProperty(node, flag);
+  }
+}

@@ -1,0 +1,27 @@
+import { isJsonObject, isNestedDeeperThan, type Json, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Problem } from '../../schemas/problems.ts';
+
+// Readers for a definition whose shape may be wrong. What does not fit reads as absent: the shape check
+// has reported it, and the other checks go on with the rest.
+
+export function objectOf(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function textOf(value: Json | undefined): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** The one flaw that stops all other checks, since they recurse. */
+export function nestingProblem(definition: unknown): Problem | undefined {
+  if (!isNestedDeeperThan(definition, limits.nestingDepth)) return undefined;
+  return {
+    path: '',
+    message: `The definition is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
+  };
+}

@@ -1,0 +1,112 @@
+import type { Operator, Test } from '../schemas/definitions/rules.ts';
+import type { ConditionStep } from '../schemas/definitions/steps.ts';
+import type { Json } from '../schemas/json.ts';
+import { ValueError } from './errors.ts';
+import { describeAbsence, follow, lookUp, splitPath, type Scope } from './scope.ts';
+import { namesUsedBy } from './templates/references.ts';
+import { render } from './templates/render.ts';
+import { asText, equals, order } from './values/compare.ts';
+import { quote, type Reading } from './values/text.ts';
+
+export function choosePath({ rules, otherwise }: ConditionStep, scope: Scope): string | undefined {
+  return rules.find((rule) => matches(rule, scope))?.next ?? otherwise;
+}
+
+/** `all` and `any` stop at the first test that decides, so an earlier test can guard a later one. */
+export function matches(
+  { all, any, field = '', op = 'not_empty', value = null }: Test,
+  scope: Scope,
+): boolean {
+  if (all) return all.every((test) => matches(test, scope));
+  if (any) return any.some((test) => matches(test, scope));
+
+  const path = splitPath(field);
+  const actual = follow(lookUp(path[0] ?? '', scope), path.slice(1)) ?? null;
+  if (op === 'empty' || op === 'not_empty') return isEmpty(actual) === (op === 'empty');
+  if (isEmpty(actual)) {
+    if (!isOrdering(op)) return false;
+    const remedy = `It cannot be compared with "${op}": put an "empty" rule before this one.`;
+    throw new ValueError(`${describeAbsence(path, scope).replace(/[.!?]?$/, '.')} ${remedy}`);
+  }
+
+  const verdict = apply(op, actual, render(value, scope) ?? null, scope);
+  if ('value' in verdict) return verdict.value;
+  throw new ValueError(`"${field}" cannot be compared with ${quote(value)}: ${verdict.problem}.`);
+}
+
+export function namesTestedBy({ all = [], any = [], field, value = null }: Test): string[] {
+  const tested = field === undefined ? [] : splitPath(field).slice(0, 1);
+  return [...new Set([...tested, ...namesUsedBy(value), ...[...all, ...any].flatMap(namesTestedBy)])];
+}
+
+/** Rules disregard outer spaces, so text of only spaces is empty too. */
+export function isEmpty(value: Json | undefined): boolean {
+  if (typeof value === 'string') return value.trim() === '';
+  return value === undefined || value === null || (Array.isArray(value) && value.length === 0);
+}
+
+const orderings = {
+  gt: (sign: number) => sign > 0,
+  gte: (sign: number) => sign >= 0,
+  lt: (sign: number) => sign < 0,
+  lte: (sign: number) => sign <= 0,
+};
+
+export function isOrdering(op: unknown): op is keyof typeof orderings {
+  return typeof op === 'string' && Object.hasOwn(orderings, op);
+}
+
+type Comparison = Exclude<Operator, 'empty' | 'not_empty'>;
+
+function apply(op: Comparison, actual: Json, expected: Json, scope: Scope): Reading<boolean> {
+  if (isEmpty(expected)) {
+    return isOrdering(op) ? { problem: 'that is empty' } : { value: op === 'ne' || op === 'not_contains' };
+  }
+  switch (op) {
+    case 'eq':
+    case 'ne':
+      return mapReading(equals(actual, expected, scope), (same) => same === (op === 'eq'));
+    case 'contains':
+    case 'not_contains':
+      return mapReading(contains(actual, expected, scope), (found) => found === (op === 'contains'));
+    case 'starts_with':
+      return compareTexts(actual, expected, (text, part) => text.startsWith(part));
+    case 'ends_with':
+      return compareTexts(actual, expected, (text, part) => text.endsWith(part));
+    case 'in':
+      return isAmong(actual, expected, scope);
+    default:
+      return mapReading(order(actual, expected, scope), orderings[op]);
+  }
+}
+
+function mapReading<T>(reading: Reading<T>, map: (value: T) => boolean): Reading<boolean> {
+  return 'value' in reading ? { value: map(reading.value) } : reading;
+}
+
+const holds = (verdict: Reading<boolean>) => 'value' in verdict && verdict.value;
+
+function contains(actual: Json, expected: Json, scope: Scope): Reading<boolean> {
+  if (Array.isArray(actual)) return { value: actual.some((item) => holds(equals(item, expected, scope))) };
+  return compareTexts(actual, expected, (text, part) => text.includes(part));
+}
+
+function isAmong(actual: Json, options: Json, scope: Scope): Reading<boolean> {
+  if (!Array.isArray(options)) return { problem: `"in" needs a list, not ${quote(options)}` };
+  const verdicts = options
+    .filter((option) => !isEmpty(option))
+    .map((option) => equals(actual, option, scope));
+  // In a mixed list such as [1, "none"], one option that can be compared is enough.
+  return (
+    verdicts.find(holds) ?? verdicts.find((verdict) => 'value' in verdict) ?? verdicts[0] ?? { value: false }
+  );
+}
+
+function compareTexts(
+  actual: Json,
+  expected: Json,
+  test: (text: string, part: string) => boolean,
+): Reading<boolean> {
+  const part = asText(expected);
+  return 'problem' in part ? part : mapReading(asText(actual), (text) => test(text, part.value));
+}

@@ -1,0 +1,131 @@
+import { IfTag, toValueSync, TypeGuards, UnlessTag, Value, type Template, type Token } from 'liquidjs';
+import { parseNumber } from '../../schemas/json.ts';
+import { missingAsNull } from './drops.ts';
+import { liquid } from './engine.ts';
+
+/** One use of a variable in a template. */
+export interface Reference {
+  name: string;
+  /** The first key below it, as `to` in `input.to`. */
+  key?: string;
+  /** The template copes without it: it has a `default`, or an `if` asks for it. */
+  optional: boolean;
+  /** It is a `default`, needed only when these have no value. */
+  fallbackFor: string[];
+  /** Some branch assigns this name, so it need not be a field. */
+  maybeLocal: boolean;
+}
+
+interface Place {
+  locals: ReadonlySet<string>;
+  /** The names that the enclosing conditions ask for. */
+  asked: ReadonlySet<string>;
+  optional: boolean;
+  fallbackFor: string[];
+}
+
+const needsArgument = /^(default|plus|minus|times|divided_by|modulo|at_least|at_most|append|prepend)$/;
+
+/**
+ * Lists the variables that parsed Liquid reads, and throws on what would hide one. On the way it adapts
+ * two things that Liquid has no option for: long number literals, and conditions on a missing value.
+ */
+export function analyse(templates: Template[]): Reference[] {
+  const analysis = new Analysis();
+  analysis.block(templates, { locals: new Set(), asked: new Set(), optional: false, fallbackFor: [] }, true);
+  return analysis.references;
+}
+
+class Analysis {
+  readonly references: Reference[] = [];
+  private readonly assigned = new Set<string>();
+
+  block(templates: Template[], outer: Place, isTop = false): void {
+    const locals = new Set(outer.locals);
+    const place = { ...outer, locals };
+    for (const template of templates) {
+      const isCondition = template instanceof IfTag || template instanceof UnlessTag;
+      const start = this.references.length;
+      for (const argument of template.arguments?.() ?? []) {
+        if (!(argument instanceof Value)) this.token(argument, place);
+        else if (isCondition) this.condition(argument, place);
+        else this.value(argument, place);
+      }
+      if (template.children) {
+        this.block(toValueSync(template.children(false, true)), {
+          ...place,
+          locals: new Set([...locals, ...(template.blockScope?.() ?? [])]),
+          asked: isCondition ? new Set([...place.asked, ...this.namesSince(start)]) : place.asked,
+        });
+      }
+      for (const { content } of template.localScope?.() ?? []) {
+        // Liquid lists the children of all branches as one, so only the top level is sure to have run.
+        (isTop ? locals : this.assigned).add(content);
+      }
+    }
+  }
+
+  private namesSince(start: number): string[] {
+    return this.references.slice(start).map(({ name }) => name);
+  }
+
+  private condition(value: Value, place: Place): void {
+    this.value(value, { ...place, optional: true });
+    const evaluate = value.value.bind(value);
+    value.value = (context) => missingAsNull(toValueSync(evaluate(context)));
+  }
+
+  private value({ initial, filters }: Value, place: Place): void {
+    const operators = initial.postfix.filter(TypeGuards.isOperatorToken);
+    const operands = initial.postfix.length - operators.length;
+    if (operands !== operators.filter(({ operator }) => operator !== 'not').length + 1) {
+      throw new Error('expected one value, with "|" before each filter and quotes around text');
+    }
+    const start = this.references.length;
+    const lastDefault = filters.findLastIndex(({ name }) => name === 'default');
+    for (const token of initial.postfix)
+      this.token(token, { ...place, optional: place.optional || lastDefault >= 0 });
+
+    filters.forEach(({ name, args }, index) => {
+      const fallbackFor = name === 'default' ? this.namesSince(start) : [];
+      const here = { ...place, optional: place.optional || index < lastDefault, fallbackFor };
+      const tokens = args.map((argument) => (Array.isArray(argument) ? argument[1] : argument));
+      for (const token of tokens) if (token) this.token(token, here);
+      if (needsArgument.test(name) && !tokens.length)
+        throw new Error(`"${name}" needs a value after a colon`);
+      if (name.endsWith('_exp')) this.expression(name, tokens, here);
+    });
+  }
+
+  /** Filters such as `where_exp` parse an argument as Liquid, so it must not come from a value. */
+  private expression(filter: string, [item, source]: (Token | undefined)[], place: Place): void {
+    if (!TypeGuards.isQuotedToken(item) || !TypeGuards.isQuotedToken(source)) {
+      throw new Error(`"${filter}" needs a name and an expression, both in quotes`);
+    }
+    const locals = new Set([...place.locals, item.content]);
+    this.value(new Value(source.content, liquid), { ...place, locals });
+  }
+
+  private token(token: Token, place: Place): void {
+    if (TypeGuards.isNumberToken(token)) {
+      Object.assign(token, { content: parseNumber(token.getText().replace(/^\+/, '')) });
+    } else if (TypeGuards.isRangeToken(token)) {
+      this.token(token.lhs, place);
+      this.token(token.rhs, place);
+    } else if (TypeGuards.isPropertyAccessToken(token)) {
+      if (token.variable) this.token(token.variable, place);
+      else this.variable(token.props, place);
+      for (const part of token.props) this.token(part, place);
+    }
+  }
+
+  private variable(parts: Token[], { locals, asked, optional, fallbackFor }: Place): void {
+    const [name, key] = parts.map((part) =>
+      TypeGuards.isWordToken(part) || TypeGuards.isQuotedToken(part) ? part.content : undefined,
+    );
+    if (name === undefined) throw new Error('a field must be named, not computed');
+    if (locals.has(name)) return;
+    const maybeLocal = this.assigned.has(name);
+    this.references.push({ name, key, optional: optional || asked.has(name), fallbackFor, maybeLocal });
+  }
+}

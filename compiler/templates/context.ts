@@ -1,0 +1,60 @@
+import { Context, Drop, type Liquid } from 'liquidjs';
+import { limits } from '../../schemas/limits.ts';
+import { describeAbsence, extraNames, lookUp, type Scope } from '../scope.ts';
+import { LeftOut, Missing, plain, print } from './drops.ts';
+
+const renderLimitMs = 10_000;
+const rangeItems = 1_000_000;
+const workingCharacters = 8 * limits.valueBytes;
+
+/** One rendering of one template. It sees only `names`, so what it reads is known before it runs. */
+export class TemplateContext extends Context {
+  /** Liquid counts ranges and text against one limit, and a range as long as a large text exhausts memory. */
+  readonly forFilters: TemplateContext;
+
+  constructor(
+    liquid: Liquid,
+    names: readonly string[],
+    readonly scope: Scope,
+    readonly html: boolean,
+  ) {
+    const variables = Object.fromEntries(names.map((name) => [name, variable(name, scope)]));
+    super(
+      variables,
+      liquid.options,
+      { sync: true, memoryLimit: rangeItems, renderLimit: renderLimitMs },
+      { liquid },
+    );
+    const { memoryLimit } = new Context({}, liquid.options, { memoryLimit: workingCharacters });
+    this.forFilters = Object.create(this, { memoryLimit: { value: memoryLimit } }) as TemplateContext;
+  }
+
+  override _get(path: (string | number | Drop)[]): unknown {
+    let value = super._get(path.slice(0, 1));
+    for (const key of path.slice(1)) {
+      if (value instanceof Missing || value instanceof LeftOut) return value;
+      value = value === null || value === undefined ? undefined : this.readProperty(value, key);
+    }
+    return value === undefined ? missing(path.map(print), this.scope) : value;
+  }
+
+  override readProperty(parent: object, key: string | number | Drop): unknown {
+    // Only `forloop` is meant to have properties; other drops would show their methods.
+    const isLoop = parent instanceof Drop && 'index0' in parent;
+    return super.readProperty(isLoop ? parent : (plain(parent) as object), key);
+  }
+}
+
+function variable(name: string, scope: Scope): unknown {
+  const value = lookUp(name, scope);
+  return value === undefined ? missing([name], scope) : value;
+}
+
+function missing(path: string[], scope: Scope): Missing {
+  const [root = ''] = path;
+  const isExtra = extraNames.includes(root) || Object.hasOwn(scope.extra ?? {}, root);
+  return new Missing(describeAbsence(path, scope), !isExtra);
+}
+
+/** A filter that is ours: it gets values as they come, drops included. */
+export type Filter = (context: TemplateContext, value: unknown, ...args: unknown[]) => unknown;

@@ -1,0 +1,75 @@
+import type { Decimal } from 'decimal.js';
+import { Drop, toValue } from 'liquidjs';
+import type { Json } from '../../schemas/json.ts';
+import { ValueError } from '../errors.ts';
+import { toJsonNumber } from '../values/numbers.ts';
+import { printValue } from '../values/text.ts';
+
+export class MissingValueError extends ValueError {
+  constructor(
+    message: string,
+    /** Whether a field lacks the value, rather than a tool's result or a filter's. */
+    readonly inField: boolean,
+  ) {
+    super(message);
+  }
+}
+
+/** Stands for a value that is not there. It passes through filters to a `default`; any other use throws. */
+export class Missing extends Drop {
+  constructor(
+    private readonly message: string,
+    private readonly inField: boolean,
+  ) {
+    super();
+  }
+
+  override valueOf(): never {
+    throw new MissingValueError(this.message, this.inField);
+  }
+}
+
+/** What `default: nil` gives. */
+export class LeftOut extends Drop {
+  override valueOf(): null {
+    return null;
+  }
+}
+
+/** Text that is HTML already, and must not be escaped again. */
+export class Markup extends Drop {
+  constructor(private readonly html: string) {
+    super();
+  }
+
+  override valueOf(): string {
+    return this.html;
+  }
+}
+
+/** A result of arithmetic. It stays decimal from filter to filter. */
+export class Computed extends Drop {
+  constructor(readonly decimal: Decimal) {
+    super();
+  }
+
+  override valueOf(): number | bigint {
+    if (!this.decimal.isInteger() && this.decimal.abs().gte(1e15)) {
+      throw new ValueError('the result has more digits than a decimal number can hold. Add "| round".');
+    }
+    return toJsonNumber(this.decimal);
+  }
+}
+
+export function plain(value: unknown): Json {
+  return (toValue(value) ?? null) as Json;
+}
+
+export function print(value: unknown): string {
+  const terminates = value instanceof Computed && value.decimal.decimalPlaces() <= 30;
+  return terminates ? value.decimal.toFixed() : printValue(plain(value));
+}
+
+export function missingAsNull(value: unknown): unknown {
+  return value instanceof Missing ? null : value;
+}

@@ -1,0 +1,69 @@
+import { stringifyJson } from '../../../schemas/json.ts';
+import type { Filter, TemplateContext } from '../context.ts';
+import { Markup, plain, print } from '../drops.ts';
+
+const entities: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&#39;',
+};
+
+function escapeHtml(value: unknown, unsafe = /[&<>"']/g): string {
+  const text = print(value);
+  return value instanceof Markup ? text : text.replace(unsafe, (character) => entities[character] ?? '');
+}
+
+/** The last stage of every `{{ … }}` inside text. */
+export function output(context: TemplateContext, value: unknown): string {
+  return counted(context, context.html ? escapeHtml(value) : print(value));
+}
+
+function counted({ forFilters }: TemplateContext, text: string): string {
+  forFilters.memoryLimit.use(text.length);
+  return text;
+}
+
+function markup(context: TemplateContext, html: string): Markup | string {
+  return context.html ? new Markup(counted(context, html)) : counted(context, html);
+}
+
+const escape: Filter = (context, value) => markup(context, escapeHtml(value));
+
+const json: Filter = (context, value, spaces) => {
+  const compact = stringifyJson(plain(value));
+  return counted(context, typeof spaces === 'number' && spaces > 0 ? indent(compact, spaces) : compact);
+};
+
+/** `JSON.stringify` could indent, but cannot write a bigint. */
+function indent(compact: string, spaces: number): string {
+  let depth = 0;
+  let inText = false;
+  const line = () => `\n${' '.repeat(depth * Math.min(spaces, 10))}`;
+  return compact.replace(/\\.|\[\]|\{\}|["[\]{},:]/g, (mark) => {
+    if (mark === '"') inText = !inText;
+    if (inText || mark === '"' || mark.length > 1) return mark;
+    if (mark === ':') return ': ';
+    if (mark === ',') return mark + line();
+    const opens = mark === '[' || mark === '{';
+    depth += opens ? 1 : -1;
+    return opens ? mark + line() : line() + mark;
+  });
+}
+
+export const textFilters: Record<string, Filter> = {
+  escape,
+  xml_escape: escape,
+  escape_once: (context, value) => markup(context, escapeHtml(value, /[<>"']|&(?!#?\w+;)/g)),
+  newline_to_br: (context, value) => markup(context, output(context, value).replace(/\r?\n/g, '<br />\n')),
+  raw: ({ html }, value) => (html ? new Markup(print(value)) : value),
+  json,
+  jsonify: json,
+  inspect: json,
+  join: (context, list, separator = ' ') => {
+    const items = [plain(list)].flat().map(print);
+    context.forFilters.memoryLimit.use(items.length * print(separator).length);
+    return counted(context, items.join(print(separator)));
+  },
+};

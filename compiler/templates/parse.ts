@@ -1,0 +1,81 @@
+import { LiquidError, Output, TypeGuards, type Template, type Value } from 'liquidjs';
+import { didYouMean } from '../../schemas/check.ts';
+import { BoundedCache } from '../cache.ts';
+import { analyse, type Reference } from './analyse.ts';
+import { liquid } from './engine.ts';
+
+export interface ParsedTemplate {
+  parts: Template[];
+  references: Reference[];
+  names: string[];
+  /** The expression, if the text is one `{{ … }}` and so keeps its value's type. */
+  sole?: Value;
+}
+
+const cache = new BoundedCache<ParsedTemplate | { problem: string }>({
+  entries: 10_000,
+  characters: 8_000_000,
+});
+
+export function isTemplate(value: unknown): value is string {
+  return typeof value === 'string' && (value.includes('{{') || value.includes('{%'));
+}
+
+export function parseTemplate(text: string): ParsedTemplate | { problem: string } {
+  return cache.get(text, () => {
+    try {
+      const parts = liquid.parse(text);
+      const references = analyse(parts);
+      const names = [...new Set(references.map(({ name }) => name))];
+      const [first] = parts;
+      const sole = parts.length === 1 && first instanceof Output ? first.value : undefined;
+      // Liquid appends the filter that prints.
+      sole?.filters.pop();
+      return { parts, references, names, sole };
+    } catch (error) {
+      return { problem: describeSyntaxError(error) };
+    }
+  });
+}
+
+function soleOf(value: unknown): Value | undefined {
+  const parsed = isTemplate(value) ? parseTemplate(value) : undefined;
+  return parsed && 'sole' in parsed ? parsed.sole : undefined;
+}
+
+/** Whether a template can give anything but text. */
+export function keepsType(value: unknown): boolean {
+  return soleOf(value) !== undefined;
+}
+
+/** The `name` of a template that is exactly `{{ name }}`. */
+export function soleName(value: unknown): string | undefined {
+  const sole = soleOf(value);
+  const [token, more] = sole?.filters.length === 0 ? sole.initial.postfix : [];
+  if (more || !TypeGuards.isPropertyAccessToken(token) || token.props.length > 1) return undefined;
+  return token.getText().trim();
+}
+
+/** Whether a template ends in `default: nil`. */
+export function mayBeLeftOut(value: unknown): boolean {
+  const [fallback] = soleOf(value)?.filters.findLast(({ name }) => name === 'default')?.args ?? [];
+  return TypeGuards.isLiteralToken(fallback) && ['nil', 'null'].includes(fallback.literal);
+}
+
+export function withoutPosition({ message }: Error): string {
+  return message.replace(/, line:\d+, col:\d+$/, '');
+}
+
+function describeSyntaxError(error: unknown): string {
+  const original = LiquidError.is(error) ? (error.originalError ?? error) : error;
+  if (original instanceof RangeError || !(original instanceof Error))
+    return 'the template is nested too deeply';
+  const cause = withoutPosition(original);
+  const filter = /^undefined filter: (.*)/.exec(cause)?.[1];
+  if (filter !== undefined) {
+    const remedy = didYouMean(filter, Object.keys(liquid.filters), 'Use a Liquid filter, or "money"');
+    return `"${filter}" is not a known filter. ${remedy}`;
+  }
+  const short = cause.length > 200 ? `${cause.slice(0, 100)}…${cause.slice(-40)}` : cause;
+  return `is not a valid template: ${short}. To keep braces as text, put them between {% raw %} and {% endraw %}`;
+}

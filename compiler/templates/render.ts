@@ -1,0 +1,83 @@
+import { LiquidError, toValueSync } from 'liquidjs';
+import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { ValueError } from '../errors.ts';
+import { childSchema, isHtml } from '../json-schema/navigate.ts';
+import type { Scope } from '../scope.ts';
+import { TemplateContext } from './context.ts';
+import { LeftOut, MissingValueError, plain } from './drops.ts';
+import { liquid } from './engine.ts';
+import { output } from './filters/text.ts';
+import { isTemplate, parseTemplate, withoutPosition, type ParsedTemplate } from './parse.ts';
+
+export type { Scope };
+
+/** Renders each string inside a value. What `default: nil` leaves out is dropped, or undefined at the top. */
+export function render(template: Json, scope: Scope, options: { html?: boolean } = {}): Json | undefined {
+  if (isTemplate(template)) return renderText(template, scope, options.html ?? false);
+  return mapChildren(template, (child) => render(child, scope, options));
+}
+
+/** As `render`, escaping the values that go into the schema's HTML properties. */
+export function renderToolInput(template: JsonObject, schema: JsonObject, scope: Scope): JsonObject {
+  const renderPart = (part: Json, partSchema: Json | undefined): Json | undefined => {
+    const html = isHtml(partSchema, schema);
+    if (html || isTemplate(part)) return render(part, scope, { html });
+    return mapChildren(part, (child, key) => renderPart(child, childSchema(partSchema, key, schema)));
+  };
+  return renderPart(template, schema) as JsonObject;
+}
+
+/** For an action's `fills`: what the tool's answer lacks is "no value", and no failure. */
+export function renderFill(template: Json, scope: Scope): { value: Json } | { noValue: string } {
+  try {
+    const value = render(template, scope);
+    return value === undefined ? { noValue: 'Its template found no value and left it out.' } : { value };
+  } catch (error) {
+    if (error instanceof MissingValueError && !error.inField) return { noValue: error.message };
+    throw error;
+  }
+}
+
+function mapChildren(value: Json, map: (child: Json, key: string | number) => Json | undefined): Json {
+  if (Array.isArray(value)) return value.map(map).filter((item) => item !== undefined);
+  if (!isJsonObject(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [key, map(child, key)] as const);
+  return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+}
+
+function renderText(text: string, scope: Scope, html: boolean): Json | undefined {
+  const parsed = parseTemplate(text);
+  if ('problem' in parsed) throw new ValueError(`${excerpt(text)}: ${parsed.problem}`);
+  try {
+    return evaluate(parsed, new TemplateContext(liquid, parsed.names, scope, html));
+  } catch (error) {
+    throw explain(error, text);
+  }
+}
+
+function evaluate({ parts, sole }: ParsedTemplate, context: TemplateContext): Json | undefined {
+  if (!sole) return liquid.renderSync(parts, context) as string;
+  const value = toValueSync(sole.value(context));
+  if (value instanceof LeftOut) return undefined;
+  if (context.html && plain(value) !== null) return output(context, value);
+  return sole.filters.length ? withoutHoles(value) : plain(value);
+}
+
+/** Filters such as `map` leave `undefined` in lists. */
+function withoutHoles(value: unknown): Json {
+  return mapChildren(plain(value), withoutHoles);
+}
+
+function explain(error: unknown, text: string): unknown {
+  const [cause, place] = LiquidError.is(error)
+    ? [error.originalError ?? error, error.token.getText()]
+    : [error, text];
+  if (cause instanceof MissingValueError || !(cause instanceof Error)) return cause;
+  const isLimit = cause instanceof RangeError || cause.message.includes('limit exceeded');
+  const message = isLimit ? 'it is too much work for a template. Give it less data.' : withoutPosition(cause);
+  return new ValueError(`In ${excerpt(place)}, ${message}`);
+}
+
+function excerpt(text: string): string {
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+}

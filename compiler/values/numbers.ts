@@ -1,0 +1,65 @@
+import { Decimal } from 'decimal.js';
+import { parseNumber, type Json } from '../../schemas/json.ts';
+import { quote, type Reading } from './text.ts';
+
+const longestText = 1000;
+const currencyCodes = new Set(Intl.supportedValuesOf('currency'));
+const currencyWords = /^(?:[a-z]{0,2}\p{Sc}|euros?|dollars?|s?fr\.?|kr\.?|zł|kč)$/iu;
+const currency = String.raw`[\p{L}\p{Sc}]+\.?`;
+const amount = new RegExp(
+  String.raw`^([+-]?) ?(${currency})? ?([+-]?) ?([.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]--?)? ?(${currency})?$`,
+  'u',
+);
+
+/** Reads a number, or text as people type one, without rounding. */
+export function readDecimal(raw: Json): Reading<Decimal> {
+  if (typeof raw === 'number' || typeof raw === 'bigint') return { value: new Decimal(raw.toString()) };
+  const refusal = { problem: `${quote(raw)} is not a number. Write it like 1428.50 or 1.428,50` };
+  if (typeof raw !== 'string' || raw.length > longestText) return refusal;
+
+  const text = raw
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/[−–—‐‑]/g, '-')
+    .replace(/[’ʼ]/g, "'");
+  const [, outerSign = '', before, innerSign = '', digits, after] = amount.exec(text) ?? [];
+  if (!digits || (outerSign && innerSign) || ![before, after].every(isCurrency)) return refusal;
+  const sign = outerSign + innerSign === '-' ? '-' : '';
+
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
+    const whole = sign + digits.replace(/[.,]/, '');
+    const fraction = sign + digits.replace(',', '.');
+    return {
+      problem: `${quote(raw)} has two readings, ${whole} and the decimal ${fraction}. Write ${whole} or ${fraction}0`,
+    };
+  }
+  const plain = withoutGrouping(digits);
+  return plain === undefined ? refusal : { value: new Decimal(sign + plain) };
+}
+
+export function readNumber(raw: Json): Reading<number | bigint> {
+  const reading = readDecimal(raw);
+  if ('problem' in reading) return reading;
+  const value = toJsonNumber(reading.value);
+  return reading.value.eq(value.toString())
+    ? { value }
+    : { problem: `${quote(raw)} has more digits than a decimal number can hold. Round it to 15 digits` };
+}
+
+/** Exact for integers of any length; the nearest double otherwise. */
+export function toJsonNumber(decimal: Decimal): number | bigint {
+  return decimal.isInteger() ? parseNumber(decimal.toFixed()) : decimal.toNumber();
+}
+
+function isCurrency(word: string | undefined): boolean {
+  return word === undefined || currencyWords.test(word) || currencyCodes.has(word.toUpperCase());
+}
+
+function withoutGrouping(digits: string): string | undefined {
+  if (/^\d*[.,]?\d+$/.test(digits)) return digits.replace(',', '.');
+  const grouped =
+    /^(?<whole>[1-9]\d{0,2}(?<mark>[.,' ])\d{3}(?:\k<mark>\d{3})*)(?:(?!\k<mark>)[.,](?<fraction>\d+))?$/;
+  const indian = /^(?<whole>[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(?<fraction>\d+))?$/;
+  const { whole, fraction = '0' } = (grouped.exec(digits) ?? indian.exec(digits))?.groups ?? {};
+  return whole && `${whole.replace(/\D/g, '')}.${fraction}`;
+}

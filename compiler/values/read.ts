@@ -1,0 +1,69 @@
+import type { Field } from '../../schemas/definitions/fields.ts';
+import type { Json } from '../../schemas/json.ts';
+import { readDate } from './dates.ts';
+import { readNumber } from './numbers.ts';
+import { fold, printValue, quote, type Reading } from './text.ts';
+
+/** Reads a value as people type it. A file is passed on as it is: only the store can check it. */
+export function readValue(field: Field, raw: Json): { value: Json } | { problem: string } {
+  switch (field.type) {
+    case 'text':
+      return readText(raw);
+    case 'number':
+      return readNumber(raw);
+    case 'boolean':
+      return readBoolean(raw);
+    case 'date':
+      return readDate(raw);
+    case 'email':
+      return readEmail(raw);
+    case 'choice':
+      return readChoice(raw, field.options ?? []);
+    case 'json':
+    case 'file':
+    case 'files':
+      return { value: raw };
+  }
+}
+
+const yes = ['true', 'yes', 'y', 'on', '1', 'ja', 'j', 'wahr'];
+const no = ['false', 'no', 'n', 'off', '0', 'nein', 'falsch'];
+
+export function readBoolean(raw: Json): Reading<boolean> {
+  const word = typeof raw === 'object' ? '' : fold(String(raw));
+  if (yes.includes(word) || no.includes(word)) return { value: yes.includes(word) };
+  return { problem: `${quote(raw)} is neither yes nor no. Write yes or no` };
+}
+
+function readText(raw: Json): Reading<string> {
+  if (typeof raw === 'object') return { problem: `must be text, not ${quote(raw)}` };
+  return { value: printValue(raw).trim().replace(/\r\n?/g, '\n').normalize('NFC') };
+}
+
+const atom = String.raw`[\p{L}\p{M}\p{N}!#$%&'*+/=?^_\x60{|}~-]+`;
+const label = String.raw`(?!-)[\p{L}\p{M}\p{N}-]+(?<!-)`;
+const address = new RegExp(String.raw`^${atom}(?:\.${atom})*@${label}(?:\.${label})+$`, 'u');
+
+function readEmail(raw: Json): Reading<string> {
+  const text = typeof raw === 'string' && raw.length <= 1000 ? raw.trim().normalize('NFC') : '';
+  // A bare name may hold no "@": "a@b.de, C <c@d.de>" is two addresses and must not lose one.
+  const bracketed = /^(?:"[^"]*" *|[^<>@"]*)<([^<>]*)>$/.exec(text)?.[1];
+  const value = (bracketed ?? text).trim().replace(/^mailto:/i, '');
+  return value.length <= 254 && address.test(value)
+    ? { value }
+    : { problem: `${quote(raw)} is not one email address. Write it like name@example.com` };
+}
+
+function readChoice(raw: Json, options: readonly string[]): Reading<string> {
+  if (typeof raw !== 'object') {
+    const text = printValue(raw).trim();
+    const loosely = (option: string) => fold(option).replace(/\s+/g, ' ');
+    const given = loosely(text);
+    const alike = options.filter((option) => loosely(option) === given);
+    const value =
+      alike.length === 1 ? alike[0] : alike.find((option) => option.normalize() === text.normalize());
+    if (value !== undefined) return { value };
+  }
+  const listed = options.slice(0, 20).join(', ') + (options.length > 20 ? ', …' : '');
+  return { problem: `${quote(raw)} is not one of the options. Choose from ${listed}` };
+}
