@@ -21,7 +21,7 @@ const keysOf = new Map([
 const whereKnown = new Map([
   ['result', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
   ['approval', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
-  ['input', 'only in the "fills" of an action and in "approval.when". Use a field by its own name'],
+  ['input', 'only in the "fills" of an action and in "approval". Use a field by its own name'],
   ['rejection', 'only after an action has gone on at "approval.onReject". Add that to an action'],
 ]);
 

@@ -8,6 +8,7 @@ import { referencesIn } from '../templates/references.ts';
 
 /** The fields that can hold content from anyone but the run's owner, each with one such source. */
 type Sources = ReadonlyMap<string, string>;
+type Source = [field: string, source: string];
 
 /** Refuses a design in which a stranger can choose where an unapproved write goes. */
 export function* checkOrigins(outline: Outline): Iterable<Issue> {
@@ -54,39 +55,39 @@ function destinationValue({ values }: Call, destination: string): { value: Json;
 }
 
 function traceSources({ steps, stepsById, formFields }: Outline): Map<StepOutline, Sources> {
+  const before = new Map<StepOutline, Map<string, string>>();
+  // Only what is new to a step is passed on, or a workflow full of loops would take cubic time.
+  const pending = new Map<StepOutline, Source[]>();
+  const offer = (step: StepOutline | undefined, sources: Source[]) => {
+    if (!step) return;
+    const known = before.get(step) ?? new Map<string, string>();
+    const fresh = sources.filter(([name]) => !known.has(name));
+    if (fresh.length || !before.has(step)) pending.set(step, [...(pending.get(step) ?? []), ...fresh]);
+    for (const [name, source] of fresh) known.set(name, source);
+    before.set(step, known);
+  };
+
   const uploads = formFields.filter(({ type }) => type === 'file' || type === 'files');
-  const atStart = new Map(uploads.map(({ name }) => [name, `the upload "${name}"`]));
-  const before = new Map(steps.slice(0, 1).map((first) => [first, atStart]));
-  // A set visits what is added while it is iterated, so this runs until nothing changes.
-  const pending = new Set(before.keys());
-  for (const step of pending) {
+  offer(
+    steps[0],
+    uploads.map(({ name }) => [name, `the upload "${name}"`]),
+  );
+  // A map visits what is added while it is iterated, so this runs until nothing changes.
+  for (const [step, fresh] of pending) {
     pending.delete(step);
-    const sources = new Map(before.get(step));
-    const afterwards = sourcesAfter(step, sources);
-    for (const { to, isRejection } of step.exits) {
-      const target = stepsById.get(to);
-      if (!target) continue;
-      const known = before.get(target);
-      const merged = known ?? new Map<string, string>();
-      const size = known?.size;
-      for (const [name, source] of isRejection ? sources : afterwards)
-        if (!merged.has(name)) merged.set(name, source);
-      before.set(target, merged);
-      if (merged.size !== size) pending.add(target);
-    }
+    const kept = fresh.filter(([name]) => !step.fills.some((fill) => fill.name === name && !fill.optional));
+    const afterwards = [...kept, ...sourcesFilledBy(step, before.get(step) ?? new Map())];
+    for (const { to, isRejection } of step.exits) offer(stepsById.get(to), isRejection ? fresh : afterwards);
   }
   return before;
 }
 
-function sourcesAfter(step: StepOutline, before: Sources): Sources {
-  const after = new Map(before);
-  const seen = step.kind === 'agent' ? sourceSeenBy(step, before) : undefined;
-  for (const fill of step.fills) {
-    const source = seen ?? sourceOfFill(fill, step.calls[0], before);
-    if (source !== undefined) after.set(fill.name, source);
-    else if (!fill.optional) after.delete(fill.name);
-  }
-  return after;
+function sourcesFilledBy(step: StepOutline, sources: Sources): Source[] {
+  const seen = step.kind === 'agent' ? sourceSeenBy(step, sources) : undefined;
+  return step.fills.flatMap((fill): Source[] => {
+    const source = seen ?? sourceOfFill(fill, step.calls[0], sources);
+    return source === undefined ? [] : [[fill.name, source]];
+  });
 }
 
 function sourceOfFill({ template }: Fill, call: Call | undefined, sources: Sources): string | undefined {

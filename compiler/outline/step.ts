@@ -5,7 +5,7 @@ import type { Path } from '../../schemas/problems.ts';
 import { extraNames, follow } from '../scope.ts';
 import { mayBeLeftOut } from '../templates/parse.ts';
 import { listOf, objectOf, textOf } from './loose.ts';
-import { provenBy, unfoldTest } from './proofs.ts';
+import { unfoldTest, withProofs } from './proofs.ts';
 import type { Call, Fill, StepOutline } from './types.ts';
 
 export function declaredFills(fields: Json | undefined, parent: Path): Fill[] {
@@ -39,9 +39,11 @@ class StepReader {
 
   read(): void {
     const { kind, raw, path, fills } = this.step;
-    if (kind === 'condition') return this.condition();
-    this.exit(['next']);
+    if (kind !== 'condition') this.exit(['next']);
     switch (kind) {
+      case 'condition':
+        this.condition();
+        break;
       case 'agent':
         this.names(['reads']);
         for (const fill of declaredFills(raw.fills, [...path, 'fills'])) fills.push(fill);
@@ -57,6 +59,9 @@ class StepReader {
         break;
       case 'output':
         this.template(['value']);
+        break;
+      default:
+      // The shape check reports an unknown kind.
     }
   }
 
@@ -68,8 +73,8 @@ class StepReader {
     let proven: string[] = [];
     listOf(this.step.raw.rules).forEach((rule, index) => {
       this.test(['rules', index], [], proven);
-      this.exit(['rules', index, 'next'], [...proven, ...provenBy(rule, true)]);
-      proven = [...new Set([...proven, ...provenBy(rule, false)])];
+      this.exit(['rules', index, 'next'], withProofs(proven, rule, true));
+      proven = withProofs(proven, rule, false);
     });
     this.exit(['otherwise'], this.step.raw.onFailure === 'continue' ? [] : proven);
   }
@@ -117,7 +122,7 @@ class StepReader {
     const tool = this.catalog.get(textOf(raw.tool) ?? '');
     this.step.calls.push({ path, raw, tool, valuesKey, values: objectOf(raw[valuesKey]) });
     this.template([...where, valuesKey]);
-    this.template([...where, 'approval', 'approvers']);
+    this.template([...where, 'approval', 'approvers'], ['input']);
     this.names([...where, 'approval', 'show']);
     this.test([...where, 'approval', 'when'], ['input'], []);
   }

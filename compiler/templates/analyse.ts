@@ -109,6 +109,8 @@ class Analysis {
   private token(token: Token, place: Place): void {
     if (TypeGuards.isNumberToken(token)) {
       Object.assign(token, { content: parseNumber(token.getText().replace(/^\+/, '')) });
+    } else if (TypeGuards.isFilteredValueToken(token)) {
+      this.value(new Value(token, liquid), place);
     } else if (TypeGuards.isRangeToken(token)) {
       this.token(token.lhs, place);
       this.token(token.rhs, place);

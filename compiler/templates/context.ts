@@ -29,6 +29,12 @@ export class TemplateContext extends Context {
     this.forFilters = Object.create(this, { memoryLimit: { value: memoryLimit } }) as TemplateContext;
   }
 
+  /** Liquid hands filters the context under its own type. */
+  static of(context: Context): TemplateContext {
+    if (context instanceof TemplateContext) return context;
+    throw new Error('a filter cannot be used in the name of a property');
+  }
+
   override _get(path: (string | number | Drop)[]): unknown {
     let value = super._get(path.slice(0, 1));
     for (const key of path.slice(1)) {

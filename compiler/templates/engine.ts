@@ -1,13 +1,5 @@
-import {
-  CycleTag,
-  defaultOperators,
-  filters,
-  Liquid,
-  toValueSync,
-  type Context,
-  type Emitter,
-} from 'liquidjs';
-import type { Filter, TemplateContext } from './context.ts';
+import { defaultOperators, filters, Liquid, toValueSync, type Context } from 'liquidjs';
+import { TemplateContext, type Filter } from './context.ts';
 import { Computed, LeftOut, Markup, Missing, missingAsNull, plain, print } from './drops.ts';
 import { dateFilters } from './filters/dates.ts';
 import { numberFilters, toDecimal } from './filters/numbers.ts';
@@ -42,7 +34,7 @@ export const liquid = new Liquid({
   ownPropertyOnly: true,
   strictFilters: true,
   outputEscape(this: FilterCall, value: unknown) {
-    return output(this.context as TemplateContext, value);
+    return output(TemplateContext.of(this.context), value);
   },
   operators: {
     ...Object.fromEntries(
@@ -73,7 +65,7 @@ function register(name: string, filter: Filter): void {
     if (value instanceof LeftOut) return value;
     const absent = [value, ...args].find((operand) => operand instanceof Missing);
     if (absent) return absent;
-    const result = filter(this.context as TemplateContext, value, ...args);
+    const result = filter(TemplateContext.of(this.context), value, ...args);
     if (result !== undefined) return result;
     const { input, begin, end } = this.token;
     const start = Math.max(input.lastIndexOf('{{', begin), input.lastIndexOf('{%', begin)) + 2;
@@ -100,13 +92,3 @@ Reflect.deleteProperty(liquid.filters, 'sample');
 
 for (const readsFiles of ['include', 'render', 'layout', 'block'])
   Reflect.deleteProperty(liquid.tags, readsFiles);
-
-// Liquid's own `cycle` prints past the escaping.
-liquid.registerTag(
-  'cycle',
-  class extends CycleTag {
-    override *render(context: Context, emitter: Emitter): Generator<unknown, string> {
-      return output(context as TemplateContext, yield super.render(context, emitter));
-    }
-  },
-);

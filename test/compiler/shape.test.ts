@@ -1,0 +1,42 @@
+import { expect, test } from '@jest/globals';
+import { z } from 'zod';
+import { checkShape } from '../../schemas/check.ts';
+import { Auth } from '../../schemas/definitions/integration.ts';
+import { SetStep, ToolUse } from '../../schemas/definitions/steps.ts';
+import { lines, problemsOf } from './support.ts';
+
+test.each<[z.ZodType, unknown, string[]]>([
+  [ToolUse, undefined, [': is required']],
+  [ToolUse, { tool: 5 }, ['tool: must be text, not a number. Put it in quotes']],
+  [
+    ToolUse,
+    { tool: '', fixd: {}, zzz: 1 },
+    [
+      'tool: must not be empty',
+      'fixd: is not a known key. Did you mean "fixed"?',
+      'zzz: is not a known key. The keys here are tool, fixed, approval, allowExternal',
+    ],
+  ],
+  [ToolUse, { tool: 'a', approval: 'yes' }, ['approval: must be true or false, or an object']],
+  [
+    ToolUse,
+    { tool: 'a', approval: { show: 'x', aprovers: [] } },
+    [
+      'approval.show: must be a list, not text',
+      'approval.aprovers: is not a known key. Did you mean "approvers"?',
+    ],
+  ],
+  [
+    SetStep,
+    { id: 'a', kind: 'set', maxVisits: 1.5, fills: { '1st': 1 } },
+    [
+      'maxVisits: must be a whole number',
+      'fills.1st: this name must be up to 64 letters, digits, "_" or "-", and begin with a letter',
+    ],
+  ],
+  [Auth, { type: 'Bearer s3cret' }, ['type: must be one of none, bearer, header, basic']],
+  [Auth, {}, ['type: is required: one of none, bearer, header, basic']],
+  [z.object({ limit: z.int().max(200) }), { limit: 201 }, ['limit: must be at most 200']],
+])('a wrong shape is explained at its key (%#)', (schema, value, expected) => {
+  expect(lines(problemsOf(checkShape(schema, value)))).toEqual(expected);
+});
