@@ -1,6 +1,7 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { mongoSpec, mongoUri } from './mongo.ts';
 import { LOOPBACK } from './ports.ts';
+import type { Ports } from './server-spec.ts';
 import { Supervisor } from './supervisor.ts';
 import { temporalSpec } from './temporal.ts';
 
@@ -29,12 +30,13 @@ export async function startEmbeddedServers(options: EmbeddedOptions): Promise<Em
   const temporal = options.temporal ? new Supervisor(temporalSpec(dataDir), dataDir, report) : undefined;
   const mongo = options.mongo ? new Supervisor(mongoSpec(dataDir), dataDir, report) : undefined;
   const stop = async () => {
-    await Promise.all([temporal?.stop(), mongo?.stop()]);
+    await Promise.all([temporal, mongo].map(async (server) => server?.stop()));
   };
 
   const failed = new AbortController();
   const abandoned = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
-  const starts = [temporal?.start(abandoned), mongo?.start(abandoned)] as const;
+  const start = async <P extends Ports>(server?: Supervisor<P>) => server?.start(abandoned);
+  const starts = [start(temporal), start(mongo)] as const;
   try {
     const [temporalPorts, mongoPorts] = await Promise.all(starts);
     return {
