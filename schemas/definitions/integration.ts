@@ -56,6 +56,7 @@ const BaseUrl = z
 
 export const Integration = z
   .strictObject({
+    $schema: z.string().optional(),
     key: Key,
     name: Label.optional(),
     description: Description.optional(),

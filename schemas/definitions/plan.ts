@@ -17,6 +17,5 @@ export interface SkeletonStep {
 
 /** The only part of a plan that Temporal sees. The first step follows the trigger. */
 export interface Skeleton {
-  checksResponsibility: boolean;
   steps: SkeletonStep[];
 }

@@ -2,7 +2,15 @@ import { z } from 'zod';
 import { JsonObject } from '../json.ts';
 import { Hosting, HttpTool, Lookup } from './integration.ts';
 
-export const ToolView = z
+const HttpEndpoint = HttpTool.pick({ method: true, path: true, body: true, idempotencyHeader: true }).extend({
+  type: z.literal('http'),
+  integration: z.string(),
+  baseUrl: z.string(),
+});
+export type HttpEndpoint = z.infer<typeof HttpEndpoint>;
+
+/** All that a run relies on in a tool. A plan pins it; credentials are never part of it. */
+export const ToolContract = z
   .object({
     name: z.string(),
     description: z.string(),
@@ -13,22 +21,10 @@ export const ToolView = z
     hosting: Hosting,
     external: z.boolean().describe('Whether its results hold content from outside the workspace.'),
     timeoutSeconds: z.number(),
+    endpoint: z.discriminatedUnion('type', [z.object({ type: z.literal('builtin') }), HttpEndpoint]),
+    lookup: Lookup.extend({ tool: z.string() }).optional(),
   })
   .meta({ id: 'Tool' });
-
-const HttpEndpoint = HttpTool.pick({ method: true, path: true, body: true, idempotencyHeader: true }).extend({
-  type: z.literal('http'),
-  integration: z.string(),
-  baseUrl: z.string(),
-});
-export type HttpEndpoint = z.infer<typeof HttpEndpoint>;
-
-/** All that a run relies on in a tool. A plan pins it; credentials are never part of it. */
-export const ToolContract = z.object({
-  ...ToolView.shape,
-  endpoint: z.discriminatedUnion('type', [z.object({ type: z.literal('builtin') }), HttpEndpoint]),
-  lookup: Lookup.extend({ tool: z.string() }).optional(),
-});
 export type ToolContract = z.infer<typeof ToolContract>;
 
 /** Tools by their full name, such as `erp.create_invoice`. */

@@ -28,6 +28,7 @@ export type Access = z.infer<typeof Access>;
 
 export const Workflow = z
   .strictObject({
+    $schema: z.string().optional(),
     key: Key,
     name: Label.optional(),
     description: Description.optional(),

@@ -9,3 +9,11 @@ export const FieldState = z.union([
 export type FieldState = z.infer<typeof FieldState>;
 
 export type Fields = Record<string, FieldState>;
+
+export const FieldView = z
+  .union([
+    z.object({ value: Json, external: z.boolean(), origins: z.array(z.string()) }),
+    z.object({ noValue: z.string() }),
+  ])
+  .meta({ id: 'FieldValue' });
+export type FieldView = z.infer<typeof FieldView>;

@@ -6,8 +6,7 @@ test('the invoice intake publishes without a warning and pins its tools with the
   const { plan, problems, warnings } = compile(invoiceIntake);
   expect([...problems, ...warnings]).toEqual([]);
   expect(Object.keys(plan!.tools)).toEqual(['erp.find_supplier', 'erp.create_invoice', 'erp.find_invoice']);
-  const { checksResponsibility, steps } = skeletonOf(plan!);
-  expect(checksResponsibility).toBe(true);
+  const { steps } = skeletonOf(plan!);
   expect(steps.slice(0, 2)).toEqual([
     { id: 'read', kind: 'agent', name: 'Read the invoice' },
     { id: 'check', kind: 'condition', name: 'check' },

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { Json } from '../json.ts';
+import { Problem } from '../problems.ts';
+import { FormField } from './fields.ts';
+import { Access } from './workflow.ts';
+
+export const WorkflowSummary = z
+  .object({
+    key: z.string(),
+    name: z.string(),
+    access: Access.describe('As last published. An unpublished workflow is private.'),
+    version: z.int().nullable().describe('The newest published version.'),
+  })
+  .meta({ id: 'WorkflowSummary' });
+export type WorkflowSummary = z.infer<typeof WorkflowSummary>;
+
+export const Draft = z
+  .object({
+    ...WorkflowSummary.shape,
+    definition: Json.optional().describe('For those who may read it.'),
+    problems: z.array(Problem).describe('What keeps the draft from being published.'),
+    warnings: z.array(Problem),
+    changed: z.boolean().describe('Whether it, or a tool that it uses, differs from the newest version.'),
+  })
+  .meta({ id: 'Draft' });
+export type Draft = z.infer<typeof Draft>;
+
+export const Publication = z.object({ version: z.int(), warnings: z.array(Problem) });
+export type Publication = z.infer<typeof Publication>;
+
+export const Version = z
+  .object({ version: z.int(), publishedAt: z.iso.datetime(), definition: Json.optional() })
+  .meta({ id: 'Version' });
+export type Version = z.infer<typeof Version>;
+
+export const InstallationRequest = z.strictObject({
+  version: z.int().min(1).optional().describe('By default the newest.'),
+  connections: z.strictObject({}).optional().describe('No tool of this version needs a connection.'),
+  paused: z.boolean().optional().describe('Pauses triggers that fire by themselves, not starts by hand.'),
+  viewers: z.array(z.string()).max(200).optional().describe('Members who may see the runs that follow.'),
+});
+export type InstallationRequest = z.infer<typeof InstallationRequest>;
+
+export const Installation = z
+  .object({
+    workflow: z.string(),
+    version: z.int(),
+    paused: z.boolean(),
+    viewers: z.array(z.string()),
+    fields: z.record(z.string(), FormField).describe('The form of the installed version.'),
+  })
+  .meta({ id: 'Installation' });
+export type Installation = z.infer<typeof Installation>;

@@ -1,0 +1,10 @@
+/** What a tool answered, before it is parsed. */
+export interface ToolAnswer {
+  body: string;
+  /** Whether the body is meant to be JSON. */
+  isJson: boolean;
+  /** The outside sources that shaped it. */
+  origins: string[];
+  /** Why the body is missing, although the service reported a success. */
+  lost?: string;
+}

@@ -1,0 +1,48 @@
+import type { Skeleton } from '../definitions/plan.ts';
+import type { ReceivedSignal } from './signals.ts';
+import type { EndStatus } from './run.ts';
+
+// Everything here is stored in Temporal's history: ids, counts and choices, never users' values.
+
+export interface RunKey {
+  run: string;
+  /** Counts retries of the run. Work for an earlier attempt changes nothing. */
+  attempt: number;
+}
+
+export interface StepKey extends RunKey {
+  /** How many steps the run has finished before this one. */
+  position: number;
+}
+
+export interface TurnKey extends StepKey {
+  turn: number;
+}
+
+export interface CallKey extends TurnKey {
+  call: number;
+}
+
+export interface Place {
+  position: number;
+  /** Null for the responsibility check, which comes before the first step. */
+  step: string | null;
+  turn: number;
+}
+
+export interface RunArguments {
+  attempt: number;
+  skeleton: Skeleton;
+  place: Place;
+  /** Signals carried across continue-as-new. */
+  signals: ReceivedSignal[];
+}
+
+/** The step is over. */
+export type Move = { type: 'next'; step: string } | { type: 'ended'; status: EndStatus | 'superseded' };
+
+/** The activity has to be run again: after a signal or a delay, or as a regular activity. */
+export type Pause =
+  | { type: 'wait'; id: string; forPerson: boolean; timeoutMs?: number }
+  | { type: 'sleep'; ms: number }
+  | { type: 'slow' };

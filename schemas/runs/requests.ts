@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { Json, JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
+import { PageQuery } from '../paging.ts';
+import { RunStatus } from './run.ts';
+
+export const StartRequest = z.strictObject({
+  input: JsonObject.default({}),
+  draft: z.boolean().default(false).describe('Run the draft as a test. Its writes are real.'),
+});
+export type StartRequest = z.infer<typeof StartRequest>;
+
+export const WaitQuery = z.strictObject({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .max(limits.waitSeconds)
+    .default(0)
+    .describe('Seconds to hold the answer while the run is queued or working.'),
+});
+
+export const RunsQuery = PageQuery.extend({ workflow: z.string().optional(), status: RunStatus.optional() });
+export type RunsQuery = z.infer<typeof RunsQuery>;
+
+export const DecisionRequest = z.strictObject({
+  decision: z.enum(['approve', 'reject']),
+  input: JsonObject.optional().describe('Values to change. Those not named stay as proposed.'),
+  comment: z.string().max(limits.commentCharacters).optional(),
+});
+export type DecisionRequest = z.infer<typeof DecisionRequest>;
+
+export const AnswerRequest = z.strictObject({
+  answer: z.union([z.string().trim().min(1).max(limits.answerCharacters), z.number(), z.boolean()]),
+});
+export type AnswerRequest = z.infer<typeof AnswerRequest>;
+
+export const ResumeRequest = z.strictObject({
+  outcome: z.enum(['done', 'not_done']).optional().describe('Needed when the outcome of a write is unknown.'),
+  result: Json.optional().describe('With `done`: what the service would have answered.'),
+});
+export type ResumeRequest = z.infer<typeof ResumeRequest>;

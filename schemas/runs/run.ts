@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { Json, JsonObject } from '../json.ts';
+import { FieldView } from './fields.ts';
+import { Interruption, Pending } from './waits.ts';
+
+const OpenStatus = z.enum(['queued', 'running', 'waiting', 'interrupted']);
+const EndStatus = z.enum(['completed', 'failed', 'skipped', 'rejected', 'cancelled']);
+export type EndStatus = z.infer<typeof EndStatus>;
+
+export const RunStatus = z.enum([...OpenStatus.options, ...EndStatus.options]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export const openStatuses = OpenStatus.options;
+
+export function hasEnded(status: RunStatus): status is EndStatus {
+  return (EndStatus.options as RunStatus[]).includes(status);
+}
+
+const StepView = z.object({
+  id: z.string(),
+  name: z.string(),
+  status: RunStatus.exclude(['queued', 'skipped']),
+  startedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().optional(),
+  error: z.string().optional(),
+});
+export type StepView = z.infer<typeof StepView>;
+
+export const Run = z
+  .object({
+    id: z.string(),
+    number: z.int(),
+    workflow: z.string(),
+    version: z.int().nullable().describe("Null for a draft's test run."),
+    status: RunStatus,
+    input: JsonObject.nullable(),
+    output: Json,
+    error: z.object({ step: z.string().nullable(), message: z.string() }).nullable(),
+    reason: z.string().optional().describe('Why the run was skipped or rejected.'),
+    interruption: Interruption.nullable(),
+    costEur: z.number().describe('Models have no prices in this version, so this stays 0.'),
+    fields: z.record(z.string(), FieldView),
+    steps: z.array(StepView).describe('One entry per visit, in order.'),
+    pending: z.array(Pending),
+    createdAt: z.iso.datetime(),
+    endedAt: z.iso.datetime().nullable(),
+    abridged: z.literal(true).optional().describe('Lists leave out large values and all but the last steps.'),
+  })
+  .meta({ id: 'Run' });
+export type Run = z.infer<typeof Run>;
+
+export const JournalEntry = z
+  .object({
+    key: z.string().describe('Step, visit, turn and call.'),
+    type: z.enum(['prompt', 'turn', 'result', 'read', 'write', 'approval', 'question', 'interruption']),
+    at: z.iso.datetime(),
+    content: Json,
+  })
+  .meta({ id: 'JournalEntry' });
+export type JournalEntry = z.infer<typeof JournalEntry>;

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { Json, JsonObject } from '../json.ts';
+import { FieldView } from './fields.ts';
+
+const InterruptionReason = z.enum([
+  'overloaded',
+  'timeout',
+  'no_model',
+  'no_credit',
+  'budget',
+  'reconnect',
+  'permission',
+  'outcome_unknown',
+]);
+export type InterruptionReason = z.infer<typeof InterruptionReason>;
+
+const ApprovalRequest = z.object({
+  type: z.literal('approval'),
+  tool: z.string(),
+  input: JsonObject.describe('Exactly what will be sent.'),
+  fixed: z.array(z.string()).describe('The keys of `input` that cannot be edited.'),
+  origins: z.record(z.string(), z.array(z.string())).describe('The outside sources that shaped each value.'),
+  show: z.record(z.string(), FieldView),
+});
+export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
+
+const QuestionRequest = z.object({ type: z.literal('question'), text: z.string() });
+
+export const Interruption = z
+  .object({
+    reason: InterruptionReason,
+    message: z.string(),
+    resumesAt: z.iso.datetime().optional().describe('When the run goes on by itself.'),
+    write: z
+      .object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() })
+      .optional()
+      .describe('The write whose outcome is unknown.'),
+  })
+  .meta({ id: 'Interruption' });
+export type Interruption = z.infer<typeof Interruption>;
+
+const InterruptionRequest = z.object({ type: z.literal('interruption'), ...Interruption.shape });
+
+/** What a run stops for. It stops for one thing at a time. */
+export type WaitRequest = z.infer<
+  typeof ApprovalRequest | typeof QuestionRequest | typeof InterruptionRequest
+>;
+
+const place = {
+  id: z.string(),
+  run: z.string().describe('The run to signal.'),
+  workflow: z.string(),
+  number: z.int(),
+  step: z.string().nullable(),
+  since: z.iso.datetime(),
+  expiresAt: z.iso.datetime().optional(),
+};
+
+export const Pending = z
+  .discriminatedUnion('type', [ApprovalRequest.extend(place), QuestionRequest.extend(place)])
+  .meta({ id: 'Pending' });
+export type Pending = z.infer<typeof Pending>;
+
+export const InboxItem = z.union([Pending, InterruptionRequest.extend(place)]);
+export type InboxItem = z.infer<typeof InboxItem>;
+
+export const Outcome = z
+  .discriminatedUnion('status', [
+    z.object({
+      status: z.literal('approved'),
+      by: z.string(),
+      comment: z.string(),
+      edits: JsonObject.describe('The values that the approver changed.'),
+    }),
+    z.object({ status: z.literal('rejected'), by: z.string(), comment: z.string() }),
+    z.object({ status: z.literal('answered'), by: z.string(), answer: z.string() }),
+    z.object({ status: z.literal('done'), by: z.string(), result: Json }),
+    z.object({ status: z.literal('not_done'), by: z.string() }),
+    z.object({ status: z.literal('resumed'), by: z.string().optional() }),
+    z.object({ status: z.literal('expired') }),
+  ])
+  .meta({ id: 'Outcome' });
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Settled = z.object({ id: z.string(), run: z.string(), status: z.string() });
+export type Settled = z.infer<typeof Settled>;

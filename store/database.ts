@@ -1,0 +1,95 @@
+import mongoose from 'mongoose';
+import type { Page, PageQuery } from '../schemas/paging.ts';
+
+const { MongoError, MongoServerError, MongoAPIError, MongoNotConnectedError, MongoTopologyClosedError } =
+  mongoose.mongo;
+
+/** On every record, so that access and deletion never need a join. */
+export interface Owned {
+  workspace: string;
+  owner: string;
+}
+
+export const required = { type: String, required: true } as const;
+export const ownedPaths = { _id: required, workspace: required, owner: required } as const;
+export const Mixed = mongoose.Schema.Types.Mixed;
+export const schemaOptions = {
+  versionKey: false,
+  minimize: false,
+  autoIndex: false,
+  autoCreate: false,
+} as const;
+
+export function ownedBy({ workspace, owner }: Owned): Owned {
+  return { workspace, owner };
+}
+
+export async function connectDatabase(uri: string): Promise<void> {
+  await mongoose.connect(uri, {
+    // Short, so that an outage gives callers a quick 503 and gives runs a pause.
+    serverSelectionTimeoutMS: 2000,
+    connectTimeoutMS: 3000,
+    heartbeatFrequencyMS: 1000,
+    bufferCommands: false,
+    ignoreUndefined: true,
+    // A claim must outlive a failover or a power cut, whatever the address asks for.
+    writeConcern: { w: 'majority', journal: true },
+    readPreference: 'primary',
+  });
+}
+
+export async function disconnectDatabase(): Promise<void> {
+  await mongoose.disconnect();
+}
+
+export function database(): mongoose.mongo.Db {
+  const { db } = mongoose.connection;
+  if (!db) throw new Error('The database is not connected.');
+  return db;
+}
+
+export async function isReplicaSet(): Promise<boolean> {
+  const { setName, msg } = await database().command({ hello: 1 });
+  return setName !== undefined || msg === 'isdbgrid';
+}
+
+export async function pingDatabase(): Promise<void> {
+  await database().command({ ping: 1 });
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return error instanceof MongoServerError && error.code === 11000;
+}
+
+/** False if a unique index refused the write. */
+export async function unlessDuplicate(write: PromiseLike<unknown>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (isDuplicate(error)) return false;
+    throw error;
+  }
+}
+
+/** Shutdown, election, unreachable host, write concern and full disk. */
+const outageCodes = new Set([6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031]);
+
+export function isOutage(error: unknown): boolean {
+  if (error instanceof MongoServerError) return outageCodes.has(Number(error.code));
+  if (error instanceof MongoNotConnectedError || error instanceof MongoTopologyClosedError) return true;
+  if (error instanceof MongoError) return !(error instanceof MongoAPIError);
+  return error instanceof mongoose.Error.MongooseServerSelectionError;
+}
+
+/** Reads one row more than the page holds, to learn whether another page follows. */
+export async function readPage<T>(
+  { limit }: PageQuery,
+  read: (count: number) => PromiseLike<T[]>,
+  cursorOf: (item: T) => string,
+): Promise<Page<T>> {
+  const found = await read(limit + 1);
+  const items = found.slice(0, limit);
+  const last = items.at(-1);
+  return { items, next: last !== undefined && found.length > limit ? cursorOf(last) : null };
+}

@@ -1,0 +1,63 @@
+import mongoose from 'mongoose';
+import type { IntegrationView } from '../../schemas/definitions/integration.ts';
+import { parseJson, stringifyJson } from '../../schemas/json.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { ownedBy, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+
+interface IntegrationRecord extends Owned {
+  _id: string;
+  key: string;
+  definition: string;
+  sealedAuth: string;
+}
+
+export interface SavedIntegration {
+  /** Without its secrets. */
+  definition: IntegrationView;
+  sealedAuth: string;
+}
+
+const Integrations = mongoose.model(
+  'Integration',
+  new mongoose.Schema<IntegrationRecord>(
+    { ...ownedPaths, key: required, definition: required, sealedAuth: required },
+    schemaOptions,
+  ).index({ workspace: 1, key: 1 }),
+  'integrations',
+);
+
+const idOf = (workspace: string, key: string) => `${workspace}/${key}`;
+
+function definitionOf({ definition }: IntegrationRecord): IntegrationView {
+  return parseJson(definition) as IntegrationView;
+}
+
+export async function findIntegration(workspace: string, key: string): Promise<SavedIntegration | null> {
+  const record = await Integrations.findById(idOf(workspace, key)).lean();
+  return record && { definition: definitionOf(record), sealedAuth: record.sealedAuth };
+}
+
+export async function findIntegrationsOf(workspace: string): Promise<IntegrationView[]> {
+  return (await Integrations.find({ workspace }).sort({ key: 1 }).lean()).map(definitionOf);
+}
+
+export function listIntegrations(workspace: string, query: PageQuery): Promise<Page<IntegrationView>> {
+  const filter = { workspace, key: { $gt: query.cursor ?? '' } };
+  return readPage(
+    query,
+    async (count) => (await Integrations.find(filter).sort({ key: 1 }).limit(count).lean()).map(definitionOf),
+    ({ key }) => key,
+  );
+}
+
+export async function saveIntegration(holder: Owned, { definition, sealedAuth }: SavedIntegration) {
+  await Integrations.updateOne(
+    { _id: idOf(holder.workspace, definition.key) },
+    { ...ownedBy(holder), key: definition.key, definition: stringifyJson(definition), sealedAuth },
+    { upsert: true },
+  );
+}
+
+export async function removeIntegration(workspace: string, key: string): Promise<boolean> {
+  return (await Integrations.deleteOne({ _id: idOf(workspace, key) })).deletedCount === 1;
+}

@@ -1,0 +1,106 @@
+import mongoose from 'mongoose';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import { parseJson, stringifyJson } from '../../schemas/json.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { ownedPaths, readPage, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
+import { fingerprint, newId } from '../ids.ts';
+import type { WorkflowRecord } from './workflows.ts';
+
+/** A published version, or a draft as it was test-run. It is never changed, and outlives its workflow. */
+export interface PlanRecord extends Owned {
+  _id: string;
+  workflowId: string;
+  key: string;
+  version: number | null;
+  source: string;
+  plan: string;
+  createdAt: Date;
+}
+
+const published = { version: { $gt: 0 } };
+
+const Plans = mongoose.model(
+  'Plan',
+  new mongoose.Schema<PlanRecord>(
+    {
+      ...ownedPaths,
+      workflowId: required,
+      key: required,
+      version: Number,
+      source: required,
+      plan: required,
+      createdAt: Date,
+    },
+    schemaOptions,
+  )
+    .index({ workspace: 1, key: 1, version: -1 }, { unique: true, partialFilterExpression: published })
+    .index({ workflowId: 1, version: -1 }),
+  'plans',
+);
+
+function recordOf(workflow: WorkflowRecord, author: string, plan: Plan) {
+  const { _id: workflowId, workspace, key, draft: source } = workflow;
+  return {
+    workspace,
+    owner: author,
+    workflowId,
+    key,
+    source,
+    plan: stringifyJson(plan),
+    createdAt: new Date(),
+  };
+}
+
+/** Numbers go on after a workflow is deleted and made anew, so that `key@version` names one plan for good. */
+export async function insertVersion(workflow: WorkflowRecord, author: string, plan: Plan): Promise<number> {
+  const { workspace, key } = workflow;
+  for (;;) {
+    const newest = await Plans.findOne({ workspace, key, ...published }, { version: 1 })
+      .sort({ version: -1 })
+      .lean();
+    const version = (newest?.version ?? 0) + 1;
+    const record = { _id: newId('plan'), version, ...recordOf(workflow, author, plan) };
+    if (await unlessDuplicate(Plans.create(record))) return version;
+  }
+}
+
+/** Test runs of an unchanged draft share one plan. */
+export async function insertDraftPlan(workflow: WorkflowRecord, author: string, plan: Plan): Promise<string> {
+  const _id = `draft_${fingerprint([workflow._id, plan])}`;
+  await unlessDuplicate(Plans.create({ _id, version: null, ...recordOf(workflow, author, plan) }));
+  return _id;
+}
+
+export function findVersion(workflowId: string, version: number): Promise<Omit<PlanRecord, 'plan'> | null> {
+  return Plans.findOne({ workflowId, version }, { plan: 0 }).lean();
+}
+
+export function listVersions(
+  workflowId: string,
+  query: PageQuery,
+): Promise<Page<Omit<PlanRecord, 'plan' | 'source'>>> {
+  const filter = { workflowId, version: { $gt: 0, $lt: Number(query.cursor) || Infinity } };
+  return readPage(
+    query,
+    (count) => Plans.find(filter, { plan: 0, source: 0 }).sort({ version: -1 }).limit(count).lean(),
+    ({ version }) => String(version),
+  );
+}
+
+const cachedPlans = 500;
+const cache = new Map<string, Plan>();
+
+export async function loadPlan(id: string): Promise<Plan> {
+  const plan = cache.get(id) ?? (await readPlan(id));
+  // Inserting anew keeps the map in the order of last use.
+  cache.delete(id);
+  cache.set(id, plan);
+  const [oldest] = cache.keys();
+  if (cache.size > cachedPlans && oldest) cache.delete(oldest);
+  return plan;
+}
+
+async function readPlan(id: string): Promise<Plan> {
+  const { plan } = await Plans.findById(id, { plan: 1 }).orFail().lean();
+  return parseJson(plan) as unknown as Plan;
+}

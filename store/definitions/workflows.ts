@@ -1,0 +1,83 @@
+import mongoose from 'mongoose';
+import type { Access } from '../../schemas/definitions/workflow.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import {
+  Mixed,
+  ownedPaths,
+  readPage,
+  required,
+  schemaOptions,
+  unlessDuplicate,
+  type Owned,
+} from '../database.ts';
+
+interface Published {
+  version: number;
+  fingerprint: string;
+  access: Access;
+  sharedWith: string[];
+}
+
+export interface WorkflowRecord extends Owned {
+  _id: string;
+  key: string;
+  name: string;
+  /** The definition as it was sent, YAML or JSON. */
+  draft: string;
+  published: Published | null;
+}
+
+const Workflows = mongoose.model(
+  'Workflow',
+  new mongoose.Schema<WorkflowRecord>(
+    { ...ownedPaths, key: required, name: required, draft: required, published: Mixed },
+    schemaOptions,
+  ).index({ workspace: 1, key: 1 }, { unique: true }),
+  'workflows',
+);
+
+export function findWorkflow(workspace: string, key: string): Promise<WorkflowRecord | null> {
+  return Workflows.findOne({ workspace, key }).lean();
+}
+
+/** The workflows of a workspace that are the member's own, open to all, or shared under one of `names`. */
+export function listWorkflows(
+  member: Owned,
+  names: string[],
+  query: PageQuery,
+): Promise<Page<WorkflowRecord>> {
+  const filter = {
+    workspace: member.workspace,
+    key: { $gt: query.cursor ?? '' },
+    $or: [
+      { owner: member.owner },
+      { 'published.access': { $in: ['workspace' as const, 'public' as const] } },
+      { 'published.sharedWith': { $in: names } },
+    ],
+  };
+  return readPage(
+    query,
+    (count) => Workflows.find(filter).sort({ key: 1 }).limit(count).lean(),
+    ({ key }) => key,
+  );
+}
+
+/** False if the key is taken. */
+export function insertWorkflow(workflow: WorkflowRecord): Promise<boolean> {
+  return unlessDuplicate(Workflows.create(workflow));
+}
+
+export async function updateDraft({ _id, name, draft }: WorkflowRecord): Promise<void> {
+  await Workflows.updateOne({ _id }, { name, draft });
+}
+
+export async function notePublished(id: string, published: Published): Promise<void> {
+  await Workflows.updateOne(
+    { _id: id, 'published.version': { $not: { $gt: published.version } } },
+    { published },
+  );
+}
+
+export async function removeWorkflow(id: string): Promise<void> {
+  await Workflows.deleteOne({ _id: id });
+}

@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import mongoose from 'mongoose';
+import { createBucketIndexes } from './buckets.ts';
+import { database, required, schemaOptions } from './database.ts';
+
+/** Must be safe to run twice: it may be cut off, and two processes may start at once. */
+export type Migration = (db: mongoose.mongo.Db) => Promise<void>;
+
+/** The first entry turns format 1 into format 2, and so on. Only append. */
+const migrations: Migration[] = [];
+
+export class NewerFormat extends Error {}
+
+const Formats = mongoose.model(
+  'Format',
+  new mongoose.Schema<{ _id: string; version: number; databaseId: string }>(
+    { _id: required, version: Number, databaseId: required },
+    schemaOptions,
+  ),
+  'format',
+);
+
+/**
+ * Brings the stored data to this program's format, and makes the indexes of every loaded model.
+ * Gives an id that tells this database from others.
+ */
+export async function prepareDatabase(steps: readonly Migration[] = migrations): Promise<string> {
+  const current = steps.length + 1;
+  const { version, databaseId } = await Formats.findOneAndUpdate(
+    { _id: 'format' },
+    { $setOnInsert: { version: current, databaseId: randomBytes(4).toString('hex') } },
+    { upsert: true, returnDocument: 'after' },
+  ).lean();
+  if (version > current) {
+    throw new NewerFormat(
+      `The data has format ${version}, and this Stellwerk reads up to format ${current}. ` +
+        'Use the newer Stellwerk that wrote it, or restore a backup.',
+    );
+  }
+  for (const [index, migrate] of [...steps.entries()].slice(version - 1)) {
+    await migrate(database());
+    await Formats.updateOne({ _id: 'format' }, { $max: { version: index + 2 } });
+  }
+  await Promise.all([
+    ...Object.values(mongoose.models).map((model) => model.createIndexes()),
+    createBucketIndexes(),
+  ]);
+  return databaseId;
+}

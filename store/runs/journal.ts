@@ -1,0 +1,62 @@
+import mongoose from 'mongoose';
+import { Mixed, ownedBy, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import { loadValue, storeValue, type RunOwned, type Stored } from './values.ts';
+
+type EntryType = 'prompt' | 'turn' | 'result' | 'read';
+
+interface JournalRecord extends RunOwned {
+  /** `run/step/visit`, then the turn and the call. */
+  _id: string;
+  type: EntryType;
+  content: Stored<unknown>;
+  createdAt: Date;
+}
+
+const Journal = mongoose.model(
+  'Journal',
+  new mongoose.Schema<JournalRecord>(
+    { ...ownedPaths, run: required, type: required, content: Mixed, createdAt: Date },
+    schemaOptions,
+  ).index({ run: 1, createdAt: 1 }),
+  'journal',
+);
+
+export async function recall<T>(key: string): Promise<T | undefined> {
+  const entry = await Journal.findById(key).lean();
+  return entry ? loadValue(entry.content as Stored<T>) : undefined;
+}
+
+/** The entries of one type under `prefix/`, by key. */
+export async function recallUnder<T>(prefix: string, type: EntryType): Promise<Map<string, T>> {
+  // "0" is the character after "/".
+  const entries = await Journal.find({ _id: { $gt: `${prefix}/`, $lt: `${prefix}0` }, type }).lean();
+  return new Map(
+    await Promise.all(
+      entries.map(async ({ _id, content }) => [_id, await loadValue(content as Stored<T>)] as const),
+    ),
+  );
+}
+
+/** Does the work unless its result is recorded. Of two that race, both get the one result that was stored. */
+export async function once<T>(
+  holder: RunOwned,
+  type: EntryType,
+  key: string,
+  work: () => Promise<T>,
+): Promise<T> {
+  const recorded = await recall<T>(key);
+  if (recorded !== undefined) return recorded;
+  const result = await work();
+  const content = await storeValue(result, holder);
+  const entry = { _id: key, ...ownedBy(holder), run: holder.run, type, content, createdAt: new Date() };
+  const isFirst = await unlessDuplicate(Journal.insertMany([entry], { lean: true }));
+  return isFirst ? result : once(holder, type, key, work);
+}
+
+export function findJournalOf(run: string): Promise<JournalRecord[]> {
+  return Journal.find({ run }).lean();
+}
+
+export async function removeJournalOf(run: string): Promise<void> {
+  await Journal.deleteMany({ run });
+}

@@ -1,0 +1,262 @@
+import mongoose from 'mongoose';
+import type { FileRef } from '../../schemas/definitions/fields.ts';
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { RunsQuery } from '../../schemas/runs/requests.ts';
+import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
+import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
+import { Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import type { Stored } from './values.ts';
+
+export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
+
+export interface CurrentStep {
+  /** Null for the responsibility check. */
+  step: string | null;
+  visit: number;
+  /** A retry keeps the visit, and so finds the journal of the failed try. */
+  tries: number;
+  /** Templates read this as "now", so that running a step again renders the same values. */
+  startedAt: Date;
+}
+
+export interface FinishedStep extends CurrentStep {
+  status: 'completed' | 'failed' | 'rejected' | 'cancelled';
+  endedAt: Date;
+  next?: string;
+  error?: string;
+}
+
+export interface Waiting {
+  id: string;
+  type: WaitRequest['type'];
+  /** Empty while the run goes on by itself. */
+  deciders: string[];
+  expiresAt?: Date;
+  /** The files that deciders may download. */
+  files: string[];
+  /** The write whose outcome is unknown. */
+  write?: string;
+}
+
+export interface RunRecord extends Owned {
+  _id: string;
+  viewers: string[];
+  workflow: string;
+  number: number;
+  version: number | null;
+  plan: string;
+  idempotencyKey?: string;
+  /** The run at the top of a tree of runs. Claims and cancelling contend on its document. */
+  root: string;
+  status: RunStatus;
+  attempt: number;
+  /** Grows with every change of state. An activity writes only to the revision that it read. */
+  revision: number;
+  position: number;
+  /** The step at work. In a run that has ended, the one at which a retry goes on. */
+  current: CurrentStep;
+  /** Both are keyed by `slot(name)`. */
+  visits: Record<string, number>;
+  fields: Record<string, StoredField>;
+  files: FileRef[];
+  input: Stored<JsonObject>;
+  output?: Stored<Json>;
+  error: { step: string | null; message: string } | null;
+  reason?: string;
+  costMicroEur: number;
+  waiting: Waiting | null;
+  /** A decision that was accepted and that the run has not yet taken. */
+  decided: { id: string; type: WaitRequest['type']; outcome: Stored<Outcome> } | null;
+  /** The failures in a row of one call. */
+  setbacks: { call: string; count: number; since: Date } | null;
+  /** The run comes from a backup, and may have written more than its journal says. */
+  restored?: boolean;
+  /** Its content is being removed. */
+  deleted?: boolean;
+  lastClaim?: string;
+  /** When the reconciler looks at the run, unless it moves before. */
+  checkAt: Date | null;
+  createdAt: Date;
+  endedAt: Date | null;
+}
+
+export interface RunWithSteps extends RunRecord {
+  steps: FinishedStep[];
+}
+
+const schema = new mongoose.Schema<RunWithSteps>(
+  {
+    ...ownedPaths,
+    viewers: [String],
+    workflow: required,
+    number: Number,
+    version: Number,
+    plan: required,
+    idempotencyKey: String,
+    root: required,
+    status: required,
+    attempt: Number,
+    revision: Number,
+    position: Number,
+    current: Mixed,
+    steps: Mixed,
+    visits: Mixed,
+    fields: Mixed,
+    files: Mixed,
+    input: Mixed,
+    output: Mixed,
+    error: Mixed,
+    reason: String,
+    costMicroEur: Number,
+    waiting: Mixed,
+    decided: Mixed,
+    setbacks: Mixed,
+    restored: Boolean,
+    deleted: Boolean,
+    lastClaim: String,
+    checkAt: Date,
+    createdAt: Date,
+    endedAt: Date,
+  },
+  schemaOptions,
+)
+  .index({ workspace: 1, workflow: 1, number: -1 }, { unique: true })
+  .index({ idempotencyKey: 1 }, { unique: true, sparse: true })
+  .index({ owner: 1, _id: -1 })
+  .index({ owner: 1, workflow: 1, _id: -1 })
+  .index({ owner: 1, status: 1, _id: -1 })
+  .index({ viewers: 1, _id: -1 })
+  .index(
+    { 'waiting.deciders': 1, _id: 1 },
+    { partialFilterExpression: { 'waiting.deciders': { $exists: true } } },
+  )
+  .index({ 'files.id': 1 }, { sparse: true })
+  .index({ checkAt: 1 })
+  .index({ endedAt: 1 });
+
+export const Runs = mongoose.model('Run', schema, 'runs');
+
+/** mongoose drops keys such as `constructor`, which is a fine name for a field or a step. */
+export const slot = (name: string): string => `_${name}`;
+export const nameInSlot = (key: string): string => key.slice(1);
+
+export type RunChange = Partial<RunRecord> & Record<`${'fields' | 'visits'}.${string}`, StoredField | number>;
+
+const withoutSteps = { steps: 0 } as const;
+const present = { deleted: { $ne: true } };
+const isOpen = { status: { $in: openStatuses } };
+
+export function findRun(id: string): Promise<RunRecord | null> {
+  return Runs.findOne({ _id: id, ...present }, withoutSteps).lean();
+}
+
+export function findRunWithSteps(id: string): Promise<RunWithSteps | null> {
+  return Runs.findOne({ _id: id, ...present }).lean();
+}
+
+export function findRunByIdempotencyKey(idempotencyKey: string): Promise<RunRecord | null> {
+  return Runs.findOne({ idempotencyKey }, withoutSteps).lean();
+}
+
+export async function findFinishedStep(id: string, position: number): Promise<FinishedStep | undefined> {
+  const run = await Runs.findById(id, { status: 1, steps: { $slice: [position, 1] } }).lean();
+  return run?.steps[0];
+}
+
+export async function isRunOpen(id: string): Promise<boolean> {
+  return (await Runs.exists({ _id: id, ...isOpen })) !== null;
+}
+
+/** The one way in which a run's state changes. Null if someone else changed it first. */
+export function changeRun(
+  run: RunRecord,
+  change: RunChange,
+  finished?: FinishedStep,
+): Promise<RunRecord | null> {
+  return Runs.findOneAndUpdate(
+    { _id: run._id, revision: run.revision },
+    {
+      $set: change,
+      $inc: { revision: 1, position: finished ? 1 : 0 },
+      ...(finished && { $push: { steps: finished } }),
+    },
+    { returnDocument: 'after', projection: withoutSteps },
+  ).lean();
+}
+
+/** A write and not a read, so that it is ordered against a cancel even across a failover. */
+export async function noteClaim(run: RunRecord, claim: string): Promise<boolean> {
+  const { matchedCount } = await Runs.updateOne({ _id: run.root, ...isOpen }, { lastClaim: claim });
+  return matchedCount === 1;
+}
+
+export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {
+  await Runs.updateOne({ _id: run._id, revision: run.revision }, { checkAt });
+}
+
+export function findRunsToCheck(count: number): Promise<RunRecord[]> {
+  return Runs.find({ checkAt: { $lte: new Date() } }, withoutSteps)
+    .sort({ checkAt: 1 })
+    .limit(count)
+    .lean();
+}
+
+export function findRunsEndedBefore(time: Date, count: number): Promise<RunRecord[]> {
+  return Runs.find({ endedAt: { $lt: time } }, withoutSteps)
+    .limit(count)
+    .lean();
+}
+
+const stepsInLists = 100;
+
+export function listRuns(member: string, query: RunsQuery): Promise<Page<RunWithSteps>> {
+  const filter = {
+    ...present,
+    status: query.status ?? { $ne: 'skipped' as const },
+    ...(query.workflow !== undefined && { workflow: query.workflow }),
+    ...(query.cursor !== undefined && { _id: { $lt: query.cursor } }),
+  };
+  const visible = {
+    $or: [
+      { owner: member, ...filter },
+      { viewers: member, ...filter },
+    ],
+  };
+  return readPage(
+    query,
+    (count) =>
+      Runs.find(visible, { steps: { $slice: -stepsInLists } })
+        .sort({ _id: -1 })
+        .limit(count)
+        .lean(),
+    (run) => run._id,
+  );
+}
+
+export function listRunsWaitingFor(member: string, query: PageQuery): Promise<Page<RunRecord>> {
+  const filter = { 'waiting.deciders': member, _id: { $gt: query.cursor ?? '' } };
+  return readPage<RunRecord>(
+    query,
+    (count) => Runs.find(filter, withoutSteps).sort({ _id: 1 }).limit(count).lean(),
+    (run) => run._id,
+  );
+}
+
+export async function isFileShownTo(member: string, file: string): Promise<boolean> {
+  const shown = [{ viewers: member }, { 'waiting.deciders': member, 'waiting.files': file }];
+  return (await Runs.exists({ 'files.id': file, $or: shown })) !== null;
+}
+
+export async function isFileInUse(file: string): Promise<boolean> {
+  return (await Runs.exists({ 'files.id': file, ...present })) !== null;
+}
+
+export async function markUnfinishedRunsRestored(): Promise<void> {
+  await Runs.updateMany(isOpen, { restored: true, checkAt: new Date() });
+  await Runs.updateMany({ status: 'failed' }, { restored: true });
+}
+
+export async function removeRun(id: string): Promise<void> {
+  await Runs.deleteOne({ _id: id });
+}

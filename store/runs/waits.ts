@@ -1,0 +1,70 @@
+import mongoose from 'mongoose';
+import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
+import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import type { RunOwned, Stored } from './values.ts';
+
+/** An approval, a question or an interruption. Whether it is open is told by its run's `waiting`. */
+export interface WaitRecord extends RunOwned {
+  _id: string;
+  /** The journal key of what waits, so that asking again finds the same wait. */
+  key: string;
+  type: WaitRequest['type'];
+  step: string | null;
+  request: Stored<WaitRequest>;
+  deciders: string[];
+  files: string[];
+  /** For an approval: the fingerprint of the visit, the tool and the proposed values. */
+  proposal?: string;
+  expiresAt?: Date;
+  outcome?: Stored<Outcome>;
+  createdAt: Date;
+}
+
+const Waits = mongoose.model(
+  'Wait',
+  new mongoose.Schema<WaitRecord>(
+    {
+      ...ownedPaths,
+      run: required,
+      key: required,
+      type: required,
+      step: String,
+      request: Mixed,
+      deciders: [String],
+      files: [String],
+      proposal: String,
+      expiresAt: Date,
+      outcome: Mixed,
+      createdAt: Date,
+    },
+    schemaOptions,
+  )
+    .index({ key: 1 }, { unique: true })
+    .index({ run: 1, proposal: 1 }),
+  'waits',
+);
+
+export function findWait(id: string): Promise<WaitRecord | null> {
+  return Waits.findById(id).lean();
+}
+
+export function findWaitByKey(key: string): Promise<WaitRecord | null> {
+  return Waits.findOne({ key }).lean();
+}
+
+export function findWaitsOf(run: string, proposal?: string): Promise<WaitRecord[]> {
+  return Waits.find({ run, ...(proposal && { proposal }) }).lean();
+}
+
+/** False if one with this key exists. */
+export function insertWait(wait: WaitRecord): Promise<boolean> {
+  return unlessDuplicate(Waits.insertMany([wait], { lean: true }));
+}
+
+export async function recordOutcome(id: string, outcome: Stored<Outcome>): Promise<void> {
+  await Waits.updateOne({ _id: id, outcome: { $exists: false } }, { outcome });
+}
+
+export async function removeWaitsOf(run: string): Promise<void> {
+  await Waits.deleteMany({ run });
+}

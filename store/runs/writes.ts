@@ -1,0 +1,80 @@
+import mongoose from 'mongoose';
+import type { JsonObject } from '../../schemas/json.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import type { RunOwned, Stored } from './values.ts';
+
+export type AttemptEnd =
+  | { state: 'done'; answer: Stored<ToolAnswer>; settledBy?: string }
+  | { state: 'refused'; detail: string; final: boolean }
+  | { state: 'unknown'; detail: string };
+
+/** One write and the latest attempt at it. */
+export interface WriteRecord extends RunOwned {
+  /** The journal key of the call. */
+  _id: string;
+  tool: string;
+  input: Stored<JsonObject>;
+  idempotencyKey: string;
+  attempt: number;
+  runAttempt: number;
+  /** How many attempts in a row were sent while an earlier one was in doubt. */
+  repeats: number;
+  /** Nothing was sent: the record stands for what may have been sent after a backup was made. */
+  afterRestore: boolean;
+  /** When the first attempt that is still in doubt was claimed. */
+  sentAt: Date;
+  /** The claim's deadline plus the tool's timeout: by then even a slow worker has given up. */
+  quietAt: Date;
+  /** Null while the attempt is claimed and has no result. */
+  end: AttemptEnd | null;
+}
+
+const Writes = mongoose.model(
+  'Write',
+  new mongoose.Schema<WriteRecord>(
+    {
+      ...ownedPaths,
+      run: required,
+      tool: required,
+      input: Mixed,
+      idempotencyKey: required,
+      attempt: Number,
+      runAttempt: Number,
+      repeats: Number,
+      afterRestore: Boolean,
+      sentAt: Date,
+      quietAt: Date,
+      end: Mixed,
+    },
+    schemaOptions,
+  ).index({ run: 1 }),
+  'writes',
+);
+
+const notDone = { 'end.state': { $ne: 'done' } } as const;
+
+export function findWrite(key: string): Promise<WriteRecord | null> {
+  return Writes.findById(key).lean();
+}
+
+export function findWritesOf(run: string): Promise<WriteRecord[]> {
+  return Writes.find({ run }).lean();
+}
+
+/** Each attempt number is won once, and none is won after a success. */
+export async function insertClaim(claim: WriteRecord): Promise<boolean> {
+  if (claim.attempt === 1) return unlessDuplicate(Writes.insertMany([claim], { lean: true }));
+  const { _id, ...next } = claim;
+  const { matchedCount } = await Writes.updateOne({ _id, attempt: claim.attempt - 1, ...notDone }, next);
+  return matchedCount === 1;
+}
+
+/** A success counts from any attempt, however late. A failure speaks only for its own attempt. */
+export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd): Promise<void> {
+  await Writes.updateOne(end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null }, { end });
+}
+
+export async function removeWritesOf(run: string): Promise<void> {
+  await Writes.deleteMany({ run });
+}
