@@ -1,0 +1,65 @@
+import { APIConnectionError, APIConnectionTimeoutError, APIError, APIUserAbortError } from 'openai';
+import { z } from 'zod';
+import { retryAfterMs } from '../schemas/retry-after.ts';
+import { withoutSecrets } from '../schemas/secrets.ts';
+
+/**
+ * - `overloaded` and `timeout` pass by themselves.
+ * - `no_model` and `no_credit` need an operator.
+ * - `error` is the server's own failure, which may or may not come again.
+ * - `refused`, `too_long` and `cannot_see` would come again for the same request.
+ */
+type FaultKind =
+  'overloaded' | 'timeout' | 'no_model' | 'no_credit' | 'error' | 'refused' | 'too_long' | 'cannot_see';
+
+export class ModelFault extends Error {
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+const ErrorBody = z
+  .object({ code: z.unknown().optional(), type: z.unknown().optional(), message: z.string().catch('') })
+  .catch({ message: '' });
+
+const creditCodes = /insufficient_quota|billing_error|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
+const contextCodes = /context_length_exceeded|exceed_context_size|maximum context length/;
+
+/** For an error that a server sends with any status, 200 included. */
+export function faultOfBody(body: unknown, apiKey: string, response?: APIError): ModelFault {
+  const { code, type, message } = ErrorBody.parse(body);
+  const status = response?.status ?? (typeof code === 'number' ? code : 500);
+  const retryAfter = retryAfterMs(response?.headers?.get('retry-after'));
+  const quote = withoutSecrets(message || (response?.message ?? 'no choices'), [apiKey]).slice(0, 500);
+  const kind = kindOf(status, `${String(code)} ${String(type)} ${message}`, retryAfter !== undefined);
+  return new ModelFault(kind, `the model's server answered ${status}: ${quote}`, retryAfter);
+}
+
+// Servers agree on neither status nor code for some causes, which leaves their words.
+function kindOf(status: number, words: string, hasRetryAfter: boolean): FaultKind {
+  if (creditCodes.test(words)) return 'no_credit';
+  if (contextCodes.test(words) || status === 413) return 'too_long';
+  if (status === 402) return hasRetryAfter ? 'overloaded' : 'no_credit';
+  if (status === 408 || status === 504) return 'timeout';
+  if ([409, 429, 502, 503, 529].includes(status)) return 'overloaded';
+  if (/\b(images?|image_url|vision|multimodal)\b/i.test(words)) return 'cannot_see';
+  if (status === 401 || status === 404) return 'no_model';
+  return status >= 500 ? 'error' : 'refused';
+}
+
+export function faultOfError(error: unknown, apiKey: string, timeoutMs: number): ModelFault {
+  const aborted =
+    error instanceof APIUserAbortError || (error instanceof Error && error.name === 'AbortError');
+  if (aborted || error instanceof APIConnectionTimeoutError) {
+    return new ModelFault('timeout', `the model did not answer within ${timeoutMs / 1000} s`);
+  }
+  if (error instanceof APIConnectionError) {
+    return new ModelFault('overloaded', "the model's server at OPENAI_BASE_URL cannot be reached");
+  }
+  if (error instanceof APIError) return faultOfBody(error.error, apiKey, error as APIError);
+  return new ModelFault('error', "the answer of the model's server broke off or is not JSON");
+}

@@ -1,0 +1,68 @@
+import OpenAI from 'openai';
+import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from 'openai/resources';
+import { isJsonObject } from '../schemas/json.ts';
+import { Completion } from '../schemas/runs/messages.ts';
+import { faultOfBody, faultOfError } from './faults.ts';
+import { replyOf, type Reply } from './replies.ts';
+
+export type Message = ChatCompletionMessageParam;
+export type ModelTool = ChatCompletionFunctionTool['function'];
+
+export interface ProviderSettings {
+  baseUrl: string;
+  /** Empty for a local server that needs none. */
+  apiKey: string;
+  defaultModel?: string;
+}
+
+export interface ModelRequest {
+  model: string;
+  messages: Message[];
+  tools: ModelTool[];
+  /** Ask the server to allow nothing but a call. Not every server can. */
+  mustCall: boolean;
+}
+
+/** Node's fetch waits no longer than this for an answer to begin. */
+const timeoutMs = 300_000;
+
+/** Any server that speaks OpenAI's chat completions. */
+export class ModelProvider {
+  private readonly client: OpenAI;
+
+  constructor(readonly settings: ProviderSettings) {
+    this.client = new OpenAI({
+      baseURL: settings.baseUrl,
+      apiKey: settings.apiKey || 'none',
+      // The run backs off by itself, where users can see it.
+      maxRetries: 0,
+      logLevel: 'off',
+    });
+  }
+
+  /** Throws a `ModelFault`, or the reason of `cancelled`. */
+  async complete({ model, messages, tools, mustCall }: ModelRequest, cancelled: AbortSignal): Promise<Reply> {
+    const { apiKey } = this.settings;
+    const body: unknown = await this.client.chat.completions
+      .create(
+        {
+          model,
+          messages,
+          tools: tools.map((tool) => ({ type: 'function', function: tool })),
+          ...(mustCall && { tool_choice: 'required' }),
+        },
+        // The client's own timeout ends with the headers.
+        { signal: AbortSignal.any([cancelled, AbortSignal.timeout(timeoutMs)]) },
+      )
+      .catch((error: unknown) => {
+        cancelled.throwIfAborted();
+        throw faultOfError(error, apiKey, timeoutMs);
+      });
+    const completion = Completion.safeParse(body).data;
+    const choice = completion?.choices[0];
+    if (!completion || !choice || choice.finish_reason === 'error') {
+      throw faultOfBody(choice?.error ?? (isJsonObject(body) ? body.error : undefined), apiKey);
+    }
+    return replyOf(choice, completion.usage, messages);
+  }
+}

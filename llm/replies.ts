@@ -1,0 +1,81 @@
+import type { ChatCompletionAssistantMessageParam, ChatCompletionMessageParam } from 'openai/resources';
+import { isJsonObject, parseForeignJson, stringifyJson, type JsonObject } from '../schemas/json.ts';
+import type { Completion } from '../schemas/runs/messages.ts';
+
+type Arguments = { arguments: JsonObject } | { problem: string };
+export type ModelCall = { id: string; name: string } & Arguments;
+
+export interface Reply {
+  /** To be sent back in later turns. Only what a server would refuse is changed. */
+  message: ChatCompletionAssistantMessageParam;
+  calls: ModelCall[];
+  usage: Completion['usage'];
+}
+
+export function replyOf(
+  { message, finish_reason }: Completion['choices'][number],
+  usage: Completion['usage'],
+  earlier: readonly ChatCompletionMessageParam[],
+): Reply {
+  const { tool_calls: proposed, ...rest } = message;
+  const usedIds = new Set(earlier.flatMap((sent) => (sent.role === 'tool' ? [sent.tool_call_id] : [])));
+  const tidied = (proposed ?? []).map((call, index, all) => {
+    // Nine letters or digits, which the strictest servers demand.
+    const id = call.id && !usedIds.has(call.id) ? call.id : `c${String(usedIds.size).padStart(8, '0')}`;
+    usedIds.add(id);
+    const name = call.function?.name || 'unnamed';
+    const raw = call.function?.arguments;
+    const parsed = parseArguments(raw, finish_reason === 'length' && index === all.length - 1);
+    const text = isObjectText(raw) ? raw : stringifyJson('arguments' in parsed ? parsed.arguments : {});
+    return {
+      call: { id, name, ...parsed },
+      sent: { ...call, id, type: 'function' as const, function: { ...call.function, name, arguments: text } },
+    };
+  });
+  const echoed = tidied.length
+    ? { ...rest, tool_calls: tidied.map(({ sent }) => sent) }
+    : { ...rest, content: rest.content || '(no answer)' };
+  return {
+    message: { ...echoed, role: 'assistant' } as ChatCompletionAssistantMessageParam,
+    calls: tidied.map(({ call }) => call),
+    usage,
+  };
+}
+
+/** Some servers parse the arguments of earlier turns, and fail on what their own model wrote. */
+function isObjectText(raw: unknown): raw is string {
+  try {
+    return typeof raw === 'string' && isJsonObject(JSON.parse(raw));
+  } catch {
+    return false;
+  }
+}
+
+const saysNothing = /^(|null|none|nil|undefined|\[\s*\]|\(\s*\))$/i;
+
+function parseArguments(raw: unknown, mayBeCutOff: boolean): Arguments {
+  if (isJsonObject(raw)) return { arguments: raw };
+  const text = (typeof raw === 'string' ? raw : stringifyJson(raw))
+    .trim()
+    .replace(/^```(?:json)?([^]*)```$/, '$1')
+    .trim();
+  const cutOff = { problem: 'The arguments were cut off at the length limit. Call again with less text.' };
+  if (saysNothing.test(text)) return mayBeCutOff ? cutOff : { arguments: {} };
+  try {
+    const value = parseForeignJson(text);
+    if (isJsonObject(value)) return { arguments: value };
+    // Encoded twice.
+    if (typeof value === 'string') return parseArguments(value, mayBeCutOff);
+    return { problem: 'The arguments must be a JSON object.' };
+  } catch (error) {
+    return mayBeCutOff
+      ? cutOff
+      : { problem: `The arguments are not valid JSON: ${(error as Error).message}.` };
+  }
+}
+
+/** An argument that should be an object, which models also send as text or as nothing. */
+export function objectIn(argument: unknown): JsonObject | undefined {
+  const parsed = parseArguments(argument, false);
+  return 'arguments' in parsed ? parsed.arguments : undefined;
+}

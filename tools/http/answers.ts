@@ -1,0 +1,40 @@
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { retryAfterMs } from '../../schemas/retry-after.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { withoutSecrets } from '../../schemas/secrets.ts';
+import { ToolFault } from '../faults.ts';
+import type { HttpResponse } from './client.ts';
+
+const quotedCharacters = 500;
+
+/** Gives the answer for a 2xx, and throws the `ToolFault` that any other status means. */
+export function answerOf(
+  tool: ToolContract,
+  { status, headers, body }: HttpResponse,
+  secrets: string[],
+): ToolAnswer {
+  const type = headers['content-type'] ?? '';
+  const text = body instanceof ToolFault ? '' : withoutSecrets(decode(body, type), secrets);
+  if (status < 200 || status > 299) {
+    const quote = text.trim().slice(0, quotedCharacters);
+    const message = `the service answered ${status}${quote && `: ${quote}`}`;
+    throw new ToolFault(kindOf(status), message, retryAfterMs(headers['retry-after']));
+  }
+  const answer = { body: text, isJson: /json/i.test(type) || /^\s*[[{]/.test(text), origins: [tool.name] };
+  if (!(body instanceof ToolFault)) return answer;
+  if (tool.readOnly) throw body;
+  return { ...answer, lost: body.message };
+}
+
+function kindOf(status: number): ToolFault['kind'] {
+  if (status === 429) return 'busy';
+  if (status >= 400 && status < 500) return 'refused';
+  return [502, 503, 504].includes(status) ? 'unavailable' : 'error';
+}
+
+function decode(body: Buffer, type: string): string {
+  const charset = /charset="?(iso-8859-1|iso-8859-15|windows-1252|utf-16(?:le|be)?)"?\s*(?:;|$)/i.exec(
+    type,
+  )?.[1];
+  return new TextDecoder(charset).decode(body);
+}

@@ -1,0 +1,81 @@
+import type { Auth } from '../../schemas/definitions/integration.ts';
+import type { HttpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
+import type { JsonObject } from '../../schemas/json.ts';
+import { ToolFault } from '../faults.ts';
+import type { PreparedCall, ToolContext } from '../tool.ts';
+import { answerOf } from './answers.ts';
+import type { GuardedClient, HttpRequest, HttpResponse } from './client.ts';
+import { encodeInput } from './encoding.ts';
+
+const maxRedirects = 5;
+const plainHeaders = { accept: 'application/json, */*;q=0.5', 'user-agent': 'Stellwerk' };
+
+export async function prepareHttpCall(
+  tool: ToolContract,
+  endpoint: HttpEndpoint,
+  input: JsonObject,
+  { http, auth, openFile, idempotencyKey }: ToolContext,
+): Promise<PreparedCall> {
+  const { url, body } = await encodeInput(endpoint, input, openFile);
+  const credentials = credentialsOf(auth);
+  const request: HttpRequest = {
+    method: endpoint.method,
+    url,
+    headers: {
+      ...plainHeaders,
+      ...credentials.headers,
+      ...(body && { 'content-type': body.type }),
+      ...(endpoint.idempotencyHeader && idempotencyKey && { [endpoint.idempotencyHeader]: idempotencyKey }),
+    },
+    body: body?.bytes,
+    timeoutMs: tool.timeoutSeconds * 1000,
+    reuseConnection: tool.readOnly,
+  };
+  const open = await http.open(request);
+  return {
+    abandon: () => open.abandon(),
+    async send() {
+      const first = await open.send();
+      // A write is never sent on: the first request may have taken effect.
+      const response = tool.readOnly ? await followRedirects(http, request, first) : first;
+      return answerOf(tool, response, credentials.secrets);
+    },
+  };
+}
+
+function credentialsOf(auth: Auth): { headers: Record<string, string>; secrets: string[] } {
+  switch (auth.type) {
+    case 'none':
+      return { headers: {}, secrets: [] };
+    case 'bearer':
+      return { headers: { authorization: `Bearer ${auth.token}` }, secrets: [auth.token] };
+    case 'header':
+      // The value may be a scheme and a token, of which a service quotes only the token.
+      return { headers: { [auth.name]: auth.value }, secrets: [auth.value, auth.value.replace(/^\S+ /, '')] };
+    case 'basic': {
+      const encoded = Buffer.from(`${auth.username}:${auth.password}`).toString('base64');
+      return {
+        headers: { authorization: `Basic ${encoded}` },
+        secrets: [encoded, auth.password || auth.username],
+      };
+    }
+  }
+}
+
+async function followRedirects(http: GuardedClient, request: HttpRequest, response: HttpResponse, hops = 0) {
+  const { location } = response.headers;
+  if (![301, 302, 303, 307, 308].includes(response.status) || !location) return response;
+  const url = URL.canParse(location, request.url.href) ? new URL(location, request.url) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new ToolFault('refused', 'it redirects to no web address');
+  if (hops === maxRedirects) throw new ToolFault('refused', `it redirects more than ${maxRedirects} times`);
+  const sameOrigin = url.origin === request.url.origin;
+  const next: HttpRequest = {
+    ...request,
+    url,
+    // Neither credentials nor a body go to another host.
+    ...(!sameOrigin && { headers: plainHeaders }),
+    ...((!sameOrigin || response.status < 307) && { method: 'GET', body: undefined }),
+  };
+  return followRedirects(http, next, await (await http.open(next)).send(), hops + 1);
+}
