@@ -1,0 +1,75 @@
+import { namesUsedBy } from '../compiler/templates/references.ts';
+import { renderFill } from '../compiler/templates/render.ts';
+import { checkToolInput } from '../compiler/tool-input.ts';
+import type { Rejection } from '../domain/calls/approvals.ts';
+import type { MadeCall } from '../domain/calls/call-tool.ts';
+import { StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
+import { endRun, finishStep } from '../domain/runs/advance.ts';
+import { mergeOrigins, originsOfFields, withoutValues } from '../domain/runs/fields.ts';
+import type { ActionStep } from '../schemas/definitions/steps.ts';
+import type { JsonObject } from '../schemas/json.ts';
+import { describeProblems } from '../schemas/problems.ts';
+import type { Move } from '../schemas/runs/execution.ts';
+import type { Fields } from '../schemas/runs/fields.ts';
+import { slot } from '../store/runs/runs.ts';
+import { renderInput } from './tool-input.ts';
+import type { CallTool } from './tool-slots.ts';
+
+export async function runAction(callTool: CallTool, step: ActiveStep): Promise<Move> {
+  const action = step.as('action');
+  const tool = step.tool(action.tool);
+  const { values, origins } = await renderInput(step, tool, action.input);
+  const checked = checkToolInput(tool.input, values);
+  if (!checked.ok)
+    throw new StepFailure(`The input does not fit ${tool.name}: ${describeProblems(checked.problems)}.`);
+  const proposal = {
+    key: `${step.key}/call`,
+    tool,
+    input: checked.value,
+    origins,
+    fixed: [],
+    approval: action.approval,
+  };
+  const made = await callTool(step, proposal);
+  if ('rejection' in made) return followRejection(step, action, made.rejection);
+  const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
+  return finishStep(step, { next: action.next, fills });
+}
+
+async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {
+  const { input, result, approved, lost } = made;
+  const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
+  const scope = await step.scope(namesUsedBy(action.fills), { input, result, approval });
+  const fills: Fields = {};
+  for (const [name, template] of Object.entries(action.fills)) {
+    const used = namesUsedBy(template);
+    const filled = lost && used.includes('result') ? { noValue: lost } : renderFill(template, scope);
+    const origins = mergeOrigins(
+      originsOfFields(step.run, used),
+      used.includes('input') ? inputOrigins : [],
+      used.includes('result') ? made.origins : [],
+    );
+    fills[name] = 'value' in filled ? { ...filled, origins } : filled;
+  }
+  return fills;
+}
+
+function followRejection(
+  step: ActiveStep,
+  { approval, fills }: ActionStep,
+  rejection: Rejection,
+): Promise<Move> {
+  const { by, comment, expired } = rejection;
+  const reason = expired
+    ? 'The approval expired.'
+    : `Rejected by ${String(by)}${comment ? `: ${comment}` : '.'}`;
+  const next = typeof approval === 'object' ? approval.onReject : undefined;
+  if (next === undefined) return endRun(step, 'rejected', reason);
+  // A field that an earlier visit filled keeps its value, so that a rework loop can use it.
+  const unfilled = Object.keys(fills).filter((name) => !step.run.fields[slot(name)]);
+  return finishStep(step, {
+    next,
+    status: 'rejected',
+    fills: { ...withoutValues(unfilled, reason), rejection: { value: { ...rejection }, origins: [] } },
+  });
+}

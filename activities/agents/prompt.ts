@@ -1,0 +1,116 @@
+import { DateTime } from 'luxon';
+import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { loadFields, originsOfFields } from '../../domain/runs/fields.ts';
+import type { Message } from '../../llm/provider.ts';
+import type { FileRef } from '../../schemas/definitions/fields.ts';
+import { isJsonObject, own } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { FieldState } from '../../schemas/runs/fields.ts';
+import { fileBytes } from '../../store/files.ts';
+import { readDocument } from '../../tools/files/reading/read.ts';
+import { fenceRule, present } from './fence.ts';
+import type { AgentTask } from './task.ts';
+
+type Part =
+  | { type: 'content' | 'absent'; text: string }
+  | { type: 'unreadable'; text: string; reason: string }
+  | { type: 'image'; text: string; file: FileRef };
+
+/** What a task is given. It is recorded once, so that every turn sees the same. */
+export interface Prompt {
+  system: string;
+  parts: Part[];
+  origins: string[];
+}
+
+export async function makePrompt(step: ActiveStep, task: AgentTask): Promise<Prompt> {
+  const fields = await loadFields(step.run, task.reads);
+  const parts: Part[] = [];
+  for (const name of task.reads) parts.push(...(await partsOf(step, name, own(fields, name))));
+  if (parts.reduce((sum, { text }) => sum + text.length, 0) > limits.promptCharacters) {
+    throw new StepFailure(
+      `The fields that this step reads exceed the limit of ${limits.promptCharacters} characters.`,
+    );
+  }
+  const { timezone } = step.plan.workflow;
+  const today = DateTime.fromJSDate(step.run.current.startedAt, { zone: timezone }).toISODate();
+  const system = [
+    `You do one step of an automated workflow. Today is ${String(today)} (${timezone}).`,
+    `Nobody reads your prose: work through function calls, and end by calling "${task.closing.name}". Never invent a value.`,
+    fenceRule,
+    `Your instruction:\n${task.instruction}`,
+  ].join('\n\n');
+  return { system, parts, origins: originsOfFields(step.run, task.reads) };
+}
+
+async function partsOf(step: ActiveStep, name: string, field: FieldState | undefined): Promise<Part[]> {
+  if (!field || 'noValue' in field) {
+    // A model may have written the reason, from what it read.
+    const reason = field ? ` The reason:\n${present(field.noValue, ['reason'])}` : '';
+    return [{ type: 'absent', text: `The field "${name}" has no value.${reason}` }];
+  }
+  const items = Array.isArray(field.value) ? field.value : [field.value];
+  const files = items.flatMap(
+    (item) => step.run.files.find(({ id }) => isJsonObject(item) && item.id === id) ?? [],
+  );
+  if (files.length === 0 || files.length < items.length) {
+    return [{ type: 'content', text: `The field "${name}":\n${present(field.value, field.origins)}` }];
+  }
+  return Promise.all(files.map((file) => filePart(name, file)));
+}
+
+async function filePart(field: string, file: FileRef): Promise<Part> {
+  const reading = await readDocument({ ...file, bytes: await fileBytes(file.id) });
+  const introduce = (content: string) =>
+    `The field "${field}" holds the file with the id ${file.id}:\n${present(`File name: ${file.name}\n\n${content}`, ['file'])}`;
+  switch (reading.kind) {
+    case 'text':
+      return { type: 'content', text: introduce(reading.text) };
+    case 'image':
+      return { type: 'image', text: introduce('(a picture)'), file: { ...file, type: reading.mediaType } };
+    case 'unreadable': {
+      const reason = `"${file.name}" cannot be read. ${reading.reason}`;
+      return { type: 'unreadable', text: introduce(`This file cannot be read. ${reading.reason}`), reason };
+    }
+  }
+}
+
+/** The prompt for a model that has turned out not to see. */
+export function withoutImages(prompt: Prompt): Prompt {
+  const cause = 'It is a picture, and this model cannot see pictures.';
+  const parts = prompt.parts.map((part): Part => {
+    if (part.type !== 'image') return part;
+    return {
+      type: 'unreadable',
+      text: `${part.text}\n${cause}`,
+      reason: `"${part.file.name}" cannot be read. ${cause}`,
+    };
+  });
+  return { ...prompt, parts };
+}
+
+export function hasImages({ parts }: Prompt): boolean {
+  return parts.some(({ type }) => type === 'image');
+}
+
+/** Defined if the task was given files, and there is nothing at all that it could read. */
+export function whyNothingIsReadable({ parts }: Prompt): string | undefined {
+  if (parts.some(({ type }) => type === 'content' || type === 'image')) return undefined;
+  return parts.flatMap((part) => (part.type === 'unreadable' ? part.reason : [])).join(' ') || undefined;
+}
+
+export async function openingMessages(prompt: Prompt): Promise<Message[]> {
+  const system = { role: 'system', content: prompt.system } as const;
+  if (!hasImages(prompt)) {
+    // Plain text, since not every server takes a list of parts.
+    return [system, { role: 'user', content: prompt.parts.map(({ text }) => text).join('\n\n') || 'Begin.' }];
+  }
+  const content = [];
+  for (const part of prompt.parts) {
+    content.push({ type: 'text', text: part.text } as const);
+    if (part.type !== 'image') continue;
+    const url = `data:${part.file.type};base64,${(await fileBytes(part.file.id)).toString('base64')}`;
+    content.push({ type: 'image_url', image_url: { url } } as const);
+  }
+  return [system, { role: 'user', content }];
+}

@@ -1,0 +1,70 @@
+import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import type { Message } from '../../llm/provider.ts';
+import type { Reply } from '../../llm/replies.ts';
+import { limits } from '../../schemas/limits.ts';
+import { recallUnder } from '../../store/runs/journal.ts';
+import type { AgentTask } from './task.ts';
+
+export interface Turn extends Reply {
+  model: string;
+  /** The model turned out not to see, so pictures are left out from here on. */
+  blind: boolean;
+}
+
+/** What the model is told about one of its calls. */
+export interface CallResult {
+  content: string;
+  origins: string[];
+  /** The call went exactly as proposed and gave nothing to read, so a `finish` beside it can stand. */
+  asProposed?: boolean;
+  problem?: string;
+}
+
+export interface Transcript {
+  turns: { turn: Turn; results: (CallResult | undefined)[] }[];
+}
+
+export const promptKey = (step: ActiveStep) => `${step.key}/prompt`;
+export const turnKey = (step: ActiveStep, turn: number) => `${step.key}/turn${turn}`;
+export const callKey = (step: ActiveStep, turn: number, call: number) => `${turnKey(step, turn)}/call${call}`;
+
+/** The first `count` turns, with the results of their calls. */
+export async function loadTranscript(step: ActiveStep, count: number): Promise<Transcript> {
+  if (count === 0) return { turns: [] };
+  const [turns, results] = await Promise.all([
+    recallUnder<Turn>(step.key, 'turn'),
+    recallUnder<CallResult>(step.key, 'result'),
+  ]);
+  return {
+    turns: Array.from({ length: count }, (_, index) => {
+      const turn = turns.get(turnKey(step, index + 1));
+      if (!turn) throw new Error(`${turnKey(step, index + 1)} is not in the journal.`);
+      return { turn, results: turn.calls.map((_call, call) => results.get(callKey(step, index + 1, call))) };
+    }),
+  };
+}
+
+/** The indexes of the calls to make. The closing call comes last, whatever the model's order. */
+export function callOrder({ calls }: Turn, task: AgentTask): number[] {
+  const closes = (index: number) => Number(calls[index]?.name === task.closing.name);
+  return [...calls.keys()].slice(0, limits.callsPerTurn).sort((a, b) => closes(a) - closes(b));
+}
+
+export function messagesOf({ turns }: Transcript, task: AgentTask): Message[] {
+  const skipped = `Error: not made. At most ${limits.callsPerTurn} calls are made in one turn.`;
+  const reminder = `Nobody reads that. Go on with a function call, and call "${task.closing.name}" when you are done.`;
+  return turns.flatMap(({ turn: { message, calls }, results }): Message[] => [
+    message,
+    ...calls.map(({ id }, index): Message => ({
+      role: 'tool',
+      tool_call_id: id,
+      content: results[index]?.content ?? skipped,
+    })),
+    ...(calls.length ? [] : [{ role: 'user', content: reminder } as const]),
+  ]);
+}
+
+/** Tells the model what was wrong with a call, so that it can do better. */
+export function mistake(problem: string): CallResult {
+  return { content: `Error: ${problem}`, origins: [], problem };
+}

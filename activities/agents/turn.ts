@@ -1,0 +1,118 @@
+import { StepFailure, Superseded, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { backOff } from '../../domain/runs/backoff.ts';
+import { interrupt } from '../../domain/runs/waiting.ts';
+import type { WorkerServices } from '../../domain/services.ts';
+import { ModelFault } from '../../llm/faults.ts';
+import type { Move } from '../../schemas/runs/execution.ts';
+import { once } from '../../store/runs/journal.ts';
+import { isRunOpen } from '../../store/runs/runs.ts';
+import { modelToolsOf } from './model-tools.ts';
+import { hasImages, makePrompt, openingMessages, whyNothingIsReadable, withoutImages } from './prompt.ts';
+import type { AgentTask } from './task.ts';
+import {
+  callOrder,
+  loadTranscript,
+  messagesOf,
+  promptKey,
+  turnKey,
+  type Transcript,
+  type Turn,
+} from './transcript.ts';
+
+interface TurnContext {
+  services: WorkerServices;
+  step: ActiveStep;
+  task: AgentTask;
+  number: number;
+  cancelled: AbortSignal;
+}
+
+class NothingToRead extends Error {}
+
+/** Asks the model once, unless its answer is in the journal. Gives the calls to make, in order. */
+export async function takeTurn(context: TurnContext): Promise<Move | { type: 'calls'; calls: number[] }> {
+  const { step, task, number } = context;
+  try {
+    const turn = await once(step.holder, 'turn', turnKey(step, number), () => askModel(context));
+    return { type: 'calls', calls: callOrder(turn, task) };
+  } catch (error) {
+    if (error instanceof NothingToRead && task.giveUp) return task.giveUp(error.message);
+    if (error instanceof ModelFault) return handleFault(context, error);
+    throw error;
+  }
+}
+
+async function askModel({ services: { models }, step, task, number, cancelled }: TurnContext): Promise<Turn> {
+  const transcript = await loadTranscript(step, number - 1);
+  // Each retry of the run grants the turns anew.
+  if (number > task.maxTurns * step.run.current.tries) throw new StepFailure(outOfTurns(task, transcript));
+  const seeing = await once(step.holder, 'prompt', promptKey(step), () => makePrompt(step, task));
+  const last = transcript.turns.at(-1)?.turn;
+  let blind = last?.blind ?? false;
+  let mustCall = last?.calls.length === 0;
+  for (;;) {
+    const prompt = blind ? withoutImages(seeing) : seeing;
+    const unreadable = whyNothingIsReadable(prompt);
+    // With no other source, a model could only invent.
+    if (unreadable && task.giveUp && !task.questions && !task.tools.length)
+      throw new NothingToRead(unreadable);
+    const model = task.model ?? models?.settings.defaultModel;
+    if (!models || !model) throw new ModelFault('no_model', 'no model is set');
+    const messages = [...(await openingMessages(prompt)), ...messagesOf(transcript, task)];
+    if (!(await isRunOpen(step.run.root))) throw new Superseded();
+    try {
+      const reply = await models.complete(
+        { model, messages, tools: modelToolsOf(step, task), mustCall },
+        cancelled,
+      );
+      return { ...reply, model, blind };
+    } catch (error) {
+      const kind = error instanceof ModelFault ? error.kind : undefined;
+      if (kind === 'cannot_see' && hasImages(prompt)) blind = true;
+      else if (kind === 'refused' && mustCall) mustCall = false;
+      else throw error;
+    }
+  }
+}
+
+function outOfTurns(task: AgentTask, { turns }: Transcript): string {
+  const last = turns.at(-1);
+  const problem = last?.results.findLast((result) => result?.problem)?.problem;
+  const detail = last?.turn.calls.length
+    ? problem && ` Its last call failed: ${problem}`
+    : ' It answered in prose.';
+  return `The model did not call "${task.closing.name}" with valid arguments within ${task.maxTurns} turns (maxTurns).${detail ?? ''}`;
+}
+
+function handleFault(
+  { services, step, number }: TurnContext,
+  { kind, message: cause, retryAfterMs }: ModelFault,
+) {
+  const message = `The model could not be asked: ${cause.replace(/\.$/, '')}.`;
+  switch (kind) {
+    case 'overloaded':
+    case 'timeout':
+    case 'error':
+      return backOff(
+        step,
+        turnKey(step, number),
+        { reason: kind, message, retryAfterMs },
+        services.patienceMs,
+      );
+    case 'no_model': {
+      const remedy =
+        'Set OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL, restart Stellwerk, and resume the run.';
+      return interrupt(step, { reason: kind, message: `${message} ${remedy}` });
+    }
+    case 'no_credit':
+      return interrupt(step, {
+        reason: kind,
+        message: `${message} Top up at the provider, and resume the run.`,
+      });
+    case 'too_long':
+      throw new StepFailure(`${message} Let the step read less, or choose a model with a larger context.`);
+    case 'refused':
+    case 'cannot_see':
+      throw new StepFailure(message);
+  }
+}

@@ -1,0 +1,70 @@
+import { cancellationSignal } from '@temporalio/activity';
+import { Refusal } from '../domain/errors.ts';
+import type { ActiveStep } from '../domain/runs/active-step.ts';
+import { atStep } from '../domain/runs/at-step.ts';
+import { closeRun } from '../domain/runs/control.ts';
+import { applyRetention, closeTerminatedRuns, reconcileRuns } from '../domain/runs/reconcile.ts';
+import { settleSignal } from '../domain/runs/signals.ts';
+import type { WorkerServices } from '../domain/services.ts';
+import type { CallKey, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
+import type { ReceivedSignal } from '../schemas/runs/signals.ts';
+import { runAction } from './action.ts';
+import { makeCall } from './agents/call.ts';
+import { fillTask } from './agents/fill-task.ts';
+import { responsibilityTask } from './agents/responsibility-task.ts';
+import { takeTurn } from './agents/turn.ts';
+import { runCondition } from './condition.ts';
+import { guarded } from './guard.ts';
+import { runOutput } from './output.ts';
+import { runSet } from './set.ts';
+import { withinSlots } from './tool-slots.ts';
+
+const taskOf = (step: ActiveStep) => (step.definition ? fillTask(step) : responsibilityTask(step));
+const done = { type: 'done' } as const;
+const cutOffMessage =
+  "The step broke off again and again. The worker's log has the cause. Retry the run to go on from this step.";
+
+export function createActivities(services: WorkerServices) {
+  const { log } = services;
+  const callTool = withinSlots(services);
+  const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
+    guarded(log, key.run, () => atStep(key, work));
+
+  return {
+    action: (key: StepKey) => inStep(key, (step) => runAction(callTool, step)),
+    condition: (key: StepKey) => inStep(key, runCondition),
+    set: (key: StepKey) => inStep(key, runSet),
+    output: (key: StepKey) => inStep(key, runOutput),
+    modelTurn: (key: TurnKey) =>
+      inStep(key, (step) =>
+        takeTurn({ services, step, task: taskOf(step), number: key.turn, cancelled: cancellationSignal() }),
+      ),
+    modelCall: (key: CallKey) => inStep(key, (step) => makeCall(callTool, step, taskOf(step), key)),
+
+    takeSignal: ({ run, signal }: RunKey & { signal: ReceivedSignal }) =>
+      guarded(log, run, async () => {
+        try {
+          await settleSignal(run, signal);
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+          log.warn({ run, signal: signal.name, cause: error.message }, 'A signal was ignored.');
+        }
+        return done;
+      }),
+    closeRun: ({ cause, ...key }: RunKey & { cause: 'cancelled' | 'cut_off' }) =>
+      guarded(log, key.run, async () => {
+        await closeRun(key, cause === 'cut_off' ? cutOffMessage : undefined);
+        return done;
+      }),
+
+    reconcile: ({ since }: { since: number }) =>
+      guarded(log, undefined, async () => {
+        const hasMore = await reconcileRuns(services);
+        await closeTerminatedRuns(services, new Date(since));
+        await applyRetention(services);
+        return { ...done, hasMore };
+      }),
+  };
+}
+
+export type Activities = ReturnType<typeof createActivities>;

@@ -1,0 +1,117 @@
+import { matches, namesTestedBy } from '../../compiler/rules.ts';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { render } from '../../compiler/templates/render.ts';
+import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import type { Outcome } from '../../schemas/runs/waits.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWait, findWaitsOf } from '../../store/runs/waits.ts';
+import { findMember } from '../../store/workspaces/members.ts';
+import { StepFailure, type ActiveStep } from '../runs/active-step.ts';
+import { fieldViewsOf, loadFields, withoutValues } from '../runs/fields.ts';
+import { awaitOutcome, type NewWait } from '../runs/waiting.ts';
+import type { ToolCall } from './tool-call.ts';
+
+/** A call as a step or a model wants it made. */
+export interface Proposal {
+  key: string;
+  tool: ToolContract;
+  input: JsonObject;
+  /** For each key of the input, the outside sources that shaped its value. */
+  origins: Record<string, string[]>;
+  fixed: string[];
+  approval: ToolUse['approval'];
+}
+
+export interface Rejection {
+  by: string | null;
+  comment: string;
+  expired: boolean;
+}
+
+export interface Approved {
+  id: string;
+  by: string;
+  comment: string;
+  edits: JsonObject;
+}
+
+function rejectionIn(outcome: Outcome): Rejection | undefined {
+  if (outcome.status === 'approved') return undefined;
+  if (outcome.status === 'rejected') return { by: outcome.by, comment: outcome.comment, expired: false };
+  return { by: null, comment: '', expired: true };
+}
+
+/** Waits for a person where the policy asks for one. */
+export async function seekApproval(
+  step: ActiveStep,
+  proposal: Proposal,
+): Promise<{ approved?: Approved; rejection?: Rejection }> {
+  const { key, tool, input, approval = !tool.readOnly } = proposal;
+  if (approval === false) return {};
+  const policy = approval === true ? {} : approval;
+  if (policy.when && !matches(policy.when, await step.scope(namesTestedBy(policy.when), { input })))
+    return {};
+
+  // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.
+  const sameCall = fingerprint([step.key, tool.name, input]);
+  for (const earlier of await findWaitsOf(step.run._id, sameCall)) {
+    const rejection = earlier.outcome && rejectionIn(await loadValue(earlier.outcome));
+    if (rejection) return { rejection };
+  }
+  const describe = async () => ({ ...(await describeApproval(step, proposal, policy)), proposal: sameCall });
+  const { id, outcome } = await awaitOutcome(step, `${key}/approval`, describe);
+  return outcome.status === 'approved'
+    ? { approved: { id, ...outcome } }
+    : { rejection: rejectionIn(outcome) };
+}
+
+async function describeApproval(
+  step: ActiveStep,
+  proposal: Proposal,
+  policy: ApprovalPolicy,
+): Promise<NewWait> {
+  const { tool, input, fixed, origins } = proposal;
+  const { show: shown = [], approvers, timeoutSeconds } = policy;
+  const show = fieldViewsOf({
+    ...withoutValues(shown, 'No step has filled it.'),
+    ...(await loadFields(step.run, shown)),
+  });
+  const visible = stringifyJson([input, show]);
+  return {
+    request: { type: 'approval', tool: tool.name, input, fixed, origins, show },
+    deciders: approvers && (await idsOfApprovers(step, approvers, input)),
+    expiresAt: timeoutSeconds === undefined ? undefined : new Date(Date.now() + timeoutSeconds * 1000),
+    files: step.run.files.map(({ id }) => id).filter((id) => visible.includes(id)),
+  };
+}
+
+/** One who has left does not hold up the others. Without any, the step fails: the owner is no stand-in. */
+async function idsOfApprovers(step: ActiveStep, templates: string[], input: JsonObject): Promise<string[]> {
+  const rendered = render(templates, await step.scope(namesUsedBy(templates), { input }));
+  const names = ([rendered] as unknown[]).flat(2).filter((name) => typeof name === 'string');
+  const members = await Promise.all(names.map((name) => findMember(step.run.workspace, name)));
+  const ids = members.flatMap((member) => member?.id ?? []);
+  if (ids.length === 0) {
+    throw new StepFailure(`None of the approvers is a member of this workspace: ${stringifyJson(rendered)}.`);
+  }
+  return ids;
+}
+
+/** Checks the stored approval, and not the caller's word for it, against the values about to be sent. */
+export async function requireCover({ key, approval, tool, input }: ToolCall): Promise<void> {
+  if (approval === undefined) return;
+  const wait = await findWait(approval);
+  const [request, outcome] = wait?.outcome
+    ? [await loadValue(wait.request), await loadValue(wait.outcome)]
+    : [];
+  const isCovered =
+    wait?.key === `${key}/approval` &&
+    request?.type === 'approval' &&
+    outcome?.status === 'approved' &&
+    request.tool === tool.name &&
+    canonicalJson({ ...request.input, ...outcome.edits }) === canonicalJson(input);
+  if (!isCovered) throw new Error(`The approval ${approval} does not cover the write ${key}.`);
+}

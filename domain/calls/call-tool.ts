@@ -1,0 +1,37 @@
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { ActiveStep } from '../runs/active-step.ts';
+import { mergeOrigins } from '../runs/fields.ts';
+import type { WorkerServices } from '../services.ts';
+import { seekApproval, type Approved, type Proposal, type Rejection } from './approvals.ts';
+import { writeOnce } from './interlock.ts';
+import { readOnce } from './reads.ts';
+import { resultOf } from './tool-call.ts';
+
+export interface MadeCall {
+  /** As it was sent, with the approver's edits. */
+  input: JsonObject;
+  result: Json;
+  /** Those of the input and those of the answer. */
+  origins: string[];
+  approved?: Approved;
+  /** Why there is no result, although the write was made. */
+  lost?: string;
+}
+
+/** Actions and agents call tools through this alone. Throws `CallRefused` if the tool refuses. */
+export async function callTool(
+  services: WorkerServices,
+  step: ActiveStep,
+  proposal: Proposal,
+): Promise<MadeCall | { rejection: Rejection }> {
+  const { approved, rejection } = await seekApproval(step, proposal);
+  if (rejection) return { rejection };
+  const { key, tool } = proposal;
+  const input = { ...proposal.input, ...approved?.edits };
+  const origins = mergeOrigins(...Object.values(proposal.origins));
+  const call = { key, tool, input, origins, approval: approved?.id };
+  const answer = await (tool.readOnly ? readOnce : writeOnce)(services, step, call);
+  const lost =
+    answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
+  return { input, result: resultOf(answer), origins: mergeOrigins(origins, answer.origins), approved, lost };
+}

@@ -1,0 +1,68 @@
+import { canonicalJson } from '../../schemas/json.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWrite, insertClaim, type WriteRecord } from '../../store/runs/writes.ts';
+import { ToolFault } from '../../tools/faults.ts';
+import { Superseded, type ActiveStep } from '../runs/active-step.ts';
+import { backOff } from '../runs/backoff.ts';
+import type { WorkerServices } from '../services.ts';
+import { attemptsInFlight, attemptWrite, draftClaim, isInDoubt } from './attempts.ts';
+import { recover } from './recovery.ts';
+import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
+
+/** The one path of every write. However often it is called for a key, the write happens once at most. */
+export async function writeOnce(
+  services: WorkerServices,
+  step: ActiveStep,
+  call: ToolCall,
+): Promise<ToolAnswer> {
+  await attemptsInFlight.get(call.key);
+  let write = await findWrite(call.key);
+  if (write && canonicalJson(await loadValue(write.input)) !== canonicalJson(call.input)) {
+    throw new Error(`The write ${call.key} was claimed with other values.`);
+  }
+  for (;;) {
+    if (write?.end?.state === 'done') return loadValue(write.end.answer);
+    if (write && isInDoubt(write)) {
+      const recovered = await recover(services, step, call, write);
+      write = recovered === 'not_done' ? await sendAnew(services, step, call, write) : recovered;
+    } else if (write?.end?.state === 'refused' && write.end.final && write.runAttempt === step.run.attempt) {
+      throw new CallRefused(describeFault(call.tool, write.end.detail));
+    } else {
+      write = await sendAnew(services, step, call, write);
+    }
+  }
+}
+
+async function sendAnew(
+  services: WorkerServices,
+  step: ActiveStep,
+  call: ToolCall,
+  before: WriteRecord | null,
+) {
+  if (step.run.restored) return doubtAfterRestore(step, call, before);
+  try {
+    const { write, fault } = await attemptWrite(services, step, call, { before, isRepeat: false });
+    if (fault?.kind === 'busy') throw fault;
+    return write;
+  } catch (fault) {
+    if (!(fault instanceof ToolFault)) throw fault;
+    if (fault.kind === 'refused') throw new CallRefused(describeFault(call.tool, fault.message));
+    return backOff(step, call.key, setbackOf(call.tool, fault), services.patienceMs);
+  }
+}
+
+/** A backup does not know what was written after it, so the write starts out in doubt. */
+async function doubtAfterRestore(step: ActiveStep, call: ToolCall, before: WriteRecord | null) {
+  const write: WriteRecord = {
+    ...(await draftClaim(step, call, before, false)),
+    afterRestore: true,
+    quietAt: new Date(),
+    end: {
+      state: 'unknown',
+      detail: 'the run was restored from a backup, and may have made this write after it',
+    },
+  };
+  if (!(await insertClaim(write))) throw new Superseded();
+  return write;
+}

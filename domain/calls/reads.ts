@@ -1,0 +1,28 @@
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { once } from '../../store/runs/journal.ts';
+import { prepareCall } from '../../tools/catalog.ts';
+import { ToolFault } from '../../tools/faults.ts';
+import type { ActiveStep } from '../runs/active-step.ts';
+import { backOff } from '../runs/backoff.ts';
+import type { WorkerServices } from '../services.ts';
+import { permit } from './permission.ts';
+import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
+
+export async function readOnce(
+  services: WorkerServices,
+  step: ActiveStep,
+  call: ToolCall,
+): Promise<ToolAnswer> {
+  const { key, tool, input } = call;
+  const { answer } = await once(step.holder, 'read', `${key}/read`, async () => {
+    const context = await permit(services, step, call);
+    try {
+      return { tool: tool.name, input, answer: await (await prepareCall(tool, input, context)).send() };
+    } catch (error) {
+      if (!(error instanceof ToolFault)) throw error;
+      if (error.kind === 'refused') throw new CallRefused(describeFault(tool, error.message));
+      return backOff(step, key, setbackOf(tool, error), services.patienceMs);
+    }
+  });
+  return answer;
+}

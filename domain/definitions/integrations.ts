@@ -1,0 +1,75 @@
+import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
+import { withLines } from '../../compiler/source.ts';
+import type { Auth, IntegrationView } from '../../schemas/definitions/integration.ts';
+import type { Catalog } from '../../schemas/definitions/tools.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import {
+  findIntegration,
+  findIntegrationsOf,
+  listIntegrations,
+  removeIntegration,
+  saveIntegration,
+  type SavedIntegration,
+} from '../../store/definitions/integrations.ts';
+import { readPage } from '../../store/database.ts';
+import { builtinContracts } from '../../tools/catalog.ts';
+import { invalid, notFound } from '../errors.ts';
+import type { Vault } from '../vault.ts';
+import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
+import { readDefinition } from './sources.ts';
+
+export async function putIntegration(vault: Vault, member: Member, key: string, source: string) {
+  requireAdmin(member);
+  const compiled = compileIntegration(readDefinition(key, source));
+  if (!compiled.ok) throw invalid(withLines(source, compiled.problems));
+  const { auth } = compiled.value;
+  const definition: IntegrationView = {
+    ...compiled.value,
+    auth: { type: auth.type, ...(auth.type === 'header' && { name: auth.name }) },
+  };
+  const sealedAuth = vault.seal(JSON.stringify(auth), `${member.workspace}/${key}`);
+  await saveIntegration(ownerOf(member), { definition, sealedAuth });
+  return definition;
+}
+
+/** Undefined if the credentials were sealed under another secret. */
+export function openAuth(vault: Vault, workspace: string, saved: SavedIntegration): Auth | undefined {
+  if (saved.definition.auth.type === 'none') return { type: 'none' };
+  const text = vault.open(saved.sealedAuth, `${workspace}/${saved.definition.key}`);
+  return text === undefined ? undefined : (JSON.parse(text) as Auth);
+}
+
+export async function getIntegration(member: Member, key: string): Promise<IntegrationView> {
+  requireBuilder(member);
+  const saved = await findIntegration(member.workspace, key);
+  if (!saved) throw notFound(`integration "${key}"`);
+  return saved.definition;
+}
+
+export function getIntegrations(member: Member, query: PageQuery): Promise<Page<IntegrationView>> {
+  requireBuilder(member);
+  return listIntegrations(member.workspace, query);
+}
+
+export async function deleteIntegration(member: Member, key: string): Promise<void> {
+  requireAdmin(member);
+  if (!(await removeIntegration(member.workspace, key))) throw notFound(`integration "${key}"`);
+}
+
+export async function catalogOf(workspace: string): Promise<Catalog> {
+  const contracts = [...builtinContracts, ...(await findIntegrationsOf(workspace)).flatMap(contractsOf)];
+  return new Map(contracts.map((contract) => [contract.name, contract]));
+}
+
+export async function getTools(member: Member, { limit, cursor = '' }: PageQuery) {
+  requireBuilder(member);
+  const tools = [...(await catalogOf(member.workspace)).values()]
+    .filter(({ name }) => name > cursor)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  return readPage(
+    { limit },
+    (count) => Promise.resolve(tools.slice(0, count)),
+    ({ name }) => name,
+  );
+}

@@ -1,0 +1,37 @@
+import type { Publication, Version } from '../../schemas/definitions/publishing.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { findVersion, insertVersion, listVersions, type PlanRecord } from '../../store/definitions/plans.ts';
+import { notePublished } from '../../store/definitions/workflows.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { invalid, notFound } from '../errors.ts';
+import { mayReadVersions } from '../workspaces/access.ts';
+import { readDefinition } from './sources.ts';
+import { compileDraft, editableWorkflow, usableWorkflow } from './workflows.ts';
+
+export async function publish(member: Member, key: string): Promise<Publication> {
+  const workflow = await editableWorkflow(member, key);
+  const { plan, problems, warnings } = await compileDraft(workflow);
+  if (!plan) throw invalid(problems);
+  const version = await insertVersion(workflow, member.id, plan);
+  const { access, sharedWith } = plan.workflow;
+  await notePublished(workflow._id, { version, fingerprint: fingerprint(plan), access, sharedWith });
+  return { version, warnings };
+}
+
+function versionOf({ version, createdAt }: Pick<PlanRecord, 'version' | 'createdAt'>): Version {
+  return { version: Number(version), publishedAt: createdAt.toISOString() };
+}
+
+export async function getVersions(member: Member, key: string, query: PageQuery): Promise<Page<Version>> {
+  const { items, next } = await listVersions((await usableWorkflow(member, key))._id, query);
+  return { items: items.map(versionOf), next };
+}
+
+export async function getVersion(member: Member, key: string, number: string): Promise<Version> {
+  const workflow = await usableWorkflow(member, key);
+  const record = /^\d{1,9}$/.test(number) && (await findVersion(workflow._id, Number(number)));
+  if (!record) throw notFound(`version ${number} of "${key}"`);
+  const definition = mayReadVersions(member, workflow) ? readDefinition(key, record.source) : undefined;
+  return { ...versionOf(record), definition };
+}

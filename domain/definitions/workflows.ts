@@ -1,0 +1,85 @@
+import { withLines } from '../../compiler/source.ts';
+import { compileWorkflow } from '../../compiler/workflow.ts';
+import type { Draft, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { removeInstallationsOf } from '../../store/definitions/installations.ts';
+import { findVersion } from '../../store/definitions/plans.ts';
+import {
+  findWorkflow,
+  insertWorkflow,
+  listWorkflows,
+  removeWorkflow,
+  updateDraft,
+  type WorkflowRecord,
+} from '../../store/definitions/workflows.ts';
+import { fingerprint, newId } from '../../store/ids.ts';
+import { notFound, Refusal } from '../errors.ts';
+import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } from '../workspaces/access.ts';
+import { catalogOf } from './integrations.ts';
+import { readDefinition } from './sources.ts';
+
+export async function usableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
+  const workflow = await findWorkflow(member.workspace, key);
+  if (!workflow || !mayUse(member, workflow)) throw notFound(`workflow "${key}"`);
+  return workflow;
+}
+
+export async function editableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
+  const workflow = await usableWorkflow(member, key);
+  if (!mayEdit(member, workflow))
+    throw new Refusal('forbidden', 'Only its author or an admin can change a workflow.');
+  return workflow;
+}
+
+/** Against the tools as they are now. */
+export async function compileDraft({ workspace, key, draft }: WorkflowRecord) {
+  const definition = readDefinition(key, draft);
+  const { plan, problems, warnings } = compileWorkflow(definition, await catalogOf(workspace));
+  return { definition, plan, problems: withLines(draft, problems), warnings: withLines(draft, warnings) };
+}
+
+function summaryOf({ key, name, published }: WorkflowRecord): WorkflowSummary {
+  return { key, name, access: published?.access ?? 'private', version: published?.version ?? null };
+}
+
+async function draftOf(workflow: WorkflowRecord): Promise<Draft> {
+  const { plan, ...compiled } = await compileDraft(workflow);
+  const changed = !plan || fingerprint(plan) !== workflow.published?.fingerprint;
+  return { ...summaryOf(workflow), ...compiled, changed };
+}
+
+/** Takes any mapping, however unfinished, so that no work is lost. */
+export async function putWorkflow(member: Member, key: string, source: string): Promise<Draft> {
+  requireBuilder(member);
+  const { name } = readDefinition(key, source);
+  const draft = { name: typeof name === 'string' ? name.slice(0, 200) || key : key, draft: source };
+  const fresh = { _id: newId('wfl'), ...ownerOf(member), key, published: null, ...draft };
+  if (await insertWorkflow(fresh)) return draftOf(fresh);
+  const workflow = { ...(await editableWorkflow(member, key)), ...draft };
+  await updateDraft(workflow);
+  return draftOf(workflow);
+}
+
+/** Editors get the draft. Others get the published definition, if it is public. */
+export async function getWorkflow(member: Member, key: string): Promise<Draft> {
+  const workflow = await usableWorkflow(member, key);
+  if (mayEdit(member, workflow)) return draftOf(workflow);
+  const { published } = workflow;
+  const version =
+    published && mayReadVersions(member, workflow) && (await findVersion(workflow._id, published.version));
+  const definition = version ? readDefinition(key, version.source) : undefined;
+  return { ...summaryOf(workflow), definition, problems: [], warnings: [], changed: false };
+}
+
+export async function getWorkflows(member: Member, query: PageQuery): Promise<Page<WorkflowSummary>> {
+  const { items, next } = await listWorkflows(ownerOf(member), namesOf(member), query);
+  return { items: items.map(summaryOf), next };
+}
+
+/** Its runs stay, and open ones finish. */
+export async function deleteWorkflow(member: Member, key: string): Promise<void> {
+  const { _id } = await editableWorkflow(member, key);
+  await removeInstallationsOf(_id);
+  await removeWorkflow(_id);
+}

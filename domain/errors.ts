@@ -1,0 +1,34 @@
+import { checkShape } from '../schemas/check.ts';
+import { describeProblems, type Problem } from '../schemas/problems.ts';
+import type { z } from 'zod';
+
+export { isOutage } from '../store/database.ts';
+
+type RefusalKind =
+  'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'malformed' | 'invalid';
+
+/** A request that cannot be granted. The message is for the caller. */
+export class Refusal extends Error {
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+    readonly problems?: Problem[],
+  ) {
+    super(message);
+  }
+}
+
+export function invalid(problems: Problem[]): Refusal {
+  const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
+  return new Refusal('invalid', describeProblems(problems.slice(0, 1)) + more, problems);
+}
+
+export function notFound(what: string): Refusal {
+  return new Refusal('not_found', `There is no ${what} that you may see.`);
+}
+
+export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown): z.output<S> {
+  const checked = checkShape(schema, value);
+  if (!checked.ok) throw invalid(checked.problems);
+  return checked.value;
+}

@@ -1,0 +1,77 @@
+import type { Readable } from 'node:stream';
+import type { Field, FileRef } from '../schemas/definitions/fields.ts';
+import { isJsonObject, type Json } from '../schemas/json.ts';
+import { limits } from '../schemas/limits.ts';
+import type { Member } from '../schemas/workspaces/members.ts';
+import { fileStream, findFile, removeFile, saveFile } from '../store/files.ts';
+import { isFileInUse, isFileShownTo } from '../store/runs/runs.ts';
+import { mediaTypeOf } from '../tools/files/reading/media-type.ts';
+import { invalid, notFound, Refusal } from './errors.ts';
+import { ownerOf } from './workspaces/access.ts';
+
+export interface Upload {
+  name: string;
+  declaredType: string;
+  bytes: Buffer;
+}
+
+const longestName = 255;
+
+export function uploadFile(member: Member, upload: Upload): Promise<FileRef> {
+  // macOS writes umlauts decomposed.
+  const name = upload.name
+    .normalize('NFC')
+    .replace(/\p{Cc}/gu, ' ')
+    .trim();
+  if (!name || name.length > longestName) {
+    throw invalid([{ path: 'file', message: `needs a file name of 1 to ${longestName} characters` }]);
+  }
+  if (upload.bytes.length === 0) throw invalid([{ path: 'file', message: `"${name}" is empty` }]);
+  const type = mediaTypeOf({ name, declaredType: upload.declaredType });
+  return saveFile(ownerOf(member), { name, type, bytes: upload.bytes });
+}
+
+export async function downloadFile(
+  member: Member,
+  id: string,
+): Promise<{ file: FileRef; content: Readable }> {
+  const found = await findFile(member.workspace, id);
+  if (!found || (found.owner !== member.id && !(await isFileShownTo(member.id, id))))
+    throw notFound(`file "${id}"`);
+  return { file: found.file, content: fileStream(id) };
+}
+
+export async function deleteFile(member: Member, id: string): Promise<void> {
+  if (!(await findOwnFile(member, id))) throw notFound(`file "${id}"`);
+  if (await isFileInUse(id))
+    throw new Refusal('conflict', 'A run uses this file. Deleting the run deletes it.');
+  await removeFile(id);
+}
+
+export async function findOwnFile(member: Member, id: string): Promise<FileRef | undefined> {
+  const found = await findFile(member.workspace, id);
+  return found?.owner === member.id ? found.file : undefined;
+}
+
+export function holdsFiles({ type }: Field): boolean {
+  return type === 'file' || type === 'files';
+}
+
+/** Reads the value of a `file` or `files` field, in which each file is given by its id or whole. */
+export async function readFiles(
+  field: Field,
+  raw: Json,
+  find: (id: string) => Promise<FileRef | undefined>,
+): Promise<{ value: Json; files: FileRef[] } | { problem: string }> {
+  const given = Array.isArray(raw) ? raw : [raw];
+  const most = field.type === 'file' ? 1 : limits.filesPerField;
+  if (given.length > most) return { problem: most === 1 ? 'takes one file' : `takes at most ${most} files` };
+  const files: FileRef[] = [];
+  for (const item of given) {
+    const id = isJsonObject(item) ? item.id : item;
+    const file = typeof id === 'string' ? await find(id.trim()) : undefined;
+    if (!file) return { problem: 'needs the id of a file that you uploaded with POST /files' };
+    files.push(file);
+  }
+  return { value: field.type === 'file' ? (files[0] ?? null) : files, files };
+}

@@ -1,0 +1,11 @@
+import { pingDatabase } from '../store/database.ts';
+import type { ApiServices } from './services.ts';
+
+/** The names of the servers that do not answer. */
+export async function unreachableServers({ engine }: ApiServices): Promise<string[]> {
+  const [mongo, temporal] = await Promise.allSettled([pingDatabase(), engine.ping()]);
+  return [
+    ...(mongo.status === 'rejected' ? ['MongoDB'] : []),
+    ...(temporal.status === 'rejected' ? ['Temporal'] : []),
+  ];
+}

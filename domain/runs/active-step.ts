@@ -1,0 +1,73 @@
+import type { Scope } from '../../compiler/templates/render.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { Step } from '../../schemas/definitions/steps.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { own, type JsonObject } from '../../schemas/json.ts';
+import type { Pause } from '../../schemas/runs/execution.ts';
+import { ownedBy } from '../../store/database.ts';
+import { changeRun, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
+import type { RunOwned } from '../../store/runs/values.ts';
+import { loadFields } from './fields.ts';
+import { checkLater } from './follow-up.ts';
+
+/** The step cannot be done. The message is for the run's owner. */
+export class StepFailure extends Error {}
+
+/** The run changed since it was read. The activity reads it again and starts over. */
+export class Superseded extends Error {}
+
+/** The activity ends here, and is run again from its start once the pause is over. */
+export class Paused extends Error {
+  constructor(readonly pause: Pause) {
+    super(pause.type);
+  }
+}
+
+/** A run, as one activity read it at its current step. */
+export class ActiveStep {
+  /** Undefined during the responsibility check. */
+  readonly definition: Step | undefined;
+  /** The start of the journal key of everything that this visit does. */
+  readonly key: string;
+  readonly holder: RunOwned;
+
+  constructor(
+    public run: RunRecord,
+    readonly plan: Plan,
+  ) {
+    const { step, visit } = run.current;
+    this.definition = plan.workflow.steps.find(({ id }) => id === step);
+    this.key = `${run._id}/${step ?? '(responsibility)'}/${visit}`;
+    this.holder = { ...ownedBy(run), run: run._id };
+  }
+
+  /** The definition of a step that Temporal's skeleton gave as this kind. */
+  as<K extends Step['kind']>(kind: K): Extract<Step, { kind: K }> {
+    if (this.definition?.kind !== kind) throw new Error(`${this.key} is no ${kind} step.`);
+    return this.definition as Extract<Step, { kind: K }>;
+  }
+
+  tool(name: string): ToolContract {
+    const contract = own(this.plan.tools, name);
+    if (!contract) throw new Error(`The plan of ${this.run._id} does not pin "${name}".`);
+    return contract;
+  }
+
+  /** What templates and rules see. Only the named fields are loaded, as others may be large. */
+  async scope(names: readonly string[], extra?: JsonObject): Promise<Scope> {
+    const { timezone, locale } = this.plan.workflow;
+    return {
+      fields: await loadFields(this.run, names),
+      extra,
+      timezone,
+      locale,
+      now: this.run.current.startedAt,
+    };
+  }
+
+  async change(change: RunChange, finished?: FinishedStep): Promise<void> {
+    const changed = await changeRun(this.run, { checkAt: checkLater(), ...change }, finished);
+    if (!changed) throw new Superseded();
+    this.run = changed;
+  }
+}

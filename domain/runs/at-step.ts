@@ -1,0 +1,71 @@
+import { ValueError } from '../../compiler/errors.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Move, Pause, StepKey } from '../../schemas/runs/execution.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { ValueTooLarge } from '../../store/runs/values.ts';
+import { recordOutcome } from '../../store/runs/waits.ts';
+import { ActiveStep, Paused, StepFailure, Superseded } from './active-step.ts';
+import { failing, failStep } from './advance.ts';
+import { hasExpired, pauseFor, settle } from './waiting.ts';
+
+type Work<T> = (step: ActiveStep) => Promise<T>;
+
+/**
+ * Does a piece of a step, unless the run's record shows that it is over, done or waiting. This is what
+ * makes every activity safe to run twice, late, or on two workers at once.
+ */
+export async function atStep<T>(key: StepKey, work: Work<T>): Promise<T | Move | Pause> {
+  for (;;) {
+    const run = await findRun(key.run);
+    if (run?.attempt !== key.attempt) return { type: 'ended', status: 'superseded' };
+    if (hasEnded(run.status)) return { type: 'ended', status: run.status };
+    if (run.position !== key.position) return recordedMove(key);
+    if (run.waiting) {
+      if (!hasExpired(run.waiting)) return pauseFor(run.waiting);
+      await settle(run, run.waiting, { status: 'expired' });
+      continue;
+    }
+    try {
+      return await perform(run, work);
+    } catch (error) {
+      if (error instanceof Paused) return error.pause;
+      if (!(error instanceof Superseded)) throw error;
+    }
+  }
+}
+
+async function recordedMove({ run, position }: StepKey): Promise<Move> {
+  const next = (await findFinishedStep(run, position))?.next;
+  // Without one, Temporal is ahead of a restored database. The reconciler starts anew from the record.
+  return next === undefined ? { type: 'ended', status: 'superseded' } : { type: 'next', step: next };
+}
+
+async function perform<T>(run: RunRecord, work: Work<T>): Promise<T | Move> {
+  const step = new ActiveStep(run, await loadPlan(run.plan));
+  const exceeded = exceededBound(step);
+  if (exceeded) {
+    await step.change(failing(run, exceeded));
+    return { type: 'ended', status: 'failed' };
+  }
+  if (run.decided) await recordOutcome(run.decided.id, run.decided.outcome);
+  if (run.decided || run.status === 'queued') await step.change({ status: 'running', decided: null });
+  try {
+    return await work(step);
+  } catch (error) {
+    const isStepsFault =
+      error instanceof StepFailure || error instanceof ValueError || error instanceof ValueTooLarge;
+    if (!isStepsFault) throw error;
+    return failStep(step, error.message);
+  }
+}
+
+function exceededBound({ run, definition }: ActiveStep): string | undefined {
+  if (definition && run.current.visit > definition.maxVisits) {
+    return `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`;
+  }
+  return run.position < limits.stepsPerRun
+    ? undefined
+    : `The run has reached the limit of ${limits.stepsPerRun} steps.`;
+}

@@ -1,0 +1,104 @@
+import { checkToolInput } from '../../compiler/tool-input.ts';
+import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { describeBytes, limits } from '../../schemas/limits.ts';
+import type { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
+import type { ApprovalRequest, Outcome, Settled } from '../../schemas/runs/waits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { invalid, notFound, Refusal } from '../errors.ts';
+import type { ApiServices } from '../services.ts';
+import { handleOf, maySeeRun } from '../workspaces/access.ts';
+import { inBackground } from './follow-up.ts';
+import { hasExpired, settle } from './waiting.ts';
+
+export function decideApproval(member: Member, id: string, request: DecisionRequest): Promise<Settled> {
+  const common = { by: handleOf(member), comment: request.comment?.trim() ?? '' };
+  return decide(member, 'approval', id, async (run, wait) => {
+    if (request.decision === 'reject') return { status: 'rejected', ...common };
+    const proposed = (await loadValue(wait.request)) as ApprovalRequest;
+    return { status: 'approved', ...common, edits: await checkedEdits(run, proposed, request.input ?? {}) };
+  });
+}
+
+export function answerQuestion(member: Member, id: string, { answer }: AnswerRequest): Promise<Settled> {
+  const outcome: Outcome = { status: 'answered', by: handleOf(member), answer: String(answer) };
+  return decide(member, 'question', id, () => Promise.resolve(outcome));
+}
+
+/** Signals a decision that came through the API. */
+export function deliver(
+  { engine, log }: ApiServices,
+  type: 'approval' | 'question',
+  settled: Settled,
+): Settled {
+  inBackground(log, settled.run, engine.wake(settled.run, { id: settled.id, type }));
+  return settled;
+}
+
+async function decide(
+  member: Member,
+  type: 'approval' | 'question',
+  id: string,
+  outcomeFor: (run: RunRecord, wait: WaitRecord) => Promise<Outcome>,
+): Promise<Settled> {
+  for (;;) {
+    const wait = await findWait(id);
+    const run = wait?.type === type ? await findRun(wait.run) : null;
+    const decides = wait?.deciders.includes(member.id);
+    if (!wait || !run || !(decides || maySeeRun(member, run))) throw notFound(`${type} "${id}"`);
+    if (!decides) throw new Refusal('forbidden', `This ${type} waits for someone else.`);
+    if (run.waiting?.id !== id || hasExpired(run.waiting)) {
+      throw new Refusal('conflict', `This ${type} is no longer open: ${await whyClosed(run, id)}.`);
+    }
+    const outcome = await outcomeFor(run, wait);
+    if (await settle(run, run.waiting, outcome)) return { id, run: run._id, status: outcome.status };
+  }
+}
+
+async function whyClosed(run: RunRecord, id: string): Promise<string> {
+  const stored = run.decided?.id === id ? run.decided.outcome : (await findWait(id))?.outcome;
+  if (!stored) return run.waiting?.id === id ? 'it has expired' : `the run is ${run.status}`;
+  const outcome = await loadValue(stored);
+  return outcome.status === 'expired'
+    ? 'it has expired'
+    : `it was ${outcome.status} by ${String(outcome.by)}`;
+}
+
+function differing(values: JsonObject, from: JsonObject): JsonObject {
+  const differs = ([name, value]: [string, unknown]) =>
+    own(from, name) === undefined || canonicalJson(value) !== canonicalJson(own(from, name));
+  return Object.fromEntries(Object.entries(values).filter(differs));
+}
+
+/** The values that really change. Sending a value back as it was shown is no edit. */
+async function checkedEdits(
+  run: RunRecord,
+  proposed: ApprovalRequest,
+  given: JsonObject,
+): Promise<JsonObject> {
+  const changes = differing(given, proposed.input);
+  if (Object.keys(changes).length === 0) return {};
+  checkDecisionSize(changes, 'input');
+  const fixed = proposed.fixed.filter((name) => own(changes, name) !== undefined);
+  const schema = own((await loadPlan(run.plan)).tools, proposed.tool)?.input ?? {};
+  const checked = checkToolInput(schema, { ...proposed.input, ...changes });
+  if (checked.ok && fixed.length === 0) return differing(checked.value, proposed.input);
+  throw invalid([
+    ...fixed.map((name) => ({
+      path: `input.${name}`,
+      message: 'is fixed by the workflow and cannot be changed',
+    })),
+    ...(checked.ok ? [] : checked.problems).map(({ path, message }) => ({
+      path: `input.${path}`.replace(/\.$/, ''),
+      message,
+    })),
+  ]);
+}
+
+export function checkDecisionSize(value: unknown, path: string): void {
+  if (Buffer.byteLength(stringifyJson(value)) <= limits.decisionBytes) return;
+  throw invalid([{ path, message: `is larger than the limit of ${describeBytes(limits.decisionBytes)}` }]);
+}

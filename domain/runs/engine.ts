@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  ScheduleAlreadyRunning,
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowNotFoundError,
+  type Client,
+  type WorkflowExecutionInfo,
+} from '@temporalio/client';
+import { skeletonOf } from '../../compiler/skeleton.ts';
+import type { RunArguments } from '../../schemas/runs/execution.ts';
+import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
+import type { WaitRequest } from '../../schemas/runs/waits.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+
+export interface Execution {
+  run: string;
+  attempt: number;
+  state: 'open' | 'terminated' | 'closed';
+}
+
+const callTimeoutMs = 5000;
+const signalNames: Record<WaitRequest['type'], SignalName> = {
+  approval: 'approval',
+  question: 'answer',
+  interruption: 'resume',
+};
+
+function executionOf({ workflowId, memo, status }: Omit<WorkflowExecutionInfo, 'raw'>): Execution {
+  const state = status.name === 'RUNNING' ? 'open' : status.name === 'TERMINATED' ? 'terminated' : 'closed';
+  return { run: workflowId, attempt: Number(memo?.attempt), state };
+}
+
+/** All that Stellwerk asks of Temporal. Every call is safe to repeat. */
+export class Engine {
+  /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
+  constructor(
+    private readonly client: Client,
+    private readonly taskQueue: string,
+    private readonly eager: boolean,
+  ) {}
+
+  /** Executes the run from where its record stands. */
+  async start(run: RunRecord, triesLeft = 3): Promise<void> {
+    const place = { position: run.position, step: run.current.step, turn: 1 };
+    const skeleton = skeletonOf(await loadPlan(run.plan));
+    const input: RunArguments = { attempt: run.attempt, skeleton, place, signals: [] };
+    try {
+      await this.bounded(() =>
+        this.client.workflow.start(`${run.workflow}@${run.version ?? 'draft'}`, {
+          workflowId: run._id,
+          taskQueue: this.taskQueue,
+          args: [input],
+          memo: { attempt: run.attempt },
+          staticSummary: `Run ${run.number}`,
+          requestEagerStart: this.eager,
+        }),
+      );
+    } catch (error) {
+      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+      if (run.attempt === 1 || triesLeft === 0) return;
+      // A quick retry can meet the attempt before it, which is about to close.
+      await sleep(300);
+      await this.start(run, triesLeft - 1);
+    }
+  }
+
+  /** Tells the run that a decision is in MongoDB. */
+  async wake(run: string, wait: { id: string; type: WaitRequest['type'] }): Promise<void> {
+    await this.ifPresent(() =>
+      this.client.workflow.getHandle(run).signal(signalNames[wait.type], { id: wait.id }),
+    );
+  }
+
+  /** Makes the run read MongoDB again, whatever it waits for. */
+  nudge(run: string): Promise<void> {
+    const anyWait: AnyWait = '*';
+    return this.wake(run, { id: anyWait, type: 'interruption' });
+  }
+
+  async cancel(run: string): Promise<void> {
+    await this.ifPresent(() => this.client.workflow.getHandle(run).cancel());
+  }
+
+  describe(run: string): Promise<Execution | undefined> {
+    return this.ifPresent(async () => executionOf(await this.client.workflow.getHandle(run).describe()));
+  }
+
+  terminatedSince(time: Date): Promise<Execution[]> {
+    const query = `ExecutionStatus = "Terminated" AND CloseTime > "${time.toISOString()}"`;
+    return this.bounded(async () => {
+      const found = [];
+      for await (const execution of this.client.workflow.list({ query })) found.push(executionOf(execution));
+      return found;
+    });
+  }
+
+  async ping(): Promise<void> {
+    await this.client.withDeadline(Date.now() + 2000, () => this.client.workflowService.getSystemInfo({}));
+  }
+
+  /** Each tick queues a shift behind the one at work, so that exactly one is always running. */
+  async scheduleReconciler(): Promise<void> {
+    const scheduleId = `${this.taskQueue}-reconciler`;
+    try {
+      await this.client.schedule.create({
+        scheduleId,
+        spec: { intervals: [{ every: '1 minute' }] },
+        policies: { overlap: 'BUFFER_ONE', catchupWindow: '1 minute' },
+        state: { triggerImmediately: true },
+        action: {
+          type: 'startWorkflow',
+          workflowType: 'reconciler',
+          workflowId: scheduleId,
+          taskQueue: this.taskQueue,
+        },
+      });
+    } catch (error) {
+      if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+    }
+  }
+
+  private bounded<T>(call: () => Promise<T>): Promise<T> {
+    return this.client.withDeadline(Date.now() + callTimeoutMs, call);
+  }
+
+  private async ifPresent<T>(call: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await this.bounded(call);
+    } catch (error) {
+      if (error instanceof WorkflowNotFoundError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { hasEnded, type Run } from '../../schemas/runs/run.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import type { RunWithSteps } from '../../store/runs/runs.ts';
+import type { ApiServices } from '../services.ts';
+import { viewOf, visibleRun } from './views.ts';
+
+/** Gives the run now and after each change, until `stop` or its end. Quick changes may come as one. */
+async function* states({ changes }: ApiServices, member: Member, id: string, stop: AbortSignal) {
+  let wake: () => void = () => undefined;
+  const onChange = () => wake();
+  const unsubscribe = changes.subscribe(id, onChange);
+  stop.addEventListener('abort', onChange);
+  try {
+    for (let seen = 0; ;) {
+      const changed = new Promise<void>((resolve) => (wake = resolve));
+      const isLast = stop.aborted;
+      const run = await visibleRun(member, id);
+      if (run.revision !== seen) yield run;
+      seen = run.revision;
+      if (isLast || hasEnded(run.status)) return;
+      await changed;
+    }
+  } finally {
+    unsubscribe();
+    stop.removeEventListener('abort', onChange);
+  }
+}
+
+export async function* followRun(services: ApiServices, member: Member, id: string, stop: AbortSignal) {
+  for await (const run of states(services, member, id, stop)) yield await viewOf(run, { abridge: true });
+}
+
+function goesOnBefore({ status, waiting }: RunWithSteps, deadline: number): boolean {
+  if (status === 'interrupted') return (waiting?.expiresAt?.getTime() ?? Infinity) < deadline;
+  return status === 'queued' || status === 'running';
+}
+
+/** The run as soon as it no longer goes on by itself, or as it is after `seconds`. */
+export async function awaitRun(
+  services: ApiServices,
+  member: Member,
+  id: string,
+  { seconds, stop }: { seconds: number; stop: AbortSignal },
+): Promise<Run> {
+  const deadline = Date.now() + seconds * 1000;
+  const over = new AbortController();
+  const end = () => over.abort();
+  const timer = setTimeout(end, seconds * 1000);
+  stop.addEventListener('abort', end);
+  if (seconds === 0 || stop.aborted) end();
+  try {
+    let latest: RunWithSteps | undefined;
+    for await (latest of states(services, member, id, over.signal)) {
+      if (!goesOnBefore(latest, deadline)) break;
+    }
+    return await viewOf(latest ?? (await visibleRun(member, id)));
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener('abort', end);
+  }
+}
+
+/** For one who has decided. A named approver does not see the run, and a failure must not hide the decision. */
+export async function awaitRunIfVisible(
+  ...[services, member, id, hold]: Parameters<typeof awaitRun>
+): Promise<void> {
+  if (hold.seconds > 0) await awaitRun(services, member, id, hold).catch(() => undefined);
+}

@@ -1,0 +1,64 @@
+import type { Json } from '../../schemas/json.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { JournalEntry } from '../../schemas/runs/run.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { findJournalOf } from '../../store/runs/journal.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWaitsOf } from '../../store/runs/waits.ts';
+import { findWritesOf, type WriteRecord } from '../../store/runs/writes.ts';
+import { visibleRun } from './views.ts';
+
+async function describeWrite({ tool, input, attempt, end }: WriteRecord) {
+  const ended = end?.state === 'done' ? { ...end, answer: await loadValue(end.answer) } : end;
+  return { tool, input: await loadValue(input), attempts: attempt, ...(ended ?? { state: 'claimed' }) };
+}
+
+/** What a run read, asked and wrote, in order. */
+export async function getJournal(member: Member, id: string, query: PageQuery): Promise<Page<JournalEntry>> {
+  const { decided } = await visibleRun(member, id);
+  const [results, waits, writes] = await Promise.all([findJournalOf(id), findWaitsOf(id), findWritesOf(id)]);
+  const entries: { key: string; type: JournalEntry['type']; at: Date; load: () => Promise<unknown> }[] = [
+    ...results.map(({ _id, type, createdAt, content }) => ({
+      key: _id,
+      type,
+      at: createdAt,
+      load: () => loadValue(content),
+    })),
+    ...writes.map((write) => ({
+      key: write._id,
+      type: 'write' as const,
+      at: write.sentAt,
+      load: () => describeWrite(write),
+    })),
+    ...waits.map(
+      ({
+        _id,
+        key,
+        type,
+        createdAt,
+        request,
+        outcome = decided?.id === _id ? decided.outcome : undefined,
+      }) => ({
+        key,
+        type,
+        at: createdAt,
+        load: async () => ({
+          id: _id,
+          ...(await loadValue(request)),
+          outcome: outcome ? await loadValue(outcome) : null,
+        }),
+      }),
+    ),
+  ].sort((a, b) => a.at.getTime() - b.at.getTime());
+  const from = Math.max(Number(query.cursor) || 0, 0);
+  const to = from + query.limit;
+  const items = await Promise.all(
+    entries.slice(from, to).map(async ({ key, type, at, load }) => ({
+      key: key.slice(id.length + 1),
+      type,
+      at: at.toISOString(),
+      content: (await load()) as Json,
+    })),
+  );
+  return { items, next: to < entries.length ? String(to) : null };
+}

@@ -1,0 +1,77 @@
+import { hasEnded } from '../../schemas/runs/run.ts';
+import {
+  findRun,
+  findRunsEndedBefore,
+  findRunsToCheck,
+  setCheckTime,
+  type RunRecord,
+} from '../../store/runs/runs.ts';
+import { findWrite } from '../../store/runs/writes.ts';
+import { isInDoubt } from '../calls/attempts.ts';
+import type { WorkerServices } from '../services.ts';
+import { stopRun } from './control.ts';
+import { eraseRun } from './deletion.ts';
+import type { Engine, Execution } from './engine.ts';
+import { checkLater, checkSoon } from './follow-up.ts';
+import { settle } from './waiting.ts';
+
+const runsPerSweep = 200;
+const runsAtOnce = 10;
+const dayMs = 24 * 3600_000;
+
+/** Brings Temporal in line with what MongoDB has accepted. True if more is due at once. */
+export async function reconcileRuns({ engine }: WorkerServices): Promise<boolean> {
+  const due = await findRunsToCheck(runsPerSweep);
+  for (let from = 0; from < due.length; from += runsAtOnce) {
+    await Promise.all(due.slice(from, from + runsAtOnce).map((run) => reconcile(engine, run)));
+  }
+  return due.length === runsPerSweep;
+}
+
+async function reconcile(engine: Engine, run: RunRecord): Promise<void> {
+  if (hasEnded(run.status)) {
+    if (run.status === 'cancelled') await engine.cancel(run._id);
+    await (run.deleted ? eraseRun(run) : setCheckTime(run, null));
+  } else if (run.waiting?.write) {
+    // A worker that was taken for dead may yet report how its write ended.
+    const write = await findWrite(run.waiting.write);
+    if (write && !isInDoubt(write)) await settle(run, run.waiting, { status: 'resumed' });
+    else
+      await setCheckTime(run, write && !write.end && write.quietAt > new Date() ? checkSoon() : checkLater());
+  } else {
+    await keepExecuting(engine, run);
+  }
+}
+
+async function keepExecuting(engine: Engine, run: RunRecord): Promise<void> {
+  const execution = await engine.describe(run._id);
+  if (execution && (await closeIfTerminated(run, execution))) return;
+  const isOpen = execution?.state === 'open';
+  if (!isOpen) await engine.start(run);
+  else if (run.decided) await engine.wake(run._id, run.decided);
+  // A run that has stood still may wait for a signal whose decision a late worker took in its place.
+  else if (run.status === 'running') await engine.nudge(run._id);
+  const isEarlierAttempt = isOpen && execution.attempt !== run.attempt;
+  if (isEarlierAttempt) await engine.nudge(run._id);
+  await setCheckTime(run, isEarlierAttempt ? checkSoon() : checkLater());
+}
+
+async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution): Promise<boolean> {
+  if (state !== 'terminated' || attempt !== run.attempt || hasEnded(run.status)) return false;
+  await stopRun(run, 'An operator terminated the run in Temporal. Retry it to go on from this step.');
+  return true;
+}
+
+/** Finds terminated runs that are due no check, such as those that wait for a person. */
+export async function closeTerminatedRuns({ engine }: WorkerServices, since: Date): Promise<void> {
+  for (const execution of await engine.terminatedSince(since)) {
+    const run = await findRun(execution.run);
+    if (run) await closeIfTerminated(run, execution);
+  }
+}
+
+export async function applyRetention({ retentionDays }: WorkerServices): Promise<void> {
+  if (retentionDays === undefined) return;
+  const expired = await findRunsEndedBefore(new Date(Date.now() - retentionDays * dayMs), runsPerSweep);
+  for (const run of expired) await eraseRun(run);
+}

@@ -1,0 +1,90 @@
+import {
+  continueAsNew,
+  defineQuery,
+  scheduleActivity,
+  scheduleLocalActivity,
+  setHandler,
+  sleep,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.ts';
+import type { Pause, Place, RunArguments, RunKey, StepKey } from '../schemas/runs/execution.ts';
+import { Mailbox } from './mailbox.ts';
+import { activitiesPerExecution, localPolicy, slowPolicy, slowQueueSuffix } from './policies.ts';
+
+type Name = keyof Activities;
+type Input<N extends Name> = Parameters<Activities[N]>[0];
+type Result<N extends Name> = Exclude<Awaited<ReturnType<Activities[N]>>, Pause>;
+
+interface Call<N extends Name> {
+  activity: N;
+  input: Input<N>;
+  /** Shown in the Temporal Web UI. */
+  summary: string;
+  slow?: boolean;
+}
+
+/** Runs the activities of one execution, and does all the waiting between them. */
+export class Driver {
+  place: Place;
+  readonly runKey: RunKey;
+  private readonly mailbox: Mailbox;
+  private pending: string[] = [];
+  private activityCount = 0;
+
+  constructor(private readonly args: RunArguments) {
+    this.place = args.place;
+    this.runKey = { run: workflowInfo().workflowId, attempt: args.attempt };
+    this.mailbox = new Mailbox(args.signals);
+    setHandler(defineQuery<string[]>('pending'), () => this.pending);
+  }
+
+  get stepKey(): StepKey {
+    return { ...this.runKey, position: this.place.position };
+  }
+
+  /** Runs a part of a step, again after each pause. A new execution repeats the step or turn from its journal. */
+  perform<N extends Name>(call: Call<N>): Promise<Result<N>> {
+    return this.repeat(call, async () => {
+      if (this.activityCount < activitiesPerExecution && !workflowInfo().continueAsNewSuggested) return;
+      await continueAsNew({
+        ...this.args,
+        place: this.place,
+        signals: this.mailbox.carried(),
+      } satisfies RunArguments);
+    });
+  }
+
+  /** For what a new execution would not repeat. */
+  performHere<N extends Name>(call: Call<N>): Promise<Result<N>> {
+    return this.repeat(call, () => Promise.resolve());
+  }
+
+  private async repeat<N extends Name>(call: Call<N>, beforeEach: () => Promise<void>): Promise<Result<N>> {
+    for (let slow = call.slow ?? false; ;) {
+      await beforeEach();
+      const result = await this.schedule({ ...call, slow });
+      slow = call.slow === true || result.type === 'slow';
+      if (result.type === 'wait') await this.wait(result, call.summary);
+      else if (result.type === 'sleep') await sleep(result.ms);
+      else if (result.type !== 'slow') return result as Result<N>;
+    }
+  }
+
+  private schedule({ activity, input, summary, slow }: Call<Name>): Promise<Pause | Result<Name>> {
+    this.activityCount++;
+    if (!slow) return scheduleLocalActivity(activity, [input], { ...localPolicy, summary });
+    const taskQueue = workflowInfo().taskQueue + slowQueueSuffix;
+    return scheduleActivity(activity, [input], { ...slowPolicy, summary, taskQueue });
+  }
+
+  private async wait({ id, forPerson, timeoutMs }: Extract<Pause, { type: 'wait' }>, summary: string) {
+    this.pending = forPerson ? [id] : [];
+    const signals = await this.mailbox.receive(id, timeoutMs);
+    // A bare id comes from the API, which has settled the wait already.
+    for (const signal of signals.filter(({ payload }) => Object.keys(payload).length > 1)) {
+      await this.performHere({ activity: 'takeSignal', input: { ...this.runKey, signal }, summary });
+    }
+    this.pending = [];
+  }
+}

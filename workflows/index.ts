@@ -1,0 +1,4 @@
+export { reconciler } from './reconciler.ts';
+
+// A run's type is `<key>@<version>`. Temporal gives every type that has no export to the default one.
+export { run as default } from './run.ts';

@@ -1,0 +1,50 @@
+import { ApplicationFailure, CancellationScope, isCancellation, TemporalFailure } from '@temporalio/workflow';
+import type { Skeleton } from '../schemas/definitions/plan.ts';
+import type { Move, RunArguments } from '../schemas/runs/execution.ts';
+import { runAgent } from './agent.ts';
+import { Driver } from './driver.ts';
+
+/** Executes every plan. Its result is the run's status; all values are in MongoDB. */
+export async function run(args: RunArguments): Promise<string> {
+  const driver = new Driver(args);
+  const status = await runSteps(driver, args.skeleton).catch(async (error: unknown) => {
+    if (!(error instanceof TemporalFailure)) throw error;
+    const cause = isCancellation(error) ? 'cancelled' : 'cut_off';
+    await CancellationScope.nonCancellable(() =>
+      driver.performHere({
+        activity: 'closeRun',
+        input: { ...driver.runKey, cause },
+        summary: 'Close the run',
+      }),
+    );
+    throw error;
+  });
+  if (status !== 'failed') return status;
+  throw ApplicationFailure.nonRetryable("A step failed. Stellwerk's API has the message.", 'StepFailed');
+}
+
+async function runSteps(driver: Driver, skeleton: Skeleton): Promise<string> {
+  for (;;) {
+    const move = await runStep(driver, skeleton);
+    if (move.type === 'ended') return move.status;
+    driver.place = { position: driver.place.position + 1, step: move.step, turn: 1 };
+  }
+}
+
+function runStep(driver: Driver, { steps }: Skeleton): Promise<Move> {
+  if (driver.place.step === null) return runAgent(driver, 'Responsibility');
+  const step = steps.find(({ id }) => id === driver.place.step);
+  if (!step)
+    throw ApplicationFailure.nonRetryable(`The plan has no step "${driver.place.step}".`, 'UnknownStep');
+  // A summary may have 400 bytes.
+  const summary = [...step.name].slice(0, 80).join('');
+  switch (step.kind) {
+    case 'agent':
+      return runAgent(driver, summary);
+    case 'action':
+    case 'condition':
+    case 'set':
+    case 'output':
+      return driver.perform({ activity: step.kind, input: driver.stepKey, summary });
+  }
+}
