@@ -1,0 +1,56 @@
+import express, { Router, type Express, type RequestHandler } from 'express';
+import helmet from 'helmet';
+import { unreachableServers } from '../domain/health.ts';
+import type { ApiServices } from '../domain/services.ts';
+import { authenticate } from '../domain/workspaces/members.ts';
+import { sendJson } from './bodies.ts';
+import { answerErrors, sendProblem } from './errors.ts';
+import { reference } from './reference.ts';
+import { successStatus, type Route } from './route.ts';
+import { routes } from './routes/index.ts';
+
+const base = '/api/v1';
+
+function handlerOf(route: Route, services: ApiServices, shutdown: AbortSignal): RequestHandler {
+  return async (request, response) => {
+    const over = new AbortController();
+    const end = () => over.abort();
+    if (shutdown.aborted) end();
+    shutdown.addEventListener('abort', end, { signal: over.signal });
+    response.on('close', end).status(successStatus(route)).set('Cache-Control', 'no-store');
+    const member = await authenticate(/^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1]);
+    const answer = await route.serve({ services, member, request, response, stop: over.signal });
+    if (route.answer) sendJson(response, answer);
+    else if (!route.streams) response.end();
+  };
+}
+
+/** @param shutdown Ends held answers and event streams. */
+export function createApp(services: ApiServices, shutdown: AbortSignal): Express {
+  const api = Router();
+  for (const route of Object.values(routes).flat()) {
+    api[route.method](route.path.replace(/\{(\w+)\}/g, ':$1'), handlerOf(route, services, shutdown));
+  }
+  return (
+    express()
+      .disable('etag')
+      // Stellwerk speaks plain HTTP. HTTPS and its headers belong to the proxy in front.
+      .use(helmet({ hsts: false, contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } } }))
+      .get('/', (_request, response) => response.redirect(`${base}/docs`))
+      .get('/healthz', (_request, response) => response.json({ status: 'alive' }))
+      .get('/readyz', async (_request, response) => {
+        const down = await unreachableServers(services);
+        if (down.length) sendProblem(response, 503, `${down.join(' and ')} cannot be reached.`);
+        else response.json({ status: 'ready' });
+      })
+      .use(base, api, reference(base))
+      .use(({ method, path }, response) => {
+        sendProblem(
+          response,
+          404,
+          `There is no route ${method} ${path}. The routes are listed at ${base}/docs.`,
+        );
+      })
+      .use(answerErrors(services.log))
+  );
+}

@@ -1,0 +1,70 @@
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import { parseOrRefuse } from '../domain/errors.ts';
+import type { ApiServices } from '../domain/services.ts';
+import type { Member } from '../schemas/workspaces/members.ts';
+import { readJson } from './bodies.ts';
+
+type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : never;
+
+export interface Exchange {
+  services: ApiServices;
+  member: Member;
+  request: Request;
+  response: Response;
+  /** Aborted when the caller hangs up or the server shuts down. */
+  stop: AbortSignal;
+}
+
+export interface RouteInfo {
+  method: 'get' | 'put' | 'post' | 'delete';
+  path: string;
+  summary: string;
+  query?: z.ZodObject;
+  headers?: z.ZodObject;
+  /** A JSON body, which is parsed for the handler. */
+  body?: z.ZodType;
+  /** A body that the handler reads itself, by media type. */
+  rawBody?: Record<string, z.ZodType>;
+  /** The status of a success. By default 200 with an answer, else 204. */
+  status?: number;
+  answer?: z.ZodType;
+  /** The media type of an answer that the handler sends itself. */
+  streams?: string;
+}
+
+export interface Route extends RouteInfo {
+  serve(exchange: Exchange): Promise<unknown>;
+}
+
+const NoQuery = z.strictObject({});
+
+/** One definition gives the express handler, its checks and its part of the OpenAPI document. */
+export function route<
+  Path extends string,
+  Query extends z.ZodObject = typeof NoQuery,
+  Body extends z.ZodType = z.ZodUndefined,
+  Answer extends z.ZodType = z.ZodVoid,
+>(
+  info: RouteInfo & { path: Path; query?: Query; body?: Body; answer?: Answer },
+  handle: (
+    call: Exchange & { params: Record<ParamsOf<Path>, string>; query: z.output<Query>; body: z.output<Body> },
+  ) => Promise<z.output<Answer>>,
+): Route {
+  return {
+    ...info,
+    async serve(exchange) {
+      const { request, response } = exchange;
+      const query = parseOrRefuse(info.query ?? NoQuery, { ...request.query }) as z.output<Query>;
+      const body = (info.body &&
+        parseOrRefuse(info.body, await readJson(request, response))) as z.output<Body>;
+      return handle({ ...exchange, params: request.params as Record<ParamsOf<Path>, string>, query, body });
+    },
+  };
+}
+
+export function successStatus({ status, answer, streams }: RouteInfo): number {
+  return status ?? (answer || streams ? 200 : 204);
+}

@@ -1,0 +1,50 @@
+import { answerQuestion, decideApproval, deliver } from '../../domain/runs/decisions.ts';
+import { getInbox } from '../../domain/runs/views.ts';
+import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { AnswerRequest, DecisionRequest, WaitQuery } from '../../schemas/runs/requests.ts';
+import { InboxItem, Settled } from '../../schemas/runs/waits.ts';
+import { awaitRunIfVisible } from '../../domain/runs/following.ts';
+import { route } from '../route.ts';
+
+const answersSettled = { query: WaitQuery, answer: Settled };
+
+export const inboxRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/inbox',
+      summary: 'List all that waits for you, oldest run first',
+      query: PageQuery,
+      answer: pageOf(InboxItem),
+    },
+    ({ member, query }) => getInbox(member, query),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/approvals/{id}',
+      summary: 'Approve or reject a call',
+      body: DecisionRequest,
+      ...answersSettled,
+    },
+    async ({ services, member, params, body, query, stop }) => {
+      const settled = deliver(services, 'approval', await decideApproval(member, params.id, body));
+      await awaitRunIfVisible(services, member, settled.run, { seconds: query.wait, stop });
+      return settled;
+    },
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/questions/{id}',
+      summary: 'Answer a question',
+      body: AnswerRequest,
+      ...answersSettled,
+    },
+    async ({ services, member, params, body, query, stop }) => {
+      const settled = deliver(services, 'question', await answerQuestion(member, params.id, body));
+      await awaitRunIfVisible(services, member, settled.run, { seconds: query.wait, stop });
+      return settled;
+    },
+  ),
+];

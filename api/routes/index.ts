@@ -1,0 +1,17 @@
+import type { Route } from '../route.ts';
+import { fileRoutes } from './files.ts';
+import { inboxRoutes } from './inbox.ts';
+import { integrationRoutes } from './integrations.ts';
+import { runRoutes } from './runs.ts';
+import { workflowRoutes } from './workflows.ts';
+import { workspaceRoutes } from './workspaces.ts';
+
+/** By their heading in the reference. */
+export const routes: Record<string, Route[]> = {
+  Workflows: workflowRoutes,
+  Runs: runRoutes,
+  Inbox: inboxRoutes,
+  Files: fileRoutes,
+  Integrations: integrationRoutes,
+  Workspace: workspaceRoutes,
+};

@@ -1,0 +1,54 @@
+import {
+  deleteIntegration,
+  getIntegration,
+  getIntegrations,
+  getTools,
+  putIntegration,
+} from '../../domain/definitions/integrations.ts';
+import { Integration, IntegrationView } from '../../schemas/definitions/integration.ts';
+import { ToolContract } from '../../schemas/definitions/tools.ts';
+import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { readDefinitionText } from '../bodies.ts';
+import { route } from '../route.ts';
+
+export const integrationRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/integrations',
+      summary: 'List integrations',
+      query: PageQuery,
+      answer: pageOf(IntegrationView),
+    },
+    ({ member, query }) => getIntegrations(member, query),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/integrations/{key}',
+      summary: 'Save an HTTP integration; its secrets never come back',
+      rawBody: { 'application/yaml': Integration, 'application/json': Integration },
+      answer: IntegrationView,
+    },
+    async ({ services, member, params, request, response }) =>
+      putIntegration(services.vault, member, params.key, await readDefinitionText(request, response)),
+  ),
+  route(
+    { method: 'get', path: '/integrations/{key}', summary: 'Get an integration', answer: IntegrationView },
+    ({ member, params }) => getIntegration(member, params.key),
+  ),
+  route(
+    { method: 'delete', path: '/integrations/{key}', summary: 'Delete an integration' },
+    ({ member, params }) => deleteIntegration(member, params.key),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/tools',
+      summary: 'List the tools that steps can use',
+      query: PageQuery,
+      answer: pageOf(ToolContract),
+    },
+    ({ member, query }) => getTools(member, query),
+  ),
+];

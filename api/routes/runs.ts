@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { parseOrRefuse } from '../../domain/errors.ts';
+import { cancelRun, resumeRun, retryRun } from '../../domain/runs/control.ts';
+import { deleteRun } from '../../domain/runs/deletion.ts';
+import { awaitRun, followRun } from '../../domain/runs/following.ts';
+import { getJournal } from '../../domain/runs/journal.ts';
+import { startRun } from '../../domain/runs/start.ts';
+import { getRuns } from '../../domain/runs/views.ts';
+import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { ResumeRequest, RunsQuery, StartRequest, WaitQuery } from '../../schemas/runs/requests.ts';
+import { JournalEntry, Run } from '../../schemas/runs/run.ts';
+import { sendEvents } from '../events.ts';
+import { route, type Exchange } from '../route.ts';
+
+const StartHeaders = z.object({
+  'Idempotency-Key': z
+    .string()
+    .min(1)
+    .max(500)
+    .optional()
+    .describe('A repeated key gives 200 and the same run.'),
+});
+
+const answersRun = { query: WaitQuery, answer: Run };
+
+function theRun({ services, member, stop, query }: Exchange & { query: { wait: number } }, id: string) {
+  return awaitRun(services, member, id, { seconds: query.wait, stop });
+}
+
+export const runRoutes = [
+  route(
+    {
+      method: 'post',
+      path: '/workflows/{key}/runs',
+      summary: 'Start a run',
+      headers: StartHeaders,
+      body: StartRequest,
+      status: 201,
+      ...answersRun,
+    },
+    async (call) => {
+      const { services, member, params, body, request, response } = call;
+      const headers = parseOrRefuse(StartHeaders, { 'Idempotency-Key': request.get('Idempotency-Key') });
+      const start = { ...body, idempotencyKey: headers['Idempotency-Key'] };
+      const { id, isNew } = await startRun(services, member, params.key, start);
+      // Also on a later 503, so that a caller can find the run that was accepted.
+      response.status(isNew ? 201 : 200).location(`${request.baseUrl}/runs/${id}`);
+      return theRun(call, id);
+    },
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/runs',
+      summary: 'List runs, newest first',
+      query: RunsQuery,
+      answer: pageOf(Run),
+    },
+    ({ member, query }) => getRuns(member, query),
+  ),
+  route({ method: 'get', path: '/runs/{id}', summary: 'Get a run', ...answersRun }, (call) =>
+    theRun(call, call.params.id),
+  ),
+  route(
+    { method: 'delete', path: '/runs/{id}', summary: 'Delete an ended run with all its content' },
+    ({ member, params }) => deleteRun(member, params.id),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/runs/{id}/events',
+      summary: 'Follow a run: each event is the whole run, until it has ended',
+      streams: 'text/event-stream',
+    },
+    ({ services, member, params, response, stop }) =>
+      sendEvents(response, followRun(services, member, params.id, stop), stop),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/runs/{id}/journal',
+      summary: 'List the model turns, reads, writes and decisions of a run',
+      query: PageQuery,
+      answer: pageOf(JournalEntry),
+    },
+    ({ member, params, query }) => getJournal(member, params.id, query),
+  ),
+  route(
+    { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', ...answersRun },
+    async (call) => {
+      await cancelRun(call.services, call.member, call.params.id);
+      return theRun(call, call.params.id);
+    },
+  ),
+  route(
+    { method: 'post', path: '/runs/{id}/discard', summary: 'Give up an interrupted run', ...answersRun },
+    async (call) => {
+      await cancelRun(call.services, call.member, call.params.id, { onlyInterrupted: true });
+      return theRun(call, call.params.id);
+    },
+  ),
+  route(
+    { method: 'post', path: '/runs/{id}/retry', summary: 'Go on from the failed step', ...answersRun },
+    async (call) => {
+      await retryRun(call.services, call.member, call.params.id);
+      return theRun(call, call.params.id);
+    },
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/runs/{id}/resume',
+      summary: 'Resume an interrupted run',
+      body: ResumeRequest,
+      ...answersRun,
+    },
+    async (call) => {
+      await resumeRun(call.services, call.member, call.params.id, call.body);
+      return theRun(call, call.params.id);
+    },
+  ),
+];

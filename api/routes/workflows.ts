@@ -1,0 +1,118 @@
+import {
+  getInstallation,
+  getInstallations,
+  install,
+  uninstall,
+} from '../../domain/definitions/installations.ts';
+import { getVersion, getVersions, publish } from '../../domain/definitions/versions.ts';
+import {
+  deleteWorkflow,
+  getWorkflow,
+  getWorkflows,
+  putWorkflow,
+} from '../../domain/definitions/workflows.ts';
+import {
+  Draft,
+  Installation,
+  InstallationRequest,
+  Publication,
+  Version,
+  WorkflowSummary,
+} from '../../schemas/definitions/publishing.ts';
+import { Workflow } from '../../schemas/definitions/workflow.ts';
+import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { readDefinitionText } from '../bodies.ts';
+import { route } from '../route.ts';
+
+export const workflowRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/workflows',
+      summary: 'List workflows',
+      query: PageQuery,
+      answer: pageOf(WorkflowSummary),
+    },
+    ({ member, query }) => getWorkflows(member, query),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/workflows/{key}',
+      summary: 'Save a draft, even an unfinished one, and get its problems',
+      rawBody: { 'application/yaml': Workflow, 'application/json': Workflow },
+      answer: Draft,
+    },
+    async ({ member, params, request, response }) =>
+      putWorkflow(member, params.key, await readDefinitionText(request, response)),
+  ),
+  route(
+    { method: 'get', path: '/workflows/{key}', summary: 'Get a draft', answer: Draft },
+    ({ member, params }) => getWorkflow(member, params.key),
+  ),
+  route(
+    {
+      method: 'delete',
+      path: '/workflows/{key}',
+      summary: 'Delete a workflow and its installations; its runs stay',
+    },
+    ({ member, params }) => deleteWorkflow(member, params.key),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/workflows/{key}/publish',
+      summary: 'Publish the draft',
+      status: 201,
+      answer: Publication,
+    },
+    ({ member, params }) => publish(member, params.key),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/workflows/{key}/versions',
+      summary: 'List versions',
+      query: PageQuery,
+      answer: pageOf(Version),
+    },
+    ({ member, params, query }) => getVersions(member, params.key, query),
+  ),
+  route(
+    { method: 'get', path: '/workflows/{key}/versions/{version}', summary: 'Get a version', answer: Version },
+    ({ member, params }) => getVersion(member, params.key, params.version),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/workflows/{key}/installation',
+      summary: 'Install a version for yourself',
+      body: InstallationRequest,
+      answer: Installation,
+    },
+    ({ member, params, body }) => install(member, params.key, body),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/workflows/{key}/installation',
+      summary: 'Get your installation',
+      answer: Installation,
+    },
+    ({ member, params }) => getInstallation(member, params.key),
+  ),
+  route(
+    { method: 'delete', path: '/workflows/{key}/installation', summary: 'Remove your installation' },
+    ({ member, params }) => uninstall(member, params.key),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/installations',
+      summary: 'List your installations',
+      query: PageQuery,
+      answer: pageOf(Installation),
+    },
+    ({ member, query }) => getInstallations(member, query),
+  ),
+];

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { startInstance, type Addresses, type Role } from '../workers/instance.ts';
+import { Lifetime } from '../workers/lifetime.ts';
+import { readSettings, type Settings } from '../workers/settings.ts';
+
+function banner(role: Role, settings: Settings, { url, temporal, temporalUi, mongo }: Addresses): string {
+  const { dataDir, STELLWERK_ADMIN_KEY, STELLWERK_MODEL, OPENAI_BASE_URL, OPENAI_API_KEY } = settings;
+  const shown = (file: string) =>
+    file.startsWith(process.cwd() + path.sep) ? path.relative('.', file) : file;
+  const model = (OPENAI_BASE_URL ?? OPENAI_API_KEY) && STELLWERK_MODEL;
+  const places = Object.entries({
+    API: url && `${url}/api/v1`,
+    Reference: url && `${url}/api/v1/docs`,
+    'API key':
+      url &&
+      (STELLWERK_ADMIN_KEY ? 'from STELLWERK_ADMIN_KEY' : `in ${shown(path.join(dataDir, 'admin.key'))}`),
+    'Temporal UI': temporalUi,
+    Temporal: temporal,
+    MongoDB: mongo ?? 'from MONGODB_URI',
+    Data: role === 'start' && shown(dataDir),
+    Model:
+      role !== 'api' &&
+      (model ?? 'none; agent steps need OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL'),
+  }).flatMap(([name, place]) => (place ? [`  ${name.padEnd(13)}${place}`] : []));
+  const firstSteps = [
+    '',
+    'Try this in a second terminal. It needs no model and no account:',
+    '',
+    '  npx stellwerk apply examples/invoice-register.yaml',
+    '  npx stellwerk run invoice-register',
+    '',
+    'Ctrl-C stops everything.',
+  ];
+  const title =
+    role === 'start' ? 'Stellwerk is ready.' : `The Stellwerk ${role === 'api' ? 'API' : role} is ready.`;
+  return ['', title, '', ...places, ...(role === 'start' ? firstSteps : [])].join('\n');
+}
+
+/** Runs a role until it is told to stop. */
+export async function serve(role: Role, { json }: { json?: boolean }): Promise<void> {
+  const settings = readSettings();
+  const report = (line: string) => console.error(line);
+  const lifetime = new Lifetime(report);
+  // A closed terminal or pipe must not cut the shutdown short.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  try {
+    const addresses = await startInstance(role, settings, lifetime, report).catch((error: unknown) => {
+      if (!lifetime.stopping.aborted) throw error;
+    });
+    if (addresses)
+      console.log(
+        json ? JSON.stringify({ status: 'ready', ...addresses }) : banner(role, settings, addresses),
+      );
+    await lifetime.stopped();
+  } finally {
+    await lifetime.end();
+  }
+}

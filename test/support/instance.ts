@@ -1,0 +1,135 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { findProgram } from '../../workers/embedded/programs.ts';
+import { Client } from './client.ts';
+import { eventually } from './eventually.ts';
+
+export const cliPath = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+type Environment = Record<string, string>;
+
+/** Below the ports that the system and the embedded servers give out, so that it stays free over a restart. */
+export async function freePort(): Promise<number> {
+  const port = randomInt(10_000, 20_000);
+  const server = createServer();
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch {
+    return freePort();
+  }
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** The developer's own settings must not reach a test, least of all a real model's key. */
+export function cleanEnvironment(): NodeJS.ProcessEnv {
+  const isOurs = /^(STELLWERK_|OPENAI_|TEMPORAL_|MONGODB_|PORT$|HOST$)/;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs.test(name)));
+}
+
+/** One process of the built product. */
+export class ProductProcess {
+  output = '';
+  private readonly child: ChildProcess;
+  readonly exited: Promise<number | null>;
+
+  constructor(args: string[], environment: Environment) {
+    this.child = spawn(process.execPath, [cliPath, ...args], {
+      env: { ...cleanEnvironment(), ...environment },
+    });
+    for (const stream of [this.child.stdout, this.child.stderr])
+      stream?.on('data', (text) => (this.output += text));
+    this.exited = once(this.child, 'close').then(([code]) => code);
+  }
+
+  async ready(): Promise<this> {
+    await eventually('the process to be ready', () => {
+      if (this.child.exitCode !== null) throw new Error(`The process ended:\n${this.output}`);
+      return this.output.includes('is ready.');
+    });
+    return this;
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    this.child.kill(signal);
+  }
+
+  end(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    this.signal(signal);
+    this.signal('SIGCONT');
+    return this.exited;
+  }
+}
+
+/** `stellwerk start` with real embedded servers in a data folder of its own. */
+export class Instance {
+  readonly api: Client;
+  process!: ProductProcess;
+
+  private constructor(public environment: Environment & { PORT: string; STELLWERK_DATA: string }) {
+    this.api = new Client(`http://127.0.0.1:${environment.PORT}`, 'test-admin-key');
+  }
+
+  static async create(environment: Environment = {}): Promise<Instance> {
+    return new Instance({
+      PORT: String(await freePort()),
+      STELLWERK_DATA: join(mkdtempSync(join(tmpdir(), 'stellwerk-test-')), 'data'),
+      STELLWERK_ADMIN_KEY: 'test-admin-key',
+      STELLWERK_RANDOM_PORTS: '1',
+      ...environment,
+    });
+  }
+
+  static async start(environment: Environment = {}): Promise<Instance> {
+    return (await Instance.create(environment)).boot();
+  }
+
+  async boot(): Promise<this> {
+    this.process = new ProductProcess(['start'], this.environment);
+    await this.process.ready();
+    return this;
+  }
+
+  /** Ends the process with `signal` and starts it again on the same data. */
+  async restart(signal: NodeJS.Signals, changes: Environment = {}): Promise<void> {
+    await this.process.end(signal);
+    this.environment = { ...this.environment, ...changes };
+    await this.boot();
+  }
+
+  get servers(): {
+    temporal: { pid: number; port: number; uiPort: number };
+    mongo: { pid: number; port: number };
+  } {
+    return JSON.parse(readFileSync(join(this.environment.STELLWERK_DATA, 'servers.json'), 'utf8'));
+  }
+
+  get mongoUri(): string {
+    return `mongodb://127.0.0.1:${this.servers.mongo.port}/stellwerk?directConnection=true`;
+  }
+
+  /** Runs Temporal's own CLI against the embedded server. */
+  async temporal(...args: string[]): Promise<string> {
+    const address = ['--address', `127.0.0.1:${this.servers.temporal.port}`];
+    const program = await findProgram('temporal', () => undefined);
+    const options = { maxBuffer: 64 * 1024 * 1024, env: cleanEnvironment() };
+    return (await promisify(execFile)(program, [...args, ...address], options)).stdout;
+  }
+
+  /** The history of the run's latest execution, with its payloads as JSON. */
+  history(run: { id: string }): Promise<string> {
+    return this.temporal('workflow', 'show', '--workflow-id', run.id, '--output', 'json');
+  }
+
+  async stop(): Promise<void> {
+    await this.process?.end();
+    rmSync(join(this.environment.STELLWERK_DATA, '..'), { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,40 @@
+// A service for trying examples/invoice-intake.yaml. It keeps invoices in memory and prints each booking.
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+const port = Number(process.argv[2] ?? 4790);
+const suppliers = [{ id: 'S-100', name: 'Example Office Supplies GmbH', country: 'DE' }];
+const invoices = [];
+
+async function answer(request) {
+  const { pathname, searchParams } = new URL(request.url, 'http://localhost');
+  switch (`${request.method} ${pathname}`) {
+    case 'GET /suppliers': {
+      const wanted = (searchParams.get('name') ?? '').toLowerCase();
+      return [200, { items: suppliers.filter(({ name }) => name.toLowerCase().includes(wanted)) }];
+    }
+    case 'GET /invoices':
+      return [
+        200,
+        {
+          items: invoices.filter((invoice) =>
+            [...searchParams].every(([key, value]) => invoice[key] === value),
+          ),
+        },
+      ];
+    case 'POST /invoices': {
+      const values = await json(request);
+      const invoice = { id: `B-${invoices.length + 1}`, ...values };
+      invoices.push(invoice);
+      console.log('Booked', JSON.stringify(invoice));
+      return [201, invoice];
+    }
+    default:
+      return [404, { error: 'No such route' }];
+  }
+}
+
+createServer(async (request, response) => {
+  const [status, body] = await answer(request).catch(() => [400, { error: 'The body is not JSON' }]);
+  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
+}).listen(port, '127.0.0.1', () => console.log(`The practice ERP listens on http://127.0.0.1:${port}`));

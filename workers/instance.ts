@@ -1,0 +1,122 @@
+import { setMaxListeners } from 'node:events';
+import { pino } from 'pino';
+import { createApp } from '../api/app.ts';
+import { attemptsInFlight } from '../domain/calls/attempts.ts';
+import { Engine } from '../domain/runs/engine.ts';
+import { Vault } from '../domain/vault.ts';
+import { ensureFirstAdmin } from '../domain/workspaces/members.ts';
+import { ModelProvider } from '../llm/provider.ts';
+import { disconnectDatabase } from '../store/database.ts';
+import { RunChanges } from '../store/runs/changes.ts';
+import { GuardedClient } from '../tools/http/client.ts';
+import { openDatabase, openTemporal } from './connections.ts';
+import { writeNote } from './data-folder.ts';
+import { SetupError } from './embedded/errors.ts';
+import { lockDataFolder } from './embedded/lock.ts';
+import { startEmbeddedServers } from './embedded/servers.ts';
+import type { Lifetime } from './lifetime.ts';
+import { listen } from './listener.ts';
+import { adminKeyOf, secretOf } from './secrets.ts';
+import type { Settings } from './settings.ts';
+import { startWorkers } from './temporal-workers.ts';
+
+export type Role = 'start' | 'api' | 'worker';
+
+export interface Addresses {
+  url?: string;
+  temporal: string;
+  temporalUi?: string;
+  /** Only that of the embedded server, as another may hold a password. */
+  mongo?: string;
+}
+
+async function findServers(
+  role: Role,
+  settings: Settings,
+  lifetime: Lifetime,
+  report: (line: string) => void,
+) {
+  const { dataDir, TEMPORAL_ADDRESS, MONGODB_URI } = settings;
+  let embedded;
+  if (role === 'start') {
+    const lock = await lockDataFolder(dataDir);
+    lifetime.atEnd(() => lock.release());
+    const wanted = { temporal: !TEMPORAL_ADDRESS, mongo: !MONGODB_URI };
+    const servers = await startEmbeddedServers({ dataDir, ...wanted, report, signal: lifetime.stopping });
+    lifetime.atEnd(() => servers.stop());
+    embedded = servers;
+  }
+  const temporal = TEMPORAL_ADDRESS ?? embedded?.temporal?.address;
+  const mongo = MONGODB_URI ?? embedded?.mongoUri;
+  if (!temporal || !mongo) {
+    throw new SetupError(
+      `"stellwerk ${role}" needs TEMPORAL_ADDRESS and MONGODB_URI. For embedded servers, use "stellwerk start".`,
+    );
+  }
+  return { temporal, mongo, embedded };
+}
+
+function modelsOf({ OPENAI_BASE_URL, OPENAI_API_KEY, STELLWERK_MODEL }: Settings): ModelProvider | undefined {
+  if (!OPENAI_BASE_URL && !OPENAI_API_KEY) return undefined;
+  const baseUrl = OPENAI_BASE_URL ?? 'https://api.openai.com/v1';
+  return new ModelProvider({ baseUrl, apiKey: OPENAI_API_KEY ?? '', defaultModel: STELLWERK_MODEL });
+}
+
+/** Wires up one process. What it starts is handed to `lifetime`, which stops it in reverse order. */
+export async function startInstance(
+  role: Role,
+  settings: Settings,
+  lifetime: Lifetime,
+  report: (line: string) => void,
+): Promise<Addresses> {
+  const listener = role === 'worker' ? undefined : await listen(settings);
+  const log = pino(
+    { level: settings.STELLWERK_LOG_LEVEL, base: undefined },
+    pino.destination({ dest: 2, sync: true }),
+  );
+  const servers = await findServers(role, settings, lifetime, report);
+  const vault = new Vault(secretOf(settings));
+
+  // Named after the database, so that two Stellwerks in one namespace never take each other's work.
+  const taskQueue = `stellwerk-${await openDatabase(servers.mongo)}`;
+  lifetime.atEnd(disconnectDatabase);
+  const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);
+  const common = { engine: new Engine(client, taskQueue, role === 'start'), vault, log };
+
+  if (role !== 'api') {
+    const services = {
+      ...common,
+      http: new GuardedClient(settings.STELLWERK_ALLOW_HOSTS),
+      models: modelsOf(settings),
+      patienceMs: settings.STELLWERK_PATIENCE_SECONDS * 1000,
+      retentionDays: settings.STELLWERK_RETENTION_DAYS,
+    };
+    const workers = await startWorkers(services, { connection, namespace, taskQueue });
+    lifetime.watch(workers.finished);
+    lifetime.atEnd(async () => {
+      await workers.stop();
+      await Promise.all(attemptsInFlight.values());
+    });
+    await common.engine.scheduleReconciler();
+  }
+  if (listener) {
+    await ensureFirstAdmin({
+      key: adminKeyOf(settings, role === 'start'),
+      email: settings.STELLWERK_ADMIN_EMAIL,
+    });
+    const changes = new RunChanges();
+    lifetime.atEnd(() => changes.close());
+    // Every held answer listens for the shutdown.
+    setMaxListeners(0, lifetime.stopping);
+    listener.serve(createApp({ ...common, changes }, lifetime.stopping));
+    lifetime.atEnd(() => listener.close());
+  }
+  if (role === 'start') writeNote(settings.dataDir, 'url', settings.url);
+  const { temporal, embedded } = servers;
+  return {
+    url: listener && settings.url,
+    temporal,
+    temporalUi: embedded?.temporal?.uiUrl,
+    mongo: embedded?.mongoUri,
+  };
+}

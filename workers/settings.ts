@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { checkShape } from '../schemas/check.ts';
+import { describeProblems } from '../schemas/problems.ts';
+import { SetupError } from './embedded/errors.ts';
+
+const address = (example: string) =>
+  z.url({ protocol: /^https?$/, error: `must be an address such as ${example}` });
+const number = (min: number, max: number) =>
+  z
+    .string()
+    .refine((text) => Number(text) >= min && Number(text) <= max, `must be a number from ${min} to ${max}`)
+    .transform(Number);
+
+const AllowedHosts = z
+  .string()
+  .transform((list) =>
+    list
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  )
+  .refine(
+    (hosts) => hosts.every((host) => /^(\[[\da-f:.]+\]|[\w.-]+)(:\d{1,5})?$/.test(host)),
+    'must list host or host:port, separated by commas, without http:// or a path',
+  );
+
+const Environment = z.object({
+  PORT: number(1, 65535).pipe(z.int()).default(4780),
+  HOST: z.string().default('127.0.0.1'),
+  STELLWERK_URL: address('https://stellwerk.example.com').optional(),
+  STELLWERK_DATA: z.string().default('.stellwerk'),
+  STELLWERK_ADMIN_KEY: z
+    .string()
+    .regex(/^[\x21-\x7e]+$/, 'must be ASCII without spaces')
+    .optional(),
+  STELLWERK_ADMIN_EMAIL: z
+    .string()
+    .toLowerCase()
+    .regex(/^\S+@\S+$/, 'must be an email')
+    .default('admin@localhost'),
+  STELLWERK_SECRET: z.string().optional(),
+  STELLWERK_ALLOW_HOSTS: AllowedHosts.default([]),
+  STELLWERK_PATIENCE_SECONDS: number(0, 7 * 24 * 3600).default(3600),
+  STELLWERK_RETENTION_DAYS: number(0, 36_500)
+    .refine((days) => days > 0, 'must be above 0, or unset to keep all runs')
+    .optional(),
+  STELLWERK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  TEMPORAL_ADDRESS: z
+    .string()
+    .regex(/^[^/\s]+$/, 'must be host:port, such as localhost:7233')
+    .optional(),
+  TEMPORAL_NAMESPACE: z.string().default('default'),
+  TEMPORAL_API_KEY: z.string().optional(),
+  TEMPORAL_TLS: z.stringbool().optional(),
+  MONGODB_URI: z
+    .string()
+    .regex(/^mongodb(\+srv)?:\/\//, 'must begin with mongodb:// or mongodb+srv://')
+    .optional(),
+  OPENAI_BASE_URL: address('http://127.0.0.1:11434/v1').optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  STELLWERK_MODEL: z.string().optional(),
+});
+
+export type Settings = z.output<typeof Environment> & { dataDir: string; url: string };
+
+/** An empty variable counts as unset. */
+export function readSettings(environment = process.env): Settings {
+  const given = Object.entries(environment).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
+  const checked = checkShape(Environment, Object.fromEntries(given));
+  if (!checked.ok)
+    throw new SetupError(`The environment is not usable. ${describeProblems(checked.problems)}.`);
+  const { HOST, PORT, STELLWERK_URL, STELLWERK_DATA } = checked.value;
+  const host = HOST === '0.0.0.0' || HOST === '::' ? '127.0.0.1' : HOST.includes(':') ? `[${HOST}]` : HOST;
+  const url = STELLWERK_URL?.replace(/\/+$/, '') ?? `http://${host}:${PORT}`;
+  return { ...checked.value, dataDir: path.resolve(STELLWERK_DATA), url };
+}

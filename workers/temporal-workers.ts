@@ -1,0 +1,55 @@
+import { fileURLToPath } from 'node:url';
+import { Worker, type NativeConnection } from '@temporalio/worker';
+import { createActivities } from '../activities/index.ts';
+import type { WorkerServices } from '../domain/services.ts';
+import { slowQueueSuffix } from '../workflows/policies.ts';
+
+const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
+
+export interface RunningWorkers {
+  /** Rejects if a worker fails for good. */
+  finished: Promise<unknown>;
+  /** Takes no more work, and lets writes in flight finish. */
+  stop(): Promise<void>;
+}
+
+/** One worker for workflows and their local activities, and one for model calls and slow tools. */
+export async function startWorkers(
+  services: WorkerServices,
+  { taskQueue, ...server }: { connection: NativeConnection; namespace: string; taskQueue: string },
+): Promise<RunningWorkers> {
+  const common = {
+    ...server,
+    activities: createActivities(services),
+    // After this a model call is aborted, to be asked again elsewhere. A write is never aborted.
+    shutdownGraceTime: '10 s',
+  } as const;
+  const workers = await Promise.all([
+    Worker.create({
+      ...common,
+      taskQueue,
+      workflowBundle: { codePath },
+      enableNonLocalActivities: false,
+      maxConcurrentWorkflowTaskExecutions: 200,
+      maxConcurrentLocalActivityExecutions: 200,
+      maxCachedWorkflows: 500,
+      // How long a run waits for the worker that last held it, which may be dead.
+      stickyQueueScheduleToStartTimeout: '3 s',
+    }),
+    Worker.create({
+      ...common,
+      taskQueue: taskQueue + slowQueueSuffix,
+      maxConcurrentActivityTaskExecutions: 500,
+      // A cancel reaches a model call only through a heartbeat.
+      maxHeartbeatThrottleInterval: '2 s',
+    }),
+  ]);
+  const runs = workers.map((worker) => worker.run());
+  return {
+    finished: Promise.race(runs),
+    async stop() {
+      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await Promise.allSettled(runs);
+    },
+  };
+}
