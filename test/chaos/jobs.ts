@@ -1,0 +1,71 @@
+import type { Dice } from './dice.ts';
+import { recoveries, type Entry, type Recovery } from './ledger.ts';
+import { shapes, type Shape } from './workflows.ts';
+
+/** One run: what the clerk means to do with it, and what the clerk has done and been told. */
+export interface Job {
+  /** Also its Idempotency-Key, and the start of each of its business keys. */
+  name: string;
+  shape: Shape;
+  recovery: Recovery;
+  amount: number;
+  turns: number;
+  /** The amount that an agent is told when it asks. */
+  answer: number;
+  decision: 'approve' | 'edit' | 'reject';
+  cancelAfterMs?: number;
+
+  acknowledged?: { id: string; number: number };
+  /** Noted before it is sent, as an approval can take effect although its acknowledgement is lost. */
+  approved?: Entry & { at: number };
+  cancelledAt?: number;
+}
+
+interface DueWrite {
+  ref: string;
+  /** Undefined where only an approval says what may be written. */
+  amount?: number;
+}
+
+const cancelledShare = 0.08;
+
+export function planJobs(dice: Dice, count: number): Job[] {
+  return Array.from({ length: count }, (_, index) => ({
+    name: `job-${index + 1}`,
+    shape: dice.pick(shapes),
+    recovery: dice.pick(recoveries),
+    amount: dice.between(1, 999),
+    turns: dice.between(2, 5),
+    answer: dice.between(1000, 1999),
+    decision: dice.weighted({ approve: 2, edit: 1, reject: 1 }),
+    cancelAfterMs: dice.fraction() < cancelledShare ? dice.between(0, 2000) : undefined,
+  }));
+}
+
+/** The job that a business key, a question or a prompt is about. */
+export function jobNameIn(text: string): string | undefined {
+  return /job-\d+/.exec(text)?.[0];
+}
+
+export const isRow = (ref: string) => ref.endsWith('/row');
+
+/** The writes of a job that is not cancelled, in order. Worked out from the plan alone. */
+export function dueWrites({ name, shape, amount, turns, answer, decision }: Job): DueWrite[] {
+  const write = (slot: string) => ({ ref: `${name}/${slot}`, amount });
+  const gated = decision === 'reject' ? [] : [{ ref: `${name}/gated` }];
+  switch (shape) {
+    case 'plain':
+      return ['first', 'row', 'second'].map(write);
+    case 'loop':
+      return Array.from({ length: turns }, (_, index) => write(`turn-${index + 1}`));
+    case 'approval':
+      return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
+    case 'agent':
+      return [{ ...write('first'), amount: answer }, ...gated, write('row')];
+  }
+}
+
+export function dueStatus({ cancelledAt, shape, decision }: Job): 'cancelled' | 'rejected' | 'completed' {
+  if (cancelledAt !== undefined) return 'cancelled';
+  return shape === 'approval' && decision === 'reject' ? 'rejected' : 'completed';
+}

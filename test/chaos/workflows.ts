@@ -1,0 +1,96 @@
+import { recoveries, type Recovery } from './ledger.ts';
+
+export const shapes = ['plain', 'loop', 'approval', 'agent'] as const;
+export type Shape = (typeof shapes)[number];
+
+export const table = 'entries';
+
+const trigger = {
+  type: 'form',
+  fields: { job: { type: 'text' }, amount: { type: 'number' }, turns: { type: 'number' } },
+};
+
+const entry = (slot: string) => ({ ref: `{{ job }}/${slot}`, amount: '{{ amount }}' });
+
+/** Each write adds its receipt to the output, which shows whether a recovery gave the run the true result. */
+const write = (id: string, recovery: Recovery, { slot = id, approval = false } = {}) => ({
+  id,
+  kind: 'action',
+  tool: `ledger.add_${recovery}`,
+  input: entry(slot),
+  approval,
+  fills: { receipts: '{{ receipts }} {{ result.receipt }}' },
+});
+
+const begin = { id: 'begin', kind: 'set', fills: { receipts: 'Receipts:', turn: '{{ 1 }}' } };
+const done = { id: 'done', kind: 'output', value: '{{ receipts }}' };
+
+/** Without `unique`, so that only the interlock stands between a repeat and a second row. */
+const addRow = {
+  id: 'row',
+  kind: 'action',
+  tool: 'records.add',
+  input: { table, values: entry('row') },
+  approval: false,
+};
+
+function inOrder(...steps: { id: string; [key: string]: unknown }[]): object[] {
+  return steps.map((step, index) => ({
+    ...step,
+    [step.kind === 'condition' ? 'otherwise' : 'next']: steps[index + 1]?.id,
+  }));
+}
+
+function stepsOf(shape: Shape, main: Recovery, other: Recovery): object[] {
+  switch (shape) {
+    case 'plain':
+      return inOrder(begin, write('first', main), addRow, write('second', other), done);
+    case 'loop':
+      return inOrder(
+        begin,
+        write('write', main, { slot: 'turn-{{ turn }}' }),
+        { id: 'count', kind: 'set', fills: { turn: '{{ turn | plus: 1 }}' } },
+        {
+          id: 'again',
+          kind: 'condition',
+          rules: [{ field: 'turn', op: 'lte', value: '{{ turns }}', next: 'write' }],
+        },
+        done,
+      );
+    case 'approval':
+      return inOrder(begin, write('first', other), write('gated', main, { approval: true }), addRow, done);
+    case 'agent':
+      return inOrder(
+        {
+          id: 'work',
+          kind: 'agent',
+          instruction: 'Look the job up, ask for its amount, and add its two entries.',
+          reads: ['job'],
+          questions: true,
+          tools: [
+            { tool: 'ledger.find' },
+            { tool: `ledger.add_${other}`, approval: false },
+            { tool: `ledger.add_${main}`, approval: true },
+          ],
+          fills: { receipts: { type: 'text' } },
+        },
+        addRow,
+        done,
+      );
+  }
+}
+
+export const workflowKey = (shape: Shape, recovery: Recovery) => `${shape}-${recovery}`;
+
+export const otherRecovery = (recovery: Recovery): Recovery =>
+  recoveries[(recoveries.indexOf(recovery) + 1) % recoveries.length]!;
+
+/** Every shape with every recovery, by key. */
+export const workflows = new Map(
+  shapes.flatMap((shape) =>
+    recoveries.map((recovery) => [
+      workflowKey(shape, recovery),
+      { trigger, steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
+    ]),
+  ),
+);
