@@ -1,32 +1,48 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
-import { SetupError } from '../workers/embedded/errors.ts';
+import { CommanderError } from 'commander';
+import { codeOf } from '../workers/embedded/errors.ts';
+import { createProgram } from './commands.ts';
+import { exitCodes, reportFailure, wrongUsage, type Failure } from './failure.ts';
+import { Output } from './terminal/output.ts';
 
-const program = new Command('stellwerk').description('A durable orchestrator for AI workflows.');
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
 
-const roles = {
-  start: 'Run the API and a worker, with embedded Temporal and MongoDB',
-  api: 'Run only the API, against outside servers',
-  worker: 'Run only a worker, against outside servers',
-} as const;
+let help = '';
+let complaint = '';
+const program = createProgram({
+  writeOut: (text) => (help += text),
+  writeErr: (text) => (help += text),
+  outputError: (text) => (complaint = text),
+});
 
-for (const role of ['start', 'api', 'worker'] as const) {
-  program
-    .command(role)
-    .description(roles[role])
-    .option('--json', 'print JSON')
-    .action(async (options: { json?: boolean }) => {
-      // Loaded on demand, so that the other commands start quickly.
-      const { serve } = await import('./serve.ts');
-      await serve(role, options);
-    });
+function usageFailure(): Failure {
+  const [first = ''] = program.args;
+  const command = program.commands.some((known) => known.name() === first) ? `${first} ` : '';
+  const cause = complaint
+    .trim()
+    .replace(/^error: (.)/, (_, letter: string) => letter.toUpperCase())
+    .replace(/\n\((.*)\)/, '. $1')
+    .replace(/(?<![.?])$/, '.');
+  return wrongUsage(`${cause} See: npx stellwerk ${command}--help`);
 }
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof SetupError ? error.message : error);
-  process.exitCode = 1;
+  const output = new Output(process, program.opts<{ json?: boolean }>().json);
+  if (!(error instanceof CommanderError)) {
+    process.exitCode = reportFailure(output, error);
+  } else if (complaint) {
+    process.exitCode = reportFailure(output, usageFailure());
+  } else {
+    output.print(...help.trimEnd().split('\n'));
+    output.document({ help });
+    process.exitCode = error.exitCode === 0 ? exitCodes.success : exitCodes.usage;
+  }
 }
-// Native connections would keep the process alive.
-process.exit();
+
+// A server's native connections would keep the process alive. Other commands end once their output is written.
+if (['start', 'api', 'worker'].includes(program.args[0] ?? '')) process.exit();

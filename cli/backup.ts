@@ -1,0 +1,27 @@
+import * as backups from '../workers/backup.ts';
+import { readSettings } from '../workers/settings.ts';
+import type { GlobalOptions } from './context.ts';
+import { Output } from './terminal/output.ts';
+import { counted } from './terminal/text.ts';
+
+export async function backup(file: string, { json }: GlobalOptions): Promise<void> {
+  const output = new Output(process, json);
+  const written = await backups.backUp(readSettings(), file, (line) => output.note(line));
+  output.print(
+    `Wrote ${counted(written.documents, 'document')} to ${written.file}.`,
+    'The file holds the keys too, so keep it as safe as a password.',
+  );
+  output.document(written);
+}
+
+export async function restore(file: string, { json }: GlobalOptions): Promise<void> {
+  const output = new Output(process, json);
+  const restored = await backups.restore(readSettings(), file, (line) => output.note(line));
+  output.print(
+    `Restored ${counted(restored.documents, 'document')} into ${restored.dataDir}, with ${counted(restored.openRuns, 'open run')}.`,
+    'All installations are paused.',
+    'Open runs will ask before their next write, since it may have happened after the backup.',
+    'Start Stellwerk with: npm start',
+  );
+  output.document(restored);
+}

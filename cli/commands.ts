@@ -1,0 +1,199 @@
+import { Command, InvalidArgumentError, Option, type OutputConfiguration } from 'commander';
+import { RunStatus } from '../schemas/runs/run.ts';
+import type { Context, GlobalOptions } from './context.ts';
+import { wrongUsage, type ExitCode } from './failure.ts';
+
+/** Commander passes the arguments and then the options. */
+type Handler<Args extends unknown[]> = (context: Context, ...args: Args) => Promise<ExitCode>;
+
+// Every command's code is loaded on demand, so that each starts quickly.
+const load = {
+  check: () => import('./definitions/check.ts'),
+  apply: () => import('./definitions/apply.ts'),
+  export: () => import('./definitions/export.ts'),
+  start: () => import('./runs/start.ts'),
+  show: () => import('./runs/show.ts'),
+  control: () => import('./runs/control.ts'),
+  inbox: () => import('./waits/inbox.ts'),
+  backup: () => import('./backup.ts'),
+};
+
+function define(program: Command, usage: string, description: string, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  npx stellwerk ${example}`);
+  return program
+    .command(usage)
+    .description(description)
+    .addHelpText('after', ['', lines.length > 1 ? 'Examples:' : 'Example:', ...lines].join('\n'));
+}
+
+function client<Name extends string, Args extends unknown[]>(
+  loadModule: () => Promise<Record<NoInfer<Name>, Handler<Args>>>,
+  name: Name,
+) {
+  return async function (this: Command, ...args: Args): Promise<void> {
+    const [{ createContext }, handlers] = await Promise.all([import('./context.ts'), loadModule()]);
+    process.exitCode = await handlers[name](createContext(this.optsWithGlobals()), ...args);
+  };
+}
+
+function localOptions(command: Command): GlobalOptions {
+  const options = command.optsWithGlobals<GlobalOptions>();
+  if (options.url === undefined) return options;
+  throw wrongUsage(
+    `"${command.name()}" takes no --url. It works on this machine, by PORT and STELLWERK_DATA.`,
+  );
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(text);
+}
+
+function addDefinitionCommands(program: Command): void {
+  program.commandsGroup('Workflows and integrations:');
+  define(
+    program,
+    'check <file...>',
+    'Find the problems in files or folders; needs no server',
+    'check examples',
+  ).action(client(load.check, 'check'));
+  define(
+    program,
+    'apply <file...>',
+    'Save, publish and install what changed in files or folders',
+    'apply examples/invoice-register.yaml',
+  ).action(client(load.apply, 'apply'));
+  define(
+    program,
+    'export [key...]',
+    'Write workflows and integrations as YAML, without secrets',
+    'export invoice-register',
+    'export --out definitions',
+  )
+    .option('--out <dir>', 'write one file each into this folder, replacing files of the same name')
+    .action(client(load.export, 'exportDefinitions'));
+}
+
+function addRunCommands(program: Command): void {
+  program.commandsGroup('Runs:');
+  define(
+    program,
+    'run <key> [name=value...]',
+    'Start a workflow and follow its run',
+    'run invoice-register supplier=Acme number=R-17 amount=250',
+    'run invoice-intake invoice=examples/files/invoice.pdf',
+  )
+    .option('--input <json>', 'the fields as a JSON object, or @file.json')
+    .option('--draft', 'run the saved draft as a test; its writes are real')
+    .option('--idempotency-key <key>', 'a repeated key gives the same run, not a second one')
+    .option('--no-wait', 'start the run and do not follow it')
+    .addHelpText('after', '\nA file field takes a path; repeat the name for several files.')
+    .addHelpText('after', 'Exit code: 0 completed or skipped; 1 failed, rejected or cancelled; 3 still open.')
+    .action(client(load.start, 'run'));
+  define(
+    program,
+    'runs [id]',
+    'List runs, newest first, or show one',
+    'runs --status failed',
+    'runs RUN --follow',
+  )
+    .option('--workflow <key>', 'only runs of this workflow')
+    .addOption(new Option('--status <status>', 'only runs with this status').choices(RunStatus.options))
+    .option('--limit <count>', 'how many to list (default: 20)', wholeNumber)
+    .option('--follow', 'follow the run, as "run" does')
+    .option('--journal', 'also show what the run read, asked and wrote')
+    .action(client(load.show, 'runs'));
+  define(program, 'cancel <run>', 'End a run; no new write begins', 'cancel RUN').action(
+    client(load.control, 'cancel'),
+  );
+  define(
+    program,
+    'resume <run>',
+    'Let an interrupted run go on',
+    'resume RUN',
+    `resume RUN --outcome done --result '{"id": "B-17"}'`,
+  )
+    .addOption(
+      new Option('--outcome <outcome>', 'whether a write in doubt took effect').choices(['done', 'not_done']),
+    )
+    .option('--result <json>', 'with "done": what the service would have answered, or @file.json')
+    .action(client(load.control, 'resume'));
+  define(program, 'discard <run>', 'Give up an interrupted run', 'discard RUN').action(
+    client(load.control, 'discard'),
+  );
+  define(program, 'retry <run>', 'Go on from the step that failed', 'retry RUN').action(
+    client(load.control, 'retry'),
+  );
+  define(program, 'delete <run>', 'Delete an ended run with all its content', 'delete RUN').action(
+    client(load.control, 'deleteRun'),
+  );
+}
+
+function addInboxCommands(program: Command): void {
+  const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+  program.commandsGroup('Approvals and questions:');
+  define(program, 'inbox', 'Show all that waits for you', 'inbox').action(client(load.inbox, 'inbox'));
+  define(
+    program,
+    'approve <id>',
+    'Let a waiting call be made',
+    'approve ID',
+    'approve ID --set values.amount=1200 --comment "Less the discount"',
+  )
+    .option('--set <name=value>', 'change a value, named as the inbox shows it; can be repeated', collect)
+    .option('--input <json>', 'values to replace or add, as a JSON object or @file.json')
+    .option('--comment <text>', 'kept with the decision')
+    .action(client(load.inbox, 'approve'));
+  define(program, 'reject <id>', 'Refuse a waiting call', 'reject ID --comment "Already paid"')
+    .option('--comment <text>', 'the reason, which the workflow or its model gets')
+    .action(client(load.inbox, 'reject'));
+  define(
+    program,
+    'answer <id> <text...>',
+    "Answer an agent's question",
+    'answer ID "Cost centre 4711"',
+  ).action(client(load.inbox, 'answer'));
+}
+
+function addServerCommands(program: Command): void {
+  const roles = {
+    start: 'Run the API and a worker, with embedded Temporal and MongoDB',
+    api: 'Run only the API, against outside servers',
+    worker: 'Run only a worker, against outside servers',
+  } as const;
+  program.commandsGroup('The server:');
+  for (const role of ['start', 'api', 'worker'] as const) {
+    define(program, role, roles[role], role).action(async (_options, command: Command) => {
+      const options = localOptions(command);
+      await (await import('./serve.ts')).serve(role, options);
+    });
+  }
+  const transfers = {
+    backup: 'Write the database and the keys to one file, while running or not',
+    restore: 'Fill an empty data folder from a backup',
+  } as const;
+  for (const name of ['backup', 'restore'] as const) {
+    define(program, `${name} <file>`, transfers[name], `${name} stellwerk.backup`).action(
+      async (file: string, _options, command: Command) =>
+        (await load.backup())[name](file, localOptions(command)),
+    );
+  }
+}
+
+/** Throws a `CommanderError` where commander would exit. */
+export function createProgram(output: OutputConfiguration): Command {
+  const program = new Command('stellwerk')
+    .description('A durable orchestrator for AI workflows.')
+    .option('--json', 'print one JSON document, and never prompt')
+    .option('--url <url>', "the server (default: STELLWERK_URL, else this folder's)")
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput(output)
+    .exitOverride()
+    .addHelpText('after', '\nEach command has its own help:\n  npx stellwerk run --help');
+  addDefinitionCommands(program);
+  addRunCommands(program);
+  addInboxCommands(program);
+  addServerCommands(program);
+  return program;
+}

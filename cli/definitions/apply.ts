@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { compileIntegration } from '../../compiler/integration.ts';
+import { checkShape } from '../../schemas/check.ts';
+import { IntegrationView } from '../../schemas/definitions/integration.ts';
+import { Key } from '../../schemas/definitions/names.ts';
+import { Draft, Installation, Publication } from '../../schemas/definitions/publishing.ts';
+import { canonicalJson } from '../../schemas/json.ts';
+import type { Problem } from '../../schemas/problems.ts';
+import { Member } from '../../schemas/workspaces/members.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
+import { route, type Api } from '../server/api.ts';
+import { styled, type Style } from '../terminal/text.ts';
+import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
+import { withSecrets } from './secrets.ts';
+import { readSources, type Source } from './sources.ts';
+
+const styles = {
+  created: 'green',
+  updated: 'green',
+  published: 'green',
+  installed: 'green',
+  unchanged: 'dim',
+  draft: 'yellow',
+  failed: 'red',
+  skipped: 'yellow',
+} satisfies Record<string, Style>;
+
+interface Applied extends Findings {
+  result: keyof typeof styles;
+  version?: number;
+  summary: string;
+}
+
+export async function apply({ api, output }: Context, paths: string[]): Promise<ExitCode> {
+  const sources = await readSources(paths);
+  const checked = sources.map((source) => findingsOf(source, obstaclesOf(source, sources)));
+  if (checked.some(({ problems }) => problems.length > 0)) {
+    output.printAll([...checked.flatMap(findingLines), styled('red', 'Nothing was changed.')]);
+    const files = checked.map((found) => ({
+      ...found,
+      result: found.problems.length ? 'failed' : 'skipped',
+    }));
+    output.document({ ok: false, files });
+    return exitCodes.failure;
+  }
+  // A missing server or a wrong key is then reported once, and not for each file.
+  await api.get('/me', Member);
+
+  const files: Applied[] = [];
+  const ofType = (type: string) => sources.filter(({ definition }) => definition?.type === type);
+  for (const source of [...ofType('integration'), ...ofType('workflow')]) {
+    // A workflow would otherwise be published against the tools as they were.
+    const isBlocked = files.some(({ type, result }) => type === 'integration' && result === 'failed');
+    const applied: Applied = isBlocked
+      ? { ...findingsOf(source), result: 'skipped', summary: 'skipped, since an integration failed' }
+      : await applyOne(api, source);
+    const { file, type, key, result, summary } = applied;
+    output.printAll(findingLines(applied));
+    output.print([
+      `${file}: ${String(type)} `,
+      styled('bold', String(key)),
+      ' ',
+      styled(styles[result], summary),
+    ]);
+    files.push(applied);
+  }
+  const ok = files.every(({ problems }) => problems.length === 0);
+  output.document({ ok, files });
+  return ok ? exitCodes.success : exitCodes.failure;
+}
+
+/** What would keep a definition from being saved at all. An unfinished workflow can be saved. */
+function obstaclesOf(source: Source, all: Source[]): Problem[] {
+  if (!source.definition) return [];
+  const { type, value } = source.definition;
+  const filled = type === 'integration' ? withSecrets(value) : undefined;
+  const checked = filled ? compileIntegration(filled.value) : checkShape(z.object({ key: Key }), value);
+  return [...keyClashes(source, all), ...(filled?.unset ?? []), ...(checked.ok ? [] : checked.problems)];
+}
+
+async function applyOne(api: Api, source: Source): Promise<Applied> {
+  try {
+    return await (source.definition?.type === 'integration' ? applyIntegration : applyWorkflow)(api, source);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const problems = error.details.problems ?? [{ path: '', message: error.message }];
+    return { ...findingsOf(source, problems), result: 'failed', summary: 'was not applied' };
+  }
+}
+
+async function applyIntegration(api: Api, source: Source): Promise<Applied> {
+  const path = route`/integrations/${String(keyOf(source))}`;
+  const before = await api.get(path, IntegrationView).catch(ignoring(404));
+  // Always sent: the server never shows a secret, so a new one cannot be told from the old.
+  const body = withSecrets(source.definition?.value ?? {}).value;
+  const after = await api.call('PUT', path, IntegrationView, { body });
+  const isSame = canonicalJson(before) === canonicalJson(after);
+  const result = isSame ? 'unchanged' : before ? 'updated' : 'created';
+  const summary = isSame && after.auth.type !== 'none' ? 'unchanged, its credentials saved again' : result;
+  return { ...findingsOf(source), result, summary };
+}
+
+async function applyWorkflow(api: Api, source: Source): Promise<Applied> {
+  const path = route`/workflows/${String(keyOf(source))}`;
+  const draft = await api.call('PUT', path, Draft, { body: source.text });
+  const findings = findingsOf(source, draft.problems, draft.warnings);
+  if (draft.problems.length) {
+    return { ...findings, result: 'draft', summary: 'saved as a draft, but not published' };
+  }
+  const install = (version: number) =>
+    api.call('PUT', `${path}/installation`, Installation, { body: { version } });
+  if (draft.changed || draft.version === null) {
+    const { version } = await api.call('POST', `${path}/publish`, Publication);
+    await install(version);
+    return {
+      ...findings,
+      result: 'published',
+      version,
+      summary: `published and installed as version ${version}`,
+    };
+  }
+  const { version } = draft;
+  const installed = await api.get(`${path}/installation`, Installation).catch(ignoring(404));
+  if (installed && installed.version >= version) {
+    return { ...findings, result: 'unchanged', version, summary: `unchanged at version ${version}` };
+  }
+  await install(version);
+  return { ...findings, result: 'installed', version, summary: `unchanged, version ${version} installed` };
+}

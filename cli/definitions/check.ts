@@ -1,0 +1,64 @@
+import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
+import { compileWorkflow } from '../../compiler/workflow.ts';
+import { ToolContract } from '../../schemas/definitions/tools.ts';
+import { builtinContracts } from '../../tools/catalog.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, Failure, type ExitCode } from '../failure.ts';
+import { counted, styled } from '../terminal/text.ts';
+import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
+import { withSecrets } from './secrets.ts';
+import { readSources, type Source } from './sources.ts';
+
+const serverTimeoutMs = 3000;
+
+export async function check({ api, output }: Context, paths: string[]): Promise<ExitCode> {
+  const sources = await readSources(paths);
+  const served = await api
+    .list('/tools', ToolContract, { signal: AbortSignal.timeout(serverTimeoutMs) })
+    .catch((error: unknown) => {
+      if (error instanceof Failure) return error;
+      throw error;
+    });
+  const files = examine(sources, served instanceof Failure ? [] : served.items);
+  const problems = files.flatMap((file) => file.problems);
+  const warnings = files.flatMap((file) => file.warnings);
+
+  output.printAll(files.flatMap(findingLines));
+  const verdict = problems.length
+    ? styled('red', counted(problems.length, 'problem'))
+    : styled('green', 'no problems');
+  const fileCount = counted(new Set(files.map(({ file }) => file)).size, 'file');
+  output.print([
+    `Checked ${fileCount}: `,
+    verdict,
+    warnings.length ? `, ${counted(warnings.length, 'warning')}.` : '.',
+  ]);
+  if (served instanceof Failure && problems.some(({ path }) => path.endsWith('.tool'))) {
+    output.print(styled('dim', `Only built-in tools and those in these files were known. ${served.message}`));
+  }
+  output.document({ ok: problems.length === 0, usedServer: !(served instanceof Failure), files });
+  return problems.length ? exitCodes.failure : exitCodes.success;
+}
+
+function examine(sources: Source[], served: ToolContract[]): Findings[] {
+  let tools = [...builtinContracts, ...served];
+  const integrations = new Map<Source, Findings>();
+  for (const source of sources) {
+    if (source.definition?.type !== 'integration') continue;
+    // Only a warning here, so that files can be checked where their secrets are not at hand.
+    const { value, unset } = withSecrets(source.definition.value);
+    const compiled = compileIntegration(value);
+    const problems = [...keyClashes(source, sources), ...(compiled.ok ? [] : compiled.problems)];
+    integrations.set(source, findingsOf(source, problems, unset));
+    if (!compiled.ok) continue;
+    // The file replaces the saved integration, so a tool that it drops is gone.
+    const others = tools.filter(({ name }) => !name.startsWith(`${String(keyOf(source))}.`));
+    tools = [...others, ...contractsOf(compiled.value)];
+  }
+  const catalog = new Map(tools.map((tool) => [tool.name, tool]));
+  return sources.map((source) => {
+    if (source.definition?.type !== 'workflow') return integrations.get(source) ?? findingsOf(source);
+    const { problems, warnings } = compileWorkflow(source.definition.value, catalog);
+    return findingsOf(source, [...keyClashes(source, sources), ...problems], warnings);
+  });
+}

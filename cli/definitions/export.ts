@@ -1,0 +1,97 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Document, visit } from 'yaml';
+import { didYouMean } from '../../schemas/check.ts';
+import { IntegrationView } from '../../schemas/definitions/integration.ts';
+import { Key } from '../../schemas/definitions/names.ts';
+import { Draft, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
+import { fileFailure } from '../local-files.ts';
+import { route } from '../server/api.ts';
+import { escapeHidden } from '../terminal/text.ts';
+import { withPlaceholders } from './secrets.ts';
+
+interface Exported {
+  type: 'workflow' | 'integration';
+  key: string;
+  definition: unknown;
+  file?: string;
+}
+
+export async function exportDefinitions(
+  context: Context,
+  keys: string[],
+  { out }: { out?: string },
+): Promise<ExitCode> {
+  const { output } = context;
+  let items = await fetchDefinitions(context, keys);
+  if (items.length === 0) output.note('There is nothing to export.');
+  if (out === undefined) output.source(items.map(({ definition }) => yamlOf(definition)).join('---\n'));
+  else {
+    items = await writeFiles(items, out);
+    output.printAll(items.map(({ file, type, key }) => `${String(file)}: ${type} ${key}`));
+  }
+  output.document({ items });
+  return exitCodes.success;
+}
+
+async function fetchDefinitions({ api, output }: Context, keys: string[]): Promise<Exported[]> {
+  const { items: workflows } = await api.list('/workflows', WorkflowSummary);
+  const integrations = (await api.list('/integrations', IntegrationView).catch(ignoring(403)))?.items ?? [];
+  const known = [...integrations, ...workflows].map(({ key }) => key);
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    const remedy = didYouMean(unknown, known, 'Leave the key out to export all.');
+    throw new Failure(`There is no workflow or integration "${unknown}". ${remedy}`);
+  }
+  const isWanted = ({ key }: { key: string }) => keys.length === 0 || keys.includes(key);
+  const items: Exported[] = integrations
+    .filter(isWanted)
+    .map((found) => ({ type: 'integration', key: found.key, definition: withPlaceholders(found) }));
+  for (const { key } of workflows.filter(isWanted)) {
+    const { definition, changed } = await api.get(route`/workflows/${key}`, Draft);
+    if (definition === undefined) {
+      const message = `You may start "${key}" but not read it. Ask its author or an admin.`;
+      if (keys.length) throw new Failure(message);
+      output.note(`Left out: ${message}`);
+      continue;
+    }
+    if (changed) output.note(`"${key}" has changes that are not published. The export holds its draft.`);
+    items.push({ type: 'workflow', key, definition });
+  }
+  return items;
+}
+
+function yamlOf(definition: unknown): string {
+  const document = new Document(definition, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      // Escapes count only in double quotes, and a plain `<<` would merge.
+      const { value } = node;
+      if (typeof value === 'string' && (value === '<<' || escapeHidden(value) !== value))
+        node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return escapeHidden(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
+}
+
+async function writeFiles(items: Exported[], folder: string): Promise<Exported[]> {
+  const taken = new Set<string>();
+  const written: Exported[] = [];
+  for (const item of items) {
+    // A workflow and an integration may share a key, and some file systems ignore case.
+    let name = Key.parse(item.key);
+    while (taken.has(name.toLowerCase())) name += `.${item.type}`;
+    taken.add(name.toLowerCase());
+    const file = path.join(folder, `${name}.yaml`);
+    try {
+      await mkdir(folder, { recursive: true });
+      await writeFile(file, yamlOf(item.definition));
+    } catch (error) {
+      throw fileFailure(file, error);
+    }
+    written.push({ ...item, file });
+  }
+  return written;
+}

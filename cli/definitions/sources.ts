@@ -1,0 +1,88 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { parseSource } from '../../compiler/source.ts';
+import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Problem } from '../../schemas/problems.ts';
+import { Failure } from '../failure.ts';
+import { fileFailure, readText } from '../local-files.ts';
+
+/** One YAML document of a file. */
+export interface Source {
+  file: string;
+  text: string;
+  /** How many lines of the file come before `text`. */
+  linesBefore: number;
+  /** Missing if the text cannot be read, which `problems` then explains. */
+  definition?: { type: 'workflow' | 'integration'; value: JsonObject };
+  problems: Problem[];
+}
+
+/** An export holds many definitions, so a file may be larger than one may be. */
+const fileBytes = 64 * limits.definitionBytes;
+
+export async function readSources(paths: string[]): Promise<Source[]> {
+  const sources: Source[] = [];
+  const seen = new Set<string>();
+  const noteFailure = (file: string) => (error: unknown) => {
+    if (!(error instanceof Failure)) throw error;
+    sources.push({ file, text: '', linesBefore: 0, problems: [{ path: '', message: error.message }] });
+    return [];
+  };
+  for (const given of paths) {
+    for (const file of await filesAt(given).catch(noteFailure(given))) {
+      if (seen.has(path.resolve(file))) continue;
+      seen.add(path.resolve(file));
+      const documents = await readText(file, fileBytes).then(documentsOf, noteFailure(file));
+      sources.push(...documents.map((document) => ({ file, ...document, ...interpret(document.text) })));
+    }
+  }
+  return sources;
+}
+
+async function filesAt(given: string): Promise<string[]> {
+  let names: string[];
+  try {
+    if (!(await stat(given)).isDirectory()) return [given];
+    names = (await readdir(given)).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
+  } catch (error) {
+    throw fileFailure(given, error);
+  }
+  if (names.length === 0) throw new Failure('This folder holds no .yaml, .yml or .json file. Name another.');
+  return names.sort().map((name) => path.join(given, name));
+}
+
+/** In YAML, `---` at the left edge always begins a document, even inside a text. */
+function documentsOf(text: string): Pick<Source, 'text' | 'linesBefore'>[] {
+  const lines = text.split(/\r\n?|\n/);
+  const documents: Pick<Source, 'text' | 'linesBefore'>[] = [];
+  let start = 0;
+  for (const [index, line] of [...lines, '---'].entries()) {
+    if (!/^---(\s|$)/.test(line)) continue;
+    const own = lines.slice(start, index);
+    if (own.some((content) => !/^(---)?\s*(#.*)?$|^%/.test(content))) {
+      documents.push({ text: own.join('\n') + (index < lines.length ? '\n' : ''), linesBefore: start });
+    }
+    start = index;
+  }
+  return documents.length > 0 ? documents : [{ text: '', linesBefore: 0 }];
+}
+
+function interpret(text: string): Pick<Source, 'definition' | 'problems'> {
+  const refused = (message: string) => ({ problems: [{ path: '', line: 1, message }] });
+  if (Buffer.byteLength(text) > limits.definitionBytes)
+    return refused('The definition is too large. Split it');
+  const parsed = parseSource(text);
+  if (!parsed.ok) return { problems: parsed.problems };
+  const { value } = parsed;
+  if (!isJsonObject(value)) return refused('A definition is a mapping of keys, such as "key: my-workflow"');
+  const has = (key: string) => Object.hasOwn(value, key);
+  const isIntegration = !['trigger', 'steps'].some(has) && ['baseUrl', 'tools', 'auth'].some(has);
+  // A stray file, such as a run's input, must not be saved as an unfinished workflow.
+  if (!isIntegration && !['key', 'trigger', 'steps'].some(has)) {
+    return refused(
+      'This is neither a workflow (key, trigger, steps) nor an integration (key, baseUrl, tools)',
+    );
+  }
+  return { definition: { type: isIntegration ? 'integration' : 'workflow', value }, problems: [] };
+}

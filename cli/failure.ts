@@ -1,0 +1,77 @@
+import type { Problem } from '../schemas/problems.ts';
+import { messageOf, SetupError } from '../workers/embedded/errors.ts';
+import type { Output } from './terminal/output.ts';
+import { styled } from './terminal/text.ts';
+
+export const exitCodes = { success: 0, failure: 1, usage: 2, stillOpen: 3 } as const;
+export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes];
+
+interface Details {
+  /** The HTTP status, if the server refused. */
+  status?: number;
+  problems?: Problem[];
+  /** Whether the same request may succeed in a moment. */
+  isTransient?: boolean;
+  exitCode?: ExitCode;
+}
+
+/** Ends a command. The message names cause and remedy, and is shown without a stack. */
+export class Failure extends Error {
+  override name = 'Failure';
+
+  constructor(
+    message: string,
+    readonly details: Details = {},
+  ) {
+    super(message);
+  }
+}
+
+export function wrongUsage(message: string): Failure {
+  return new Failure(message, { exitCode: exitCodes.usage });
+}
+
+export function isTransient(error: unknown): error is Failure & { details: { isTransient: true } } {
+  return error instanceof Failure && error.details.isTransient === true;
+}
+
+export function hasStatus(
+  error: unknown,
+  ...statuses: number[]
+): error is Failure & { details: { status: number } } {
+  return error instanceof Failure && statuses.includes(error.details.status ?? 0);
+}
+
+/** For `catch`: turns the given refusals into `undefined`. */
+export function ignoring(...statuses: number[]) {
+  return (error: unknown): undefined => {
+    if (!hasStatus(error, ...statuses)) throw error;
+  };
+}
+
+/** For `catch`: adds a remedy to one kind of refusal. */
+export function advising(status: number, remedy: string) {
+  return (error: unknown): never => {
+    throw hasStatus(error, status) ? new Failure(`${error.message} ${remedy}`, error.details) : error;
+  };
+}
+
+export function describeProblem({ path, message }: Problem): string {
+  return path ? `${path}: ${message}` : message;
+}
+
+export function reportFailure(output: Output, error: unknown): ExitCode {
+  const details = error instanceof Failure ? error.details : {};
+  const { status, problems, exitCode = exitCodes.failure } = details;
+  const message = messageOf(error);
+  if (output.json) output.document({ error: { message, status, problems } });
+  else {
+    // A setup error is Stellwerk's own text, and may have a layout.
+    const [first = '', ...rest] = error instanceof SetupError ? message.split('\n') : [message];
+    const listed = problems?.map((problem) => `  ${describeProblem(problem)}`) ?? [];
+    output.note([styled('red', 'Error: '), first], ...rest, ...listed);
+  }
+  const isExpected = error instanceof Failure || error instanceof SetupError;
+  if (!isExpected && error instanceof Error) output.note(...(error.stack ?? '').split('\n').slice(1));
+  return exitCode;
+}

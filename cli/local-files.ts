@@ -1,0 +1,35 @@
+import { readFile, stat } from 'node:fs/promises';
+import { describeBytes } from '../schemas/limits.ts';
+import { codeOf, messageOf } from '../workers/embedded/errors.ts';
+import { Failure } from './failure.ts';
+
+export function fileFailure(file: string, error: unknown): Failure {
+  switch (codeOf(error)) {
+    case 'ENOENT':
+      return new Failure(`There is no file "${file}". Check the path; it starts from ${process.cwd()}.`);
+    case 'EISDIR':
+      return new Failure(`"${file}" is a folder. Name a file.`);
+    case 'EACCES':
+      return new Failure(`You have no permission for "${file}". Change its permissions, or name another.`);
+    default:
+      return new Failure(`"${file}" cannot be used (${messageOf(error)}). Check the path.`);
+  }
+}
+
+export async function readBytes(file: string, mostBytes: number): Promise<Buffer> {
+  try {
+    if ((await stat(file)).size <= mostBytes) return await readFile(file);
+  } catch (error) {
+    throw fileFailure(file, error);
+  }
+  throw new Failure(`"${file}" is larger than the limit of ${describeBytes(mostBytes)}. Split it.`);
+}
+
+export async function readText(file: string, mostBytes: number): Promise<string> {
+  const bytes = await readBytes(file, mostBytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure(`"${file}" is not UTF-8 text. Save it with the encoding UTF-8.`);
+  }
+}

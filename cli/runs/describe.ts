@@ -1,0 +1,103 @@
+import { isJsonObject } from '../../schemas/json.ts';
+import { hasEnded, Run, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
+import type { Context } from '../context.ts';
+import { advising, Failure } from '../failure.ts';
+import { route } from '../server/api.ts';
+import { styled, type Line, type Part, type Style } from '../terminal/text.ts';
+import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
+import { interruptionLines, waitLines, waysOn, waysToResume } from '../waits/describe.ts';
+
+const looks: Record<RunStatus, { style: Style; mark: string }> = {
+  queued: { style: 'dim', mark: '…' },
+  running: { style: 'cyan', mark: '…' },
+  waiting: { style: 'yellow', mark: '?' },
+  interrupted: { style: 'yellow', mark: '!' },
+  completed: { style: 'green', mark: '✓' },
+  failed: { style: 'red', mark: '✗' },
+  skipped: { style: 'dim', mark: '-' },
+  rejected: { style: 'red', mark: '✗' },
+  cancelled: { style: 'dim', mark: '✗' },
+};
+
+/** Long enough for a few quick steps, short enough not to feel stuck. */
+const sequelSeconds = 5;
+
+export function statusOf(status: RunStatus): Part {
+  return styled(looks[status].style, status);
+}
+
+export function titleOf({ workflow, number, version, id }: Run): Line {
+  return [
+    styled('bold', `${workflow} #${number}`),
+    styled('dim', `  ${version === null ? 'draft' : `version ${version}`}, ${id}`),
+  ];
+}
+
+export function stepLine({ name, status, error }: StepView): Line {
+  const { style, mark } = looks[status];
+  const remark = status === 'completed' ? '' : styled('dim', `  ${status}${error ? `: ${error}` : ''}`);
+  return ['  ', styled(style, mark), ` ${name}`, remark];
+}
+
+export function followHint({ command }: Context, id: string): Line {
+  return ['Follow it with: ', styled('cyan', command(`runs ${id} --follow`))];
+}
+
+export function unknownRun({ command }: Context) {
+  return advising(404, `See the runs and their ids: ${command('runs')}`);
+}
+
+/** Where a run stands, and what can be done about it. */
+export function standingLines(context: Context, run: Run): Line[] {
+  const { id, status, error, reason, interruption, pending } = run;
+  const { columns } = context.output;
+  const headline = (rest = '.') => ['The run is ', statusOf(status), rest];
+  if (error) {
+    return [
+      ['The run ', statusOf(status), error.step ? ` at step ${error.step}:` : ':'],
+      ...quoted(error.message, columns),
+      ['Once the cause is gone: ', styled('cyan', context.command(`retry ${id}`))],
+    ];
+  }
+  if (status === 'completed') return resultLines(run, columns);
+  if (hasEnded(status)) {
+    return [
+      ['The run was ', statusOf(status), reason ? ':' : '.'],
+      ...(reason ? quoted(reason, columns) : []),
+    ];
+  }
+  if (interruption) {
+    return [
+      headline(` (${interruption.reason}):`),
+      ...interruptionLines(interruption, columns),
+      ...waysToResume(context, id, interruption),
+    ];
+  }
+  if (pending.length === 0) return [headline(), followHint(context, id)];
+  return [
+    headline(),
+    ...pending.flatMap((item) => ['', ...waitLines(item, columns), ...waysOn(context, item)]),
+  ];
+}
+
+function resultLines({ output }: Run, columns: number): Line[] {
+  const headline = styled('green', 'Completed');
+  if (output === null) return [[headline, '.']];
+  if (typeof output === 'string' && !/[\r\n]/.test(output)) return [[headline, `: ${output}`]];
+  const rows = isJsonObject(output) ? valueRows(output) : [];
+  const text = typeof output === 'string' ? output : showValue(output);
+  return [[headline, ':'], ...(rows.length ? layOut(rows, columns) : quoted(text, columns))];
+}
+
+/** Tells a person what came of their command. The command has succeeded, whether or not this does. */
+export async function showSequel(context: Context, id: string): Promise<void> {
+  const { api, output } = context;
+  if (output.json) return;
+  try {
+    const run = await api.get(route`/runs/${id}`, Run, { query: { wait: sequelSeconds } });
+    output.printAll(standingLines(context, run));
+  } catch (error) {
+    // A named approver may decide without being allowed to see the run.
+    if (!(error instanceof Failure)) throw error;
+  }
+}

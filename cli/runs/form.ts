@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { readValue } from '../../compiler/values/read.ts';
+import { didYouMean } from '../../schemas/check.ts';
+import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
+import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import { messageOf } from '../../workers/embedded/errors.ts';
+import type { Assignment } from '../arguments.ts';
+import type { Context } from '../context.ts';
+import { describeProblem, Failure, isTransient, wrongUsage } from '../failure.ts';
+import { readBytes } from '../local-files.ts';
+import type { Api } from '../server/api.ts';
+import type { Prompter } from '../terminal/prompter.ts';
+import { styled } from '../terminal/text.ts';
+import { quoted } from '../terminal/values.ts';
+
+export type Form = Record<string, FormField>;
+
+/** The input from the command line. Files are uploaded last, once all else has been read. */
+export async function readGiven(api: Api, form: Form, base: JsonObject, assignments: Assignment[]) {
+  const names = Object.keys(form);
+  const unknown = [...Object.keys(base), ...assignments.map(({ name }) => name)].find(
+    (name) => !own(form, name),
+  );
+  if (unknown !== undefined) {
+    const fields = names.length ? `The fields are ${names.join(', ')}.` : 'This workflow takes no input.';
+    throw new Failure(`"${unknown}" is no field of the form. ${didYouMean(unknown, names, fields)}`);
+  }
+  const input = { ...base };
+  for (const [name, field] of Object.entries(form)) {
+    const texts = assignments.filter((given) => given.name === name).map(({ text }) => text);
+    const [text] = texts;
+    if (text === undefined) continue;
+    if (texts.length > 1 && field.type !== 'files')
+      throw wrongUsage(`"${name}" takes one value. Give it once.`);
+    input[name] = field.type === 'files' ? texts : field.type === 'json' ? readJson(name, text) : text;
+  }
+  for (const [name, { type }] of Object.entries(form)) {
+    const given = own(input, name);
+    if (given && (type === 'file' || type === 'files')) input[name] = await uploaded(api, given);
+  }
+  return input;
+}
+
+function readJson(name: string, text: string): Json {
+  try {
+    return text.trim() ? parseForeignJson(text) : null;
+  } catch (error) {
+    throw new Failure(`"${name}" takes JSON, such as {"a": 1} or "text". ${messageOf(error)}.`);
+  }
+}
+
+/** Replaces paths by the ids of their uploads. A file that is already uploaded passes as it is. */
+async function uploaded(api: Api, given: Json): Promise<Json> {
+  if (Array.isArray(given)) {
+    const ids: Json[] = [];
+    for (const item of given) ids.push(await uploaded(api, item));
+    return ids;
+  }
+  if (typeof given !== 'string' || (/^[\da-f]{24}$/.test(given) && !existsSync(given))) return given;
+  const file = given.startsWith('~/') ? path.join(homedir(), given.slice(2)) : given;
+  const body = new FormData();
+  body.append(
+    'file',
+    new Blob([new Uint8Array(await readBytes(file, limits.fileBytes))]),
+    path.basename(file),
+  );
+  return (await api.call('POST', '/files', FileRef, { body })).id;
+}
+
+export function isRequired({ required, mustBeTrue }: FormField): boolean {
+  return required || mustBeTrue === true;
+}
+
+const hints: Partial<Record<FormField['type'], string>> = {
+  boolean: 'yes or no',
+  date: 'YYYY-MM-DD',
+  file: 'path',
+  files: 'one path a line, then an empty line',
+  json: 'JSON',
+};
+
+/** Asks until the field has a value that can be read. Null for one that is left blank. */
+export async function askField(context: Context, prompter: Prompter, name: string, field: FormField) {
+  const { api, output } = context;
+  const hint = [field.options?.join(', ') ?? hints[field.type], !isRequired(field) && 'optional'].filter(
+    Boolean,
+  );
+  const question = `${field.label ?? name}${hint.length ? ` (${hint.join('; ')})` : ''}: `;
+  if (field.description) output.printAll(quoted(field.description, output.columns));
+  const files: Json[] = [];
+  for (;;) {
+    const text = await prompter.ask(files.length ? '  and: ' : question);
+    if (text === undefined) throw new Failure('The form was left, so no run was started.');
+    if (!text && (files.length || !isRequired(field))) return files.length ? files : null;
+    try {
+      const value = await readTyped(api, name, field, text);
+      if (field.type !== 'files') return value;
+      if (files.push(value) === limits.filesPerField) return files;
+    } catch (error) {
+      if (!(error instanceof Failure) || isTransient(error)) throw error;
+      const complaints = error.details.problems?.map(describeProblem) ?? [error.message];
+      output.printAll(complaints.map((complaint) => styled('red', `  ${complaint}`)));
+    }
+  }
+}
+
+async function readTyped(api: Api, name: string, field: FormField, text: string): Promise<Json> {
+  if (!text) throw new Failure('This is required. Ctrl-C leaves the form.');
+  if (field.type === 'json') return readJson(name, text);
+  if (field.type === 'file' || field.type === 'files') {
+    // A file that is dropped on a terminal arrives quoted or escaped for a shell.
+    const unquoted = /^(['"])(.*)\1$/.exec(text)?.[2] ?? text.replace(/\\(.)/g, '$1');
+    return uploaded(api, existsSync(text) ? text : unquoted);
+  }
+  const read = readValue(field, text);
+  if ('problem' in read) throw new Failure(`${read.problem}.`);
+  return text;
+}

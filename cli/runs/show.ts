@@ -1,0 +1,105 @@
+import { isJsonObject } from '../../schemas/json.ts';
+import { JournalEntry, Run, type RunStatus } from '../../schemas/runs/run.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
+import { route } from '../server/api.ts';
+import { literal, shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
+import { fieldRows, layOut, valueRows } from '../terminal/values.ts';
+import { standingLines, statusOf, stepLine, titleOf, unknownRun } from './describe.ts';
+import { exitCodeOf, follow } from './follow.ts';
+
+interface Options {
+  workflow?: string;
+  status?: RunStatus;
+  limit?: number;
+  follow?: boolean;
+  journal?: boolean;
+}
+
+export function runs(context: Context, id: string | undefined, options: Options): Promise<ExitCode> {
+  const foreign =
+    id === undefined ? (['follow', 'journal'] as const) : (['workflow', 'status', 'limit'] as const);
+  const misplaced = foreign.find((name) => options[name] !== undefined);
+  if (misplaced) {
+    throw wrongUsage(
+      `--${misplaced} ${id === undefined ? 'needs the id of a run' : 'is for the list; leave the id out'}.`,
+    );
+  }
+  return id === undefined ? list(context, options) : show(context, id, options);
+}
+
+async function list({ api, output }: Context, { workflow, status, limit = 20 }: Options): Promise<ExitCode> {
+  const page = await api.list('/runs', Run, { query: { workflow, status } }, limit);
+  const rows = page.items.map((run) => [
+    run.id,
+    `${run.workflow} #${run.number}${run.version === null ? ' (draft)' : ''}`,
+    statusOf(run.status),
+    timeOf(run.createdAt).slice(0, -3),
+    shorten(gistOf(run), 40),
+  ]);
+  // The gist is the first to go where the lines would wrap.
+  const header = ['ID', 'RUN', 'STATUS', 'STARTED', 'RESULT'].slice(0, output.columns < 130 ? -1 : undefined);
+  if (rows.length === 0) output.print((workflow ?? status) ? 'No run matches.' : 'There are no runs yet.');
+  else
+    output.printAll(
+      table(
+        header,
+        rows.map((row) => row.slice(0, header.length)),
+      ),
+    );
+  if (page.next !== null) output.print(styled('dim', 'There are more. Raise --limit to see them.'));
+  output.document(page);
+  return exitCodes.success;
+}
+
+function gistOf({ output, error, reason, interruption, pending: [pending] }: Run): string {
+  if (pending) return pending.type === 'approval' ? `approval for ${pending.tool}` : pending.text;
+  const result = output === null || typeof output === 'string' ? output : literal(output);
+  return error?.message ?? interruption?.message ?? reason ?? result ?? '';
+}
+
+async function show(context: Context, id: string, options: Options): Promise<ExitCode> {
+  const { api, output } = context;
+  let run = await api.get(route`/runs/${id}`, Run).catch(unknownRun(context));
+  output.print(titleOf(run));
+  if (options.follow) run = await follow(context, run);
+  else output.printAll(detailLines(context, run));
+
+  const journal = options.journal
+    ? (await api.list(route`/runs/${id}/journal`, JournalEntry)).items
+    : undefined;
+  if (journal)
+    output.printAll(
+      section(
+        'Journal',
+        journal.flatMap((entry) => entryLines(entry, output.columns)),
+      ),
+    );
+  output.document({ ...run, journal });
+  return options.follow ? exitCodeOf(run) : exitCodes.success;
+}
+
+function section(title: string, lines: Line[]): Line[] {
+  return ['', styled('bold', title), ...(lines.length ? lines : ['  none'])];
+}
+
+function detailLines(context: Context, run: Run): Line[] {
+  const fields = fieldRows(run.fields);
+  const legend = fields.some(({ isExternal }) => isExternal)
+    ? [styled('yellow', '  ! came from outside')]
+    : [];
+  return [
+    `Started ${timeOf(run.createdAt)}${run.endedAt ? `, ended ${timeOf(run.endedAt)}` : ''}`,
+    ...section('Steps', run.steps.map(stepLine)),
+    ...section('Fields', [...layOut(fields, context.output.columns), ...legend]),
+    '',
+    ...standingLines(context, run),
+  ];
+}
+
+function entryLines({ at, type, key, content }: JournalEntry, columns: number): Line[] {
+  return [
+    [styled('dim', `  ${timeOf(at)}  `), styled('bold', type), `  ${key}`],
+    ...layOut(valueRows(isJsonObject(content) ? content : { content }), columns),
+  ];
+}

@@ -1,0 +1,68 @@
+import { createInterface, type Interface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { render } from './text.ts';
+
+type Keyboard = Readable & { setRawMode?: (isRaw: boolean) => unknown };
+
+/** Long enough for the terminal to hand over what it has buffered. */
+const drainMs = 40;
+
+/** Asks a person for lines. It holds the keyboard from the first question until `release`. */
+export class Prompter {
+  private reader: Interface | undefined;
+  /** A paste brings several lines at once. */
+  private lines: string[] = [];
+  private onChange: () => void = () => undefined;
+
+  constructor(
+    private readonly keyboard: Keyboard,
+    private readonly screen: Writable,
+  ) {}
+
+  /** Undefined after Ctrl-C, at the end of input, or once the question is `withdrawn`. */
+  async ask(question: string, withdrawn?: AbortSignal): Promise<string | undefined> {
+    if (withdrawn?.aborted) return undefined;
+    if (this.lines.length || this.keyboard.readableEnded) return this.lines.shift()?.trim();
+    const reader = (this.reader ??= this.open());
+    const withdraw = () => this.release();
+    withdrawn?.addEventListener('abort', withdraw);
+    await new Promise<void>((resolve) => {
+      this.onChange = resolve;
+      reader.setPrompt(render(question));
+      reader.prompt();
+    });
+    withdrawn?.removeEventListener('abort', withdraw);
+    const line = this.lines.shift();
+    if (line === undefined) this.screen.write('\n');
+    return line?.trim();
+  }
+
+  /** What was typed before something was shown must not count as the answer to it. */
+  async discardTypeahead(): Promise<void> {
+    this.release();
+    this.keyboard.setRawMode?.(true);
+    this.keyboard.resume();
+    await sleep(drainMs);
+    this.keyboard.pause();
+    this.keyboard.setRawMode?.(false);
+  }
+
+  release(): void {
+    this.lines = [];
+    this.reader?.close();
+  }
+
+  private open(): Interface {
+    return createInterface({ input: this.keyboard, output: this.screen, historySize: 0 })
+      .on('line', (line) => {
+        this.lines.push(line);
+        this.onChange();
+      })
+      .on('SIGINT', () => this.release())
+      .on('close', () => {
+        this.reader = undefined;
+        this.onChange();
+      });
+  }
+}

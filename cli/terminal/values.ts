@@ -1,0 +1,90 @@
+import { FileRef } from '../../schemas/definitions/fields.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import type { FieldView } from '../../schemas/runs/fields.ts';
+import { literal, styled, wrap, type Line } from './text.ts';
+
+export interface Row {
+  label: string;
+  text: string;
+  isExternal?: boolean;
+}
+
+export interface Leaf {
+  /** Such as `values.amount`. */
+  name: string;
+  path: string[];
+  value: Json;
+}
+
+const widestLabel = 28;
+const gutter = styled('dim', '│ ');
+
+/** A model can choose keys too, so an odd one is quoted. */
+export function nameOf(key: string): string {
+  return /^[\p{L}\p{N}_$@-]+$/u.test(key) ? key : literal(key);
+}
+
+/** The values inside nested objects. Lists and files stay whole. */
+export function leavesOf(values: JsonObject, parent: string[] = []): Leaf[] {
+  return Object.entries(values).flatMap(([key, value]) => {
+    const path = [...parent, key];
+    const isBranch = isJsonObject(value) && Object.keys(value).length > 0 && !isFile(value);
+    return isBranch ? leavesOf(value, path) : [{ name: path.map(nameOf).join('.'), path, value }];
+  });
+}
+
+function isFile(value: Json): boolean {
+  return FileRef.strict().safeParse(value).success;
+}
+
+/** Text keeps its quotes, so that it cannot pass for a number or a remark. */
+export function showValue(value: Json): string {
+  if (typeof value === 'string') {
+    const lines = value.split('\n').map((line) => literal(line).slice(1, -1));
+    return `"${lines.join('\n')}"`;
+  }
+  if (!isFile(value)) return literal(value);
+  const { id, name, type, size } = FileRef.parse(value);
+  return `file ${literal(name)} (${literal(type).slice(1, -1)}, ${size} bytes, ${nameOf(id)})`;
+}
+
+export function valueRows(values: JsonObject): Row[] {
+  return leavesOf(values).map(({ name, value }) => ({ label: name, text: showValue(value) }));
+}
+
+export function fieldRows(fields: Record<string, FieldView>): Row[] {
+  return Object.entries(fields).map(([name, field]) =>
+    'value' in field
+      ? { label: nameOf(name), text: showValue(field.value), isExternal: field.external }
+      : { label: nameOf(name), text: `no value: ${literal(field.noValue)}` },
+  );
+}
+
+function piecesOf(text: string, columns: number): string[] {
+  return text.split(/\r?\n/).flatMap((line) => wrap(line, Math.max(columns, 8)));
+}
+
+/** Foreign text behind a bar, so that none of its lines can pass for one of ours. */
+export function quoted(text: string, columns: number): Line[] {
+  return piecesOf(text, columns - 5).map((piece) => ['  ', gutter, piece]);
+}
+
+/** Only a row's first line reaches the left edge. Whatever follows, by newline or by length, is behind a bar. */
+export function layOut(rows: Row[], columns: number): Line[] {
+  const most = Math.min(widestLabel, Math.floor(columns / 3));
+  const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(label.length, most)), 0);
+  return rows.flatMap(({ label, text, isExternal }) => {
+    const [head = '', ...overflow] = wrap(label, most);
+    const start = [
+      '  ',
+      isExternal ? styled('yellow', '! ') : '  ',
+      styled('cyan', head.padEnd(width)),
+      '  ',
+    ];
+    const pieces = piecesOf(text, columns - most - 9);
+    const behindBar = (piece: string) => [' '.repeat(width + 6), gutter, piece];
+    if (overflow.length === 0) return [[...start, pieces[0] ?? ''], ...pieces.slice(1).map(behindBar)];
+    const restOfLabel = overflow.map((piece) => ['    ', gutter, styled('cyan', piece)]);
+    return [start, ...restOfLabel, ...pieces.map(behindBar)];
+  });
+}

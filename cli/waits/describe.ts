@@ -1,0 +1,82 @@
+import { own, type JsonObject } from '../../schemas/json.ts';
+import type { InboxItem, Interruption, Pending } from '../../schemas/runs/waits.ts';
+import type { Context } from '../context.ts';
+import { styled, timeOf, wrap, type Line } from '../terminal/text.ts';
+import { fieldRows, layOut, leavesOf, quoted, showValue, valueRows } from '../terminal/values.ts';
+
+export type Approval = Extract<Pending, { type: 'approval' }>;
+
+function heading(title: string, { workflow, number, step }: InboxItem): Line {
+  return [styled('bold', title), styled('dim', `  ${workflow} #${number}${step ? `, step ${step}` : ''}`)];
+}
+
+/** Shows exactly what will be sent, and shortens nothing. */
+export function approvalLines(approval: Approval, columns: number, edits: JsonObject = {}): Line[] {
+  const { tool, input, fixed, origins, show, expiresAt } = approval;
+  const proposed = new Map(leavesOf(input).map(({ name, value }) => [name, showValue(value)]));
+  const rows = leavesOf({ ...input, ...edits }).map(({ name, path: [key = ''], value }) => {
+    const text = showValue(value);
+    const isEdited = proposed.get(name) !== text;
+    const remark = isEdited ? ' (edited)' : fixed.includes(key) ? ' (fixed)' : '';
+    return { label: name + remark, text, isExternal: !isEdited && Boolean(own(origins, key)?.length) };
+  });
+  const shown = fieldRows(show);
+  const sources = new Set([
+    ...Object.values(origins).flat(),
+    ...Object.values(show).flatMap((field) => ('origins' in field ? field.origins : [])),
+  ]);
+  const legend = wrap(`came from outside: ${[...sources].join(', ')}`, Math.max(columns - 5, 8));
+  return [
+    heading(`Approval for ${tool}`, approval),
+    ...(rows.length ? layOut(rows, columns) : ['    It is called without values.']),
+    ...(shown.length ? [styled('dim', '  For reference, not sent:'), ...layOut(shown, columns)] : []),
+    ...(sources.size
+      ? legend.map((piece, index) => styled('yellow', `  ${index ? ' ' : '!'} ${piece}`))
+      : []),
+    ...(expiresAt ? [`  Expires at ${timeOf(expiresAt)}.`] : []),
+  ];
+}
+
+export function interruptionLines({ message, resumesAt, write }: Interruption, columns: number): Line[] {
+  const sent = write ? [`  Sent to ${write.tool} at ${timeOf(write.sentAt)}:`] : [];
+  return [
+    ...quoted(message, columns),
+    ...sent,
+    ...layOut(valueRows(write?.input ?? {}), columns),
+    ...(resumesAt ? [`  It goes on by itself at ${timeOf(resumesAt)}.`] : []),
+  ];
+}
+
+export function waitLines(item: InboxItem, columns: number): Line[] {
+  switch (item.type) {
+    case 'approval':
+      return approvalLines(item, columns);
+    case 'question':
+      return [heading('Question', item), ...quoted(item.text, columns)];
+    case 'interruption':
+      return [heading(`Interrupted (${item.reason})`, item), ...interruptionLines(item, columns)];
+  }
+}
+
+function suggestions({ command }: Context, commands: string[]): Line[] {
+  return ['Go on with one of:', ...commands.map((words) => styled('cyan', `  ${command(words)}`))];
+}
+
+export function waysToResume(context: Context, run: string, { resumesAt, write }: Interruption): Line[] {
+  if (resumesAt) return [];
+  const resumes = write
+    ? [`resume ${run} --outcome done`, `resume ${run} --outcome not_done`]
+    : [`resume ${run}`];
+  return suggestions(context, [...resumes, `discard ${run}`]);
+}
+
+export function waysOn(context: Context, item: InboxItem): Line[] {
+  switch (item.type) {
+    case 'approval':
+      return suggestions(context, [`approve ${item.id}`, `reject ${item.id}`]);
+    case 'question':
+      return ['Go on with:', styled('cyan', `  ${context.command(`answer ${item.id} "TEXT"`)}`)];
+    case 'interruption':
+      return waysToResume(context, item.run, item);
+  }
+}

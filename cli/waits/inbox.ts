@@ -1,0 +1,55 @@
+import type { Settled } from '../../schemas/runs/waits.ts';
+import { readAssignment, readInputOption } from '../arguments.ts';
+import type { Context } from '../context.ts';
+import { advising, exitCodes, Failure, type ExitCode } from '../failure.ts';
+import { showSequel } from '../runs/describe.ts';
+import { styled } from '../terminal/text.ts';
+import { waitLines, waysOn } from './describe.ts';
+import { withEdit } from './edits.ts';
+import { fetchInbox, sendAnswer, sendDecision } from './requests.ts';
+
+export async function inbox(context: Context): Promise<ExitCode> {
+  const { api, output } = context;
+  const items = await fetchInbox(api);
+  if (items.length === 0) output.print('Nothing waits for you.');
+  for (const [index, item] of items.entries()) {
+    output.printAll([...(index ? [''] : []), ...waitLines(item, output.columns), ...waysOn(context, item)]);
+  }
+  output.document({ items });
+  return exitCodes.success;
+}
+
+export async function approve(
+  context: Context,
+  id: string,
+  options: { set?: string[]; input?: string; comment?: string },
+): Promise<ExitCode> {
+  const { api, command } = context;
+  const assignments = (options.set ?? []).map(readAssignment);
+  let input = await readInputOption(options.input);
+  if (assignments.length) {
+    const approval = (await fetchInbox(api)).find((item) => item.id === id);
+    if (approval?.type !== 'approval') {
+      throw new Failure(`No approval "${id}" waits for you. See what does: ${command('inbox')}`);
+    }
+    for (const assignment of assignments) input = await withEdit(api, approval, input, assignment);
+  }
+  const decision = { decision: 'approve', input, comment: options.comment } as const;
+  return report(context, 'Approved.', sendDecision(api, id, decision));
+}
+
+export function reject(context: Context, id: string, { comment }: { comment?: string }): Promise<ExitCode> {
+  return report(context, 'Rejected.', sendDecision(context.api, id, { decision: 'reject', comment }));
+}
+
+export function answer(context: Context, id: string, words: string[]): Promise<ExitCode> {
+  return report(context, 'Answered.', sendAnswer(context.api, id, words.join(' ')));
+}
+
+async function report(context: Context, done: string, request: Promise<Settled>): Promise<ExitCode> {
+  const settled = await request.catch(advising(404, `See what waits for you: ${context.command('inbox')}`));
+  context.output.print(styled('bold', done));
+  context.output.document(settled);
+  await showSequel(context, settled.run);
+  return exitCodes.success;
+}
