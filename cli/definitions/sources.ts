@@ -73,7 +73,7 @@ function interpret(text: string): Pick<Source, 'definition' | 'problems'> {
   if (Buffer.byteLength(text) > limits.definitionBytes)
     return refused('The definition is too large. Split it');
   const parsed = parseSource(text);
-  if (!parsed.ok) return { problems: parsed.problems };
+  if (!parsed.ok) return { problems: parsed.problems.map((problem) => explained(problem, text)) };
   const { value } = parsed;
   if (!isJsonObject(value)) return refused('A definition is a mapping of keys, such as "key: my-workflow"');
   const has = (key: string) => Object.hasOwn(value, key);
@@ -85,4 +85,11 @@ function interpret(text: string): Pick<Source, 'definition' | 'problems'> {
     );
   }
   return { definition: { type: isIntegration ? 'integration' : 'workflow', value }, problems: [] };
+}
+
+/** Between braces, YAML takes the `{` of a bare `${NAME}` for the start of an object. */
+function explained(problem: Problem, text: string): Problem {
+  const line = text.split('\n')[(problem.line ?? 0) - 1] ?? '';
+  if (!/\{.*:\s+\$\{\w+\}/.test(line)) return problem;
+  return { ...problem, message: "Between braces, a placeholder needs quotes. Write '${NAME}'" };
 }

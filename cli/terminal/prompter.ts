@@ -23,7 +23,12 @@ export class Prompter {
   /** Undefined after Ctrl-C, at the end of input, or once the question is `withdrawn`. */
   async ask(question: string, withdrawn?: AbortSignal): Promise<string | undefined> {
     if (withdrawn?.aborted) return undefined;
-    if (this.lines.length || this.keyboard.readableEnded) return this.lines.shift()?.trim();
+    const pasted = this.lines.shift();
+    if (pasted !== undefined) {
+      this.screen.write(`${render([question, pasted])}\n`);
+      return pasted.trim();
+    }
+    if (this.keyboard.readableEnded) return undefined;
     const reader = (this.reader ??= this.open());
     const withdraw = () => this.release();
     withdrawn?.addEventListener('abort', withdraw);

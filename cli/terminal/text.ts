@@ -48,6 +48,10 @@ function columnsOf(character: string): number {
   return character < '\u1100' || /[\u2010-\u20cf]/.test(character) ? 1 : 2;
 }
 
+export function widthOf(text: string): number {
+  return Array.from(text).reduce((sum, character) => sum + columnsOf(character), 0);
+}
+
 /** Cuts text into pieces that the terminal will not wrap by itself, after a space where it can. */
 export function wrap(text: string, columns: number): string[] {
   const pieces: string[] = [];
@@ -59,7 +63,7 @@ export function wrap(text: string, columns: number): string[] {
       const cut = afterSpace > piece.length / 2 ? afterSpace : piece.length;
       pieces.push(piece.slice(0, cut));
       piece = piece.slice(cut);
-      used = Array.from(piece).reduce((sum, carried) => sum + columnsOf(carried), 0);
+      used = widthOf(piece);
     }
     piece += character;
     used += columnsOf(character);
@@ -74,13 +78,11 @@ export function shorten(text: string, columns: number): string {
 
 export function table(header: string[], rows: Part[][]): Line[] {
   const all = [header.map((title) => styled('dim', title)), ...rows];
-  const widthOf = (cell: Part = '') => render(cell).length;
-  const widths = header.map((_, column) =>
-    all.reduce((most, row) => Math.max(most, widthOf(row[column])), 0),
-  );
+  const sizeOf = (cell: Part = '') => widthOf(render(cell));
+  const widths = header.map((_, column) => all.reduce((most, row) => Math.max(most, sizeOf(row[column])), 0));
   return all.map((row) =>
     row.flatMap((cell, column) =>
-      column === row.length - 1 ? [cell] : [cell, ' '.repeat((widths[column] ?? 0) - widthOf(cell) + 2)],
+      column === row.length - 1 ? [cell] : [cell, ' '.repeat((widths[column] ?? 0) - sizeOf(cell) + 2)],
     ),
   );
 }

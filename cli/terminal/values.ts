@@ -1,7 +1,7 @@
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { FieldView } from '../../schemas/runs/fields.ts';
-import { literal, styled, wrap, type Line } from './text.ts';
+import { literal, styled, widthOf, wrap, type Line } from './text.ts';
 
 export interface Row {
   label: string;
@@ -16,7 +16,6 @@ export interface Leaf {
   value: Json;
 }
 
-const widestLabel = 28;
 const gutter = styled('dim', '│ ');
 
 /** A model can choose keys too, so an odd one is quoted. */
@@ -71,17 +70,17 @@ export function quoted(text: string, columns: number): Line[] {
 
 /** Only a row's first line reaches the left edge. Whatever follows, by newline or by length, is behind a bar. */
 export function layOut(rows: Row[], columns: number): Line[] {
-  const most = Math.min(widestLabel, Math.floor(columns / 3));
-  const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(label.length, most)), 0);
+  const most = Math.floor(columns / 2);
+  const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(widthOf(label), most)), 0);
   return rows.flatMap(({ label, text, isExternal }) => {
     const [head = '', ...overflow] = wrap(label, most);
     const start = [
       '  ',
       isExternal ? styled('yellow', '! ') : '  ',
-      styled('cyan', head.padEnd(width)),
+      styled('cyan', head + ' '.repeat(Math.max(0, width - widthOf(head)))),
       '  ',
     ];
-    const pieces = piecesOf(text, columns - most - 9);
+    const pieces = piecesOf(text, columns - width - 9);
     const behindBar = (piece: string) => [' '.repeat(width + 6), gutter, piece];
     if (overflow.length === 0) return [[...start, pieces[0] ?? ''], ...pieces.slice(1).map(behindBar)];
     const restOfLabel = overflow.map((piece) => ['    ', gutter, styled('cyan', piece)]);
