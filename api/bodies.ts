@@ -1,4 +1,3 @@
-import { promisify } from 'node:util';
 import busboy from 'busboy';
 import express, { type Request, type Response } from 'express';
 import { invalid, Refusal } from '../domain/errors.ts';
@@ -17,10 +16,11 @@ async function readText(
   limit: number,
   remedy: string,
 ): Promise<string> {
-  await promisify(express.raw({ type: () => true, limit }))(request, response).catch((error: unknown) => {
-    if ((error as { status?: number }).status === 413) throw tooLarge('The body', limit, remedy);
-    throw new Refusal('malformed', `The body cannot be read: ${(error as Error).message}.`);
+  const error = await new Promise<(Error & { status?: number }) | undefined>((resolve) => {
+    express.raw({ type: () => true, limit })(request, response, resolve);
   });
+  if (error?.status === 413) throw tooLarge('The body', limit, remedy);
+  if (error) throw new Refusal('malformed', `The body cannot be read: ${error.message}.`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(request.body as Buffer | undefined);
   } catch {

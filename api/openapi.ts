@@ -17,7 +17,11 @@ function operationOf(tag: string, route: RouteInfo): ZodOpenApiOperationObject {
     operationId: method + path.replace(/\W+(\w?)/g, (_gap, letter: string) => letter.toUpperCase()),
     tags: [tag],
     summary,
-    requestParams: { path: z.object(Object.fromEntries(pathNames)), query, header: headers },
+    requestParams: {
+      path: z.object(Object.fromEntries(pathNames)),
+      ...(query && { query }),
+      ...(headers && { header: headers }),
+    },
     requestBody: bodies && { content: contentOf(bodies) },
     responses: {
       [successStatus(route)]: { description: 'Success', content: answers && contentOf(answers) },

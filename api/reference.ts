@@ -1,12 +1,11 @@
-import { createRequire } from 'node:module';
-import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import express, { Router } from 'express';
 import { z } from 'zod';
 import { Integration } from '../schemas/definitions/integration.ts';
 import { Workflow } from '../schemas/definitions/workflow.ts';
 import { openApiDocument } from './openapi.ts';
 
-const swaggerFolder = path.dirname(createRequire(import.meta.url).resolve('swagger-ui-dist/package.json'));
+const swaggerFolder = fileURLToPath(new URL('.', import.meta.resolve('swagger-ui-dist')));
 
 const page = (base: string) => `<!doctype html>
 <html lang="en">

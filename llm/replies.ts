@@ -3,7 +3,7 @@ import { isJsonObject, parseForeignJson, stringifyJson, type JsonObject } from '
 import type { Completion } from '../schemas/runs/messages.ts';
 
 type Arguments = { arguments: JsonObject } | { problem: string };
-export type ModelCall = { id: string; name: string } & Arguments;
+type ModelCall = { id: string; name: string } & Arguments;
 
 export interface Reply {
   /** To be sent back in later turns. Only what a server would refuse is changed. */

@@ -28,8 +28,12 @@ export function parseNumber(digits: string): number | bigint {
   return number;
 }
 
+const mayHoldLongNumber = /(?:^|[:,[])\s*-?(?:\d{16}|[\d.]+e)/i;
+
 /** For text that Stellwerk wrote itself. */
 export function parseJson(text: string): Json {
+  // The native parser is many times faster on long texts, and exact for short numbers.
+  if (!mayHoldLongNumber.test(text)) return JSON.parse(text) as Json;
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
 }
 

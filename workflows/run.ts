@@ -37,7 +37,7 @@ function runStep(driver: Driver, { steps }: Skeleton): Promise<Move> {
   if (!step)
     throw ApplicationFailure.nonRetryable(`The plan has no step "${driver.place.step}".`, 'UnknownStep');
   // A summary may have 400 bytes.
-  const summary = [...step.name].slice(0, 80).join('');
+  const summary = Array.from(step.name).slice(0, 80).join('');
   switch (step.kind) {
     case 'agent':
       return runAgent(driver, summary);

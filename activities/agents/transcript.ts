@@ -9,6 +9,8 @@ export interface Turn extends Reply {
   model: string;
   /** The model turned out not to see, so pictures are left out from here on. */
   blind: boolean;
+  /** The outside sources of all that the model had read, and so of all that it said. */
+  origins: string[];
 }
 
 /** What the model is told about one of its calls. */

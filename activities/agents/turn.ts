@@ -1,5 +1,6 @@
 import { StepFailure, Superseded, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { backOff } from '../../domain/runs/backoff.ts';
+import { mergeOrigins } from '../../domain/runs/fields.ts';
 import { interrupt } from '../../domain/runs/waiting.ts';
 import type { WorkerServices } from '../../domain/services.ts';
 import { ModelFault } from '../../llm/faults.ts';
@@ -48,6 +49,8 @@ async function askModel({ services: { models }, step, task, number, cancelled }:
   if (number > task.maxTurns * step.run.current.tries) throw new StepFailure(outOfTurns(task, transcript));
   const seeing = await once(step.holder, 'prompt', promptKey(step), () => makePrompt(step, task));
   const last = transcript.turns.at(-1)?.turn;
+  const results = transcript.turns.flatMap((turn) => turn.results);
+  const origins = mergeOrigins(seeing.origins, ...results.map((result) => result?.origins ?? []));
   let blind = last?.blind ?? false;
   let mustCall = last?.calls.length === 0;
   for (;;) {
@@ -65,7 +68,7 @@ async function askModel({ services: { models }, step, task, number, cancelled }:
         { model, messages, tools: modelToolsOf(step, task), mustCall },
         cancelled,
       );
-      return { ...reply, model, blind };
+      return { ...reply, model, blind, origins };
     } catch (error) {
       const kind = error instanceof ModelFault ? error.kind : undefined;
       if (kind === 'cannot_see' && hasImages(prompt)) blind = true;

@@ -134,11 +134,13 @@ export async function doneWith(
 }
 
 async function throughOutage<T>(work: () => Promise<T>): Promise<T> {
-  for (const giveUpAt = Date.now() + recordingPatienceMs; ; await sleep(500)) {
+  const giveUpAt = Date.now() + recordingPatienceMs;
+  for (;;) {
     try {
       return await work();
     } catch (error) {
       if (!isOutage(error) || Date.now() > giveUpAt) throw error;
+      await sleep(500);
     }
   }
 }

@@ -40,7 +40,9 @@ async function sendAnew(
   call: ToolCall,
   before: WriteRecord | null,
 ) {
-  if (step.run.restored) return doubtAfterRestore(step, call, before);
+  // What a built-in tool wrote was restored together with the journal, so it is in no doubt.
+  if (step.run.restored && call.tool.endpoint.type !== 'builtin')
+    return doubtAfterRestore(step, call, before);
   try {
     const { write, fault } = await attemptWrite(services, step, call, { before, isRepeat: false });
     if (fault?.kind === 'busy') throw fault;

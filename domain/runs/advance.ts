@@ -11,7 +11,7 @@ const longestMessage = 2000;
 /** A loop can record thousands of failures in one document. */
 const longestStepError = 300;
 
-export function shorten(text: string, length = longestMessage): string {
+function shorten(text: string, length = longestMessage): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 

@@ -47,13 +47,9 @@ async function keepExecuting(engine: Engine, run: RunRecord): Promise<void> {
   const execution = await engine.describe(run._id);
   if (execution && (await closeIfTerminated(run, execution))) return;
   const isOpen = execution?.state === 'open';
-  if (!isOpen) await engine.start(run);
-  else if (run.decided) await engine.wake(run._id, run.decided);
-  // A run that has stood still may wait for a signal whose decision a late worker took in its place.
-  else if (run.status === 'running') await engine.nudge(run._id);
-  const isEarlierAttempt = isOpen && execution.attempt !== run.attempt;
-  if (isEarlierAttempt) await engine.nudge(run._id);
-  await setCheckTime(run, isEarlierAttempt ? checkSoon() : checkLater());
+  // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
+  await (isOpen ? engine.nudge(run._id) : engine.start(run));
+  await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : checkLater());
 }
 
 async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution): Promise<boolean> {

@@ -8,7 +8,7 @@ export const Key = z
     'must be up to 64 letters, digits, "-" or "_", and begin with a letter or digit',
   );
 
-export const StepId = Key;
+export const StepId = Key.describe('The id of a step.');
 
 export const FieldName = z
   .string()

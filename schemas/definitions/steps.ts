@@ -41,7 +41,7 @@ const common = {
 const linear = { ...common, next: StepId.optional() };
 const TemplatedFills = z.record(FieldName, Json);
 
-export const AgentStep = z.strictObject({
+const AgentStep = z.strictObject({
   ...linear,
   kind: z.literal('agent'),
   instruction: z.string().trim().min(1),
@@ -52,7 +52,6 @@ export const AgentStep = z.strictObject({
   model: z.string().min(1).max(200).optional(),
   maxTurns: z.int().min(1).max(limits.turnsPerAgent).default(20),
 });
-export type AgentStep = z.infer<typeof AgentStep>;
 
 export const ActionStep = z.strictObject({
   ...linear,
@@ -75,13 +74,12 @@ export type ConditionStep = z.infer<typeof ConditionStep>;
 export const SetStep = z.strictObject({ ...linear, kind: z.literal('set'), fills: TemplatedFills });
 export type SetStep = z.infer<typeof SetStep>;
 
-export const OutputStep = z.strictObject({
+const OutputStep = z.strictObject({
   ...linear,
   kind: z.literal('output'),
   value: Json,
   fail: z.boolean().default(false).describe('Fail the run, with the value as its message.'),
 });
-export type OutputStep = z.infer<typeof OutputStep>;
 
 export const Step = z.discriminatedUnion('kind', [AgentStep, ActionStep, ConditionStep, SetStep, OutputStep]);
 export type Step = z.infer<typeof Step>;

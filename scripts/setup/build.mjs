@@ -69,6 +69,7 @@ async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
     workflowsPath: workflowsFile,
+    payloadConverterPath: join(dirname(workflowsFile), 'payload-converter.js'),
     logger: new DefaultLogger('WARN'),
   });
   return code;

@@ -252,9 +252,10 @@ export async function isFileInUse(file: string): Promise<boolean> {
   return (await Runs.exists({ 'files.id': file, ...present })) !== null;
 }
 
-export async function markUnfinishedRunsRestored(): Promise<void> {
-  await Runs.updateMany(isOpen, { restored: true, checkAt: new Date() });
+/** A failed run may have been retried after the backup. Gives the count of open runs. */
+export async function markUnfinishedRunsRestored(): Promise<number> {
   await Runs.updateMany({ status: 'failed' }, { restored: true });
+  return (await Runs.updateMany(isOpen, { restored: true, checkAt: new Date() })).matchedCount;
 }
 
 export async function removeRun(id: string): Promise<void> {

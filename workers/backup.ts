@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { connectDatabase, disconnectDatabase } from '../store/database.ts';
+import { pauseAllInstallations } from '../store/definitions/installations.ts';
+import { dumpDatabase, loadDump } from '../store/dump.ts';
+import { prepareDatabase } from '../store/format.ts';
+import { markUnfinishedRunsRestored } from '../store/runs/runs.ts';
+import { readBackup, writeBackup } from './backup-file.ts';
+import { readNote, writeNote } from './data-folder.ts';
+import { SetupError } from './embedded/errors.ts';
+import { lockDataFolder } from './embedded/lock.ts';
+import { mongoUri } from './embedded/mongo.ts';
+import { readRecords } from './embedded/records.ts';
+import { startEmbeddedServers } from './embedded/servers.ts';
+import type { Settings } from './settings.ts';
+
+type Report = (line: string) => void;
+
+const keyNames = ['admin.key', 'secret.key'] as const;
+
+async function connected<T>(uri: string, work: () => Promise<T>): Promise<T> {
+  await connectDatabase(uri);
+  return work().finally(disconnectDatabase);
+}
+
+/** Uses the folder's MongoDB where an instance runs it, and otherwise starts it for the while. */
+async function withEmbeddedDatabase<T>(dataDir: string, report: Report, work: () => Promise<T>): Promise<T> {
+  const lock = await lockDataFolder(dataDir).catch((error: unknown) => {
+    const { mongo } = readRecords(dataDir);
+    if (!mongo) throw error;
+    return { uri: mongoUri(mongo) };
+  });
+  if ('uri' in lock) return connected(lock.uri, work);
+  try {
+    const servers = await startEmbeddedServers({ dataDir, temporal: false, mongo: true, report });
+    return await connected(servers.mongoUri ?? '', work).finally(() => servers.stop());
+  } finally {
+    await lock.release();
+  }
+}
+
+function requireEmbedded({ MONGODB_URI }: Settings): void {
+  if (MONGODB_URI)
+    throw new SetupError('This is for the embedded MongoDB. With MONGODB_URI, use the tools of that server.');
+}
+
+function failureOf(what: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof SetupError ? error : new SetupError(`${what}: ${(error as Error).message}`);
+  };
+}
+
+/** Temporal's file is left out: every open run can be executed anew from its record. */
+export async function backUp(settings: Settings, file: string, report: Report) {
+  requireEmbedded(settings);
+  const { dataDir } = settings;
+  if (!existsSync(path.join(dataDir, 'mongo'))) {
+    throw new SetupError(`${dataDir} holds no Stellwerk data. Set STELLWERK_DATA to the data folder.`);
+  }
+  if (existsSync(file)) throw new SetupError(`${file} exists already. Choose another name, or remove it.`);
+  const keys = Object.fromEntries(keyNames.map((name) => [name, readNote(dataDir, name)]));
+  const documents = await withEmbeddedDatabase(dataDir, report, () =>
+    writeBackup(file, keys, dumpDatabase()),
+  ).catch(failureOf(`No backup was written to ${file}`));
+  return { file, documents };
+}
+
+/** Works in a folder beside the target, so that data without its marks can never be started. */
+export async function restore(settings: Settings, file: string, report: Report) {
+  requireEmbedded(settings);
+  const { dataDir } = settings;
+  if (existsSync(dataDir) && (await readdir(dataDir)).length > 0) {
+    throw new SetupError(
+      `${dataDir} is not empty. Stop Stellwerk and move the folder away, or set STELLWERK_DATA to a new one.`,
+    );
+  }
+  await mkdir(path.dirname(dataDir), { recursive: true });
+  const staging = await mkdtemp(`${dataDir}.restoring-`);
+  try {
+    const counts = await withEmbeddedDatabase(staging, report, async () => {
+      const backup = await readBackup(file);
+      for (const name of keyNames) if (backup.keys[name]) writeNote(staging, name, backup.keys[name]);
+      const documents = await loadDump(backup.documents);
+      await prepareDatabase();
+      await pauseAllInstallations();
+      return { documents, openRuns: await markUnfinishedRunsRestored() };
+    }).catch(failureOf(`Nothing was restored from ${file}`));
+    await rename(staging, dataDir);
+    return { dataDir, ...counts };
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
