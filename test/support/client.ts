@@ -80,11 +80,15 @@ export class Client {
     return this.ok('GET', `/runs/${id}?wait=60`);
   }
 
-  until({ id }: { id: string }, status: Run['status']): Promise<Run> {
-    return eventually(`${id} to be ${status}`, async () => {
-      const run: Run = await this.ok('GET', `/runs/${id}`);
-      return run.status === status && run;
-    });
+  until({ id }: { id: string }, status: Run['status'], boundMs?: number): Promise<Run> {
+    return eventually(
+      `${id} to be ${status}`,
+      async () => {
+        const run: Run = await this.ok('GET', `/runs/${id}`);
+        return run.status === status && run;
+      },
+      boundMs,
+    );
   }
 
   /** Settles what the run waits for, and gives the run once it rests again. */

@@ -1,0 +1,102 @@
+import { execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import type { Run } from '../../schemas/runs/run.ts';
+import { eventually } from '../support/eventually.ts';
+import { freePort, Instance } from '../support/instance.ts';
+
+const program = process.env.LLAMA_SERVER ?? 'llama-server';
+const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program, ['--version']).error;
+
+// A real server with a model of random weights: it tests the protocol and a hopeless model, never quality.
+(isInstalled ? describe : describe.skip)("against llama.cpp's server", () => {
+  let server: ChildProcess;
+  let instance: Instance;
+
+  beforeAll(async () => {
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
+    instance = await Instance.create({ OPENAI_BASE_URL: `${url}/v1`, STELLWERK_MODEL: 'tiny' });
+    const weights = join(instance.environment.STELLWERK_DATA, '..', 'tiny.gguf');
+    execFileSync(process.execPath, ['test/models/tiny-model.mjs', weights]);
+    const options = `--host 127.0.0.1 --port ${port} --jinja -c 8192 -n 200 -np 1 -t 1 --seed 1`.split(' ');
+    server = spawn(program, ['-m', weights, ...options], { stdio: 'ignore' });
+    await instance.boot();
+    await eventually('llama-server', () =>
+      fetch(`${url}/health`).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    );
+  });
+  afterAll(async () => {
+    server.kill('SIGKILL');
+    await Promise.all([once(server, 'close'), instance.stop()]);
+  });
+
+  async function runAgent(step: object, fields: object, input: object): Promise<Run> {
+    const steps = [
+      {
+        id: 'work',
+        kind: 'agent',
+        instruction: 'Fill the fields.',
+        reads: Object.keys(fields),
+        maxTurns: 4,
+        ...step,
+      },
+    ];
+    return instance.api.run(await instance.api.deploy({ trigger: { type: 'form', fields }, steps }), input);
+  }
+
+  const valid = (value: unknown) => (field: object | undefined) =>
+    expect(field).toMatchObject(field && 'noValue' in field ? { noValue: expect.any(String) } : { value });
+
+  test.each([
+    ['a boolean', { type: 'boolean' }, valid(expect.any(Boolean)), []],
+    [
+      'a choice',
+      { type: 'choice', options: ['red', 'green'] },
+      valid(expect.stringMatching(/^(red|green)$/)),
+      [],
+    ],
+    ['a number', { type: 'number' }, valid(expect.any(Number)), []],
+    [
+      'a date, with a tool',
+      { type: 'date' },
+      valid(expect.stringMatching(/^\d{4}-/)),
+      [{ tool: 'records.find', fixed: { table: 'any' } }],
+    ],
+  ])(
+    'a step that fills %s ends with a valid field or a clear failure',
+    async (_name, field, check, tools) => {
+      const invoice = await instance.api.upload('test/fixtures/files/summe.pdf');
+      const run = await runAgent(
+        { fills: { answer: field }, tools },
+        { invoice: { type: 'file' } },
+        { invoice },
+      );
+      if (run.status === 'completed') check(run.fields.answer);
+      else expect(run.error?.message).toMatch(/within 4 turns|server answered 500/);
+      const { items } = await instance.api.ok('GET', `/runs/${run.id}/journal`);
+      expect(
+        items.find(({ type }: { type: string }) => type === 'turn').content.usage.prompt_tokens,
+      ).toBeGreaterThan(0);
+    },
+  );
+
+  test('too much text for its context fails the step with the remedy', async () => {
+    const run = await runAgent({}, { text: { type: 'text' } }, { text: 'word '.repeat(20_000) });
+    expect(run.error?.message).toContain('larger context');
+  });
+
+  test('a picture gives no value, since the model does not see', async () => {
+    const picture = await instance.api.upload('test/fixtures/files/summe.png');
+    const run = await runAgent(
+      { fills: { sum: { type: 'number' } } },
+      { picture: { type: 'file' } },
+      { picture },
+    );
+    expect(run.fields.sum).toEqual({ noValue: expect.stringContaining('cannot see') });
+  });
+});

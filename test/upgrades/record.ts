@@ -1,0 +1,138 @@
+// Saves histories and a backup of today's product, for later versions to be tested against.
+// It adds what is missing and never replaces a file: recording anew would hide a breaking change.
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import type { Run } from '../../schemas/runs/run.ts';
+import { eventually } from '../support/eventually.ts';
+import { Instance, ProductProcess } from '../support/instance.ts';
+import { calls, finishes, ScriptedModel } from '../support/model.ts';
+import { Service } from '../support/service.ts';
+
+const erp = await Service.start();
+const model = new ScriptedModel(await Service.start());
+const instance = await Instance.start({ STELLWERK_ALLOW_HOSTS: erp.host, ...model.environment });
+const { api } = instance;
+
+const order = (rest: object) => ({ id: 'order', kind: 'action', tool: 'erp.order', ...rest });
+const runSteps = async (...steps: object[]) => api.run(await api.deploy({ steps }));
+const post = (run: Run, verb: string, body?: object): Promise<Run> =>
+  api.ok('POST', `/runs/${run.id}/${verb}?wait=60`, body);
+const signal = (run: Run, name: string, payload: object) =>
+  instance.temporal(
+    'workflow',
+    'signal',
+    '--workflow-id',
+    run.id,
+    '--name',
+    name,
+    '--input',
+    JSON.stringify(payload),
+  );
+
+async function askingAgent(): Promise<Run> {
+  model.script(
+    calls('decide', { responsible: true, reason: 'It fits.' }),
+    calls('ask_user', { question: 'Which colour?' }),
+    calls('records__add', { values: { colour: 'green' } }),
+    finishes({ colour: 'green' }),
+  );
+  const work = {
+    id: 'work',
+    kind: 'agent',
+    instruction: 'Note it.',
+    reads: ['file'],
+    questions: true,
+    fills: { colour: { type: 'text' } },
+  };
+  const key = await api.deploy({
+    trigger: { type: 'form', responsibility: 'All.', fields: { file: { type: 'file' } } },
+    steps: [
+      { ...work, tools: [{ tool: 'records.add', fixed: { table: 'colours' } }], next: 'end' },
+      { id: 'end', kind: 'output', value: '{{ colour }} in {{ file.name }}' },
+    ],
+  });
+  return api.run(key, { file: await api.upload('test/fixtures/files/notes.csv') });
+}
+
+const scenarios: Record<string, () => Promise<{ id: string }>> = {
+  'agent-with-question-and-approval': async () =>
+    api.decide(await api.decide(await askingAgent(), { answer: 'green' })),
+  'waiting-with-a-deadline': () => runSteps(order({ approval: { timeoutSeconds: 3600 } })),
+  'expired-approval': async () =>
+    api.until(await runSteps(order({ approval: { timeoutSeconds: 0.5 } })), 'rejected'),
+  'cancelled-while-waiting': async () => post(await runSteps(order({})), 'cancel'),
+  'failed-step': () => runSteps({ id: 'stop', kind: 'output', value: 'No', fail: true }),
+  async 'direct-signal-and-slow-tool'() {
+    const run = await runSteps(order({ tool: 'erp.slow' }));
+    await signal(run, 'approval', { id: 'apr_none', decision: 'approve', by: 'admin@localhost' });
+    await signal(run, 'approval', { id: run.pending[0]?.id, decision: 'approve', by: 'admin@localhost' });
+    return api.until(run, 'completed');
+  },
+  async 'backoff-and-unknown-outcome'() {
+    erp.reset();
+    erp.on('/orders', (_request, count) => [{ status: 429 }, { status: 500 }][count - 1] ?? {});
+    return post(await runSteps(order({ approval: false })), 'resume', { outcome: 'not_done' });
+  },
+  'loop-continued-as-new': () =>
+    runSteps(
+      {
+        id: 'count',
+        kind: 'set',
+        fills: { n: '{{ n | default: 0 | plus: 1 }}' },
+        maxVisits: 300,
+        next: 'more',
+      },
+      {
+        id: 'more',
+        kind: 'condition',
+        maxVisits: 300,
+        rules: [{ field: 'n', op: 'lt', value: 253, next: 'count' }],
+      },
+    ),
+  async reconciler() {
+    const listed = await instance.temporal(
+      'workflow',
+      'list',
+      '--query',
+      'WorkflowType = "reconciler"',
+      '--output',
+      'json',
+    );
+    return { id: JSON.parse(listed)[0].execution.workflowId };
+  },
+};
+
+/** Drops what tells of the recording machine. Replay reads none of it. */
+function withoutMachine(key: string, value: unknown): unknown {
+  if (['identity', 'stackTrace', 'workerVersion', 'workerDeploymentName'].includes(key)) return undefined;
+  return key === 'taskQueue' && (value as { normalName?: string }).normalName ? undefined : value;
+}
+
+try {
+  const backup = 'test/upgrades/backups/format-1.gz';
+  if (!existsSync(backup)) {
+    await askingAgent();
+    await new ProductProcess(['backup', backup], instance.environment).exited;
+  }
+  const tools = {
+    order: { method: 'POST', path: '/orders', timeoutSeconds: 1 },
+    slow: { method: 'POST', path: '/slow', timeoutSeconds: 60 },
+  };
+  await api.ok('PUT', '/integrations/erp', { baseUrl: erp.url, tools });
+  for (const [name, play] of Object.entries(scenarios)) {
+    const file = `test/upgrades/histories/${name}.json`;
+    if (existsSync(file)) continue;
+    const run = await play();
+    const history = await eventually('the last workflow task', async () => {
+      const text = await instance.history(run);
+      return !/WORKFLOW_TASK_S|_REQUESTED/.test(JSON.parse(text).events.at(-1).eventType) && text;
+    });
+    await writeFile(
+      file,
+      `${JSON.stringify({ workflowId: run.id, history: JSON.parse(history, withoutMachine) })}\n`,
+    );
+    console.log(`Saved ${file}`);
+  }
+} finally {
+  await Promise.all([instance.stop(), erp.stop(), model.service.stop()]);
+}

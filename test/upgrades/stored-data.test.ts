@@ -1,0 +1,168 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
+import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
+import { NewerFormat, prepareDatabase, type Migration } from '../../store/format.ts';
+import { eventually } from '../support/eventually.ts';
+import { Instance, ProductProcess } from '../support/instance.ts';
+import { calls, finishes } from '../support/model.ts';
+import { erpToken, useWorld } from '../support/world.ts';
+
+const world = useWorld({ order: { method: 'POST', path: '/orders', idempotencyHeader: 'Idempotency-Key' } });
+
+const order = (id: string, rest: object) => ({
+  id,
+  kind: 'action',
+  tool: 'erp.order',
+  input: { id },
+  ...rest,
+});
+
+async function everythingStored(): Promise<Record<string, mongoose.mongo.Document[]>> {
+  const client = await mongoose.mongo.MongoClient.connect(world.instance.mongoUri);
+  const collections = await client.db().collections();
+  const entries = await Promise.all(
+    collections.map(async (each) => [each.collectionName, await each.find().toArray()]),
+  );
+  await client.close();
+  return Object.fromEntries(entries);
+}
+
+async function command(instance: Instance, ...args: string[]) {
+  const product = new ProductProcess(args, instance.environment);
+  return { code: await product.exited, output: product.output };
+}
+
+test('every record has a workspace and an owner, no secret is stored in the clear, and deleting a run deletes its content', async () => {
+  const { api, model } = world;
+  model.script(calls('erp__order', { text: 'a private remark' }), finishes({}));
+  const key = await api.deploy({
+    trigger: { type: 'form', fields: { file: { type: 'file' }, text: { type: 'text' } } },
+    steps: [
+      {
+        id: 'work',
+        kind: 'agent',
+        instruction: 'Order.',
+        reads: ['file', 'text'],
+        tools: [{ tool: 'erp.order' }],
+      },
+    ],
+  });
+  const run = await api.run(key, {
+    file: await api.upload('LICENSE'),
+    text: 'a private remark '.repeat(5000),
+  });
+  expect((await api.request('DELETE', `/runs/${run.id}`)).status).toBe(409);
+  await api.decide(run);
+
+  const ofRuns = ['runs', 'journal', 'waits', 'writes', 'files.files', 'values.files'];
+  const before = await everythingStored();
+  for (const name of [...ofRuns, 'workflows', 'plans', 'installations', 'integrations', 'keys']) {
+    const holders = before[name]?.map((record) => record.metadata ?? record) ?? [];
+    expect([name, holders.length > 0 && holders.every(({ workspace, owner }) => workspace && owner)]).toEqual(
+      [name, true],
+    );
+  }
+  for (const secret of [erpToken, api.key]) expect(JSON.stringify(before)).not.toContain(secret);
+
+  expect((await api.request('DELETE', `/runs/${run.id}`)).status).toBe(204);
+  const after = await everythingStored();
+  expect([...ofRuns, 'files.chunks', 'values.chunks'].flatMap((name) => after[name])).toEqual([]);
+  model.script(finishes({}));
+  expect((await api.run(key, { file: await api.upload('LICENSE'), text: 'x' })).number).toBe(2);
+});
+
+test('migrations run once and in order, and newer data is refused', async () => {
+  await connectDatabase(world.instance.mongoUri.replace('/stellwerk', '/other'));
+  try {
+    const note =
+      (step: string): Migration =>
+      async (db) =>
+        void (await db.collection('steps').insertOne({ step }));
+    const id = await prepareDatabase([]);
+    await prepareDatabase([note('to 2')]);
+    await expect(prepareDatabase([note('to 2'), () => Promise.reject(new Error('cut off'))])).rejects.toThrow(
+      'cut off',
+    );
+    expect(await prepareDatabase([note('to 2'), note('to 3')])).toBe(id);
+    expect(await database().collection('steps').find().toArray()).toMatchObject([
+      { step: 'to 2' },
+      { step: 'to 3' },
+    ]);
+    await expect(prepareDatabase([])).rejects.toThrow(NewerFormat);
+  } finally {
+    await disconnectDatabase();
+  }
+});
+
+describe('a backup', () => {
+  test('is restored whole, and an open run asks before it writes what it may have written since', async () => {
+    const { api, erp, instance } = world;
+    const key = await api.deploy({
+      trigger: { type: 'form', fields: { file: { type: 'file' } } },
+      steps: [
+        {
+          id: 'keep',
+          kind: 'action',
+          tool: 'records.add',
+          input: { table: 'kept', values: { text: 'a\u2028b' } },
+          next: 'first',
+        },
+        order('first', { approval: false, next: 'second' }),
+        order('second', { approval: false, next: 'third' }),
+        order('third', { approval: false }),
+      ],
+    });
+    const upload = await api.upload('examples/files/invoice.pdf');
+    const run = await api.run(key, { file: upload });
+    const file = join(dirname(instance.environment.STELLWERK_DATA), 'backup.gz');
+    expect((await command(instance, 'backup', file)).code).toBe(0);
+    await api.decide(run);
+    expect(await command(instance, 'restore', file)).toEqual({
+      code: 1,
+      output: expect.stringContaining('not empty'),
+    });
+
+    const restored = await Instance.create({ STELLWERK_ALLOW_HOSTS: erp.host });
+    try {
+      await writeFile(`${file}.cut`, (await readFile(file)).subarray(0, -20));
+      expect(await command(restored, 'restore', `${file}.cut`)).toEqual({
+        code: 1,
+        output: expect.stringContaining('Nothing was restored'),
+      });
+      expect(await readdir(dirname(restored.environment.STELLWERK_DATA))).toEqual([]);
+      expect((await command(restored, 'restore', file)).code).toBe(0);
+
+      const back = (await restored.boot()).api;
+      const resume = (outcome: string) => back.ok('POST', `/runs/${run.id}/resume?wait=60`, { outcome });
+      const doubts = (id: string) => ({
+        interruption: { reason: 'outcome_unknown', write: { input: { id } } },
+      });
+      erp.reset();
+      expect((await back.ok('GET', `/workflows/${key}/installation`)).paused).toBe(true);
+      expect((await (await back.fetch(`/files/${upload.id}`)).arrayBuffer()).byteLength).toBe(upload.size);
+      expect(await back.decide(await back.rested(run))).toMatchObject(doubts('first'));
+      expect(await resume('done')).toMatchObject(doubts('second'));
+      expect(erp.requests).toEqual([]);
+      expect((await resume('not_done')).status).toBe('completed');
+      expect(erp.requests).toMatchObject(
+        ['second', 'third'].map((id) => ({ json: { id }, headers: { authorization: `Bearer ${erpToken}` } })),
+      );
+    } finally {
+      await restored.stop();
+    }
+  }, 150_000);
+});
+
+test('retention deletes ended runs and keeps open ones', async () => {
+  const { api, instance } = world;
+  const key = await api.deploy({ steps: [order('only', {})] });
+  const [ended, open] = [await api.decide(await api.run(key)), await api.run(key)];
+  await instance.restart('SIGTERM', { STELLWERK_RETENTION_DAYS: '0.00001' });
+  await eventually(
+    'the deletion',
+    async () => (await api.request('GET', `/runs/${ended.id}`)).status === 404,
+  );
+  expect((await api.rested(open)).status).toBe('waiting');
+});
