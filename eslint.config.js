@@ -22,5 +22,7 @@ export default defineConfig(
       ],
     },
   },
+  // mongoose types the plain options of a path as a class.
+  { files: ['store/**'], rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' } },
   { files: ['test/**/*.ts'], extends: [ts.configs.recommended] },
 );

@@ -1,0 +1,54 @@
+const belowDomain = ['schemas', 'compiler', 'store', 'llm', 'tools'];
+
+/** What each folder may import besides itself. docs/architecture.md gives the reasons. */
+const mayImport = {
+  schemas: [],
+  compiler: ['schemas'],
+  workflows: ['schemas', 'activities'],
+  store: ['schemas'],
+  llm: ['schemas'],
+  tools: ['schemas'],
+  domain: belowDomain,
+  activities: ['domain', ...belowDomain],
+  api: ['domain', 'schemas'],
+  workers: ['api', 'activities', 'workflows', 'domain', ...belowDomain],
+  cli: ['schemas', 'compiler', 'workers', 'tools/catalog.ts'],
+};
+
+export default {
+  forbidden: [
+    ...Object.entries(mayImport).map(([folder, allowed]) => ({
+      name: `imports-of-${folder}`,
+      severity: 'error',
+      from: { path: `^${folder}/` },
+      to: { dependencyTypes: ['local'], pathNot: `^(${[folder, ...allowed].join('|')})(/|$)` },
+    })),
+    {
+      name: 'only-types-enter-the-workflow-sandbox',
+      severity: 'error',
+      from: { path: '^workflows/' },
+      to: { pathNot: '^workflows/|@temporalio/workflow/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'the-compiler-runs-in-a-browser',
+      severity: 'error',
+      from: { path: '^(compiler|schemas)/' },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '^(dist|\\.stellwerk)/' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default'],
+    },
+  },
+};
