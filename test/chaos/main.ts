@@ -70,8 +70,7 @@ async function chaos(options: Options, lifetime: Lifetime): Promise<boolean> {
   const clerk = new Clerk({ api, jobs: jobsByName, ledger, findings, areWorkersAwake });
   const clerking = clerk.work(closingTime.signal);
   await runStorm({ jobs, faults, saboteur, ledger, report, submit: (job) => submit(api, findings, job) });
-  report('all processes are back; waiting for the last runs');
-  await awaitCalm(api);
+  await awaitCalm(api, report);
   closingTime.abort();
   await clerking;
 

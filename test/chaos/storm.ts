@@ -43,15 +43,20 @@ export async function runStorm({ jobs, faults, saboteur, ledger, submit, report 
   await Promise.all(submissions);
 }
 
+async function countOpenRuns(api: PatientClient): Promise<number> {
+  return (await Promise.all(openStatuses.map((status) => api.list('/runs', { status })))).flat().length;
+}
+
 /** Waits until no run is open, or until none has ended for so long that the rest are stuck. */
-export async function awaitCalm(api: PatientClient): Promise<void> {
+export async function awaitCalm(api: PatientClient, report: Storm['report']): Promise<void> {
   let fewest = Infinity;
+  let movedAt = Date.now();
   // Twice in a row, as a run can slip between two lists while its status changes.
-  for (let emptyLooks = 0, movedAt = Date.now(); emptyLooks < 2 && Date.now() - movedAt < stuckAfterMs;) {
-    await sleep(1000);
-    const open = (await Promise.all(openStatuses.map((status) => api.list('/runs', { status })))).flat()
-      .length;
+  for (let emptyLooks = 0; emptyLooks < 2 && Date.now() - movedAt < stuckAfterMs; await sleep(1000)) {
+    const open = await countOpenRuns(api);
     emptyLooks = open === 0 ? emptyLooks + 1 : 0;
-    if (open < fewest) [fewest, movedAt] = [open, Date.now()];
+    if (open >= fewest) continue;
+    [fewest, movedAt] = [open, Date.now()];
+    report(`open runs: ${open}`);
   }
 }
