@@ -22,7 +22,10 @@ export default defineConfig(
       ],
     },
   },
-  // mongoose types the plain options of a path as a class.
-  { files: ['store/**'], rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' } },
+  // The types of mongoose and express declare classes for what are plain objects.
+  {
+    files: ['store/**', 'api/**'],
+    rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
+  },
   { files: ['test/**/*.ts'], extends: [ts.configs.recommended] },
 );

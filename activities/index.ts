@@ -3,7 +3,6 @@ import { Refusal } from '../domain/errors.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { atStep } from '../domain/runs/at-step.ts';
 import { closeRun } from '../domain/runs/control.ts';
-import { applyRetention, closeTerminatedRuns, reconcileRuns } from '../domain/runs/reconcile.ts';
 import { settleSignal } from '../domain/runs/signals.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import type { CallKey, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
@@ -13,6 +12,7 @@ import { makeCall } from './agents/call.ts';
 import { fillTask } from './agents/fill-task.ts';
 import { responsibilityTask } from './agents/responsibility-task.ts';
 import { takeTurn } from './agents/turn.ts';
+import { backgroundActivities } from './background.ts';
 import { runCondition } from './condition.ts';
 import { guarded } from './guard.ts';
 import { runOutput } from './output.ts';
@@ -57,13 +57,7 @@ export function createActivities(services: WorkerServices) {
         return done;
       }),
 
-    reconcile: ({ since }: { since: number }) =>
-      guarded(log, undefined, async () => {
-        const hasMore = await reconcileRuns(services);
-        await closeTerminatedRuns(services, new Date(since));
-        await applyRetention(services);
-        return { ...done, hasMore };
-      }),
+    ...backgroundActivities(services),
   };
 }
 

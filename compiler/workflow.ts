@@ -9,6 +9,7 @@ import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkOrigins } from './checks/origins.ts';
 import { checkTests, warnOfTextOrder } from './checks/tests.ts';
+import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
 import { explainUnsupported } from './checks/unsupported.ts';
 import { listOf, nestingProblem, objectOf } from './outline/loose.ts';
@@ -33,6 +34,7 @@ export function compileWorkflow(
   const outline = outlineWorkflow(raw, shapeIssues, catalog);
   const problems = toProblems([
     ...shapeIssues,
+    ...checkTrigger(outline),
     ...checkGraph(outline),
     ...checkFields(outline),
     ...checkTests(outline),

@@ -1,7 +1,7 @@
 import { readValue } from '../../compiler/values/read.ts';
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
 import { endRun, finishStep } from '../../domain/runs/advance.ts';
-import { formOf } from '../../domain/runs/input.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { AgentTask } from './task.ts';
 
 /** The task before the first step: to decide whether the case belongs to this workflow. */
@@ -9,7 +9,7 @@ export function responsibilityTask(step: ActiveStep): AgentTask {
   const { trigger, steps } = step.plan.workflow;
   return {
     instruction: `Decide whether this case belongs to a workflow with the following responsibility.\n\n${trigger.responsibility ?? ''}`,
-    reads: Object.keys(formOf(step.plan)),
+    reads: Object.keys(fieldsOfTrigger(trigger)),
     tools: [],
     questions: false,
     maxTurns: 3,

@@ -18,19 +18,11 @@ export function* checkCalls(outline: Outline, catalog: Catalog): Iterable<Issue>
       }
       yield* checkValues(call, step, outline);
     }
-    if (step.kind === 'agent') yield* checkAgent(step, outline);
+    if (step.kind === 'agent') yield* checkAgent(step);
   }
 }
 
-function* checkAgent({ raw, path, calls }: StepOutline, { triggerType }: Outline): Iterable<Issue> {
-  const hasNoForm = ['manual', 'public_form', 'schedule', 'webhook', 'integration'].includes(
-    triggerType ?? '',
-  );
-  if (raw.questions === true && hasNoForm) {
-    const message =
-      'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it';
-    yield { path: [...path, 'questions'], message };
-  }
+function* checkAgent({ calls }: StepOutline): Iterable<Issue> {
   const listed = new Set<string | undefined>();
   for (const call of calls) {
     const name = textOf(call.raw.tool);

@@ -54,7 +54,7 @@ function destinationValue({ values }: Call, destination: string): { value: Json;
   return { value, path };
 }
 
-function traceSources({ steps, stepsById, formFields }: Outline): Map<StepOutline, Sources> {
+function traceSources({ steps, stepsById, trigger }: Outline): Map<StepOutline, Sources> {
   const before = new Map<StepOutline, Map<string, string>>();
   // Only what is new to a step is passed on, or a workflow full of loops would take cubic time.
   const pending = new Map<StepOutline, Source[]>();
@@ -67,11 +67,7 @@ function traceSources({ steps, stepsById, formFields }: Outline): Map<StepOutlin
     before.set(step, known);
   };
 
-  const uploads = formFields.filter(({ type }) => type === 'file' || type === 'files');
-  offer(
-    steps[0],
-    uploads.map(({ name }) => [name, `the upload "${name}"`]),
-  );
+  offer(steps[0], trigger.foreign);
   // A map visits what is added while it is iterated, so this runs until nothing changes.
   for (const [step, fresh] of pending) {
     pending.delete(step);

@@ -25,7 +25,7 @@ export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
 }
 
 /** The steps that some path reaches with none of `names` filled. */
-function stepsReachedWithout(names: string[], { steps, stepsById, formFields }: Outline): Set<StepOutline> {
+function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Outline): Set<StepOutline> {
   const reached = new Set<StepOutline>();
   const seen = new Set<string>();
   const queue: [StepOutline, string[]][] = [];
@@ -37,7 +37,7 @@ function stepsReachedWithout(names: string[], { steps, stepsById, formFields }: 
     if (unfilled.length === names.length) reached.add(step);
   };
 
-  const required = formFields.filter(({ optional }) => !optional).map(({ name }) => name);
+  const required = trigger.fills.filter(({ optional }) => !optional).map(({ name }) => name);
   visit(
     steps[0],
     names.filter((name) => !required.includes(name)),

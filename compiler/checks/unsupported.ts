@@ -4,7 +4,7 @@ import { formatPath } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
 
 const laterKinds = ['wait', 'call', 'supervisor'];
-const laterTriggers = ['public_form', 'schedule', 'webhook', 'integration'];
+const laterTriggers = ['integration'];
 const laterKeys = /^(?:steps\[\d+\]\.(documents|skills|globalKnowledge)|(budgetEur))$/;
 
 /** Rewords a shape problem that is no mistake, but something that this version cannot run. */
@@ -20,7 +20,7 @@ export function explainUnsupported(issue: Issue, definition: JsonObject): Issue 
     return unsupported(`"${word}" steps`, 'Use agent, action, condition, set or output');
   }
   if (where === 'trigger.type' && laterTriggers.includes(word)) {
-    return unsupported(`"${word}" triggers`, 'Use manual or form');
+    return unsupported(`"${word}" triggers`, 'Use manual, form, public_form, schedule or webhook');
   }
   return laterKeys.test(where) ? unsupported(`"${String(issue.path.at(-1))}"`, 'Remove it') : issue;
 }

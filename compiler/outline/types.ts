@@ -5,9 +5,7 @@ import type { Path } from '../../schemas/problems.ts';
 
 /** What the checks need of a workflow, read from a definition whose shape may be wrong. */
 export interface Outline {
-  /** `form`, `manual` or whatever else the definition says. */
-  triggerType?: string;
-  formFields: Fill[];
+  trigger: TriggerOutline;
   steps: StepOutline[];
   /** The first step of each id. */
   stepsById: ReadonlyMap<string, StepOutline>;
@@ -15,6 +13,15 @@ export interface Outline {
   fields: ReadonlyMap<string, Fill[]>;
   /** Whether a part of the wrong shape may have been meant to fill this field. */
   mayBeMeant: (name: string) => boolean;
+}
+
+export interface TriggerOutline {
+  raw: JsonObject;
+  /** `form`, `manual` or whatever else the definition says. */
+  type?: string;
+  fills: Fill[];
+  /** The fields that can hold content from anyone but the run's owner, each with a phrase for its source. */
+  foreign: [field: string, source: string][];
 }
 
 export interface StepOutline {

@@ -3,8 +3,9 @@ import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
-import { listOf, objectOf, textOf } from './loose.ts';
-import { declaredFills, outlineStep } from './step.ts';
+import { listOf, objectOf } from './loose.ts';
+import { outlineStep } from './step.ts';
+import { outlineTrigger } from './trigger.ts';
 import type { Fill, Outline, StepOutline } from './types.ts';
 
 export function outlineWorkflow(
@@ -16,30 +17,22 @@ export function outlineWorkflow(
   const steps = listOf(definition.steps).map((step, index) =>
     outlineStep(step, ['steps', index], unread.get(index) ?? new Set(), catalog),
   );
-  const trigger = objectOf(definition.trigger);
-  const triggerType = textOf(trigger.type);
-  const formFields = declaredFills(trigger.fields, ['trigger', 'fields']);
+  const trigger = outlineTrigger(objectOf(definition.trigger));
 
   const stepsById = new Map<string, StepOutline>();
   for (const step of steps)
     if (step.id !== undefined && !stepsById.has(step.id)) stepsById.set(step.id, step);
 
   const fields = new Map<string, Fill[]>();
-  for (const fill of [...formFields, ...steps.flatMap(({ fills }) => fills)]) {
+  for (const fill of [...trigger.fills, ...steps.flatMap(({ fills }) => fills)]) {
     fields.set(fill.name, [...(fields.get(fill.name) ?? []), fill]);
   }
 
   const meant = new Set([...unread.values()].flatMap((words) => [...words]));
-  for (const name of fieldsOfOtherTriggers.get(triggerType) ?? []) meant.add(name);
+  if (trigger.type === 'integration') meant.add('event');
   const mayBeMeant = (name: string) => meant.has(name) || !isJsonObject(definition.trigger);
-  return { triggerType, formFields, steps, stepsById, fields, mayBeMeant };
+  return { trigger, steps, stepsById, fields, mayBeMeant };
 }
-
-const fieldsOfOtherTriggers = new Map<string | undefined, string[]>([
-  ['schedule', ['scheduled_at']],
-  ['webhook', ['body', 'query']],
-  ['integration', ['event']],
-]);
 
 /** The keys and texts inside each part of the wrong shape, by the index of its step. */
 function unreadWords(definition: JsonObject, issues: readonly Issue[]): Map<unknown, Set<string>> {

@@ -1,4 +1,5 @@
 import type { Installation, InstallationRequest } from '../../schemas/definitions/publishing.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
@@ -11,7 +12,6 @@ import {
 import { findVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
-import { formOf } from '../runs/input.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { usableWorkflow } from './workflows.ts';
 
@@ -22,7 +22,13 @@ async function viewOf({
   viewers,
   plan,
 }: InstallationRecord): Promise<Installation> {
-  return { workflow, version, paused, viewers, fields: formOf(await loadPlan(plan)) };
+  return {
+    workflow,
+    version,
+    paused,
+    viewers,
+    fields: fieldsOfTrigger((await loadPlan(plan)).workflow.trigger),
+  };
 }
 
 async function idsOfViewers(workspace: string, names: string[]): Promise<string[]> {

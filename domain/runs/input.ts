@@ -2,17 +2,14 @@ import { isEmpty } from '../../compiler/rules.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { formatPath, type Problem } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import type { Member } from '../../schemas/workspaces/members.ts';
 import { invalid } from '../errors.ts';
-import { findOwnFile, holdsFiles, readFiles } from '../files.ts';
+import { holdsFiles, readFiles } from '../files.ts';
 
-export function formOf({ workflow: { trigger } }: Plan): Record<string, FormField> {
-  return trigger.type === 'form' ? trigger.fields : {};
-}
-
+type FindFile = (id: string) => Promise<FileRef | undefined>;
 type Entry = { value?: Json; files?: FileRef[] } | { problem: string };
 
 function isLeftBlank(field: FormField, raw: Json): boolean {
@@ -21,16 +18,16 @@ function isLeftBlank(field: FormField, raw: Json): boolean {
   return isEmpty(typeof raw === 'string' ? raw.trim() : raw);
 }
 
-async function readEntry(member: Member, field: FormField, raw: Json): Promise<Entry> {
+async function readEntry(findFile: FindFile, field: FormField, raw: Json): Promise<Entry> {
   if (isLeftBlank(field, raw)) return field.required || field.mustBeTrue ? { problem: 'is required' } : {};
-  if (holdsFiles(field)) return readFiles(field, raw, (id) => findOwnFile(member, id));
+  if (holdsFiles(field)) return readFiles(field, raw, findFile);
   const read = readValue(field, raw);
   return field.mustBeTrue && 'value' in read && read.value !== true ? { problem: 'must be agreed to' } : read;
 }
 
 /** Reads a form as it was filled in, or refuses it with all its problems. */
-export async function readInput(member: Member, plan: Plan, given: JsonObject) {
-  const form = formOf(plan);
+export async function readInput(plan: Plan, given: JsonObject, findFile: FindFile) {
+  const form = fieldsOfTrigger(plan.workflow.trigger);
   const names = Object.keys(form);
   const expected = names.length ? `The fields are ${names.join(', ')}` : 'This workflow takes no input';
   const problems: Problem[] = Object.keys(given)
@@ -40,7 +37,7 @@ export async function readInput(member: Member, plan: Plan, given: JsonObject) {
   const fields: Fields = {};
   const files: FileRef[] = [];
   for (const [name, field] of Object.entries(form)) {
-    const entry = await readEntry(member, field, own(given, name) ?? null);
+    const entry = await readEntry(findFile, field, own(given, name) ?? null);
     if ('problem' in entry) problems.push({ path: formatPath(['input', name]), message: entry.problem });
     else if (entry.value === undefined) fields[name] = { noValue: 'It was left blank in the form.' };
     else {

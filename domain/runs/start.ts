@@ -2,17 +2,16 @@ import type { StartRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { insertDraftPlan, loadPlan } from '../../store/definitions/plans.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
-import { insertNumberedRun } from '../../store/runs/numbers.ts';
-import { findRunByIdempotencyKey, slot } from '../../store/runs/runs.ts';
-import { removeValuesOf, storeValue } from '../../store/runs/values.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { findRunByIdempotencyKey } from '../../store/runs/runs.ts';
 import { compileDraft, editableWorkflow, usableWorkflow } from '../definitions/workflows.ts';
 import { invalid, Refusal } from '../errors.ts';
+import { findOwnFile } from '../files.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
-import { storeFields } from './fields.ts';
-import { checkSoon, inBackground } from './follow-up.ts';
+import { inBackground } from './follow-up.ts';
 import { readInput } from './input.ts';
+import { createRun } from './new-run.ts';
 
 async function installedPlan(member: Member, key: string) {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);
@@ -44,40 +43,10 @@ export async function startRun(
   if (earlier) return { id: earlier._id, isNew: false };
 
   const source = await (request.draft ? draftPlan : installedPlan)(member, key);
-  const plan = await loadPlan(source.plan);
-  const { input, fields, files } = await readInput(member, plan, request.input);
-  const id = newId('run');
-  const holder = { ...ownerOf(member), run: id };
-  const firstStep = plan.workflow.trigger.responsibility ? null : (plan.workflow.steps[0]?.id ?? null);
-  const createdAt = new Date();
-  const run = await insertNumberedRun({
-    _id: id,
-    ...ownerOf(member),
-    ...source,
-    ...(idempotencyKey && { idempotencyKey }),
-    workflow: key,
-    root: id,
-    status: 'queued',
-    attempt: 1,
-    revision: 1,
-    position: 0,
-    current: { step: firstStep, visit: 1, tries: 1, startedAt: createdAt },
-    steps: [],
-    visits: firstStep === null ? {} : { [slot(firstStep)]: 1 },
-    input: await storeValue(input, holder),
-    fields: Object.fromEntries(await storeFields(fields, holder)),
-    files,
-    error: null,
-    costMicroEur: 0,
-    waiting: null,
-    decided: null,
-    setbacks: null,
-    checkAt: checkSoon(),
-    createdAt,
-    endedAt: null,
-  });
-  const isNew = run._id === id;
-  if (isNew) inBackground(log, id, engine.start(run));
-  else await removeValuesOf(id);
+  const entered = await readInput(await loadPlan(source.plan), request.input, (id) =>
+    findOwnFile(member, id),
+  );
+  const { run, isNew } = await createRun({ ...ownerOf(member), ...source, ...entered, idempotencyKey });
+  if (isNew) inBackground(log, run._id, engine.start(run));
   return { id: run._id, isNew };
 }

@@ -1,19 +1,9 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
-import { FormField } from './fields.ts';
-import { Description, FieldName, Key, Label } from './names.ts';
+import { Description, Key, Label } from './names.ts';
 import { Step } from './steps.ts';
-
-const responsibility = Description.trim()
-  .min(1)
-  .optional()
-  .describe('Which cases belong here. A model skips the others.');
-
-const Trigger = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('manual'), responsibility }),
-  z.strictObject({ type: z.literal('form'), responsibility, fields: z.record(FieldName, FormField) }),
-]);
+import { Trigger } from './triggers.ts';
 
 function isLocale(tag: string): boolean {
   try {

@@ -56,12 +56,11 @@ test('what this version cannot run is named as such', () => {
     yaml(`
 key: later
 budgetEur: 1
-trigger: { type: webhook }
+trigger: { type: integration }
 steps:
-  - { id: a, kind: wait, seconds: 1, next: b }
-  - { id: b, kind: agent, instruction: Go, reads: [body], skills: [x] }`),
+  - { id: b, kind: agent, instruction: Go, reads: [event], skills: [x] }`),
   );
-  expect(paths(problems)).toEqual(['trigger.type', 'steps[0].kind', 'steps[1].skills', 'budgetEur']);
+  expect(paths(problems)).toEqual(['trigger.type', 'steps[0].skills', 'budgetEur']);
   for (const { message } of problems) expect(message).toContain('this version of Stellwerk does not support');
 });
 
