@@ -76,6 +76,9 @@ export async function unlessDuplicate(write: PromiseLike<unknown>): Promise<bool
 const outageCodes = new Set([6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031]);
 
 export function isOutage(error: unknown): boolean {
+  // `insertMany` wraps even a broken connection in a server's error.
+  if (error instanceof MongoServerError && error.errorResponse instanceof MongoError)
+    return isOutage(error.errorResponse);
   if (error instanceof MongoServerError) return outageCodes.has(Number(error.code));
   if (error instanceof MongoNotConnectedError || error instanceof MongoTopologyClosedError) return true;
   if (error instanceof MongoError) return !(error instanceof MongoAPIError);
