@@ -33,7 +33,11 @@ export async function runAction(callTool: CallTool, step: ActiveStep): Promise<M
   const made = await callTool(step, proposal);
   if ('rejection' in made) return followRejection(step, action, made.rejection);
   const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
-  return finishStep(step, { next: action.next, fills });
+  return finishStep(step, {
+    next: action.next,
+    fills,
+    result: { value: made.result, origins: made.origins },
+  });
 }
 
 async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {

@@ -2,8 +2,8 @@ import { cancellationSignal } from '@temporalio/activity';
 import { Refusal } from '../domain/errors.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { atStep } from '../domain/runs/at-step.ts';
-import { closeRun } from '../domain/runs/control.ts';
 import { settleSignal } from '../domain/runs/signals.ts';
+import { closeRun } from '../domain/runs/stopping.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import type { CallKey, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
 import type { ReceivedSignal } from '../schemas/runs/signals.ts';
@@ -13,13 +13,15 @@ import { fillTask } from './agents/fill-task.ts';
 import { responsibilityTask } from './agents/responsibility-task.ts';
 import { takeTurn } from './agents/turn.ts';
 import { backgroundActivities } from './background.ts';
+import { runCall } from './children/call.ts';
 import { runCondition } from './condition.ts';
 import { guarded } from './guard.ts';
 import { runOutput } from './output.ts';
 import { runSet } from './set.ts';
+import { supervisorTask } from './supervisor/task.ts';
 import { withinSlots } from './tool-slots.ts';
+import { runWait } from './wait.ts';
 
-const taskOf = (step: ActiveStep) => (step.definition ? fillTask(step) : responsibilityTask(step));
 const done = { type: 'done' } as const;
 const cutOffMessage =
   "The step broke off again and again. The worker's log has the cause. Retry the run to go on from this step.";
@@ -28,18 +30,30 @@ export function createActivities(services: WorkerServices) {
   const { log } = services;
   const callTool = withinSlots(services);
   const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
-    guarded(log, key.run, () => atStep(key, work));
+    guarded(log, key.run, () => atStep(services, key, work));
+  const taskOf = async (step: ActiveStep) => {
+    if (!step.definition) return responsibilityTask(step);
+    return step.definition.kind === 'supervisor' ? supervisorTask(step) : fillTask(callTool, step);
+  };
 
   return {
     action: (key: StepKey) => inStep(key, (step) => runAction(callTool, step)),
     condition: (key: StepKey) => inStep(key, runCondition),
     set: (key: StepKey) => inStep(key, runSet),
     output: (key: StepKey) => inStep(key, runOutput),
+    wait: (key: StepKey) => inStep(key, runWait),
+    call: (key: StepKey) => inStep(key, runCall),
     modelTurn: (key: TurnKey) =>
-      inStep(key, (step) =>
-        takeTurn({ services, step, task: taskOf(step), number: key.turn, cancelled: cancellationSignal() }),
+      inStep(key, async (step) =>
+        takeTurn({
+          services,
+          step,
+          task: await taskOf(step),
+          number: key.turn,
+          cancelled: cancellationSignal(),
+        }),
       ),
-    modelCall: (key: CallKey) => inStep(key, (step) => makeCall(callTool, step, taskOf(step), key)),
+    modelCall: (key: CallKey) => inStep(key, async (step) => makeCall(step, await taskOf(step), key)),
 
     takeSignal: ({ run, signal }: RunKey & { signal: ReceivedSignal }) =>
       guarded(log, run, async () => {

@@ -2,6 +2,7 @@ import { namesUsedBy } from '../compiler/templates/references.ts';
 import { render } from '../compiler/templates/render.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { failRun, finishStep } from '../domain/runs/advance.ts';
+import { originsOfFields } from '../domain/runs/fields.ts';
 import { stringifyJson } from '../schemas/json.ts';
 import type { Move } from '../schemas/runs/execution.ts';
 
@@ -9,5 +10,8 @@ export async function runOutput(step: ActiveStep): Promise<Move> {
   const { value, fail, next } = step.as('output');
   const output = render(value, await step.scope(namesUsedBy(value))) ?? null;
   if (fail) return failRun(step, typeof output === 'string' ? output : stringifyJson(output));
-  return finishStep(step, { next, output });
+  return finishStep(step, {
+    next,
+    output: { value: output, origins: originsOfFields(step.run, namesUsedBy(value)) },
+  });
 }

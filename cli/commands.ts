@@ -99,6 +99,7 @@ function addRunCommands(program: Command): void {
   )
     .option('--workflow <key>', 'only runs of this workflow')
     .addOption(new Option('--status <status>', 'only runs with this status').choices(RunStatus.options))
+    .option('--parent <run>', 'only the runs that this run called')
     .option('--limit <count>', 'how many to list (default: 20)', wholeNumber)
     .option('--follow', 'follow the run, as "run" does')
     .option('--journal', 'also show what the run read, asked and wrote')

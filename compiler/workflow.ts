@@ -1,17 +1,20 @@
 import { inspectShape, toProblems } from '../schemas/check.ts';
-import type { Plan } from '../schemas/definitions/plan.ts';
+import type { Callees, Plan } from '../schemas/definitions/plan.ts';
 import type { Catalog } from '../schemas/definitions/tools.ts';
 import { Workflow } from '../schemas/definitions/workflow.ts';
 import { limits } from '../schemas/limits.ts';
 import type { Problem } from '../schemas/problems.ts';
 import { checkCalls, warnOfMisspeltParameters } from './checks/calls.ts';
+import { checkChildren, warnOfMissingOutput } from './checks/children.ts';
 import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkOrigins } from './checks/origins.ts';
+import { checkSupervisors, warnOfLostInput } from './checks/supervisor.ts';
 import { checkTests, warnOfTextOrder } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
 import { explainUnsupported } from './checks/unsupported.ts';
+import { checkWaits } from './checks/wait.ts';
 import { listOf, nestingProblem, objectOf } from './outline/loose.ts';
 import type { Outline } from './outline/types.ts';
 import { outlineWorkflow } from './outline/workflow.ts';
@@ -20,6 +23,7 @@ import { outlineWorkflow } from './outline/workflow.ts';
 export function compileWorkflow(
   definition: unknown,
   catalog: Catalog,
+  callees: Callees = new Map(),
 ): { plan?: Plan; problems: Problem[]; warnings: Problem[] } {
   const tooDeep = nestingProblem(definition);
   if (tooDeep) return { problems: [tooDeep], warnings: [] };
@@ -31,7 +35,7 @@ export function compileWorkflow(
   if (listOf(raw.steps).length > limits.stepsPerWorkflow)
     return { problems: toProblems(shapeIssues), warnings: [] };
 
-  const outline = outlineWorkflow(raw, shapeIssues, catalog);
+  const outline = outlineWorkflow(raw, shapeIssues, { catalog, callees });
   const problems = toProblems([
     ...shapeIssues,
     ...checkTrigger(outline),
@@ -39,6 +43,9 @@ export function compileWorkflow(
     ...checkFields(outline),
     ...checkTests(outline),
     ...checkCalls(outline, catalog),
+    ...checkWaits(outline),
+    ...checkChildren(outline),
+    ...checkSupervisors(outline),
     ...checkOrigins(outline),
   ]);
   const warnings = toProblems([
@@ -46,13 +53,26 @@ export function compileWorkflow(
     ...warnOfTextOrder(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),
+    ...warnOfLostInput(outline),
+    ...warnOfMissingOutput(outline),
   ]);
   if (!workflow || problems.length) return { problems, warnings };
-  return { plan: { workflow, tools: pinTools(outline, catalog) }, problems, warnings };
+  return {
+    plan: { workflow, tools: pinTools(outline, catalog), workflows: pinWorkflows(outline) },
+    problems,
+    warnings,
+  };
 }
 
 function pinTools({ steps }: Outline, catalog: Catalog): Plan['tools'] {
   const used = steps.flatMap(({ calls }) => calls.flatMap(({ tool }) => tool ?? []));
   const lookups = used.flatMap(({ lookup }) => (lookup && catalog.get(lookup.tool)) ?? []);
   return Object.fromEntries([...used, ...lookups].map((tool) => [tool.name, tool]));
+}
+
+function pinWorkflows({ steps }: Outline): Plan['workflows'] {
+  const called = steps.flatMap(({ children }) => children.flatMap(({ callee }) => callee ?? []));
+  return called.length
+    ? Object.fromEntries(called.map(({ plan, pin }) => [plan.workflow.key, pin]))
+    : undefined;
 }

@@ -1,6 +1,7 @@
 import OpenAI from 'openai';
 import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from 'openai/resources';
 import { isJsonObject } from '../schemas/json.ts';
+import { limits } from '../schemas/limits.ts';
 import { Completion } from '../schemas/runs/messages.ts';
 import { faultOfBody, faultOfError } from './faults.ts';
 import { replyOf, type Reply } from './replies.ts';
@@ -21,10 +22,8 @@ export interface ModelRequest {
   tools: ModelTool[];
   /** Ask the server to allow nothing but a call. Not every server can. */
   mustCall: boolean;
+  timeoutSeconds?: number;
 }
-
-/** Node's fetch waits no longer than this for an answer to begin. */
-const timeoutMs = 300_000;
 
 /** Any server that speaks OpenAI's chat completions. */
 export class ModelProvider {
@@ -41,7 +40,10 @@ export class ModelProvider {
   }
 
   /** Throws a `ModelFault`, or the reason of `cancelled`. */
-  async complete({ model, messages, tools, mustCall }: ModelRequest, cancelled: AbortSignal): Promise<Reply> {
+  async complete(request: ModelRequest, cancelled: AbortSignal): Promise<Reply> {
+    // Node's fetch waits no longer than this limit for an answer to begin.
+    const { model, messages, tools, mustCall, timeoutSeconds = limits.modelTimeoutSeconds } = request;
+    const timeoutMs = Math.ceil(timeoutSeconds * 1000);
     const { apiKey } = this.settings;
     const body: unknown = await this.client.chat.completions
       .create(

@@ -9,6 +9,8 @@ export interface Reply {
   /** To be sent back in later turns. Only what a server would refuse is changed. */
   message: ChatCompletionAssistantMessageParam;
   calls: ModelCall[];
+  /** Its prose, unless that is empty or was cut off. */
+  text?: string;
   usage: Completion['usage'];
 }
 
@@ -38,8 +40,18 @@ export function replyOf(
   return {
     message: { ...echoed, role: 'assistant' } as ChatCompletionAssistantMessageParam,
     calls: tidied.map(({ call }) => call),
+    text: (finish_reason !== 'length' && textOf(rest.content).trim()) || undefined,
     usage,
   };
+}
+
+/** Some servers send a list of parts. */
+function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  if (!Array.isArray(content)) return '';
+  return content
+    .map((part) => (isJsonObject(part) && part.type === 'text' ? textOf(part.text) : ''))
+    .join('');
 }
 
 /** Some servers parse the arguments of earlier turns, and fail on what their own model wrote. */

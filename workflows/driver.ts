@@ -9,6 +9,7 @@ import {
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import type { Pause, Place, RunArguments, RunKey, StepKey } from '../schemas/runs/execution.ts';
+import { ChildStarter } from './children.ts';
 import { Mailbox } from './mailbox.ts';
 import { activitiesPerExecution, localPolicy, slowPolicy, slowQueueSuffix } from './policies.ts';
 
@@ -28,13 +29,17 @@ interface Call<N extends Name> {
 export class Driver {
   place: Place;
   readonly runKey: RunKey;
-  private readonly mailbox: Mailbox;
+  readonly mailbox: Mailbox;
+  private readonly children = new ChildStarter();
   private pending: string[] = [];
   private activityCount = 0;
 
-  constructor(private readonly args: RunArguments) {
+  constructor(
+    private readonly args: RunArguments,
+    run = workflowInfo().workflowId,
+  ) {
     this.place = args.place;
-    this.runKey = { run: workflowInfo().workflowId, attempt: args.attempt };
+    this.runKey = { run, attempt: args.attempt };
     this.mailbox = new Mailbox(args.signals);
     setHandler(defineQuery<string[]>('pending'), () => this.pending);
   }
@@ -45,14 +50,17 @@ export class Driver {
 
   /** Runs a part of a step, again after each pause. A new execution repeats the step or turn from its journal. */
   perform<N extends Name>(call: Call<N>): Promise<Result<N>> {
-    return this.repeat(call, async () => {
-      if (this.activityCount < activitiesPerExecution && !workflowInfo().continueAsNewSuggested) return;
-      await continueAsNew({
-        ...this.args,
-        place: this.place,
-        signals: this.mailbox.carried(),
-      } satisfies RunArguments);
-    });
+    return this.repeat(call, () => this.renewIfLong());
+  }
+
+  /** Goes on in a new execution if the history has grown long. */
+  async renewIfLong(): Promise<void> {
+    if (this.activityCount < activitiesPerExecution && !workflowInfo().continueAsNewSuggested) return;
+    await continueAsNew({
+      ...this.args,
+      place: this.place,
+      signals: this.mailbox.carried(),
+    } satisfies RunArguments);
   }
 
   /** For what a new execution would not repeat. */
@@ -78,7 +86,11 @@ export class Driver {
     return scheduleActivity(activity, [input], { ...slowPolicy, summary, taskQueue });
   }
 
-  private async wait({ id, forPerson, timeoutMs }: Extract<Pause, { type: 'wait' }>, summary: string) {
+  private async wait(
+    { id, forPerson, timeoutMs, children }: Extract<Pause, { type: 'wait' }>,
+    summary: string,
+  ) {
+    if (children) await this.children.start(children);
     this.pending = forPerson ? [id] : [];
     const signals = await this.mailbox.receive(id, timeoutMs);
     // A bare id comes from the API, which has settled the wait already.

@@ -31,6 +31,16 @@ export class Mailbox {
     return received;
   }
 
+  /** The ids of all `resume` signals, once there is one. None once `isOver`. */
+  async receiveWakes(isOver: () => boolean): Promise<string[]> {
+    const isWake = ({ name }: ReceivedSignal) => name === 'resume';
+    await condition(() => isOver() || this.signals.some(isWake));
+    if (isOver()) return [];
+    const ids = this.signals.filter(isWake).map(({ payload }) => payload.id);
+    this.signals = this.signals.filter((signal) => !isWake(signal));
+    return [...new Set(ids)];
+  }
+
   /** The newest signals, as many as can be carried on. */
   carried(): ReceivedSignal[] {
     let room = keptCharacters;

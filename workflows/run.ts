@@ -3,6 +3,7 @@ import type { Skeleton } from '../schemas/definitions/plan.ts';
 import type { Move, RunArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
 import { Driver } from './driver.ts';
+import { runSupervisor } from './supervisor.ts';
 
 /** Executes every plan. Its result is the run's status; all values are in MongoDB. */
 export async function run(args: RunArguments): Promise<string> {
@@ -41,10 +42,14 @@ function runStep(driver: Driver, { steps }: Skeleton): Promise<Move> {
   switch (step.kind) {
     case 'agent':
       return runAgent(driver, summary);
+    case 'supervisor':
+      return runSupervisor(driver, { ...step, name: summary });
     case 'action':
     case 'condition':
     case 'set':
     case 'output':
+    case 'wait':
+    case 'call':
       return driver.perform({ activity: step.kind, input: driver.stepKey, summary });
   }
 }

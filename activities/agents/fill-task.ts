@@ -1,48 +1,32 @@
 import { readValue } from '../../compiler/values/read.ts';
-import type { ActiveStep } from '../../domain/runs/active-step.ts';
 import { holdsFiles, readFiles } from '../../domain/files.ts';
+import type { ActiveStep } from '../../domain/runs/active-step.ts';
 import { finishStep } from '../../domain/runs/advance.ts';
 import { withoutValues } from '../../domain/runs/fields.ts';
 import type { ModelTool } from '../../llm/provider.ts';
 import { objectIn } from '../../llm/replies.ts';
 import type { Field } from '../../schemas/definitions/fields.ts';
-import { own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { own, type Json } from '../../schemas/json.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import type { AgentTask } from './task.ts';
+import type { CallTool } from '../tool-slots.ts';
+import { instructedTask } from './instructed-task.ts';
+import { schemaOfFields } from './parameters.ts';
+import { askUser } from './questions.ts';
+import type { AgentTask, ClosingCall } from './task.ts';
+import { toolFunction } from './tool-use.ts';
 
 const longestReason = 1000;
 
-const typeSchemas: Record<Field['type'], JsonObject & { description?: string }> = {
-  text: { type: 'string' },
-  number: { type: 'number' },
-  boolean: { type: 'boolean' },
-  date: { type: 'string', description: 'As YYYY-MM-DD.' },
-  email: { type: 'string', description: 'One email address.' },
-  choice: { type: 'string' },
-  file: { type: 'string', description: 'The id of one of the given files.' },
-  files: { type: 'array', items: { type: 'string' }, description: 'The ids of some of the given files.' },
-  json: { description: 'Any JSON value.' },
-};
-
 function finishTool(fills: Record<string, Field>): ModelTool {
-  const perField = (schemaOf: (field: Field) => JsonObject) => ({
-    type: 'object',
-    properties: Object.fromEntries(Object.entries(fills).map(([name, field]) => [name, schemaOf(field)])),
-    additionalProperties: false,
-  });
-  const valueSchema = ({ type, label, description, options }: Field) => {
-    const text = [label, description, typeSchemas[type].description].filter(Boolean).join(' ');
-    return { ...typeSchemas[type], ...(text && { description: text }), ...(options && { enum: options }) };
-  };
   return {
     name: 'finish',
     description: 'Ends the step. Put every field either into "fields" or into "noValue".',
     parameters: {
       type: 'object',
       properties: {
-        fields: { ...perField(valueSchema), description: 'The values that you found.' },
+        fields: { ...schemaOfFields(fills), description: 'The values that you found.' },
         noValue: {
-          ...perField(() => ({ type: 'string' })),
+          ...schemaOfFields(fills, () => ({ type: 'string' })),
           description: 'For each other field, why it has no value.',
         },
       },
@@ -67,26 +51,31 @@ async function readFill(step: ActiveStep, field: Field, raw: Json, reason: Json 
 }
 
 /** The task of an agent step: to fill its fields. */
-export function fillTask(step: ActiveStep): AgentTask {
-  const definition = step.as('agent');
-  const { fills, next } = definition;
+export function fillTask(callTool: CallTool, step: ActiveStep): AgentTask {
+  const { instruction, reads, fills, tools, questions, model, maxTurns, next } = step.as('agent');
+  const functions = [
+    ...tools.map((use) => toolFunction(callTool, step, use)),
+    ...(questions ? [askUser(step)] : []),
+  ];
+  const close: ClosingCall['close'] = async (args, origins) => {
+    const [values, reasons] = [objectIn(args.fields), objectIn(args.noValue)];
+    if (!values || !reasons) return { problems: ['"fields" and "noValue" must be objects, by field name'] };
+    const problems = Object.keys({ ...values, ...reasons })
+      .filter((name) => !own(fills, name))
+      .map((name) => `"${name}" is no field of this step`);
+    const filled: Fields = {};
+    for (const [name, field] of Object.entries(fills)) {
+      const read = await readFill(step, field, own(values, name) ?? null, own(reasons, name));
+      if ('problem' in read) problems.push(`"${name}": ${read.problem}`);
+      else filled[name] = 'value' in read ? { value: read.value, origins } : read;
+    }
+    return problems.length ? { problems } : finishStep(step, { next, fills: filled });
+  };
   return {
-    ...definition,
-    closing: finishTool(fills),
+    ...instructedTask(step, instruction, maxTurns, { tool: finishTool(fills), close }),
+    reads,
+    model,
+    functions,
     giveUp: (reason) => finishStep(step, { next, fills: withoutValues(Object.keys(fills), reason) }),
-    async close(args, origins) {
-      const [values, reasons] = [objectIn(args.fields), objectIn(args.noValue)];
-      if (!values || !reasons) return { problems: ['"fields" and "noValue" must be objects, by field name'] };
-      const problems = Object.keys({ ...values, ...reasons })
-        .filter((name) => !own(fills, name))
-        .map((name) => `"${name}" is no field of this step`);
-      const filled: Fields = {};
-      for (const [name, field] of Object.entries(fills)) {
-        const read = await readFill(step, field, own(values, name) ?? null, own(reasons, name));
-        if ('problem' in read) problems.push(`"${name}": ${read.problem}`);
-        else filled[name] = 'value' in read ? { value: read.value, origins } : read;
-      }
-      return problems.length ? { problems } : finishStep(step, { next, fills: filled });
-    },
   };
 }

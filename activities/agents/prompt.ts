@@ -1,4 +1,6 @@
 import { DateTime } from 'luxon';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { render } from '../../compiler/templates/render.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { loadFields, originsOfFields } from '../../domain/runs/fields.ts';
 import type { Message } from '../../llm/provider.ts';
@@ -26,6 +28,11 @@ export interface Prompt {
 export async function makePrompt(step: ActiveStep, task: AgentTask): Promise<Prompt> {
   const fields = await loadFields(step.run, task.reads);
   const parts: Part[] = [];
+  const briefed = namesUsedBy(task.brief ?? null);
+  if (task.brief !== undefined) {
+    const brief = render(task.brief, await step.scope(briefed)) ?? null;
+    parts.push({ type: 'content', text: `The task:\n${present(brief, originsOfFields(step.run, briefed))}` });
+  }
   for (const name of task.reads) parts.push(...(await partsOf(step, name, own(fields, name))));
   if (parts.reduce((sum, { text }) => sum + text.length, 0) > limits.promptCharacters) {
     throw new StepFailure(
@@ -34,13 +41,8 @@ export async function makePrompt(step: ActiveStep, task: AgentTask): Promise<Pro
   }
   const { timezone } = step.plan.workflow;
   const today = DateTime.fromJSDate(step.run.current.startedAt, { zone: timezone }).toISODate();
-  const system = [
-    `You do one step of an automated workflow. Today is ${String(today)} (${timezone}).`,
-    `Nobody reads your prose: work through function calls, and end by calling "${task.closing.name}". Never invent a value.`,
-    fenceRule,
-    `Your instruction:\n${task.instruction}`,
-  ].join('\n\n');
-  return { system, parts, origins: originsOfFields(step.run, task.reads) };
+  const system = [task.system, fenceRule, `Today is ${String(today)} (${timezone}).`].join('\n\n');
+  return { system, parts, origins: originsOfFields(step.run, [...briefed, ...task.reads]) };
 }
 
 async function partsOf(step: ActiveStep, name: string, field: FieldState | undefined): Promise<Part[]> {
@@ -99,12 +101,17 @@ export function whyNothingIsReadable({ parts }: Prompt): string | undefined {
   return parts.flatMap((part) => (part.type === 'unreadable' ? part.reason : [])).join(' ') || undefined;
 }
 
+export function openingText({ system, parts }: Prompt): [system: Message, user: Message] {
+  return [
+    { role: 'system', content: system },
+    { role: 'user', content: parts.map(({ text }) => text).join('\n\n') || 'Begin.' },
+  ];
+}
+
 export async function openingMessages(prompt: Prompt): Promise<Message[]> {
-  const system = { role: 'system', content: prompt.system } as const;
-  if (!hasImages(prompt)) {
-    // Plain text, since not every server takes a list of parts.
-    return [system, { role: 'user', content: prompt.parts.map(({ text }) => text).join('\n\n') || 'Begin.' }];
-  }
+  const [system, user] = openingText(prompt);
+  // Plain text, since not every server takes a list of parts.
+  if (!hasImages(prompt)) return [system, user];
   const content = [];
   for (const part of prompt.parts) {
     content.push({ type: 'text', text: part.text } as const);

@@ -4,30 +4,37 @@ import type { Rejection } from '../../domain/calls/approvals.ts';
 import type { MadeCall } from '../../domain/calls/call-tool.ts';
 import { CallRefused } from '../../domain/calls/tool-call.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { modelToolName } from '../../llm/tool-names.ts';
 import type { ToolUse } from '../../schemas/definitions/steps.ts';
-import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { stringifyJson } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { renderInput } from '../tool-input.ts';
 import type { CallTool } from '../tool-slots.ts';
 import { present } from './fence.ts';
-import { withoutFixed } from './model-tools.ts';
+import { schemaWithoutFixed, withoutFixed } from './parameters.ts';
+import type { FunctionCall, ModelFunction } from './task.ts';
 import { mistake, type CallResult } from './transcript.ts';
 
-interface ProposedUse {
-  key: string;
-  use: ToolUse;
-  args: JsonObject;
-  /** The outside sources that the model has read. */
-  seen: string[];
+export function toolFunction(callTool: CallTool, step: ActiveStep, use: ToolUse): ModelFunction {
+  const { name, description, input } = step.tool(use.tool);
+  return {
+    tool: { name: modelToolName(name), description, parameters: schemaWithoutFixed(input, use.fixed) },
+    answer: (call) => useTool(callTool, step, use, call),
+  };
 }
 
-export async function useTool(callTool: CallTool, step: ActiveStep, { key, use, args, seen }: ProposedUse) {
+async function useTool(
+  callTool: CallTool,
+  step: ActiveStep,
+  use: ToolUse,
+  { key, args, seen }: FunctionCall,
+) {
   const tool = step.tool(use.tool);
   const fixed = await renderInput(step, tool, use.fixed);
   const [blank] = Object.entries(fixed.values).find(([, value]) => isEmpty(value)) ?? [];
   if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of ${tool.name} is empty.`);
 
-  const chosen = withoutFixed(args, use);
+  const chosen = withoutFixed(args, use.fixed);
   const checked = checkToolInput(tool.input, { ...chosen, ...fixed.values });
   if (!checked.ok) {
     // The model neither knows the fixed values nor can mend them.

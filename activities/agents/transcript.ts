@@ -1,9 +1,9 @@
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
 import type { Message } from '../../llm/provider.ts';
 import type { Reply } from '../../llm/replies.ts';
-import { limits } from '../../schemas/limits.ts';
+import type { EndStatus } from '../../schemas/runs/run.ts';
 import { recallUnder } from '../../store/runs/journal.ts';
-import type { AgentTask } from './task.ts';
+import { closingToolOf, type AgentTask } from './task.ts';
 
 export interface Turn extends Reply {
   model: string;
@@ -20,6 +20,8 @@ export interface CallResult {
   /** The call went exactly as proposed and gave nothing to read, so a `finish` beside it can stand. */
   asProposed?: boolean;
   problem?: string;
+  /** The run that a supervisor's call led to. `slot` is the same for the same workflow and input. */
+  child?: { run: string; workflow: string; slot: string; status: EndStatus };
 }
 
 export interface Transcript {
@@ -48,13 +50,16 @@ export async function loadTranscript(step: ActiveStep, count: number): Promise<T
 
 /** The indexes of the calls to make. The closing call comes last, whatever the model's order. */
 export function callOrder({ calls }: Turn, task: AgentTask): number[] {
-  const closes = (index: number) => Number(calls[index]?.name === task.closing.name);
-  return [...calls.keys()].slice(0, limits.callsPerTurn).sort((a, b) => closes(a) - closes(b));
+  const closes = (index: number) => Number(calls[index]?.name === closingToolOf(task)?.name);
+  return [...calls.keys()].slice(0, task.callsPerTurn).sort((a, b) => closes(a) - closes(b));
 }
 
 export function messagesOf({ turns }: Transcript, task: AgentTask): Message[] {
-  const skipped = `Error: not made. At most ${limits.callsPerTurn} calls are made in one turn.`;
-  const reminder = `Nobody reads that. Go on with a function call, and call "${task.closing.name}" when you are done.`;
+  const skipped = `Error: not made. The limit of calls in one turn is ${task.callsPerTurn}.`;
+  const closing = closingToolOf(task);
+  const reminder = closing
+    ? `Nobody reads that. Go on with a function call, and call "${closing.name}" when you are done.`
+    : 'That answer was empty or cut off. Call a function, or give your final answer in fewer words.';
   return turns.flatMap(({ turn: { message, calls }, results }): Message[] => [
     message,
     ...calls.map(({ id }, index): Message => ({

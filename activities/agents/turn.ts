@@ -5,11 +5,10 @@ import { interrupt } from '../../domain/runs/waiting.ts';
 import type { WorkerServices } from '../../domain/services.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
-import { once } from '../../store/runs/journal.ts';
-import { isRunOpen } from '../../store/runs/runs.ts';
-import { modelToolsOf } from './model-tools.ts';
+import { once, recall } from '../../store/runs/journal.ts';
+import { isLineOpen } from '../../store/runs/tree.ts';
 import { hasImages, makePrompt, openingMessages, whyNothingIsReadable, withoutImages } from './prompt.ts';
-import type { AgentTask } from './task.ts';
+import { modelToolsOf, type AgentTask } from './task.ts';
 import {
   callOrder,
   loadTranscript,
@@ -33,8 +32,17 @@ class NothingToRead extends Error {}
 /** Asks the model once, unless its answer is in the journal. Gives the calls to make, in order. */
 export async function takeTurn(context: TurnContext): Promise<Move | { type: 'calls'; calls: number[] }> {
   const { step, task, number } = context;
+  const key = turnKey(step, number);
   try {
-    const turn = await once(step.holder, 'turn', turnKey(step, number), () => askModel(context));
+    let turn = await recall<Turn>(key);
+    if (!turn) {
+      const transcript = await loadTranscript(step, number - 1);
+      if (number > task.maxTurns) return await task.runOut(transcript);
+      turn = await once(step.holder, 'turn', key, () => askModel(context, transcript));
+    }
+    if ('reply' in task.closing && turn.calls.length === 0 && turn.text) {
+      return await task.closing.reply(await loadTranscript(step, number));
+    }
     return { type: 'calls', calls: callOrder(turn, task) };
   } catch (error) {
     if (error instanceof NothingToRead && task.giveUp) return task.giveUp(error.message);
@@ -43,29 +51,28 @@ export async function takeTurn(context: TurnContext): Promise<Move | { type: 'ca
   }
 }
 
-async function askModel({ services: { models }, step, task, number, cancelled }: TurnContext): Promise<Turn> {
-  const transcript = await loadTranscript(step, number - 1);
-  // Each retry of the run grants the turns anew.
-  if (number > task.maxTurns * step.run.current.tries) throw new StepFailure(outOfTurns(task, transcript));
+async function askModel(
+  { services: { models }, step, task, cancelled }: TurnContext,
+  transcript: Transcript,
+): Promise<Turn> {
   const seeing = await once(step.holder, 'prompt', promptKey(step), () => makePrompt(step, task));
   const last = transcript.turns.at(-1)?.turn;
   const results = transcript.turns.flatMap((turn) => turn.results);
   const origins = mergeOrigins(seeing.origins, ...results.map((result) => result?.origins ?? []));
   let blind = last?.blind ?? false;
-  let mustCall = last?.calls.length === 0;
+  let mustCall = last?.calls.length === 0 && 'tool' in task.closing;
   for (;;) {
     const prompt = blind ? withoutImages(seeing) : seeing;
     const unreadable = whyNothingIsReadable(prompt);
     // With no other source, a model could only invent.
-    if (unreadable && task.giveUp && !task.questions && !task.tools.length)
-      throw new NothingToRead(unreadable);
+    if (unreadable && task.giveUp && task.functions.length === 0) throw new NothingToRead(unreadable);
     const model = task.model ?? models?.settings.defaultModel;
     if (!models || !model) throw new ModelFault('no_model', 'no model is set');
     const messages = [...(await openingMessages(prompt)), ...messagesOf(transcript, task)];
-    if (!(await isRunOpen(step.run.root))) throw new Superseded();
+    if (!(await isLineOpen(step.run))) throw new Superseded();
     try {
       const reply = await models.complete(
-        { model, messages, tools: modelToolsOf(step, task), mustCall },
+        { model, messages, tools: modelToolsOf(task), mustCall, timeoutSeconds: task.timeoutSeconds },
         cancelled,
       );
       return { ...reply, model, blind, origins };
@@ -76,15 +83,6 @@ async function askModel({ services: { models }, step, task, number, cancelled }:
       else throw error;
     }
   }
-}
-
-function outOfTurns(task: AgentTask, { turns }: Transcript): string {
-  const last = turns.at(-1);
-  const problem = last?.results.findLast((result) => result?.problem)?.problem;
-  const detail = last?.turn.calls.length
-    ? problem && ` Its last call failed: ${problem}`
-    : ' It answered in prose.';
-  return `The model did not call "${task.closing.name}" with valid arguments within ${task.maxTurns} turns (maxTurns).${detail ?? ''}`;
 }
 
 function handleFault(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { compileIntegration } from '../../compiler/integration.ts';
+import { calledKeys } from '../../compiler/outline/children.ts';
 import { checkShape } from '../../schemas/check.ts';
 import { IntegrationView } from '../../schemas/definitions/integration.ts';
 import { Key } from '../../schemas/definitions/names.ts';
@@ -11,6 +12,7 @@ import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
 import { route, type Api } from '../server/api.ts';
 import { styled, type Style } from '../terminal/text.ts';
+import { inCallOrder } from './call-order.ts';
 import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
 import { withSecrets } from './secrets.ts';
 import { readSources, type Source } from './sources.ts';
@@ -48,12 +50,11 @@ export async function apply({ api, output }: Context, paths: string[]): Promise<
   await api.get('/me', Member);
 
   const files: Applied[] = [];
-  const ofType = (type: string) => sources.filter(({ definition }) => definition?.type === type);
-  for (const source of [...ofType('integration'), ...ofType('workflow')]) {
-    // A workflow would otherwise be published against the tools as they were.
-    const isBlocked = files.some(({ type, result }) => type === 'integration' && result === 'failed');
-    const applied: Applied = isBlocked
-      ? { ...findingsOf(source), result: 'skipped', summary: 'skipped, since an integration failed' }
+  const integrations = sources.filter(({ definition }) => definition?.type === 'integration');
+  for (const source of [...integrations, ...inCallOrder(sources).map((workflow) => workflow.source)]) {
+    const blocker = blockerOf(source, files);
+    const applied: Applied = blocker
+      ? { ...findingsOf(source), result: 'skipped', summary: `skipped, since ${blocker}` }
       : await applyOne(api, source);
     const { file, type, key, result, summary } = applied;
     output.printAll(findingLines(applied));
@@ -68,6 +69,17 @@ export async function apply({ api, output }: Context, paths: string[]): Promise<
   const ok = files.every(({ problems }) => problems.length === 0);
   output.document({ ok, files });
   return ok ? exitCodes.success : exitCodes.failure;
+}
+
+/** A workflow would otherwise be published against the tools and workflows as they were. */
+function blockerOf({ definition }: Source, done: Applied[]): string | undefined {
+  if (done.some(({ type, result }) => type === 'integration' && result === 'failed'))
+    return 'an integration failed';
+  const called = calledKeys(definition?.value ?? {});
+  const behind = done.find(
+    ({ type, key, version }) => type === 'workflow' && !version && called.includes(String(key)),
+  );
+  return behind && `it calls ${String(behind.key)}, which was not published`;
 }
 
 /** What would keep a definition from being saved at all. An unfinished workflow can be saved. */

@@ -1,10 +1,11 @@
 import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
+import { WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { builtinContracts } from '../../tools/catalog.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, type ExitCode } from '../failure.ts';
 import { counted, styled } from '../terminal/text.ts';
+import { examineWorkflows } from './check-workflows.ts';
 import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
 import { withSecrets } from './secrets.ts';
 import { readSources, type Source } from './sources.ts';
@@ -13,13 +14,16 @@ const serverTimeoutMs = 3000;
 
 export async function check({ api, output }: Context, paths: string[]): Promise<ExitCode> {
   const sources = await readSources(paths);
-  const served = await api
-    .list('/tools', ToolContract, { signal: AbortSignal.timeout(serverTimeoutMs) })
-    .catch((error: unknown) => {
-      if (error instanceof Failure) return error;
-      throw error;
-    });
-  const files = examine(sources, served instanceof Failure ? [] : served.items);
+  const signal = AbortSignal.timeout(serverTimeoutMs);
+  const served = await Promise.all([
+    api.list('/tools', ToolContract, { signal }),
+    api.list('/workflows', WorkflowSummary, { signal }),
+  ]).catch((error: unknown) => {
+    if (error instanceof Failure) return error;
+    throw error;
+  });
+  const files =
+    served instanceof Failure ? examine(sources, [], []) : examine(sources, served[0].items, served[1].items);
   const problems = files.flatMap((file) => file.problems);
   const warnings = files.flatMap((file) => file.warnings);
 
@@ -33,14 +37,16 @@ export async function check({ api, output }: Context, paths: string[]): Promise<
     verdict,
     warnings.length ? `, ${counted(warnings.length, 'warning')}.` : '.',
   ]);
-  if (served instanceof Failure && problems.some(({ path }) => path.endsWith('.tool'))) {
-    output.print(styled('dim', `Only built-in tools and those in these files were known. ${served.message}`));
+  if (served instanceof Failure && problems.some(({ path }) => /\.(tool|workflow)$/.test(path))) {
+    output.print(
+      styled('dim', `Only built-in tools and what is in these files were known. ${served.message}`),
+    );
   }
   output.document({ ok: problems.length === 0, usedServer: !(served instanceof Failure), files });
   return problems.length ? exitCodes.failure : exitCodes.success;
 }
 
-function examine(sources: Source[], served: ToolContract[]): Findings[] {
+function examine(sources: Source[], served: ToolContract[], servedWorkflows: WorkflowSummary[]): Findings[] {
   let tools = [...builtinContracts, ...served];
   const integrations = new Map<Source, Findings>();
   for (const source of sources) {
@@ -56,9 +62,7 @@ function examine(sources: Source[], served: ToolContract[]): Findings[] {
     tools = [...others, ...contractsOf(compiled.value)];
   }
   const catalog = new Map(tools.map((tool) => [tool.name, tool]));
-  return sources.map((source) => {
-    if (source.definition?.type !== 'workflow') return integrations.get(source) ?? findingsOf(source);
-    const { problems, warnings } = compileWorkflow(source.definition.value, catalog);
-    return findingsOf(source, [...keyClashes(source, sources), ...problems], warnings);
-  });
+  const published = servedWorkflows.flatMap(({ key, version }) => (version === null ? [] : key));
+  const workflows = examineWorkflows(sources, catalog, published);
+  return sources.map((source) => workflows.get(source) ?? integrations.get(source) ?? findingsOf(source));
 }

@@ -1,5 +1,5 @@
 import { isJsonObject } from '../../schemas/json.ts';
-import { hasEnded, Run, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
+import { hasEnded, Run, type ChildView, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
 import type { Context } from '../context.ts';
 import { advising, Failure } from '../failure.ts';
 import { route } from '../server/api.ts';
@@ -39,6 +39,16 @@ export function stepLine({ name, status, error }: StepView): Line {
   return ['  ', styled(style, mark), ` ${name}`, remark];
 }
 
+/** What a step at work has got to. */
+export function progressOf({ name, until, items }: StepView): string {
+  if (until) return `${name}, until ${new Date(until).toLocaleString()}`;
+  return items ? `${name}, ${items.started} of ${items.total} started` : name;
+}
+
+export function childLine({ id, workflow, number, status }: ChildView): Line {
+  return [`  ${workflow} #${number} `, statusOf(status), styled('dim', `  ${id}`)];
+}
+
 export function followHint({ command }: Context, id: string): Line {
   return ['Follow it with: ', styled('cyan', command(`runs ${id} --follow`))];
 }
@@ -56,7 +66,9 @@ export function standingLines(context: Context, run: Run): Line[] {
     return [
       ['The run ', statusOf(status), error.step ? ` at step ${error.step}:` : ':'],
       ...quoted(error.message, columns),
-      ['Once the cause is gone: ', styled('cyan', context.command(`retry ${id}`))],
+      run.parent
+        ? ['It was called by: ', styled('cyan', context.command(`runs ${run.parent}`))]
+        : ['Once the cause is gone: ', styled('cyan', context.command(`retry ${id}`))],
     ];
   }
   if (status === 'completed') return resultLines(run, columns);
@@ -70,7 +82,7 @@ export function standingLines(context: Context, run: Run): Line[] {
     return [
       headline(` (${interruption.reason}):`),
       ...interruptionLines(interruption, columns),
-      ...waysToResume(context, id, interruption),
+      ...waysToResume(context, interruption.run ?? id, interruption),
     ];
   }
   if (pending.length === 0) return [headline(), followHint(context, id)];

@@ -8,7 +8,7 @@ import { styled } from '../terminal/text.ts';
 import { waitLines, waysOn } from '../waits/describe.ts';
 import { Dialogue } from '../waits/dialogue.ts';
 import { fetchInbox } from '../waits/requests.ts';
-import { followHint, standingLines, stepLine } from './describe.ts';
+import { followHint, progressOf, standingLines, stepLine } from './describe.ts';
 import { watchRun } from './events.ts';
 
 export function exitCodeOf({ status }: Run): ExitCode {
@@ -108,7 +108,7 @@ class Follower {
       wasSettledHere.catch(() => this.leaving.abort());
       this.offer = { id: pending.id, withdrawal, wasSettledHere };
     } else if (run.status === 'queued') output.progress('  … Queued');
-    else if (current?.status === 'running') output.progress(`  … ${current.name}`);
+    else if (current?.status === 'running') output.progress(`  … ${progressOf(current)}`);
   }
 
   private async present(pending: Pending, prompter: Prompter, withdrawn: AbortSignal): Promise<boolean> {

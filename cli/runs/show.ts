@@ -5,12 +5,13 @@ import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { route } from '../server/api.ts';
 import { literal, shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
 import { fieldRows, layOut, valueRows } from '../terminal/values.ts';
-import { standingLines, statusOf, stepLine, titleOf, unknownRun } from './describe.ts';
+import { childLine, standingLines, statusOf, stepLine, titleOf, unknownRun } from './describe.ts';
 import { exitCodeOf, follow } from './follow.ts';
 
 interface Options {
   workflow?: string;
   status?: RunStatus;
+  parent?: string;
   limit?: number;
   follow?: boolean;
   journal?: boolean;
@@ -18,7 +19,9 @@ interface Options {
 
 export function runs(context: Context, id: string | undefined, options: Options): Promise<ExitCode> {
   const foreign =
-    id === undefined ? (['follow', 'journal'] as const) : (['workflow', 'status', 'limit'] as const);
+    id === undefined
+      ? (['follow', 'journal'] as const)
+      : (['workflow', 'status', 'parent', 'limit'] as const);
   const misplaced = foreign.find((name) => options[name] !== undefined);
   if (misplaced) {
     throw wrongUsage(
@@ -28,8 +31,11 @@ export function runs(context: Context, id: string | undefined, options: Options)
   return id === undefined ? list(context, options) : show(context, id, options);
 }
 
-async function list({ api, output }: Context, { workflow, status, limit = 20 }: Options): Promise<ExitCode> {
-  const page = await api.list('/runs', Run, { query: { workflow, status } }, limit);
+async function list(
+  { api, output }: Context,
+  { workflow, status, parent, limit = 20 }: Options,
+): Promise<ExitCode> {
+  const page = await api.list('/runs', Run, { query: { workflow, status, parent } }, limit);
   const rows = page.items.map((run) => [
     run.id,
     `${run.workflow} #${run.number}${run.version === null ? ' (draft)' : ''}`,
@@ -39,7 +45,8 @@ async function list({ api, output }: Context, { workflow, status, limit = 20 }: 
   ]);
   // The gist is the first to go where the lines would wrap.
   const header = ['ID', 'RUN', 'STATUS', 'STARTED', 'RESULT'].slice(0, output.columns < 130 ? -1 : undefined);
-  if (rows.length === 0) output.print((workflow ?? status) ? 'No run matches.' : 'There are no runs yet.');
+  if (rows.length === 0)
+    output.print((workflow ?? status ?? parent) ? 'No run matches.' : 'There are no runs yet.');
   else
     output.printAll(
       table(
@@ -91,6 +98,7 @@ function detailLines(context: Context, run: Run): Line[] {
   return [
     `Started ${timeOf(run.createdAt)}${run.endedAt ? `, ended ${timeOf(run.endedAt)}` : ''}`,
     ...section('Steps', run.steps.map(stepLine)),
+    ...(run.children.length ? section('Called', run.children.map(childLine)) : []),
     ...section('Fields', [...layOut(fields, context.output.columns), ...legend]),
     '',
     ...standingLines(context, run),

@@ -41,7 +41,7 @@ function* checkAgent({ calls }: StepOutline): Iterable<Issue> {
   }
 }
 
-function isBlank(value: Json | undefined): boolean {
+export function isBlank(value: Json | undefined): boolean {
   return isEmpty(value) || (isJsonObject(value) && Object.keys(value).length === 0);
 }
 

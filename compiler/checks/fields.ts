@@ -22,6 +22,7 @@ const whereKnown = new Map([
   ['result', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
   ['approval', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
   ['input', 'only in the "fills" of an action and in "approval". Use a field by its own name'],
+  ['item', 'only in the "input" of a call with "each". Add "each", or use a field'],
   ['rejection', 'only after an action has gone on at "approval.onReject". Add that to an action'],
 ]);
 
@@ -107,10 +108,10 @@ function describeUnknown(
 /** Outside values reach a model only as fenced data, never as a part of its instruction. */
 export function* warnOfTemplatedInstructions({ steps, fields }: Outline): Iterable<Issue> {
   for (const { kind, raw, path } of steps) {
-    const name =
-      kind === 'agent' && namesUsedBy(textOf(raw.instruction) ?? '').find((used) => fields.has(used));
+    const key = kind === 'supervisor' ? 'goal' : 'instruction';
+    const name = namesUsedBy(textOf(raw[key]) ?? '').find((used) => fields.has(used));
     if (!name) continue;
     const message = `is not a template, so the model sees the braces as written. List "${name}" in "reads" and refer to it by name`;
-    yield { path: [...path, 'instruction'], message };
+    yield { path: [...path, key], message };
   }
 }

@@ -3,7 +3,6 @@ import type { JsonObject } from '../../schemas/json.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
 
-const laterKinds = ['wait', 'call', 'supervisor'];
 const laterTriggers = ['integration'];
 const laterKeys = /^(?:steps\[\d+\]\.(documents|skills|globalKnowledge)|(budgetEur))$/;
 
@@ -16,9 +15,6 @@ export function explainUnsupported(issue: Issue, definition: JsonObject): Issue 
     path: issue.path,
     message: `this version of Stellwerk does not support ${what}. ${remedy}`,
   });
-  if (/^steps\[\d+\]\.kind$/.test(where) && laterKinds.includes(word)) {
-    return unsupported(`"${word}" steps`, 'Use agent, action, condition, set or output');
-  }
   if (where === 'trigger.type' && laterTriggers.includes(word)) {
     return unsupported(`"${word}" triggers`, 'Use manual, form, public_form, schedule or webhook');
   }

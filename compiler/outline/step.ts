@@ -4,9 +4,10 @@ import type { Json } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { extraNames, follow } from '../scope.ts';
 import { mayBeLeftOut } from '../templates/parse.ts';
+import { childUsesOf } from './children.ts';
 import { listOf, objectOf, textOf } from './loose.ts';
 import { unfoldTest, withProofs } from './proofs.ts';
-import type { Call, Fill, StepOutline } from './types.ts';
+import type { Call, Fill, StepOutline, Surroundings } from './types.ts';
 
 export function declaredFills(fields: Json | undefined, parent: Path): Fill[] {
   return Object.entries(objectOf(fields)).map(([name, field]) => {
@@ -20,12 +21,20 @@ export function outlineStep(
   value: Json,
   path: Path,
   unread: ReadonlySet<string>,
-  catalog: Catalog,
+  { catalog, callees }: Surroundings,
 ): StepOutline {
   const raw = objectOf(value);
   const id = typeof raw.id === 'number' ? String(raw.id) : textOf(raw.id);
   const parts = { exits: [], fills: [], calls: [], templates: [], tests: [], named: [] };
-  const step = { path, raw, id, kind: textOf(raw.kind), unread, ...parts };
+  const step = {
+    path,
+    raw,
+    id,
+    kind: textOf(raw.kind),
+    unread,
+    children: childUsesOf(raw, path, callees),
+    ...parts,
+  };
   new StepReader(step, catalog).read();
   return step;
 }
@@ -59,6 +68,20 @@ class StepReader {
         break;
       case 'output':
         this.template(['value']);
+        break;
+      case 'wait':
+        this.template(['until']);
+        break;
+      case 'call':
+        this.template(['each']);
+        this.template(['input'], raw.each === undefined ? [] : ['item']);
+        this.into();
+        break;
+      case 'supervisor':
+        this.template(['task']);
+        this.names(['reads']);
+        this.step.children.forEach((_, index) => this.template(['workflows', index, 'fixed']));
+        this.into();
         break;
       default:
       // The shape check reports an unknown kind.
@@ -114,6 +137,12 @@ class StepReader {
         optional: mayBeLeftOut(template),
       });
     }
+  }
+
+  private into(): void {
+    const { value, path } = this.at(['into']);
+    const name = textOf(value);
+    if (name !== undefined) this.step.fills.push({ name, path, optional: false });
   }
 
   private call(where: Path, valuesKey: Call['valuesKey']): void {

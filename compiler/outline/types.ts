@@ -1,10 +1,12 @@
 import type { Field } from '../../schemas/definitions/fields.ts';
-import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import type { Callee, Callees } from '../../schemas/definitions/plan.ts';
+import type { Catalog, ToolContract } from '../../schemas/definitions/tools.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 
 /** What the checks need of a workflow, read from a definition whose shape may be wrong. */
 export interface Outline {
+  key?: string;
   trigger: TriggerOutline;
   steps: StepOutline[];
   /** The first step of each id. */
@@ -32,6 +34,7 @@ export interface StepOutline {
   exits: Exit[];
   fills: Fill[];
   calls: Call[];
+  children: ChildUse[];
   /** Templates, tests and plain lists of field names. */
   templates: Expression[];
   tests: Expression[];
@@ -68,6 +71,15 @@ export interface Call {
   values: JsonObject;
 }
 
+/** The workflow of a `call`, or one workflow of a supervisor. */
+export interface ChildUse {
+  path: Path;
+  raw: JsonObject;
+  key?: string;
+  callee?: Callee;
+  valuesKey: 'input' | 'fixed';
+}
+
 export interface Expression {
   value: Json;
   path: Path;
@@ -75,4 +87,10 @@ export interface Expression {
   extras: string[];
   /** Fields that an earlier rule has shown to have a value. */
   proven: string[];
+}
+
+/** What a definition can refer to. */
+export interface Surroundings {
+  catalog: Catalog;
+  callees: Callees;
 }

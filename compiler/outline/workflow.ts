@@ -1,21 +1,20 @@
 import type { Issue } from '../../schemas/check.ts';
-import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
-import { listOf, objectOf } from './loose.ts';
+import { listOf, objectOf, textOf } from './loose.ts';
 import { outlineStep } from './step.ts';
 import { outlineTrigger } from './trigger.ts';
-import type { Fill, Outline, StepOutline } from './types.ts';
+import type { Fill, Outline, StepOutline, Surroundings } from './types.ts';
 
 export function outlineWorkflow(
   definition: JsonObject,
   shapeIssues: readonly Issue[],
-  catalog: Catalog,
+  surroundings: Surroundings,
 ): Outline {
   const unread = unreadWords(definition, shapeIssues);
   const steps = listOf(definition.steps).map((step, index) =>
-    outlineStep(step, ['steps', index], unread.get(index) ?? new Set(), catalog),
+    outlineStep(step, ['steps', index], unread.get(index) ?? new Set(), surroundings),
   );
   const trigger = outlineTrigger(objectOf(definition.trigger));
 
@@ -31,7 +30,7 @@ export function outlineWorkflow(
   const meant = new Set([...unread.values()].flatMap((words) => [...words]));
   if (trigger.type === 'integration') meant.add('event');
   const mayBeMeant = (name: string) => meant.has(name) || !isJsonObject(definition.trigger);
-  return { trigger, steps, stepsById, fields, mayBeMeant };
+  return { key: textOf(definition.key), trigger, steps, stepsById, fields, mayBeMeant };
 }
 
 /** The keys and texts inside each part of the wrong shape, by the index of its step. */

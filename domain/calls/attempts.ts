@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { isOutage } from '../../store/database.ts';
 import { fingerprint } from '../../store/ids.ts';
-import { noteClaim } from '../../store/runs/runs.ts';
+import { noteClaim } from '../../store/runs/tree.ts';
 import { storeValue, ValueTooLarge } from '../../store/runs/values.ts';
 import { insertClaim, recordEnd, type AttemptEnd, type WriteRecord } from '../../store/runs/writes.ts';
 import { prepareCall } from '../../tools/catalog.ts';

@@ -1,3 +1,4 @@
+import { calledKeys } from '../../compiler/outline/children.ts';
 import { withLines } from '../../compiler/source.ts';
 import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Draft, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
@@ -16,6 +17,7 @@ import {
 import { fingerprint, newId } from '../../store/ids.ts';
 import { notFound, Refusal } from '../errors.ts';
 import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } from '../workspaces/access.ts';
+import { findCallees } from './callees.ts';
 import { catalogOf } from './integrations.ts';
 import { readDefinition } from './sources.ts';
 
@@ -25,17 +27,21 @@ export async function usableWorkflow(member: Member, key: string): Promise<Workf
   return workflow;
 }
 
-export async function editableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
+/** A draft can call only what its editor may use. */
+type EditedWorkflow = WorkflowRecord & { editor: Member };
+
+export async function editableWorkflow(member: Member, key: string): Promise<EditedWorkflow> {
   const workflow = await usableWorkflow(member, key);
   if (!mayEdit(member, workflow))
     throw new Refusal('forbidden', 'Only its author or an admin can change a workflow.');
-  return workflow;
+  return { ...workflow, editor: member };
 }
 
-/** Against the tools as they are now. */
-export async function compileDraft({ workspace, key, draft }: WorkflowRecord) {
+/** Against the tools and workflows as they are now. */
+export async function compileDraft({ workspace, key, draft, editor }: EditedWorkflow) {
   const definition = readDefinition(key, draft);
-  const { plan, problems, warnings } = compileWorkflow(definition, await catalogOf(workspace));
+  const callees = await findCallees(editor, calledKeys(definition));
+  const { plan, problems, warnings } = compileWorkflow(definition, await catalogOf(workspace), callees);
   return { definition, plan, problems: withLines(draft, problems), warnings: withLines(draft, warnings) };
 }
 
@@ -43,7 +49,7 @@ function summaryOf({ key, name, published }: WorkflowRecord): WorkflowSummary {
   return { key, name, access: published?.access ?? 'private', version: published?.version ?? null };
 }
 
-async function draftOf(workflow: WorkflowRecord): Promise<Draft> {
+async function draftOf(workflow: EditedWorkflow): Promise<Draft> {
   const { plan, ...compiled } = await compileDraft(workflow);
   const changed = !plan || fingerprint(plan) !== workflow.published?.fingerprint;
   return { ...summaryOf(workflow), ...compiled, changed };
@@ -55,7 +61,7 @@ export async function putWorkflow(member: Member, key: string, source: string): 
   const { name } = readDefinition(key, source);
   const draft = { name: typeof name === 'string' ? name.slice(0, 200) || key : key, draft: source };
   const fresh = { _id: newId('wfl'), ...ownerOf(member), key, published: null, ...draft };
-  if (await insertWorkflow(fresh)) return draftOf(fresh);
+  if (await insertWorkflow(fresh)) return draftOf({ ...fresh, editor: member });
   const workflow = { ...(await editableWorkflow(member, key)), ...draft };
   await updateDraft(workflow);
   return draftOf(workflow);
@@ -64,7 +70,7 @@ export async function putWorkflow(member: Member, key: string, source: string): 
 /** Editors get the draft. Others get the published definition, if it is public. */
 export async function getWorkflow(member: Member, key: string): Promise<Draft> {
   const workflow = await usableWorkflow(member, key);
-  if (mayEdit(member, workflow)) return draftOf(workflow);
+  if (mayEdit(member, workflow)) return draftOf({ ...workflow, editor: member });
   const { published } = workflow;
   const version =
     published && mayReadVersions(member, workflow) && (await findVersion(workflow._id, published.version));

@@ -1,3 +1,4 @@
+import { ValueError } from '../../compiler/errors.ts';
 import type { Scope } from '../../compiler/templates/render.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
@@ -6,12 +7,17 @@ import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Pause } from '../../schemas/runs/execution.ts';
 import { ownedBy } from '../../store/database.ts';
 import { changeRun, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
-import type { RunOwned } from '../../store/runs/values.ts';
+import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
 import { loadFields } from './fields.ts';
-import { checkLater } from './follow-up.ts';
+import { checkLater, checkSoon } from './follow-up.ts';
 
 /** The step cannot be done. The message is for the run's owner. */
 export class StepFailure extends Error {}
+
+/** Whether the error lies in the step's values, and not in Stellwerk or its servers. */
+export function isStepsFault(error: unknown): error is Error {
+  return error instanceof StepFailure || error instanceof ValueError || error instanceof ValueTooLarge;
+}
 
 /** The run changed since it was read. The activity reads it again and starts over. */
 export class Superseded extends Error {}
@@ -30,6 +36,8 @@ export class ActiveStep {
   /** The start of the journal key of everything that this visit does. */
   readonly key: string;
   readonly holder: RunOwned;
+  /** Whether this activity ended the run or made it wait, which its parent has to hear. */
+  cameToRest = false;
 
   constructor(
     public run: RunRecord,
@@ -41,9 +49,10 @@ export class ActiveStep {
     this.holder = { ...ownedBy(run), run: run._id };
   }
 
-  /** The definition of a step that Temporal's skeleton gave as this kind. */
-  as<K extends Step['kind']>(kind: K): Extract<Step, { kind: K }> {
-    if (this.definition?.kind !== kind) throw new Error(`${this.key} is no ${kind} step.`);
+  /** The definition of a step that Temporal's skeleton gave as one of these kinds. */
+  as<K extends Step['kind']>(...kinds: K[]): Extract<Step, { kind: K }> {
+    if (!kinds.some((kind) => kind === this.definition?.kind))
+      throw new Error(`${this.key} is no ${kinds.join(' or ')} step.`);
     return this.definition as Extract<Step, { kind: K }>;
   }
 
@@ -66,8 +75,11 @@ export class ActiveStep {
   }
 
   async change(change: RunChange, finished?: FinishedStep): Promise<void> {
-    const changed = await changeRun(this.run, { checkAt: checkLater(), ...change }, finished);
+    const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
+    const forParent = rests && this.run.parent && { checkAt: checkSoon() };
+    const changed = await changeRun(this.run, { checkAt: checkLater(), ...change, ...forParent }, finished);
     if (!changed) throw new Superseded();
     this.run = changed;
+    this.cameToRest ||= rests;
   }
 }

@@ -1,9 +1,10 @@
-import type { Json } from '../../schemas/json.ts';
+import type { Step } from '../../schemas/definitions/steps.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
-import type { Fields } from '../../schemas/runs/fields.ts';
+import type { Fields, Sourced } from '../../schemas/runs/fields.ts';
 import type { EndStatus } from '../../schemas/runs/run.ts';
 import { slot, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
 import { storeValue } from '../../store/runs/values.ts';
+import { responseAfter } from '../children/responses.ts';
 import type { ActiveStep } from './active-step.ts';
 import { storeFields, withoutValues } from './fields.ts';
 
@@ -35,7 +36,9 @@ export function failing(run: RunRecord, message: string): RunChange {
 interface StepResult {
   next: string | undefined;
   fills?: Fields;
-  output?: Json;
+  output?: Sourced;
+  /** What the step gave, if it fills no field. */
+  result?: Sourced;
   status?: FinishedStep['status'];
   error?: string;
 }
@@ -45,14 +48,19 @@ export async function finishStep(step: ActiveStep, result: StepResult): Promise<
   const { next, fills = {}, output, status = 'completed', error } = result;
   const change: RunChange = next === undefined ? ending('completed') : entering(step.run, next);
   for (const [key, field] of await storeFields(fills, step.holder)) change[`fields.${key}`] = field;
-  if (output !== undefined) change.output = await storeValue(output, step.holder);
+  if (output) {
+    change.output = await storeValue(output.value, step.holder);
+    change.outputOrigins = output.origins;
+  }
+  const response = status === 'completed' && (await responseAfter(step, result));
+  if (response) change.response = response;
   await step.change(change, { ...finishedStep(step.run, status, error), next });
   return next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next };
 }
 
 function entering(run: RunRecord, step: string): RunChange {
   const visit = (run.visits[slot(step)] ?? 0) + 1;
-  const change: RunChange = { current: { step, visit, tries: 1, startedAt: new Date() } };
+  const change: RunChange = { status: 'running', current: { step, visit, tries: 1, startedAt: new Date() } };
   change[`visits.${slot(step)}`] = visit;
   return change;
 }
@@ -78,8 +86,13 @@ export function failStep(step: ActiveStep, message: string): Promise<Move> {
   if (definition?.onFailure !== 'continue') return failRun(step, message);
   return finishStep(step, {
     next: definition.kind === 'condition' ? definition.otherwise : definition.next,
-    fills: withoutValues('fills' in definition ? Object.keys(definition.fills) : [], shorten(message)),
+    fills: withoutValues(namesFilledBy(definition), shorten(message)),
     status: 'failed',
     error: message,
   });
+}
+
+function namesFilledBy(step: Step): string[] {
+  if ('fills' in step) return Object.keys(step.fills);
+  return 'into' in step && step.into !== undefined ? [step.into] : [];
 }

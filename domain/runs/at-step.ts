@@ -1,13 +1,14 @@
-import { ValueError } from '../../compiler/errors.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Move, Pause, StepKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
-import { ValueTooLarge } from '../../store/runs/values.ts';
+import { findFinishedStep, findRun } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
-import { ActiveStep, Paused, StepFailure, Superseded } from './active-step.ts';
+import type { WorkerServices } from '../services.ts';
+import { ActiveStep, isStepsFault, Paused, Superseded } from './active-step.ts';
 import { failing, failStep } from './advance.ts';
+import { inBackground } from './follow-up.ts';
+import { stopIfOrphaned } from './stopping.ts';
 import { hasExpired, pauseFor, settle } from './waiting.ts';
 
 type Work<T> = (step: ActiveStep) => Promise<T>;
@@ -16,22 +17,30 @@ type Work<T> = (step: ActiveStep) => Promise<T>;
  * Does a piece of a step, unless the run's record shows that it is over, done or waiting. This is what
  * makes every activity safe to run twice, late, or on two workers at once.
  */
-export async function atStep<T>(key: StepKey, work: Work<T>): Promise<T | Move | Pause> {
+export async function atStep<T>(
+  { engine, log }: WorkerServices,
+  key: StepKey,
+  work: Work<T>,
+): Promise<T | Move | Pause> {
   for (;;) {
     const run = await findRun(key.run);
     if (run?.attempt !== key.attempt) return { type: 'ended', status: 'superseded' };
     if (hasEnded(run.status)) return { type: 'ended', status: run.status };
+    if (await stopIfOrphaned(run)) continue;
     if (run.position !== key.position) return recordedMove(key);
     if (run.waiting) {
       if (!hasExpired(run.waiting)) return pauseFor(run.waiting);
       await settle(run, run.waiting, { status: 'expired' });
       continue;
     }
+    const step = new ActiveStep(run, await loadPlan(run.plan));
     try {
-      return await perform(run, work);
+      return await perform(step, work);
     } catch (error) {
       if (error instanceof Paused) return error.pause;
       if (!(error instanceof Superseded)) throw error;
+    } finally {
+      if (step.cameToRest && run.parent) inBackground(log, run._id, engine.nudge(run.parent.run));
     }
   }
 }
@@ -42,8 +51,8 @@ async function recordedMove({ run, position }: StepKey): Promise<Move> {
   return next === undefined ? { type: 'ended', status: 'superseded' } : { type: 'next', step: next };
 }
 
-async function perform<T>(run: RunRecord, work: Work<T>): Promise<T | Move> {
-  const step = new ActiveStep(run, await loadPlan(run.plan));
+async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | Move> {
+  const { run } = step;
   const exceeded = exceededBound(step);
   if (exceeded) {
     await step.change(failing(run, exceeded));
@@ -54,9 +63,7 @@ async function perform<T>(run: RunRecord, work: Work<T>): Promise<T | Move> {
   try {
     return await work(step);
   } catch (error) {
-    const isStepsFault =
-      error instanceof StepFailure || error instanceof ValueError || error instanceof ValueTooLarge;
-    if (!isStepsFault) throw error;
+    if (!isStepsFault(error)) throw error;
     return failStep(step, error.message);
   }
 }

@@ -1,15 +1,18 @@
-import type { RunKey } from '../../schemas/runs/execution.ts';
+import { limits } from '../../schemas/limits.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { changeRun, findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findWaitingBelow } from '../../store/runs/tree.ts';
+import { markAncestorsRunning } from '../children/parents.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, maySeeRun, requireRunOwner } from '../workspaces/access.ts';
-import { ending, failing, finishedStep } from './advance.ts';
 import { checkDecisionSize } from './decisions.ts';
-import { checkSoon, inBackground } from './follow-up.ts';
+import { inBackground } from './follow-up.ts';
+import { requeue } from './retry.ts';
+import { stopDescendants, stopRun } from './stopping.ts';
 import { settle } from './waiting.ts';
 
 export async function ownRun(member: Member, id: string): Promise<RunRecord> {
@@ -19,32 +22,26 @@ export async function ownRun(member: Member, id: string): Promise<RunRecord> {
   return run;
 }
 
-/** Ends a run from outside its steps. False if it changed since it was read. */
-export async function stopRun(run: RunRecord, failure?: string): Promise<boolean> {
-  const change = failure === undefined ? ending('cancelled') : failing(run, failure);
-  const status = failure === undefined ? 'cancelled' : 'failed';
-  const finished = run.status === 'queued' ? undefined : finishedStep(run, status, failure);
-  return (await changeRun(run, { ...change, checkAt: checkSoon() }, finished)) !== null;
+/** For a child, the run at the top. Otherwise the run itself. */
+export function rootOf({ _id, parent }: RunRecord): string {
+  return parent?.ancestors.at(-1) ?? _id;
 }
 
-/** Records that an execution ends without its steps having ended the run. */
-export async function closeRun(key: RunKey, failure?: string): Promise<void> {
-  for (;;) {
-    const run = await findRun(key.run);
-    if (run?.attempt !== key.attempt || hasEnded(run.status) || (await stopRun(run, failure))) return;
-  }
+/** The run if it is interrupted itself, or else those below it that wait for a person. */
+function interruptedIn(run: RunRecord): Promise<RunRecord[]> {
+  if (run.waiting?.type === 'interruption') return Promise.resolve([run]);
+  return findWaitingBelow(run._id, 'interrupted', limits.itemsPerTree);
 }
 
-/** Once this returns, every claim of the run fails, so no new write begins. */
+/** Once this returns, every claim of the run and of those below it fails, so no new write begins. */
 export async function cancelRun(
-  { engine, log }: ApiServices,
+  services: ApiServices,
   member: Member,
   id: string,
   { onlyInterrupted = false } = {},
-) {
-  for (;;) {
-    const run = await ownRun(member, id);
-    if (run.status === 'cancelled') return;
+): Promise<void> {
+  const run = await ownRun(member, id);
+  if (run.status !== 'cancelled') {
     if (hasEnded(run.status)) throw new Refusal('conflict', `The run has already ended as ${run.status}.`);
     if (onlyInterrupted && run.status !== 'interrupted') {
       throw new Refusal(
@@ -52,9 +49,17 @@ export async function cancelRun(
         `Only an interrupted run can be discarded, and this one is ${run.status}.`,
       );
     }
-    if (await stopRun(run)) break;
+    // Those above could only guess what became of the write, and might make it again.
+    if (run.parent && (await interruptedIn(run)).some(({ waiting }) => waiting?.write)) {
+      return cancelRun(services, member, rootOf(run));
+    }
+    if (!(await stopRun(run))) return cancelRun(services, member, id, { onlyInterrupted });
+    await markAncestorsRunning(run);
   }
+  await stopDescendants({ _id: id, status: 'cancelled' });
+  const { engine, log } = services;
   inBackground(log, id, engine.cancel(id));
+  if (run.parent) inBackground(log, id, engine.nudge(run.parent.run));
 }
 
 export async function retryRun({ engine, log }: ApiServices, member: Member, id: string): Promise<void> {
@@ -62,19 +67,16 @@ export async function retryRun({ engine, log }: ApiServices, member: Member, id:
   if (run.status !== 'failed') {
     throw new Refusal('conflict', `Only a failed run can be retried, and this one is ${run.status}.`);
   }
-  const retried = await changeRun(run, {
-    status: 'queued',
-    attempt: run.attempt + 1,
-    current: { ...run.current, tries: run.current.tries + 1 },
-    error: null,
-    endedAt: null,
-    setbacks: null,
-    checkAt: checkSoon(),
-  });
+  if (run.parent) {
+    const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, start "${run.workflow}" anew.`;
+    throw new Refusal('conflict', `A child run is retried by its parent. ${remedy}`);
+  }
+  const retried = await requeue(run);
   if (!retried) throw new Refusal('conflict', 'The run has just been retried or deleted.');
   inBackground(log, id, engine.start(retried));
 }
 
+/** For a parent, resumes the runs below it. A verdict is on one write, so it needs exactly one. */
 export async function resumeRun(
   { engine, log }: ApiServices,
   member: Member,
@@ -82,15 +84,25 @@ export async function resumeRun(
   request: ResumeRequest,
 ) {
   const run = await ownRun(member, id);
-  const { waiting } = run;
-  if (waiting?.type !== 'interruption') {
+  const interrupted = hasEnded(run.status) ? [] : await interruptedIn(run);
+  if (interrupted.length === 0) {
     throw new Refusal('conflict', `Only an interrupted run can be resumed, and this one is ${run.status}.`);
   }
-  // No second try: the verdict was given on this interruption, and must not fall on a later one.
-  if (!(await settle(run, waiting, resumption(handleOf(member), waiting.write !== undefined, request)))) {
-    throw new Refusal('conflict', 'The run has just gone on or ended.');
+  const isVerdict = request.outcome !== undefined;
+  const fitting = interrupted.filter(({ waiting }) => (waiting?.write !== undefined) === isVerdict);
+  if (isVerdict && fitting.length > 1) {
+    const remedy = 'Resume each of these runs by its own id; the inbox lists them.';
+    throw new Refusal('conflict', `${fitting.length} runs below this one have a write in doubt. ${remedy}`);
   }
-  inBackground(log, id, engine.wake(id, waiting));
+  const outcome = resumption(handleOf(member), fitting.length > 0 ? isVerdict : !isVerdict, request);
+  let hasResumed = false;
+  for (const target of fitting) {
+    // No second try: the verdict was given on this interruption, and must not fall on a later one.
+    if (!target.waiting || !(await settle(target, target.waiting, outcome))) continue;
+    hasResumed = true;
+    inBackground(log, target._id, engine.wake(target._id, target.waiting));
+  }
+  if (!hasResumed) throw new Refusal('conflict', 'The run has just gone on or ended.');
 }
 
 function resumption(by: string, isWriteInDoubt: boolean, { outcome, result }: ResumeRequest): Outcome {

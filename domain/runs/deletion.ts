@@ -4,33 +4,47 @@ import { removeFile } from '../../store/files.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumber } from '../../store/runs/numbers.ts';
 import { changeRun, isFileInUse, removeRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findDescendants } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
 import { Refusal } from '../errors.ts';
-import { ownRun } from './control.ts';
+import { ownRun, rootOf } from './control.ts';
 import { checkLater } from './follow-up.ts';
+import { stopDescendants } from './stopping.ts';
+
+const runsAtOnce = 20;
 
 export async function deleteRun(member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
+  if (run.parent) throw new Refusal('conflict', `A child run is deleted together with ${rootOf(run)}.`);
   if (!hasEnded(run.status) || !(await eraseRun(run))) {
     throw new Refusal('conflict', 'Only a run that has ended can be deleted. Cancel it first.');
   }
 }
 
 /**
- * Removes an ended run with all its content. False if it changed since it was read. It is marked first,
+ * Removes an ended run with its content and the runs below it. False if it changed since it was read. It is marked first,
  * so that it cannot be retried without its claims, and so that the reconciler finishes a cut-off removal.
  */
 export async function eraseRun(run: RunRecord): Promise<boolean> {
   if (!(await changeRun(run, { deleted: true, checkAt: checkLater() }))) return false;
+  await stopDescendants({ _id: run._id, status: 'cancelled' });
+  for (let below; (below = await findDescendants(run._id, runsAtOnce)).length > 0;) {
+    await Promise.all(below.map(removeWithContent));
+  }
+  await removeWithContent(run);
+  return true;
+}
+
+async function removeWithContent(run: RunRecord): Promise<void> {
   await retireNumber(run);
   await Promise.all(
     [removeJournalOf, removeWaitsOf, removeWritesOf, removeValuesOf].map((remove) => remove(run._id)),
   );
-  for (const { id } of run.files) {
+  // A child has only files of its root.
+  for (const { id } of run.parent ? [] : run.files) {
     if (!(await isFileInUse(id))) await removeFile(id);
   }
   await removeRun(run._id);
-  return true;
 }

@@ -7,7 +7,7 @@ import {
   type WorkflowExecutionInfo,
 } from '@temporalio/client';
 import { skeletonOf } from '../../compiler/skeleton.ts';
-import type { RunArguments } from '../../schemas/runs/execution.ts';
+import type { Place, RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -31,6 +31,15 @@ function executionOf({ workflowId, memo, status }: Omit<WorkflowExecutionInfo, '
   return { run: workflowId, attempt: Number(memo?.attempt), state };
 }
 
+export function workflowTypeOf({ workflow, version }: RunRecord): string {
+  return `${workflow}@${version ?? 'draft'}`;
+}
+
+/** Where a new execution of the run begins. */
+export function placeOf({ position, current }: RunRecord): Place {
+  return { position, step: current.step, turn: 1 };
+}
+
 /** All that Stellwerk asks of Temporal. Every call is safe to repeat. */
 export class Engine {
   /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
@@ -42,12 +51,11 @@ export class Engine {
 
   /** Executes the run from where its record stands. */
   async start(run: RunRecord, triesLeft = 3): Promise<void> {
-    const place = { position: run.position, step: run.current.step, turn: 1 };
     const skeleton = skeletonOf(await loadPlan(run.plan));
-    const input: RunArguments = { attempt: run.attempt, skeleton, place, signals: [] };
+    const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
     try {
       await this.bounded(() =>
-        this.client.workflow.start(`${run.workflow}@${run.version ?? 'draft'}`, {
+        this.client.workflow.start(workflowTypeOf(run), {
           workflowId: run._id,
           taskQueue: this.taskQueue,
           args: [input],

@@ -13,6 +13,10 @@ export interface NewRun extends Pick<
   RunRecord,
   'workspace' | 'owner' | 'viewers' | 'plan' | 'version' | 'files' | 'idempotencyKey'
 > {
+  /** For a child. */
+  parent?: RunRecord['parent'];
+  restored?: boolean;
+  checkAt?: Date;
   input: JsonObject;
   fields: Fields;
 }
@@ -31,7 +35,6 @@ export async function createRun({
   const run = await insertNumberedRun({
     _id: id,
     workflow: key,
-    root: id,
     status: 'queued',
     attempt: 1,
     revision: 1,

@@ -6,14 +6,15 @@ import {
   setCheckTime,
   type RunRecord,
 } from '../../store/runs/runs.ts';
-import { findWrite } from '../../store/runs/writes.ts';
+import { findWrite, type WriteRecord } from '../../store/runs/writes.ts';
 import { isInDoubt } from '../calls/attempts.ts';
+import { reportRest } from '../children/parents.ts';
 import type { WorkerServices } from '../services.ts';
-import { stopRun } from './control.ts';
 import { eraseRun } from './deletion.ts';
 import type { Engine, Execution } from './engine.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
-import { settle } from './waiting.ts';
+import { stopDescendants, stopRun } from './stopping.ts';
+import { checkAfterExpiry, hasExpired, settle } from './waiting.ts';
 
 const runsPerSweep = 200;
 const runsAtOnce = 10;
@@ -29,18 +30,29 @@ export async function reconcileRuns({ engine }: WorkerServices): Promise<boolean
 }
 
 async function reconcile(engine: Engine, run: RunRecord): Promise<void> {
+  if (run.status !== 'queued' && run.status !== 'running') await reportRest(run);
   if (hasEnded(run.status)) {
+    if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
     if (run.status === 'cancelled') await engine.cancel(run._id);
+    // It may have been failed from above, while its execution waits.
+    else if (run.status === 'failed' && run.parent) await engine.nudge(run._id);
     await (run.deleted ? eraseRun(run) : setCheckTime(run, null));
   } else if (run.waiting?.write) {
     // A worker that was taken for dead may yet report how its write ended.
     const write = await findWrite(run.waiting.write);
     if (write && !isInDoubt(write)) await settle(run, run.waiting, { status: 'resumed' });
-    else
-      await setCheckTime(run, write && !write.end && write.quietAt > new Date() ? checkSoon() : checkLater());
+    else await setCheckTime(run, nextLookAt(write));
+  } else if (run.waiting && !run.restored && !hasExpired(run.waiting)) {
+    await setCheckTime(run, checkAfterExpiry(run.waiting));
   } else {
     await keepExecuting(engine, run);
   }
+}
+
+/** Only a claim without a result can still get one, and after a day its worker is surely gone. */
+function nextLookAt(write: WriteRecord | null): Date | null {
+  if (!write || write.end || write.quietAt.getTime() + dayMs < Date.now()) return null;
+  return write.quietAt > new Date() ? checkSoon() : checkLater();
 }
 
 async function keepExecuting(engine: Engine, run: RunRecord): Promise<void> {

@@ -16,9 +16,14 @@ import {
 } from '../../store/runs/runs.ts';
 import { isLarge, loadValue, type Stored } from '../../store/runs/values.ts';
 import { findWait } from '../../store/runs/waits.ts';
+import { viewBelow } from '../children/views.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
 import { fieldViewsOf, loadFields } from './fields.ts';
+
+/** How many children, and how many of their approvals and questions. */
+const shownInLists = 20;
+const shownInFull = 1000;
 
 export async function visibleRun(member: Member, id: string): Promise<RunWithSteps> {
   const run = await findRunWithSteps(id);
@@ -57,7 +62,12 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
   const fieldNames = Object.entries(run.fields)
     .filter(([, field]) => !('value' in field) || isShown(field.value))
     .map(([key]) => nameInSlot(key));
-  const awaited = await awaitedBy(run);
+  const plan = await loadPlan(run.plan);
+  const below = await viewBelow(run, plan, abridge ? shownInLists : shownInFull);
+  const awaited = (await Promise.all([run, ...below.waiting].map(awaitedBy))).filter(
+    (item) => item !== undefined,
+  );
+  const interruption = awaited.find(({ type }) => type === 'interruption');
   return {
     id: run._id,
     number: run.number,
@@ -68,23 +78,34 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
     output: run.output && isShown(run.output) ? await loadValue(run.output) : null,
     error: run.error,
     reason: run.reason,
-    interruption: awaited?.type === 'interruption' ? Interruption.parse(awaited) : null,
+    interruption: interruption
+      ? Interruption.parse({
+          ...interruption,
+          run: interruption.run === run._id ? undefined : interruption.run,
+        })
+      : null,
     costEur: run.costMicroEur / 1e6,
     fields: fieldViewsOf(await loadFields(run, fieldNames)),
-    steps: stepViewsOf(run, await loadPlan(run.plan)),
-    pending: awaited && awaited.type !== 'interruption' ? [awaited] : [],
+    steps: stepViewsOf(run, plan),
+    pending: awaited.filter((item) => item.type !== 'interruption'),
+    parent: run.parent?.run ?? null,
+    children: below.children,
     createdAt: run.createdAt.toISOString(),
     endedAt: run.endedAt?.toISOString() ?? null,
-    ...((leftOut.length > 0 || run.steps.length < run.position) && { abridged: true }),
+    ...((leftOut.length > 0 || below.isAbridged || run.steps.length < run.position) && { abridged: true }),
   };
 }
 
 function stepViewsOf({ steps, current, status }: RunWithSteps, plan: Plan): StepView[] {
   const names = new Map(plan.workflow.steps.map(({ id, name }) => [id, name]));
   const view = (
-    { step: id, startedAt }: CurrentStep,
+    { step: id, startedAt, until, items }: CurrentStep,
     rest: Pick<StepView, 'status' | 'endedAt' | 'error'>,
-  ) => (id === null ? [] : [{ id, name: names.get(id) ?? id, startedAt: startedAt.toISOString(), ...rest }]);
+  ) => {
+    if (id === null) return [];
+    const times = { startedAt: startedAt.toISOString(), until: until?.toISOString() };
+    return [{ id, name: names.get(id) ?? id, ...times, items, ...rest }];
+  };
   const isAtWork = status === 'running' || status === 'waiting' || status === 'interrupted';
   return [
     ...steps.flatMap((step) =>

@@ -4,6 +4,7 @@ import { newId } from '../../store/ids.ts';
 import { changeRun, type RunChange, type RunRecord, type Waiting } from '../../store/runs/runs.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
 import { findWaitByKey, insertWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { markAncestorsRunning } from '../children/parents.ts';
 import { Paused, Superseded, type ActiveStep } from './active-step.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 
@@ -29,6 +30,10 @@ export function pauseFor({ id, type, expiresAt }: Waiting): Pause {
 
 export function hasExpired({ expiresAt }: Waiting): boolean {
   return expiresAt !== undefined && expiresAt.getTime() <= Date.now();
+}
+
+export function checkAfterExpiry({ expiresAt }: Waiting): Date | null {
+  return expiresAt ? checkLater(expiresAt) : null;
 }
 
 /** The outcome of the wait with this key. Until it has one, the run stops here. */
@@ -68,7 +73,7 @@ export async function stopAt(
   const { _id: id, type, deciders, files, expiresAt } = wait;
   const waiting = { id, type, deciders, files, expiresAt, write };
   const status = type === 'interruption' ? 'interrupted' : 'waiting';
-  const checkAt = write ? checkSoon() : expiresAt ? checkLater(expiresAt) : null;
+  const checkAt = write ? checkSoon() : checkAfterExpiry(waiting);
   await step.change({ status, waiting, checkAt, ...also });
   throw new Paused(pauseFor(waiting));
 }
@@ -94,5 +99,8 @@ export async function interrupt(
 export async function settle(run: RunRecord, { id, type }: Waiting, outcome: Outcome): Promise<boolean> {
   const stored = await storeValue(outcome, { workspace: run.workspace, owner: run.owner, run: run._id });
   const decided = { id, type, outcome: stored };
-  return (await changeRun(run, { status: 'running', waiting: null, decided, checkAt: checkSoon() })) !== null;
+  if (!(await changeRun(run, { status: 'running', waiting: null, decided, checkAt: checkSoon() })))
+    return false;
+  await markAncestorsRunning(run);
+  return true;
 }

@@ -1,3 +1,4 @@
+import type { Workflow } from '../../schemas/definitions/workflow.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
 import type { WorkflowRecord } from '../../store/definitions/workflows.ts';
@@ -32,11 +33,14 @@ export function requireAdmin(member: Member): void {
 
 /** Access is that of the newest published version, so that editing a draft opens nothing. */
 export function mayUse(member: Member, { owner, published }: WorkflowRecord): boolean {
-  if (owner === member.id) return true;
-  if (!published) return false;
-  return (
-    published.access !== 'private' || namesOf(member).some((name) => published.sharedWith.includes(name))
-  );
+  return owner === member.id || (published !== null && isOpenTo(member, published));
+}
+
+export function isOpenTo(
+  member: Member,
+  { access, sharedWith }: Pick<Workflow, 'access' | 'sharedWith'>,
+): boolean {
+  return access !== 'private' || namesOf(member).some((name) => sharedWith.includes(name));
 }
 
 export function mayEdit(member: Member, workflow: WorkflowRecord): boolean {

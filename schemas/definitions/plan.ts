@@ -7,7 +7,25 @@ export interface Plan {
   workflow: Workflow;
   /** Every tool that a step uses, and the tools that their lookups use. */
   tools: Record<string, ToolContract>;
+  /** The workflows that it calls, by key. */
+  workflows?: Record<string, PinnedWorkflow>;
 }
+
+export interface PinnedWorkflow {
+  workflowId: string;
+  version: number;
+  plan: string;
+  /** Its own author published the caller, and so lets all who may use the caller run it this way. */
+  isLent: boolean;
+}
+
+/** A published workflow as the compiler of a caller sees it. */
+export interface Callee {
+  pin: PinnedWorkflow;
+  plan: Plan;
+  callees: Callees;
+}
+export type Callees = ReadonlyMap<string, Callee>;
 
 export interface SkeletonStep {
   id: string;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { Field } from './fields.ts';
-import { FieldName, Label, StepId, ToolName } from './names.ts';
+import { Description, FieldName, Key, Label, StepId, ToolName } from './names.ts';
 import { Rule, Test } from './rules.ts';
 
 export const ApprovalPolicy = z.strictObject({
@@ -39,6 +39,7 @@ const common = {
   onFailure: z.enum(['fail', 'continue']).default('fail'),
 };
 const linear = { ...common, next: StepId.optional() };
+const model = z.string().min(1).max(200).optional();
 const TemplatedFills = z.record(FieldName, Json);
 
 const AgentStep = z.strictObject({
@@ -49,7 +50,7 @@ const AgentStep = z.strictObject({
   fills: z.record(FieldName, Field).default({}),
   tools: z.array(ToolUse).max(limits.toolsPerAgent).default([]),
   questions: z.boolean().default(false).describe('Let the model ask the person who started the run.'),
-  model: z.string().min(1).max(200).optional(),
+  model,
   maxTurns: z.int().min(1).max(limits.turnsPerAgent).default(20),
 });
 
@@ -81,5 +82,69 @@ const OutputStep = z.strictObject({
   fail: z.boolean().default(false).describe('Fail the run, with the value as its message.'),
 });
 
-export const Step = z.discriminatedUnion('kind', [AgentStep, ActionStep, ConditionStep, SetStep, OutputStep]);
+const WaitStep = z.strictObject({
+  ...linear,
+  kind: z.literal('wait'),
+  seconds: z.number().min(0).max(limits.waitStepSeconds).optional(),
+  until: z.string().min(1).optional().describe('A template that gives a date, or a date and time.'),
+});
+
+export const CallStep = z.strictObject({
+  ...linear,
+  kind: z.literal('call'),
+  workflow: Key.describe('The key of a published workflow.'),
+  input: z
+    .union([JsonObject, z.string()])
+    .default({})
+    .describe("Templates for its trigger's fields, or one template that gives them all."),
+  into: FieldName.optional().describe('The field that gets its output.'),
+  each: z
+    .union([z.string(), z.array(Json)])
+    .optional()
+    .describe('A list. It is called once per `item`.'),
+  concurrency: z.int().min(1).max(limits.callConcurrency).default(5),
+});
+export type CallStep = z.infer<typeof CallStep>;
+
+export const SupervisedWorkflow = z.strictObject({
+  workflow: Key.describe('The key of a published workflow.'),
+  description: Description.optional().describe('When to choose it. By default its own description.'),
+  inputSchema: JsonObject.optional().describe('A JSON Schema. By default that of its form.'),
+  fixed: JsonObject.default({}).describe('Values that the model neither sees nor can change.'),
+  maxCalls: z.int().min(1).max(limits.supervisorIterations).optional(),
+  respondWith: StepId.optional().describe('The step of it whose result the model gets.'),
+});
+export type SupervisedWorkflow = z.infer<typeof SupervisedWorkflow>;
+
+export const SupervisorStep = z.strictObject({
+  ...linear,
+  kind: z.literal('supervisor'),
+  goal: z.string().trim().min(1),
+  task: z.string().optional().describe('A template: the case at hand.'),
+  reads: z.array(FieldName).default([]),
+  workflows: z.array(SupervisedWorkflow).min(1).max(limits.workflowsPerSupervisor),
+  into: FieldName.optional().describe('The field that gets `response`, `iterations` and `history`.'),
+  maxIterations: z.int().min(1).max(limits.supervisorIterations).default(5),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(limits.modelTimeoutSeconds)
+    .default(180)
+    .describe('Per model request.'),
+  model,
+  allowPromptEditing: z.boolean().default(false),
+  systemPrompt: z.string().trim().min(1).optional().describe('Only with `allowPromptEditing: true`.'),
+});
+export type SupervisorStep = z.infer<typeof SupervisorStep>;
+
+export const Step = z.discriminatedUnion('kind', [
+  AgentStep,
+  ActionStep,
+  ConditionStep,
+  SetStep,
+  OutputStep,
+  WaitStep,
+  CallStep,
+  SupervisorStep,
+]);
 export type Step = z.infer<typeof Step>;

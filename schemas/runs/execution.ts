@@ -38,11 +38,23 @@ export interface RunArguments {
   signals: ReceivedSignal[];
 }
 
+export interface SupervisorArguments extends RunArguments {
+  /** The run whose step it is. */
+  run: string;
+}
+
+/** Child runs that are stored and need an execution. They share one plan. */
+export interface ChildStarts {
+  workflowType: string;
+  skeleton: Skeleton;
+  runs: (RunKey & { number: number; place: Place })[];
+}
+
 /** The step is over. */
 export type Move = { type: 'next'; step: string } | { type: 'ended'; status: EndStatus | 'superseded' };
 
 /** The activity has to be run again: after a signal or a delay, or as a regular activity. */
 export type Pause =
-  | { type: 'wait'; id: string; forPerson: boolean; timeoutMs?: number }
+  | { type: 'wait'; id: string; forPerson: boolean; timeoutMs?: number; children?: ChildStarts }
   | { type: 'sleep'; ms: number }
   | { type: 'slow' };

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
 
-/** A field of a run: a value with the outside sources that shaped it, or the reason why it has none. */
-export const FieldState = z.union([
-  z.object({ value: Json, origins: z.array(z.string()) }),
-  z.object({ noValue: z.string() }),
-]);
+/** A value with the outside sources that shaped it. */
+export const Sourced = z.object({ value: Json, origins: z.array(z.string()) });
+export type Sourced = z.infer<typeof Sourced>;
+
+/** A field of a run: a value, or the reason why it has none. */
+export const FieldState = z.union([Sourced, z.object({ noValue: z.string() })]);
 export type FieldState = z.infer<typeof FieldState>;
 
 export type Fields = Record<string, FieldState>;

@@ -19,7 +19,11 @@ export const WaitQuery = z.strictObject({
     .describe('Seconds to hold the answer while the run is queued or working.'),
 });
 
-export const RunsQuery = PageQuery.extend({ workflow: z.string().optional(), status: RunStatus.optional() });
+export const RunsQuery = PageQuery.extend({
+  workflow: z.string().optional(),
+  status: RunStatus.optional(),
+  parent: z.string().optional().describe('Only the runs that this run called.'),
+});
 export type RunsQuery = z.infer<typeof RunsQuery>;
 
 export const DecisionRequest = z.strictObject({

@@ -23,8 +23,19 @@ const StepView = z.object({
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
   error: z.string().optional(),
+  until: z.iso.datetime().optional().describe('For `wait`: when it goes on.'),
+  items: z.object({ total: z.int(), started: z.int() }).optional().describe('For `call` with `each`.'),
 });
 export type StepView = z.infer<typeof StepView>;
+
+const ChildView = z.object({
+  id: z.string(),
+  workflow: z.string(),
+  number: z.int(),
+  step: z.string().describe('The step that called it.'),
+  status: RunStatus,
+});
+export type ChildView = z.infer<typeof ChildView>;
 
 export const Run = z
   .object({
@@ -41,10 +52,15 @@ export const Run = z
     costEur: z.number().describe('Models have no prices in this version, so this stays 0.'),
     fields: z.record(z.string(), FieldView),
     steps: z.array(StepView).describe('One entry per visit, in order.'),
-    pending: z.array(Pending),
+    pending: z.array(Pending).describe('With all that the runs below it wait for.'),
+    parent: z.string().nullable().describe('The run that called it.'),
+    children: z.array(ChildView).describe('The runs that it called, in order.'),
     createdAt: z.iso.datetime(),
     endedAt: z.iso.datetime().nullable(),
-    abridged: z.literal(true).optional().describe('Lists leave out large values and all but the last steps.'),
+    abridged: z
+      .literal(true)
+      .optional()
+      .describe('Large values, early steps, children or pending items were left out.'),
   })
   .meta({ id: 'Run' });
 export type Run = z.infer<typeof Run>;
@@ -52,7 +68,17 @@ export type Run = z.infer<typeof Run>;
 export const JournalEntry = z
   .object({
     key: z.string().describe('Step, visit, turn and call.'),
-    type: z.enum(['prompt', 'turn', 'result', 'read', 'write', 'approval', 'question', 'interruption']),
+    type: z.enum([
+      'prompt',
+      'turn',
+      'result',
+      'read',
+      'items',
+      'write',
+      'approval',
+      'question',
+      'interruption',
+    ]),
     at: z.iso.datetime(),
     content: Json,
   })

@@ -31,6 +31,7 @@ export const Interruption = z
     reason: InterruptionReason,
     message: z.string(),
     resumesAt: z.iso.datetime().optional().describe('When the run goes on by itself.'),
+    run: z.string().optional().describe('The child run that is interrupted, if it is not this run itself.'),
     write: z
       .object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() })
       .optional()
@@ -39,7 +40,10 @@ export const Interruption = z
   .meta({ id: 'Interruption' });
 export type Interruption = z.infer<typeof Interruption>;
 
-const InterruptionRequest = z.object({ type: z.literal('interruption'), ...Interruption.shape });
+const InterruptionRequest = z.object({
+  type: z.literal('interruption'),
+  ...Interruption.omit({ run: true }).shape,
+});
 
 /** What a run stops for. It stops for one thing at a time. */
 export type WaitRequest = z.infer<

@@ -18,6 +18,10 @@ export interface CurrentStep {
   tries: number;
   /** Templates read this as "now", so that running a step again renders the same values. */
   startedAt: Date;
+  /** For `wait`: when it goes on. */
+  until?: Date;
+  /** For `call` with `each`: the length of the list, and how far it has been worked off. */
+  items?: { total: number; started: number };
 }
 
 export interface FinishedStep extends CurrentStep {
@@ -39,6 +43,29 @@ export interface Waiting {
   write?: string;
 }
 
+export interface ParentLink {
+  run: string;
+  /** The parent, then its parent, up to the root. */
+  ancestors: string[];
+  step: string;
+  /** The journal key of the visit that called. */
+  visit: string;
+  item?: number;
+  /** Names the request under which it was last started. A new one retries it if it has failed. */
+  ticket: string;
+  /** The product of the lengths of all lists above it. */
+  breadth: number;
+  /** Present if a supervisor called it. */
+  supervised?: { respondWith?: string };
+}
+
+/** What a run answers to its supervisor. A later step replaces one of no higher rank. */
+export interface Response {
+  value: Stored<Json>;
+  origins: string[];
+  rank: number;
+}
+
 export interface RunRecord extends Owned {
   _id: string;
   viewers: string[];
@@ -47,8 +74,7 @@ export interface RunRecord extends Owned {
   version: number | null;
   plan: string;
   idempotencyKey?: string;
-  /** The run at the top of a tree of runs. Claims and cancelling contend on its document. */
-  root: string;
+  parent?: ParentLink;
   status: RunStatus;
   attempt: number;
   /** Grows with every change of state. An activity writes only to the revision that it read. */
@@ -62,6 +88,8 @@ export interface RunRecord extends Owned {
   files: FileRef[];
   input: Stored<JsonObject>;
   output?: Stored<Json>;
+  outputOrigins?: string[];
+  response?: Response;
   error: { step: string | null; message: string } | null;
   reason?: string;
   costMicroEur: number;
@@ -85,6 +113,8 @@ export interface RunWithSteps extends RunRecord {
   steps: FinishedStep[];
 }
 
+const exists = { $exists: true };
+
 const schema = new mongoose.Schema<RunWithSteps>(
   {
     ...ownedPaths,
@@ -94,7 +124,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     version: Number,
     plan: required,
     idempotencyKey: String,
-    root: required,
+    parent: Mixed,
     status: required,
     attempt: Number,
     revision: Number,
@@ -106,6 +136,8 @@ const schema = new mongoose.Schema<RunWithSteps>(
     files: Mixed,
     input: Mixed,
     output: Mixed,
+    outputOrigins: Mixed,
+    response: Mixed,
     error: Mixed,
     reason: String,
     costMicroEur: Number,
@@ -127,13 +159,16 @@ const schema = new mongoose.Schema<RunWithSteps>(
   .index({ owner: 1, workflow: 1, _id: -1 })
   .index({ owner: 1, status: 1, _id: -1 })
   .index({ viewers: 1, _id: -1 })
-  .index(
-    { 'waiting.deciders': 1, _id: 1 },
-    { partialFilterExpression: { 'waiting.deciders': { $exists: true } } },
-  )
+  .index({ 'waiting.deciders': 1, _id: 1 }, { partialFilterExpression: { 'waiting.deciders': exists } })
   .index({ 'files.id': 1 }, { sparse: true })
+  .index({ 'parent.run': 1, _id: 1 }, { partialFilterExpression: { 'parent.run': exists } })
+  .index({ 'parent.visit': 1, status: 1 }, { partialFilterExpression: { 'parent.visit': exists } })
+  .index(
+    { 'parent.ancestors': 1, status: 1, _id: 1 },
+    { partialFilterExpression: { 'parent.ancestors': exists } },
+  )
   .index({ checkAt: 1 })
-  .index({ endedAt: 1 });
+  .index({ 'parent.run': 1, endedAt: 1 });
 
 export const Runs = mongoose.model('Run', schema, 'runs');
 
@@ -143,9 +178,9 @@ export const nameInSlot = (key: string): string => key.slice(1);
 
 export type RunChange = Partial<RunRecord> & Record<`${'fields' | 'visits'}.${string}`, StoredField | number>;
 
-const withoutSteps = { steps: 0 } as const;
-const present = { deleted: { $ne: true } };
-const isOpen = { status: { $in: openStatuses } };
+export const withoutSteps = { steps: 0 } as const;
+export const present = { deleted: { $ne: true } };
+export const isOpen = { status: { $in: openStatuses } };
 
 export function findRun(id: string): Promise<RunRecord | null> {
   return Runs.findOne({ _id: id, ...present }, withoutSteps).lean();
@@ -162,10 +197,6 @@ export function findRunByIdempotencyKey(idempotencyKey: string): Promise<RunReco
 export async function findFinishedStep(id: string, position: number): Promise<FinishedStep | undefined> {
   const run = await Runs.findById(id, { status: 1, steps: { $slice: [position, 1] } }).lean();
   return run?.steps[0];
-}
-
-export async function isRunOpen(id: string): Promise<boolean> {
-  return (await Runs.exists({ _id: id, ...isOpen })) !== null;
 }
 
 /** The one way in which a run's state changes. Null if someone else changed it first. */
@@ -185,12 +216,6 @@ export function changeRun(
   ).lean();
 }
 
-/** A write and not a read, so that it is ordered against a cancel even across a failover. */
-export async function noteClaim(run: RunRecord, claim: string): Promise<boolean> {
-  const { matchedCount } = await Runs.updateOne({ _id: run.root, ...isOpen }, { lastClaim: claim });
-  return matchedCount === 1;
-}
-
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {
   await Runs.updateOne({ _id: run._id, revision: run.revision }, { checkAt });
 }
@@ -202,8 +227,9 @@ export function findRunsToCheck(count: number): Promise<RunRecord[]> {
     .lean();
 }
 
+/** Roots only: a child stays as long as the run that it belongs to. */
 export function findRunsEndedBefore(time: Date, count: number): Promise<RunRecord[]> {
-  return Runs.find({ endedAt: { $lt: time } }, withoutSteps)
+  return Runs.find({ 'parent.run': null, endedAt: { $lt: time } }, withoutSteps)
     .limit(count)
     .lean();
 }
@@ -213,7 +239,10 @@ const stepsInLists = 100;
 export function listRuns(member: string, query: RunsQuery): Promise<Page<RunWithSteps>> {
   const filter = {
     ...present,
-    status: query.status ?? { $ne: 'skipped' as const },
+    ...(query.parent === undefined
+      ? { status: { $ne: 'skipped' as const } }
+      : { 'parent.run': query.parent }),
+    ...(query.status !== undefined && { status: query.status }),
     ...(query.workflow !== undefined && { workflow: query.workflow }),
     ...(query.cursor !== undefined && { _id: { $lt: query.cursor } }),
   };

@@ -62,6 +62,10 @@ export function findWritesOf(run: string): Promise<WriteRecord[]> {
   return Writes.find({ run }).lean();
 }
 
+export function findUnfinishedWrites(runs: string[]): Promise<WriteRecord[]> {
+  return Writes.find({ run: { $in: runs }, ...notDone }).lean();
+}
+
 /** Each attempt number is won once, and none is won after a success. */
 export async function insertClaim(claim: WriteRecord): Promise<boolean> {
   if (claim.attempt === 1) return unlessDuplicate(Writes.insertMany([claim], { lean: true }));

@@ -3,6 +3,7 @@ import { parseSource } from '../../compiler/source.ts';
 import type { Scope } from '../../compiler/templates/render.ts';
 import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Checked } from '../../schemas/check.ts';
+import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { describeProblems, type Problem } from '../../schemas/problems.ts';
 
@@ -51,7 +52,8 @@ tools:
 
 const catalog = new Map(contractsOf(valueOf(compileIntegration(erp))).map((tool) => [tool.name, tool]));
 
-export const compile = (definition: unknown) => compileWorkflow(definition, catalog);
+export const compile = (definition: unknown, callees?: Callees) =>
+  compileWorkflow(definition, catalog, callees);
 
 /** Compiles the given steps behind a form. */
 export function compileSteps(steps: string, fields = '{}') {

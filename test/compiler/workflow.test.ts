@@ -40,7 +40,7 @@ test.each([
   ['{ id: a, kind: agent, instruction: Go, fill: { x: { type: text } }, next: b }', 'steps[0].fill'],
   ['{ id: a, kind: agent, instruction: Go, fills: { x: { type: txt } }, next: b }', 'steps[0].fills.x.type'],
   ['{ id: a, kind: sett, fills: { x: 1 }, next: b }', 'steps[0].kind'],
-  ['{ id: a, kind: call, workflow: other, into: x, next: b }', 'steps[0].kind'],
+  ['{ id: a, kind: call, workflow: other, into: x, next: b }', 'steps[0].workflow'],
   [
     '{ id: a, kind: action, tool: erp.mail, inputs: { to: a@b.de }, fills: { x: 1 }, next: b }',
     'steps[0].inputs',

@@ -1,0 +1,30 @@
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { render } from '../../compiler/templates/render.ts';
+import { readChildInput, type CalledWorkflow, type ChildInput } from '../../domain/children/launch.ts';
+import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { originsOfFields } from '../../domain/runs/fields.ts';
+import { isJsonObject, own, type Json } from '../../schemas/json.ts';
+import { describeProblems } from '../../schemas/problems.ts';
+
+/** Gives the function that makes a child's input, for the one call or for an item. */
+export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
+  const { input: templates, each, workflow } = step.as('call');
+  const scope = await step.scope(namesUsedBy(templates));
+  const originsOf = (field: string) => {
+    const names = namesUsedBy(typeof templates === 'string' ? templates : (own(templates, field) ?? null));
+    return originsOfFields(
+      step.run,
+      each !== undefined && names.includes('item') ? [...names, ...namesUsedBy(each)] : names,
+    );
+  };
+  return async (item?: Json): Promise<ChildInput> => {
+    const values = render(templates, item === undefined ? scope : { ...scope, extra: { item } });
+    if (!isJsonObject(values))
+      throw new StepFailure(`"input" must give an object with the fields of "${workflow}".`);
+    const input = await readChildInput(step, called, values, originsOf);
+    if ('problems' in input) {
+      throw new StepFailure(`The input does not fit "${workflow}": ${describeProblems(input.problems)}.`);
+    }
+    return input;
+  };
+}

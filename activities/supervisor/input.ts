@@ -1,0 +1,53 @@
+import { isEmpty } from '../../compiler/rules.ts';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { render } from '../../compiler/templates/render.ts';
+import { checkToolInput } from '../../compiler/tool-input.ts';
+import { readChildInput, type ChildInput } from '../../domain/children/launch.ts';
+import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { originsOfFields } from '../../domain/runs/fields.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import { own, type JsonObject } from '../../schemas/json.ts';
+import { describeProblems, formatPath } from '../../schemas/problems.ts';
+import { schemaOfFields, schemaWithoutFixed, withoutFixed } from '../agents/parameters.ts';
+import type { Choice } from './workflow-use.ts';
+
+/** What the model may choose of a workflow's input. */
+export function inputSchemaOf({ use, called }: Choice): JsonObject {
+  const fields = fieldsOfTrigger(called.plan.workflow.trigger);
+  const required = Object.entries(fields).flatMap(([name, field]) => (field.required ? name : []));
+  return schemaWithoutFixed(use.inputSchema ?? { ...schemaOfFields(fields), required }, use.fixed);
+}
+
+/** Joins the model's values with the fixed ones. A problem is the model's to mend. */
+export async function inputFor(
+  step: ActiveStep,
+  choice: Choice,
+  proposed: JsonObject,
+  seen: string[],
+): Promise<ChildInput | { problem: string }> {
+  const { use, called } = choice;
+  const fixed = render(use.fixed, await step.scope(namesUsedBy(use.fixed))) as JsonObject;
+  const [blank] = Object.entries(fixed).find(([, value]) => isEmpty(value)) ?? [];
+  if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of "${use.workflow}" is empty.`);
+
+  let chosen = withoutFixed(proposed, use.fixed);
+  if (use.inputSchema) {
+    const checked = checkToolInput(inputSchemaOf(choice), chosen);
+    if (!checked.ok) return { problem: `the input does not fit: ${describeProblems(checked.problems)}` };
+    // What the schema allows and the trigger does not know has nowhere to go.
+    const fields = fieldsOfTrigger(called.plan.workflow.trigger);
+    chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => own(fields, name)));
+  }
+  const originsOf = (name: string) => {
+    const template = own(use.fixed, name);
+    return template === undefined ? seen : originsOfFields(step.run, namesUsedBy(template));
+  };
+  const input = await readChildInput(step, called, { ...chosen, ...fixed }, originsOf);
+  if (!('problems' in input)) return input;
+  // The model neither knows the fixed values nor can mend them.
+  const fixedPaths = Object.keys(use.fixed).map((name) => formatPath(['input', name]));
+  const ofFixed = input.problems.filter(({ path }) => fixedPaths.includes(path));
+  if (ofFixed.length)
+    throw new StepFailure(`A fixed value does not fit "${use.workflow}": ${describeProblems(ofFixed)}.`);
+  return { problem: describeProblems(input.problems) };
+}

@@ -1,0 +1,55 @@
+import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import { mergeOrigins } from '../../domain/runs/fields.ts';
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { Move } from '../../schemas/runs/execution.ts';
+import { recall } from '../../store/runs/journal.ts';
+import { openingText, type Prompt } from '../agents/prompt.ts';
+import type { AgentTask } from '../agents/task.ts';
+import { messagesOf, promptKey, type Transcript } from '../agents/transcript.ts';
+import { fillInto } from '../children/ends.ts';
+import type { Choice } from './workflow-use.ts';
+
+/** Ends the step with the model's answer, or with a notice if the bound came first. */
+export async function concludeSupervisor(
+  step: ActiveStep,
+  task: AgentTask,
+  choices: Choice[],
+  transcript: Transcript,
+): Promise<Move> {
+  const prompt = await recall<Prompt>(promptKey(step));
+  const last = transcript.turns.at(-1);
+  if (!prompt || !last) throw new Error(`${step.key} has no turn in the journal.`);
+  const answer = last.turn.calls.length === 0 ? last.turn.text : undefined;
+  const messages = [...openingText(prompt), ...messagesOf(transcript, task)];
+  const value = {
+    response:
+      answer ?? `The supervisor stopped without an answer, at its limit of ${task.maxTurns} iterations.`,
+    iterations: transcript.turns.flatMap((entry, index) => {
+      const decision = decisionIn(entry, choices);
+      return decision ? [{ iteration: index + 1, decision }] : [];
+    }),
+    // A reply without a call is followed by a reminder, which the last one never got.
+    history: (last.turn.calls.length === 0 ? messages.slice(0, -1) : messages) as unknown as Json,
+    ...(answer === undefined && { stopped: 'max_iterations' }),
+  };
+  const origins = mergeOrigins(last.turn.origins, ...last.results.map((result) => result?.origins ?? []));
+  return fillInto(step, { value, origins });
+}
+
+/** None for a reply that was empty or cut off. */
+function decisionIn(
+  { turn, results: [result] }: Transcript['turns'][number],
+  choices: Choice[],
+): JsonObject | undefined {
+  const [call] = turn.calls;
+  if (!call) return turn.text === undefined ? undefined : { action: 'final', reason: turn.text };
+  const chosen = choices.find(({ name }) => name === call.name)?.called.plan.workflow;
+  const reason = 'arguments' in call ? call.arguments.reason : undefined;
+  return {
+    action: 'call_workflow',
+    ...(chosen && { workflow: chosen.name ?? chosen.key, key: chosen.key }),
+    ...(result?.child && { run: result.child.run, status: result.child.status }),
+    reason: typeof reason === 'string' ? reason : (turn.text ?? ''),
+    ...(result?.problem !== undefined && { error: result.problem }),
+  };
+}

@@ -1,0 +1,49 @@
+import { calledWorkflow } from '../../domain/children/launch.ts';
+import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import { modelWorkflowName } from '../../llm/tool-names.ts';
+import type { AgentTask } from '../agents/task.ts';
+import type { Transcript } from '../agents/transcript.ts';
+import { concludeSupervisor } from './outcome.ts';
+import { workflowFunction, type Choice } from './workflow-use.ts';
+
+const lockedPrompt = `You supervise workflows, and pursue the goal above for the case that you are given.
+Each function runs one workflow. Call one at a time, give your reason, and read its result before you choose again.
+A workflow may change things in the world. Call only what the goal needs, and never repeat one that has done its work.
+If a person has rejected something, do not try to reach it another way. Never invent a value or a result.
+When the goal is reached, or cannot be, reply without a call. That reply is your final answer: say what was done and what was not.`;
+
+/** The task of a supervisor step: to choose among workflows until it can answer. */
+export async function supervisorTask(step: ActiveStep): Promise<AgentTask> {
+  const definition = step.as('supervisor');
+  const {
+    goal,
+    systemPrompt = lockedPrompt,
+    task: brief,
+    reads,
+    model,
+    timeoutSeconds,
+    maxIterations,
+  } = definition;
+  const listed = await Promise.all(
+    definition.workflows.map(async (use) => ({ use, called: await calledWorkflow(step, use.workflow) })),
+  );
+  const all = listed.map(({ called }) => called.plan.workflow);
+  const choices = listed.map((entry): Choice => ({
+    ...entry,
+    name: modelWorkflowName(entry.called.plan.workflow, all),
+  }));
+  const conclude = (transcript: Transcript) => concludeSupervisor(step, task, choices, transcript);
+  const task: AgentTask = {
+    system: `${goal}\n\n${systemPrompt}\n\nYou have ${maxIterations} replies in all, the final answer included.`,
+    brief,
+    reads,
+    model,
+    timeoutSeconds,
+    functions: choices.map((choice) => workflowFunction(step, choice)),
+    callsPerTurn: 1,
+    maxTurns: maxIterations,
+    closing: { reply: conclude },
+    runOut: conclude,
+  };
+  return task;
+}

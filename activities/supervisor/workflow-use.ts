@@ -1,0 +1,103 @@
+import { awaitChild } from '../../domain/children/awaiting.ts';
+import { holdsWriteInDoubt } from '../../domain/children/doubts.ts';
+import type { CalledWorkflow } from '../../domain/children/launch.ts';
+import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
+import { objectIn } from '../../llm/replies.ts';
+import type { SupervisedWorkflow } from '../../schemas/definitions/steps.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
+import { fingerprint } from '../../store/ids.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { present } from '../agents/fence.ts';
+import type { FunctionCall, ModelFunction } from '../agents/task.ts';
+import { loadTranscript, mistake, type CallResult } from '../agents/transcript.ts';
+import { describeEnd } from '../children/ends.ts';
+import { inputFor, inputSchemaOf } from './input.ts';
+
+/** A workflow that a supervisor may call. */
+export interface Choice {
+  use: SupervisedWorkflow;
+  called: CalledWorkflow;
+  /** As the model knows it. */
+  name: string;
+}
+
+export function workflowFunction(step: ActiveStep, choice: Choice): ModelFunction {
+  const { key, name = key, description, trigger } = choice.called.plan.workflow;
+  // References in a schema start from the root of the parameters.
+  const { $defs, definitions, ...input } = inputSchemaOf(choice);
+  return {
+    tool: {
+      name: choice.name,
+      description: choice.use.description ?? description ?? trigger.responsibility ?? name,
+      parameters: {
+        type: 'object',
+        properties: { reason: { type: 'string', description: 'Why this workflow is the next move.' }, input },
+        required: ['reason', 'input'],
+        $defs,
+        definitions,
+      },
+    },
+    answer: (call) => useWorkflow(step, choice, call),
+  };
+}
+
+async function useWorkflow(
+  step: ActiveStep,
+  choice: Choice,
+  { key, turn, args, seen }: FunctionCall,
+): Promise<CallResult> {
+  const { workflow, maxCalls = Infinity, respondWith } = choice.use;
+  const proposed = objectIn(args.input);
+  if (!proposed || Object.keys(args).some((name) => name !== 'reason' && name !== 'input')) {
+    return mistake('the arguments are "reason" and "input", an object with the values for the workflow');
+  }
+  const earlier = (await loadTranscript(step, turn - 1)).turns
+    .flatMap(({ results: [result] }) => result?.child ?? [])
+    .filter((child) => child.workflow === workflow);
+  if (earlier.length >= maxCalls)
+    return mistake(`this workflow has reached its limit of calls, which is ${maxCalls}`);
+  const input = await inputFor(step, choice, proposed, seen);
+  if ('problem' in input) return mistake(input.problem);
+
+  // The same input meets the same child until that has completed: a failed one is retried, and
+  // nobody is asked twice about a rejected one.
+  const slot = fingerprint([workflow, input.input]);
+  const round = earlier.filter((child) => child.slot === slot && child.status === 'completed').length;
+  const child = await awaitChild(step, {
+    key: `${step.key}/child/${slot}/${round}`,
+    called: choice.called,
+    input,
+    ticket: `${key}/${step.run.current.tries}`,
+    supervised: { respondWith },
+  });
+  const { _id: run, status } = child;
+  if (!hasEnded(status)) throw new Error(`${run} has not ended.`);
+  // Told of these, a model would try again what a person stopped, or what may have been written.
+  if (status === 'cancelled') throw new StepFailure(describeEnd(child));
+  if (status === 'failed' && (await holdsWriteInDoubt(child))) {
+    throw new StepFailure(`${describeEnd(child)} The outcome of one of its writes is unknown.`);
+  }
+  return { ...(await toldOf(child)), child: { run, workflow, slot, status } };
+}
+
+async function toldOf(child: RunRecord): Promise<CallResult> {
+  const { status, response, workflow } = child;
+  if (status === 'completed') {
+    if (!response) return { content: 'The workflow completed. It has no result.', origins: [] };
+    const { origins } = response;
+    return { content: present(await loadValue(response.value), origins), origins };
+  }
+  // The message may quote a service, or a model that has read a stranger's text.
+  const origins = [workflow];
+  const problem = describeEnd(child);
+  const advice =
+    status === 'failed'
+      ? 'Steps before the failure have taken effect. Called with the same input, it goes on from the failed step.'
+      : 'Do not call it with this input again.';
+  return {
+    content: `Error: the workflow ended as ${status}. ${advice}\n${present(problem, origins)}`,
+    origins,
+    problem,
+  };
+}

@@ -1,0 +1,46 @@
+import { describeCycle } from '../../compiler/checks/children.ts';
+import { calledIn } from '../../compiler/outline/children.ts';
+import { compileWorkflow } from '../../compiler/workflow.ts';
+import type { Callee } from '../../schemas/definitions/plan.ts';
+import type { Catalog } from '../../schemas/definitions/tools.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import { inCallOrder } from './call-order.ts';
+import { findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
+import type { Source } from './sources.ts';
+
+/** The plans made here are never stored. */
+const unpublished = { workflowId: '', version: 0, plan: '', isLent: true };
+
+/** Compiles the workflows against each other. One that is only on the server is taken on trust. */
+export function examineWorkflows(
+  sources: Source[],
+  catalog: Catalog,
+  published: string[],
+): Map<Source, Findings> {
+  const ordered = inCallOrder(sources);
+  const given = ordered.map(({ source }) => keyOf(source));
+  const callees = new Map<string, Callee>();
+  const findings = new Map<Source, Findings>();
+  for (const { source, cycle } of ordered) {
+    const definition = source.definition?.value ?? {};
+    const calls = calledIn(definition).map(({ key, path }) => ({ key, path: formatPath(path) }));
+    const known = new Map([...callees].filter(([key]) => calls.some((call) => call.key === key)));
+    const compiled = compileWorkflow(definition, catalog, known);
+    const unchecked = calls.filter(
+      ({ key }) => !known.has(key) && (given.includes(key) || published.includes(key)),
+    );
+    const problems = [
+      ...keyClashes(source, sources),
+      ...compiled.problems.filter(({ path }) => !unchecked.some((call) => call.path === path)),
+    ];
+    const { plan, warnings } = compiled;
+    for (const { key, path } of unchecked) {
+      const cause = given.includes(key) ? 'could not be compiled' : 'is not among these files';
+      if (key === cycle?.[1]) problems.push({ path, message: describeCycle(cycle) });
+      else warnings.push({ path, message: `"${key}" ${cause}, so this call is checked only at publishing` });
+    }
+    if (plan) callees.set(plan.workflow.key, { pin: unpublished, plan, callees: known });
+    findings.set(source, findingsOf(source, problems, warnings));
+  }
+  return findings;
+}

@@ -1,0 +1,28 @@
+import { isJsonObject, own, type Json } from '../../schemas/json.ts';
+import type { Path } from '../../schemas/problems.ts';
+import { objectOf } from '../outline/loose.ts';
+import type { Call } from '../outline/types.ts';
+import { splitPath } from '../scope.ts';
+
+export function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Call): boolean {
+  if (!tool || tool.readOnly || !tool.destinations.length || allowExternal === true) return false;
+  return approval === false || objectOf(approval).when !== undefined;
+}
+
+/** The part of a call's values that holds a destination, which may be a dotted path. */
+export function destinationValue(
+  { values }: Call,
+  destination: string,
+): { value: Json; path: Path } | undefined {
+  const keys = Object.hasOwn(values, destination) ? [destination] : splitPath(destination);
+  const path: string[] = [];
+  let value: Json = values;
+  for (const key of keys) {
+    if (!isJsonObject(value)) break;
+    const child: Json | undefined = own(value, key);
+    if (child === undefined) return path.length ? { value: null, path } : undefined;
+    value = child;
+    path.push(key);
+  }
+  return { value, path };
+}

@@ -1,0 +1,124 @@
+import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import { own } from '../../schemas/json.ts';
+import { listOf, objectOf, textOf } from '../outline/loose.ts';
+import type { Call, ChildUse, Fill, Outline, StepOutline } from '../outline/types.ts';
+import { outlineWorkflow } from '../outline/workflow.ts';
+import { referencesIn } from '../templates/references.ts';
+import { firstOf, sourceIn, sourceOfResult, type Source, type Sources } from './sources.ts';
+
+/** The traces of called workflows, by plan and by the fields that come in with a stranger's content. */
+type Memory = Map<Plan, Map<string, Trace>>;
+
+/** Follows strangers' content through a workflow and the workflows that it calls. */
+export class Trace {
+  private readonly before = new Map<StepOutline, Map<string, string>>();
+  private anySource?: { source: string | undefined };
+
+  constructor(
+    readonly outline: Outline,
+    /** The fields that come in with a stranger's content. */
+    readonly given: Source[] = outline.trigger.foreign,
+    private readonly memory: Memory = new Map(),
+  ) {
+    // Only what is new to a step is passed on, or a workflow full of loops would take cubic time.
+    const pending = new Map<StepOutline, Source[]>();
+    const offer = (step: StepOutline | undefined, sources: Source[]) => {
+      if (!step) return;
+      const known = this.before.get(step) ?? new Map<string, string>();
+      const fresh = sources.filter(([name]) => !known.has(name));
+      if (fresh.length || !this.before.has(step)) pending.set(step, [...(pending.get(step) ?? []), ...fresh]);
+      for (const [name, source] of fresh) known.set(name, source);
+      this.before.set(step, known);
+    };
+    offer(outline.steps[0], given);
+    // A map visits what is added while it is iterated, so this runs until nothing changes.
+    for (const [step, fresh] of pending) {
+      pending.delete(step);
+      const kept = fresh.filter(([name]) => !step.fills.some((fill) => fill.name === name && !fill.optional));
+      const afterwards = [...kept, ...this.filledBy(step)];
+      for (const { to, isRejection } of step.exits)
+        offer(outline.stepsById.get(to), isRejection ? fresh : afterwards);
+    }
+  }
+
+  sourcesAt(step: StepOutline): Sources {
+    return this.before.get(step) ?? new Map();
+  }
+
+  /** All that a model writes can be shaped by all that it reads, the results of its own calls included. */
+  seenBy(step: StepOutline): string | undefined {
+    const sources = this.sourcesAt(step);
+    return (
+      firstOf(listOf(step.raw.reads), (name) => sources.get(textOf(name) ?? '')) ??
+      sourceIn(step.raw.task, sources) ??
+      firstOf(step.calls, (call) => sourceOfResult(call, sources)) ??
+      firstOf(step.children, (use) => this.traceChild(step, use, undefined)?.sourceAnywhere())
+    );
+  }
+
+  /** The trace of a called workflow, with what this step passes to it. */
+  child(step: StepOutline, use: ChildUse): Trace | undefined {
+    return this.traceChild(step, use, step.kind === 'supervisor' ? this.seenBy(step) : undefined);
+  }
+
+  private traceChild(step: StepOutline, { raw, valuesKey, callee }: ChildUse, seen: string | undefined) {
+    if (!callee) return undefined;
+    const sources = new Map(this.sourcesAt(step));
+    const ofItems = sourceIn(raw.each, sources);
+    if (ofItems !== undefined) sources.set('item', ofItems);
+    const values = raw[valuesKey];
+    const given = Object.keys(fieldsOfTrigger(callee.plan.workflow.trigger)).flatMap((name): Source[] => {
+      const template = typeof values === 'string' ? values : own(objectOf(values), name);
+      const source = template === undefined ? seen : sourceIn(template, sources);
+      return source === undefined ? [] : [[name, source]];
+    });
+    const traces = this.memory.get(callee.plan) ?? new Map<string, Trace>();
+    const key = given.map(([name]) => name).join();
+    const trace = traces.get(key) ?? new Trace(outlineOf(callee), given, this.memory);
+    this.memory.set(callee.plan, traces.set(key, trace));
+    return trace;
+  }
+
+  private filledBy(step: StepOutline): Source[] {
+    const ofAll = this.sourceOfAllFills(step);
+    return step.fills.flatMap((fill): Source[] => {
+      const source = ofAll ?? sourceOfFill(fill, step.calls[0], this.sourcesAt(step));
+      return source === undefined ? [] : [[fill.name, source]];
+    });
+  }
+
+  private sourceOfAllFills(step: StepOutline): string | undefined {
+    if (step.kind === 'agent' || step.kind === 'supervisor') return this.seenBy(step);
+    return firstOf(step.children, (use) => {
+      const child = this.child(step, use);
+      if (step.raw.each === undefined) return child?.sourceOfOutput();
+      return sourceIn(step.raw.each, this.sourcesAt(step)) ?? child?.sourceAnywhere();
+    });
+  }
+
+  private sourceOfOutput(): string | undefined {
+    const outputs = this.outline.steps.filter(({ kind, raw }) => kind === 'output' && raw.fail !== true);
+    return firstOf(outputs, (step) => sourceIn(step.raw.value, this.sourcesAt(step)));
+  }
+
+  /** What the result of any step, or an error's message, can hold. */
+  private sourceAnywhere(): string | undefined {
+    this.anySource ??= {
+      source: this.given[0]?.[1] ?? firstOf(this.outline.steps, (step) => this.seenBy(step)),
+    };
+    return this.anySource.source;
+  }
+}
+
+function outlineOf({ plan: { workflow, tools }, callees }: Callee): Outline {
+  return outlineWorkflow(objectOf(workflow), [], { catalog: new Map(Object.entries(tools)), callees });
+}
+
+function sourceOfFill({ template }: Fill, call: Call | undefined, sources: Sources): string | undefined {
+  return firstOf(referencesIn(template), ({ name, key }) => {
+    if (call && name === 'result') return sourceOfResult(call, sources);
+    if (call && name === 'input') return sourceIn(own(call.values, key ?? '') ?? call.values, sources);
+    return sources.get(name);
+  });
+}

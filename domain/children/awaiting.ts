@@ -1,0 +1,53 @@
+import { skeletonOf } from '../../compiler/skeleton.ts';
+import type { ChildStarts } from '../../schemas/runs/execution.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import type { RunChange, RunRecord } from '../../store/runs/runs.ts';
+import { Paused, type ActiveStep } from '../runs/active-step.ts';
+import { placeOf, workflowTypeOf } from '../runs/engine.ts';
+import { createChild, findChild, requireAccess, retryIfFailed, type ChildRequest } from './launch.ts';
+
+type Standing = 'running' | 'waiting' | 'interrupted';
+
+/** What an open child means for its parent. One that backs off by itself is still at work. */
+export function standingOf({ status, waiting }: RunRecord): Standing {
+  if (status === 'interrupted') return waiting?.expiresAt ? 'running' : status;
+  return status === 'waiting' ? status : 'running';
+}
+
+/** Starts, retries or finds the child, and gives it once it has ended. Until then the run stops here. */
+export async function awaitChild(step: ActiveStep, request: ChildRequest): Promise<RunRecord> {
+  const found = await findChild(request.key);
+  if (!found || found.status === 'failed') await requireAccess(step, request.called);
+  const child = found ? await retryIfFailed(found, request.ticket) : await createChild(step, request);
+  if (!hasEnded(child.status)) return pauseForChildren(step, standingOf(child), [child]);
+  await step.change({ status: 'running' });
+  return child;
+}
+
+/** The run needs no check meanwhile: each child that ends or waits reports to it. */
+export async function pauseForChildren(
+  step: ActiveStep,
+  status: Standing,
+  children: RunRecord[],
+  also?: RunChange,
+): Promise<never> {
+  await step.change({ status, checkAt: null, ...also });
+  const starts = await startsOf(children.filter((child) => child.status === 'queued'));
+  throw new Paused({ type: 'wait', id: 'children', forPerson: false, children: starts });
+}
+
+async function startsOf(queued: RunRecord[]): Promise<ChildStarts | undefined> {
+  const [first] = queued;
+  if (!first) return undefined;
+  return {
+    workflowType: workflowTypeOf(first),
+    skeleton: skeletonOf(await loadPlan(first.plan)),
+    runs: queued.map((child) => ({
+      run: child._id,
+      attempt: child.attempt,
+      number: child.number,
+      place: placeOf(child),
+    })),
+  };
+}

@@ -1,0 +1,102 @@
+import type { RunStatus } from '../../schemas/runs/run.ts';
+import { isOpen, present, Runs, withoutSteps, type RunRecord } from './runs.ts';
+
+// Queries over a run together with the runs above and below it.
+
+const lineOf = ({ _id, parent }: RunRecord) => [_id, ...(parent?.ancestors ?? [])];
+
+export async function isLineOpen(run: RunRecord): Promise<boolean> {
+  const line = lineOf(run);
+  return (await Runs.countDocuments({ _id: { $in: line }, ...isOpen })) === line.length;
+}
+
+/**
+ * False if the run or an ancestor has ended. A write and not a read, so that it is ordered against a
+ * cancel even across a failover.
+ */
+export async function noteClaim(run: RunRecord, claim: string): Promise<boolean> {
+  const line = lineOf(run);
+  const filter = { _id: { $in: line }, ...isOpen };
+  // Only a change of one document is repeated by the driver after a broken connection.
+  const noted = run.parent
+    ? Runs.updateMany(filter, { lastClaim: claim })
+    : Runs.updateOne(filter, { lastClaim: claim });
+  return (await noted).matchedCount === line.length;
+}
+
+/** One for each ancestor that still exists. */
+export async function statusesAbove({ parent }: RunRecord): Promise<RunStatus[]> {
+  if (!parent) return [];
+  const ancestors = await Runs.find({ _id: { $in: parent.ancestors }, ...present }, { status: 1 }).lean();
+  return ancestors.map(({ status }) => status);
+}
+
+/** A new revision, so that what the run concluded from an older look at its children cannot be stored. */
+export async function rouse(run: string, change: { checkAt: Date; status?: 'running' }, step?: string) {
+  await Runs.updateOne(
+    { _id: run, ...isOpen, waiting: null, ...(step !== undefined && { 'current.step': step }) },
+    { $set: change, $inc: { revision: 1 } },
+  );
+}
+
+export function findChildrenIn(visit: string, statuses: RunStatus[]): Promise<RunRecord[]> {
+  return Runs.find({ 'parent.visit': visit, status: { $in: statuses } }, withoutSteps).lean();
+}
+
+export async function hasWaitingChild(visit: string): Promise<boolean> {
+  return (await Runs.exists({ 'parent.visit': visit, status: 'waiting' })) !== null;
+}
+
+export function findChildrenFailedBefore(visit: string, ticket: string, count: number): Promise<RunRecord[]> {
+  return Runs.find(
+    { 'parent.visit': visit, status: 'failed', 'parent.ticket': { $ne: ticket } },
+    withoutSteps,
+  )
+    .limit(count)
+    .lean();
+}
+
+export type ChildEnd = Pick<
+  RunRecord,
+  'parent' | 'status' | 'output' | 'outputOrigins' | 'error' | 'reason' | 'current'
+>;
+
+/** By an index without the status, in which a change of status could hide a child from the scan. */
+export function readChildEnds(parent: string, visit: string): AsyncIterable<ChildEnd> {
+  const parts = { parent: 1, status: 1, output: 1, outputOrigins: 1, error: 1, reason: 1, current: 1 };
+  return Runs.find({ 'parent.run': parent, 'parent.visit': visit }, parts)
+    .hint({ 'parent.run': 1, _id: 1 })
+    .lean()
+    .cursor();
+}
+
+type ChildSummary = Pick<RunRecord, '_id' | 'workflow' | 'number' | 'status' | 'parent'>;
+
+export function listChildren(parent: string, count: number): Promise<ChildSummary[]> {
+  return Runs.find({ 'parent.run': parent }, { workflow: 1, number: 1, status: 1, parent: 1 })
+    .sort({ _id: 1 })
+    .limit(count)
+    .lean();
+}
+
+export function findDescendants(run: string, count: number, statuses?: RunStatus[]): Promise<RunRecord[]> {
+  return Runs.find({ 'parent.ancestors': run, ...(statuses && { status: { $in: statuses } }) }, withoutSteps)
+    .limit(count)
+    .lean();
+}
+
+/** The runs below that wait for a person themselves, oldest first. */
+export function findWaitingBelow(
+  run: string,
+  status: 'waiting' | 'interrupted',
+  count: number,
+): Promise<RunRecord[]> {
+  return Runs.find({ 'parent.ancestors': run, status, 'waiting.deciders.0': { $exists: true } }, withoutSteps)
+    .sort({ _id: 1 })
+    .limit(count)
+    .lean();
+}
+
+export function idsOfDescendants(run: string): Promise<string[]> {
+  return Runs.distinct('_id', { 'parent.ancestors': run });
+}

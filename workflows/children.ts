@@ -1,0 +1,36 @@
+import { startChild, TemporalFailure } from '@temporalio/workflow';
+import type { ChildStarts, RunArguments } from '../schemas/runs/execution.ts';
+
+/** Each start carries a skeleton, and one workflow task must stay below Temporal's 4 MB. */
+const startsPerTask = 5;
+
+/**
+ * Starts child runs and lets go of them. Their ends come through MongoDB and a signal, since a child
+ * outlives its parent's execution whenever that continues as new or is retried.
+ */
+export class ChildStarter {
+  private readonly started = new Set<string>();
+
+  async start({ workflowType, skeleton, runs }: ChildStarts): Promise<void> {
+    const due = runs.filter(({ run, attempt }) => !this.started.has(`${run}/${attempt}`));
+    for (const { run, attempt } of due) this.started.add(`${run}/${attempt}`);
+    for (let from = 0; from < due.length; from += startsPerTask) {
+      const starts = due.slice(from, from + startsPerTask).map(({ run, attempt, number, place }) =>
+        startChild(workflowType, {
+          workflowId: run,
+          args: [{ attempt, skeleton, place, signals: [] } satisfies RunArguments],
+          memo: { attempt },
+          staticSummary: `Run ${number}`,
+          parentClosePolicy: 'ABANDON',
+          cancellationType: 'ABANDON',
+        }).catch((error: unknown) => {
+          // The workflow package does not export this class.
+          const isStarted =
+            error instanceof TemporalFailure && error.name === 'WorkflowExecutionAlreadyStartedError';
+          if (!isStarted) throw error;
+        }),
+      );
+      await Promise.all(starts);
+    }
+  }
+}
