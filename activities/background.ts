@@ -1,5 +1,7 @@
 import { applyRetention, closeTerminatedRuns, reconcileRuns } from '../domain/runs/reconcile.ts';
 import type { WorkerServices } from '../domain/services.ts';
+import { fireSchedule, reconcileSchedules } from '../domain/triggers/schedules.ts';
+import type { Tick } from '../schemas/triggers/tick.ts';
 import { guarded } from './guard.ts';
 
 /** The activities that belong to no run. */
@@ -7,10 +9,15 @@ export function backgroundActivities(services: WorkerServices) {
   return {
     reconcile: ({ since }: { since: number }) =>
       guarded(services.log, undefined, async () => {
-        const hasMore = await reconcileRuns(services);
+        const hasMore = [await reconcileRuns(services), await reconcileSchedules(services)].includes(true);
         await closeTerminatedRuns(services, new Date(since));
         await applyRetention(services);
         return { type: 'done', hasMore } as const;
+      }),
+    fireSchedule: ({ installation, now }: Tick & { now: number }) =>
+      guarded(services.log, undefined, async () => {
+        await fireSchedule(services, installation, now);
+        return { type: 'done' } as const;
       }),
   };
 }

@@ -8,25 +8,28 @@ import { answerErrors, sendProblem } from './errors.ts';
 import { reference } from './reference.ts';
 import { successStatus, type Route } from './route.ts';
 import { routes } from './routes/index.ts';
+import { stopOf } from './stop.ts';
+import { publicForms } from './triggers/forms.ts';
+import { webhooks } from './triggers/webhooks.ts';
 
 const base = '/api/v1';
 
 function handlerOf(route: Route, services: ApiServices, shutdown: AbortSignal): RequestHandler {
   return async (request, response) => {
-    const over = new AbortController();
-    const end = () => over.abort();
-    if (shutdown.aborted) end();
-    shutdown.addEventListener('abort', end, { signal: over.signal });
-    response.on('close', end).status(successStatus(route)).set('Cache-Control', 'no-store');
+    const stop = stopOf(response, shutdown);
+    response.status(successStatus(route)).set('Cache-Control', 'no-store');
     const member = await authenticate(/^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1]);
-    const answer = await route.serve({ services, member, request, response, stop: over.signal });
+    const answer = await route.serve({ services, member, request, response, stop });
     if (route.answer) sendJson(response, answer);
     else if (!route.streams) response.end();
   };
 }
 
-/** @param shutdown Ends held answers and event streams. */
-export function createApp(services: ApiServices, shutdown: AbortSignal): Express {
+/**
+ * @param shutdown Ends held answers and event streams.
+ * @param proxies How many proxies stand in front, and so how much of `X-Forwarded-For` can be believed.
+ */
+export function createApp(services: ApiServices, shutdown: AbortSignal, proxies: number): Express {
   const api = Router();
   for (const route of Object.values(routes).flat()) {
     api[route.method](route.path.replace(/\{(\w+)\}/g, ':$1'), handlerOf(route, services, shutdown));
@@ -34,6 +37,7 @@ export function createApp(services: ApiServices, shutdown: AbortSignal): Express
   return (
     express()
       .disable('etag')
+      .set('trust proxy', proxies)
       // Stellwerk speaks plain HTTP. HTTPS and its headers belong to the proxy in front.
       .use(helmet({ hsts: false, contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } } }))
       .get('/', (_request, response) => response.redirect(`${base}/docs`))
@@ -44,6 +48,7 @@ export function createApp(services: ApiServices, shutdown: AbortSignal): Express
         else response.json({ status: 'ready' });
       })
       .use(base, api, reference(base))
+      .use(webhooks(services, shutdown), publicForms(services))
       .use(({ method, path }, response) => {
         sendProblem(
           response,

@@ -5,7 +5,7 @@ import type { Upload } from '../domain/files.ts';
 import { parseForeignJson, stringifyJson, type Json } from '../schemas/json.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 
-function tooLarge(what: string, limit: number, remedy: string): Refusal {
+export function tooLarge(what: string, limit: number, remedy: string): Refusal {
   return new Refusal('too_large', `${what} is larger than the limit of ${describeBytes(limit)}. ${remedy}`);
 }
 

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { ErrorRequestHandler, Response } from 'express';
+import type { ErrorRequestHandler, Request, Response } from 'express';
 import type { Logger } from 'pino';
 import { isOutage, Refusal } from '../domain/errors.ts';
 import type { Problem, ProblemDetails } from '../schemas/problems.ts';
@@ -12,7 +12,9 @@ const statusOf: Record<Refusal['kind'], number> = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  unsupported: 415,
   invalid: 422,
+  too_many: 429,
 };
 
 export function sendProblem(response: Response, status: number, detail: string, problems?: Problem[]): void {
@@ -22,24 +24,30 @@ export function sendProblem(response: Response, status: number, detail: string, 
   sendJson(response.status(status), body, 'application/problem+json');
 }
 
+/** What a caller is told of an error. One that nobody expected is logged. */
+export function explain(error: unknown, request: Request, log: Logger): Omit<ProblemDetails, 'title'> {
+  if (error instanceof Refusal)
+    return { status: statusOf[error.kind], detail: error.message, problems: error.problems };
+  if (error instanceof URIError)
+    return { status: 400, detail: 'The address holds a malformed percent escape.' };
+  if (isOutage(error)) {
+    const detail = 'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.';
+    return { status: 503, detail };
+  }
+  // The route's pattern and not the path, which for a webhook is a secret.
+  const route = (request.route as { path: string } | undefined)?.path;
+  log.error({ err: error, method: request.method, route }, 'A request failed.');
+  return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
+}
+
 export function answerErrors(log: Logger): ErrorRequestHandler {
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- express knows an error handler by its four parameters
   return (error: unknown, request, response, _next) => {
     if (response.headersSent) {
       response.destroy();
-    } else if (error instanceof Refusal) {
-      sendProblem(response, statusOf[error.kind], error.message, error.problems);
-    } else if (error instanceof URIError) {
-      sendProblem(response, 400, 'The address holds a malformed percent escape.');
-    } else if (isOutage(error)) {
-      sendProblem(
-        response,
-        503,
-        'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.',
-      );
-    } else {
-      log.error({ err: error, method: request.method, path: request.path }, 'A request failed.');
-      sendProblem(response, 500, "Stellwerk failed. The server's log has the cause.");
+      return;
     }
+    const { status, detail, problems } = explain(error, request, log);
+    sendProblem(response, status, detail, problems);
   };
 }

@@ -5,7 +5,15 @@ import type { z } from 'zod';
 export { isOutage } from '../store/database.ts';
 
 type RefusalKind =
-  'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'malformed' | 'invalid';
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'too_many'
+  | 'unsupported'
+  | 'malformed'
+  | 'invalid';
 
 /** A request that cannot be granted. The message is for the caller. */
 export class Refusal extends Error {

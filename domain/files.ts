@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { Field, FileRef } from '../schemas/definitions/fields.ts';
 import { isJsonObject, type Json } from '../schemas/json.ts';
-import { limits } from '../schemas/limits.ts';
+import { describeBytes, limits } from '../schemas/limits.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
 import { fileStream, findFile, removeFile, saveFile } from '../store/files.ts';
 import { isFileInUse, isFileShownTo } from '../store/runs/runs.ts';
@@ -17,16 +17,26 @@ export interface Upload {
 
 const longestName = 255;
 
-export function uploadFile(member: Member, upload: Upload): Promise<FileRef> {
-  // macOS writes umlauts decomposed.
-  const name = upload.name
+// macOS writes umlauts decomposed.
+const nameOf = ({ name }: Upload) =>
+  name
     .normalize('NFC')
     .replace(/\p{Cc}/gu, ' ')
     .trim();
-  if (!name || name.length > longestName) {
-    throw invalid([{ path: 'file', message: `needs a file name of 1 to ${longestName} characters` }]);
-  }
-  if (upload.bytes.length === 0) throw invalid([{ path: 'file', message: `"${name}" is empty` }]);
+
+/** Why an upload cannot be kept. */
+export function flawOf(upload: Upload): string | undefined {
+  const name = nameOf(upload);
+  if (!name || name.length > longestName) return `needs a file name of 1 to ${longestName} characters`;
+  if (upload.bytes.length > limits.fileBytes)
+    return `"${name}" is larger than the limit of ${describeBytes(limits.fileBytes)}`;
+  return upload.bytes.length === 0 ? `"${name}" is empty` : undefined;
+}
+
+export function uploadFile(member: Member, upload: Upload): Promise<FileRef> {
+  const flaw = flawOf(upload);
+  if (flaw) throw invalid([{ path: 'file', message: flaw }]);
+  const name = nameOf(upload);
   const type = mediaTypeOf({ name, declaredType: upload.declaredType });
   return saveFile(ownerOf(member), { name, type, bytes: upload.bytes });
 }
@@ -57,6 +67,12 @@ export function holdsFiles({ type }: Field): boolean {
   return type === 'file' || type === 'files';
 }
 
+/** The problem, if a field cannot hold this many files. */
+export function excessOf({ type }: Field, count: number): string | undefined {
+  if (type === 'file') return count > 1 ? 'takes one file' : undefined;
+  return count > limits.filesPerField ? `takes at most ${limits.filesPerField} files` : undefined;
+}
+
 /** Reads the value of a `file` or `files` field, in which each file is given by its id or whole. */
 export async function readFiles(
   field: Field,
@@ -64,8 +80,8 @@ export async function readFiles(
   find: (id: string) => Promise<FileRef | undefined>,
 ): Promise<{ value: Json; files: FileRef[] } | { problem: string }> {
   const given = Array.isArray(raw) ? raw : [raw];
-  const most = field.type === 'file' ? 1 : limits.filesPerField;
-  if (given.length > most) return { problem: most === 1 ? 'takes one file' : `takes at most ${most} files` };
+  const excess = excessOf(field, given.length);
+  if (excess) return { problem: excess };
   const files: FileRef[] = [];
   for (const item of given) {
     const id = isJsonObject(item) ? item.id : item;

@@ -38,6 +38,13 @@ export const limits = {
   approvalTimeoutSeconds: 366 * 24 * 3600,
   waitSeconds: 300,
   pageSize: 200,
+  scheduleTimes: 10_000,
+  idempotencyKeyCharacters: 500,
+  partsPerBody: 10_000,
+  submissionBytes: 50 * MiB,
+  deliveriesPerMinute: 60_000,
+  submissionsPerMinute: 600,
+  submissionsPerVisitorAndMinute: 30,
 } as const;
 
 export function describeBytes(bytes: number): string {

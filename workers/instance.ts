@@ -3,10 +3,12 @@ import { pino } from 'pino';
 import { createApp } from '../api/app.ts';
 import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { Engine } from '../domain/runs/engine.ts';
+import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
 import { Vault } from '../domain/vault.ts';
 import { ensureFirstAdmin } from '../domain/workspaces/members.ts';
 import { ModelProvider } from '../llm/provider.ts';
 import { disconnectDatabase } from '../store/database.ts';
+import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
 import { RunChanges } from '../store/runs/changes.ts';
 import { GuardedClient } from '../tools/http/client.ts';
 import { openDatabase, openTemporal } from './connections.ts';
@@ -87,6 +89,7 @@ export async function startInstance(
     const services = {
       ...common,
       http: new GuardedClient(settings.STELLWERK_ALLOW_HOSTS),
+      schedules: new TemporalSchedules(client, taskQueue),
       models: modelsOf(settings),
       patienceMs: settings.STELLWERK_PATIENCE_SECONDS * 1000,
       retentionDays: settings.STELLWERK_RETENTION_DAYS,
@@ -97,6 +100,8 @@ export async function startInstance(
       await workers.stop();
       await Promise.all(attemptsInFlight.values());
     });
+    // This Temporal may be another than the one that held them.
+    await checkAllSchedulesNow();
     await common.engine.scheduleReconciler();
   }
   if (listener) {
@@ -108,7 +113,8 @@ export async function startInstance(
     lifetime.atEnd(() => changes.close());
     // Every held answer listens for the shutdown.
     setMaxListeners(0, lifetime.stopping);
-    listener.serve(createApp({ ...common, changes }, lifetime.stopping));
+    const services = { ...common, changes, publicUrl: settings.url };
+    listener.serve(createApp(services, lifetime.stopping, settings.STELLWERK_PROXIES));
     lifetime.atEnd(() => listener.close());
   }
   if (role === 'start') writeNote(settings.dataDir, 'url', settings.url);

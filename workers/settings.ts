@@ -29,6 +29,7 @@ const Environment = z.object({
   PORT: number(1, 65535).pipe(z.int()).default(4780),
   HOST: z.string().default('127.0.0.1'),
   STELLWERK_URL: address('https://stellwerk.example.com').optional(),
+  STELLWERK_PROXIES: number(0, 10).pipe(z.int()).default(0),
   STELLWERK_DATA: z.string().default('.stellwerk'),
   STELLWERK_ADMIN_KEY: z
     .string()

@@ -1,4 +1,5 @@
 export { reconciler } from './reconciler.ts';
+export { scheduleTick } from './schedule-tick.ts';
 export { supervisor } from './supervisor.ts';
 
 // A run's type is `<key>@<version>`. Temporal gives every type that has no export to the default one.

@@ -2,6 +2,7 @@ import {
   getInstallation,
   getInstallations,
   install,
+  rotateAddress,
   uninstall,
 } from '../../domain/definitions/installations.ts';
 import { getVersion, getVersions, publish } from '../../domain/definitions/versions.ts';
@@ -11,6 +12,8 @@ import {
   getWorkflows,
   putWorkflow,
 } from '../../domain/definitions/workflows.ts';
+import { refuseWrittenSecrets } from '../../domain/triggers/secrets.ts';
+import { getScheduleTimes } from '../../domain/triggers/times.ts';
 import {
   Draft,
   Installation,
@@ -21,6 +24,7 @@ import {
 } from '../../schemas/definitions/publishing.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { ScheduleTimes, TimesQuery } from '../../schemas/triggers/times.ts';
 import { readDefinitionText } from '../bodies.ts';
 import { route } from '../route.ts';
 
@@ -43,8 +47,11 @@ export const workflowRoutes = [
       rawBody: { 'application/yaml': Workflow, 'application/json': Workflow },
       answer: Draft,
     },
-    async ({ member, params, request, response }) =>
-      putWorkflow(member, params.key, await readDefinitionText(request, response)),
+    async ({ member, params, request, response }) => {
+      const source = await readDefinitionText(request, response);
+      refuseWrittenSecrets(source);
+      return putWorkflow(member, params.key, source);
+    },
   ),
   route(
     { method: 'get', path: '/workflows/{key}', summary: 'Get a draft', answer: Draft },
@@ -90,7 +97,7 @@ export const workflowRoutes = [
       body: InstallationRequest,
       answer: Installation,
     },
-    ({ member, params, body }) => install(member, params.key, body),
+    ({ services, member, params, body }) => install(services, member, params.key, body),
   ),
   route(
     {
@@ -99,7 +106,26 @@ export const workflowRoutes = [
       summary: 'Get your installation',
       answer: Installation,
     },
-    ({ member, params }) => getInstallation(member, params.key),
+    ({ services, member, params }) => getInstallation(services, member, params.key),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/workflows/{key}/installation/times',
+      summary: 'List the times of its schedule',
+      query: TimesQuery,
+      answer: ScheduleTimes,
+    },
+    ({ member, params, query }) => getScheduleTimes(member, params.key, query),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/workflows/{key}/installation/rotate',
+      summary: 'Replace the address of its webhook or public form',
+      answer: Installation,
+    },
+    ({ services, member, params }) => rotateAddress(services, member, params.key),
   ),
   route(
     { method: 'delete', path: '/workflows/{key}/installation', summary: 'Remove your installation' },
@@ -113,6 +139,6 @@ export const workflowRoutes = [
       query: PageQuery,
       answer: pageOf(Installation),
     },
-    ({ member, query }) => getInstallations(member, query),
+    ({ services, member, query }) => getInstallations(services, member, query),
   ),
 ];

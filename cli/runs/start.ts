@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { didYouMean } from '../../schemas/check.ts';
 import { Draft, Installation, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import { hasEnded, Run } from '../../schemas/runs/run.ts';
@@ -86,7 +87,7 @@ async function fetchForm({ api, command }: Context, key: string, isDraft: boolea
   }
   if (draft.problems.length) throw new Failure('The draft has problems.', { problems: draft.problems });
   const trigger = Workflow.safeParse(draft.definition).data?.trigger;
-  return trigger && 'fields' in trigger ? trigger.fields : {};
+  return trigger ? fieldsOfTrigger(trigger) : {};
 }
 
 async function fillAndStart(context: Context, start: Start, form: Form, given: JsonObject): Promise<Run> {

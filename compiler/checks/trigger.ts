@@ -1,14 +1,37 @@
 import type { Issue } from '../../schemas/check.ts';
-import type { Outline } from '../outline/types.ts';
+import type { Outline, TriggerOutline } from '../outline/types.ts';
+import { readCron } from '../triggers/cron.ts';
+import { dedupeProblem } from '../triggers/dedupe.ts';
+import { findWrittenSecrets } from '../triggers/secrets.ts';
 
 const withoutAsker = ['manual', 'public_form', 'schedule', 'webhook', 'integration'];
 
 export function* checkTrigger({ trigger, steps }: Outline): Iterable<Issue> {
+  yield* checkSettings(trigger);
+  yield* findWrittenSecrets(trigger.raw);
   if (!withoutAsker.includes(trigger.type ?? '')) return;
   for (const { kind, raw, path } of steps) {
     if (kind !== 'agent' || raw.questions !== true) continue;
     const message =
       'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it';
     yield { path: [...path, 'questions'], message };
+  }
+}
+
+function* checkSettings({ type, raw: { cron, dedupe }, fills }: TriggerOutline): Iterable<Issue> {
+  if (type === 'schedule' && typeof cron === 'string') {
+    const read = readCron(cron);
+    if ('problem' in read) yield { path: ['trigger', 'cron'], message: read.problem };
+  }
+  if (type === 'webhook' && typeof dedupe === 'string') {
+    const message = dedupeProblem(dedupe);
+    if (message) yield { path: ['trigger', 'dedupe'], message };
+  }
+  for (const fill of fills) {
+    if (!fill.declaration?.multiline || !fill.type || fill.type === 'text') continue;
+    yield {
+      path: [...fill.path, 'multiline'],
+      message: 'applies only to the type text. Remove it, or change the type',
+    };
   }
 }

@@ -1,15 +1,25 @@
-import type { JsonObject } from '../../schemas/json.ts';
+import { builtInFields } from '../../schemas/definitions/triggers.ts';
+import { own, type JsonObject } from '../../schemas/json.ts';
 import { textOf } from './loose.ts';
 import { declaredFills } from './step.ts';
-import type { TriggerOutline } from './types.ts';
+import type { Fill, TriggerOutline } from './types.ts';
 
 export function outlineTrigger(raw: JsonObject): TriggerOutline {
-  const fills = declaredFills(raw.fields, ['trigger', 'fields']);
-  const uploads = fills.filter(({ type }) => type === 'file' || type === 'files');
-  return {
-    raw,
-    type: textOf(raw.type),
-    fills,
-    foreign: uploads.map(({ name }) => [name, `the upload "${name}"`]),
-  };
+  const type = textOf(raw.type);
+  const builtIn = Object.entries(own(builtInFields, type ?? '') ?? {});
+  const fills: Fill[] = [
+    ...builtIn.map(([name, field]) => ({ name, path: ['trigger'], type: field.type, optional: false })),
+    ...declaredFills(raw.fields, ['trigger', 'fields']),
+  ];
+  const foreign = fills.flatMap((fill): TriggerOutline['foreign'] => {
+    const source = foreignSourceOf(fill, type);
+    return source ? [[fill.name, source]] : [];
+  });
+  return { raw, type, fills, foreign };
+}
+
+function foreignSourceOf({ name, type }: Fill, trigger: string | undefined): string | undefined {
+  if (trigger === 'webhook') return `the webhook's "${name}"`;
+  if (trigger === 'public_form') return `the public form's "${name}"`;
+  return type === 'file' || type === 'files' ? `the upload "${name}"` : undefined;
 }

@@ -1,33 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import { scheduleOf } from '../../compiler/triggers/times.ts';
 import type { Installation, InstallationRequest } from '../../schemas/definitions/publishing.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import type { Workflow } from '../../schemas/definitions/workflow.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
+  changeInstallation,
   findInstallation,
+  installationIdOf,
   listInstallations,
   removeInstallation,
-  saveInstallation,
   type InstallationRecord,
 } from '../../store/definitions/installations.ts';
 import { findVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
+import type { ApiServices } from '../services.ts';
+import { addressKindOf, newAddress, urlOf } from '../triggers/addresses.ts';
+import { isSigned, openSigningSecret, sealSigningSecret } from '../triggers/secrets.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { usableWorkflow } from './workflows.ts';
 
-async function viewOf({
-  workflow,
-  version,
-  paused,
-  viewers,
-  plan,
-}: InstallationRecord): Promise<Installation> {
+const definitionOf = async ({ plan }: { plan: string }) => (await loadPlan(plan)).workflow;
+
+async function viewOf(services: ApiServices, installation: InstallationRecord): Promise<Installation> {
+  const { workflow, version, paused, viewers } = installation;
+  const { trigger } = await definitionOf(installation);
   return {
     workflow,
     version,
     paused,
     viewers,
-    fields: fieldsOfTrigger((await loadPlan(plan)).workflow.trigger),
+    fields: fieldsOfTrigger(trigger),
+    ...(trigger.type === 'webhook' && { webhookUrl: urlOf(services, installation, trigger.type) }),
+    ...(isSigned(trigger) && { hasSigningSecret: !!openSigningSecret(services.vault, installation) }),
+    ...(trigger.type === 'public_form' && { formUrl: urlOf(services, installation, trigger.type) }),
   };
 }
 
@@ -42,45 +50,93 @@ async function idsOfViewers(workspace: string, names: string[]): Promise<string[
   return members.flatMap((member) => member?.id ?? []);
 }
 
+/** Only a schedule that goes on as it was still owes the run of a tick that is due. */
+async function goesOn(before: InstallationRecord, definition: Workflow): Promise<boolean> {
+  return !before.paused && isDeepStrictEqual(scheduleOf(await definitionOf(before)), scheduleOf(definition));
+}
+
+async function versionToInstall(member: Member, key: string, wanted: number | undefined) {
+  const { _id: workflowId, published } = await usableWorkflow(member, key);
+  if (!published) throw new Refusal('conflict', `"${key}" has no version yet. Publish it first.`);
+  const version = wanted ?? published.version;
+  const plan = await findVersion(workflowId, version);
+  if (!plan)
+    throw invalid([{ path: 'version', message: `does not exist; the newest is ${published.version}` }]);
+  return { workflowId, workflow: key, version, plan: plan._id };
+}
+
+/** Needs only MongoDB. The reconciler tells Temporal of a schedule. */
 export async function install(
+  services: ApiServices,
   member: Member,
   key: string,
-  request: InstallationRequest,
+  { version, paused, viewers, signingSecret }: InstallationRequest,
 ): Promise<Installation> {
-  const workflow = await usableWorkflow(member, key);
-  if (!workflow.published) throw new Refusal('conflict', `"${key}" has no version yet. Publish it first.`);
-  const version = request.version ?? workflow.published.version;
-  const plan = await findVersion(workflow._id, version);
-  if (!plan) {
-    throw invalid([
-      { path: 'version', message: `does not exist; the newest is ${workflow.published.version}` },
-    ]);
+  const { vault } = services;
+  const chosen = await versionToInstall(member, key, version);
+  const definition = await definitionOf(chosen);
+  if (signingSecret && !isSigned(definition.trigger)) {
+    const message =
+      'would check nothing, since this version has no webhook with a "signature". Add one first';
+    throw invalid([{ path: 'signingSecret', message }]);
   }
-  const before = await findInstallation(workflow._id, member.id);
-  const installation: InstallationRecord = {
+  const viewerIds = viewers && (await idsOfViewers(member.workspace, viewers));
+  const id = installationIdOf(chosen.workflowId, member.id);
+  const kind = addressKindOf(definition.trigger);
+  const installation = await changeInstallation(id, async (before) => ({
+    _id: id,
     ...ownerOf(member),
-    workflowId: workflow._id,
-    workflow: key,
-    version,
-    plan: plan._id,
-    paused: request.paused ?? before?.paused ?? false,
-    viewers: request.viewers
-      ? await idsOfViewers(member.workspace, request.viewers)
-      : (before?.viewers ?? []),
-  };
-  await saveInstallation(installation);
-  return viewOf(installation);
+    ...chosen,
+    paused: paused ?? before?.paused ?? false,
+    viewers: viewerIds ?? before?.viewers ?? [],
+    addresses: { ...(kind && { [kind]: newAddress(vault, id) }), ...before?.addresses },
+    sealedSigningSecret: signingSecret
+      ? sealSigningSecret(vault, id, signingSecret)
+      : before?.sealedSigningSecret,
+    firedUntil: before && (await goesOn(before, definition)) ? before.firedUntil : new Date(),
+    checkAt: scheduleOf(definition) && new Date(),
+  }));
+  return viewOf(services, installation);
 }
 
-export async function getInstallation(member: Member, key: string): Promise<Installation> {
+/** The old address stops working at once. */
+export async function rotateAddress(
+  services: ApiServices,
+  member: Member,
+  key: string,
+): Promise<Installation> {
+  const id = installationIdOf((await usableWorkflow(member, key))._id, member.id);
+  const installation = await changeInstallation(id, async (before) => {
+    if (!before) throw notFound(`installation of "${key}"`);
+    const kind = addressKindOf((await definitionOf(before)).trigger);
+    if (!kind)
+      throw new Refusal('conflict', `"${key}" has no address: it is neither a webhook nor a public form.`);
+    return { ...before, addresses: { ...before.addresses, [kind]: newAddress(services.vault, id) } };
+  });
+  return viewOf(services, installation);
+}
+
+export async function ownInstallation(member: Member, key: string): Promise<InstallationRecord> {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);
   if (!installation) throw notFound(`installation of "${key}"`);
-  return viewOf(installation);
+  return installation;
 }
 
-export async function getInstallations(member: Member, query: PageQuery): Promise<Page<Installation>> {
+export async function getInstallation(
+  services: ApiServices,
+  member: Member,
+  key: string,
+): Promise<Installation> {
+  return viewOf(services, await ownInstallation(member, key));
+}
+
+export async function getInstallations(
+  services: ApiServices,
+  member: Member,
+  query: PageQuery,
+): Promise<Page<Installation>> {
   const { items, next } = await listInstallations(member.id, query);
-  return { items: await Promise.all(items.map(viewOf)), next };
+  return { items: await Promise.all(items.map((item) => viewOf(services, item))), next };
 }
 
 export async function uninstall(member: Member, key: string): Promise<void> {

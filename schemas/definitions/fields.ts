@@ -14,6 +14,7 @@ export type Field = z.infer<typeof Field>;
 export const FormField = Field.extend({
   required: z.boolean().default(true),
   mustBeTrue: z.boolean().optional().describe('Makes a `boolean` a consent box.'),
+  multiline: z.boolean().optional().describe('Gives a `text` a box of several lines.'),
 });
 export type FormField = z.infer<typeof FormField>;
 

@@ -38,6 +38,13 @@ export const InstallationRequest = z.strictObject({
   connections: z.strictObject({}).optional().describe('No tool of this version needs a connection.'),
   paused: z.boolean().optional().describe('Pauses triggers that fire by themselves, not starts by hand.'),
   viewers: z.array(z.string()).max(200).optional().describe('Members who may see the runs that follow.'),
+  signingSecret: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe('For a webhook with a `signature`. It is kept until replaced, and never shown.'),
 });
 export type InstallationRequest = z.infer<typeof InstallationRequest>;
 
@@ -48,6 +55,9 @@ export const Installation = z
     paused: z.boolean(),
     viewers: z.array(z.string()),
     fields: z.record(z.string(), FormField).describe('The form of the installed version.'),
+    webhookUrl: z.string().optional().describe('A secret: whoever has it can start runs.'),
+    hasSigningSecret: z.boolean().optional().describe('For a webhook with a `signature`.'),
+    formUrl: z.string().optional().describe('The page of a public form.'),
   })
   .meta({ id: 'Installation' });
 export type Installation = z.infer<typeof Installation>;

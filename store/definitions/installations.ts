@@ -1,19 +1,48 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import { ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import {
+  Mixed,
+  ownedPaths,
+  readPage,
+  required,
+  schemaOptions,
+  unlessDuplicate,
+  type Owned,
+} from '../database.ts';
+import { newId } from '../ids.ts';
+
+/** The secret part of an address. The hash finds it, and the sealed token shows it to its owner. */
+export interface Address {
+  hash: string;
+  sealed: string;
+}
+
+export type AddressKind = 'webhook' | 'public_form';
 
 export interface InstallationRecord extends Owned {
+  _id: string;
   workflowId: string;
   workflow: string;
   version: number;
   plan: string;
   paused: boolean;
   viewers: string[];
+  /** One of each kind, so that the published address of a form never opens a later version's webhook. */
+  addresses?: Partial<Record<AddressKind, Address>>;
+  sealedSigningSecret?: string | null;
+  /** Its schedule owes no run up to this time. */
+  firedUntil?: Date;
+  /** When the reconciler brings Temporal in line. Set as long as Temporal may hold a schedule for it. */
+  checkAt?: Date | null;
+  /** It is gone for users, and stays until Temporal has dropped its schedule. */
+  removed?: boolean;
+  /** New with every change by a user. */
+  revision?: string;
 }
 
 const Installations = mongoose.model(
   'Installation',
-  new mongoose.Schema<InstallationRecord & { _id: string }>(
+  new mongoose.Schema<InstallationRecord>(
     {
       ...ownedPaths,
       workflowId: required,
@@ -22,22 +51,42 @@ const Installations = mongoose.model(
       plan: required,
       paused: Boolean,
       viewers: [String],
+      addresses: Mixed,
+      sealedSigningSecret: String,
+      firedUntil: Date,
+      checkAt: Date,
+      removed: Boolean,
+      revision: String,
     },
     schemaOptions,
   )
     .index({ workflowId: 1 })
-    .index({ owner: 1, workflow: 1 }),
+    .index({ owner: 1, workflow: 1 })
+    .index({ 'addresses.webhook.hash': 1 }, { sparse: true })
+    .index({ 'addresses.public_form.hash': 1 }, { sparse: true })
+    .index({ checkAt: 1 }),
   'installations',
 );
 
-const idOf = (workflowId: string, owner: string) => `${workflowId}/${owner}`;
+const present = { removed: { $ne: true } };
+const asRead = ({ _id, revision }: InstallationRecord) => ({ _id, revision: revision ?? { $exists: false } });
+
+export const installationIdOf = (workflowId: string, owner: string): string => `${workflowId}/${owner}`;
 
 export function findInstallation(workflowId: string, owner: string): Promise<InstallationRecord | null> {
-  return Installations.findById(idOf(workflowId, owner)).lean();
+  return findInstallationById(installationIdOf(workflowId, owner));
+}
+
+export function findInstallationById(id: string): Promise<InstallationRecord | null> {
+  return Installations.findOne({ _id: id, ...present }).lean();
+}
+
+export function findInstallationAt(kind: AddressKind, hash: string): Promise<InstallationRecord | null> {
+  return Installations.findOne({ [`addresses.${kind}.hash`]: hash, ...present }).lean();
 }
 
 export function listInstallations(owner: string, query: PageQuery): Promise<Page<InstallationRecord>> {
-  const filter = { owner, workflow: { $gt: query.cursor ?? '' } };
+  const filter = { owner, workflow: { $gt: query.cursor ?? '' }, ...present };
   return readPage<InstallationRecord>(
     query,
     (count) => Installations.find(filter).sort({ workflow: 1 }).limit(count).lean(),
@@ -45,19 +94,71 @@ export function listInstallations(owner: string, query: PageQuery): Promise<Page
   );
 }
 
-export async function saveInstallation(installation: InstallationRecord): Promise<void> {
-  const _id = idOf(installation.workflowId, installation.owner);
-  await Installations.updateOne({ _id }, installation, { upsert: true });
+/** Makes or changes an installation. `change` runs again if someone else was faster. */
+export async function changeInstallation(
+  id: string,
+  change: (before: InstallationRecord | undefined) => Promise<InstallationRecord>,
+): Promise<InstallationRecord> {
+  for (;;) {
+    const stored = await Installations.findById(id).lean();
+    const changed = await change(stored && !stored.removed ? stored : undefined);
+    const checkAt = (changed.checkAt ?? stored?.checkAt) ? new Date() : null;
+    const record = { ...changed, checkAt, removed: false, revision: newId('rev') };
+    if (await (stored ? replace(stored, record) : unlessDuplicate(Installations.create(record))))
+      return record;
+  }
+}
+
+async function replace(stored: InstallationRecord, { firedUntil = new Date(), ...rest }: InstallationRecord) {
+  // A tick may have moved `firedUntil` on since the record was read.
+  const { matchedCount } = await Installations.updateOne(asRead(stored), {
+    $set: rest,
+    $max: { firedUntil },
+  });
+  return matchedCount === 1;
+}
+
+export async function noteFired(id: string, time: Date): Promise<void> {
+  await Installations.updateOne({ _id: id }, { $max: { firedUntil: time } });
+}
+
+/** Removed ones included. */
+export function findInstallationsToCheck(count: number): Promise<InstallationRecord[]> {
+  return Installations.find({ checkAt: { $lte: new Date() } })
+    .sort({ checkAt: 1 })
+    .limit(count)
+    .lean();
+}
+
+/** Leaves one that changed meanwhile due. A removed one that needs no further check is dropped. */
+export async function setNextCheck(installation: InstallationRecord, checkAt: Date | null): Promise<void> {
+  if (installation.removed && !checkAt) await Installations.deleteOne(asRead(installation));
+  else await Installations.updateOne(asRead(installation), { checkAt });
+}
+
+export async function checkAllSchedulesNow(): Promise<void> {
+  await Installations.updateMany({ checkAt: { $ne: null } }, { checkAt: new Date() });
 }
 
 export async function pauseAllInstallations(): Promise<void> {
   await Installations.updateMany({}, { paused: true });
 }
 
-export async function removeInstallation(workflowId: string, owner: string): Promise<void> {
-  await Installations.deleteOne({ _id: idOf(workflowId, owner) });
+async function removeAll(filter: { _id: string } | { workflowId: string }): Promise<void> {
+  await Installations.deleteMany({ ...filter, checkAt: null });
+  const emptied = { addresses: {}, sealedSigningSecret: null };
+  await Installations.updateMany(filter, {
+    ...emptied,
+    removed: true,
+    checkAt: new Date(),
+    revision: newId('rev'),
+  });
 }
 
-export async function removeInstallationsOf(workflowId: string): Promise<void> {
-  await Installations.deleteMany({ workflowId });
+export function removeInstallation(workflowId: string, owner: string): Promise<void> {
+  return removeAll({ _id: installationIdOf(workflowId, owner) });
+}
+
+export function removeInstallationsOf(workflowId: string): Promise<void> {
+  return removeAll({ workflowId });
 }

@@ -1,0 +1,106 @@
+import { Router, type Request, type RequestHandler, type Response } from 'express';
+import { ipKeyGenerator } from 'express-rate-limit';
+import { invalid, Refusal } from '../../domain/errors.ts';
+import { holdsFiles } from '../../domain/files.ts';
+import type { ApiServices } from '../../domain/services.ts';
+import { addressPaths, findEntrance, refuseIfPaused } from '../../domain/triggers/addresses.ts';
+import { submitForm, type PublicForm, type Submission } from '../../domain/triggers/forms.ts';
+import { isJsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import { sendJson } from '../bodies.ts';
+import { explain } from '../errors.ts';
+import { idempotencyKeyIn, readContent } from './content.ts';
+import { failurePage, formPage, pageIdName, thanksOf, thanksPage } from './page/pages.ts';
+import { readPayload } from './payload.ts';
+import { perMinute } from './rates.ts';
+
+const path = `${addressPaths.public_form}/:token`;
+
+const pageHeaders = {
+  'Content-Security-Policy':
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'self'",
+  // Not `no-store`, with which going back would lose what was typed.
+  'Cache-Control': 'private, no-cache',
+  'X-Robots-Tag': 'noindex',
+};
+
+const tokenOf = ({ params }: Request) => String(params.token);
+const wantsJson = (request: Request) =>
+  !!request.is(['json', '+json']) || request.accepts('html', 'json') === 'json';
+
+async function readSubmission(request: Request, { trigger }: PublicForm): Promise<Submission> {
+  const takesFiles = Object.values(trigger.fields).some(holdsFiles) && request.is('multipart');
+  const payload = await readPayload(
+    await readContent(request, takesFiles ? limits.submissionBytes : limits.requestBytes),
+  );
+  if (!isJsonObject(payload.value))
+    throw new Refusal('unsupported', 'A form takes its fields urlencoded, as multipart or as a JSON object.');
+  const { [pageIdName]: pageId, ...values } = payload.value;
+  return {
+    values,
+    uploads: payload.format === 'form' ? payload.uploads : [],
+    isTyped: payload.format === 'form',
+    pageId: typeof pageId === 'string' ? pageId : undefined,
+    idempotencyKey: idempotencyKeyIn(request),
+  };
+}
+
+/** The pages of public forms. They show nothing of a run, not even its id. */
+export function publicForms(services: ApiServices): Router {
+  const countVisitor = perMinute(
+    limits.submissionsPerVisitorAndMinute,
+    'submissions from one visitor',
+    (request) => `${tokenOf(request)} ${ipKeyGenerator(request.ip ?? '')}`,
+  );
+  const countAll = perMinute(limits.submissionsPerMinute, 'submissions', tokenOf);
+
+  /** Finds the form, and shows a person any failure as a page. */
+  const atForm =
+    (
+      serve: (form: PublicForm, request: Request, response: Response) => Promise<void> | void,
+    ): RequestHandler =>
+    async (request, response) => {
+      let form: PublicForm | undefined;
+      response.set(pageHeaders);
+      try {
+        form = await findEntrance('public_form', tokenOf(request));
+        await serve(form, request, response);
+      } catch (error) {
+        if (wantsJson(request)) throw error;
+        const { status } = explain(error, request, services.log);
+        response.status(status).send(failurePage(form, status));
+      }
+    };
+
+  return Router()
+    .get(
+      path,
+      atForm((form, request, response) => {
+        const isSent = 'sent' in request.query;
+        if (!isSent) refuseIfPaused(form);
+        response.send(isSent ? thanksPage(form) : formPage(form));
+      }),
+    )
+    .post(
+      path,
+      atForm(async (form, request, response) => {
+        refuseIfPaused(form);
+        // In this order, so that one visitor cannot use up everyone's share.
+        await countVisitor(request, response);
+        await countAll(request, response);
+        const submission = await readSubmission(request, form);
+        const problems = await submitForm(services, form, submission);
+        if (wantsJson(request)) {
+          if (problems.length)
+            throw invalid(problems.map(({ field, message }) => ({ path: formatPath([field]), message })));
+          sendJson(response.status(202), { thanks: thanksOf(form) });
+        } else if (problems.length) {
+          response.status(422).send(formPage(form, submission, problems));
+        } else {
+          // A page of its own, so that reloading it sends nothing.
+          response.redirect(303, '?sent');
+        }
+      }),
+    );
+}

@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { Trigger, TriggerOf } from '../../schemas/definitions/triggers.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import {
+  findInstallationAt,
+  type Address,
+  type AddressKind,
+  type InstallationRecord,
+} from '../../store/definitions/installations.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { Refusal } from '../errors.ts';
+import type { ApiServices } from '../services.ts';
+import type { Vault } from '../vault.ts';
+import { entitledOwnerOf } from './start.ts';
+
+export const addressPaths = { webhook: '/hooks', public_form: '/forms' } as const;
+
+/** An installation as strangers reach it. */
+export interface Entrance<Kind extends AddressKind> {
+  installation: InstallationRecord;
+  owner: Member;
+  plan: Plan;
+  trigger: TriggerOf<Kind>;
+}
+
+const placeOf = (installation: string) => `address/${installation}`;
+
+export function addressKindOf({ type }: Trigger): AddressKind | undefined {
+  return type === 'webhook' || type === 'public_form' ? type : undefined;
+}
+
+export function newAddress(vault: Vault, installation: string): Address {
+  const token = randomBytes(20).toString('hex');
+  return { hash: fingerprint(token), sealed: vault.seal(token, placeOf(installation)) };
+}
+
+/** Undefined if it was made under another STELLWERK_SECRET. It still works then, until it is rotated. */
+export function urlOf(
+  { vault, publicUrl }: ApiServices,
+  { _id, addresses }: InstallationRecord,
+  kind: AddressKind,
+): string | undefined {
+  const address = addresses?.[kind];
+  const token = address && vault.open(address.sealed, placeOf(_id));
+  return token && `${publicUrl}${addressPaths[kind]}/${token}`;
+}
+
+/** A wrong address, a removed installation and an owner who lost access all look the same from outside. */
+export async function findEntrance<Kind extends AddressKind>(
+  kind: Kind,
+  token: string,
+): Promise<Entrance<Kind>> {
+  const installation = await findInstallationAt(kind, fingerprint(token));
+  const owner = installation && (await entitledOwnerOf(installation));
+  const plan = owner && (await loadPlan(installation.plan));
+  if (!installation || !owner || plan?.workflow.trigger.type !== kind)
+    throw new Refusal(
+      'not_found',
+      'Nothing is installed at this address. Ask its owner for the current one.',
+    );
+  return { installation, owner, plan, trigger: plan.workflow.trigger as TriggerOf<Kind> };
+}
+
+export function refuseIfPaused({ installation }: { installation: InstallationRecord }): void {
+  if (installation.paused)
+    throw new Refusal(
+      'conflict',
+      'This workflow is paused, so no run was started. Its owner can unpause it.',
+    );
+}

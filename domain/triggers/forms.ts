@@ -1,0 +1,125 @@
+import { createHash } from 'node:crypto';
+import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { removeFile } from '../../store/files.ts';
+import { findRunByIdempotencyKey, isFileInUse } from '../../store/runs/runs.ts';
+import { excessOf, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
+import { readEntry, readInput } from '../runs/input.ts';
+import type { ApiServices } from '../services.ts';
+import type { Entrance } from './addresses.ts';
+import { idempotencyKeyOf, startTriggeredRun } from './start.ts';
+
+export type PublicForm = Entrance<'public_form'>;
+
+export interface FieldUpload extends Upload {
+  field: string;
+}
+
+export interface Submission {
+  values: JsonObject;
+  uploads: FieldUpload[];
+  /** The values are an HTML form's: all are text, and a box without a tick is left out. */
+  isTyped: boolean;
+  /** New with each loading of the page, and so the same for a double click. */
+  pageId?: string;
+  idempotencyKey?: string;
+}
+
+export interface FieldProblem {
+  field: string;
+  /** Lets a page say it in its own language. */
+  kind: 'unknown' | 'missing' | 'unreadable';
+  message: string;
+}
+
+type Checked = { value: Json } | Omit<FieldProblem, 'field'>;
+
+const missing = { kind: 'missing', message: 'is required' } as const;
+const isBlank = (value: Json) => value === null || (typeof value === 'string' && !value.trim());
+const noFile = () => Promise.resolve(undefined);
+
+/** Starts a run, unless this is a repeat. With problems, nothing is stored. */
+export async function submitForm(
+  services: ApiServices,
+  form: PublicForm,
+  submission: Submission,
+): Promise<FieldProblem[]> {
+  const { fields } = form.trigger;
+  const named = new Set([...Object.keys(submission.values), ...submission.uploads.map(({ field }) => field)]);
+  const problems = [...named]
+    .filter((name) => !own(fields, name))
+    .map((field): FieldProblem => ({ field, kind: 'unknown', message: 'is no field of the form' }));
+  const values: JsonObject = {};
+  for (const [name, field] of Object.entries(fields)) {
+    const checked = await checkField(name, field, submission);
+    if ('value' in checked) values[name] = checked.value;
+    else problems.push({ field: name, ...checked });
+  }
+  if (problems.length === 0) await startOnce(services, form, { ...submission, values });
+  return problems;
+}
+
+async function checkField(
+  name: string,
+  field: FormField,
+  { values, uploads, isTyped }: Submission,
+): Promise<Checked> {
+  const unreadable = (message: string) => ({ kind: 'unreadable', message }) as const;
+  const files = uploads.filter((upload) => upload.field === name);
+  let value = own(values, name) ?? null;
+  if (holdsFiles(field)) {
+    // Never an id: it would let a stranger put one of the owner's files into a run.
+    if (!isBlank(value)) return unreadable('takes an upload. Send it as multipart/form-data');
+    const flaw = excessOf(field, files.length) ?? files.map(flawOf).find(Boolean);
+    if (flaw) return unreadable(flaw);
+    return files.length === 0 && field.required ? missing : { value: null };
+  }
+  if (files.length) return unreadable('takes no file');
+  if (isTyped && field.type === 'boolean') value ??= false;
+  if (isTyped && field.type === 'json' && typeof value === 'string' && !isBlank(value)) {
+    try {
+      value = parseForeignJson(value);
+    } catch (error) {
+      return unreadable(`is not valid JSON: ${(error as Error).message}`);
+    }
+  }
+  const entry = await readEntry(noFile, field, value);
+  if (!('problem' in entry)) return { value };
+  return isBlank(value) ? missing : unreadable(entry.problem);
+}
+
+/** The content counts too: whoever goes back, changes something and sends it again means a second run. */
+function keyOf(
+  { installation }: PublicForm,
+  { values, uploads, pageId, idempotencyKey }: Submission,
+): string | undefined {
+  if (idempotencyKey) return idempotencyKeyOf(installation, 'header', idempotencyKey);
+  if (!pageId) return undefined;
+  const files = uploads.map(({ field, name, bytes }) => [
+    field,
+    name,
+    createHash('sha256').update(bytes).digest('hex'),
+  ]);
+  return idempotencyKeyOf(installation, 'page', pageId, values, files);
+}
+
+async function startOnce(services: ApiServices, form: PublicForm, submission: Submission): Promise<void> {
+  const idempotencyKey = keyOf(form, submission);
+  if (idempotencyKey && (await findRunByIdempotencyKey(idempotencyKey))) return;
+  const stored = new Map<string, FileRef>();
+  try {
+    const ids = new Map<string, string[]>();
+    for (const upload of submission.uploads) {
+      const file = await uploadFile(form.owner, upload);
+      stored.set(file.id, file);
+      ids.set(upload.field, [...(ids.get(upload.field) ?? []), file.id]);
+    }
+    const given = { ...submission.values, ...Object.fromEntries(ids) };
+    const entered = await readInput(form.plan, given, (id) => Promise.resolve(stored.get(id)));
+    const { isNew } = await startTriggeredRun(services, form.installation, { ...entered, idempotencyKey });
+    if (isNew) stored.clear();
+  } finally {
+    // A start that reported a failure may have stored its run all the same.
+    for (const id of stored.keys()) if (!(await isFileInUse(id))) await removeFile(id);
+  }
+}

@@ -1,0 +1,32 @@
+import { objectOf } from '../../compiler/outline/loose.ts';
+import { parseSource, withLines } from '../../compiler/source.ts';
+import { findWrittenSecrets } from '../../compiler/triggers/secrets.ts';
+import { toProblems } from '../../schemas/check.ts';
+import type { Trigger } from '../../schemas/definitions/triggers.ts';
+import type { InstallationRecord } from '../../store/definitions/installations.ts';
+import { invalid } from '../errors.ts';
+import type { Vault } from '../vault.ts';
+
+const placeOf = (installation: string) => `signing-secret/${installation}`;
+
+export function isSigned(trigger: Trigger): boolean {
+  return trigger.type === 'webhook' && trigger.signature !== undefined;
+}
+
+export function sealSigningSecret(vault: Vault, installation: string, secret: string): string {
+  return vault.seal(secret, placeOf(installation));
+}
+
+export function openSigningSecret(
+  vault: Vault,
+  { _id, sealedSigningSecret }: InstallationRecord,
+): string | undefined {
+  return sealedSigningSecret ? vault.open(sealedSigningSecret, placeOf(_id)) : undefined;
+}
+
+/** The one problem for which a draft is not saved: others could read and export it. */
+export function refuseWrittenSecrets(source: string): void {
+  const parsed = parseSource(source);
+  const found = parsed.ok ? [...findWrittenSecrets(objectOf(objectOf(parsed.value).trigger))] : [];
+  if (found.length) throw invalid(withLines(source, toProblems(found)));
+}

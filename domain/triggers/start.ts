@@ -1,0 +1,36 @@
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { ownedBy } from '../../store/database.ts';
+import type { InstallationRecord } from '../../store/definitions/installations.ts';
+import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { findMember } from '../../store/workspaces/members.ts';
+import { inBackground } from '../runs/follow-up.ts';
+import { createRun, type NewRun } from '../runs/new-run.ts';
+import type { ApiServices } from '../services.ts';
+import { mayUse } from '../workspaces/access.ts';
+
+/** The owner, if they are still a member and may still use the workflow. */
+export async function entitledOwnerOf(installation: InstallationRecord): Promise<Member | undefined> {
+  const [owner, workflow] = await Promise.all([
+    findMember(installation.workspace, installation.owner),
+    findWorkflow(installation.workspace, installation.workflow),
+  ]);
+  return owner && workflow?._id === installation.workflowId && mayUse(owner, workflow) ? owner : undefined;
+}
+
+/** Starts of one installation with the same `identity` are one run, whatever its version or address. */
+export function idempotencyKeyOf({ _id }: InstallationRecord, ...identity: unknown[]): string {
+  return fingerprint([_id, ...identity]);
+}
+
+/** Once this returns, the run is in MongoDB and will be carried out, whether or not Temporal is up. */
+export async function startTriggeredRun(
+  { engine, log }: Pick<ApiServices, 'engine' | 'log'>,
+  installation: InstallationRecord,
+  entered: Pick<NewRun, 'input' | 'fields' | 'files' | 'idempotencyKey'>,
+): Promise<{ id: string; isNew: boolean }> {
+  const { plan, version, viewers } = installation;
+  const { run, isNew } = await createRun({ ...ownedBy(installation), plan, version, viewers, ...entered });
+  if (isNew) inBackground(log, run._id, engine.start(run));
+  return { id: run._id, isNew };
+}

@@ -1,0 +1,91 @@
+import { MONTHS, ScheduleNotFoundError, type CalendarSpec, type Client } from '@temporalio/client';
+import type { Tick } from '../../schemas/triggers/tick.ts';
+import type { InstallationRecord } from '../../store/definitions/installations.ts';
+import { fingerprint } from '../../store/ids.ts';
+
+const callTimeoutMs = 5000;
+
+/** The one Temporal schedule of each installation. Every call is safe to repeat. */
+export class TemporalSchedules {
+  constructor(
+    private readonly client: Client,
+    private readonly taskQueue: string,
+  ) {}
+
+  /**
+   * Temporal gets instants and not the cron, which it would read otherwise: it needs both day fields to
+   * match, drops a time that the clocks skip, and fires twice at one that they repeat.
+   */
+  async put(installation: InstallationRecord, times: number[], note: string): Promise<void> {
+    const scheduleId = this.idOf(installation);
+    const tick: Tick = { installation: installation._id };
+    const schedule = {
+      spec: { calendars: calendarsOf(times) },
+      // After an outage two ticks are enough, since each starts only what is still due.
+      policies: { overlap: 'BUFFER_ONE', catchupWindow: '365 days' } as const,
+      state: { paused: installation.paused, note },
+      action: {
+        type: 'startWorkflow' as const,
+        workflowType: 'scheduleTick',
+        workflowId: scheduleId,
+        taskQueue: this.taskQueue,
+        args: [tick],
+      },
+    };
+    if (await this.ifPresent(() => this.client.schedule.getHandle(scheduleId).update(() => schedule))) return;
+    await this.bounded(() => this.client.schedule.create({ scheduleId, ...schedule }));
+  }
+
+  async remove(installation: InstallationRecord): Promise<void> {
+    await this.ifPresent(() => this.client.schedule.getHandle(this.idOf(installation)).delete());
+  }
+
+  private idOf({ _id, workflow }: InstallationRecord): string {
+    return `${this.taskQueue}-${workflow}-${fingerprint(_id)}`;
+  }
+
+  private bounded<T>(call: () => Promise<T>): Promise<T> {
+    return this.client.withDeadline(Date.now() + callTimeoutMs, call);
+  }
+
+  /** False if there is no such schedule. */
+  private ifPresent(call: () => Promise<void>): Promise<boolean> {
+    return this.bounded(call).then(
+      () => true,
+      (error: unknown) => {
+        if (error instanceof ScheduleNotFoundError) return false;
+        throw error;
+      },
+    );
+  }
+}
+
+type Unit = 'minute' | 'hour' | 'dayOfMonth' | 'month' | 'year';
+type Calendar = Record<Unit, number[]>;
+
+/** Calendars in UTC that match exactly these instants, and few of them. */
+function calendarsOf(times: number[]): CalendarSpec[] {
+  const single = times.map((time): Calendar => {
+    const date = new Date(time);
+    return {
+      minute: [date.getUTCMinutes()],
+      hour: [date.getUTCHours()],
+      dayOfMonth: [date.getUTCDate()],
+      month: [date.getUTCMonth()],
+      year: [date.getUTCFullYear()],
+    };
+  });
+  return (['minute', 'hour', 'dayOfMonth', 'month'] as const)
+    .reduce(joinAlong, single)
+    .map((calendar) => ({ ...calendar, month: MONTHS.filter((_, index) => calendar.month.includes(index)) }));
+}
+
+/** Joins the calendars that differ only in `unit`. */
+function joinAlong(calendars: Calendar[], unit: Unit): Calendar[] {
+  const joined = new Map<string, Calendar>();
+  for (const calendar of calendars) {
+    const rest = JSON.stringify({ ...calendar, [unit]: null });
+    joined.set(rest, { ...calendar, [unit]: [...(joined.get(rest)?.[unit] ?? []), ...calendar[unit]] });
+  }
+  return [...joined.values()];
+}

@@ -1,0 +1,4 @@
+/** All that Temporal knows of a scheduled start. */
+export interface Tick {
+  installation: string;
+}
