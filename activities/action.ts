@@ -1,3 +1,4 @@
+import { ValueError } from '../compiler/errors.ts';
 import { namesUsedBy } from '../compiler/templates/references.ts';
 import { renderFill } from '../compiler/templates/render.ts';
 import { checkToolInput } from '../compiler/tool-input.ts';
@@ -7,7 +8,7 @@ import { StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
 import { endRun, finishStep } from '../domain/runs/advance.ts';
 import { mergeOrigins, originsOfFields, withoutValues } from '../domain/runs/fields.ts';
 import type { ActionStep } from '../schemas/definitions/steps.ts';
-import type { JsonObject } from '../schemas/json.ts';
+import type { Json, JsonObject } from '../schemas/json.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { Move } from '../schemas/runs/execution.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
@@ -44,10 +45,21 @@ async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inp
   const { input, result, approved, lost } = made;
   const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
   const scope = await step.scope(namesUsedBy(action.fills), { input, result, approval });
+  const fill = (template: Json) => {
+    try {
+      return renderFill(template, scope);
+    } catch (error) {
+      if (!(error instanceof ValueError) || step.tool(action.tool).readOnly) throw error;
+      // Taken for a failed write, it would be made again: by a person, or by a loop that misses its other fills.
+      const message = `${action.tool} succeeded and must not be repeated, but its answer cannot be used: ${error.message}`;
+      if (action.onFailure === 'continue') return { noValue: message };
+      throw new StepFailure(message);
+    }
+  };
   const fills: Fields = {};
   for (const [name, template] of Object.entries(action.fills)) {
     const used = namesUsedBy(template);
-    const filled = lost && used.includes('result') ? { noValue: lost } : renderFill(template, scope);
+    const filled = lost && used.includes('result') ? { noValue: lost } : fill(template);
     const origins = mergeOrigins(
       originsOfFields(step.run, used),
       used.includes('input') ? inputOrigins : [],

@@ -61,7 +61,10 @@ export function createActivities(services: WorkerServices) {
           await settleSignal(run, signal);
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
-          log.warn({ run, signal: signal.name, cause: error.message }, 'A signal was ignored.');
+          log.warn(
+            { run, signal: signal.name, cause: error.kind, at: error.problems?.map(({ path }) => path) },
+            'A signal was ignored.',
+          );
         }
         return done;
       }),

@@ -1,4 +1,4 @@
-import { didYouMean, inspectShape, toProblems, type Checked, type Issue } from '../schemas/check.ts';
+import { closest, didYouMean, inspectShape, toProblems, type Checked, type Issue } from '../schemas/check.ts';
 import { Integration, type HttpTool } from '../schemas/definitions/integration.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../schemas/json.ts';
@@ -125,11 +125,13 @@ function checkSchema(schema: JsonObject, path: Path): Issue[] {
 /** A misspelt destination would leave the real one unguarded. */
 function* checkDestinations(tool: JsonObject, path: Path): Iterable<Issue> {
   const schema = completeSchema(objectOf(tool.input), textOf(tool.path) ?? '');
-  if (schema.additionalProperties !== false || schema.patternProperties) return;
+  const isClosed = schema.additionalProperties === false && !schema.patternProperties;
   const names = Object.keys(objectOf(schema.properties));
   for (const [index, destination] of listOf(tool.destinations).entries()) {
     if (typeof destination !== 'string' || names.some((name) => `${destination}.`.startsWith(`${name}.`)))
       continue;
+    const unguarded = names.filter((name) => !listOf(tool.destinations).includes(name));
+    if (!isClosed && !closest(destination, unguarded)) continue;
     const remedy = didYouMean(destination, names, 'Add it to "input"');
     yield {
       path: [...path, 'destinations', index],

@@ -3,9 +3,11 @@ import type { ConditionStep } from '../schemas/definitions/steps.ts';
 import type { Json } from '../schemas/json.ts';
 import { ValueError } from './errors.ts';
 import { describeAbsence, follow, lookUp, splitPath, type Scope } from './scope.ts';
+import { isTemplate } from './templates/parse.ts';
 import { namesUsedBy } from './templates/references.ts';
 import { render } from './templates/render.ts';
 import { asText, equals, order } from './values/compare.ts';
+import { readNumber } from './values/numbers.ts';
 import { quote, type Reading } from './values/text.ts';
 
 export function choosePath({ rules, otherwise }: ConditionStep, scope: Scope): string | undefined {
@@ -29,9 +31,20 @@ export function matches(
     throw new ValueError(`${describeAbsence(path, scope).replace(/[.!?]?$/, '.')} ${remedy}`);
   }
 
-  const verdict = apply(op, actual, render(value, scope) ?? null, scope);
+  const expected = render(value, scope) ?? null;
+  const bound = isOrdering(op) && isTemplate(value) ? asBound(expected, actual) : { value: expected };
+  const verdict = 'value' in bound ? apply(op, actual, bound.value, scope) : bound;
   if ('value' in verdict) return verdict.value;
   throw new ValueError(`"${field}" cannot be compared with ${quote(value)}: ${verdict.problem}.`);
+}
+
+/** A service may give a limit as "500.00", and as text that would come after 12000. */
+function asBound(given: Json, actual: Json): Reading<Json> {
+  if (typeof given !== 'string' || isEmpty(given)) return { value: given };
+  const number = readNumber(given);
+  return 'value' in number || typeof actual === 'number' || typeof actual === 'bigint'
+    ? number
+    : { value: given };
 }
 
 export function namesTestedBy({ all = [], any = [], field, value = null }: Test): string[] {

@@ -4,7 +4,7 @@ import type { Json } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
 import { formatPath, type Path, type Problem } from '../schemas/problems.ts';
 import { Converter } from './yaml/convert.ts';
-import { describeSyntaxError } from './yaml/syntax.ts';
+import { describeSyntaxError, findPastedExtra } from './yaml/syntax.ts';
 
 const reportedProblems = 50;
 
@@ -15,6 +15,9 @@ export function parseSource(text: string): Checked<Json> {
     ...document.errors,
     ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
   ];
+  const extra = findPastedExtra(source);
+  if (extra)
+    return { ok: false, problems: [{ path: '', line: lineAt(extra.offset), message: extra.message }] };
   if (errors.length) {
     const lines = source.split('\n');
     const problems = new Map<number, Problem>();

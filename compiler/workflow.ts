@@ -4,13 +4,14 @@ import type { Catalog } from '../schemas/definitions/tools.ts';
 import { Workflow } from '../schemas/definitions/workflow.ts';
 import { limits } from '../schemas/limits.ts';
 import type { Problem } from '../schemas/problems.ts';
+import { checkApprovals, warnOfUnaskedEmpties } from './checks/approvals.ts';
 import { checkCalls, warnOfMisspeltParameters } from './checks/calls.ts';
 import { checkChildren, warnOfMissingOutput } from './checks/children.ts';
 import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkOrigins } from './checks/origins.ts';
 import { checkSupervisors, warnOfLostInput } from './checks/supervisor.ts';
-import { checkTests, warnOfTextOrder } from './checks/tests.ts';
+import { checkTests, warnOfTextOrder, warnOfUnknownOptions } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
 import { explainUnsupported } from './checks/unsupported.ts';
@@ -43,6 +44,7 @@ export function compileWorkflow(
     ...checkFields(outline),
     ...checkTests(outline),
     ...checkCalls(outline, catalog),
+    ...checkApprovals(outline),
     ...checkWaits(outline),
     ...checkChildren(outline),
     ...checkSupervisors(outline),
@@ -51,6 +53,8 @@ export function compileWorkflow(
   const warnings = toProblems([
     ...(outline.fields.size > limits.fieldsPerWorkflow ? [] : warnOfUnfilled(outline)),
     ...warnOfTextOrder(outline),
+    ...warnOfUnknownOptions(outline),
+    ...warnOfUnaskedEmpties(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),
     ...warnOfLostInput(outline),

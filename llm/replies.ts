@@ -1,5 +1,11 @@
 import type { ChatCompletionAssistantMessageParam, ChatCompletionMessageParam } from 'openai/resources';
-import { isJsonObject, parseForeignJson, stringifyJson, type JsonObject } from '../schemas/json.ts';
+import {
+  isJsonObject,
+  parseForeignJson,
+  stringifyJson,
+  type Json,
+  type JsonObject,
+} from '../schemas/json.ts';
 import type { Completion } from '../schemas/runs/messages.ts';
 
 type Arguments = { arguments: JsonObject } | { problem: string };
@@ -63,10 +69,19 @@ function isObjectText(raw: unknown): raw is string {
   }
 }
 
+/** Arguments that a server sends as an object have been through the client's plain JSON parser. */
+function hasLostDigits(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasLostDigits);
+}
+
 const saysNothing = /^(|null|none|nil|undefined|\[\s*\]|\(\s*\))$/i;
 
 function parseArguments(raw: unknown, mayBeCutOff: boolean): Arguments {
-  if (isJsonObject(raw)) return { arguments: raw };
+  if (isJsonObject(raw)) {
+    const problem = 'A number in the arguments is too long to arrive whole. Send it as text.';
+    return hasLostDigits(raw) ? { problem } : { arguments: raw };
+  }
   const text = (typeof raw === 'string' ? raw : stringifyJson(raw))
     .trim()
     .replace(/^```(?:json)?([^]*)```$/, '$1')
@@ -88,6 +103,7 @@ function parseArguments(raw: unknown, mayBeCutOff: boolean): Arguments {
 
 /** An argument that should be an object, which models also send as text or as nothing. */
 export function objectIn(argument: unknown): JsonObject | undefined {
+  if (isJsonObject(argument)) return argument;
   const parsed = parseArguments(argument, false);
   return 'arguments' in parsed ? parsed.arguments : undefined;
 }

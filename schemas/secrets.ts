@@ -5,6 +5,19 @@ const shortestSecret = 8;
 export function withoutSecrets(text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret.length >= shortestSecret)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
-    .reduce((clean, secret) => clean.replaceAll(secret, '[secret]'), text);
+    .reduce((clean, secret) => clean.replace(patternOf(secret), '[secret]'), text);
+}
+
+/** Matches the secret however its signs are escaped for JSON or for an address. */
+function patternOf(secret: string): RegExp {
+  // Inside a longer number it is a coincidence.
+  if (/^\d+$/.test(secret)) return new RegExp(`(?<![\\d.])${secret}(?!\\d)`, 'g');
+  const hexOf = (unit: string) => unit.charCodeAt(0).toString(16).padStart(4, '0');
+  const formsOf = (sign: string) => {
+    const units = sign.split('').map(hexOf);
+    const inJson = units.map((hex) => `\\\\u${hex}`).join('');
+    const inAddress = Buffer.from(sign).toString('hex').replace(/../g, '%$&');
+    return `(?:\\\\?${units.map((hex) => `\\u${hex}`).join('')}|${inJson}|${inAddress})`;
+  };
+  return new RegExp(secret.replace(/[^A-Za-z0-9_-]/gu, formsOf), 'gi');
 }

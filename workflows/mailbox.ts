@@ -11,12 +11,21 @@ function hasId(payload: unknown): payload is { id: string } {
   return typeof payload === 'object' && payload !== null && 'id' in payload && typeof payload.id === 'string';
 }
 
+const deepestNesting = 64;
+
+/** False for what could not be passed on whole: a number that has lost digits, or nesting that overflows the stack. */
+function isSound(value: unknown, levels: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return true;
+  return levels > 0 && Object.values(value).every((child) => isSound(child, levels - 1));
+}
+
 /** Keeps signals until their wait comes: one can overtake the replay of the step that it answers. */
 export class Mailbox {
   constructor(public signals: ReceivedSignal[]) {
     for (const name of signalNames) {
       setHandler(defineSignal<[unknown]>(name), (payload) => {
-        if (hasId(payload)) this.signals.push({ name, payload });
+        if (hasId(payload) && isSound(payload, deepestNesting)) this.signals.push({ name, payload });
       });
     }
   }

@@ -1,8 +1,15 @@
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import { canonicalJson } from '../../schemas/json.ts';
 import type { CallKey, Move } from '../../schemas/runs/execution.ts';
 import { once, recall } from '../../store/runs/journal.ts';
 import { modelToolsOf, type AgentTask } from './task.ts';
 import { callKey, mistake, turnKey, type CallResult, type Turn } from './transcript.ts';
+
+const twin: CallResult = {
+  content: 'Not made a second time: the same call stands earlier in this turn. See its result.',
+  origins: [],
+  asProposed: true,
+};
 
 /** Makes one of the calls of a turn, and records what the model is to be told. */
 export async function makeCall(
@@ -22,6 +29,11 @@ export async function makeCall(
   if ('problem' in call) return corrected(call.problem);
 
   const called = task.functions.find(({ tool }) => tool.name === call.name);
+  const sameAs = (other: (typeof turn.calls)[number]) =>
+    'arguments' in other &&
+    other.name === call.name &&
+    canonicalJson(other.arguments) === canonicalJson(call.arguments);
+  if (called && turn.calls.slice(0, index).some(sameAs)) return answered(() => Promise.resolve(twin));
   if (called)
     return answered(() => called.answer({ key, turn: turnNumber, args: call.arguments, seen: turn.origins }));
   const { closing } = task;

@@ -38,7 +38,7 @@ export function approvalLines(approval: Approval, columns: number, edits: JsonOb
 }
 
 export function interruptionLines({ message, resumesAt, write }: Interruption, columns: number): Line[] {
-  const sent = write ? [`  Sent to ${write.tool} at ${timeOf(write.sentAt)}:`] : [];
+  const sent = write ? [`  For ${write.tool}, sent at ${timeOf(write.sentAt)} or later:`] : [];
   return [
     ...quoted(message, columns),
     ...sent,

@@ -1,6 +1,7 @@
 import type { Issue } from '../../schemas/check.ts';
+import { own } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
-import { destinationValue, isUnguardedWrite } from '../origins/destinations.ts';
+import { destinationValue, isUnguardedWrite, keysOfDestination } from '../origins/destinations.ts';
 import { sourceIn } from '../origins/sources.ts';
 import { Trace } from '../origins/trace.ts';
 import type { Outline, StepOutline } from '../outline/types.ts';
@@ -36,9 +37,12 @@ function* ofWrites(trace: Trace, step: StepOutline): Iterable<Exposure> {
     for (const name of call.tool?.destinations ?? []) {
       const given = destinationValue(call, name);
       const chosenByModel = !given && step.kind === 'agent';
-      const source = chosenByModel ? trace.seenBy(step) : sourceIn(given?.value, trace.sourcesAt(step));
+      const written = [given?.value ?? null, own(call.values, name) ?? null];
+      const source = chosenByModel ? trace.seenBy(step) : sourceIn(written, trace.sourcesAt(step));
       if (source === undefined) continue;
-      const remedy = chosenByModel ? `put "${name}" in "fixed"` : 'use a value of your own';
+      const remedy = chosenByModel
+        ? `put "${keysOfDestination(call.tool, name)[0] ?? name}" in "fixed"`
+        : 'use a value of your own';
       yield {
         path: given ? [...call.path, call.valuesKey, ...given.path] : call.path,
         source,

@@ -1,13 +1,13 @@
-import { describeTypeOf, type Issue } from '../../schemas/check.ts';
+import { describeTypeOf, didYouMean, type Issue } from '../../schemas/check.ts';
 import { Test } from '../../schemas/definitions/rules.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
-import { objectOf, textOf } from '../outline/loose.ts';
+import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Outline } from '../outline/types.ts';
 import { isEmpty, isOrdering } from '../rules.ts';
-import { isTemplate, keepsType, parseTemplate, soleName } from '../templates/parse.ts';
+import { isTemplate, keepsType, parseTemplate } from '../templates/parse.ts';
 import { isIsoDate, readDate } from '../values/dates.ts';
-import { quote } from '../values/text.ts';
+import { fold, printValue, quote } from '../values/text.ts';
 import { declaredType } from './fields.ts';
 
 const operators: readonly string[] = Test.shape.op.unwrap().options;
@@ -77,14 +77,30 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
 export function* warnOfTextOrder(outline: Outline): Iterable<Issue> {
   for (const { value: test, path } of outline.steps.flatMap(({ tests }) => tests)) {
     const { field, op, value } = objectOf(test);
-    if (!isOrdering(op) || typeof value !== 'string' || isIsoDate(value)) continue;
-    const isText = !keepsType(value) || declaredType(soleName(value) ?? '', outline) === 'text';
-    if (!isText || (declaredType(textOf(field) ?? '', outline) !== 'number' && !/^-?\d[\d.,]*$/.test(value)))
-      continue;
-    const remedy = isTemplate(value) ? 'End the template with "| plus: 0"' : 'Write a number without quotes';
+    if (!isOrdering(op) || typeof value !== 'string' || isIsoDate(value) || isTemplate(value)) continue;
+    if (declaredType(textOf(field) ?? '', outline) !== 'number' && !/^-?\d[\d.,]*$/.test(value)) continue;
     yield {
       path: [...path, 'value'],
-      message: `is text, so "${op}" compares text, where "9" comes after "10". ${remedy}`,
+      message: `is text, so "${op}" compares text, where "9" comes after "10". Write a number without quotes`,
     };
+  }
+}
+
+export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issue> {
+  for (const { value: test, path } of steps.flatMap(({ tests }) => tests)) {
+    const { field, op, value } = objectOf(test);
+    const fills = fields.get(textOf(field) ?? '') ?? [];
+    if (
+      !fills.length ||
+      fills.some(({ type }) => type !== 'choice') ||
+      !['eq', 'ne', 'in'].includes(textOf(op) ?? '')
+    )
+      continue;
+    const options = fills.flatMap(({ declaration }) => listOf(declaration?.options).map(printValue));
+    for (const given of [value].flat()) {
+      if (typeof given !== 'string' || isTemplate(given) || options.map(fold).includes(fold(given))) continue;
+      const remedy = didYouMean(given, options, 'Name one of its options');
+      yield { path: [...path, 'value'], message: `${quote(given)} is no option of this choice. ${remedy}` };
+    }
   }
 }

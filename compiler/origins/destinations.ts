@@ -1,5 +1,6 @@
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
+import { propertyNames } from '../json-schema/navigate.ts';
 import { objectOf } from '../outline/loose.ts';
 import type { Call } from '../outline/types.ts';
 import { splitPath } from '../scope.ts';
@@ -9,12 +10,19 @@ export function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Cal
   return approval === false || objectOf(approval).when !== undefined;
 }
 
+/** A dot leads into an object, unless the tool's schema has a parameter of that very name. */
+export function keysOfDestination(tool: Call['tool'], destination: string): string[] {
+  return tool && propertyNames(tool.input, tool.input).includes(destination)
+    ? [destination]
+    : splitPath(destination);
+}
+
 /** The part of a call's values that holds a destination, which may be a dotted path. */
 export function destinationValue(
-  { values }: Call,
+  { values, tool }: Call,
   destination: string,
 ): { value: Json; path: Path } | undefined {
-  const keys = Object.hasOwn(values, destination) ? [destination] : splitPath(destination);
+  const keys = keysOfDestination(tool, destination);
   const path: string[] = [];
   let value: Json = values;
   for (const key of keys) {

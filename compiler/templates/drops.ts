@@ -15,6 +15,9 @@ export class MissingValueError extends ValueError {
   }
 }
 
+/** A `null` was about to leave a gap in a text. */
+export class NullInText extends Error {}
+
 /** Stands for a value that is not there. It passes through filters to a `default`; any other use throws. */
 export class Missing extends Drop {
   constructor(

@@ -56,8 +56,10 @@ function stock(name: string, handler: StockFilter): Filter {
     if (takesText.test(name) && (index === 0 || typeof value === 'object')) return print(value);
     return value instanceof Computed || value instanceof Markup ? plain(value) : value;
   };
-  return ({ forFilters }, ...values) =>
-    toValueSync(handler.call({ context: forFilters, liquid }, ...values.map(prepare)));
+  return ({ forFilters }, ...values) => {
+    if (values[0] === null && takesText.test(name)) return undefined;
+    return toValueSync(handler.call({ context: forFilters, liquid }, ...values.map(prepare)));
+  };
 }
 
 function register(name: string, filter: Filter): void {

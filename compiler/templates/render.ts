@@ -4,7 +4,7 @@ import { ValueError } from '../errors.ts';
 import { childSchema, isHtml } from '../json-schema/navigate.ts';
 import type { Scope } from '../scope.ts';
 import { TemplateContext } from './context.ts';
-import { LeftOut, MissingValueError, plain } from './drops.ts';
+import { LeftOut, MissingValueError, NullInText, plain } from './drops.ts';
 import { liquid } from './engine.ts';
 import { output } from './filters/text.ts';
 import { isTemplate, parseTemplate, withoutPosition, type ParsedTemplate } from './parse.ts';
@@ -72,6 +72,8 @@ function explain(error: unknown, text: string): unknown {
   const [cause, place] = LiquidError.is(error)
     ? [error.originalError ?? error, error.token.getText()]
     : [error, text];
+  if (cause instanceof NullInText)
+    return new MissingValueError(`${excerpt(place)} has no value: it is null.`, false);
   if (cause instanceof MissingValueError || !(cause instanceof Error)) return cause;
   const isLimit = cause instanceof RangeError || cause.message.includes('limit exceeded');
   const message = isLimit ? 'it is too much work for a template. Give it less data.' : withoutPosition(cause);

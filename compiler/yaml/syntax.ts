@@ -24,9 +24,25 @@ const messages: Partial<Record<ErrorCode, string>> = {
 };
 
 export function describeSyntaxError({ code }: YAMLError, line: string): string {
+  if (line.includes(':\u00a0')) return 'A no-break space follows the colon. Type an ordinary space';
   const withoutQuoted = line.replace(/"[^"]*"|'[^']*'/g, '');
   if (code !== 'TAB_AS_INDENT' && /\{[{%]/.test(withoutQuoted)) return unquotedTemplate;
   return (
     messages[code] ?? `This is not valid YAML or JSON. Check the brackets, commas and indentation. ${quoteIt}`
   );
+}
+
+/** What comes along when a definition is pasted, and which YAML would misread without saying why. */
+export function findPastedExtra(source: string): { offset: number; message: string } | undefined {
+  const fence = /^\s*```/.exec(source);
+  if (fence) {
+    return {
+      offset: fence[0].length,
+      message: 'The text begins with a Markdown fence. Remove this line and the closing one',
+    };
+  }
+  const comment = /^\s*[{/]/.test(source) ? /^[ \t]*\/[/*]/m.exec(source) : null;
+  return comment
+    ? { offset: comment.index, message: 'This is no comment to YAML or JSON. Remove it' }
+    : undefined;
 }

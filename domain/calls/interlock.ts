@@ -7,7 +7,7 @@ import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
 import type { WorkerServices } from '../services.ts';
 import { attemptsInFlight, attemptWrite, draftClaim, isInDoubt } from './attempts.ts';
-import { recover } from './recovery.ts';
+import { recover, wasDeclaredDone } from './recovery.ts';
 import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
 
 /** The one path of every write. However often it is called for a key, the write happens once at most. */
@@ -23,7 +23,7 @@ export async function writeOnce(
   }
   for (;;) {
     if (write?.end?.state === 'done') return loadValue(write.end.answer);
-    if (write && isInDoubt(write)) {
+    if (write && (isInDoubt(write) || (await wasDeclaredDone(write)))) {
       const recovered = await recover(services, step, call, write);
       write = recovered === 'not_done' ? await sendAnew(services, step, call, write) : recovered;
     } else if (write?.end?.state === 'refused' && write.end.final && write.runAttempt === step.run.attempt) {
@@ -59,10 +59,12 @@ async function doubtAfterRestore(step: ActiveStep, call: ToolCall, before: Write
   const write: WriteRecord = {
     ...(await draftClaim(step, call, before, false)),
     afterRestore: true,
+    // All that is known: it was no earlier.
+    sentAt: step.run.createdAt,
     quietAt: new Date(),
     end: {
       state: 'unknown',
-      detail: 'the run was restored from a backup, and may have made this write after it',
+      detail: 'the run was restored from a backup, and may have made this write at any time after it',
     },
   };
   if (!(await insertClaim(write))) throw new Superseded();

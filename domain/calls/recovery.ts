@@ -1,28 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ValueError } from '../../compiler/errors.ts';
-import { isEmpty } from '../../compiler/rules.ts';
-import { renderFill, renderToolInput } from '../../compiler/templates/render.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWaitByKey, type WaitRecord } from '../../store/runs/waits.ts';
 import { recordEnd, type WriteRecord } from '../../store/runs/writes.ts';
-import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { Paused, Superseded, type ActiveStep } from '../runs/active-step.ts';
+import { backOff } from '../runs/backoff.ts';
 import { createWait, stopAt } from '../runs/waiting.ts';
 import type { WorkerServices } from '../services.ts';
 import { attemptWrite, doneWith } from './attempts.ts';
-import { permit } from './permission.ts';
-import { resultOf, type ToolCall } from './tool-call.ts';
+import { lookUp } from './lookup.ts';
+import { setbackOf, type ToolCall } from './tool-call.ts';
 
-/** Repeats that were cut off by a crash. One that ends in an error is the last. */
+/** Repeats that were cut off by a crash, or met a busy service. One that ends in an error is the last. */
 const mostRepeats = 5;
 /** Services commonly forget an idempotency key after a day. */
 const repeatWindowMs = 12 * 3600_000;
 /** Gives a service that has just failed a moment to finish what it began. */
 const breatherMs = 500;
+/** How long a busy service is waited for before a person is asked. */
+const busyPatience = { tries: 3, retryAfterMs: 5 * 60_000 };
 
-type Lookup = { found: Json } | { missed: string };
+const verdictKey = ({ _id, attempt }: WriteRecord) => `${_id}/unknown/${attempt}`;
 
 /**
  * Settles a write whose outcome is unknown: by a repeat under its key, by a lookup, or by a person.
@@ -34,22 +33,25 @@ export async function recover(
   call: ToolCall,
   write: WriteRecord,
 ): Promise<WriteRecord | 'not_done'> {
-  const waitKey = `${call.key}/unknown/${write.attempt}`;
-  const asked = await findWaitByKey(waitKey);
+  const asked = await findWaitByKey(verdictKey(write));
   if (asked) return followVerdict(services, step, call, write, asked);
 
   if (write.end) await sleep(breatherMs);
   const tried: string[] = [];
-  if (mayRepeat(call, write)) {
+  if (mayRepeat(step, call, write)) {
     try {
-      return (await attemptWrite(services, step, call, { before: write, isRepeat: true })).write;
+      const repeat = await attemptWrite(services, step, call, { before: write, isRepeat: true });
+      await waitIfBusy(step, call, repeat.fault);
+      return repeat.write;
     } catch (fault) {
       if (!(fault instanceof ToolFault)) throw fault;
+      await waitIfBusy(step, call, fault);
       tried.push(`It could not be repeated: ${fault.message}.`);
     }
   }
   const lookup = write.afterRestore ? undefined : await lookUp(services, step, call);
   if (lookup && 'found' in lookup) return markDone(step, call, write, lookup.found, 'lookup');
+  await waitIfBusy(step, call, lookup?.fault);
   if (lookup) tried.push(lookup.missed);
 
   const cause =
@@ -61,13 +63,37 @@ export async function recover(
   ].join(' ');
   const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
   const request = { type: 'interruption', reason: 'outcome_unknown', message, write: doubted } as const;
-  return stopAt(step, await createWait(step, waitKey, { request }), call.key);
+  return stopAt(step, await createWait(step, verdictKey(write), { request }), call.key);
 }
 
-function mayRepeat({ tool }: ToolCall, { repeats, end, sentAt, afterRestore }: WriteRecord): boolean {
-  if (tool.recovery !== 'repeat' || afterRestore || Date.now() - sentAt.getTime() > repeatWindowMs)
+function mayRepeat(
+  step: ActiveStep,
+  call: ToolCall,
+  { repeats, end, sentAt, afterRestore }: WriteRecord,
+): boolean {
+  if (call.tool.recovery !== 'repeat' || afterRestore || Date.now() - sentAt.getTime() > repeatWindowMs)
     return false;
-  return repeats === 0 || (!end && repeats < mostRepeats);
+  const wasTurnedAway = end?.state === 'refused' && !end.final && repeats <= busyTries(step, call);
+  return repeats === 0 || ((!end || wasTurnedAway) && repeats < mostRepeats);
+}
+
+const recoveryKey = ({ key }: ToolCall) => `${key}/recovery`;
+
+function busyTries({ run: { setbacks } }: ActiveStep, call: ToolCall): number {
+  return setbacks?.call === recoveryKey(call) ? setbacks.count : 0;
+}
+
+/** A service that restarts would otherwise leave every write in flight to a person. */
+async function waitIfBusy(step: ActiveStep, call: ToolCall, fault: ToolFault | undefined) {
+  if (fault?.kind !== 'busy' || busyTries(step, call) >= busyPatience.tries) return;
+  if ((fault.retryAfterMs ?? 0) > busyPatience.retryAfterMs) return;
+  await backOff(step, recoveryKey(call), setbackOf(call.tool, fault), Infinity);
+}
+
+/** A person's `done` stands, even if a worker that was taken for dead reports later that it sent nothing. */
+export async function wasDeclaredDone(write: WriteRecord): Promise<boolean> {
+  const verdict = (await findWaitByKey(verdictKey(write)))?.outcome;
+  return verdict !== undefined && (await loadValue(verdict)).status === 'done';
 }
 
 async function followVerdict(
@@ -83,7 +109,10 @@ async function followVerdict(
   // The reconciler ended the wait, as the write's own worker reported after all.
   if (verdict.status !== 'not_done') throw new Superseded();
   const untilQuietMs = write.quietAt.getTime() - Date.now();
-  if (untilQuietMs > 0) throw new Paused({ type: 'sleep', ms: untilQuietMs });
+  if (untilQuietMs > 0) {
+    await step.change({ current: { ...step.run.current, until: write.quietAt } });
+    throw new Paused({ type: 'sleep', ms: untilQuietMs });
+  }
   if (write.afterRestore) {
     await step.change({ restored: false });
     return 'not_done';
@@ -91,32 +120,6 @@ async function followVerdict(
   // The write may have landed since the person looked.
   const lookup = await lookUp(services, step, call);
   return lookup && 'found' in lookup ? markDone(step, call, write, lookup.found, 'lookup') : 'not_done';
-}
-
-async function lookUp(
-  services: WorkerServices,
-  step: ActiveStep,
-  call: ToolCall,
-): Promise<Lookup | undefined> {
-  const { lookup } = call.tool;
-  if (!lookup) return undefined;
-  const tool = step.tool(lookup.tool);
-  try {
-    const input = renderToolInput(lookup.input, tool.input, await step.scope([], { input: call.input }));
-    const context = await permit(services, step, { ...call, tool, input });
-    const result = resultOf(await (await prepareCall(tool, input, context)).send());
-    const found = renderFill(lookup.found, await step.scope([], { input: call.input, result }));
-    if ('value' in found && showsSomething(found.value)) return { found: found.value };
-    return { missed: `${tool.name} did not find it, which is no proof.` };
-  } catch (error) {
-    if (!(error instanceof ToolFault || error instanceof ValueError)) throw error;
-    return { missed: `Looking it up with ${tool.name} failed: ${error.message.replace(/\.$/, '')}.` };
-  }
-}
-
-/** `false`, `0` and `{}` are not empty to a rule, but a service that answers so has found nothing. */
-function showsSomething(value: Json): boolean {
-  return !isEmpty(value) && value !== false && value !== 0 && stringifyJson(value) !== '{}';
 }
 
 async function markDone(step: ActiveStep, call: ToolCall, write: WriteRecord, result: Json, by: string) {

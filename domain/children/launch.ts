@@ -91,6 +91,7 @@ export async function createChild(
     idempotencyKey: fingerprint(key),
     // After a backup, the parent may have started this child already.
     restored,
+    ...(restored && { createdAt: step.run.createdAt }),
     checkAt: new Date(Date.now() + startPatienceMs),
     parent: {
       ...link,

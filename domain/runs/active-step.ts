@@ -29,6 +29,10 @@ export class Paused extends Error {
   }
 }
 
+export function visitKeyOf({ _id, current: { step, visit } }: RunRecord): string {
+  return `${_id}/${step ?? '(responsibility)'}/${visit}`;
+}
+
 /** A run, as one activity read it at its current step. */
 export class ActiveStep {
   /** Undefined during the responsibility check. */
@@ -43,9 +47,8 @@ export class ActiveStep {
     public run: RunRecord,
     readonly plan: Plan,
   ) {
-    const { step, visit } = run.current;
-    this.definition = plan.workflow.steps.find(({ id }) => id === step);
-    this.key = `${run._id}/${step ?? '(responsibility)'}/${visit}`;
+    this.definition = plan.workflow.steps.find(({ id }) => id === run.current.step);
+    this.key = visitKeyOf(run);
     this.holder = { ...ownedBy(run), run: run._id };
   }
 

@@ -1,6 +1,9 @@
+import { limits } from '../../schemas/limits.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
+import { idsOfGraves, insertGrave } from '../../store/runs/graves.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumber } from '../../store/runs/numbers.ts';
 import { changeRun, isFileInUse, removeRun, type RunRecord } from '../../store/runs/runs.ts';
@@ -14,6 +17,9 @@ import { checkLater } from './follow-up.ts';
 import { stopDescendants } from './stopping.ts';
 
 const runsAtOnce = 20;
+const gravesAtOnce = 1000;
+/** A tool's timeout holds for connecting, and again for the answer. */
+const longestActivityMs = 2 * limits.toolTimeoutSeconds * 1000;
 
 export async function deleteRun(member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
@@ -39,12 +45,26 @@ export async function eraseRun(run: RunRecord): Promise<boolean> {
 
 async function removeWithContent(run: RunRecord): Promise<void> {
   await retireNumber(run);
-  await Promise.all(
-    [removeJournalOf, removeWaitsOf, removeWritesOf, removeValuesOf].map((remove) => remove(run._id)),
-  );
+  const quietAt = new Date((run.endedAt?.getTime() ?? 0) + longestActivityMs);
+  const wasStopped = run.status === 'cancelled' || run.status === 'failed';
+  if (wasStopped && quietAt > new Date()) await insertGrave(run._id, ownedBy(run), quietAt);
+  await removeContentOf([run._id]);
   // A child has only files of its root.
   for (const { id } of run.parent ? [] : run.files) {
     if (!(await isFileInUse(id))) await removeFile(id);
   }
   await removeRun(run._id);
+}
+
+async function removeContentOf(runs: string[]): Promise<void> {
+  await Promise.all(
+    [removeJournalOf, removeWaitsOf, removeWritesOf, removeValuesOf].map((remove) => remove(...runs)),
+  );
+}
+
+/** Removes what a call that was under way has stored since its run was deleted. */
+export async function sweepGraves(): Promise<void> {
+  const runs = await idsOfGraves();
+  for (let from = 0; from < runs.length; from += gravesAtOnce)
+    await removeContentOf(runs.slice(from, from + gravesAtOnce));
 }

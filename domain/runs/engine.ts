@@ -17,8 +17,11 @@ export interface Execution {
   run: string;
   attempt: number;
   state: 'open' | 'terminated' | 'closed';
+  /** Its workflow task fails again and again. */
+  isStuck?: boolean;
 }
 
+const stuckAtTaskAttempt = 4;
 const callTimeoutMs = 5000;
 const signalNames: Record<WaitRequest['type'], SignalName> = {
   approval: 'approval',
@@ -91,7 +94,19 @@ export class Engine {
   }
 
   describe(run: string): Promise<Execution | undefined> {
-    return this.ifPresent(async () => executionOf(await this.client.workflow.getHandle(run).describe()));
+    return this.ifPresent(async () => {
+      const described = await this.client.workflow.getHandle(run).describe();
+      return {
+        ...executionOf(described),
+        isStuck: (described.raw.pendingWorkflowTask?.attempt ?? 0) >= stuckAtTaskAttempt,
+      };
+    });
+  }
+
+  async terminate(run: string): Promise<void> {
+    await this.ifPresent(() =>
+      this.client.workflow.getHandle(run).terminate('Stuck, and started anew by the reconciler.'),
+    );
   }
 
   terminatedSince(time: Date): Promise<Execution[]> {

@@ -17,6 +17,7 @@ export interface NewRun extends Pick<
   parent?: RunRecord['parent'];
   restored?: boolean;
   checkAt?: Date;
+  createdAt?: Date;
   input: JsonObject;
   fields: Fields;
 }

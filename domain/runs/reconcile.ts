@@ -1,5 +1,6 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
 import {
+  changeRun,
   findRun,
   findRunsEndedBefore,
   findRunsToCheck,
@@ -10,8 +11,8 @@ import { findWrite, type WriteRecord } from '../../store/runs/writes.ts';
 import { isInDoubt } from '../calls/attempts.ts';
 import { reportRest } from '../children/parents.ts';
 import type { WorkerServices } from '../services.ts';
-import { eraseRun } from './deletion.ts';
-import type { Engine, Execution } from './engine.ts';
+import { eraseRun, sweepGraves } from './deletion.ts';
+import type { Execution } from './engine.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
 import { checkAfterExpiry, hasExpired, settle } from './waiting.ts';
@@ -21,15 +22,16 @@ const runsAtOnce = 10;
 const dayMs = 24 * 3600_000;
 
 /** Brings Temporal in line with what MongoDB has accepted. True if more is due at once. */
-export async function reconcileRuns({ engine }: WorkerServices): Promise<boolean> {
+export async function reconcileRuns(services: WorkerServices): Promise<boolean> {
   const due = await findRunsToCheck(runsPerSweep);
   for (let from = 0; from < due.length; from += runsAtOnce) {
-    await Promise.all(due.slice(from, from + runsAtOnce).map((run) => reconcile(engine, run)));
+    await Promise.all(due.slice(from, from + runsAtOnce).map((run) => reconcile(services, run)));
   }
   return due.length === runsPerSweep;
 }
 
-async function reconcile(engine: Engine, run: RunRecord): Promise<void> {
+async function reconcile(services: WorkerServices, run: RunRecord): Promise<void> {
+  const { engine } = services;
   if (run.status !== 'queued' && run.status !== 'running') await reportRest(run);
   if (hasEnded(run.status)) {
     if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
@@ -42,10 +44,11 @@ async function reconcile(engine: Engine, run: RunRecord): Promise<void> {
     const write = await findWrite(run.waiting.write);
     if (write && !isInDoubt(write)) await settle(run, run.waiting, { status: 'resumed' });
     else await setCheckTime(run, nextLookAt(write));
-  } else if (run.waiting && !run.restored && !hasExpired(run.waiting)) {
+  } else if (run.waiting && run.parent && !run.restored && !hasExpired(run.waiting)) {
+    // It was due only for its parent's sake.
     await setCheckTime(run, checkAfterExpiry(run.waiting));
   } else {
-    await keepExecuting(engine, run);
+    await keepExecuting(services, run);
   }
 }
 
@@ -55,13 +58,24 @@ function nextLookAt(write: WriteRecord | null): Date | null {
   return write.quietAt > new Date() ? checkSoon() : checkLater();
 }
 
-async function keepExecuting(engine: Engine, run: RunRecord): Promise<void> {
+async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): Promise<void> {
   const execution = await engine.describe(run._id);
   if (execution && (await closeIfTerminated(run, execution))) return;
   const isOpen = execution?.state === 'open';
+  if (isOpen && execution.isStuck) {
+    log.error(
+      { run: run._id },
+      'An execution is stuck, and is replaced. Its history in Temporal has the cause.',
+    );
+    // As a new attempt, so that the termination is not taken for an operator's. The next check starts it.
+    if (await changeRun(run, { attempt: run.attempt + 1, checkAt: checkSoon() }))
+      await engine.terminate(run._id);
+    return;
+  }
   // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
   await (isOpen ? engine.nudge(run._id) : engine.start(run));
-  await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : checkLater());
+  const nextCheck = run.waiting && !hasExpired(run.waiting) ? checkAfterExpiry(run.waiting) : checkLater();
+  await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : nextCheck);
 }
 
 async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution): Promise<boolean> {
@@ -79,6 +93,7 @@ export async function closeTerminatedRuns({ engine }: WorkerServices, since: Dat
 }
 
 export async function applyRetention({ retentionDays }: WorkerServices): Promise<void> {
+  await sweepGraves();
   if (retentionDays === undefined) return;
   const expired = await findRunsEndedBefore(new Date(Date.now() - retentionDays * dayMs), runsPerSweep);
   for (const run of expired) await eraseRun(run);

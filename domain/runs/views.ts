@@ -16,6 +16,7 @@ import {
 } from '../../store/runs/runs.ts';
 import { isLarge, loadValue, type Stored } from '../../store/runs/values.ts';
 import { findWait } from '../../store/runs/waits.ts';
+import { describeBegunWrites } from '../calls/begun-writes.ts';
 import { viewBelow } from '../children/views.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
@@ -77,7 +78,7 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
     input: isShown(run.input) ? await loadValue(run.input) : null,
     output: run.output && isShown(run.output) ? await loadValue(run.output) : null,
     error: run.error,
-    reason: run.reason,
+    reason: run.status === 'cancelled' ? await describeBegunWrites(run) : run.reason,
     interruption: interruption
       ? Interruption.parse({
           ...interruption,

@@ -23,7 +23,10 @@ const StepView = z.object({
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
   error: z.string().optional(),
-  until: z.iso.datetime().optional().describe('For `wait`: when it goes on.'),
+  until: z.iso
+    .datetime()
+    .optional()
+    .describe('When it goes on: after a `wait`, or with a write after `not_done`.'),
   items: z.object({ total: z.int(), started: z.int() }).optional().describe('For `call` with `each`.'),
 });
 export type StepView = z.infer<typeof StepView>;
@@ -47,7 +50,10 @@ export const Run = z
     input: JsonObject.nullable(),
     output: Json,
     error: z.object({ step: z.string().nullable(), message: z.string() }).nullable(),
-    reason: z.string().optional().describe('Why the run was skipped or rejected.'),
+    reason: z
+      .string()
+      .optional()
+      .describe('Why the run was skipped or rejected, or what a cancelled step had written.'),
     interruption: Interruption.nullable(),
     costEur: z.number().describe('Models have no prices in this version, so this stays 0.'),
     fields: z.record(z.string(), FieldView),

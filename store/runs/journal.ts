@@ -57,6 +57,6 @@ export function findJournalOf(run: string): Promise<JournalRecord[]> {
   return Journal.find({ run }).lean();
 }
 
-export async function removeJournalOf(run: string): Promise<void> {
-  await Journal.deleteMany({ run });
+export async function removeJournalOf(...runs: string[]): Promise<void> {
+  await Journal.deleteMany({ run: { $in: runs } });
 }

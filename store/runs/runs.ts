@@ -18,7 +18,7 @@ export interface CurrentStep {
   tries: number;
   /** Templates read this as "now", so that running a step again renders the same values. */
   startedAt: Date;
-  /** For `wait`: when it goes on. */
+  /** When it goes on: after a `wait`, or with a write after `not_done`. */
   until?: Date;
   /** For `call` with `each`: the length of the list, and how far it has been worked off. */
   items?: { total: number; started: number };

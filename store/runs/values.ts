@@ -39,6 +39,6 @@ export function isLarge(stored: Stored<unknown>): boolean {
   return 'blob' in stored;
 }
 
-export function removeValuesOf(run: string): Promise<void> {
-  return removeBytes('values', { 'metadata.run': run });
+export function removeValuesOf(...runs: string[]): Promise<void> {
+  return removeBytes('values', { 'metadata.run': { $in: runs } });
 }

@@ -65,6 +65,6 @@ export async function recordOutcome(id: string, outcome: Stored<Outcome>): Promi
   await Waits.updateOne({ _id: id, outcome: { $exists: false } }, { outcome });
 }
 
-export async function removeWaitsOf(run: string): Promise<void> {
-  await Waits.deleteMany({ run });
+export async function removeWaitsOf(...runs: string[]): Promise<void> {
+  await Waits.deleteMany({ run: { $in: runs } });
 }

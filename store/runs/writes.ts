@@ -62,6 +62,11 @@ export function findWritesOf(run: string): Promise<WriteRecord[]> {
   return Writes.find({ run }).lean();
 }
 
+export function findWritesUnder(prefix: string): Promise<WriteRecord[]> {
+  // "0" is the character after "/".
+  return Writes.find({ _id: { $gt: `${prefix}/`, $lt: `${prefix}0` } }).lean();
+}
+
 export function findUnfinishedWrites(runs: string[]): Promise<WriteRecord[]> {
   return Writes.find({ run: { $in: runs }, ...notDone }).lean();
 }
@@ -79,6 +84,6 @@ export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd):
   await Writes.updateOne(end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null }, { end });
 }
 
-export async function removeWritesOf(run: string): Promise<void> {
-  await Writes.deleteMany({ run });
+export async function removeWritesOf(...runs: string[]): Promise<void> {
+  await Writes.deleteMany({ run: { $in: runs } });
 }

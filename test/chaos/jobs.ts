@@ -53,11 +53,16 @@ export const isRow = (ref: string) => ref.endsWith('/row');
 export function dueWrites({ name, shape, amount, turns, answer, decision }: Job): DueWrite[] {
   const write = (slot: string) => ({ ref: `${name}/${slot}`, amount });
   const gated = decision === 'reject' ? [] : [{ ref: `${name}/gated` }];
+  const perTurn = Array.from({ length: turns }, (_, index) => write(`turn-${index + 1}`));
   switch (shape) {
     case 'plain':
       return ['first', 'row', 'second'].map(write);
     case 'loop':
-      return Array.from({ length: turns }, (_, index) => write(`turn-${index + 1}`));
+      return perTurn;
+    case 'call':
+      return [...perTurn, ...gated];
+    case 'supervisor':
+      return [write('first'), ...gated, write('row')];
     case 'approval':
       return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
     case 'agent':
@@ -67,5 +72,9 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
 
 export function dueStatus({ cancelledAt, shape, decision }: Job): 'cancelled' | 'rejected' | 'completed' {
   if (cancelledAt !== undefined) return 'cancelled';
-  return shape === 'approval' && decision === 'reject' ? 'rejected' : 'completed';
+  return (shape === 'approval' || shape === 'call') && decision === 'reject' ? 'rejected' : 'completed';
+}
+
+export function dueChildren({ shape, turns }: Job): number {
+  return shape === 'call' ? turns + 1 : shape === 'supervisor' ? 2 : 0;
 }

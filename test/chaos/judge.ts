@@ -1,8 +1,9 @@
-import type { Run } from '../../schemas/runs/run.ts';
+import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Strike } from './faults.ts';
 import type { Findings } from './findings.ts';
-import { dueStatus, dueWrites, isRow, jobNameIn, type Job } from './jobs.ts';
+import { dueChildren, dueStatus, dueWrites, isRow, jobNameIn, type Job } from './jobs.ts';
 import type { Effect, Ledger } from './ledger.ts';
+import { concurrency } from './workflows.ts';
 
 export interface Evidence {
   jobs: Job[];
@@ -29,7 +30,18 @@ export function judge({ jobs, runs, effects, requests, strikes }: Evidence, find
     effectsByJob.delete(job.name);
     judgeWrites(job, written, findings);
     judgeCancel(job, requestsByJob.get(job.name) ?? [], written, findings);
-    judgeRun(job, runsByJob.get(job.name) ?? [], written, findings);
+    const ofJob = runsByJob.get(job.name) ?? [];
+    judgeRun(
+      job,
+      ofJob.filter(({ parent }) => parent === null),
+      written,
+      findings,
+    );
+    judgeChildren(
+      job,
+      ofJob.filter(({ parent }) => parent !== null),
+      findings,
+    );
   }
   for (const stray of [...effectsByJob.values()].flat()) {
     findings.violate(
@@ -56,12 +68,12 @@ function judgeWrites(job: Job, written: Effect[], findings: Findings): void {
   }
 }
 
-/** A run makes one write at a time, so only one can have been claimed before the cancel and arrive after it. */
+/** Only what was claimed before the cancel can arrive after it: one write, or one for each item at work. */
 function judgeCancel(job: Job, requests: Evidence['requests'], written: Effect[], findings: Findings): void {
   const late = [...requests, ...written.filter(({ ref }) => isRow(ref))].filter(
     ({ at }) => at > (job.cancelledAt ?? Infinity),
   );
-  if (new Set(late.map(({ ref }) => ref)).size <= 1) return;
+  if (new Set(late.map(({ ref }) => ref)).size <= (job.shape === 'call' ? concurrency : 1)) return;
   findings.violate(
     'cancelled stays cancelled',
     `${late.map(({ ref }) => ref).join(', ')} came after the cancel`,
@@ -96,6 +108,17 @@ function judgeRun(job: Job, runs: Run[], written: Effect[], findings: Findings):
   const output = ['Receipts:', ...receipts].join(' ');
   if (status === 'completed' && run.output !== output) {
     findings.violate('no run stuck or wrongly ended', `${name} gave "${run.output}" instead of "${output}"`);
+  }
+}
+
+function judgeChildren(job: Job, children: Run[], findings: Findings): void {
+  const due = dueChildren(job);
+  if (children.length > due)
+    findings.violate('no write twice', `${job.name} has ${children.length} children instead of ${due}`);
+  for (const { id, status } of children.filter(
+    (child) => !hasEnded(child.status) || child.status === 'failed',
+  )) {
+    findings.violate('no run stuck or wrongly ended', `${job.name}'s child ${id} is ${status}`);
   }
 }
 

@@ -87,7 +87,7 @@ async function chaos(options: Options, lifetime: Lifetime): Promise<boolean> {
   console.log(summaryOf(findings));
 
   const { violations } = findings;
-  const outcome = `${runs.length} runs, ${faults.length} faults, ${effects.length} writes, ${seconds()} s, seed ${options.seed}`;
+  const outcome = `${jobs.length} runs and ${runs.length - jobs.length} children, ${faults.length} faults, ${effects.length} writes, ${seconds()} s, seed ${options.seed}`;
   console.log(
     violations.length ? `FAILED with ${violations.length} violations: ${outcome}` : `Passed: ${outcome}`,
   );
@@ -100,5 +100,5 @@ async function chaos(options: Options, lifetime: Lifetime): Promise<boolean> {
 
 const options = readOptions();
 // Several times what a sound run needs. It ends one in which something hangs.
-const limitMs = 300_000 + options.faults * 20_000 + options.runs * 200;
+const limitMs = 300_000 + options.faults * 20_000 + options.runs * 500;
 await runBounded(limitMs, (lifetime) => chaos(options, lifetime));

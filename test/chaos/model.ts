@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { calls, finishes, type ModelRequest } from '../support/model.ts';
+import { calls, finishes, says, type ModelRequest } from '../support/model.ts';
 import type { Answer } from '../support/service.ts';
 import type { Dice } from './dice.ts';
 import { jobNameIn, type Job } from './jobs.ts';
@@ -12,8 +12,19 @@ export function agentScript(dice: Dice, jobs: Map<string, Job>) {
   return async ({ messages }: ModelRequest): Promise<Answer> => {
     await sleep(dice.between(20, 200));
     if (dice.fraction() < overloadedShare) return { status: 429, headers: { 'retry-after': '1' } };
-    const { name, recovery } = jobs.get(jobNameIn(JSON.stringify(messages))!)!;
+    const { name, recovery, shape } = jobs.get(jobNameIn(JSON.stringify(messages))!)!;
     const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => String(content));
+    const receipts = ['Receipts:', ...(results.join().match(/receipt-\d+/g) ?? [])].join(' ');
+    if (shape === 'supervisor') {
+      const moves = [
+        calls('workflow_entry', { reason: 'It comes first.', input: { slot: 'first' } }),
+        calls('workflow_gated', {
+          reason: 'It comes next.',
+          input: { slot: 'gated', amount: dice.between(2000, 9999) },
+        }),
+      ];
+      return moves[results.length] ?? says({ content: receipts });
+    }
     switch (results.length) {
       case 0:
         return calls('ledger__find', { ref: name });
@@ -28,9 +39,7 @@ export function agentScript(dice: Dice, jobs: Map<string, Job>) {
         // Like a real model, it says something else when asked again. Only what was approved may be sent.
         return calls(`ledger__add_${recovery}`, { ref: `${name}/gated`, amount: dice.between(2000, 9999) });
       default:
-        return finishes({
-          receipts: ['Receipts:', ...(results.join().match(/receipt-\d+/g) ?? [])].join(' '),
-        });
+        return finishes({ receipts });
     }
   };
 }

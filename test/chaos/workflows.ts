@@ -1,6 +1,6 @@
 import { recoveries, type Recovery } from './ledger.ts';
 
-export const shapes = ['plain', 'loop', 'approval', 'agent'] as const;
+export const shapes = ['plain', 'loop', 'approval', 'agent', 'call', 'supervisor'] as const;
 export type Shape = (typeof shapes)[number];
 
 export const table = 'entries';
@@ -41,6 +41,27 @@ function inOrder(...steps: { id: string; [key: string]: unknown }[]): object[] {
   }));
 }
 
+/** How many writes of one run can be under way at a time. */
+export const concurrency = 2;
+
+const childKey = (kind: 'entry' | 'gated', recovery: Recovery) => `${kind}-${recovery}`;
+
+/** Makes one write, and gives its receipt. */
+const child = (kind: 'entry' | 'gated', recovery: Recovery) => ({
+  name: kind,
+  trigger: {
+    type: 'form',
+    fields: { job: { type: 'text' }, slot: { type: 'text' }, amount: { type: 'number' } },
+  },
+  steps: inOrder(
+    {
+      ...write('write', recovery, { slot: '{{ slot }}', approval: kind === 'gated' }),
+      fills: { receipt: '{{ result.receipt }}' },
+    },
+    { id: 'done', kind: 'output', value: '{{ receipt }}' },
+  ),
+});
+
 function stepsOf(shape: Shape, main: Recovery, other: Recovery): object[] {
   switch (shape) {
     case 'plain':
@@ -77,6 +98,43 @@ function stepsOf(shape: Shape, main: Recovery, other: Recovery): object[] {
         addRow,
         done,
       );
+    case 'call':
+      return inOrder(
+        {
+          id: 'all',
+          kind: 'call',
+          workflow: childKey('entry', main),
+          each: '{{ (1..turns) }}',
+          concurrency,
+          input: { job: '{{ job }}', slot: 'turn-{{ item }}', amount: '{{ amount }}' },
+          into: 'results',
+        },
+        { id: 'pause', kind: 'wait', seconds: 0.5 },
+        {
+          id: 'one',
+          kind: 'call',
+          workflow: childKey('gated', other),
+          input: { job: '{{ job }}', slot: 'gated', amount: '{{ amount }}' },
+          into: 'last',
+        },
+        { ...done, value: 'Receipts: {{ results | map: "output" | join: " " }} {{ last }}' },
+      );
+    case 'supervisor':
+      return inOrder(
+        {
+          id: 'work',
+          kind: 'supervisor',
+          goal: 'Have the two entries of the job made.',
+          reads: ['job'],
+          workflows: [
+            { workflow: childKey('entry', other), fixed: { job: '{{ job }}', amount: '{{ amount }}' } },
+            { workflow: childKey('gated', main), fixed: { job: '{{ job }}' } },
+          ],
+          into: 'outcome',
+        },
+        addRow,
+        { ...done, value: '{{ outcome.response }}' },
+      );
   }
 }
 
@@ -85,12 +143,18 @@ export const workflowKey = (shape: Shape, recovery: Recovery) => `${shape}-${rec
 export const otherRecovery = (recovery: Recovery): Recovery =>
   recoveries[(recoveries.indexOf(recovery) + 1) % recoveries.length]!;
 
-/** Every shape with every recovery, by key. */
-export const workflows = new Map(
-  shapes.flatMap((shape) =>
-    recoveries.map((recovery) => [
-      workflowKey(shape, recovery),
-      { trigger, steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
-    ]),
+/** The children, then every shape with every recovery, by key. */
+export const workflows = new Map<string, object>([
+  ...(['entry', 'gated'] as const).flatMap((kind) =>
+    recoveries.map((recovery) => [childKey(kind, recovery), child(kind, recovery)] as const),
   ),
-);
+  ...shapes.flatMap((shape) =>
+    recoveries.map(
+      (recovery) =>
+        [
+          workflowKey(shape, recovery),
+          { trigger, steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
+        ] as const,
+    ),
+  ),
+]);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
 import type { Run } from '../../schemas/runs/run.ts';
 import { eventually } from '../support/eventually.ts';
-import { calls, finishes } from '../support/model.ts';
+import { calls, finishes, says, toolCall } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
 
 const order = { method: 'POST', path: '/orders', timeoutSeconds: 1 };
@@ -83,10 +84,37 @@ describe('a write whose outcome is unknown', () => {
     expect(other).not.toBe(first);
   });
 
-  test.each([409, 429, 500])('a %i on the repeat parks the run, and does not fail it', async (status) => {
+  test.each([409, 500])('a %i on the repeat parks the run, and does not fail it', async (status) => {
     world.erp.on('/orders', (_request, count) => (count === 1 ? 'drop' : { status }));
     expect(await runSteps(write('repeat'))).toMatchObject(inDoubt);
     expect(orders()).toHaveLength(2);
+  });
+
+  test('a busy service is waited for during a repeat or a lookup, but not for ever', async () => {
+    const { erp } = world;
+    erp.on('/orders', (_request, count) => (['drop', { status: 429 }, {}] as const)[count - 1] ?? 'drop');
+    expect((await runSteps(write('repeat'))).status).toBe('completed');
+    expect(new Set(orders().map(({ headers }) => headers['idempotency-key'])).size).toBe(1);
+    erp.on('/found', (_request, count) =>
+      count === 1 ? { status: 429 } : { body: { items: [{ id: 'B-3' }] } },
+    );
+    expect((await runSteps(write('lookup'))).fields.booking).toMatchObject({ value: 'B-3' });
+
+    erp.reset();
+    erp.on('/orders', (_request, count) => (count === 1 ? 'drop' : { status: 429 }));
+    expect(await runSteps(write('repeat'))).toMatchObject(inDoubt);
+    expect(orders()).toHaveLength(5);
+  });
+
+  test.each([
+    '{% if result.items.size > 0 %}true{% else %}false{% endif %}',
+    '{{ result }}',
+    { id: '{{ result.items[0].id | default: nil }}', number: '{{ input.number }}' },
+  ])('an empty list is no find for %j', async (found) => {
+    await world.putErp({ ...tools, lookup: { ...order, lookup: { ...lookup, found } } });
+    world.erp.on('/orders', () => 'drop');
+    world.erp.on('/found', () => ({ body: { items: [], total: 0 } }));
+    expect(await runSteps(write('lookup'))).toMatchObject(inDoubt);
   });
 
   test('what a lookup finds becomes the result', async () => {
@@ -196,8 +224,29 @@ describe('a write whose outcome is known', () => {
 
   test('a write is not repeated when what follows it in the step fails', async () => {
     const failed = await runSteps(write('patient', { fills: { next: '{{ result.id | plus: 1 }}' } }));
-    expect((await post(failed, 'retry')).status).toBe('failed');
+    expect((await post(failed, 'retry')).error?.message).toContain('succeeded and must not be repeated');
     expect(orders()).toHaveLength(1);
+  });
+
+  test('with onFailure: continue, one unusable fill does not hide the others', async () => {
+    const fills = { booking: '{{ result.id }}', next: '{{ result.id | plus: 1 }}' };
+    expect((await runSteps(write('patient', { fills, onFailure: 'continue' }))).fields).toMatchObject({
+      booking: { value: 'R-1' },
+      next: { noValue: expect.stringContaining('succeeded') },
+    });
+  });
+
+  test('a call that a model sends twice in one turn is made once', async () => {
+    const note = () => toolCall('erp__note', { text: 'Once' });
+    world.model.script(says({ tool_calls: [note(), note()] }), finishes({}));
+    await runSteps({
+      id: 'work',
+      kind: 'agent',
+      instruction: 'Note.',
+      tools: [{ tool: 'erp.note', approval: false }],
+    });
+    expect(world.erp.requests).toHaveLength(1);
+    expect(world.model.toldBefore(2)).toContain('Not made a second time');
   });
 });
 
@@ -281,7 +330,36 @@ describe('cancelling', () => {
     const journal = async () => (await world.api.ok('GET', `/runs/${run.id}/journal`)).items;
     await eventually('the result', async () => (await journal())[0].content.state === 'done');
     await closed(run);
-    expect((await world.api.rested(run)).status).toBe('cancelled');
+    expect(await world.api.rested(run)).toMatchObject({
+      status: 'cancelled',
+      reason: expect.stringContaining('erp.patient took effect'),
+    });
+  });
+
+  test('what a read stores after its run was deleted is removed too', async () => {
+    let release = () => {};
+    world.erp.on(
+      '/found',
+      () => new Promise((resolve) => (release = () => resolve({ body: { iban: 'private' } }))),
+    );
+    const run = await startSteps({ id: 'read', kind: 'action', tool: 'erp.find' });
+    await eventually('the read', () => world.erp.requests.length);
+    await post(run, 'cancel');
+    await world.api.ok('DELETE', `/runs/${run.id}`);
+    const database = await mongoose.createConnection(world.instance.mongoUri).asPromise();
+    try {
+      const journal = database.collection('journal');
+      const { operationTime } = await database.db!.command({ ping: 1 });
+      const changes = journal.watch([], { startAtOperationTime: operationTime });
+      release();
+      expect([(await changes.next()).operationType, (await changes.next()).operationType]).toEqual([
+        'insert',
+        'delete',
+      ]);
+      expect(await journal.countDocuments({ run: run.id })).toBe(0);
+    } finally {
+      await database.close();
+    }
   });
 
   test('a late approval is refused', async () => {

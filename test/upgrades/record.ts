@@ -5,7 +5,7 @@ import { writeFile } from 'node:fs/promises';
 import type { Run } from '../../schemas/runs/run.ts';
 import { eventually } from '../support/eventually.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
-import { calls, finishes, ScriptedModel } from '../support/model.ts';
+import { calls, finishes, says, ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
 
 const erp = await Service.start();
@@ -54,6 +54,31 @@ async function askingAgent(): Promise<Run> {
   return api.run(key, { file: await api.upload('test/fixtures/files/notes.csv') });
 }
 
+async function deployChild(): Promise<string> {
+  return api.deploy({
+    name: 'Child',
+    steps: [{ id: 'note', kind: 'action', tool: 'records.add', input: { table: 'notes', values: { n: 1 } } }],
+  });
+}
+
+async function supervised(): Promise<Run> {
+  model.script(calls('workflow_child', { reason: 'It fits.', input: {} }), says({ content: 'Done.' }));
+  return runSteps({
+    id: 'route',
+    kind: 'supervisor',
+    goal: 'Note it.',
+    workflows: [{ workflow: await deployChild() }],
+  });
+}
+
+async function startEventOf(id: string) {
+  return JSON.parse(await instance.history({ id })).events[0].workflowExecutionStartedEventAttributes;
+}
+
+async function supervisorOf(run: Run): Promise<{ id: string }> {
+  return { id: (await startEventOf(run.children[0]!.id)).parentWorkflowExecution.workflowId };
+}
+
 const scenarios: Record<string, () => Promise<{ id: string }>> = {
   'agent-with-question-and-approval': async () =>
     api.decide(await api.decide(await askingAgent(), { answer: 'green' })),
@@ -89,6 +114,17 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
         rules: [{ field: 'n', op: 'lt', value: 253, next: 'count' }],
       },
     ),
+  async 'wait-and-call-for-each'() {
+    const call = { id: 'all', kind: 'call', workflow: await deployChild(), each: [1, 2], concurrency: 1 };
+    return api.decide(
+      await api.decide(await runSteps({ id: 'pause', kind: 'wait', seconds: 0.5, next: 'all' }, call)),
+    );
+  },
+  'child-run': async () => (await api.decide(await supervised())).children[0]!,
+  'run-with-a-supervisor': async () => api.decide(await supervised()),
+  'run-cancelled-with-its-supervisor': async () => post(await supervised(), 'cancel'),
+  supervisor: async () => supervisorOf(await api.decide(await supervised())),
+  'supervisor-waiting-for-a-child': async () => supervisorOf(await supervised()),
   async reconciler() {
     const listed = await instance.temporal(
       'workflow',

@@ -58,7 +58,10 @@ const sum: Filter = (_, list, property) => {
   const path = property === undefined ? [] : splitPath(print(property));
   const terms = [plain(list) ?? []].flat().map((item, index) => {
     const term = follow(item, path);
-    if (term === undefined) throw new ValueError(`item ${index + 1} has no "${path.join('.')}" to add.`);
+    if (term === undefined)
+      throw new ValueError(
+        `item ${index + 1} has no ${path.length ? `"${path.join('.')}"` : 'value'} to add.`,
+      );
     return toDecimal(term);
   });
   return computed(terms.reduce((total, term) => total.plus(term), new Precise(0)));

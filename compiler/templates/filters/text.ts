@@ -1,6 +1,6 @@
 import { stringifyJson } from '../../../schemas/json.ts';
 import type { Filter, TemplateContext } from '../context.ts';
-import { Markup, plain, print } from '../drops.ts';
+import { Markup, NullInText, plain, print } from '../drops.ts';
 
 const entities: Record<string, string> = {
   '&': '&amp;',
@@ -17,6 +17,7 @@ function escapeHtml(value: unknown, unsafe = /[&<>"']/g): string {
 
 /** The last stage of every `{{ … }}` inside text. */
 export function output(context: TemplateContext, value: unknown): string {
+  if (value === null) throw new NullInText();
   return counted(context, context.html ? escapeHtml(value) : print(value));
 }
 

@@ -1,0 +1,49 @@
+import { didYouMean, type Issue } from '../../schemas/check.ts';
+import { propertyNames } from '../json-schema/navigate.ts';
+import { objectOf, textOf } from '../outline/loose.ts';
+import { unfoldTest } from '../outline/proofs.ts';
+import type { Call, Outline } from '../outline/types.ts';
+import { splitPath } from '../scope.ts';
+
+// An `approval.when` that can never match lets every write through unasked.
+
+function testsOf({ raw, path }: Call) {
+  const when = {
+    value: objectOf(raw.approval).when ?? null,
+    path: [...path, 'approval', 'when'],
+    extras: [],
+    proven: [],
+  };
+  return unfoldTest(when).flatMap(({ value, path: where }) => {
+    const { field, op } = objectOf(value);
+    return typeof field === 'string' ? [{ field, op: textOf(op), path: where }] : [];
+  });
+}
+
+export function* checkApprovals({ steps }: Outline): Iterable<Issue> {
+  for (const call of steps.flatMap(({ calls }) => calls)) {
+    const { tool, values, valuesKey } = call;
+    const chosenByModel = valuesKey === 'fixed' && tool ? propertyNames(tool.input, tool.input) : [];
+    // Without a schema a model may send any key.
+    if (valuesKey === 'fixed' && chosenByModel.length === 0) continue;
+    const known = [...Object.keys(values), ...chosenByModel];
+    for (const { field, path } of testsOf(call)) {
+      const [name, key] = splitPath(field);
+      if (name !== 'input' || key === undefined || known.includes(key)) continue;
+      const remedy = didYouMean(key, known, 'Name one of its values');
+      yield { path: [...path, 'field'], message: `"${key}" is not in this call's input. ${remedy}` };
+    }
+  }
+}
+
+export function* warnOfUnaskedEmpties({ steps, fields, trigger }: Outline): Iterable<Issue> {
+  for (const tests of steps.flatMap(({ calls }) => calls).map(testsOf)) {
+    for (const { field, op, path } of tests) {
+      if (op !== 'ne' && op !== 'not_contains') continue;
+      const isSure = fields.get(field)?.every((fill) => trigger.fills.includes(fill) && !fill.optional);
+      if (isSure || tests.some((other) => other.field === field && other.op?.endsWith('empty'))) continue;
+      const message = `does not match when "${field}" is empty, and then nobody is asked. Put it in "any" with an "empty" test`;
+      yield { path: [...path, 'op'], message };
+    }
+  }
+}

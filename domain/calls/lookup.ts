@@ -1,0 +1,47 @@
+import { ValueError } from '../../compiler/errors.ts';
+import { namesUsedBy, templatesIn } from '../../compiler/templates/references.ts';
+import { renderFill, renderToolInput } from '../../compiler/templates/render.ts';
+import type { Json } from '../../schemas/json.ts';
+import { prepareCall } from '../../tools/catalog.ts';
+import { ToolFault } from '../../tools/faults.ts';
+import type { ActiveStep } from '../runs/active-step.ts';
+import type { WorkerServices } from '../services.ts';
+import { permit } from './permission.ts';
+import { resultOf, type ToolCall } from './tool-call.ts';
+
+type Lookup = { found: Json } | { missed: string; fault?: ToolFault };
+
+/** Asks the service whether it holds a write. Undefined if the tool has no way to. */
+export async function lookUp(
+  services: WorkerServices,
+  step: ActiveStep,
+  call: ToolCall,
+): Promise<Lookup | undefined> {
+  const { lookup } = call.tool;
+  if (!lookup) return undefined;
+  const tool = step.tool(lookup.tool);
+  try {
+    const input = renderToolInput(lookup.input, tool.input, await step.scope([], { input: call.input }));
+    const context = await permit(services, step, { ...call, tool, input });
+    const result = resultOf(await (await prepareCall(tool, input, context)).send());
+    const scope = await step.scope([], { input: call.input, result });
+    // What `found` takes from the write's own input proves nothing.
+    const ofResult = templatesIn(lookup.found)
+      .map(({ text }) => text)
+      .filter((text) => namesUsedBy(text).includes('result'));
+    const [found, evidence] = [renderFill(lookup.found, scope), renderFill(ofResult, scope)];
+    if ('value' in found && 'value' in evidence && showsSomething(evidence.value))
+      return { found: found.value };
+    return { missed: `${tool.name} did not find it, which is no proof.` };
+  } catch (error) {
+    if (!(error instanceof ToolFault || error instanceof ValueError)) throw error;
+    const missed = `Looking it up with ${tool.name} failed: ${error.message.replace(/\.$/, '')}.`;
+    return { missed, fault: error instanceof ToolFault ? error : undefined };
+  }
+}
+
+/** `false`, `0` and `{ "items": [] }` are not empty to a rule, but a service that answers so has found nothing. */
+function showsSomething(value: Json): boolean {
+  if (typeof value === 'object') return value !== null && Object.values(value).some(showsSomething);
+  return !/^(|0|false|no|null|nil|none|\[\]|\{\})$/i.test(String(value).trim());
+}
