@@ -11,6 +11,7 @@ const load = {
   check: () => import('./definitions/check.ts'),
   apply: () => import('./definitions/apply.ts'),
   export: () => import('./definitions/export.ts'),
+  installation: () => import('./definitions/installation.ts'),
   start: () => import('./runs/start.ts'),
   show: () => import('./runs/show.ts'),
   control: () => import('./runs/control.ts'),
@@ -72,6 +73,28 @@ function addDefinitionCommands(program: Command): void {
   )
     .option('--out <dir>', 'write one file each into this folder, replacing files of the same name')
     .action(client(load.export, 'exportDefinitions'));
+  define(
+    program,
+    'installation <key>',
+    "Show or change a workflow's version, address, schedule and pause",
+    'installation order-webhook',
+    'installation scheduled-report --pause',
+  )
+    .addOption(new Option('--pause', 'let its trigger start no runs').conflicts('unpause'))
+    .option('--unpause', 'let its trigger start runs again')
+    .option('--use <version>', 'install this version', wholeNumber)
+    .option('--rotate', 'replace the address of its webhook or form; the old one stops at once')
+    .option('--signing-secret-from <variable>', "take a webhook's signing secret from the environment")
+    .addOption(
+      new Option('--remove', 'uninstall it; open runs go on').conflicts([
+        'pause',
+        'unpause',
+        'use',
+        'rotate',
+        'signingSecretFrom',
+      ]),
+    )
+    .action(client(load.installation, 'installation'));
 }
 
 function addRunCommands(program: Command): void {

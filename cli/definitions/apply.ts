@@ -14,6 +14,7 @@ import { route, type Api } from '../server/api.ts';
 import { styled, type Style } from '../terminal/text.ts';
 import { inCallOrder } from './call-order.ts';
 import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
+import { describeTrigger } from './installation.ts';
 import { withSecrets } from './secrets.ts';
 import { readSources, type Source } from './sources.ts';
 
@@ -32,6 +33,7 @@ interface Applied extends Findings {
   result: keyof typeof styles;
   version?: number;
   summary: string;
+  installed?: Installation;
 }
 
 export async function apply({ api, output }: Context, paths: string[]): Promise<ExitCode> {
@@ -53,7 +55,7 @@ export async function apply({ api, output }: Context, paths: string[]): Promise<
   const integrations = sources.filter(({ definition }) => definition?.type === 'integration');
   for (const source of [...integrations, ...inCallOrder(sources).map((workflow) => workflow.source)]) {
     const blocker = blockerOf(source, files);
-    const applied: Applied = blocker
+    const { installed, ...applied }: Applied = blocker
       ? { ...findingsOf(source), result: 'skipped', summary: `skipped, since ${blocker}` }
       : await applyOne(api, source);
     const { file, type, key, result, summary } = applied;
@@ -64,6 +66,7 @@ export async function apply({ api, output }: Context, paths: string[]): Promise<
       ' ',
       styled(styles[result], summary),
     ]);
+    if (installed) output.printAll(await describeTrigger(api, installed));
     files.push(applied);
   }
   const ok = files.every(({ problems }) => problems.length === 0);
@@ -124,19 +127,14 @@ async function applyWorkflow(api: Api, source: Source): Promise<Applied> {
     api.call('PUT', `${path}/installation`, Installation, { body: { version } });
   if (draft.changed || draft.version === null) {
     const { version } = await api.call('POST', `${path}/publish`, Publication);
-    await install(version);
-    return {
-      ...findings,
-      result: 'published',
-      version,
-      summary: `published and installed as version ${version}`,
-    };
+    const summary = `published and installed as version ${version}`;
+    return { ...findings, result: 'published', version, summary, installed: await install(version) };
   }
   const { version } = draft;
   const installed = await api.get(`${path}/installation`, Installation).catch(ignoring(404));
   if (installed && installed.version >= version) {
-    return { ...findings, result: 'unchanged', version, summary: `unchanged at version ${version}` };
+    return { ...findings, result: 'unchanged', version, summary: `unchanged at version ${version}`, installed };
   }
-  await install(version);
-  return { ...findings, result: 'installed', version, summary: `unchanged, version ${version} installed` };
+  const summary = `unchanged, version ${version} installed`;
+  return { ...findings, result: 'installed', version, summary, installed: await install(version) };
 }

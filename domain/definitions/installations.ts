@@ -55,10 +55,11 @@ async function goesOn(before: InstallationRecord, definition: Workflow): Promise
   return !before.paused && isDeepStrictEqual(scheduleOf(await definitionOf(before)), scheduleOf(definition));
 }
 
-async function versionToInstall(member: Member, key: string, wanted: number | undefined) {
+async function versionToInstall(member: Member, key: string, wanted: number | undefined, keepsVersion: boolean) {
   const { _id: workflowId, published } = await usableWorkflow(member, key);
   if (!published) throw new Refusal('conflict', `"${key}" has no version yet. Publish it first.`);
-  const version = wanted ?? published.version;
+  const kept = keepsVersion ? await findInstallation(workflowId, member.id) : undefined;
+  const version = wanted ?? kept?.version ?? published.version;
   const plan = await findVersion(workflowId, version);
   if (!plan)
     throw invalid([{ path: 'version', message: `does not exist; the newest is ${published.version}` }]);
@@ -73,7 +74,9 @@ export async function install(
   { version, paused, viewers, signingSecret }: InstallationRequest,
 ): Promise<Installation> {
   const { vault } = services;
-  const chosen = await versionToInstall(member, key, version);
+  // Whoever pauses, or names a viewer, has not agreed to run what was published since.
+  const keepsVersion = (paused ?? viewers ?? signingSecret) !== undefined;
+  const chosen = await versionToInstall(member, key, version, keepsVersion);
   const definition = await definitionOf(chosen);
   if (signingSecret && !isSigned(definition.trigger)) {
     const message =

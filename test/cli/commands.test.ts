@@ -45,6 +45,31 @@ const saying = (key: string, value: unknown) => ({
 const booking = { id: 'book', kind: 'action', tool: 'erp.book', input: { line: { amount: 5, text: 'Ink' } } };
 const nowhere = async () => ({ STELLWERK_URL: `http://127.0.0.1:${await freePort()}` });
 
+test('installation shows and changes what apply has installed, and only it prints a webhook address', async () => {
+  const signed = (value: number) => ({ ...saying('hook', value), trigger: { type: 'webhook', signature: 'github' } });
+  const examples = ['repair-request', 'scheduled-report'].map((key) => resolve(`examples/${key}.yaml`));
+  const applied = await cli(['apply', file('hook.json', signed(1)), ...examples]);
+  expect(applied.out).toMatch(/Form: http:\S+\/forms\/\w+\n/);
+  expect(applied.out).toContain('Next run: ');
+  expect(applied.out).toContain('until it has its secret');
+  expect(applied.out).not.toContain('/hooks/');
+
+  await world.api.ok('PUT', '/workflows/hook', signed(2));
+  await world.api.ok('POST', '/workflows/hook/publish');
+  const first = await json(['installation', 'hook', '--pause', '--signing-secret-from', 'HOOK'], { HOOK: 's3' });
+  expect(first.body).toMatchObject({ version: 1, paused: true, hasSigningSecret: true, times: [] });
+  const second = await json(['installation', 'hook', '--unpause', '--use', '2', '--rotate']);
+  expect(second.body).toMatchObject({ version: 2, paused: false, hasSigningSecret: true });
+  expect(second.body.webhookUrl).not.toBe(first.body.webhookUrl);
+  expect((await cli(['installation', 'hook'])).out).toContain(second.body.webhookUrl);
+
+  const slip = await cli(['installation', 'hook', '--signing-secret-from', 'the-secret-itself']);
+  expect(slip).toMatchObject({ code: 2, err: expect.not.stringContaining('the-secret-itself') });
+  expect((await json(['installation', 'scheduled-report'])).body.times).toHaveLength(5);
+  expect((await cli(['installation', 'scheduled-report', '--remove'])).code).toBe(0);
+  expect((await json(['installation', 'scheduled-report', '--pause'])).body.error.status).toBe(404);
+});
+
 describe('definitions', () => {
   test('check needs no server, and gives each problem its line', async () => {
     const offline = await nowhere();

@@ -79,6 +79,15 @@ async function supervisorOf(run: Run): Promise<{ id: string }> {
   return { id: (await startEventOf(run.children[0]!.id)).parentWorkflowExecution.workflowId };
 }
 
+function newestOfType(type: string): Promise<{ id: string }> {
+  const list = ['workflow', 'list', '--query', `WorkflowType = "${type}"`, '--output', 'json'];
+  const probe = async () => {
+    const [newest] = JSON.parse(await instance.temporal(...list));
+    return newest && { id: newest.execution.workflowId as string };
+  };
+  return eventually(`an execution of ${type}`, probe, 90_000);
+}
+
 const scenarios: Record<string, () => Promise<{ id: string }>> = {
   'agent-with-question-and-approval': async () =>
     api.decide(await api.decide(await askingAgent(), { answer: 'green' })),
@@ -125,16 +134,11 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
   'run-cancelled-with-its-supervisor': async () => post(await supervised(), 'cancel'),
   supervisor: async () => supervisorOf(await api.decide(await supervised())),
   'supervisor-waiting-for-a-child': async () => supervisorOf(await supervised()),
-  async reconciler() {
-    const listed = await instance.temporal(
-      'workflow',
-      'list',
-      '--query',
-      'WorkflowType = "reconciler"',
-      '--output',
-      'json',
-    );
-    return { id: JSON.parse(listed)[0].execution.workflowId };
+  reconciler: () => newestOfType('reconciler'),
+  async 'schedule-tick'() {
+    const steps = [{ id: 'end', kind: 'output', value: 'Tick' }];
+    await api.deploy({ trigger: { type: 'schedule', cron: '* * * * *' }, steps });
+    return newestOfType('scheduleTick');
   },
 };
 

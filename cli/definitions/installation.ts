@@ -1,0 +1,75 @@
+import { Installation, type InstallationRequest } from '../../schemas/definitions/publishing.ts';
+import { own } from '../../schemas/json.ts';
+import { ScheduleTimes } from '../../schemas/triggers/times.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
+import { route, type Api } from '../server/api.ts';
+import { styled, timeOf, type Line } from '../terminal/text.ts';
+
+interface Options {
+  pause?: true;
+  unpause?: true;
+  use?: number;
+  rotate?: true;
+  signingSecretFrom?: string;
+  remove?: true;
+}
+
+const pathOf = (key: string) => route`/workflows/${key}/installation`;
+
+async function nextTimes(api: Api, key: string, limit: number): Promise<string[]> {
+  return (await api.get(`${pathOf(key)}/times`, ScheduleTimes, { query: { limit } })).items;
+}
+
+function secretIn(variable: string): string {
+  const secret = own(process.env, variable);
+  // Not quoted, since it may be the secret itself.
+  if (!secret) throw wrongUsage('--signing-secret-from takes the name of an environment variable that is set.');
+  return secret;
+}
+
+export async function installation({ api, output }: Context, key: string, options: Options): Promise<ExitCode> {
+  const path = pathOf(key);
+  const { pause, unpause, use, signingSecretFrom } = options;
+  const body: InstallationRequest = {
+    ...((pause ?? unpause) && { paused: !!pause }),
+    ...(use !== undefined && { version: use }),
+    ...(signingSecretFrom !== undefined && { signingSecret: secretIn(signingSecretFrom) }),
+  };
+  // Only --use makes an installation where there is none.
+  let installed = use === undefined ? await api.get(path, Installation) : undefined;
+  if (options.remove) {
+    await api.send('DELETE', path);
+    output.print(`Removed your installation of ${key}. Its open runs go on.`);
+    output.document({ workflow: key, removed: true });
+    return exitCodes.success;
+  }
+  if (!installed || Object.keys(body).length) installed = await api.call('PUT', path, Installation, { body });
+  if (options.rotate) installed = await api.call('POST', `${path}/rotate`, Installation);
+
+  const times = await nextTimes(api, key, 5);
+  const { version, paused, webhookUrl, formUrl } = installed;
+  output.print([styled('bold', key), `, version ${version}`, paused ? styled('yellow', ', paused') : '']);
+  if (formUrl) output.print(`  Form: ${formUrl}`);
+  if (webhookUrl) output.print(`  Webhook: ${webhookUrl}`, ...secretAdvice(installed));
+  if (times.length)
+    output.print(paused ? '  Would run at:' : '  Runs at:', ...times.map((time) => `    ${timeOf(time)}`));
+  output.document({ ...installed, times });
+  return exitCodes.success;
+}
+
+function secretAdvice({ workflow, hasSigningSecret }: Installation): Line[] {
+  if (hasSigningSecret !== false) return [];
+  const command = `npx stellwerk installation ${workflow} --signing-secret-from VARIABLE`;
+  return [styled('yellow', `  It refuses all deliveries until it has its secret: ${command}`)];
+}
+
+/** How a workflow starts by itself. Without a webhook's address, since `apply` often writes to a build log. */
+export async function describeTrigger(api: Api, installed: Installation): Promise<Line[]> {
+  const { workflow, paused, webhookUrl, formUrl } = installed;
+  if (paused) return [styled('yellow', `  It is paused: npx stellwerk installation ${workflow} --unpause`)];
+  if (formUrl) return [`  Form: ${formUrl}`];
+  if (webhookUrl)
+    return [`  Its secret address: npx stellwerk installation ${workflow}`, ...secretAdvice(installed)];
+  return (await nextTimes(api, workflow, 1)).map((time) => `  Next run: ${timeOf(time)}`);
+}
