@@ -133,7 +133,13 @@ async function applyWorkflow(api: Api, source: Source): Promise<Applied> {
   const { version } = draft;
   const installed = await api.get(`${path}/installation`, Installation).catch(ignoring(404));
   if (installed && installed.version >= version) {
-    return { ...findings, result: 'unchanged', version, summary: `unchanged at version ${version}`, installed };
+    return {
+      ...findings,
+      result: 'unchanged',
+      version,
+      summary: `unchanged at version ${version}`,
+      installed,
+    };
   }
   const summary = `unchanged, version ${version} installed`;
   return { ...findings, result: 'installed', version, summary, installed: await install(version) };

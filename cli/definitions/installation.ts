@@ -24,11 +24,16 @@ async function nextTimes(api: Api, key: string, limit: number): Promise<string[]
 function secretIn(variable: string): string {
   const secret = own(process.env, variable);
   // Not quoted, since it may be the secret itself.
-  if (!secret) throw wrongUsage('--signing-secret-from takes the name of an environment variable that is set.');
+  if (!secret)
+    throw wrongUsage('--signing-secret-from takes the name of an environment variable that is set.');
   return secret;
 }
 
-export async function installation({ api, output }: Context, key: string, options: Options): Promise<ExitCode> {
+export async function installation(
+  { api, output }: Context,
+  key: string,
+  options: Options,
+): Promise<ExitCode> {
   const path = pathOf(key);
   const { pause, unpause, use, signingSecretFrom } = options;
   const body: InstallationRequest = {

@@ -55,7 +55,12 @@ async function goesOn(before: InstallationRecord, definition: Workflow): Promise
   return !before.paused && isDeepStrictEqual(scheduleOf(await definitionOf(before)), scheduleOf(definition));
 }
 
-async function versionToInstall(member: Member, key: string, wanted: number | undefined, keepsVersion: boolean) {
+async function versionToInstall(
+  member: Member,
+  key: string,
+  wanted: number | undefined,
+  keepsVersion: boolean,
+) {
   const { _id: workflowId, published } = await usableWorkflow(member, key);
   if (!published) throw new Refusal('conflict', `"${key}" has no version yet. Publish it first.`);
   const kept = keepsVersion ? await findInstallation(workflowId, member.id) : undefined;

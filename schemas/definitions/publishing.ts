@@ -34,7 +34,13 @@ export const Version = z
 export type Version = z.infer<typeof Version>;
 
 export const InstallationRequest = z.strictObject({
-  version: z.int().min(1).optional().describe('By default the newest, but a change of `paused`, `viewers` or `signingSecret` keeps the version.'),
+  version: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      'By default the newest, but a change of `paused`, `viewers` or `signingSecret` keeps the version.',
+    ),
   connections: z.strictObject({}).optional().describe('No tool of this version needs a connection.'),
   paused: z.boolean().optional().describe('Pauses triggers that fire by themselves, not starts by hand.'),
   viewers: z.array(z.string()).max(200).optional().describe('Members who may see the runs that follow.'),

@@ -89,7 +89,7 @@ const WaitStep = z.strictObject({
   until: z.string().min(1).optional().describe('A template that gives a date, or a date and time.'),
 });
 
-export const CallStep = z.strictObject({
+const CallStep = z.strictObject({
   ...linear,
   kind: z.literal('call'),
   workflow: Key.describe('The key of a published workflow.'),
@@ -116,7 +116,7 @@ export const SupervisedWorkflow = z.strictObject({
 });
 export type SupervisedWorkflow = z.infer<typeof SupervisedWorkflow>;
 
-export const SupervisorStep = z.strictObject({
+const SupervisorStep = z.strictObject({
   ...linear,
   kind: z.literal('supervisor'),
   goal: z.string().trim().min(1),

@@ -46,7 +46,10 @@ const booking = { id: 'book', kind: 'action', tool: 'erp.book', input: { line: {
 const nowhere = async () => ({ STELLWERK_URL: `http://127.0.0.1:${await freePort()}` });
 
 test('installation shows and changes what apply has installed, and only it prints a webhook address', async () => {
-  const signed = (value: number) => ({ ...saying('hook', value), trigger: { type: 'webhook', signature: 'github' } });
+  const signed = (value: number) => ({
+    ...saying('hook', value),
+    trigger: { type: 'webhook', signature: 'github' },
+  });
   const examples = ['repair-request', 'scheduled-report'].map((key) => resolve(`examples/${key}.yaml`));
   const applied = await cli(['apply', file('hook.json', signed(1)), ...examples]);
   expect(applied.out).toMatch(/Form: http:\S+\/forms\/\w+\n/);
@@ -56,7 +59,9 @@ test('installation shows and changes what apply has installed, and only it print
 
   await world.api.ok('PUT', '/workflows/hook', signed(2));
   await world.api.ok('POST', '/workflows/hook/publish');
-  const first = await json(['installation', 'hook', '--pause', '--signing-secret-from', 'HOOK'], { HOOK: 's3' });
+  const first = await json(['installation', 'hook', '--pause', '--signing-secret-from', 'HOOK'], {
+    HOOK: 's3',
+  });
   expect(first.body).toMatchObject({ version: 1, paused: true, hasSigningSecret: true, times: [] });
   const second = await json(['installation', 'hook', '--unpause', '--use', '2', '--rotate']);
   expect(second.body).toMatchObject({ version: 2, paused: false, hasSigningSecret: true });
