@@ -17,11 +17,10 @@ export interface Execution {
   run: string;
   attempt: number;
   state: 'open' | 'terminated' | 'closed';
-  /** Its workflow task fails again and again. */
-  isStuck?: boolean;
+  /** How often in a row its workflow task has failed. */
+  failedTasks?: number;
 }
 
-const stuckAtTaskAttempt = 4;
 const callTimeoutMs = 5000;
 const signalNames: Record<WaitRequest['type'], SignalName> = {
   approval: 'approval',
@@ -98,7 +97,7 @@ export class Engine {
       const described = await this.client.workflow.getHandle(run).describe();
       return {
         ...executionOf(described),
-        isStuck: (described.raw.pendingWorkflowTask?.attempt ?? 0) >= stuckAtTaskAttempt,
+        failedTasks: (described.raw.pendingWorkflowTask?.attempt ?? 1) - 1,
       };
     });
   }

@@ -19,6 +19,7 @@ import { checkAfterExpiry, hasExpired, settle } from './waiting.ts';
 
 const runsPerSweep = 200;
 const runsAtOnce = 10;
+const stuckAfterFailedTasks = 3;
 const dayMs = 24 * 3600_000;
 
 /** Brings Temporal in line with what MongoDB has accepted. True if more is due at once. */
@@ -62,7 +63,9 @@ async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): P
   const execution = await engine.describe(run._id);
   if (execution && (await closeIfTerminated(run, execution))) return;
   const isOpen = execution?.state === 'open';
-  if (isOpen && execution.isStuck) {
+  if (isOpen && execution.failedTasks) {
+    // No nudge meanwhile, as each signal makes Temporal count the failures anew.
+    if (execution.failedTasks < stuckAfterFailedTasks) return setCheckTime(run, checkSoon());
     log.error(
       { run: run._id },
       'An execution is stuck, and is replaced. Its history in Temporal has the cause.',

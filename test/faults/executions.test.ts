@@ -14,15 +14,7 @@ test('a signal that cannot be passed on whole changes nothing', async () => {
   const run = await waitingRun();
   for (const n of ['12345678901234567891', '1e400', '['.repeat(9000) + ']'.repeat(9000)]) {
     const signal = `{"id":"${run.pending[0]?.id}","decision":"approve","by":"admin@localhost","input":{"n":${n}}}`;
-    await temporal(
-      'signal',
-      run,
-      '--name',
-      'approval',
-      '--input-base64',
-      '--input',
-      Buffer.from(signal).toString('base64'),
-    );
+    await temporal('signal', run, '--name', 'approval', '--input', signal);
   }
   expect((await world.api.decide(run)).status).toBe('completed');
   expect(world.erp.requests.map(({ json }) => json)).toEqual([{ n: 1 }]);

@@ -33,6 +33,8 @@ test('with Temporal down, starts, decisions and cancels are accepted, and carrie
   const { api, erp, instance } = world;
   const [asking, direct] = [await api.deploy(order(true)), await api.deploy(order(false))];
   const [approved, cancelled] = [await api.run(asking), await api.run(asking)];
+  // A query is answered only once Temporal knows that the run waits.
+  await instance.temporal('workflow', 'query', '--workflow-id', cancelled.id, '--type', 'pending');
   freeze(instance.servers.temporal.pid);
 
   const started = await api.start(direct);
