@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=http://127.0.0.1:4780/api/v1/schemas/workflow.json
-# Needs no model. Calls invoice-register.yaml for each invoice of a list, such as files/invoices.json.
+# Needs no model. Calls invoice-register.yaml for each invoice of a list:
+#   stellwerk run invoice-batch --input @examples/files/invoices.json
 key: invoice-batch
 name: Invoice batch
 description: Registers a list of invoices. One that is wrong, or waits for approval, holds up no other.

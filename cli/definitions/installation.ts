@@ -4,7 +4,7 @@ import { ScheduleTimes } from '../../schemas/triggers/times.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { route, type Api } from '../server/api.ts';
-import { styled, timeOf, type Line } from '../terminal/text.ts';
+import { styled, zonedTimeOf, type Line } from '../terminal/text.ts';
 
 interface Options {
   pause?: true;
@@ -58,7 +58,10 @@ export async function installation(
   if (formUrl) output.print(`  Form: ${formUrl}`);
   if (webhookUrl) output.print(`  Webhook: ${webhookUrl}`, ...secretAdvice(installed));
   if (times.length)
-    output.print(paused ? '  Would run at:' : '  Runs at:', ...times.map((time) => `    ${timeOf(time)}`));
+    output.print(
+      paused ? '  Would run at:' : '  Runs at:',
+      ...times.map((time) => `    ${zonedTimeOf(time)}`),
+    );
   output.document({ ...installed, times });
   return exitCodes.success;
 }
@@ -76,5 +79,5 @@ export async function describeTrigger(api: Api, installed: Installation): Promis
   if (formUrl) return [`  Form: ${formUrl}`];
   if (webhookUrl)
     return [`  Its secret address: npx stellwerk installation ${workflow}`, ...secretAdvice(installed)];
-  return (await nextTimes(api, workflow, 1)).map((time) => `  Next run: ${timeOf(time)}`);
+  return (await nextTimes(api, workflow, 1)).map((time) => `  Next run: ${zonedTimeOf(time)}`);
 }

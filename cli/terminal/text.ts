@@ -95,3 +95,8 @@ export function counted(count: number, noun: string): string {
 export function timeOf(instant: string): string {
   return new Date(instant).toLocaleString('sv-SE');
 }
+
+/** For a time that the reader may expect in another zone than the terminal's. */
+export function zonedTimeOf(instant: string): string {
+  return new Date(instant).toLocaleString('sv-SE', { timeZoneName: 'short' });
+}

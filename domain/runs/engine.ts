@@ -125,11 +125,10 @@ export class Engine {
   async scheduleReconciler(): Promise<void> {
     const scheduleId = `${this.taskQueue}-reconciler`;
     try {
-      await this.client.schedule.create({
+      const schedule = await this.client.schedule.create({
         scheduleId,
         spec: { intervals: [{ every: '1 minute' }] },
         policies: { overlap: 'BUFFER_ONE', catchupWindow: '1 minute' },
-        state: { triggerImmediately: true },
         action: {
           type: 'startWorkflow',
           workflowType: 'reconciler',
@@ -137,6 +136,7 @@ export class Engine {
           taskQueue: this.taskQueue,
         },
       });
+      await schedule.trigger('BUFFER_ONE');
     } catch (error) {
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
     }
