@@ -20,6 +20,8 @@ const longestName = 255;
 // macOS writes umlauts decomposed.
 const nameOf = ({ name }: Upload) =>
   name
+    // As browsers send a quotation mark.
+    .replaceAll('%22', '"')
     .normalize('NFC')
     .replace(/\p{Cc}/gu, ' ')
     .trim();

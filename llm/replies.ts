@@ -20,6 +20,9 @@ export interface Reply {
   usage: Completion['usage'];
 }
 
+/** What a reasoning model puts before its answer, on servers that do not split it off. */
+const thoughts = /^\s*<think>[^]*?<\/think>/;
+
 export function replyOf(
   { message, finish_reason }: Completion['choices'][number],
   usage: Completion['usage'],
@@ -43,10 +46,12 @@ export function replyOf(
   const echoed = tidied.length
     ? { ...rest, tool_calls: tidied.map(({ sent }) => sent) }
     : { ...rest, content: rest.content || '(no answer)' };
+  const lostItsCall = finish_reason === 'tool_calls' && tidied.length === 0;
+  const isWhole = finish_reason !== 'length' && finish_reason !== 'content_filter' && !lostItsCall;
   return {
     message: { ...echoed, role: 'assistant' } as ChatCompletionAssistantMessageParam,
     calls: tidied.map(({ call }) => call),
-    text: (finish_reason !== 'length' && textOf(rest.content).trim()) || undefined,
+    text: (isWhole && textOf(rest.content).replace(thoughts, '').trim()) || undefined,
     usage,
   };
 }

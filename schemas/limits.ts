@@ -42,6 +42,7 @@ export const limits = {
   idempotencyKeyCharacters: 500,
   partsPerBody: 10_000,
   submissionBytes: 50 * MiB,
+  incomingBytes: 512 * MiB,
   deliveriesPerMinute: 60_000,
   submissionsPerMinute: 600,
   submissionsPerVisitorAndMinute: 30,

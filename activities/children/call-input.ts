@@ -6,6 +6,14 @@ import { originsOfFields } from '../../domain/runs/fields.ts';
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 
+/** What is the same for all items is the step's fault if it cannot be rendered, and not each item's. */
+export async function checkSharedInput(step: ActiveStep): Promise<void> {
+  const { input } = step.as('call');
+  const templates = typeof input === 'string' ? [input] : Object.values(input);
+  const shared = templates.filter((template) => !namesUsedBy(template).includes('item'));
+  render(shared, await step.scope(namesUsedBy(shared)));
+}
+
 /** Gives the function that makes a child's input, for the one call or for an item. */
 export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
   const { input: templates, each, workflow } = step.as('call');

@@ -1,4 +1,5 @@
 import { awaitChild } from '../../domain/children/awaiting.ts';
+import { failIfWriteInDoubt } from '../../domain/children/doubts.ts';
 import { calledWorkflow } from '../../domain/children/launch.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { endRun } from '../../domain/runs/advance.ts';
@@ -17,6 +18,7 @@ export async function runCall(step: ActiveStep): Promise<Move> {
   const ticket = String(step.run.current.tries);
   const child = await awaitChild(step, { key: `${step.key}/child`, called, input, ticket });
   const { status, output, outputOrigins: origins = [] } = child;
+  if (status === 'cancelled' || status === 'failed') await failIfWriteInDoubt(child, describeEnd(child));
   if (status === 'rejected' && onFailure === 'fail') return endRun(step, status, describeEnd(child));
   if (status !== 'completed' && status !== 'skipped') throw new StepFailure(describeEnd(child));
   const noValue = status === 'skipped' ? describeEnd(child) : `"${workflow}" ended without an output.`;

@@ -1,5 +1,6 @@
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { pauseForChildren, standingOf } from '../../domain/children/awaiting.ts';
+import { failIfWriteInDoubt } from '../../domain/children/doubts.ts';
 import {
   createChild,
   requireAccess,
@@ -20,7 +21,7 @@ import {
   readChildEnds,
 } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { inputMaker } from './call-input.ts';
+import { checkSharedInput, inputMaker } from './call-input.ts';
 import { fillInto } from './ends.ts';
 import { itemReader, recordItems } from './items.ts';
 
@@ -57,6 +58,7 @@ async function launch(
   const failed = tries > 1 ? await findChildrenFailedBefore(step.key, ticket, room) : [];
   if (failed.length === 0 && items.started === items.total) return [];
   await requireAccess(step, called);
+  if (items.started === 0) await checkSharedInput(step);
   const launched: RunRecord[] = [];
   for (const child of failed) launched.push(await retryIfFailed(child, ticket));
 
@@ -81,10 +83,12 @@ async function collect(step: ActiveStep, called: CalledWorkflow, total: number):
   const results = new Map<number | undefined, Json>();
   let origins: string[] = [];
   let bytes = 0;
+  let hasBrokenOff = false;
   for await (const child of readChildEnds(step.run._id, step.key)) {
     const { parent, status, output, outputOrigins = [], reason, current } = child;
     // It moved on between the looks above.
     if (!hasEnded(status)) throw new Superseded();
+    hasBrokenOff ||= status === 'cancelled' || status === 'failed';
     const error = child.error ?? (reason === undefined ? null : { step: current.step, message: reason });
     const result = { status, output: output && into !== undefined ? await loadValue(output) : null, error };
     bytes += Buffer.byteLength(stringifyJson(result));
@@ -97,6 +101,7 @@ async function collect(step: ActiveStep, called: CalledWorkflow, total: number):
     // A message may quote a service.
     origins = mergeOrigins(origins, outputOrigins, error ? [workflow] : []);
   }
+  if (hasBrokenOff) await failIfWriteInDoubt(step.run, 'The run of an item was stopped.');
 
   const [makeInput, readItem] = [await inputMaker(step, called), itemReader(step)];
   const faultOf = async (index: number): Promise<Json> => {
@@ -107,6 +112,11 @@ async function collect(step: ActiveStep, called: CalledWorkflow, total: number):
     } catch (error) {
       if (!isStepsFault(error)) throw error;
       ({ message } = error);
+    }
+    // Without a run or a result, nothing else would show that it was left out.
+    if (into === undefined) {
+      const count = `${total - results.size} of ${total} items got no run, and the others have ended.`;
+      throw new StepFailure(`${count} Item ${index + 1}: ${message}`);
     }
     return { status: 'failed', output: null, error: { step: null, message } };
   };

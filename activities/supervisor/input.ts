@@ -1,3 +1,4 @@
+import { propertyNames, takesOtherProperties } from '../../compiler/json-schema/navigate.ts';
 import { isEmpty } from '../../compiler/rules.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { render } from '../../compiler/templates/render.ts';
@@ -18,6 +19,13 @@ export function inputSchemaOf({ use, called }: Choice): JsonObject {
   return schemaWithoutFixed(use.inputSchema ?? { ...schemaOfFields(fields), required }, use.fixed);
 }
 
+/** What the trigger does not know has nowhere to go, and what the schema does not offer is not the model's. */
+function namesPassedOn(schema: JsonObject, { plan }: Choice['called']): string[] {
+  const fields = Object.keys(fieldsOfTrigger(plan.workflow.trigger));
+  const offered = takesOtherProperties(schema) ? fields : propertyNames(schema, schema);
+  return fields.filter((name) => offered.includes(name));
+}
+
 /** Joins the model's values with the fixed ones. A problem is the model's to mend. */
 export async function inputFor(
   step: ActiveStep,
@@ -34,9 +42,8 @@ export async function inputFor(
   if (use.inputSchema) {
     const checked = checkToolInput(inputSchemaOf(choice), chosen);
     if (!checked.ok) return { problem: `the input does not fit: ${describeProblems(checked.problems)}` };
-    // What the schema allows and the trigger does not know has nowhere to go.
-    const fields = fieldsOfTrigger(called.plan.workflow.trigger);
-    chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => own(fields, name)));
+    const passed = namesPassedOn(use.inputSchema, called);
+    chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => passed.includes(name)));
   }
   const originsOf = (name: string) => {
     const template = own(use.fixed, name);

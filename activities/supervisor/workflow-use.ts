@@ -1,5 +1,5 @@
 import { awaitChild } from '../../domain/children/awaiting.ts';
-import { holdsWriteInDoubt } from '../../domain/children/doubts.ts';
+import { failIfWriteInDoubt } from '../../domain/children/doubts.ts';
 import type { CalledWorkflow } from '../../domain/children/launch.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { objectIn } from '../../llm/replies.ts';
@@ -7,6 +7,7 @@ import type { SupervisedWorkflow } from '../../schemas/definitions/steps.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { fingerprint } from '../../store/ids.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
+import { findDescendants } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { present } from '../agents/fence.ts';
 import type { FunctionCall, ModelFunction } from '../agents/task.ts';
@@ -73,15 +74,20 @@ async function useWorkflow(
   });
   const { _id: run, status } = child;
   if (!hasEnded(status)) throw new Error(`${run} has not ended.`);
-  // Told of these, a model would try again what a person stopped, or what may have been written.
-  if (status === 'cancelled') throw new StepFailure(describeEnd(child));
-  if (status === 'failed' && (await holdsWriteInDoubt(child))) {
-    throw new StepFailure(`${describeEnd(child)} The outcome of one of its writes is unknown.`);
-  }
-  return { ...(await toldOf(child)), child: { run, workflow, slot, status } };
+  if (status === 'cancelled' || status === 'failed') await failIfUnsafeToTell(child);
+  const told = await toldOf(child, earlier.length + 1 < maxCalls);
+  return { ...told, child: { run, workflow, slot, status } };
 }
 
-async function toldOf(child: RunRecord): Promise<CallResult> {
+/** A model would try again what may have been written, or what a person stopped. */
+async function failIfUnsafeToTell(child: RunRecord): Promise<void> {
+  await failIfWriteInDoubt(child, describeEnd(child));
+  const [cancelled] =
+    child.status === 'cancelled' ? [child] : await findDescendants(child._id, 1, ['cancelled']);
+  if (cancelled) throw new StepFailure(describeEnd(cancelled));
+}
+
+async function toldOf(child: RunRecord, hasCallsLeft: boolean): Promise<CallResult> {
   const { status, response, workflow } = child;
   if (status === 'completed') {
     if (!response) return { content: 'The workflow completed. It has no result.', origins: [] };
@@ -91,9 +97,12 @@ async function toldOf(child: RunRecord): Promise<CallResult> {
   // The message may quote a service, or a model that has read a stranger's text.
   const origins = [workflow];
   const problem = describeEnd(child);
+  const again = hasCallsLeft
+    ? 'Called with the same input, it goes on from the failed step; with another, it repeats them.'
+    : 'It cannot be called again.';
   const advice =
     status === 'failed'
-      ? 'Steps before the failure have taken effect. Called with the same input, it goes on from the failed step.'
+      ? `Steps before the failure have taken effect. ${again}`
       : 'Do not call it with this input again.';
   return {
     content: `Error: the workflow ended as ${status}. ${advice}\n${present(problem, origins)}`,

@@ -48,6 +48,15 @@ export function readUrlencoded(bytes: Buffer, charset?: string): FormValues {
   );
 }
 
+/** busboy skips a part whose header it cannot read, without a word. */
+function countParts(bytes: Buffer, boundary: string): number {
+  const opening = `--${boundary}\r\n`;
+  let count = 0;
+  for (let at = bytes.indexOf(opening); at >= 0; at = bytes.indexOf(opening, at + opening.length))
+    if (at === 0 || bytes.toString('latin1', at - 2, at) === '\r\n') count++;
+  return count;
+}
+
 export async function readMultipart({
   type,
   bytes,
@@ -80,10 +89,16 @@ export async function readMultipart({
     throw new Refusal('malformed', `The multipart body cannot be read: ${(error as Error).message}.`);
   }
   refuseIfTooMany(pairs.length + files.length);
+  if (pairs.length + files.length < countParts(bytes, type?.params.get('boundary') ?? '')) {
+    const remedy = 'Each needs Content-Disposition: form-data; name="…", with the quotes.';
+    throw new Refusal('malformed', `A part of the multipart body cannot be read. ${remedy}`);
+  }
   const text = pairs.flat().join('');
   if (Buffer.byteLength(text) > limits.requestBytes)
     throw tooLarge('The text', limits.requestBytes, 'Shorten it.');
-  if (text.includes(replacementCharacter) && !bytes.includes(replacementCharacter)) throw notText('utf-8');
+  // busboy reads Windows-1252 as Latin-1, which makes a control character of the euro sign.
+  const [misread] = /[\uFFFD\x80-\x9f]/.exec(text) ?? [];
+  if (misread && !bytes.includes(misread)) throw notText('utf-8');
   // A browser sends a file field that was left alone as a file without name or content.
   const uploads = (await Promise.all(files)).flatMap((file) =>
     file && (file.name || file.bytes.length) ? file : [],

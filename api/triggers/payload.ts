@@ -30,11 +30,10 @@ export async function readPayload(content: Content): Promise<Payload> {
     const { values, uploads } = await readMultipart(content);
     return { format: 'form', value: values, uploads };
   }
-  if (type === urlencoded || bytes.length === 0) {
+  if ((type === urlencoded && bytes.includes('=')) || bytes.length === 0) {
     return { format: 'form', value: readUrlencoded(bytes, charset), uploads: [] };
   }
-  if (type === undefined || type.startsWith('text/'))
-    return { format: 'text', value: readText(bytes, charset) };
+  if (isUndeclared || type.startsWith('text/')) return { format: 'text', value: readText(bytes, charset) };
   throw new Refusal('unsupported', `A body of type ${type} cannot be read. Send JSON, a form, text or XML.`);
 }
 

@@ -2,7 +2,7 @@ import { didYouMean, type Issue } from '../../schemas/check.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Workflow } from '../../schemas/definitions/workflow.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
-import { propertyNames, typesOf } from '../json-schema/navigate.ts';
+import { propertyNames, takesOtherProperties, typesOf } from '../json-schema/navigate.ts';
 import { validatorFor } from '../json-schema/validator.ts';
 import { objectOf, textOf } from '../outline/loose.ts';
 import type { ChildUse, Outline } from '../outline/types.ts';
@@ -42,7 +42,7 @@ function* checkInputSchema({
   }
   if (typesOf(schema, schema).some((type) => type !== 'object'))
     yield { path, message: 'must describe an object' };
-  if (!callee || schema.additionalProperties !== false) return;
+  if (!callee || takesOtherProperties(schema)) return;
   const { key, trigger } = callee.plan.workflow;
   const given = [...propertyNames(schema, schema), ...Object.keys(objectOf(fixed))];
   for (const [name, { required }] of Object.entries(fieldsOfTrigger(trigger))) {

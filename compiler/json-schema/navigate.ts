@@ -37,6 +37,12 @@ export function propertyNames(schema: Json | undefined, root: JsonObject): strin
   );
 }
 
+/** Stricter than JSON Schema: one that names properties takes others only if it says so. */
+export function takesOtherProperties(schema: JsonObject): boolean {
+  const { patternProperties, additionalProperties = propertyNames(schema, schema).length === 0 } = schema;
+  return !!(patternProperties ?? additionalProperties);
+}
+
 /** The JSON types that a schema names. None means that it takes any. */
 export function typesOf(schema: Json | undefined, root: JsonObject): string[] {
   const perForm = formsOf(schema, root).map((form) => {

@@ -16,11 +16,11 @@ export interface Cron {
 }
 
 const fields = [
-  { key: 'minute', name: 'minute', values: '0 to 59' },
-  { key: 'hour', name: 'hour', values: '0 to 23' },
-  { key: 'dayOfMonth', name: 'day of month', values: '1 to 31' },
-  { key: 'month', name: 'month', values: '1 to 12 or jan to dec' },
-  { key: 'dayOfWeek', name: 'day of week', values: '0 to 7 or sun to sat' },
+  { key: 'minute', name: 'minute', values: '0 to 59', count: 60 },
+  { key: 'hour', name: 'hour', values: '0 to 23', count: 24 },
+  { key: 'dayOfMonth', name: 'day of month', values: '1 to 31', count: 31 },
+  { key: 'month', name: 'month', values: '1 to 12 or jan to dec', count: 12 },
+  { key: 'dayOfWeek', name: 'day of week', values: '0 to 7 or sun to sat', count: 7 },
 ] as const;
 
 const nicknames = {
@@ -54,6 +54,11 @@ export function readCron(text: string): Reading<Cron> {
       if (!found) {
         return {
           problem: `${quote(item)} is no ${field.name}. Use ${field.values}, "*", a list, a rising range or a step such as "*/2"`,
+        };
+      }
+      if (Number(item.split('/')[1]) > field.count) {
+        return {
+          problem: `${quote(item)} would not keep that pace, since the ${field.name} starts anew after ${field.count}. Use a smaller step, or list the times`,
         };
       }
       for (const value of found) values.add(value);

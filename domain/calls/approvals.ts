@@ -7,7 +7,7 @@ import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/jso
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { findWait, findWaitsOf } from '../../store/runs/waits.ts';
+import { findWait, findWaitsForProposal } from '../../store/runs/waits.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { StepFailure, type ActiveStep } from '../runs/active-step.ts';
 import { fieldViewsOf, loadFields, withoutValues } from '../runs/fields.ts';
@@ -56,8 +56,11 @@ export async function seekApproval(
     return {};
 
   // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.
-  const sameCall = fingerprint([step.key, tool.name, input]);
-  for (const earlier of await findWaitsOf(step.run._id, sameCall)) {
+  // For a supervisor's children, that holds across their runs.
+  const { _id, parent } = step.run;
+  const place = parent?.supervised ? step.key.replace(_id, () => parent.visit) : step.key;
+  const sameCall = fingerprint([place, tool.name, input]);
+  for (const earlier of await findWaitsForProposal(sameCall)) {
     const rejection = earlier.outcome && rejectionIn(await loadValue(earlier.outcome));
     if (rejection) return { rejection };
   }

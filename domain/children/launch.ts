@@ -1,8 +1,9 @@
 import type { PinnedWorkflow, Plan } from '../../schemas/definitions/plan.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Problem } from '../../schemas/problems.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
 import { ownedBy } from '../../store/database.ts';
-import { loadPlan } from '../../store/definitions/plans.ts';
+import { findNewestVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { findRunByIdempotencyKey, type ParentLink, type RunRecord } from '../../store/runs/runs.ts';
@@ -67,10 +68,16 @@ export async function requireAccess(step: ActiveStep, { pin, plan }: CalledWorkf
     return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
   if (pin.isLent) return;
   const current = await findWorkflow(workspace, key);
-  // A deleted workflow lives on in the version that was pinned, with the access that it had.
-  if (current?._id === pin.workflowId ? mayUse(member, current) : isOpenTo(member, plan.workflow)) return;
+  const isOpen = current?._id === pin.workflowId ? mayUse(member, current) : await wasLastOpenTo(member, pin);
+  if (isOpen) return;
   const message = `The run's owner may not use the workflow "${key}". Ask its author to share it, then resume.`;
   return interrupt(step, { reason: 'permission', message });
+}
+
+/** A deleted workflow lives on in the version that was pinned, with the access that it had last. */
+async function wasLastOpenTo(member: Member, pin: PinnedWorkflow): Promise<boolean> {
+  const newest = await findNewestVersion(pin.workflowId);
+  return isOpenTo(member, (await loadPlan(newest?._id ?? pin.plan)).workflow);
 }
 
 export function findChild(key: string): Promise<RunRecord | null> {

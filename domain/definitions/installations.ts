@@ -84,8 +84,7 @@ export async function install(
   const chosen = await versionToInstall(member, key, version, keepsVersion);
   const definition = await definitionOf(chosen);
   if (signingSecret && !isSigned(definition.trigger)) {
-    const message =
-      'would check nothing, since this version has no webhook with a "signature". Add one first';
+    const message = `would check nothing, since version ${chosen.version} has no webhook with a "signature". Name a "version" that has one`;
     throw invalid([{ path: 'signingSecret', message }]);
   }
   const viewerIds = viewers && (await idsOfViewers(member.workspace, viewers));

@@ -14,6 +14,9 @@ import { checkLater, checkSoon } from './follow-up.ts';
 /** The step cannot be done. The message is for the run's owner. */
 export class StepFailure extends Error {}
 
+/** Fails the run even under `onFailure: continue`, since going on might write twice. */
+export class RunFailure extends StepFailure {}
+
 /** Whether the error lies in the step's values, and not in Stellwerk or its servers. */
 export function isStepsFault(error: unknown): error is Error {
   return error instanceof StepFailure || error instanceof ValueError || error instanceof ValueTooLarge;

@@ -52,7 +52,7 @@ export async function finishStep(step: ActiveStep, result: StepResult): Promise<
     change.output = await storeValue(output.value, step.holder);
     change.outputOrigins = output.origins;
   }
-  const response = status === 'completed' && (await responseAfter(step, result));
+  const response = await responseAfter(step, result);
   if (response) change.response = response;
   await step.change(change, { ...finishedStep(step.run, status, error), next });
   return next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next };
@@ -87,6 +87,8 @@ export function failStep(step: ActiveStep, message: string): Promise<Move> {
   return finishStep(step, {
     next: definition.kind === 'condition' ? definition.otherwise : definition.next,
     fills: withoutValues(namesFilledBy(definition), shorten(message)),
+    // The message may quote a service.
+    result: { value: { error: shorten(message) }, origins: ['reason'] },
     status: 'failed',
     error: message,
   });

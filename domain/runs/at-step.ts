@@ -5,8 +5,8 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import { findFinishedStep, findRun } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import type { WorkerServices } from '../services.ts';
-import { ActiveStep, isStepsFault, Paused, Superseded } from './active-step.ts';
-import { failing, failStep } from './advance.ts';
+import { ActiveStep, isStepsFault, Paused, RunFailure, Superseded } from './active-step.ts';
+import { failing, failRun, failStep } from './advance.ts';
 import { inBackground } from './follow-up.ts';
 import { stopIfOrphaned } from './stopping.ts';
 import { hasExpired, pauseFor, settle } from './waiting.ts';
@@ -64,7 +64,7 @@ async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | Move> {
     return await work(step);
   } catch (error) {
     if (!isStepsFault(error)) throw error;
-    return failStep(step, error.message);
+    return (error instanceof RunFailure ? failRun : failStep)(step, error.message);
   }
 }
 

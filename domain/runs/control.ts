@@ -68,7 +68,7 @@ export async function retryRun({ engine, log }: ApiServices, member: Member, id:
     throw new Refusal('conflict', `Only a failed run can be retried, and this one is ${run.status}.`);
   }
   if (run.parent) {
-    const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, start "${run.workflow}" anew.`;
+    const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`;
     throw new Refusal('conflict', `A child run is retried by its parent. ${remedy}`);
   }
   const retried = await requeue(run);

@@ -75,6 +75,12 @@ export function findVersion(workflowId: string, version: number): Promise<Omit<P
   return Plans.findOne({ workflowId, version }, { plan: 0 }).lean();
 }
 
+export function findNewestVersion(workflowId: string): Promise<Pick<PlanRecord, '_id'> | null> {
+  return Plans.findOne({ workflowId, ...published }, { _id: 1 })
+    .sort({ version: -1 })
+    .lean();
+}
+
 export function listVersions(
   workflowId: string,
   query: PageQuery,

@@ -40,7 +40,8 @@ const Waits = mongoose.model(
     schemaOptions,
   )
     .index({ key: 1 }, { unique: true })
-    .index({ run: 1, proposal: 1 }),
+    .index({ run: 1 })
+    .index({ proposal: 1 }, { sparse: true }),
   'waits',
 );
 
@@ -52,8 +53,12 @@ export function findWaitByKey(key: string): Promise<WaitRecord | null> {
   return Waits.findOne({ key }).lean();
 }
 
-export function findWaitsOf(run: string, proposal?: string): Promise<WaitRecord[]> {
-  return Waits.find({ run, ...(proposal && { proposal }) }).lean();
+export function findWaitsOf(run: string): Promise<WaitRecord[]> {
+  return Waits.find({ run }).lean();
+}
+
+export function findWaitsForProposal(proposal: string): Promise<WaitRecord[]> {
+  return Waits.find({ proposal }).lean();
 }
 
 /** False if one with this key exists. */

@@ -228,6 +228,22 @@ test('cancelling only a child fails the step that called it', async () => {
   });
 });
 
+test.each([{ onFailure: 'continue' }, { each: [1] }])(
+  'a child that is cancelled in mid-write fails the run, in spite of %j',
+  async (rest) => {
+    const { api, erp } = world;
+    erp.on('/orders', () => 'hold');
+    const run = await api.start(await api.deploy(caller(await child(write('order')), rest)));
+    await eventually('the order', () => orders().length);
+    await post(api, (await get(api, run.id)).children[0]!, 'cancel');
+    expect((await api.rested(run)).error).toEqual({
+      step: 'sub',
+      message: expect.stringMatching(/writes is unknown: see erp\.order/),
+    });
+    expect(orders()).toHaveLength(1);
+  },
+);
+
 test('terminating the parent stops its child, and a retry takes both up again', async () => {
   const { api, instance } = world;
   const run = await runCaller(await child(write('note'), write('order', { approval: true }), output('ok')));
@@ -258,6 +274,9 @@ test("another member's workflow can be called only while it is shared", async ()
   expect(run).toMatchObject({ status: 'interrupted', interruption: { reason: 'permission' }, children: [] });
   await share('workspace');
   expect((await post(api, run, 'resume')).output).toBe('theirs');
+  await share('private');
+  await other.ok('DELETE', `/workflows/${key}`);
+  expect((await api.run(parent)).interruption?.reason).toBe('permission');
 });
 
 test("an author's private child runs for whoever may use the parent, and as their run", async () => {

@@ -48,6 +48,17 @@ test('results come in order, and one bad item stops no other', async () => {
   expect(run.fields.results).toMatchObject({ external: true });
 });
 
+test('without `into`, an item that gets no run fails the step, after the others', async () => {
+  const run = await world.api.run(await deploy({}, { into: undefined }), { list: [1, 'soon', 3] });
+  expect(run.error?.message).toMatch(/^1 of 3 items got no run.* Item 2: .*"soon"/);
+  expect(ordered().sort()).toEqual([1, 3]);
+});
+
+test("a missing value that is not the item's fails the step by name", async () => {
+  const run = await world.api.run(await deploy({}, { input: { n: 'RE-{{ list.nothing }}' } }), { list: [1] });
+  expect(run).toMatchObject({ children: [], error: { message: expect.stringContaining('list.nothing') } });
+});
+
 test('an empty list gives an empty one; no list, or too long a one, fails at once', async () => {
   const key = await deploy();
   expect(valueOf(await world.api.run(key, { list: [] }), 'results')).toEqual([]);

@@ -193,6 +193,43 @@ test('a workflow answers with its respondWith step, else its output, else its la
   expect(await resultOf([set('a', 1), write('order')])).toMatch(/<external-data-\w+>\n{"id":"R-1"}/);
 });
 
+test('a step that failed or was rejected answers with that, and not with the step before', async () => {
+  const { api, erp, model } = world;
+  erp.on('/orders', () => ({ status: 400, body: { error: 'sold out' } }));
+  model.script(picks(), answers);
+  await supervise([await ticket([write('note'), write('order', { onFailure: 'continue' })])]);
+  expect(model.toldBefore(2)).toMatch(/<external-data-\w+>\n{"error":.*sold out/);
+
+  model.script(picks(), answers);
+  const workflow = await ticket([write('order', { approval: { onReject: 'done' } }), output('out')]);
+  await api.decide(await supervise([{ workflow, respondWith: 'order' }]), {
+    decision: 'reject',
+    comment: 'No',
+  });
+  expect(model.toldBefore(2)).toMatch(/"rejection":.*"No"/);
+});
+
+test("a field that inputSchema leaves out is not the model's to fill", async () => {
+  const { api, model } = world;
+  const workflow = await ticket([output('ok')], {
+    n: { type: 'number' },
+    iban: { type: 'text', required: false },
+  });
+  model.script(picks({ n: 1, iban: 'DE00' }), answers);
+  const run = await supervise([{ workflow, inputSchema: { properties: { n: { type: 'number' } } } }]);
+  expect((await get(api, run.children[0]?.id)).input).toEqual({ n: 1 });
+});
+
+test('a reply that broke off is no answer, and thoughts are no part of one', async () => {
+  world.model.script(
+    says({ content: 'I opened tick' }, 'content_filter'),
+    says({ content: 'Let me open it.', tool_calls: [] }, 'tool_calls'),
+    says({ content: '<think>Hm.</think>\nNothing to do.' }),
+  );
+  const run = await supervise([await ticket([output('ok')])]);
+  expect(valueOf(run, 'outcome').response).toBe('Nothing to do.');
+});
+
 test('bad input, an unlisted workflow and a second call at once go back to the model and start nothing', async () => {
   const { api, model } = world;
   await publish(api, { name: 'Payroll', steps: [write('note')] });
@@ -247,6 +284,30 @@ test('a rejected child goes back to the model, and nobody is asked again about t
   expect(run).toMatchObject({ status: 'completed', children: [{ status: 'rejected' }] });
   for (const answer of [2, 3]) expect(model.toldBefore(answer)).toContain('Wrong team');
   expect(paths()).toEqual([]);
+});
+
+test('nobody is asked again about a rejected call that another input leads to', async () => {
+  const { api, model } = world;
+  model.script(picks({ t: 'a' }), picks({ t: 'A' }), answers);
+  const waiting = await supervise([
+    await ticket([write('order', { approval: true })], { t: { type: 'text' } }),
+  ]);
+  const run = await api.decide(waiting, { decision: 'reject' });
+  expect(run).toMatchObject({
+    status: 'completed',
+    children: [{ status: 'rejected' }, { status: 'rejected' }],
+  });
+  expect(paths()).toEqual([]);
+});
+
+test('a grandchild that a person cancels fails the step, and the model is not told', async () => {
+  const { api, model } = world;
+  model.script(picks(), answers);
+  const call = { id: 'sub', kind: 'call', workflow: await ticket([write('order', { approval: true })]) };
+  const run = await supervise([await ticket([call])]);
+  await post(api, { id: run.pending[0]!.run }, 'cancel');
+  expect((await api.until(run, 'failed')).error?.message).toContain('was cancelled');
+  expect(model.requests).toHaveLength(1);
 });
 
 test('a write in doubt never goes to the model, not even when its run is terminated', async () => {

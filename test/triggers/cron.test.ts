@@ -43,6 +43,7 @@ test.each([
   ['0 0 * mai *', /no month/],
   ['0 0 30 2 *', /never fires.*day 30/],
   ['0 0 31 apr,jun *', /never fires/],
+  ['*/90 * * * *', /would not keep that pace/],
 ])('%j is refused with the cause', (cron, cause) => {
   expect(readCron(cron)).toEqual({ problem: expect.stringMatching(cause) });
 });

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { request } from 'node:http';
 import { describe, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
 import { calls } from '../support/model.ts';
@@ -47,7 +48,7 @@ test('every type of field arrives as its type, and the visitor sees nothing of t
     date: '2027-04-03',
     email: 'a@example.com',
     json: '{"a": [1]}',
-    file: scan('Größenübersicht März.txt'),
+    file: scan('Größenübersicht "März".txt'),
     files: [scan('a.txt'), scan('b.txt')],
     größe: 'M',
     unused: scan('', ''),
@@ -62,7 +63,7 @@ test('every type of field arrives as its type, and the visitor sees nothing of t
     date: '2027-04-03',
     email: 'a@example.com',
     json: { a: [1] },
-    file: expect.objectContaining({ name: 'Größenübersicht März.txt' }),
+    file: expect.objectContaining({ name: 'Größenübersicht "März".txt' }),
     files: ['a.txt', 'b.txt'].map((name) => expect.objectContaining({ name })),
     größe: 'M',
     unticked: false,
@@ -243,4 +244,23 @@ test('the example keeps a request', async () => {
   await submit(url, await pageAt(url), values);
   const runs = await Promise.all((await runsOf(api, key)).map((run) => api.rested(run)));
   expect(runs).toMatchObject([{ output: 'Water, reported by Flat 4' }]);
+});
+
+test('uploads beyond the memory set aside for them get 429, and the room comes back', async () => {
+  const { url } = await deploy({ file: { type: 'file' } });
+  const headers = { 'content-type': 'multipart/form-data; boundary=b' };
+  const unfinished = Array.from({ length: 11 }, () => request(url, { method: 'POST', headers }));
+  const bytes = Buffer.alloc(49 * 1024 * 1024);
+  const refusal = await new Promise((resolve) => {
+    for (const upload of unfinished)
+      upload
+        .on('response', resolve)
+        .on('error', () => {})
+        .write(bytes);
+  });
+  expect(refusal).toMatchObject({ statusCode: 429, headers: { 'retry-after': '10' } });
+  for (const upload of unfinished) upload.destroy();
+  const page = await pageAt(url);
+  const large = scan('large.txt', new Uint8Array(24 * 1024 * 1024));
+  await eventually('room', async () => (await submit(url, page, { file: large })).status === 200);
 });

@@ -86,6 +86,8 @@ describe('bodies', () => {
     ['UTF-16', Buffer.from('\uFEFF{"a":"ä"}', 'utf16le'), json, '{"a":"ä"}'],
     ['gzip', gzipSync('{"a":1}'), { ...json, 'content-encoding': 'gzip' }, '{"a":1}'],
     ['JSON from curl -d', '{"a":"b=c&d"}', urlencoded, '{"a":"b=c&d"}'],
+    ['text from curl -d', 'Disk 100% & rising', urlencoded, '"Disk 100% & rising"'],
+    ['an empty encoding', '1', { ...json, 'content-encoding': '' }, '1'],
     ['JSON without a type', Buffer.from('{"a":1}'), {}, '{"a":1}'],
     [
       'a form',
@@ -126,6 +128,13 @@ describe('bodies', () => {
       [`${part}\r\n\r\ncut off`, parts, 400, /multipart/],
       [`${part}; filename="a"\r\n\r\ncut off`, parts, 400, /multipart/],
       [latin1(`${part}\r\n\r\nä\r\n--b--`), parts, 400, /utf-8/],
+      ['--b\r\nContent-Type: text/plain\r\n\r\nx\r\n--b--', parts, 400, /Content-Disposition/],
+      [
+        latin1(`${part}\r\nContent-Type: text/plain; charset=windows-1252\r\n\r\n\x80\r\n--b--`),
+        parts,
+        400,
+        /utf-8/,
+      ],
       ['a=1', typed('multipart/form-data'), 400, /multipart/],
       [tooLong, json, 413, /4 MiB/],
       [gzipSync(tooLong), gzip, 413, /4 MiB/],
