@@ -9,6 +9,10 @@ import { createRun, type NewRun } from '../runs/new-run.ts';
 import type { ApiServices } from '../services.ts';
 import { mayUse } from '../workspaces/access.ts';
 
+/** What a burst brings beyond this is left to the reconciler, which starts runs at Temporal's pace. */
+const startsAtOnce = 20;
+const starting = new Set<string>();
+
 /** The owner, if they are still a member and may still use the workflow. */
 export async function entitledOwnerOf(installation: InstallationRecord): Promise<Member | undefined> {
   const [owner, workflow] = await Promise.all([
@@ -31,6 +35,13 @@ export async function startTriggeredRun(
 ): Promise<{ id: string; isNew: boolean }> {
   const { plan, version, viewers } = installation;
   const { run, isNew } = await createRun({ ...ownedBy(installation), plan, version, viewers, ...entered });
-  if (isNew) inBackground(log, run._id, engine.start(run));
+  if (isNew && starting.size < startsAtOnce) {
+    starting.add(run._id);
+    inBackground(
+      log,
+      run._id,
+      engine.start(run).finally(() => starting.delete(run._id)),
+    );
+  }
   return { id: run._id, isNew };
 }

@@ -14,41 +14,62 @@ const RetiredNumbers = mongoose.model(
 
 type UnnumberedRun = Omit<RunWithSteps, 'number'>;
 
-const sequenceOf = ({ workspace, workflow }: UnnumberedRun | RunRecord) => `${workspace}/${workflow}`;
+const sequenceOf = ({ workspace, workflow }: Pick<RunRecord, 'workspace' | 'workflow'>) =>
+  `${workspace}/${workflow}`;
 
-/** Only saves retries: between processes the unique index decides. */
-const lastInserts = new Map<string, Promise<unknown>>();
+interface InLine {
+  run: UnnumberedRun;
+  resolve: (stored: RunRecord) => void;
+  reject: (error: unknown) => void;
+}
+
+const runsPerInsert = 100;
+
+/** Those that arrive during an insert share the next one. Between processes the unique index decides. */
+const lines = new Map<string, InLine[]>();
 
 /**
  * Takes the next number and stores the run in one insert, so that no crash leaves a gap. Gives the
  * earlier run instead if one has the same idempotency key.
  */
 export function insertNumberedRun(run: UnnumberedRun): Promise<RunRecord> {
-  const sequence = sequenceOf(run);
-  const before = lastInserts.get(sequence) ?? Promise.resolve();
-  // A failure is an outage. Those in line share it rather than each waiting for a timeout of its own.
-  const inserted = before.then(() => insertWithNextNumber(run));
-  lastInserts.set(sequence, inserted);
-  return inserted.finally(() => {
-    if (lastInserts.get(sequence) === inserted) lastInserts.delete(sequence);
+  return new Promise((resolve, reject) => {
+    const sequence = sequenceOf(run);
+    const line = lines.get(sequence) ?? [];
+    lines.set(sequence, line);
+    if (line.push({ run, resolve, reject }) === 1) void workOff(sequence, line);
   });
 }
 
-async function insertWithNextNumber(run: UnnumberedRun): Promise<RunRecord> {
-  const { workspace, workflow, idempotencyKey } = run;
-  for (;;) {
-    const newest = await Runs.findOne({ workspace, workflow }, { number: 1 }).sort({ number: -1 }).lean();
-    const retired = await RetiredNumbers.findById(sequenceOf(run)).lean();
-    const numbered = { ...run, number: Math.max(newest?.number ?? 0, retired?.number ?? 0) + 1 };
-    try {
-      await Runs.insertMany([numbered], { lean: true });
-      return numbered;
-    } catch (error) {
-      if (!isDuplicate(error)) throw error;
-    }
-    const earlier = idempotencyKey && (await findRunByIdempotencyKey(idempotencyKey));
-    if (earlier) return earlier;
+async function workOff(sequence: string, line: InLine[]): Promise<void> {
+  try {
+    for (let first = line[0]; first; first = line[0]) await insertNext(first.run, line);
+  } catch (error) {
+    // A failure is an outage. Those in line share it rather than each waiting for a timeout of its own.
+    for (const { reject } of line) reject(error);
+    lines.delete(sequence);
   }
+}
+
+/** Takes those that it has settled out of the line. The insert is ordered, so it stops at a duplicate. */
+async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]): Promise<void> {
+  const newest = await Runs.findOne({ workspace, workflow }, { number: 1 }).sort({ number: -1 }).lean();
+  const retired = await RetiredNumbers.findById(sequenceOf({ workspace, workflow })).lean();
+  const next = Math.max(newest?.number ?? 0, retired?.number ?? 0) + 1;
+  const batch = line.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
+  const inserted = await Runs.insertMany(batch, { lean: true, ordered: true }).then(
+    () => batch.length,
+    (error: unknown) => {
+      if (isDuplicate(error) && error instanceof mongoose.mongo.MongoBulkWriteError)
+        return error.insertedCount;
+      throw error;
+    },
+  );
+  const key = batch[inserted]?.idempotencyKey;
+  const earlier = key && (await findRunByIdempotencyKey(key));
+  for (const run of [...batch.slice(0, inserted), ...(earlier ? [earlier] : [])]) line.shift()?.resolve(run);
+  // In the same tick, so that no newcomer joins a line that nobody works off.
+  if (line.length === 0) lines.delete(sequenceOf({ workspace, workflow }));
 }
 
 export async function retireNumber(run: RunRecord): Promise<void> {
