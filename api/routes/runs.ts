@@ -6,6 +6,7 @@ import { awaitRun, followRun } from '../../domain/runs/following.ts';
 import { getJournal } from '../../domain/runs/journal.ts';
 import { startRun } from '../../domain/runs/start.ts';
 import { getRuns } from '../../domain/runs/views.ts';
+import { limits } from '../../schemas/limits.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { ResumeRequest, RunsQuery, StartRequest, WaitQuery } from '../../schemas/runs/requests.ts';
 import { JournalEntry, Run } from '../../schemas/runs/run.ts';
@@ -16,7 +17,7 @@ const StartHeaders = z.object({
   'Idempotency-Key': z
     .string()
     .min(1)
-    .max(500)
+    .max(limits.idempotencyKeyCharacters)
     .optional()
     .describe('A repeated key gives 200 and the same run.'),
 });

@@ -12,7 +12,6 @@ import {
   getWorkflows,
   putWorkflow,
 } from '../../domain/definitions/workflows.ts';
-import { refuseWrittenSecrets } from '../../domain/triggers/secrets.ts';
 import { getScheduleTimes } from '../../domain/triggers/times.ts';
 import {
   Draft,
@@ -47,11 +46,8 @@ export const workflowRoutes = [
       rawBody: { 'application/yaml': Workflow, 'application/json': Workflow },
       answer: Draft,
     },
-    async ({ member, params, request, response }) => {
-      const source = await readDefinitionText(request, response);
-      refuseWrittenSecrets(source);
-      return putWorkflow(member, params.key, source);
-    },
+    async ({ member, params, request, response }) =>
+      putWorkflow(member, params.key, await readDefinitionText(request, response)),
   ),
   route(
     { method: 'get', path: '/workflows/{key}', summary: 'Get a draft', answer: Draft },

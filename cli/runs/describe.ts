@@ -3,7 +3,7 @@ import { hasEnded, Run, type ChildView, type RunStatus, type StepView } from '..
 import type { Context } from '../context.ts';
 import { advising, Failure } from '../failure.ts';
 import { route } from '../server/api.ts';
-import { styled, type Line, type Part, type Style } from '../terminal/text.ts';
+import { styled, timeOf, type Line, type Part, type Style } from '../terminal/text.ts';
 import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
 import { interruptionLines, waitLines, waysOn, waysToResume } from '../waits/describe.ts';
 
@@ -41,7 +41,7 @@ export function stepLine({ name, status, error }: StepView): Line {
 
 /** What a step at work has got to. */
 export function progressOf({ name, until, items }: StepView): string {
-  if (until) return `${name}, until ${new Date(until).toLocaleString()}`;
+  if (until) return `${name}, until ${timeOf(until)}`;
   return items ? `${name}, ${items.started} of ${items.total} started` : name;
 }
 

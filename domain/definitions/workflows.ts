@@ -16,6 +16,7 @@ import {
 } from '../../store/definitions/workflows.ts';
 import { fingerprint, newId } from '../../store/ids.ts';
 import { notFound, Refusal } from '../errors.ts';
+import { refuseWrittenSecrets } from '../triggers/secrets.ts';
 import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } from '../workspaces/access.ts';
 import { findCallees } from './callees.ts';
 import { catalogOf } from './integrations.ts';
@@ -58,7 +59,9 @@ async function draftOf(workflow: EditedWorkflow): Promise<Draft> {
 /** Takes any mapping, however unfinished, so that no work is lost. */
 export async function putWorkflow(member: Member, key: string, source: string): Promise<Draft> {
   requireBuilder(member);
-  const { name } = readDefinition(key, source);
+  const definition = readDefinition(key, source);
+  refuseWrittenSecrets(definition, source);
+  const { name } = definition;
   const draft = { name: typeof name === 'string' ? name.slice(0, 200) || key : key, draft: source };
   const fresh = { _id: newId('wfl'), ...ownerOf(member), key, published: null, ...draft };
   if (await insertWorkflow(fresh)) return draftOf({ ...fresh, editor: member });

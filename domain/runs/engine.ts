@@ -12,6 +12,7 @@ import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
+import { bounded } from '../temporal-calls.ts';
 
 export interface Execution {
   run: string;
@@ -21,7 +22,6 @@ export interface Execution {
   failedTasks?: number;
 }
 
-const callTimeoutMs = 5000;
 const signalNames: Record<WaitRequest['type'], SignalName> = {
   approval: 'approval',
   question: 'answer',
@@ -56,7 +56,7 @@ export class Engine {
     const skeleton = skeletonOf(await loadPlan(run.plan));
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
     try {
-      await this.bounded(() =>
+      await bounded(this.client, () =>
         this.client.workflow.start(workflowTypeOf(run), {
           workflowId: run._id,
           taskQueue: this.taskQueue,
@@ -110,7 +110,7 @@ export class Engine {
 
   terminatedSince(time: Date): Promise<Execution[]> {
     const query = `ExecutionStatus = "Terminated" AND CloseTime > "${time.toISOString()}"`;
-    return this.bounded(async () => {
+    return bounded(this.client, async () => {
       const found = [];
       for await (const execution of this.client.workflow.list({ query })) found.push(executionOf(execution));
       return found;
@@ -142,13 +142,9 @@ export class Engine {
     }
   }
 
-  private bounded<T>(call: () => Promise<T>): Promise<T> {
-    return this.client.withDeadline(Date.now() + callTimeoutMs, call);
-  }
-
   private async ifPresent<T>(call: () => Promise<T>): Promise<T | undefined> {
     try {
-      return await this.bounded(call);
+      return await bounded(this.client, call);
     } catch (error) {
       if (error instanceof WorkflowNotFoundError) return undefined;
       throw error;

@@ -1,8 +1,9 @@
 import { objectOf } from '../../compiler/outline/loose.ts';
-import { parseSource, withLines } from '../../compiler/source.ts';
+import { withLines } from '../../compiler/source.ts';
 import { findWrittenSecrets } from '../../compiler/triggers/secrets.ts';
 import { toProblems } from '../../schemas/check.ts';
 import type { Trigger } from '../../schemas/definitions/triggers.ts';
+import type { JsonObject } from '../../schemas/json.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
 import { invalid } from '../errors.ts';
 import type { Vault } from '../vault.ts';
@@ -25,8 +26,7 @@ export function openSigningSecret(
 }
 
 /** The one problem for which a draft is not saved: others could read and export it. */
-export function refuseWrittenSecrets(source: string): void {
-  const parsed = parseSource(source);
-  const found = parsed.ok ? [...findWrittenSecrets(objectOf(objectOf(parsed.value).trigger))] : [];
+export function refuseWrittenSecrets({ trigger }: JsonObject, source: string): void {
+  const found = [...findWrittenSecrets(objectOf(trigger))];
   if (found.length) throw invalid(withLines(source, toProblems(found)));
 }

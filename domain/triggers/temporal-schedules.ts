@@ -2,8 +2,7 @@ import { MONTHS, ScheduleNotFoundError, type CalendarSpec, type Client } from '@
 import type { Tick } from '../../schemas/triggers/tick.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
 import { fingerprint } from '../../store/ids.ts';
-
-const callTimeoutMs = 5000;
+import { bounded } from '../temporal-calls.ts';
 
 /** The one Temporal schedule of each installation. Every call is safe to repeat. */
 export class TemporalSchedules {
@@ -33,7 +32,7 @@ export class TemporalSchedules {
       },
     };
     if (await this.ifPresent(() => this.client.schedule.getHandle(scheduleId).update(() => schedule))) return;
-    await this.bounded(() => this.client.schedule.create({ scheduleId, ...schedule }));
+    await bounded(this.client, () => this.client.schedule.create({ scheduleId, ...schedule }));
   }
 
   async remove(installation: InstallationRecord): Promise<void> {
@@ -44,13 +43,9 @@ export class TemporalSchedules {
     return `${this.taskQueue}-${workflow}-${fingerprint(_id)}`;
   }
 
-  private bounded<T>(call: () => Promise<T>): Promise<T> {
-    return this.client.withDeadline(Date.now() + callTimeoutMs, call);
-  }
-
   /** False if there is no such schedule. */
   private ifPresent(call: () => Promise<void>): Promise<boolean> {
-    return this.bounded(call).then(
+    return bounded(this.client, call).then(
       () => true,
       (error: unknown) => {
         if (error instanceof ScheduleNotFoundError) return false;

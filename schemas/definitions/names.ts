@@ -1,3 +1,4 @@
+import { IANAZone } from 'luxon';
 import { z } from 'zod';
 
 /** Names a workflow, an integration or a table of records. */
@@ -21,3 +22,7 @@ export const ToolName = z.string().min(1).max(200).describe('`service.tool`, suc
 
 export const Label = z.string().trim().min(1).max(200);
 export const Description = z.string().max(10_000);
+
+export const TimeZone = z
+  .string()
+  .refine((zone) => IANAZone.isValidZone(zone), 'must be a time zone such as Europe/Berlin');

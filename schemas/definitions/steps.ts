@@ -104,7 +104,6 @@ const CallStep = z.strictObject({
     .describe('A list. It is called once per `item`.'),
   concurrency: z.int().min(1).max(limits.callConcurrency).default(5),
 });
-export type CallStep = z.infer<typeof CallStep>;
 
 export const SupervisedWorkflow = z.strictObject({
   workflow: Key.describe('The key of a published workflow.'),
@@ -135,7 +134,6 @@ const SupervisorStep = z.strictObject({
   allowPromptEditing: z.boolean().default(false),
   systemPrompt: z.string().trim().min(1).optional().describe('Only with `allowPromptEditing: true`.'),
 });
-export type SupervisorStep = z.infer<typeof SupervisorStep>;
 
 export const Step = z.discriminatedUnion('kind', [
   AgentStep,

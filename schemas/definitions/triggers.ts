@@ -1,11 +1,6 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { FormField } from './fields.ts';
-import { Description, FieldName } from './names.ts';
-
-const TimeZone = z
-  .string()
-  .refine((zone) => IANAZone.isValidZone(zone), 'must be a time zone such as Europe/Berlin');
+import { Description, FieldName, TimeZone } from './names.ts';
 
 export const KnownSender = z.enum(['github', 'shopify', 'stripe', 'slack']);
 

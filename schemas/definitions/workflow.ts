@@ -1,7 +1,6 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
-import { Description, Key, Label } from './names.ts';
+import { Description, Key, Label, TimeZone } from './names.ts';
 import { Step } from './steps.ts';
 import { Trigger } from './triggers.ts';
 
@@ -24,10 +23,7 @@ export const Workflow = z
     description: Description.optional(),
     access: Access.default('private'),
     sharedWith: z.array(z.string().trim().toLowerCase().min(1)).max(200).default([]),
-    timezone: z
-      .string()
-      .refine((zone) => IANAZone.isValidZone(zone), 'must be a time zone such as Europe/Berlin')
-      .default('UTC'),
+    timezone: TimeZone.default('UTC'),
     locale: z.string().refine(isLocale, 'must be a language tag such as de-DE').default('en'),
     trigger: Trigger,
     steps: z.array(Step).min(1).max(limits.stepsPerWorkflow),
