@@ -9,17 +9,14 @@ import type { CallKey, RunKey, StepKey, TurnKey } from '../schemas/runs/executio
 import type { ReceivedSignal } from '../schemas/runs/signals.ts';
 import { runAction } from './action.ts';
 import { makeCall } from './agents/call.ts';
-import { fillTask } from './agents/fill-task.ts';
-import { responsibilityTask } from './agents/responsibility-task.ts';
+import { taskOf } from './agents/task-of.ts';
 import { takeTurn } from './agents/turn.ts';
 import { backgroundActivities } from './background.ts';
-import { chatTask } from './chat/task.ts';
 import { runCall } from './children/call.ts';
 import { runCondition } from './condition.ts';
 import { guarded } from './guard.ts';
 import { runOutput } from './output.ts';
 import { runSet } from './set.ts';
-import { supervisorTask } from './supervisor/task.ts';
 import { withinSlots } from './tool-slots.ts';
 import { runWait } from './wait.ts';
 
@@ -32,11 +29,6 @@ export function createActivities(services: WorkerServices) {
   const callTool = withinSlots(services);
   const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
     guarded(log, key.run, () => atStep(services, key, work));
-  const taskOf = async (step: ActiveStep) => {
-    if (step.plan.chat) return chatTask(services, callTool, step, step.plan.chat);
-    if (!step.definition) return responsibilityTask(step);
-    return step.definition.kind === 'supervisor' ? supervisorTask(step) : fillTask(services, callTool, step);
-  };
 
   return {
     action: (key: StepKey) => inStep(key, (step) => runAction(callTool, step)),
@@ -50,12 +42,13 @@ export function createActivities(services: WorkerServices) {
         takeTurn({
           services,
           step,
-          task: await taskOf(step),
+          task: await taskOf(services, callTool, step),
           number: key.turn,
           cancelled: cancellationSignal(),
         }),
       ),
-    modelCall: (key: CallKey) => inStep(key, async (step) => makeCall(step, await taskOf(step), key)),
+    modelCall: (key: CallKey) =>
+      inStep(key, async (step) => makeCall(step, await taskOf(services, callTool, step), key)),
 
     takeSignal: ({ run, signal }: RunKey & { signal: ReceivedSignal }) =>
       guarded(log, run, async () => {

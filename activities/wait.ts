@@ -17,7 +17,7 @@ export async function runWait(step: ActiveStep): Promise<Move> {
   throw new Paused({ type: 'wait', id: 'time', forPerson: false, timeoutMs });
 }
 
-async function endOf(step: ActiveStep): Promise<Date> {
+export async function endOf(step: ActiveStep): Promise<Date> {
   const { seconds = 0, until } = step.as('wait');
   const startedAt = step.run.current.startedAt.getTime();
   if (until === undefined) return new Date(startedAt + seconds * 1000);

@@ -35,6 +35,8 @@ export interface Briefing {
   reads: string[];
   /** Looks up what the task's skills, documents and global knowledge have for the case at hand. */
   consult?: (about: string) => Promise<Consulted>;
+  /** In a rehearsal: gives a file as it was read then. */
+  filePart?: typeof filePart;
 }
 
 export async function makePrompt(step: ActiveStep, task: Briefing): Promise<Prompt> {
@@ -45,7 +47,7 @@ export async function makePrompt(step: ActiveStep, task: Briefing): Promise<Prom
     const brief = render(task.brief, await step.scope(briefed)) ?? null;
     parts.push({ type: 'content', text: `The task:\n${present(brief, originsOfFields(step.run, briefed))}` });
   }
-  for (const name of task.reads) parts.push(...(await partsOf(step, name, own(fields, name))));
+  for (const name of task.reads) parts.push(...(await partsOf(step, task, name, own(fields, name))));
   if (parts.reduce((sum, { text }) => sum + text.length, 0) > limits.promptCharacters) {
     throw new StepFailure(
       `The fields that this step reads exceed the limit of ${limits.promptCharacters} characters.`,
@@ -74,7 +76,12 @@ export function standingRules({ plan, run }: ActiveStep): string[] {
   return [fenceRule, `Today is ${String(today)} (${timezone}).`];
 }
 
-async function partsOf(step: ActiveStep, name: string, field: FieldState | undefined): Promise<Part[]> {
+async function partsOf(
+  step: ActiveStep,
+  task: Briefing,
+  name: string,
+  field: FieldState | undefined,
+): Promise<Part[]> {
   if (!field || 'noValue' in field) {
     // A model may have written the reason, from what it read.
     const reason = field ? ` The reason:\n${present(field.noValue, ['reason'])}` : '';
@@ -87,7 +94,7 @@ async function partsOf(step: ActiveStep, name: string, field: FieldState | undef
   if (files.length === 0 || files.length < items.length) {
     return [{ type: 'content', text: `The field "${name}":\n${present(field.value, field.origins)}` }];
   }
-  return Promise.all(files.map((file) => filePart(`The field "${name}" holds`, file)));
+  return Promise.all(files.map((file) => (task.filePart ?? filePart)(`The field "${name}" holds`, file)));
 }
 
 export async function filePart(place: string, file: FileRef): Promise<Part> {

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../schemas/json.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
 import type { Typing } from '../chat/typing.ts';
 import type { Briefing, Prompt } from './prompt.ts';
-import type { CallResult, Transcript } from './transcript.ts';
+import type { CallResult, Transcript, Turn } from './transcript.ts';
 
 export interface FunctionCall {
   /** Its journal key. */
@@ -52,6 +52,8 @@ export interface AgentTask extends Briefing {
   runOut(transcript: Transcript): Promise<Move>;
   /** Ends the task without a model, when there is nothing that it could read. */
   giveUp?(reason: string): Promise<Move>;
+  /** In a rehearsal: what the model once said to just this, if it did. */
+  recallTurn?(prompt: Prompt, transcript: Transcript): Promise<Omit<Turn, 'origins'> | undefined>;
 }
 
 export function closingToolOf({ closing }: AgentTask): ModelTool | undefined {

@@ -91,6 +91,8 @@ async function nextTurn(
     const unreadable = whyNothingIsReadable(prompt);
     // With no other source, a model could only invent.
     if (unreadable && task.giveUp && task.functions.length === 0) throw new NothingToRead(unreadable);
+    const recalled = await task.recallTurn?.(seeing, transcript);
+    if (recalled) return { ...recalled, origins };
     const own = [...(await openingMessages(prompt)), ...messagesOf(transcript, task)];
     const framed = await task.chat?.frame(own, room ?? limits.chatCharacters);
     const messages = framed?.messages ?? own;

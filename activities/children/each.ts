@@ -84,7 +84,7 @@ async function collect(step: ActiveStep, called: CalledWorkflow, total: number):
   let origins: string[] = [];
   let bytes = 0;
   let hasBrokenOff = false;
-  for await (const child of readChildEnds(step.run._id, step.key)) {
+  for await (const child of step.standIn?.childEnds() ?? readChildEnds(step.run._id, step.key)) {
     const { parent, status, output, outputOrigins = [], reason, current } = child;
     // It moved on between the looks above.
     if (!hasEnded(status)) throw new Superseded();

@@ -60,12 +60,17 @@ export async function seekApproval(
   const { _id, parent } = step.run;
   const place = parent?.supervised ? step.key.replace(_id, () => parent.visit) : step.key;
   const sameCall = fingerprint([place, tool.name, input]);
+  if (step.standIn) return verdictOf('', step.standIn.decide(proposal, policy, sameCall));
   for (const earlier of await findWaitsForProposal(sameCall)) {
     const rejection = earlier.outcome && rejectionIn(await loadValue(earlier.outcome));
     if (rejection) return { rejection };
   }
   const describe = async () => ({ ...(await describeApproval(step, proposal, policy)), proposal: sameCall });
   const { id, outcome } = await awaitOutcome(step, `${key}/approval`, describe);
+  return verdictOf(id, outcome);
+}
+
+function verdictOf(id: string, outcome: Outcome): { approved?: Approved; rejection?: Rejection } {
   return outcome.status === 'approved'
     ? { approved: { id, ...outcome } }
     : { rejection: rejectionIn(outcome) };

@@ -3,9 +3,10 @@ import type { ActiveStep } from '../runs/active-step.ts';
 import { mergeOrigins } from '../runs/fields.ts';
 import type { WorkerServices } from '../services.ts';
 import { seekApproval, type Approved, type Proposal, type Rejection } from './approvals.ts';
+import { noteFailure } from './failures.ts';
 import { writeOnce } from './interlock.ts';
 import { readOnce } from './reads.ts';
-import { resultOf } from './tool-call.ts';
+import { resultOf, type ToolCall } from './tool-call.ts';
 
 export interface MadeCall {
   /** As it was sent, with the approver's edits. */
@@ -30,8 +31,17 @@ export async function callTool(
   const input = { ...proposal.input, ...approved?.edits };
   const origins = mergeOrigins(...Object.values(proposal.origins));
   const call = { key, tool, input, origins, approval: approved?.id };
-  const answer = await (tool.readOnly ? readOnce : writeOnce)(services, step, call);
+  const answer = step.standIn ? step.standIn.answer(call) : await send(services, step, call);
   const lost =
     answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
   return { input, result: resultOf(answer), origins: mergeOrigins(origins, answer.origins), approved, lost };
+}
+
+async function send(services: WorkerServices, step: ActiveStep, call: ToolCall) {
+  try {
+    return await (call.tool.readOnly ? readOnce : writeOnce)(services, step, call);
+  } catch (error) {
+    await noteFailure(step, call, error);
+    throw error;
+  }
 }

@@ -48,6 +48,8 @@ export async function permit<T>(
   work: (context: ToolContext, sender?: Sender) => Promise<T>,
   { idempotencyKey = '', sentAs }: Terms = {},
 ): Promise<T> {
+  // No tool can be reached but through the context that is made here.
+  if (step.standIn) throw new Error(`A rehearsal tried to call ${tool.name}.`);
   const { run } = step;
   if (!(await findMember(run.workspace, run.owner))) {
     return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });

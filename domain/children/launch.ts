@@ -94,7 +94,7 @@ export async function createChild(
   }: Omit<ChildRequest, 'called'> & { called: { pin: Pick<RunRecord, 'plan' | 'version'> } },
 ): Promise<RunRecord> {
   const { _id, parent, viewers, restored, current, chat } = step.run;
-  const { run } = await createRun({
+  const child: NewRun = {
     ...ownedBy(step.run),
     ...input,
     viewers,
@@ -114,8 +114,8 @@ export async function createChild(
       visit: step.key,
       breadth: (parent?.breadth ?? 1) * (current.items?.total ?? 1),
     },
-  });
-  return run;
+  };
+  return step.standIn ? step.standIn.runChild(child) : (await createRun(child)).run;
 }
 
 /** A child that failed under an earlier ticket goes on from its step, so that it repeats no write. */

@@ -40,7 +40,8 @@ export interface Payer extends Omit<Purpose, 'model' | 'day'> {
 export function payerOf(step: ActiveStep): Payer {
   const { run } = step;
   const onCapReached = (interruption: Interruption) => interrupt(step, interruption);
-  return { ...ownedBy(run), line: lineOf(run), workflow: run.workflow, onCapReached };
+  const line = step.standIn ? [step.standIn.rehearsal] : lineOf(run);
+  return { ...ownedBy(run), line, workflow: run.workflow, onCapReached };
 }
 
 export async function billFor(

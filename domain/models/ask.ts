@@ -50,5 +50,5 @@ async function requirePermission(step: ActiveStep, { id, tier }: ChosenModel): P
   if (!(await findMember(workspace, owner)))
     await interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
   await requireResidency(step, `The model ${id}`, hostingOf(tier));
-  if (!(await isLineOpen(step.run))) throw new Superseded();
+  if (!step.standIn && !(await isLineOpen(step.run))) throw new Superseded();
 }

@@ -8,6 +8,7 @@ import type { Pause } from '../../schemas/runs/execution.ts';
 import { ownedBy } from '../../store/database.ts';
 import { changeRun, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
 import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
+import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 
@@ -45,6 +46,8 @@ export class ActiveStep {
   readonly holder: RunOwned;
   /** Whether this activity ended the run or made it wait, which whoever waits for it has to hear. */
   cameToRest = false;
+  /** Only in a rehearsal. Its run is not stored: a subclass keeps it in memory, through `change`. */
+  standIn?: StandIn;
 
   constructor(
     public run: RunRecord,

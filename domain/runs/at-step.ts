@@ -52,7 +52,7 @@ async function recordedMove({ run, position }: StepKey): Promise<Move> {
   return next === undefined ? { type: 'ended', status: 'superseded' } : { type: 'next', step: next };
 }
 
-async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | Move> {
+export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | Move> {
   const { run } = step;
   const exceeded = exceededBound(step);
   if (exceeded) {

@@ -2,7 +2,7 @@ import mongoose from 'mongoose';
 import { Mixed, ownedBy, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import { loadValue, storeValue, type RunOwned, type Stored } from './values.ts';
 
-type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory';
+type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure';
 
 export interface JournalRecord extends RunOwned {
   /** `run/step/visit`, then the turn and the call. */
