@@ -12,7 +12,8 @@ const mayImport = {
   activities: ['domain', ...belowDomain],
   api: ['domain', 'schemas'],
   workers: ['api', 'activities', 'workflows', 'domain', ...belowDomain],
-  cli: ['schemas', 'compiler', 'workers', 'tools/catalog.ts'],
+  client: ['schemas'],
+  cli: ['client', 'schemas', 'compiler', 'workers', 'tools/catalog.ts'],
   web: ['schemas', 'compiler', 'examples'],
 };
 

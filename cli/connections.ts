@@ -1,3 +1,4 @@
+import { route } from '../client/api.ts';
 import {
   Authorization,
   Connection,
@@ -9,7 +10,6 @@ import { didYouMean } from '../schemas/check.ts';
 import { readAssignment } from './arguments.ts';
 import type { Context } from './context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from './failure.ts';
-import { route } from './server/api.ts';
 import { styled, table } from './terminal/text.ts';
 
 interface Options extends AuthorizationRequest {

@@ -1,4 +1,4 @@
-import { Api } from './server/api.ts';
+import { Api } from '../client/api.ts';
 import { locateServer } from './server/locate.ts';
 import { Output } from './terminal/output.ts';
 import { Prompter } from './terminal/prompter.ts';

@@ -1,3 +1,4 @@
+import { hasStatus, StellwerkError as Failure } from '../client/errors.ts';
 import type { Problem } from '../schemas/problems.ts';
 import { messageOf, SetupError } from '../workers/embedded/errors.ts';
 import type { Output } from './terminal/output.ts';
@@ -6,41 +7,8 @@ import { styled } from './terminal/text.ts';
 export const exitCodes = { success: 0, failure: 1, usage: 2, stillOpen: 3 } as const;
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes];
 
-interface Details {
-  /** The HTTP status, if the server refused. */
-  status?: number;
-  problems?: Problem[];
-  /** Whether the same request may succeed in a moment. */
-  isTransient?: boolean;
-  exitCode?: ExitCode;
-}
-
-/** Ends a command. The message names cause and remedy, and is shown without a stack. */
-export class Failure extends Error {
-  override name = 'Failure';
-
-  constructor(
-    message: string,
-    readonly details: Details = {},
-  ) {
-    super(message);
-  }
-}
-
-export function wrongUsage(message: string): Failure {
-  return new Failure(message, { exitCode: exitCodes.usage });
-}
-
-export function isTransient(error: unknown): error is Failure & { details: { isTransient: true } } {
-  return error instanceof Failure && error.details.isTransient === true;
-}
-
-export function hasStatus(
-  error: unknown,
-  ...statuses: number[]
-): error is Failure & { details: { status: number } } {
-  return error instanceof Failure && statuses.includes(error.details.status ?? 0);
-}
+// A `Failure` ends a command, and is shown without a stack. The client's errors are such.
+export { hasStatus, isTransient, StellwerkError as Failure, wrongUsage } from '../client/errors.ts';
 
 /** For `catch`: turns the given refusals into `undefined`. */
 export function ignoring(...statuses: number[]) {
@@ -62,7 +30,7 @@ export function describeProblem({ path, message }: Problem): string {
 
 export function reportFailure(output: Output, error: unknown): ExitCode {
   const details = error instanceof Failure ? error.details : {};
-  const { status, problems, exitCode = exitCodes.failure } = details;
+  const { status, problems, isWrongUsage } = details;
   const message = messageOf(error);
   if (output.json) output.document({ error: { message, status, problems } });
   else {
@@ -73,5 +41,5 @@ export function reportFailure(output: Output, error: unknown): ExitCode {
   }
   const isExpected = error instanceof Failure || error instanceof SetupError;
   if (!isExpected && error instanceof Error) output.note(...(error.stack ?? '').split('\n').slice(1));
-  return exitCode;
+  return isWrongUsage ? exitCodes.usage : exitCodes.failure;
 }

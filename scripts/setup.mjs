@@ -18,15 +18,17 @@ async function setUp() {
   // Imported only now, because an old Node.js would fail on them with a message that helps nobody.
   const { build, buildIsCurrent } = await import('./setup/build.mjs');
   const { lockCheckout } = await import('./setup/checkout.mjs');
+  const { buildDeclarations, declarationsAreCurrent } = await import('./setup/declarations.mjs');
   const { installPackages, packagesAreCurrent } = await import('./setup/packages.mjs');
   const { buildWeb, webIsCurrent } = await import('./setup/web.mjs');
 
-  if (packagesAreCurrent() && buildIsCurrent() && webIsCurrent()) return;
+  if (packagesAreCurrent() && buildIsCurrent() && webIsCurrent() && declarationsAreCurrent()) return;
   const lock = await lockCheckout();
   // Asked again: whoever held the lock may have done the work.
   if (!packagesAreCurrent()) await installPackages(lock);
   if (!buildIsCurrent()) await build();
   if (!webIsCurrent()) await buildWeb();
+  if (!declarationsAreCurrent()) await buildDeclarations();
 }
 
 setUp().catch((error) => {

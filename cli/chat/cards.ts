@@ -1,10 +1,10 @@
+import { route } from '../../client/api.ts';
 import { Card, type CardRequest } from '../../schemas/chat/cards.ts';
 import { Conversation } from '../../schemas/chat/conversations.ts';
 import { readAssignment, readInputOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';
 import { readGiven } from '../runs/form.ts';
-import { route } from '../server/api.ts';
 import { exitCodeOfCard, formOf, isWait, newestCards, waysOn } from './describe.ts';
 import { Follower } from './follow.ts';
 import { pathOf, sendCard } from './requests.ts';

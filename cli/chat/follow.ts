@@ -1,8 +1,8 @@
+import { lostNotice } from '../../client/events.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { Conversation } from '../../schemas/chat/conversations.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Context } from '../context.ts';
-import { lostNotice } from '../server/events.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
 import { waitLines } from '../waits/describe.ts';

@@ -1,8 +1,8 @@
+import { route } from '../../client/api.ts';
 import { AgentSummary } from '../../schemas/agents/agent.ts';
 import { Conversation, ConversationSummary, type Mention } from '../../schemas/chat/conversations.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
 import { waysOn } from './describe.ts';
 import { Follower, isPending } from './follow.ts';

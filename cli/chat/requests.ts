@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { route, type Api } from '../../client/api.ts';
+import { lostNotice, watchEvents } from '../../client/events.ts';
 import { Card, type CardRequest } from '../../schemas/chat/cards.ts';
 import { Conversation, ConversationEvent, Mention } from '../../schemas/chat/conversations.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
@@ -8,8 +10,6 @@ import { Run } from '../../schemas/runs/run.ts';
 import type { Pending } from '../../schemas/runs/waits.ts';
 import type { Context } from '../context.ts';
 import { advising, Failure, ignoring, isTransient } from '../failure.ts';
-import { route, type Api } from '../server/api.ts';
-import { lostNotice, watchEvents } from '../server/events.ts';
 import { styled } from '../terminal/text.ts';
 
 const retryMs = 500;

@@ -1,3 +1,4 @@
+import { route } from '../../client/api.ts';
 import { Conversation, type ConversationChange } from '../../schemas/chat/conversations.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
@@ -5,7 +6,6 @@ import { own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { Failure, hasStatus } from '../failure.ts';
 import { droppedPath, upload } from '../runs/form.ts';
-import { route } from '../server/api.ts';
 import { models } from '../team/models.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled, table } from '../terminal/text.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { route, type Api } from '../../client/api.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { calledKeys } from '../../compiler/outline/children.ts';
 import { checkShape } from '../../schemas/check.ts';
@@ -11,7 +12,6 @@ import type { Problem } from '../../schemas/problems.ts';
 import { Member } from '../../schemas/workspaces/members.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
-import { route, type Api } from '../server/api.ts';
 import { styled, type Style } from '../terminal/text.ts';
 import { inCallOrder } from './call-order.ts';
 import { findingLines, findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';

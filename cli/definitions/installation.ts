@@ -1,10 +1,10 @@
+import { route, type Api } from '../../client/api.ts';
 import { Installation, type InstallationRequest } from '../../schemas/definitions/publishing.ts';
 import { ScheduleTimes } from '../../schemas/triggers/times.ts';
 import { own } from '../../schemas/json.ts';
 import { readAssignment, readVariable } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
-import { route, type Api } from '../server/api.ts';
 import { memberNames } from '../team/members.ts';
 import { styled, zonedTimeOf, type Line } from '../terminal/text.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { route, type Api } from '../../client/api.ts';
 import { listOf, objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { Agent } from '../../schemas/agents/agent.ts';
 import { checkShape } from '../../schemas/check.ts';
@@ -11,7 +12,6 @@ import { Skill } from '../../schemas/knowledge/skills.ts';
 import { Problem } from '../../schemas/problems.ts';
 import { ignoring } from '../failure.ts';
 import { putDocumentFile } from '../knowledge/upload.ts';
-import { route, type Api } from '../server/api.ts';
 import { counted } from '../terminal/text.ts';
 import { findingsOf, keyOf } from './findings.ts';
 import type { Source } from './sources.ts';

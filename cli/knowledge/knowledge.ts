@@ -1,10 +1,10 @@
+import { route } from '../../client/api.ts';
 import { writeSkillFile } from '../../compiler/skill-file.ts';
 import { DocumentSummary, DocumentView, SearchResult } from '../../schemas/knowledge/documents.ts';
 import { KnowledgeView } from '../../schemas/knowledge/global.ts';
 import { SkillSummary, SkillView } from '../../schemas/knowledge/skills.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { counted, shorten, styled, table, type Line } from '../terminal/text.ts';
 import { putDocumentFile } from './upload.ts';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { route, type Api } from '../../client/api.ts';
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { DocumentSummary } from '../../schemas/knowledge/documents.ts';
 import { limits } from '../../schemas/limits.ts';
 import { readBytes } from '../local-files.ts';
-import { route, type Api } from '../server/api.ts';
 
 /** The server keeps the file's text, so the upload is deleted again. */
 export async function putDocumentFile(

@@ -1,9 +1,9 @@
+import { route } from '../../client/api.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import { Run } from '../../schemas/runs/run.ts';
 import { readJsonOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { styled } from '../terminal/text.ts';
 import { showSequel, unknownRun } from './describe.ts';
 

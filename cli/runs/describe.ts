@@ -1,8 +1,8 @@
+import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { hasEnded, Run, type ChildView, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
 import type { Context } from '../context.ts';
 import { advising, Failure } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { styled, timeOf, type Line, type Part, type Style } from '../terminal/text.ts';
 import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
 import { interruptionLines, waitLines, waysOn, waysToResume } from '../waits/describe.ts';

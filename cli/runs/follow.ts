@@ -1,16 +1,16 @@
+import { route } from '../../client/api.ts';
+import { lostNotice } from '../../client/events.ts';
+import { watchRun } from '../../client/runs.ts';
 import { hasEnded, Run, type StepView } from '../../schemas/runs/run.ts';
 import type { Pending } from '../../schemas/runs/waits.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, isTransient, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
-import { lostNotice } from '../server/events.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
 import { waitLines, waysOn } from '../waits/describe.ts';
 import { Dialogue } from '../waits/dialogue.ts';
 import { fetchInbox } from '../waits/requests.ts';
 import { followHint, progressOf, standingLines, stepLine } from './describe.ts';
-import { watchRun } from './events.ts';
 
 export function exitCodeOf({ status }: Run): ExitCode {
   if (!hasEnded(status)) return exitCodes.stillOpen;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import type { Api } from '../../client/api.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
@@ -11,7 +12,6 @@ import type { Assignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { describeProblem, Failure, isTransient, wrongUsage } from '../failure.ts';
 import { readBytes } from '../local-files.ts';
-import type { Api } from '../server/api.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
 import { quoted } from '../terminal/values.ts';

@@ -1,8 +1,8 @@
+import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { JournalEntry, Run, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { literal, shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
 import { fieldRows, layOut, valueRows } from '../terminal/values.ts';
 import { childLine, standingLines, statusOf, stepLine, titleOf, unknownRun } from './describe.ts';

@@ -1,24 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { route } from '../../client/api.ts';
+import { checkIdempotencyKey, startRun } from '../../client/runs.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { Draft, Installation, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
-import { hasEnded, Run } from '../../schemas/runs/run.ts';
+import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import { readAssignment, readInputOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
-import {
-  describeProblem,
-  exitCodes,
-  Failure,
-  hasStatus,
-  ignoring,
-  isTransient,
-  wrongUsage,
-  type ExitCode,
-} from '../failure.ts';
-import { route } from '../server/api.ts';
+import { describeProblem, exitCodes, Failure, hasStatus, ignoring, type ExitCode } from '../failure.ts';
 import { styled } from '../terminal/text.ts';
 import { standingLines, titleOf } from './describe.ts';
 import { exitCodeOf, follow } from './follow.ts';
@@ -37,8 +28,6 @@ interface Start {
   idempotencyKey: string;
 }
 
-const retryDelaysMs = [500, 1000, 2000, 4000];
-
 export async function run(
   context: Context,
   key: string,
@@ -47,9 +36,7 @@ export async function run(
 ): Promise<ExitCode> {
   const { api, output } = context;
   const { draft = false, idempotencyKey = randomUUID() } = options;
-  if (!/^[\x20-\x7e]{1,500}$/.test(idempotencyKey.trim())) {
-    throw wrongUsage('--idempotency-key must be 1 to 500 ASCII characters.');
-  }
+  checkIdempotencyKey(idempotencyKey, '--idempotency-key');
   const assignments = words.map(readAssignment);
   const base = await readInputOption(options.input);
   const form = await fetchForm(context, key, draft);
@@ -127,23 +114,10 @@ async function fillAndStart(context: Context, start: Start, form: Form, given: J
   }
 }
 
-/** The idempotency key makes it safe to repeat a start whose answer was lost. */
-async function send(
-  { api }: Context,
-  { key, draft, idempotencyKey }: Start,
-  input: JsonObject,
-): Promise<Run> {
-  const request = { body: { input, draft }, headers: { 'Idempotency-Key': idempotencyKey } };
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await api.call('POST', route`/workflows/${key}/runs`, Run, request);
-    } catch (error) {
-      if (!isTransient(error)) throw error;
-      if (attempt === retryDelaysMs.length) {
-        const remedy = `The run may have started, so repeat the command with --idempotency-key ${idempotencyKey}`;
-        throw new Failure(`${error.message} ${remedy}`);
-      }
-      await sleep(retryDelaysMs[attempt]);
-    }
-  }
+function send({ api }: Context, { key, ...options }: Start, input: JsonObject): Promise<Run> {
+  return startRun(api, key, input, options).catch((error: unknown) => {
+    if (!(error instanceof Failure) || !error.details.idempotencyKey) throw error;
+    const remedy = `The run may have started, so repeat the command with --idempotency-key ${options.idempotencyKey}`;
+    throw new Failure(`${error.message} ${remedy}`);
+  });
 }

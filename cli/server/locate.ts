@@ -1,14 +1,14 @@
 import path from 'node:path';
+import { addressOf, credentialsOf, type Server } from '../../client/server.ts';
 import { readNote } from '../../workers/data-folder.ts';
 import { messageOf } from '../../workers/embedded/errors.ts';
 import { readSettings } from '../../workers/settings.ts';
-import { Failure, wrongUsage } from '../failure.ts';
+import { Failure } from '../failure.ts';
 
-export interface Server {
-  url: string;
-  /** Where the key was found, or why there is none. */
-  credentials: { key: string; source: string } | { missing: string };
-}
+const remedies = {
+  address: 'Start it with "npm start", or give its address with --url or STELLWERK_URL.',
+  key: 'Set STELLWERK_KEY to a key of that server.',
+};
 
 export function locateServer(option: string | undefined, environment = process.env): Server {
   const variable = (name: string) => environment[name]?.trim() || undefined;
@@ -21,7 +21,7 @@ export function locateServer(option: string | undefined, environment = process.e
 
   for (const source of ['STELLWERK_KEY', 'STELLWERK_ADMIN_KEY']) {
     const key = variable(source);
-    if (key) return { url, credentials: checked(key, source) };
+    if (key) return { url, remedies, credentials: credentialsOf(key, source) };
   }
   const source = path.join(dataDir, 'admin.key');
   if (!isLoopback(url) && url !== (noted && addressOf(noted))) {
@@ -32,7 +32,7 @@ export function locateServer(option: string | undefined, environment = process.e
   const missing =
     `There is no API key in ${source}. Start Stellwerk with "npm start", ` +
     "or set STELLWERK_KEY to a key, or STELLWERK_DATA to the server's data folder.";
-  return { url, credentials: key ? checked(key, source) : { missing } };
+  return { url, remedies, credentials: key ? credentialsOf(key, source) : { missing } };
 }
 
 function noteOf(dataDir: string, name: 'url' | 'admin.key'): string | undefined {
@@ -43,20 +43,6 @@ function noteOf(dataDir: string, name: 'url' | 'admin.key'): string | undefined 
       `The data folder cannot be read (${messageOf(error)}). Correct its permissions or STELLWERK_DATA.`,
     );
   }
-}
-
-/** `fetch` would refuse such a key with a message that quotes it. */
-function checked(key: string, source: string): Server['credentials'] {
-  if (/^[\x21-\x7e]+$/.test(key)) return { key, source };
-  return { missing: `The API key in ${source} holds spaces or other than ASCII. Copy it again.` };
-}
-
-function addressOf(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw wrongUsage("The server's address must look like http://127.0.0.1:4780, with no password in it.");
-  }
-  return url.origin + url.pathname.replace(/(\/api\/v1)?\/*$/, '');
 }
 
 function isLoopback(url: string): boolean {

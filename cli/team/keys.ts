@@ -1,7 +1,7 @@
+import { route } from '../../client/api.ts';
 import { ApiKey, NewApiKey } from '../../schemas/workspaces/keys.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { table, timeOf } from '../terminal/text.ts';
 import { memberNames } from './members.ts';
 

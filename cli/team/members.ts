@@ -1,8 +1,8 @@
+import { route } from '../../client/api.ts';
 import { Invitation, NewInvitation } from '../../schemas/workspaces/invitations.ts';
 import { Member, ServiceAccount } from '../../schemas/workspaces/members.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { table, timeOf } from '../terminal/text.ts';
 import { readEurosOrNone, showEuros } from './euros.ts';
 

@@ -1,8 +1,8 @@
+import { route } from '../../client/api.ts';
 import { Model, Provider } from '../../schemas/models/providers.ts';
 import { readVariable } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
-import { route } from '../server/api.ts';
 import { table } from '../terminal/text.ts';
 import { readEuros, showEuros } from './euros.ts';
 

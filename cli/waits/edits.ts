@@ -1,3 +1,4 @@
+import type { Api } from '../../client/api.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
@@ -5,7 +6,6 @@ import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from 
 import { messageOf } from '../../workers/embedded/errors.ts';
 import type { Assignment } from '../arguments.ts';
 import { Failure, ignoring } from '../failure.ts';
-import type { Api } from '../server/api.ts';
 import { leavesOf } from '../terminal/values.ts';
 import type { Approval } from './describe.ts';
 

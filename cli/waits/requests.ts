@@ -1,6 +1,6 @@
+import { route, type Api } from '../../client/api.ts';
 import type { DecisionRequest } from '../../schemas/runs/requests.ts';
 import { InboxItem, Settled } from '../../schemas/runs/waits.ts';
-import { route, type Api } from '../server/api.ts';
 
 export async function fetchInbox(api: Api): Promise<InboxItem[]> {
   return (await api.list('/inbox', InboxItem)).items;

@@ -72,6 +72,11 @@ export const Run = z
   .meta({ id: 'Run' });
 export type Run = z.infer<typeof Run>;
 
+/** Whether it stands still until someone decides, answers or resumes. */
+export function needsPerson({ pending, interruption }: Run): boolean {
+  return pending.length > 0 || (interruption !== null && interruption.resumesAt === undefined);
+}
+
 export const RunContext = z.object({
   definition: Json.optional().describe('As the run uses it, for those who may read the workflow.'),
   temporalUrl: z

@@ -22,7 +22,8 @@ export async function build() {
   rmSync(stampFile, { force: true });
   for (const [file, text] of compiled) replaceFile(file, text);
   for (const file of filesUnder(dist)) {
-    if (!compiled.has(file) && file !== bundleFile && !file.startsWith(join(dist, 'web') + sep)) rmSync(file);
+    const isBuiltApart = ['web', 'types'].some((folder) => file.startsWith(join(dist, folder) + sep));
+    if (!compiled.has(file) && file !== bundleFile && !isBuiltApart) rmSync(file);
   }
   report('Bundling the workflows…');
   replaceFile(bundleFile, await bundleWorkflows());

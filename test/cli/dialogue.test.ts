@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from '@jest/globals';
+import { Api } from '../../client/api.ts';
 import { run } from '../../cli/runs/start.ts';
-import { Api } from '../../cli/server/api.ts';
 import { Output } from '../../cli/terminal/output.ts';
 import { Prompter } from '../../cli/terminal/prompter.ts';
 import { eventually } from '../support/eventually.ts';

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
+import { Api } from '../../client/api.ts';
 import type { Context } from '../../cli/context.ts';
-import { Api } from '../../cli/server/api.ts';
 import { Output } from '../../cli/terminal/output.ts';
 import { Prompter } from '../../cli/terminal/prompter.ts';
 import type { Client } from '../support/client.ts';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
-import { Failure, isTransient } from '../failure.ts';
 import type { Api } from './api.ts';
+import { hasStatus, isTransient, StellwerkError } from './errors.ts';
 
 const reconnectMs = 500;
-const patienceMs = 5 * 60_000;
+const usualPatienceMs = 5 * 60_000;
 
 export const lostNotice = 'The server does not answer. Waiting for it to come back…';
 
@@ -14,17 +14,20 @@ export async function* watchEvents<T>(
   path: string,
   stop: AbortSignal,
   read: (data: string) => T | Promise<T>,
+  patienceMs = usualPatienceMs,
 ): AsyncGenerator<T | 'lost'> {
   let lostAt: number | undefined;
   for (;;) {
     let wasHeard = false;
+    let pauseMs = reconnectMs;
     try {
       for await (const data of eventsOf(api, path, stop)) {
         [wasHeard, lostAt] = [true, undefined];
         yield await read(data);
       }
     } catch (error) {
-      if (!stop.aborted && !isTransient(error)) throw error;
+      if (hasStatus(error, 429)) pauseMs = Math.max(pauseMs, error.details.retryAfterMs ?? 0);
+      else if (!stop.aborted && !isTransient(error)) throw error;
     }
     if (stop.aborted) return;
     // One broken stream is no outage yet: proxies end long connections.
@@ -33,11 +36,11 @@ export async function* watchEvents<T>(
       yield 'lost';
     }
     if (lostAt !== undefined && Date.now() - lostAt > patienceMs) {
-      throw new Failure(`The server has not answered for ${patienceMs / 60_000} minutes.`, {
+      throw new StellwerkError(`The server has not answered for ${Math.round(patienceMs / 1000)} seconds.`, {
         isTransient: true,
       });
     }
-    await sleep(reconnectMs, undefined, { signal: stop }).catch(() => undefined);
+    await sleep(pauseMs, undefined, { signal: stop }).catch(() => undefined);
   }
 }
 

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import { parseJson, stringifyJson } from '../../schemas/json.ts';
-import { limits } from '../../schemas/limits.ts';
-import { pageOf, type Page } from '../../schemas/paging.ts';
-import { ProblemDetails } from '../../schemas/problems.ts';
-import { codeOf, messageOf } from '../../workers/embedded/errors.ts';
-import { Failure, wrongUsage } from '../failure.ts';
-import type { Server } from './locate.ts';
+import { parseJson, stringifyJson } from '../schemas/json.ts';
+import { limits } from '../schemas/limits.ts';
+import { pageOf, type Page } from '../schemas/paging.ts';
+import { ProblemDetails } from '../schemas/problems.ts';
+import { retryAfterMs } from '../schemas/retry-after.ts';
+import { StellwerkError, wrongUsage } from './errors.ts';
+import type { Server } from './server.ts';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 type Query = Record<string, string | number | undefined>;
@@ -19,6 +19,11 @@ interface Request {
   signal?: AbortSignal;
 }
 
+interface Cause {
+  code?: string;
+  message?: string;
+}
+
 const answerTimeoutMs = 120_000;
 
 /** A path whose inserted parts cannot lead to another route. */
@@ -28,7 +33,7 @@ export function route(texts: TemplateStringsArray, ...parts: string[]): string {
   return String.raw(texts, ...parts.map(encodeURIComponent));
 }
 
-/** The HTTP API. Whatever goes wrong comes out as a `Failure`. */
+/** The HTTP API. Whatever goes wrong comes out as a `StellwerkError`. */
 export class Api {
   constructor(private readonly server: Server) {}
 
@@ -59,7 +64,7 @@ export class Api {
 
   async send(method: Method, path: string, { body, query = {}, headers, signal }: Request = {}) {
     const { url, credentials } = this.server;
-    if ('missing' in credentials) throw new Failure(credentials.missing);
+    if ('missing' in credentials) throw new StellwerkError(credentials.missing);
     const address = new URL(`${url}/api/v1${path}`);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) address.searchParams.set(name, String(value));
@@ -85,38 +90,48 @@ export class Api {
   parse<S extends z.ZodType>(answer: S, text: string): z.output<S> {
     const parsed = read(answer, text);
     if (parsed !== undefined) return parsed;
-    throw new Failure(
-      `The answer from ${this.server.url} cannot be read. Check that it is a Stellwerk of the same version as this command.`,
+    throw new StellwerkError(
+      `The answer from ${this.server.url} cannot be read. Check that it is a Stellwerk of the same version as this client.`,
     );
   }
 
-  unreachable(error: unknown): Failure {
-    const cause = (error as { cause?: unknown }).cause ?? error;
-    const why = codeOf(cause) === 'ECONNREFUSED' ? 'nothing listens there' : messageOf(cause).trim();
-    return new Failure(
-      `Stellwerk cannot be reached at ${this.server.url}: ${why}. ` +
-        'Start it with "npm start", or give its address with --url or STELLWERK_URL.',
-      { isTransient: true },
-    );
+  unreachable(error: unknown): StellwerkError {
+    const { url, remedies } = this.server;
+    // Read by shape: under jest, Node's own errors are no instances of the global Error.
+    const { code, message = String(error) } = ((error as { cause?: unknown }).cause ?? error) as Cause;
+    const why = code === 'ECONNREFUSED' ? 'nothing listens there' : message.trim();
+    const remedy = remedies?.address ?? 'Check the address, and that it is running.';
+    return new StellwerkError(`Stellwerk cannot be reached at ${url}: ${why}. ${remedy}`, {
+      isTransient: true,
+    });
   }
 
-  private async refusal(response: Response, keySource: string): Promise<Failure> {
-    const { url } = this.server;
+  private async refusal(response: Response, keySource: string): Promise<StellwerkError> {
+    const { url, remedies } = this.server;
     const { status } = response;
     const isTransient = [502, 503, 504].includes(status);
     const refused = read(ProblemDetails, await response.text().catch(() => ''));
     if (!refused) {
       const target = response.headers.get('Location');
       const answer = target ? `redirects to ${target}` : `answered ${status}, and not as Stellwerk does`;
-      return new Failure(`${url} ${answer}. Check the address, and any proxy in between.`, { isTransient });
+      return new StellwerkError(`${url} ${answer}. Check the address, and any proxy in between.`, {
+        isTransient,
+      });
     }
     const { detail, problems } = refused;
     if (status === 401) {
-      const remedy = 'Set STELLWERK_KEY to a key of that server.';
-      return new Failure(`${url} refuses the API key from ${keySource}. ${detail} ${remedy}`, { status });
+      const remedy = remedies?.key ?? 'Give a key of that server.';
+      return new StellwerkError(`${url} refuses the API key from ${keySource}. ${detail} ${remedy}`, {
+        status,
+      });
     }
+    if (status === 429)
+      return new StellwerkError(detail, {
+        status,
+        retryAfterMs: retryAfterMs(response.headers.get('Retry-After')),
+      });
     const message = problems?.length ? 'The server refused this.' : detail;
-    return new Failure(message, { status, problems, isTransient });
+    return new StellwerkError(message, { status, problems, isTransient });
   }
 }
 

@@ -1,0 +1,17 @@
+export type { FileRef } from '../schemas/definitions/fields.ts';
+export type { Json, JsonObject } from '../schemas/json.ts';
+export type { Problem } from '../schemas/problems.ts';
+export type { DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
+export { hasEnded, needsPerson, type Run, type RunStatus } from '../schemas/runs/run.ts';
+export type { InboxItem, Interruption, Pending, Settled } from '../schemas/runs/waits.ts';
+export { StellwerkError, type ErrorDetails } from './errors.ts';
+export type { StartOptions } from './runs.ts';
+export { Signals, type TemporalOptions, type Wait } from './signals.ts';
+export {
+  Stellwerk,
+  type FollowOptions,
+  type Ref,
+  type RunFilter,
+  type StellwerkOptions,
+  type WaitOptions,
+} from './stellwerk.ts';

@@ -1,0 +1,125 @@
+import { FileRef } from '../schemas/definitions/fields.ts';
+import { stringifyJson } from '../schemas/json.ts';
+import type { AnswerRequest, DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
+import { hasEnded, needsPerson, Run, type RunStatus } from '../schemas/runs/run.ts';
+import { InboxItem, Settled } from '../schemas/runs/waits.ts';
+import { Api, route } from './api.ts';
+import { wrongUsage } from './errors.ts';
+import { startRun, watchRun, type StartOptions } from './runs.ts';
+import { addressOf, credentialsOf } from './server.ts';
+
+export interface StellwerkOptions {
+  /** Such as `http://127.0.0.1:4780`. */
+  url: string;
+  /** An API key. The client acts as its member. */
+  key: string;
+}
+
+export interface FollowOptions {
+  /** Ends the following with the signal's reason. The run goes on. */
+  signal?: AbortSignal;
+  /** How long the server may be away, in milliseconds. Five minutes by default. */
+  patienceMs?: number;
+}
+
+export interface WaitOptions extends FollowOptions {
+  /** By default `rest`: the run has ended or needs a person. With `end` it waits for the person too. */
+  until?: 'rest' | 'end';
+}
+
+export interface RunFilter {
+  workflow?: string;
+  status?: RunStatus;
+  parent?: string;
+  /** 50 by default. */
+  limit?: number;
+}
+
+/** An id, or what has one. */
+export type Ref = string | { id: string };
+
+const idOf = (ref: Ref) => (typeof ref === 'string' ? ref : ref.id);
+
+/** Starts, follows and decides runs through the HTTP API. */
+export class Stellwerk {
+  // Not merely private, so that printing a client does not print its key.
+  readonly #api: Api;
+
+  constructor({ url, key }: StellwerkOptions) {
+    if (!key) throw wrongUsage('Give an API key as "key".');
+    const credentials = credentialsOf(key.trim(), "the client's options");
+    if ('missing' in credentials) throw wrongUsage(credentials.missing);
+    this.#api = new Api({ url: addressOf(url), credentials });
+  }
+
+  /** Gives the run as soon as it is stored. A lost answer is asked for again, and starts no second run. */
+  start(workflow: string, input: object = {}, options: StartOptions = {}): Promise<Run> {
+    return startRun(this.#api, workflow, input, options);
+  }
+
+  get(run: Ref): Promise<Run> {
+    return this.#api.get(route`/runs/${idOf(run)}`, Run);
+  }
+
+  /** Newest first. */
+  async list({ limit = 50, ...query }: RunFilter = {}): Promise<Run[]> {
+    return (await this.#api.list('/runs', Run, { query }, limit)).items;
+  }
+
+  /** Goes on over a restart of the server. A run that failed is a result, not an error. */
+  async wait(run: Ref, { until = 'rest', ...options }: WaitOptions = {}): Promise<Run> {
+    for await (const state of this.events(run, options)) {
+      if (hasEnded(state.status) || (until === 'rest' && needsPerson(state))) return state;
+    }
+    throw new Error('The events ended before the run did.');
+  }
+
+  /** The run now and after each change, until it has ended. Quick changes may come as one. */
+  async *events(run: Ref, { signal, patienceMs }: FollowOptions = {}): AsyncGenerator<Run, void> {
+    const stop = signal ?? new AbortController().signal;
+    const needsWhole = (state: Run) => hasEnded(state.status) || needsPerson(state);
+    let given = '';
+    for await (const state of watchRun(this.#api, idOf(run), { stop, needsWhole, patienceMs })) {
+      // Each new connection begins with the state as it is.
+      if (state === 'lost' || given === (given = stringifyJson(state))) continue;
+      const isLast = hasEnded(state.status);
+      yield state;
+      if (isLast) return;
+    }
+    stop.throwIfAborted();
+  }
+
+  /** The approvals, questions and interruptions that wait for you. */
+  async inbox(): Promise<InboxItem[]> {
+    return (await this.#api.list('/inbox', InboxItem)).items;
+  }
+
+  /** Fails with status 409 if it is settled already. */
+  decide(approval: Ref, body: DecisionRequest): Promise<Settled> {
+    return this.#api.call('POST', route`/approvals/${idOf(approval)}`, Settled, { body });
+  }
+
+  answer(question: Ref, answer: AnswerRequest['answer']): Promise<Settled> {
+    return this.#api.call('POST', route`/questions/${idOf(question)}`, Settled, { body: { answer } });
+  }
+
+  resume(run: Ref, body: ResumeRequest = {}): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(run)}/resume`, Run, { body });
+  }
+
+  /** Goes on from the step that failed. */
+  retry(run: Ref): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(run)}/retry`, Run);
+  }
+
+  cancel(run: Ref): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(run)}/cancel`, Run);
+  }
+
+  /** What it gives is the value for a file field. */
+  upload(name: string, content: Uint8Array | Blob): Promise<FileRef> {
+    const body = new FormData();
+    body.append('file', content instanceof Blob ? content : new Blob([content]), name);
+    return this.#api.call('POST', '/files', FileRef, { body });
+  }
+}
