@@ -1,3 +1,4 @@
+import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import { holdsFiles, readFiles } from '../../domain/files.ts';
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
@@ -12,7 +13,6 @@ import type { Fields } from '../../schemas/runs/fields.ts';
 import type { CallTool } from '../tool-slots.ts';
 import { instructedTask } from './instructed-task.ts';
 import { briefStep, knowledgeFunctions } from './knowledge.ts';
-import { schemaOfFields } from './parameters.ts';
 import { askUser } from './questions.ts';
 import type { AgentTask, ClosingCall } from './task.ts';
 import { toolFunction } from './tool-use.ts';

@@ -1,3 +1,4 @@
+import { schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/parameters.ts';
 import { isEmpty } from '../../compiler/rules.ts';
 import { checkToolInput } from '../../compiler/tool-input.ts';
 import type { Rejection } from '../../domain/calls/approvals.ts';
@@ -11,7 +12,6 @@ import { describeProblems } from '../../schemas/problems.ts';
 import { renderInput } from '../tool-input.ts';
 import type { CallTool } from '../tool-slots.ts';
 import { present } from './fence.ts';
-import { schemaWithoutFixed, withoutFixed } from './parameters.ts';
 import type { FunctionCall, ModelFunction } from './task.ts';
 import { mistake, type CallResult } from './transcript.ts';
 

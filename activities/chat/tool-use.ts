@@ -1,3 +1,4 @@
+import { withoutFixed } from '../../compiler/json-schema/parameters.ts';
 import { keysOfDestination } from '../../compiler/origins/destinations.ts';
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
 import type { ToolUse } from '../../schemas/definitions/steps.ts';
@@ -5,7 +6,6 @@ import { anyParameter, type ToolContract } from '../../schemas/definitions/tools
 import { findConversation } from '../../store/chat/conversations.ts';
 import { findWaitByKey } from '../../store/runs/waits.ts';
 import { findWrite } from '../../store/runs/writes.ts';
-import { withoutFixed } from '../agents/parameters.ts';
 import type { FunctionCall, ModelFunction } from '../agents/task.ts';
 import { toolFunction } from '../agents/tool-use.ts';
 import type { CallTool } from '../tool-slots.ts';

@@ -1,3 +1,4 @@
+import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import { permittedVersion } from '../../domain/chat/menu.ts';
 import { holdsFiles } from '../../domain/files.ts';
@@ -11,7 +12,6 @@ import { limits } from '../../schemas/limits.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findMember } from '../../store/workspaces/members.ts';
-import { schemaOfFields } from '../agents/parameters.ts';
 import type { ModelFunction } from '../agents/task.ts';
 import { mistake, type CallResult } from '../agents/transcript.ts';
 import { awaitCard, type Proposed } from './cards.ts';

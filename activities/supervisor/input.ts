@@ -1,3 +1,4 @@
+import { schemaOfFields, schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/parameters.ts';
 import { propertyNames, takesOtherProperties } from '../../compiler/json-schema/navigate.ts';
 import { isEmpty } from '../../compiler/rules.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
@@ -9,7 +10,6 @@ import { originsOfFields } from '../../domain/runs/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import { describeProblems, formatPath } from '../../schemas/problems.ts';
-import { schemaOfFields, schemaWithoutFixed, withoutFixed } from '../agents/parameters.ts';
 import type { Choice } from './workflow-use.ts';
 
 /** What the model may choose of a workflow's input. */

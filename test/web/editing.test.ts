@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { rewrite } from '../../compiler/yaml/rewrite.ts';
 import { parseSource } from '../../compiler/source.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { exitsOf, stepsOf } from '../../web/features/graph/exits.ts';
 import { layOut } from '../../web/features/graph/layout.ts';
 import { insertStep, removeStep } from '../../web/features/workflows/editor/edits.ts';
-import { rewrite } from '../../web/features/workflows/editor/yaml.ts';
 
 function read(source: string) {
   const parsed = parseSource(source);

@@ -1,3 +1,4 @@
+import { toYaml } from '../../../../compiler/yaml/rewrite.ts';
 import { Publication } from '../../../../schemas/definitions/publishing.ts';
 import { call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
@@ -10,7 +11,6 @@ import { Blocked, isReady } from './blocked.tsx';
 import { Difference } from './difference.tsx';
 import type { DraftProps } from './saving.tsx';
 import { useVersion } from './use-version.ts';
-import { toYaml } from './yaml.ts';
 
 const title = t('Publish', 'Veröffentlichen');
 

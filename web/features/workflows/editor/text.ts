@@ -1,8 +1,8 @@
+import { rewrite } from '../../../../compiler/yaml/rewrite.ts';
 import { parseSource } from '../../../../compiler/source.ts';
 import { isJsonObject, type JsonObject } from '../../../../schemas/json.ts';
 import type { Problem } from '../../../../schemas/problems.ts';
 import { t } from '../../../ui/language.ts';
-import { rewrite } from './yaml.ts';
 
 /** One state of a draft. */
 export interface DraftText {

@@ -1,7 +1,7 @@
+import { toYaml } from '../../../../compiler/yaml/rewrite.ts';
 import { Version } from '../../../../schemas/definitions/publishing.ts';
 import { path } from '../../../api/client.ts';
 import { useGet } from '../../../api/queries.ts';
-import { toYaml } from './yaml.ts';
 
 /** Before the first version there is an empty text. All are written alike, so that only real changes differ. */
 export function useVersion(workflow: string, version: number) {

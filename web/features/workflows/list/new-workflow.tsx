@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { useLocation } from 'wouter';
+import { rewrite, toYaml } from '../../../../compiler/yaml/rewrite.ts';
 import { Draft, noRevision } from '../../../../schemas/definitions/publishing.ts';
 import { ApiError, call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
@@ -8,7 +9,6 @@ import { Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { textOf } from '../../graph/exits.ts';
-import { rewrite, toYaml } from '../editor/yaml.ts';
 import { calledBy, examples, type Example } from './examples.ts';
 
 const keyFor = (name: string) =>

@@ -12,7 +12,7 @@ import {
   YAMLSeq,
   type Node,
 } from 'yaml';
-import { parseSource } from '../../../../compiler/source.ts';
+import { parseSource } from '../source.ts';
 import {
   isJsonObject,
   own,
@@ -20,7 +20,7 @@ import {
   canonicalJson,
   type Json,
   type JsonObject,
-} from '../../../../schemas/json.ts';
+} from '../../schemas/json.ts';
 
 // In this schema every scalar is text, so `01067` and `1.50` are written back as they were typed.
 const reading = { schema: 'failsafe', uniqueKeys: false } as const;
