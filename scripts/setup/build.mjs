@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { filesUnder, hashOf, readJson, report, root } from './checkout.mjs';
+import { bundleServer } from './server.mjs';
 
 const dist = join(root, 'dist');
 const cliFile = join(dist, 'cli/main.js');
-const workflowsFile = join(dist, 'workflows/index.js');
 const bundleFile = join(dist, 'workflow-bundle.js');
 const stampFile = join(dist, '.source-hash');
 
@@ -18,7 +18,7 @@ export async function build() {
   // Taken first, so that an edit made during the build leads to another one.
   const sourceHash = hashSources();
   report('Compiling…');
-  const compiled = await compile();
+  const compiled = new Map([...(await bundleServer())].map(([name, text]) => [join(dist, name), text]));
   rmSync(stampFile, { force: true });
   for (const [file, text] of compiled) replaceFile(file, text);
   for (const file of filesUnder(dist)) {
@@ -37,26 +37,11 @@ function hashSources() {
   );
 }
 
-/** `tsc --noCheck` into memory: a syntax error leaves dist/ untouched, and stale files can be told. */
-async function compile() {
-  const { default: ts } = await import('typescript');
-  const config = ts.parseJsonConfigFileContent(readJson('tsconfig.json'), ts.sys, root, { noCheck: true });
-  const program = ts.createProgram(config.fileNames, config.options);
-  const problems = [...config.errors, ...program.getSyntacticDiagnostics()];
-  if (problems.length > 0) {
-    const details = ts.formatDiagnostics(problems, ts.createCompilerHost(config.options));
-    throw new Error(`The sources do not compile:\n${details}`);
-  }
-  const compiled = new Map();
-  program.emit(undefined, (file, text) => compiled.set(file, text));
-  return compiled;
-}
-
 async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
-    workflowsPath: workflowsFile,
-    payloadConverterPath: join(dirname(workflowsFile), 'payload-converter.js'),
+    workflowsPath: join(root, 'workflows/index.ts'),
+    payloadConverterPath: join(root, 'workflows/payload-converter.ts'),
     logger: new DefaultLogger('WARN'),
   });
   return code;
