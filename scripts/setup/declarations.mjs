@@ -16,7 +16,7 @@ export function declarationsAreCurrent() {
 export async function buildDeclarations() {
   report("Declaring the client's types…");
   const { default: ts } = await import('typescript');
-  const options = { noCheck: true, declaration: true, emitDeclarationOnly: true, outDir };
+  const options = { noCheck: true, incremental: false, declaration: true, emitDeclarationOnly: true, outDir };
   const config = ts.parseJsonConfigFileContent(readJson('tsconfig.json'), ts.sys, root, options);
   const program = ts.createProgram([join(root, 'client/index.ts')], config.options);
   const own = program.getSourceFiles().filter(({ isDeclarationFile }) => !isDeclarationFile);

@@ -1,9 +1,10 @@
 import { join, posix, relative } from 'node:path';
 import { root } from './checkout.mjs';
 
-/** What is loaded by its path: the command, each thread and child process, and what tests take from the build. */
+/** What is loaded by its path: the command, the client, threads, child processes, and what tests take. */
 const entries = [
   'cli/main',
+  'client/index',
   'domain/openapi/thread',
   'tools/files/reading/child-process',
   'tools/files/reading/read',
