@@ -14,7 +14,7 @@ export async function runWait(step: ActiveStep): Promise<Move> {
   const timeoutMs = until.getTime() - Date.now();
   if (timeoutMs <= 0) return finishStep(step, { next: step.as('wait').next });
   await step.change({ current: { ...current, until }, checkAt: checkLater(until) });
-  throw new Paused({ type: 'wait', id: 'time', forPerson: false, timeoutMs });
+  throw new Paused({ type: 'wait', id: 'time', on: 'time', forPerson: false, timeoutMs });
 }
 
 export async function endOf(step: ActiveStep): Promise<Date> {

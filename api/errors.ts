@@ -36,7 +36,8 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   }
   // The route's pattern and not the path, which for a webhook is a secret.
   const route = (request.route as { path: string } | undefined)?.path;
-  log.error({ err: error, method: request.method, route }, 'A request failed.');
+  const run = /\/(run_\w{1,40})(\/|$)/.exec(request.path)?.[1];
+  log.error({ err: error, method: request.method, route, run }, 'A request failed.');
   return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
 }
 

@@ -1,8 +1,8 @@
 import { pingDatabase } from '../store/database.ts';
-import type { ApiServices } from './services.ts';
+import type { CommonServices } from './services.ts';
 
 /** The names of the servers that do not answer. */
-export async function unreachableServers({ engine }: ApiServices): Promise<string[]> {
+export async function unreachableServers({ engine }: CommonServices): Promise<string[]> {
   const [mongo, temporal] = await Promise.allSettled([pingDatabase(), engine.ping()]);
   return [
     ...(mongo.status === 'rejected' ? ['MongoDB'] : []),

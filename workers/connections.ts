@@ -3,8 +3,9 @@ import { NativeConnection, Runtime, makeTelemetryFilterString, DefaultLogger } f
 import type { Logger } from 'pino';
 import { connectDatabase, disconnectDatabase, isReplicaSet } from '../store/database.ts';
 import { NewerFormat, prepareDatabase } from '../store/format.ts';
-import { SetupError } from './embedded/errors.ts';
+import { messageOf, SetupError } from './embedded/errors.ts';
 import type { Settings } from './settings.ts';
+import { temporalCredentialsOf } from './temporal-credentials.ts';
 
 /** Connects and migrates. Gives the database's id. */
 export async function openDatabase(uri: string): Promise<string> {
@@ -43,18 +44,19 @@ function routeSdkLogs(log: Logger): void {
 export async function openTemporal(settings: Settings, address: string, log: Logger) {
   routeSdkLogs(log);
   const namespace = settings.TEMPORAL_ADDRESS ? settings.TEMPORAL_NAMESPACE : 'default';
-  const credentials = settings.TEMPORAL_ADDRESS
-    ? { apiKey: settings.TEMPORAL_API_KEY, tls: settings.TEMPORAL_TLS }
-    : {};
-  const connection = await NativeConnection.connect({ address, ...credentials }).catch(() => {
+  const credentials = settings.TEMPORAL_ADDRESS ? temporalCredentialsOf(settings) : {};
+  const connection = await NativeConnection.connect({ address, ...credentials }).catch((error: unknown) => {
+    const remedy = credentials.tls
+      ? 'Check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TEMPORAL_TLS variables.'
+      : 'Check TEMPORAL_ADDRESS and whether it needs TEMPORAL_TLS, or unset it to use the embedded server.';
     throw new SetupError(
-      `Temporal cannot be reached at ${address}. Check TEMPORAL_ADDRESS, or unset it to use the embedded server.`,
+      `Temporal cannot be reached at ${address}. ${remedy} The cause: ${messageOf(error)}`,
     );
   });
   await connection.workflowService.describeNamespace({ namespace }).catch(async (error: unknown) => {
     await connection.close();
     throw new SetupError(
-      `Temporal at ${address} refuses the namespace "${namespace}": ${(error as Error).message}. Create it, or set TEMPORAL_NAMESPACE.`,
+      `Temporal at ${address} refuses the namespace "${namespace}": ${(error as Error).message}. Create it, or check TEMPORAL_NAMESPACE and the credentials.`,
     );
   });
   return { connection, namespace, client: new Client({ connection, namespace }) };

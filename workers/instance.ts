@@ -7,6 +7,7 @@ import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { embeddingStarter } from '../domain/knowledge/embedding-starter.ts';
 import { resealAll } from '../domain/resealing.ts';
 import { Engine } from '../domain/runs/engine.ts';
+import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
 import { Vault } from '../domain/vault.ts';
 import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
@@ -23,6 +24,7 @@ import { startEmbeddedServers } from './embedded/servers.ts';
 import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
 import { environmentProviderOf } from './model-settings.ts';
+import { startObserving } from './observing/observing.ts';
 import { adminKeyOf, secretOf } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { startWorkers } from './temporal-workers.ts';
@@ -77,6 +79,7 @@ export async function startInstance(
     { level: settings.STELLWERK_LOG_LEVEL, base: undefined },
     pino.destination({ dest: 2, sync: true }),
   );
+  const observing = await startObserving(settings, lifetime, log);
   const servers = await findServers(role, settings, lifetime, report);
   const vault = new Vault(secretOf(settings), settings.STELLWERK_PREVIOUS_SECRET);
 
@@ -85,7 +88,7 @@ export async function startInstance(
   lifetime.atEnd(disconnectDatabase);
   const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);
   const common = {
-    engine: new Engine(client, taskQueue, role === 'start'),
+    engine: new Engine(client, taskQueue, role === 'start', new SearchAttributes(log)),
     vault,
     log,
     http: new GuardedClient(settings.STELLWERK_ALLOW_HOSTS),
@@ -142,13 +145,16 @@ export async function startInstance(
       maxMembers: settings.STELLWERK_MAX_MEMBERS,
     };
     listener.serve(
-      createApp(services, lifetime.stopping, {
-        proxies: settings.STELLWERK_PROXIES,
-        requestsPerMinute: settings.STELLWERK_REQUESTS_PER_MINUTE,
-      }),
+      observing.timed(
+        createApp(services, lifetime.stopping, {
+          proxies: settings.STELLWERK_PROXIES,
+          requestsPerMinute: settings.STELLWERK_REQUESTS_PER_MINUTE,
+        }),
+      ),
     );
     lifetime.atEnd(() => listener.close());
   }
+  observing.ready(common);
   if (role === 'start') writeNote(settings.dataDir, 'url', settings.url);
   const { temporal, embedded } = servers;
   return {

@@ -20,8 +20,11 @@ const whileStarting: RequestListener = (request, response) => {
       .end(JSON.stringify(starting));
 };
 
-/** Takes the port before anything slow begins, so that a clash is reported at once. */
-export async function listen({ HOST, PORT }: Settings): Promise<Listener> {
+/** Takes the port early, so that a clash is reported at once. `prefix` is that of its variables. */
+export async function listen(
+  { HOST, PORT }: Pick<Settings, 'HOST' | 'PORT'>,
+  prefix = '',
+): Promise<Listener> {
   let handler = whileStarting;
   // Longer than a client or proxy keeps an idle connection, so that we never close one under a request.
   const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) =>
@@ -31,8 +34,8 @@ export async function listen({ HOST, PORT }: Settings): Promise<Listener> {
     const { code } = error as NodeJS.ErrnoException;
     throw new SetupError(
       code === 'EADDRINUSE'
-        ? `Port ${PORT} on ${HOST} is already in use. Stop the program that holds it, or set PORT to a free one.`
-        : `Cannot listen on ${HOST}, port ${PORT} (${String(code)}). Set HOST to an address of this machine and PORT to one above 1023.`,
+        ? `Port ${PORT} on ${HOST} is already in use. Stop the program that holds it, or set ${prefix}PORT to a free one.`
+        : `Cannot listen on ${HOST}, port ${PORT} (${String(code)}). Set ${prefix}HOST to an address of this machine and ${prefix}PORT to one above 1023.`,
     );
   });
   return {

@@ -26,6 +26,8 @@ const AllowedHosts = z
     'must list host or host:port, separated by commas, without http:// or a path',
   );
 
+const Key = z.string().regex(/^[\x21-\x7e]+$/, 'must be ASCII without spaces');
+
 const Days = number(0, 36_500).refine((days) => days > 0, 'must be above 0, or unset to keep everything');
 
 const smtpForm =
@@ -46,10 +48,7 @@ const Environment = z.object({
   STELLWERK_URL: address('https://stellwerk.example.com').optional(),
   STELLWERK_PROXIES: number(0, 10).pipe(z.int()).default(0),
   STELLWERK_DATA: z.string().default('.stellwerk'),
-  STELLWERK_ADMIN_KEY: z
-    .string()
-    .regex(/^[\x21-\x7e]+$/, 'must be ASCII without spaces')
-    .optional(),
+  STELLWERK_ADMIN_KEY: Key.optional(),
   STELLWERK_ADMIN_EMAIL: z
     .string()
     .toLowerCase()
@@ -78,14 +77,26 @@ const Environment = z.object({
   STELLWERK_PATIENCE_SECONDS: number(0, 7 * 24 * 3600).default(3600),
   STELLWERK_RETENTION_DAYS: Days.optional(),
   STELLWERK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  STELLWERK_MONITOR_PORT: number(1, 65535).pipe(z.int()).optional(),
+  STELLWERK_MONITOR_HOST: z.string().default('127.0.0.1'),
+  OTEL_EXPORTER_OTLP_ENDPOINT: address('http://127.0.0.1:4318').optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: address('http://127.0.0.1:4318/v1/traces').optional(),
+  OTEL_TRACES_SAMPLER_ARG: number(0, 1).default(1),
   TEMPORAL_ADDRESS: z
     .string()
     .regex(/^[^/\s]+$/, 'must be host:port, such as localhost:7233')
     .optional(),
   TEMPORAL_NAMESPACE: z.string().default('default'),
-  TEMPORAL_API_KEY: z.string().optional(),
+  TEMPORAL_API_KEY: Key.optional(),
   TEMPORAL_UI_URL: z.url({ protocol: /^https?$/, error: 'must begin with http:// or https://' }).optional(),
   TEMPORAL_TLS: z.stringbool().optional(),
+  TEMPORAL_TLS_SERVER_NAME: z.string().optional(),
+  TEMPORAL_TLS_SERVER_CA_CERT_PATH: z.string().optional(),
+  TEMPORAL_TLS_SERVER_CA_CERT_DATA: z.string().optional(),
+  TEMPORAL_TLS_CLIENT_CERT_PATH: z.string().optional(),
+  TEMPORAL_TLS_CLIENT_CERT_DATA: z.string().optional(),
+  TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional(),
+  TEMPORAL_TLS_CLIENT_KEY_DATA: z.string().optional(),
   MONGODB_URI: z
     .string()
     .regex(/^mongodb(\+srv)?:\/\//, 'must begin with mongodb:// or mongodb+srv://')

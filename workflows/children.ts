@@ -1,5 +1,6 @@
 import { startChild, TemporalFailure } from '@temporalio/workflow';
 import type { ChildStarts, RunArguments } from '../schemas/runs/execution.ts';
+import { attributesOfChild } from './search-attributes.ts';
 
 /** Each start carries a skeleton, and one workflow task must stay below Temporal's 4 MB. */
 const startsPerTask = 5;
@@ -20,6 +21,7 @@ export class ChildStarter {
           workflowId: run,
           args: [{ attempt, skeleton, place, signals: [] } satisfies RunArguments],
           memo: { attempt },
+          typedSearchAttributes: attributesOfChild(workflowType),
           staticSummary: `Run ${number}`,
           parentClosePolicy: 'ABANDON',
           cancellationType: 'ABANDON',

@@ -12,6 +12,7 @@ import type { Pause, Place, RunArguments, RunKey, StepKey } from '../schemas/run
 import { ChildStarter } from './children.ts';
 import { Mailbox } from './mailbox.ts';
 import { activitiesPerExecution, localPolicy, slowPolicy, slowQueueSuffix } from './policies.ts';
+import { showWaiting } from './search-attributes.ts';
 
 type Name = keyof Activities;
 type Input<N extends Name> = Parameters<Activities[N]>[0];
@@ -71,7 +72,9 @@ export class Driver {
   private async repeat<N extends Name>(call: Call<N>, beforeEach: () => Promise<void>): Promise<Result<N>> {
     for (let slow = call.slow ?? false; ;) {
       await beforeEach();
+      if (slow) showWaiting('no');
       const result = await this.schedule({ ...call, slow });
+      showWaiting(result.type === 'wait' ? result.on : 'no');
       slow = call.slow === true || result.type === 'slow';
       if (result.type === 'wait') await this.wait(result, call.summary);
       else if (result.type === 'sleep') await sleep(result.ms);

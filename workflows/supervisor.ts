@@ -3,6 +3,7 @@ import type { SkeletonStep } from '../schemas/definitions/plan.ts';
 import type { Move, SupervisorArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
 import { Driver } from './driver.ts';
+import { attributesOfChild } from './search-attributes.ts';
 
 /** The agent loop of one supervisor step. The workflows that its model picks are its children. */
 export function supervisor(args: SupervisorArguments): Promise<Move> {
@@ -17,6 +18,7 @@ export async function runSupervisor(driver: Driver, step: SkeletonStep): Promise
     workflowId: `${runKey.run}-supervisor-${place.position}-${workflowInfo().runId.slice(-8)}`,
     args: [{ ...runKey, place, skeleton: { steps: [step] }, signals: [] }],
     staticSummary: step.name,
+    typedSearchAttributes: attributesOfChild(),
     parentClosePolicy: 'REQUEST_CANCEL',
   });
   let hasEnded = false;

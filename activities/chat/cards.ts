@@ -61,6 +61,6 @@ export async function awaitCard(
   const { result, isOpen } = await toldOfCard(card);
   // A decision or the end of the run takes a revision, so this cannot rest on an older look.
   await step.change(isOpen ? { status: 'waiting', checkAt: null } : { status: 'running' });
-  if (isOpen) throw new Paused({ type: 'wait', id: card._id, forPerson: false });
+  if (isOpen) throw new Paused({ type: 'wait', id: card._id, on: 'card', forPerson: false });
   return result;
 }

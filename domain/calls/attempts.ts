@@ -8,6 +8,7 @@ import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { WriteTrace } from '../../tools/service.ts';
 import type { PreparedCall, ToolContext } from '../../tools/tool.ts';
+import { observed } from '../observed-calls.ts';
 import { throughOutage } from '../outages.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import type { WorkerServices } from '../services.ts';
@@ -138,7 +139,7 @@ async function claimAndSend(step: ActiveStep, claim: WriteRecord, deadline: numb
   }
   let answer: ToolAnswer;
   try {
-    answer = await prepared.send();
+    answer = await observed({ run: step.run, kind: 'write', name: claim.tool }, () => prepared.send());
   } catch (fault) {
     // Anything else leaves the claim without a result, which counts as unknown.
     if (!(fault instanceof ToolFault)) throw fault;

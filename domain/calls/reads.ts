@@ -2,6 +2,7 @@ import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { once } from '../../store/runs/journal.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
+import { observed } from '../observed-calls.ts';
 import type { ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
 import type { WorkerServices } from '../services.ts';
@@ -11,7 +12,7 @@ import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-cal
 export function read(services: WorkerServices, step: ActiveStep, call: ToolCall): Promise<ToolAnswer> {
   return permit(services, step, call, async (context) => {
     const prepared = await prepareCall(call.tool, call.input, context);
-    return prepared.send();
+    return observed({ run: step.run, kind: 'read', name: call.tool.name }, () => prepared.send());
   });
 }
 

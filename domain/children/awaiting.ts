@@ -34,7 +34,7 @@ export async function pauseForChildren(
 ): Promise<never> {
   await step.change({ status, checkAt: null, ...also });
   const starts = await startsOf(children.filter((child) => child.status === 'queued'));
-  throw new Paused({ type: 'wait', id: 'children', forPerson: false, children: starts });
+  throw new Paused({ type: 'wait', id: 'children', on: 'children', forPerson: false, children: starts });
 }
 
 async function startsOf(queued: RunRecord[]): Promise<ChildStarts | undefined> {

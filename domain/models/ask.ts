@@ -6,6 +6,7 @@ import { toEuros } from '../../schemas/credit/euros.ts';
 import { isLineOpen } from '../../store/runs/tree.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { billFor, payerOf } from '../credit/billing.ts';
+import { observed } from '../observed-calls.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import { interrupt } from '../runs/waiting.ts';
 import type { WorkerServices } from '../services.ts';
@@ -33,12 +34,12 @@ export async function askModel(
   const bill = await billFor(payerOf(step), choice.workspace, model, request);
   try {
     await bill.reserve(cancelled, () => requirePermission(step, model));
-    const reply = await client
-      .complete({ ...request, model: model.name, maxOutputTokens: bill.maxOutputTokens }, cancelled)
-      .catch(async (error: unknown) => {
-        if (!(error instanceof ModelFault) || error.mayBeBilled) await bill.settle();
-        throw error;
-      });
+    const reply = await observed({ run: step.run, kind: 'model', name: model.name }, () =>
+      client.complete({ ...request, model: model.name, maxOutputTokens: bill.maxOutputTokens }, cancelled),
+    ).catch(async (error: unknown) => {
+      if (!(error instanceof ModelFault) || error.mayBeBilled) await bill.settle();
+      throw error;
+    });
     return { ...reply, model: model.name, costEur: toEuros(await bill.settle(reply.usage)) };
   } finally {
     await bill.release();

@@ -14,6 +14,7 @@ import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { bounded } from '../temporal-calls.ts';
+import type { SearchAttributes } from './search-attributes.ts';
 
 export interface Execution {
   run: string;
@@ -50,6 +51,7 @@ export class Engine {
     private readonly client: Client,
     private readonly taskQueue: string,
     private readonly eager: boolean,
+    private readonly attributes: SearchAttributes,
   ) {}
 
   /** Executes the run from where its record stands. */
@@ -57,15 +59,18 @@ export class Engine {
     const skeleton = skeletonOf(await loadPlan(run.plan));
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
     try {
-      await bounded(this.client, () =>
-        this.client.workflow.start(workflowTypeOf(run), {
-          workflowId: run._id,
-          taskQueue: this.taskQueue,
-          args: [input],
-          memo: { attempt: run.attempt },
-          staticSummary: `Run ${run.number}`,
-          requestEagerStart: this.eager,
-        }),
+      await this.attributes.offer(run, (typedSearchAttributes) =>
+        bounded(this.client, () =>
+          this.client.workflow.start(workflowTypeOf(run), {
+            workflowId: run._id,
+            taskQueue: this.taskQueue,
+            args: [input],
+            memo: { attempt: run.attempt },
+            staticSummary: `Run ${run.number}`,
+            requestEagerStart: this.eager,
+            typedSearchAttributes,
+          }),
+        ),
       );
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;

@@ -25,7 +25,7 @@ const idPrefixes: Record<WaitRequest['type'], string> = {
 
 export function pauseFor({ id, type, expiresAt }: Waiting): Pause {
   const timeoutMs = expiresAt && Math.max(expiresAt.getTime() - Date.now(), 1);
-  return { type: 'wait', id, forPerson: type !== 'interruption', timeoutMs };
+  return { type: 'wait', id, on: type, forPerson: type !== 'interruption', timeoutMs };
 }
 
 export function hasExpired({ expiresAt }: Waiting): boolean {

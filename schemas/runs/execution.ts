@@ -1,4 +1,5 @@
 import type { Skeleton } from '../definitions/plan.ts';
+import type { WaitsOn } from './search-attributes.ts';
 import type { ReceivedSignal } from './signals.ts';
 import type { EndStatus } from './run.ts';
 
@@ -55,6 +56,6 @@ export type Move = { type: 'next'; step: string } | { type: 'ended'; status: End
 
 /** The activity has to be run again: after a signal or a delay, or as a regular activity. */
 export type Pause =
-  | { type: 'wait'; id: string; forPerson: boolean; timeoutMs?: number; children?: ChildStarts }
+  | { type: 'wait'; id: string; on: WaitsOn; forPerson: boolean; timeoutMs?: number; children?: ChildStarts }
   | { type: 'sleep'; ms: number }
   | { type: 'slow' };

@@ -6,6 +6,7 @@ import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
 import { Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import { observers } from '../observers.ts';
 import type { Stored } from './values.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
@@ -231,12 +232,12 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
 }
 
 /** The one way in which a run's state changes. Null if someone else changed it first. */
-export function changeRun(
+export async function changeRun(
   run: RunRecord,
   change: RunChange,
   finished?: FinishedStep,
 ): Promise<RunRecord | null> {
-  return Runs.findOneAndUpdate(
+  const after = await Runs.findOneAndUpdate(
     { _id: run._id, revision: run.revision },
     {
       $set: change,
@@ -245,6 +246,8 @@ export function changeRun(
     },
     { returnDocument: 'after', projection: withoutSteps },
   ).lean();
+  if (after) for (const observer of observers) observer.runChanged({ before: run, after, finished });
+  return after;
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {

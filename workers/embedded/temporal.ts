@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { searchAttributeNames } from '../../schemas/runs/search-attributes.ts';
 import { messageOf, SetupError } from './errors.ts';
 import { LOOPBACK } from './ports.ts';
 import type { Ports, ServerSpec } from './server-spec.ts';
@@ -47,6 +48,7 @@ export function temporalSpec(dataDir: string): ServerSpec<Required<Ports>> {
     args: ({ port, uiPort }) => [
       ...['--db-filename', DATABASE],
       ...['--ip', LOOPBACK, '--port', String(port), '--ui-port', String(uiPort)],
+      ...searchAttributeNames.map((name) => `--search-attribute=${name}=Keyword`),
       ...settingArgs,
     ],
 
