@@ -1,20 +1,15 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { PassThrough } from 'node:stream';
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { Api } from '../../client/api.ts';
 import { chat } from '../../cli/chat/chat.ts';
-import { Output } from '../../cli/terminal/output.ts';
-import { Prompter } from '../../cli/terminal/prompter.ts';
 import { form, inOrder, output, write } from '../children/support.ts';
-import { eventually } from '../support/eventually.ts';
 import { cleanEnvironment, cliPath } from '../support/instance.ts';
 import { calls, piece, streamHeaders, streams } from '../support/model.ts';
+import { choice, openTerminal } from '../support/terminal.ts';
 import type { World } from '../support/world.ts';
 
-const choice = 'or decide [l]ater? ';
 const prompt = '\n> ';
 const toolOf = (key: string) => `workflow_${key.replaceAll('-', '_')}`;
 
@@ -26,24 +21,8 @@ export function terminalCases(world: World): void {
 
   /** `stellwerk chat` with a person at its keyboard. */
   function sitDown(options: Parameters<typeof chat>[2] = {}) {
-    const [keyboard, screen] = [new PassThrough(), new PassThrough({ encoding: 'utf8' })];
-    let shown = '';
-    let read = 0;
-    screen.on('data', (text) => (shown += text));
-    const context = {
-      api: new Api({ url: world.api.url, credentials: { key: world.api.key, source: 'the test' } }),
-      output: new Output({ stdout: screen, stderr: screen }),
-      prompter: new Prompter(keyboard, screen),
-      command: (words: string) => `stellwerk ${words}`,
-    };
-    /** Gives what was shown up to `text`. */
-    const sees = async (text: string) => {
-      await eventually(`"${text}" to be shown`, () => shown.includes(text, read));
-      return shown.slice(read, (read = shown.indexOf(text, read) + text.length));
-    };
-    const answers = (question: string, line: string) =>
-      sees(question).then(() => keyboard.write(`${line}\n`));
-    return { sees, answers, exitCode: chat(context, undefined, options) };
+    const { context, ...terminal } = openTerminal(world.api);
+    return { ...terminal, exitCode: chat(context, undefined, options) };
   }
 
   function cli(args: string[], input = ''): Promise<{ code: number | null; out: string; err: string }> {

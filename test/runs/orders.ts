@@ -1,5 +1,5 @@
 import type { Run } from '../../schemas/runs/run.ts';
-import { useWorld } from '../support/world.ts';
+import { useErpTools, type World } from '../support/world.ts';
 
 export const order = { method: 'POST', path: '/orders', timeoutSeconds: 1 };
 export const lookup = {
@@ -26,13 +26,13 @@ export const write = (tool: string, rest: object = {}) => ({
   ...rest,
 });
 
-/** A world whose service takes orders, with a tool for each way to recover a write. */
-export function useOrders() {
-  const world = useWorld(tools);
+/** Lets the world's service take orders, with a tool for each way to recover a write. */
+export function useOrders(world: World) {
+  useErpTools(world, tools);
   const runSteps = async (...steps: object[]) => world.api.run(await world.api.deploy({ steps }));
   const startSteps = async (...steps: object[]) => world.api.start(await world.api.deploy({ steps }));
   const post = (run: Run, verb: string, body?: object): Promise<Run> =>
     world.api.ok('POST', `/runs/${run.id}/${verb}?wait=60`, body);
   const orders = () => world.erp.received('/orders');
-  return { world, runSteps, startSteps, post, orders };
+  return { runSteps, startSteps, post, orders };
 }

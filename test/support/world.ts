@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe } from '@jest/globals';
 import type { Client } from './client.ts';
 import { Instance } from './instance.ts';
 import { ScriptedModel } from './model.ts';
@@ -18,11 +18,38 @@ type Environment = Record<string, string>;
 
 export const erpToken = 'erp-secret-token';
 
+type Settings = Environment | ((erp: Service) => Environment);
+
 /** One instance, one outside service and one model for a test file. Each test finds `erp` with these tools. */
-export function useWorld(
-  tools: object,
-  environment: Environment | ((erp: Service) => Environment) = {},
-): World {
+export function useWorld(tools: object, environment?: Settings): World {
+  const world = useBareWorld(environment);
+  useErpTools(world, tools);
+  return world;
+}
+
+/** Each test of the enclosing `describe` finds `erp` with these tools. */
+export function useErpTools(world: World, tools: object): void {
+  beforeEach(() => world.putErp(tools));
+}
+
+/** Runs groups of cases in turn on one instance, which costs seconds to start. No run of a group outlasts it. */
+export function shareWorld(groups: Record<string, (world: World) => void>, environment?: Settings): void {
+  const world = useBareWorld(environment);
+  describe.each(Object.entries(groups))('%s', (_title, cases) => {
+    cases(world);
+    afterAll(() => cancelOpenRuns(world.api));
+  });
+}
+
+async function cancelOpenRuns(api: Client): Promise<void> {
+  for (const status of ['queued', 'running', 'waiting', 'interrupted']) {
+    const { items } = await api.ok('GET', `/runs?status=${status}&limit=200`);
+    // One that has ended meanwhile is refused.
+    for (const { id } of items) await api.request('POST', `/runs/${id}/cancel`);
+  }
+}
+
+function useBareWorld(environment: Settings = {}): World {
   const world = {
     putErp: (tools: object, rest = {}) =>
       world.api.ok('PUT', '/integrations/erp', {
@@ -43,10 +70,9 @@ export function useWorld(
     });
     world.api = (await world.instance.boot()).api;
   });
-  beforeEach(async () => {
+  beforeEach(() => {
     world.erp.reset();
     world.model.script();
-    await world.putErp(tools);
   });
   afterAll(async () => {
     await Promise.all([world.erp.stop(), world.model.service.stop()]);

@@ -1,0 +1,160 @@
+import { expect, test } from '@jest/globals';
+import type { Run } from '../../schemas/runs/run.ts';
+import { eventually } from '../support/eventually.ts';
+import { useErpTools, type World } from '../support/world.ts';
+import { form, get, inOrder, output, post, publish, tools, valueOf, write } from './support.ts';
+
+export function eachCases(world: World): void {
+  useErpTools(world, tools);
+  const ordered = () => world.erp.received('/orders').map(({ json }) => Number(json?.n));
+  const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
+
+  /** A parent that orders each item of its list through a child. */
+  async function deploy(order: object = {}, call: object = {}): Promise<string> {
+    const workflow = await publish(world.api, {
+      trigger: form({ n: { type: 'number' } }),
+      steps: inOrder(write('order', { input: { n: '{{ n }}' }, ...order }), output('{{ n | times: 10 }}')),
+    });
+    return world.api.deploy({
+      trigger: form({ list: { type: 'json' } }),
+      steps: [
+        {
+          id: 'all',
+          kind: 'call',
+          workflow,
+          each: '{{ list }}',
+          input: { n: '{{ item }}' },
+          into: 'results',
+          ...call,
+        },
+      ],
+    });
+  }
+
+  test('results come in order, and one bad item stops no other', async () => {
+    world.erp.on('/orders', ({ json }) =>
+      json?.n === 3 ? { status: 422, body: { error: 'sold out' } } : {},
+    );
+    const run = await world.api.run(await deploy(), { list: [1, 'soon', 3, null, '5'] });
+    expect(run.status).toBe('completed');
+    expect(valueOf(run, 'results')).toEqual([
+      { status: 'completed', output: 10, error: null },
+      { status: 'failed', output: null, error: { step: null, message: expect.stringContaining('"soon"') } },
+      {
+        status: 'failed',
+        output: null,
+        error: { step: 'order', message: expect.stringContaining('sold out') },
+      },
+      { status: 'failed', output: null, error: { step: null, message: expect.any(String) } },
+      { status: 'completed', output: 50, error: null },
+    ]);
+    expect(run.fields.results).toMatchObject({ external: true });
+  });
+
+  test('without `into`, an item that gets no run fails the step, after the others', async () => {
+    const run = await world.api.run(await deploy({}, { into: undefined }), { list: [1, 'soon', 3] });
+    expect(run.error?.message).toMatch(/^1 of 3 items got no run.* Item 2: .*"soon"/);
+    expect(ordered().sort()).toEqual([1, 3]);
+  });
+
+  test("a missing value that is not the item's fails the step by name", async () => {
+    const run = await world.api.run(await deploy({}, { input: { n: 'RE-{{ list.nothing }}' } }), {
+      list: [1],
+    });
+    expect(run).toMatchObject({ children: [], error: { message: expect.stringContaining('list.nothing') } });
+  });
+
+  test('an empty list gives an empty one; no list, or too long a one, fails at once', async () => {
+    const key = await deploy();
+    expect(valueOf(await world.api.run(key, { list: [] }), 'results')).toEqual([]);
+    expect((await world.api.run(key, { list: { a: 1 } })).error?.message).toContain('must give a list');
+    expect((await world.api.run(key, { list: upTo(10_001) })).error?.message).toContain('the limit is 10000');
+    expect(ordered()).toEqual([]);
+  });
+
+  test('exactly `concurrency` children work at a time', async () => {
+    const held: (() => void)[] = [];
+    world.erp.on('/orders', () => new Promise((resolve) => held.push(() => resolve({}))));
+    await world.putErp({ order: { ...tools.order, timeoutSeconds: 30 } });
+    const run = await world.api.start(await deploy({}, { concurrency: 3 }), { list: upTo(7) });
+    for (let released = 0; released < 7; released++) {
+      const begun = Math.min(released + 3, 7);
+      await eventually(`${begun} requests`, () => held.length >= begun);
+      expect((await get(world.api, run.id)).children).toHaveLength(begun);
+      held[released]?.();
+    }
+    expect((await world.api.rested(run)).status).toBe('completed');
+  });
+
+  test('those that wait for a person do not count, and are settled in any order', async () => {
+    const { api } = world;
+    const key = await deploy({ approval: { when: { field: 'n', op: 'lte', value: 4 } } }, { concurrency: 2 });
+    const run = await api.run(key, { list: upTo(6) });
+    expect(run).toMatchObject({ status: 'waiting', steps: [{ items: { total: 6, started: 6 } }] });
+    expect(run.pending).toMatchObject(upTo(4).map((n) => ({ input: { n } })));
+    expect(ordered().sort()).toEqual([5, 6]);
+
+    const [first, ...others] = run.pending;
+    await Promise.all(
+      others.map(({ id }, index) =>
+        api.ok('POST', `/approvals/${id}`, { decision: index ? 'approve' : 'reject' }),
+      ),
+    );
+    const rest = await api.rested(run);
+    expect(rest).toMatchObject({ status: 'waiting', pending: [{ id: first?.id }] });
+    const results = valueOf(await api.decide(rest), 'results');
+    expect(results.map(({ status, output }: Run) => output ?? status)).toEqual([
+      10,
+      'rejected',
+      30,
+      40,
+      50,
+      60,
+    ]);
+  });
+
+  test('a cancel has reached every child when it answers', async () => {
+    const { api } = world;
+    const run = await api.run(await deploy({ approval: true }, { concurrency: 20 }), { list: upTo(60) });
+    const cancelled = await post(api, run, 'cancel');
+    expect(cancelled.children.map(({ status }) => status)).toEqual(Array(60).fill('cancelled'));
+    expect((await api.ok('GET', '/inbox')).items).toEqual([]);
+    expect(
+      (await api.request('POST', `/approvals/${run.pending[59]?.id}`, { decision: 'approve' })).status,
+    ).toBe(409);
+    expect(ordered()).toEqual([]);
+  });
+
+  test('a service that leaves every write in doubt is not sent the whole list', async () => {
+    const { api, erp } = world;
+    erp.on('/orders', () => ({ status: 500 }));
+    const run = await api.run(await deploy({}, { concurrency: 10 }), { list: upTo(200) });
+    expect(run.status).toBe('interrupted');
+    expect(ordered().length).toBeGreaterThanOrEqual(25);
+    expect(ordered().length).toBeLessThan(35);
+    const verdict = await api.request('POST', `/runs/${run.id}/resume`, { outcome: 'not_done' });
+    expect(verdict).toMatchObject({
+      status: 409,
+      body: { detail: expect.stringContaining('by its own id') },
+    });
+    await post(api, run, 'discard');
+  });
+
+  // CI takes fewer, for time.
+  const many = Number(process.env.MANY_ITEMS ?? 1000);
+
+  test(`${many} items are each written once, in spite of a crash`, async () => {
+    const { api, erp, instance } = world;
+    await world.putErp({
+      order: { ...tools.order, timeoutSeconds: 30, idempotencyHeader: 'Idempotency-Key' },
+    });
+    const started = await api.start(await deploy({}, { concurrency: 20 }), { list: upTo(many) });
+    await eventually('a third of the items', () => erp.requests.length > many / 3, 120_000);
+    await instance.restart('SIGKILL');
+    await eventually('all items', () => new Set(ordered()).size === many, 240_000);
+    const run = await api.rested(started);
+    expect(valueOf(run, 'results').map(({ output }: Run) => output)).toEqual(upTo(many).map((n) => n * 10));
+    expect(new Set(erp.requests.map(({ headers }) => headers['idempotency-key'])).size).toBe(many);
+    expect(run.children.map(({ number }) => number).sort((a, b) => a - b)).toEqual(upTo(many));
+  }, 400_000);
+}

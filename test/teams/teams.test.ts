@@ -1,0 +1,12 @@
+import { shareWorld } from '../support/world.ts';
+import { creditCases } from './credit-cases.ts';
+import { memberCases } from './member-cases.ts';
+
+shareWorld(
+  {
+    members: memberCases,
+    credit: creditCases,
+  },
+  // An empty value leaves the default.
+  { STELLWERK_OPEN_SIGN_UP: 'true', STELLWERK_MAX_MEMBERS: '' },
+);
