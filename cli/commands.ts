@@ -251,6 +251,12 @@ function addServerCommands(program: Command): void {
   }
   define(
     program,
+    'mark-restored',
+    'Make a database safe to start that other tools have restored',
+    'mark-restored',
+  ).action(async (_options, command: Command) => (await load.backup()).markRestored(localOptions(command)));
+  define(
+    program,
     'reset-link <email>',
     'Make a link with which a person sets a new password',
     'reset-link name@example.com',

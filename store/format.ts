@@ -15,6 +15,10 @@ const Formats = mongoose.model(
   'format',
 );
 
+export async function hasFormat(): Promise<boolean> {
+  return (await Formats.exists({ _id: 'format' })) !== null;
+}
+
 /**
  * Brings the stored data to this program's format, and makes the indexes of every loaded model.
  * Gives an id that tells this database from others.

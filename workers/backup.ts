@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pauseAllInstallations } from '../store/definitions/installations.ts';
 import { dumpDatabase, loadDump } from '../store/dump.ts';
-import { prepareDatabase } from '../store/format.ts';
+import { hasFormat, prepareDatabase } from '../store/format.ts';
 import { markUnfinishedRunsRestored } from '../store/runs/runs.ts';
 import { readBackup, writeBackup } from './backup-file.ts';
 import { readNote, writeNote } from './data-folder.ts';
@@ -15,7 +15,9 @@ const keyNames = ['admin.key', 'secret.key'] as const;
 
 function requireEmbedded({ MONGODB_URI }: Settings): void {
   if (MONGODB_URI)
-    throw new SetupError('This is for the embedded MongoDB. With MONGODB_URI, use the tools of that server.');
+    throw new SetupError(
+      'This is for the embedded MongoDB. With MONGODB_URI, use the tools of that server, and after a restore run "stellwerk mark-restored".',
+    );
 }
 
 function failureOf(what: string): (error: unknown) => never {
@@ -36,6 +38,23 @@ export async function backUp(settings: Settings, file: string, report: Report) {
   return { file, documents };
 }
 
+/** The data does not know what was written after it was saved. Gives the count of open runs. */
+async function markAsRestored(): Promise<number> {
+  await prepareDatabase();
+  await pauseAllInstallations();
+  return markUnfinishedRunsRestored();
+}
+
+/** For a database that other tools have brought back. */
+export async function markRestored(settings: Settings, report: Report) {
+  const openRuns = await withDatabase(settings, report, async () => {
+    // Otherwise a wrong address would look like a success, and leave the restored runs unmarked.
+    if (await hasFormat()) return markAsRestored();
+    throw new SetupError('The database holds no Stellwerk data. Check its name in MONGODB_URI.');
+  }).catch(failureOf('The data was not marked, so do not start Stellwerk on it yet'));
+  return { openRuns };
+}
+
 /** Works in a folder beside the target, so that data without its marks can never be started. */
 export async function restore(settings: Settings, file: string, report: Report) {
   requireEmbedded(settings);
@@ -52,9 +71,7 @@ export async function restore(settings: Settings, file: string, report: Report) 
       const backup = await readBackup(file);
       for (const name of keyNames) if (backup.keys[name]) writeNote(staging, name, backup.keys[name]);
       const documents = await loadDump(backup.documents);
-      await prepareDatabase();
-      await pauseAllInstallations();
-      return { documents, openRuns: await markUnfinishedRunsRestored() };
+      return { documents, openRuns: await markAsRestored() };
     }).catch(failureOf(`Nothing was restored from ${file}`));
     await rename(staging, dataDir);
     return { dataDir, ...counts };
