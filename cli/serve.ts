@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { startInstance, type Addresses, type Role } from '../workers/instance.ts';
 import { Lifetime } from '../workers/lifetime.ts';
 import { readSettings, type Settings } from '../workers/settings.ts';
@@ -27,11 +28,12 @@ function banner(
       role !== 'api' &&
       (model ?? "none; agent steps need a workspace's provider, or OPENAI_BASE_URL and STELLWERK_MODEL"),
   }).flatMap(([name, place]) => (place ? [`  ${name.padEnd(13)}${place}`] : []));
+  const example = shown(fileURLToPath(new URL('../../examples/invoice-register.yaml', import.meta.url)));
   const firstSteps = [
     '',
     'Try this in a second terminal. It needs no model and no account:',
     '',
-    '  npx stellwerk apply examples/invoice-register.yaml',
+    `  npx stellwerk apply ${/^[\w./-]+$/.test(example) ? example : `'${example}'`}`,
     '  npx stellwerk run invoice-register',
     '',
     'Ctrl-C stops everything.',
