@@ -1,0 +1,6 @@
+#!/bin/sh
+# A replica set with passwords needs a key file. The image's entrypoint hands it to the server's user.
+set -eu
+key=/data/configdb/replica-set.key
+[ -s "$key" ] || (umask 077 && head -c 384 /dev/urandom | base64 >"$key")
+exec docker-entrypoint.sh mongod --replSet stellwerk --keyFile "$key" --quiet

@@ -1,0 +1,7 @@
+# Dynamic configuration of the Temporal server in docker-compose.yml. embedded.yaml gives the reasons.
+history.transferProcessorMaxPollRPS:
+  - value: 1000
+system.enableActivityEagerExecution:
+  - value: true
+frontend.enableServerVersionCheck:
+  - value: false
