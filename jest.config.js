@@ -5,6 +5,7 @@ export default {
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   globalSetup: '<rootDir>/test/support/prepare-servers.js',
   testTimeout: 90_000,
-  maxWorkers: 2,
+  // One more than CI has cores, since tests also wait for timers.
+  maxWorkers: 3,
   testSequencer: '<rootDir>/test/support/sequencer.js',
 };

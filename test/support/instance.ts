@@ -80,7 +80,10 @@ export class Instance {
   static async create(environment: Environment = {}): Promise<Instance> {
     return new Instance({
       PORT: String(await freePort()),
-      STELLWERK_DATA: join(mkdtempSync(join(tmpdir(), 'stellwerk-test-')), 'data'),
+      STELLWERK_DATA: join(
+        mkdtempSync(join(process.env.INSTANCES_FOLDER ?? tmpdir(), 'stellwerk-test-')),
+        'data',
+      ),
       STELLWERK_ADMIN_KEY: 'test-admin-key',
       STELLWERK_RANDOM_PORTS: '1',
       STELLWERK_MAX_MEMBERS: '200',
@@ -124,9 +127,15 @@ export class Instance {
     return (await promisify(execFile)(program, [...args, ...address], options)).stdout;
   }
 
-  /** The history of the run's latest execution, with its payloads as JSON. */
+  /** The history of the run's latest execution, as JSON with its payloads in base64. */
   history(run: { id: string }): Promise<string> {
     return this.temporal('workflow', 'show', '--workflow-id', run.id, '--output', 'json');
+  }
+
+  /** The same with its payloads decoded, to be searched for what must not be there. */
+  async plainHistory(run: { id: string }): Promise<string> {
+    const decode = (_match: string, data: string) => Buffer.from(data, 'base64').toString();
+    return (await this.history(run)).replace(/(?<="data": *")([\w+/=]+)/g, decode);
   }
 
   async stop(): Promise<void> {

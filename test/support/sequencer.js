@@ -1,12 +1,20 @@
 import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 
-const longest = ['schedules', 'web', 'each', 'chat', 'services', 'google'].map((name) => `${name}.test.ts`);
+/** By falling duration. */
+const longest =
+  'children runs schedules web chat teams cli deployment requests services google mcp outages deliveries rehearsals client saved-backups'.split(
+    ' ',
+  );
+
+function rankOf({ path }) {
+  const rank = longest.indexOf(basename(path, '.test.ts'));
+  return rank < 0 ? longest.length : rank;
+}
 
 /** On a clean clone jest goes by the size of a file, and would leave some of the longest for the end. */
 export default class LongestFirst extends Sequencer {
   async sort(tests) {
-    const isLong = ({ path }) => Number(longest.includes(basename(path)));
-    return (await super.sort(tests)).toSorted((a, b) => isLong(b) - isLong(a));
+    return (await super.sort(tests)).toSorted((a, b) => rankOf(a) - rankOf(b));
   }
 }
