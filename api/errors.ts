@@ -17,17 +17,28 @@ const statusOf: Record<Refusal['kind'], number> = {
   too_many: 429,
 };
 
-export function sendProblem(response: Response, status: number, detail: string, problems?: Problem[]): void {
+export function sendProblem(
+  response: Response,
+  status: number,
+  detail: string,
+  problems?: Problem[],
+  code?: string,
+): void {
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
   if (status === 503) response.set('Retry-After', '2');
-  const body: ProblemDetails = { title: STATUS_CODES[status] ?? 'Error', status, detail, problems };
+  const body: ProblemDetails = { title: STATUS_CODES[status] ?? 'Error', status, detail, code, problems };
   sendJson(response.status(status), body, 'application/problem+json');
 }
 
 /** What a caller is told of an error. One that nobody expected is logged. */
 export function explain(error: unknown, request: Request, log: Logger): Omit<ProblemDetails, 'title'> {
   if (error instanceof Refusal)
-    return { status: statusOf[error.kind], detail: error.message, problems: error.problems };
+    return {
+      status: statusOf[error.kind],
+      detail: error.message,
+      code: error.code,
+      problems: error.problems,
+    };
   if (error instanceof URIError)
     return { status: 400, detail: 'The address holds a malformed percent escape.' };
   if (isOutage(error)) {
@@ -49,7 +60,7 @@ export function answerErrors(log: Logger): ErrorRequestHandler {
       return;
     }
     if (error instanceof TooMany) response.set('Retry-After', String(error.retryAfterSeconds));
-    const { status, detail, problems } = explain(error, request, log);
-    sendProblem(response, status, detail, problems);
+    const { status, detail, problems, code } = explain(error, request, log);
+    sendProblem(response, status, detail, problems, code);
   };
 }

@@ -1,5 +1,5 @@
 import { checkShape } from '../schemas/check.ts';
-import { describeProblems, type Problem } from '../schemas/problems.ts';
+import { describeProblems, type Problem, type RefusalCode } from '../schemas/problems.ts';
 import type { z } from 'zod';
 
 export { isOutage } from '../store/database.ts';
@@ -17,12 +17,19 @@ type RefusalKind =
 
 /** A request that cannot be granted. The message is for the caller. */
 export class Refusal extends Error {
+  code?: RefusalCode;
+
   constructor(
     readonly kind: RefusalKind,
     message: string,
     readonly problems?: Problem[],
   ) {
     super(message);
+  }
+
+  coded(code: RefusalCode): this {
+    this.code = code;
+    return this;
   }
 }
 
@@ -41,7 +48,7 @@ export function invalid(problems: Problem[]): Refusal {
 }
 
 export function notFound(what: string): Refusal {
-  return new Refusal('not_found', `There is no ${what} that you may see.`);
+  return new Refusal('not_found', `There is no ${what} that you may see.`).coded('not_visible');
 }
 
 export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown): z.output<S> {

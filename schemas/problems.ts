@@ -21,11 +21,29 @@ export function describeProblems(problems: readonly Problem[]): string {
   return problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; ');
 }
 
+/** The refusals that are also worded in German. */
+export type RefusalCode =
+  | 'not_visible'
+  | 'wrong_password'
+  | 'too_many_attempts'
+  | 'email_taken'
+  | 'link_expired'
+  | 'other_email'
+  | 'sign_up_closed'
+  | 'passwords_off'
+  | 'provider_unreachable'
+  | 'not_yours_to_decide'
+  | 'no_longer_open'
+  | 'edit_refused'
+  | 'run_has_moved'
+  | 'needs_connection';
+
 export const ProblemDetails = z
   .object({
     title: z.string(),
     status: z.int(),
     detail: z.string(),
+    code: z.string().optional().describe('Names the cause of some refusals. Unlike `detail`, it stays.'),
     problems: z.array(Problem).optional(),
   })
   .meta({ id: 'ProblemDetails' });

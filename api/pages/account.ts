@@ -1,7 +1,7 @@
 import { memberFor, membershipsOf } from '../../domain/accounts/membership.ts';
 import { getLinks, unlink } from '../../domain/msteams/linking.ts';
 import { getNotifications, putNotifications } from '../../domain/notices/channels.ts';
-import { createKey, getOwnKeys, revokeKey } from '../../domain/workspaces/keys.ts';
+import { createKey, revokeKey } from '../../domain/workspaces/keys.ts';
 import { PasswordChange, type Person } from '../../schemas/accounts/accounts.ts';
 import { KeyRequest } from '../../schemas/workspaces/keys.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -13,13 +13,13 @@ async function showAccount(visit: Visit<Person>, news: object = {}): Promise<voi
     (await membershipsOf(visit.person)).map(async (membership) => ({
       ...membership,
       msTeamsLinks: await getLinks(membership.member),
-      keys: await getOwnKeys(membership.member),
       notifications: await getNotifications(visit.services, membership.member),
     })),
   );
   const identities = await visit.services.accounts.waysOf(visit.visitor);
   visit.show('account', {
     title: 'Your account',
+    language: 'en',
     workspaces,
     identities,
     problems: providerProblemIn(visit),
@@ -39,6 +39,7 @@ function action(
 
 export const accountPages: Page[] = [
   { method: 'get', path: '/account', serve: signedIn(showAccount) },
+  // The app has taken over the forms for keys. Their addresses are released, so they stay.
   action('keys', async ({ form }, member) => ({
     newKey: await createKey(await member(), fieldsOf(KeyRequest.pick({ name: true }), form)),
   })),

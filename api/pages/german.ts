@@ -1,4 +1,7 @@
-/** The way in, for a browser that prefers German. A text that is missing here stays English. */
+import { limits } from '../../schemas/limits.ts';
+import type { Outcome } from '../../schemas/runs/waits.ts';
+
+/** The plain pages, for a browser that prefers German. A text that is missing here stays English. */
 export const german: Record<string, string> = {
   'Sign in': 'Anmelden',
   Email: 'E-Mail',
@@ -28,5 +31,69 @@ export const german: Record<string, string> = {
   'Set password': 'Passwort festlegen',
   'Ask for a new link': 'Neuen Link anfordern',
   'Your new password is set.': 'Ihr neues Passwort gilt.',
-  'The email or the password is wrong.': 'Die E-Mail-Adresse oder das Passwort ist falsch.',
+  'That did not work': 'Das hat nicht geklappt',
+  Inbox: 'Eingang',
+  'Open the app': 'Zur App',
+  'Sign out': 'Abmelden',
+  'To your inbox': 'Zum Eingang',
+  'You are signed in as': 'Sie sind angemeldet als',
+  Join: 'Beitreten',
+  'Sign out to accept it': 'Abmelden, um sie anzunehmen',
+  'from outside': 'von außen',
+  'No values': 'Keine Werte',
+  Approve: 'Freigeben',
+  'Answer a question': 'Frage beantworten',
+  Interrupted: 'Unterbrochen',
+  'More is waiting behind these.': 'Dahinter wartet mehr.',
+  'Nothing waits for you.': 'Nichts wartet auf Sie.',
+  'Waits for you since': 'Wartet auf Sie seit',
+  'and expires at': 'und das bis',
+  'will get these values': 'erhält diese Werte',
+  'For your information': 'Zu Ihrer Information',
+  Comment: 'Kommentar',
+  Reject: 'Ablehnen',
+  "The workflow's model asks": 'Das Modell des Workflows fragt',
+  'Your answer': 'Ihre Antwort',
+  'Send answer': 'Antwort senden',
+  'called by': 'aufgerufen von',
+  'another run': 'einem anderen Lauf',
+  Failed: 'Fehlgeschlagen',
+  at: 'bei',
+  'Open the interrupted run below this one': 'Den unterbrochenen Lauf darunter öffnen',
+  "Only the run's owner can make it go on.": 'Nur wem der Lauf gehört, kann ihn fortsetzen.',
+  Steps: 'Schritte',
+  'Done: it arrived': 'Ja, es ist angekommen',
+  'Not done: send it': 'Nein, erneut senden',
+  Resume: 'Fortsetzen',
+  'Discard the run': 'Lauf verwerfen',
+  'Retry from that step': 'Ab diesem Schritt wiederholen',
+  'Open the approval': 'Zur Freigabe',
+  'Open the question': 'Zur Frage',
+  queued: 'eingereiht',
+  running: 'läuft',
+  waiting: 'wartet',
+  interrupted: 'unterbrochen',
+  completed: 'abgeschlossen',
+  failed: 'fehlgeschlagen',
+  skipped: 'übersprungen',
+  rejected: 'abgelehnt',
+  cancelled: 'abgebrochen',
 };
+
+const { min, max } = limits.passwordCharacters;
+const password = `Das Passwort muss ${min} bis ${max} Zeichen haben.`;
+
+/** By the field that was refused. */
+export const germanFieldProblems: Record<string, string> = {
+  email: 'Bitte geben Sie eine gültige E-Mail-Adresse ein.',
+  name: 'Bitte geben Sie Ihren Namen ein.',
+  password,
+  newPassword: password,
+};
+
+export function germanClosing(outcome: Outcome | null): string {
+  if (outcome?.status === 'approved') return `Freigegeben von ${outcome.by}.`;
+  if (outcome?.status === 'rejected') return `Abgelehnt von ${outcome.by}.`;
+  if (outcome?.status === 'answered') return `Beantwortet von ${outcome.by}.`;
+  return outcome?.status === 'expired' ? 'Die Zeit ist abgelaufen.' : 'Das ist nicht mehr offen.';
+}

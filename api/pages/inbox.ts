@@ -2,13 +2,14 @@ import { memberAt, memberFor, membershipsOf } from '../../domain/accounts/member
 import { Refusal } from '../../domain/errors.ts';
 import { answerQuestion, decideApproval, deliver } from '../../domain/runs/decisions.ts';
 import { fieldRows, rowsOf } from '../../domain/runs/rows.ts';
-import { getInbox, getRequest } from '../../domain/runs/views.ts';
+import { getInbox, getInboxEntry, getRequest } from '../../domain/runs/views.ts';
 import type { Person } from '../../schemas/accounts/accounts.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
 import { sendFile } from '../downloads.ts';
+import { germanClosing } from './german.ts';
 import { fieldsOf, orAgain, paramOf, signedIn, type Page, type Visit } from './page.ts';
 
 async function showInbox({ person, show }: Visit<Person>): Promise<void> {
@@ -31,8 +32,11 @@ async function showRequest(visit: Visit<Person>): Promise<void> {
     workspace: member.workspace,
     inApp: `inbox/${id}`,
   };
-  if ('closed' in item) visit.show('message', { ...page, done: item.closed });
-  else if (item.type === 'interruption') visit.goTo(`/runs/${item.run}`);
+  if ('closed' in item) {
+    const done =
+      visit.language === 'de' ? germanClosing((await getInboxEntry(member, id)).outcome) : item.closed;
+    visit.show('message', { ...page, done });
+  } else if (item.type === 'interruption') visit.goTo(`/runs/${item.run}`);
   else if (item.type === 'question') visit.show('question', { ...page, text: escapeHidden(item.text) });
   else {
     const values = Object.entries(item.input).flatMap(([name, value]) =>

@@ -8,6 +8,7 @@ import { runMarkup } from './markup/runs.ts';
 const styles = `${formStyles}
 body { padding-top: 1rem; }
 nav { display: flex; align-items: center; gap: 1.25rem; max-width: 40rem; margin: 0 auto; padding: 0.75rem 0.25rem 1.25rem; }
+nav > * { flex: none; }
 nav strong { margin-right: auto; }
 section { margin-top: 2rem; padding-top: 1.5rem; border-top: 1px solid var(--rule); }
 section.notice { border-top: 0; }
@@ -30,7 +31,7 @@ dd.text { padding-left: 0.75rem; border-left: 3px solid var(--rule); font-family
 mark { padding: 0.0625rem 0.5rem; background: #fdf0c8; color: #5c4300; border-radius: 1rem; font-size: 0.8125rem; }
 input[hidden] { display: none; }
 input[readonly] { background: var(--page); }
-@media (max-width: 34rem) { nav { padding: 0 1.25rem 0.875rem; border-bottom: 1px solid var(--rule); gap: 1rem; } }
+@media (max-width: 34rem) { nav { padding: 0 1.25rem 0.875rem; border-bottom: 1px solid var(--rule); flex-wrap: wrap; gap: 0.25rem 0.75rem; font-size: 0.875rem; } }
 `;
 
 const frame = `<!doctype html>
@@ -44,19 +45,19 @@ const frame = `<!doctype html>
 </head>
 <body>
 <nav><strong>Stellwerk</strong>
-{%- if person %}<a href="/inbox">Inbox</a><a href="/app/{{ inApp }}{% if workspace %}?workspace={{ workspace | url_encode }}{% endif %}">Open the app</a>
-<form method="post" action="/sign-out"><button class="link">Sign out</button></form>{% endif -%}
+{%- if person %}<a href="/inbox">{{ 'Inbox' | t }}</a><a href="/app/{{ inApp }}{% if workspace %}?workspace={{ workspace | url_encode }}{% endif %}">{{ 'Open the app' | t }}</a>
+<form method="post" action="/sign-out"><button class="link">{{ 'Sign out' | t }}</button></form>{% endif -%}
 </nav>
 <main>
 <h1>{{ title | t }}</h1>
-{%- if problems %}<section class="notice bad" role="alert">{% for problem in problems %}<p>{{ problem | t }}</p>{% endfor %}</section>{% endif %}
+{%- if problems %}<section class="notice bad" role="alert">{% for problem in problems %}<p>{{ problem }}</p>{% endfor %}</section>{% endif %}
 {%- if done %}<section class="notice good" role="status"><p>{{ done | t }}</p></section>{% endif %}
 {% block %}{% endblock %}
 </main>
 </body>
 </html>`;
 
-const message = `<p>{% if person %}<a href="/inbox">To your inbox</a>{% else %}<a href="/sign-in">{{ 'Sign in' | t }}</a>{% endif %}</p>`;
+const message = `<p>{% if person %}<a href="/inbox">{{ 'To your inbox' | t }}</a>{% else %}<a href="/sign-in">{{ 'Sign in' | t }}</a>{% endif %}</p>`;
 
 const pages = { message, ...accountMarkup, ...runMarkup };
 export type PageName = keyof typeof pages;

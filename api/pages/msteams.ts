@@ -5,7 +5,7 @@ const serve = signedIn(async (visit) => {
   const token = paramOf(visit, 'token');
   const offer = await getOffer(visit.person, token);
   const code = visit.request.method === 'POST' ? await acceptOffer(offer.member, token) : undefined;
-  visit.show('msTeamsLink', { title: 'Link Microsoft Teams', offer, code });
+  visit.show('msTeamsLink', { title: 'Link Microsoft Teams', language: 'en', offer, code });
 });
 
 export const msTeamsPages: Page[] = [

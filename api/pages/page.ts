@@ -4,10 +4,14 @@ import type { Visitor } from '../../domain/accounts/accounts.ts';
 import { parseOrRefuse, Refusal } from '../../domain/errors.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import type { Person } from '../../schemas/accounts/accounts.ts';
+import { germanRefusal } from '../../schemas/german.ts';
+import { own } from '../../schemas/json.ts';
+import type { ProblemDetails } from '../../schemas/problems.ts';
 import { readForm } from '../bodies.ts';
 import { visitorOf } from '../callers.ts';
 import { explain } from '../errors.ts';
 import type { RateLimit } from '../rates.ts';
+import { germanFieldProblems } from './german.ts';
 import { renderPage, type PageName } from './markup.ts';
 
 export interface Visit<Who = Person | undefined> {
@@ -16,6 +20,7 @@ export interface Visit<Who = Person | undefined> {
   response: Response;
   visitor: Visitor;
   person: Who;
+  language: string;
   /** What a POST sent, and empty for a GET. */
   form: Partial<Record<string, string>>;
   show: (page: PageName, values: object) => void;
@@ -72,10 +77,8 @@ export function orAgain<Who extends Person | undefined>(
       await act(visit);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const { status, detail } = explain(error, visit.request, visit.services.log);
-      const problems = error.problems?.map(({ path, message }) => `The ${wordsOf(path)} ${message}.`) ?? [
-        detail,
-      ];
+      const { status, ...refusal } = explain(error, visit.request, visit.services.log);
+      const problems = sentencesOf(refusal, visit.language);
       visit.response.status(status);
       await again({ ...visit, show: (page, values) => visit.show(page, { ...values, problems }) });
     }
@@ -84,6 +87,19 @@ export function orAgain<Who extends Person | undefined>(
 
 const wordsOf = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
+function sentencesOf(
+  { detail, code, problems }: Pick<ProblemDetails, 'detail' | 'code' | 'problems'>,
+  language: string,
+): string[] {
+  const isGerman = language === 'de';
+  return (
+    problems?.map(
+      ({ path, message }) =>
+        (isGerman && own(germanFieldProblems, path)) || `The ${wordsOf(path)} ${message}.`,
+    ) ?? [(isGerman && germanRefusal(code)) || detail]
+  );
+}
+
 export function pageHandler(
   { method, serve }: Page,
   services: ApiServices,
@@ -91,27 +107,25 @@ export function pageHandler(
 ): RequestHandler {
   return async (request, response) => {
     let person: Person | undefined;
+    const language = request.acceptsLanguages('en', 'de') || 'en';
     response.set(headers);
     try {
       await count(request, response);
       const visitor = visitorOf(services, request, response);
       person = await services.accounts.findPerson(visitor);
       const form = method === 'post' ? await readForm(request, response) : {};
-      // The pages for those who are signed in are English alone; the app has both languages.
-      const language = (!person && request.acceptsLanguages('en', 'de')) || 'en';
       const common = { person, form, language, ways: services.accounts.ways };
       const show = (page: PageName, values: object) =>
         void response.send(renderPage(page, { ...common, ...values }));
       const goTo = (address: string) => response.redirect(303, address);
-      await serve({ services, request, response, visitor, person, form, show, goTo });
+      await serve({ services, request, response, visitor, person, language, form, show, goTo });
     } catch (error) {
       if (response.headersSent) throw error;
-      const { status, detail } = explain(error, request, services.log);
+      const { status, detail, code } = explain(error, request, services.log);
+      const problems = sentencesOf({ detail, code }, language);
       response
         .status(status)
-        .send(
-          renderPage('message', { person, language: 'en', title: 'That did not work', problems: [detail] }),
-        );
+        .send(renderPage('message', { person, language, title: 'That did not work', problems }));
     }
   };
 }

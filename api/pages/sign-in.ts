@@ -15,20 +15,37 @@ const returnPath = `${authPath}/return`;
 const invitationMs = 15 * 60_000;
 
 /** By the codes with which the way back from the provider can end. */
-const providerProblems: Record<string, string> = {
-  not_invited:
+const providerProblems: Record<string, [english: string, german: string]> = {
+  not_invited: [
     'There is no account for you yet. Open the link of an invitation for the email that the provider has for you.',
-  account_not_linked:
+    'Für Sie gibt es noch kein Konto. Öffnen Sie eine Einladung für die Adresse, die der Anbieter von Ihnen hat.',
+  ],
+  account_not_linked: [
     'An account with this email exists. Sign in with its password, and connect the provider on your account page.',
-  email_does_not_match: 'The provider has another email for you than this account.',
-  unable_to_link_account: 'The provider does not vouch for your email, so it cannot be connected.',
-  email_not_found: 'The provider did not tell your email.',
-  access_denied: 'The sign-in was cancelled at the provider.',
+    'Zu dieser Adresse gibt es ein Konto. Melden Sie sich mit dem Passwort an, und verknüpfen Sie den Anbieter unter Konto.',
+  ],
+  email_does_not_match: [
+    'The provider has another email for you than this account.',
+    'Der Anbieter hat eine andere Adresse von Ihnen als dieses Konto.',
+  ],
+  unable_to_link_account: [
+    'The provider does not vouch for your email, so it cannot be connected.',
+    'Der Anbieter bestätigt Ihre Adresse nicht, daher lässt er sich nicht verknüpfen.',
+  ],
+  email_not_found: ['The provider did not tell your email.', 'Der Anbieter hat Ihre Adresse nicht genannt.'],
+  access_denied: [
+    'The sign-in was cancelled at the provider.',
+    'Die Anmeldung wurde beim Anbieter abgebrochen.',
+  ],
 };
 
-export function providerProblemIn({ request: { query } }: Visit): string[] | undefined {
+export function providerProblemIn({ request: { query }, language }: Visit): string[] | undefined {
   if (typeof query.error !== 'string') return undefined;
-  return [own(providerProblems, query.error) ?? 'The sign-in through the provider did not work. Try again.'];
+  const [english, german] = own(providerProblems, query.error) ?? [
+    'The sign-in through the provider did not work. Try again.',
+    'Die Anmeldung über den Anbieter hat nicht geklappt. Versuchen Sie es erneut.',
+  ];
+  return [language === 'de' ? german : english];
 }
 
 function showSignIn(visit: Visit): void {
@@ -39,7 +56,9 @@ function showSignIn(visit: Visit): void {
 
 function showSignUp({ services, show }: Visit): void {
   if (!services.accounts.ways.signUp)
-    throw new Refusal('forbidden', 'Sign-up is closed. Ask an admin for an invitation.');
+    throw new Refusal('forbidden', 'Sign-up is closed. Ask an admin for an invitation.').coded(
+      'sign_up_closed',
+    );
   show('signUp', { title: 'Create an account' });
 }
 

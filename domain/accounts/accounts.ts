@@ -26,17 +26,21 @@ export interface Visitor {
 }
 
 const taken = () =>
-  new Refusal('conflict', 'An account with this email exists. Sign in, or reset its password.');
+  new Refusal('conflict', 'An account with this email exists. Sign in, or reset its password.').coded(
+    'email_taken',
+  );
 const signedOut = () =>
   new Refusal('unauthenticated', 'Sign in first. An API key does not stand for an account.');
 
 /** By better-auth's error codes. */
 const refusals: Partial<Record<string, () => Refusal>> = {
-  INVALID_EMAIL_OR_PASSWORD: () => new Refusal('unauthenticated', 'The email or the password is wrong.'),
-  INVALID_PASSWORD: () => invalid([{ path: 'currentPassword', message: 'is wrong' }]),
+  INVALID_EMAIL_OR_PASSWORD: () =>
+    new Refusal('unauthenticated', 'The email or the password is wrong.').coded('wrong_password'),
+  INVALID_PASSWORD: () => invalid([{ path: 'currentPassword', message: 'is wrong' }]).coded('wrong_password'),
   CREDENTIAL_ACCOUNT_NOT_FOUND: () =>
     new Refusal('conflict', 'This account has no password. It signs in through a provider.'),
-  INVALID_TOKEN: () => new Refusal('not_found', 'This link was used or has expired. Ask for a new one.'),
+  INVALID_TOKEN: () =>
+    new Refusal('not_found', 'This link was used or has expired. Ask for a new one.').coded('link_expired'),
   USER_ALREADY_EXISTS_USE_ANOTHER_EMAIL: taken,
   // The unique index refused the second of two at once.
   FAILED_TO_CREATE_USER: taken,
@@ -44,7 +48,7 @@ const refusals: Partial<Record<string, () => Refusal>> = {
     new Refusal(
       'conflict',
       "The sign-in provider cannot be reached. Try again, or tell Stellwerk's operator.",
-    ),
+    ).coded('provider_unreachable'),
   UNAUTHORIZED: signedOut,
 };
 
@@ -107,7 +111,7 @@ export class Accounts {
       throw new Refusal(
         'forbidden',
         "Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.",
-      );
+      ).coded('sign_up_closed');
     const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body }));
     if (invitation !== undefined) await join(user, invitation, maxMembers);
     return personOf(user);
@@ -192,7 +196,9 @@ export class Accounts {
 
   private requirePasswords(): void {
     if (!this.settings.allowsPasswords)
-      throw new Refusal('forbidden', 'Passwords are switched off. Sign in through the provider.');
+      throw new Refusal('forbidden', 'Passwords are switched off. Sign in through the provider.').coded(
+        'passwords_off',
+      );
   }
 
   private async callFor<T>(

@@ -7,7 +7,10 @@ export async function countAttempt(key: string, most: number, what: string): Pro
   const { count, until } = await addAttempt(fingerprint(key), limits.signInWindowMinutes * 60_000);
   if (count <= most) return;
   const seconds = Math.ceil((until.getTime() - Date.now()) / 1000);
-  throw new TooMany(`There were too many ${what}. Try again in ${Math.ceil(seconds / 60)} min.`, seconds);
+  throw new TooMany(
+    `There were too many ${what}. Try again in ${Math.ceil(seconds / 60)} min.`,
+    seconds,
+  ).coded('too_many_attempts');
 }
 
 export function countVisitor(visitor: string): Promise<void> {

@@ -19,7 +19,10 @@ import { memberIdOf } from './membership.ts';
 import type { AccountSettings } from './settings.ts';
 
 const usedUp = () =>
-  new Refusal('not_found', 'This invitation was used or withdrawn, or has expired. Ask for a new link.');
+  new Refusal(
+    'not_found',
+    'This invitation was used or withdrawn, or has expired. Ask for a new link.',
+  ).coded('link_expired');
 
 /** A link is good only while its maker could make it again. */
 async function findOpenInvitation(token: string): Promise<InvitationRecord | undefined> {
@@ -62,7 +65,9 @@ export async function checkInvitation(token: string, email: string, maxMembers: 
   const workspace = await loadWorkspace(invitation.workspace);
   if (invitation.email === null) return { invitation, workspace };
   if (invitation.email !== email)
-    throw new Refusal('forbidden', `This invitation is for ${invitation.email}, and not for ${email}.`);
+    throw new Refusal('forbidden', `This invitation is for ${invitation.email}, and not for ${email}.`).coded(
+      'other_email',
+    );
   requireRoom(workspace.members, maxMembers);
   return { invitation, workspace };
 }

@@ -8,7 +8,7 @@ import { ownedBy } from '../../store/database.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
 import { z } from 'zod';
-import { install } from '../definitions/installations.ts';
+import { getInstallation, install } from '../definitions/installations.ts';
 import { missingConnections } from '../definitions/installed-connections.ts';
 import { notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
@@ -54,11 +54,14 @@ export async function settleCard(
     return;
   }
   const card = await ownCard(member, id);
-  const { decision, input, comment } = parseOrRefuse(DecisionRequest, request);
-  const settled = () => new Refusal('conflict', 'This card has been decided.');
+  const { connections, ...rest } = request;
+  const { decision, input, comment } = parseOrRefuse(DecisionRequest, rest);
+  const settled = () => new Refusal('conflict', 'This card has been decided.').coded('no_longer_open');
   if (card.state !== 'pending') throw settled();
   const outcome: Decision =
-    decision === 'reject' ? { state: 'declined' } : await confirmation(services, member, card, input);
+    decision === 'reject'
+      ? { state: 'declined' }
+      : await confirmation(services, member, card, input, connections);
   const decided = await decideCard(id, {
     ...outcome,
     comment: comment?.trim(),
@@ -73,6 +76,7 @@ async function confirmation(
   member: Member,
   card: CardRecord,
   edits: JsonObject = {},
+  chosen: Record<string, string> = {},
 ): Promise<Decision> {
   checkDecisionSize(edits, 'input');
   const values = { ...(await loadValue(card.input)), ...edits };
@@ -95,6 +99,10 @@ async function confirmation(
   const { input } = await readInput(plan, Object.fromEntries(known), (file) => findOwnFile(member, file));
   // Paused, or its schedule would fire beside that of whoever has installed it already.
   if (!isInstalled) await install(services, member, card.workflow.key, { version, paused: true });
+  if (Object.keys(chosen).length > 0) {
+    const { connections } = await getInstallation(services, member, card.workflow.key);
+    await install(services, member, card.workflow.key, { connections: { ...connections, ...chosen } });
+  }
   const installation = await findInstallation(card.workflow.id, member.id);
   const missing = await missingConnections(ownerOf(member), plan, installation?.connections);
   if (missing.length > 0) {
@@ -106,7 +114,7 @@ async function confirmation(
       'conflict',
       `"${card.workflow.name}" needs your account at ${missing.join(' and ')}. Connect it, then confirm again.`,
       problems,
-    );
+    ).coded('needs_connection');
   }
   return {
     state: 'confirmed',

@@ -46,6 +46,7 @@ function standingOfRun(name: string, run: Run): Standing {
     step: error || !hasEnded(status) ? step : undefined,
     seconds,
     output: output ?? undefined,
+    reason: reason ?? undefined,
     error: error ?? undefined,
     interruption: interruption ?? undefined,
   };

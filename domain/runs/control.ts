@@ -43,12 +43,13 @@ export async function cancelRun(
 ): Promise<void> {
   const run = await ownRun(member, id);
   if (run.status !== 'cancelled') {
-    if (hasEnded(run.status)) throw new Refusal('conflict', `The run has already ended as ${run.status}.`);
+    if (hasEnded(run.status))
+      throw new Refusal('conflict', `The run has already ended as ${run.status}.`).coded('run_has_moved');
     if (onlyInterrupted && run.status !== 'interrupted') {
       throw new Refusal(
         'conflict',
         `Only an interrupted run can be discarded, and this one is ${run.status}.`,
-      );
+      ).coded('run_has_moved');
     }
     // Those above could only guess what became of the write, and might make it again.
     if (run.parent && (await interruptedIn(run)).some(({ waiting }) => waiting?.write)) {
@@ -67,7 +68,9 @@ export async function cancelRun(
 export async function retryRun({ engine, log }: ApiServices, member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
   if (run.status !== 'failed') {
-    throw new Refusal('conflict', `Only a failed run can be retried, and this one is ${run.status}.`);
+    throw new Refusal('conflict', `Only a failed run can be retried, and this one is ${run.status}.`).coded(
+      'run_has_moved',
+    );
   }
   if (run.parent) {
     const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`;
@@ -90,13 +93,16 @@ export async function resumeRun(
   const run = await ownRun(member, id);
   const interrupted = hasEnded(run.status) ? [] : await interruptedIn(run);
   if (interrupted.length === 0) {
-    throw new Refusal('conflict', `Only an interrupted run can be resumed, and this one is ${run.status}.`);
+    throw new Refusal(
+      'conflict',
+      `Only an interrupted run can be resumed, and this one is ${run.status}.`,
+    ).coded('run_has_moved');
   }
   if (request.interruption !== undefined && run.waiting?.id !== request.interruption)
     throw new Refusal(
       'conflict',
       'That interruption is over, and the run has stopped for another. Look at it again.',
-    );
+    ).coded('run_has_moved');
   const isVerdict = request.outcome !== undefined;
   const fitting = interrupted.filter(({ waiting }) => (waiting?.write !== undefined) === isVerdict);
   if (isVerdict && fitting.length > 1) {
@@ -111,7 +117,7 @@ export async function resumeRun(
     hasResumed = true;
     inBackground(log, target._id, engine.wake(target._id, target.waiting));
   }
-  if (!hasResumed) throw new Refusal('conflict', 'The run has just gone on or ended.');
+  if (!hasResumed) throw new Refusal('conflict', 'The run has just gone on or ended.').coded('run_has_moved');
 }
 
 function resumption(by: string, isWriteInDoubt: boolean, { outcome, result }: ResumeRequest): Outcome {

@@ -45,7 +45,8 @@ export async function waitFor(member: Member, id: string, type?: WaitRecord['typ
   const run = wait && (type ?? wait.type) === wait.type ? await findRun(wait.run) : null;
   if (!wait || !run || !(mayDecide(member, wait) || maySeeRun(member, run)))
     throw notFound(`${type ?? 'request'} "${id}"`);
-  if (!mayDecide(member, wait)) throw new Refusal('forbidden', `This ${wait.type} waits for someone else.`);
+  if (!mayDecide(member, wait))
+    throw new Refusal('forbidden', `This ${wait.type} waits for someone else.`).coded('not_yours_to_decide');
   return { run, wait };
 }
 
@@ -58,7 +59,9 @@ async function decide(
   for (;;) {
     const { run, wait } = await waitFor(member, id, type);
     if (run.waiting?.id !== id || hasExpired(run.waiting)) {
-      throw new Refusal('conflict', `This ${type} is no longer open: ${await whyClosed(run, id)}.`);
+      throw new Refusal('conflict', `This ${type} is no longer open: ${await whyClosed(run, id)}.`).coded(
+        'no_longer_open',
+      );
     }
     const outcome = await outcomeFor(run, wait);
     if (await settleAs(member, run, run.waiting, outcome))
@@ -108,7 +111,7 @@ async function checkedEdits(
       path: `input.${path}`.replace(/\.$/, ''),
       message,
     })),
-  ]);
+  ]).coded('edit_refused');
 }
 
 export function checkDecisionSize(value: unknown, path: string): void {

@@ -8,6 +8,7 @@ export interface Row {
   text: string;
   /** Text is set apart from what only looks like it. */
   isText?: boolean;
+  isNumber?: boolean;
   file?: string;
   origins?: string[];
 }
@@ -19,6 +20,7 @@ export function rowsOf(label: string, value: Json, origins?: string[]): Row[] {
   if (file) return [{ ...row, text: escapeHidden(file.name), file: file.id }];
   if (typeof value === 'string' && value !== '')
     return [{ ...row, text: escapeHidden(value.replaceAll('\r\n', '\n')), isText: true }];
+  if (typeof value === 'number') return [{ ...row, text: stringifyJson(value), isNumber: true }];
   const parts = Array.isArray(value)
     ? value.map((item, index) => [`${label} ${index + 1}`, item] as const)
     : Object.entries(isJsonObject(value) ? value : {}).map(

@@ -20,6 +20,7 @@ import { describeBegunWrites } from '../calls/begun-writes.ts';
 import { viewBelow } from '../children/views.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
+import { addableTo } from './addable.ts';
 import { storedOutcomeOf, waitFor, whyClosed } from './decisions.ts';
 import { fieldViewsOf, loadFields } from './fields.ts';
 import { hasExpired } from './waiting.ts';
@@ -59,7 +60,9 @@ export async function getInboxEntry(member: Member, id: string): Promise<InboxEn
   const stored = await storedOutcomeOf(run, id);
   const undecided = isAwaited && !open ? ({ status: 'expired' } as const) : null;
   const outcome = stored ? await loadValue(stored) : undecided;
-  return { item: await itemOf(run, wait), open, outcome, maySeeRun: maySeeRun(member, run) };
+  const item = await itemOf(run, wait);
+  const addable = open && item.type === 'approval' ? await addableTo(run, item) : undefined;
+  return { item, open, outcome, maySeeRun: maySeeRun(member, run), addable };
 }
 
 async function awaitedBy(run: RunRecord): Promise<InboxItem | undefined> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FormField } from '../definitions/fields.ts';
+import { Key } from '../definitions/names.ts';
 import { Json, JsonObject } from '../json.ts';
 import { FieldView } from '../runs/fields.ts';
 import { AnswerRequest, DecisionRequest } from '../runs/requests.ts';
@@ -39,6 +40,7 @@ export const Card = z
     step: z.string().optional().describe('The name of the step at which the run is, or failed.'),
     seconds: z.number().optional().describe('How long the run took.'),
     output: Json.optional(),
+    reason: z.string().optional().describe('Why its run was skipped, rejected or cancelled.'),
     error: Run.shape.error.optional(),
     interruption: Interruption.optional(),
     tool: z.string().optional(),
@@ -49,7 +51,13 @@ export const Card = z
 export type Card = z.infer<typeof Card>;
 
 export const CardRequest = z
-  .strictObject({ ...DecisionRequest.shape, ...AnswerRequest.shape })
+  .strictObject({
+    ...DecisionRequest.shape,
+    ...AnswerRequest.shape,
+    connections: z
+      .record(Key, Key)
+      .describe('For a workflow: by service, where you have several. Your installation keeps them.'),
+  })
   .partial()
   .describe('An `answer` for a question, and a `decision` for every other card.');
 export type CardRequest = z.infer<typeof CardRequest>;

@@ -78,7 +78,10 @@ const Polling = z.object({
     .nullable()
     .describe('Events from this time on start runs. Null until it has begun.'),
   polledAt: z.iso.datetime().nullable().describe('All that the service showed at this time has its run.'),
-  error: z.object({ message: z.string(), at: z.iso.datetime() }).nullable().describe('Of the last poll.'),
+  error: z
+    .object({ message: z.string(), needsConnection: z.boolean().optional(), at: z.iso.datetime() })
+    .nullable()
+    .describe('Of the last poll.'),
 });
 
 export const Installation = z

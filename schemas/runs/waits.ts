@@ -94,11 +94,22 @@ export const Outcome = z
   .meta({ id: 'Outcome' });
 export type Outcome = z.infer<typeof Outcome>;
 
+const Addable = z.object({
+  name: z.string(),
+  type: z.enum(['string', 'number', 'boolean']),
+  isList: z.boolean(),
+});
+export type Addable = z.infer<typeof Addable>;
+
 export const InboxEntry = z.object({
   item: InboxItem,
   open: z.boolean(),
   outcome: Outcome.nullable().describe('Null while it is open, and if its run ended without a decision.'),
   maySeeRun: z.boolean(),
+  addable: z
+    .array(Addable)
+    .optional()
+    .describe('For an open approval: plain values that its tool takes, and that were not proposed.'),
 });
 export type InboxEntry = z.infer<typeof InboxEntry>;
 

@@ -17,6 +17,7 @@ export interface Progress {
 
 export interface PollFailure {
   message: string;
+  needsConnection?: boolean;
   at: Date;
   count: number;
   /** No poll before this time, unless what `revisions` stands for has changed. */

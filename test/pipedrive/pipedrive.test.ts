@@ -191,6 +191,7 @@ describe('the trigger', () => {
     pipedrive.apiTokens.delete(apiToken);
     const { message } = await eventually('a poll to fail', async () => (await installed()).polling.error);
     expect(message).toContain('stellwerk connect pipedrive');
+    expect((await installed()).polling.error.needsConnection).toBe(true);
     expect((await installed()).missingConnections).toEqual(['pipedrive']);
     pipedrive.add('deals', { title: 'Meanwhile', pipeline_id: 4 });
     pipedrive.apiTokens.set(apiToken, 'sales@example.com');

@@ -28,7 +28,7 @@ export function chatCases(stage: Stage): void {
     test('an answer streams through a reload, stays text, and can be stopped and retried', async () => {
       const admin = await stage.newAdmin();
       const page = await stage.open(admin, '/app/chat');
-      await see(page, 'No conversations yet.', 'chat-new');
+      await see(page, 'No conversations yet.');
       let opening = openStream();
       await page.locator('input[type=file]').setInputFiles(fileOf('offer.txt', 'Paper costs 4 euros.'));
       await see(page, 'offer.txt');
@@ -63,7 +63,7 @@ export function chatCases(stage: Stage): void {
         streams('Now it works.'),
       );
       await say(page, 'A poem, then.');
-      await see(page, 'Try again', 'chat-failed');
+      await see(page, 'Try again');
       await press(page, 'Try again');
       await see(page, 'Now it works.');
 
@@ -84,14 +84,25 @@ export function chatCases(stage: Stage): void {
         item: { type: 'text', label: 'Item' },
         amount: { type: 'number', label: 'Amount' },
       });
+      const search = { id: 'search', kind: 'action', tool: 'tavily.search', input: { query: 'Paper' } };
+      stage.erp.on('/search', () => ({ body: { results: [] } }));
+      for (const key of ['one', 'two'])
+        await admin.ok('PUT', `/connections/${key}`, {
+          service: 'tavily',
+          fields: { apiKey: `tvly-${key}` },
+        });
       await publish(admin, { name: 'Archive', steps: [output('Done')] }, 'archive');
       await publish(
         admin,
-        { name: 'Order supplies', trigger, steps: inOrder(ask, order, output('Ordered {{ amount }}')) },
+        {
+          name: 'Order supplies',
+          trigger,
+          steps: inOrder(search, ask, order, output('Ordered {{ amount }}')),
+        },
         'order',
       );
       stage.model.script(
-        calls('workflow_order_supplies', { item: 'Paper', amount: 2 }),
+        calls('workflow_order_supplies', { item: 'Pa\u200bper', amount: 2 }),
         calls('ask_user', { question: 'Which colour?' }),
         finishes({}),
         streams('That is all.'),
@@ -100,20 +111,23 @@ export function chatCases(stage: Stage): void {
       await field(page, 'Message').pressSequentially('Run @');
       await see(page, 'Order supplies', 'chat-menu');
       for (const key of ['ArrowDown', 'Enter', 'Enter']) await page.keyboard.press(key);
+      await see(page, 'Pa\\u200bper');
+      await field(page, 'Item').fill('Paper');
       await field(page, 'Amount').fill('many');
+      await field(page, 'Connection to Tavily').selectOption('two');
       await press(page, 'Start');
       await see(page, 'is not a number', 'chat-card');
       await field(page, 'Amount').fill('3');
       await press(page, 'Start');
       await field(page, 'Your answer').fill('Blue');
-      await inspect(page, 'chat-question');
       await press(page, 'Send answer');
-      await see(page, 'erp.order', 'chat-approval');
+      await see(page, 'erp.order');
       await press(page, 'Approve');
       await see(page, 'That is all.');
       expect(stage.model.toldBefore(3)).toContain('Blue');
       await see(page, 'Ordered 3', 'chat-completed');
       expect(stage.erp.received('/orders').map(({ json }) => json)).toEqual([{ item: 'Paper', amount: 3 }]);
+      expect(stage.erp.received('/search').at(-1)?.headers.authorization).toBe('Bearer tvly-two');
     });
 
     test('an agent is made with a skill and a document, and a member gets a cited answer from it', async () => {

@@ -73,7 +73,6 @@ export function formsCases(stage: Stage): void {
       await panel.getByText('Already in use').waitFor();
       await input(panel, 'Id').fill('end');
       await input(panel, 'Id').press('Enter');
-      await inspect(page, 'output-form');
 
       const { definition, problems } = await saved();
       const when = { field: 'input.amount', op: 'gte', value: 500 };

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { Browser } from '../support/browser.ts';
 import { calls, finishes, says } from '../support/model.ts';
-import { invited } from '../teams/people.ts';
+import { invited, password } from '../teams/people.ts';
 import { button, see } from './acts.ts';
 import { inspect, phone, type Stage } from './stage.ts';
 
@@ -41,15 +42,35 @@ export function runsCases(stage: Stage): void {
       await page.getByLabel('amount').fill('many');
       expect(await button(page, 'Review changes').isDisabled()).toBe(true);
       await page.getByLabel('amount').fill('14,50');
+      await page.getByLabel('Add a value').selectOption('item');
+      await page.getByRole('textbox', { name: 'item' }).fill('Black');
       await button(page, 'Review changes').click();
-      await inspect(page, 'approval-phone');
+      await page.reload();
+      await see(page, '14.5', 'approval-phone');
+      expect(await page.getByLabel('Comment').inputValue()).toBe('Two more');
       expect(ordered()).toEqual([]);
       await button(page, 'Approve with changes').click();
       await admin.until(run, 'completed');
-      expect(ordered()).toEqual([{ ...input, html: note, amount: 14.5 }]);
-      await page.reload();
+      expect(ordered()).toEqual([{ ...input, html: note, amount: 14.5, item: 'Black' }]);
       await see(page, `Approved by ${clerk.email}`);
       await see(page, '14.5');
+      expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Black');
+    });
+
+    test('the page that a notice leads to words a decimal and a late decision in German', async () => {
+      const admin = await stage.newAdmin();
+      const run = await admin.run(await admin.deploy({ steps: [order({ input: { amount: 1.428 } })] }));
+      const browser = new Browser(admin.url, { 'accept-language': 'de' });
+      const signIn = async (given: string) =>
+        (await browser.submit('/sign-in', { email: admin.email, password: given })).html;
+      expect(await signIn('another password')).toContain('das Passwort ist falsch');
+      await signIn(password);
+      const address = `/inbox/${run.pending[0]?.id}`;
+      expect((await browser.open(address)).html).toMatch(/>1,428<[^]*>Freigeben</);
+      await admin.decide(run, { decision: 'reject' });
+      expect((await browser.submit(address, { decision: 'approve' })).html).toMatch(
+        /nicht übernommen[^]*Abgelehnt von/,
+      );
     });
 
     test('follows a run over a reload, through a question, a fixed value, a failure and a retry', async () => {

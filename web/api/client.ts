@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { germanRefusal } from '../../schemas/german.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import { ProblemDetails, type Problem } from '../../schemas/problems.ts';
 import { t } from '../ui/language.ts';
@@ -21,6 +22,7 @@ export class ApiError extends Error {
     readonly status: number,
     message: string,
     readonly problems: Problem[] = [],
+    readonly code?: string,
   ) {
     super(message);
   }
@@ -44,13 +46,21 @@ function encode(body: Request['body']): { type?: string; content?: string | Form
   return { type: 'application/json', content: stringifyJson(body) };
 }
 
+const germanByStatus: Partial<Record<number, string>> = {
+  401: 'Sie sind nicht mehr angemeldet. Laden Sie die Seite neu.',
+  500: 'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.',
+  503: 'Stellwerk ist gerade nicht bereit. Versuchen Sie es gleich erneut.',
+};
+
 async function errorOf(response: Response): Promise<ApiError> {
   const details = ProblemDetails.safeParse(await response.json().catch(() => undefined)).data;
   const unexplained = t(
     `The server answered ${response.status}.`,
     `Der Server hat mit ${response.status} geantwortet.`,
   );
-  return new ApiError(response.status, details?.detail ?? unexplained, details?.problems);
+  const { detail = unexplained, code, problems } = details ?? {};
+  const german = germanRefusal(code) ?? germanByStatus[response.status] ?? detail;
+  return new ApiError(response.status, t(detail, german), problems, code);
 }
 
 /** Throws an `ApiError` unless the answer is a success. */

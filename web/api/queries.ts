@@ -3,8 +3,10 @@ import type { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
 import { pageOf, type Page } from '../../schemas/paging.ts';
 import { ApiError, call, type Query } from './client.ts';
+import { forgetUnsent } from './unsent.ts';
 
 function goToSignIn(): void {
+  forgetUnsent();
   location.assign(`/sign-in?next=${encodeURIComponent(location.pathname)}`);
 }
 

@@ -3,6 +3,7 @@ import { createContext, use } from 'react';
 import { Account } from '../../schemas/accounts/accounts.ts';
 import { Member } from '../../schemas/workspaces/members.ts';
 import { call } from './client.ts';
+import { keepUnsentOf } from './unsent.ts';
 import { currentWorkspace, enterWorkspace } from './workspace.ts';
 
 /** The roles only decide what is shown. The server decides what is allowed. */
@@ -20,6 +21,7 @@ export function useSessionQuery() {
     queryKey: ['/account', 'session'],
     async queryFn(): Promise<Session> {
       const account = await call('GET', '/account', Account);
+      keepUnsentOf(account.id);
       const workspace =
         account.workspaces.find(({ id }) => id === currentWorkspace()) ?? account.workspaces[0];
       if (workspace) enterWorkspace(workspace.id);

@@ -2,12 +2,17 @@ import { useMutation } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
+import { germanRemedies } from '../../schemas/german.ts';
+import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { ApiError } from '../api/client.ts';
 import { upload } from '../api/files.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Checkbox, Field, Select, TextArea, TextInput } from '../ui/fields.tsx';
+import { formatExactly } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
+import { Notice } from '../ui/notice.tsx';
+import { Failed } from '../ui/states.tsx';
 import { Origins } from './status.tsx';
 import { FileLink } from './value.tsx';
 
@@ -20,16 +25,34 @@ interface FormFieldsProps {
   origins?: Record<string, string[]>;
 }
 
+const problemsOf = (error?: Error | null) => (error instanceof ApiError ? error.problems : []);
+
+function problemOf(name: string, field: FormField, error?: Error | null): string | undefined {
+  const problem = problemsOf(error).find(({ path }) => path === `input.${name}`);
+  const german = field.mustBeTrue ? 'Bitte stimmen Sie zu, um fortzufahren.' : germanRemedies[field.type];
+  return problem && t(problem.message, german);
+}
+
+/** A refusal, unless the fields already show all of it. */
+export function FormFailed({ fields, error }: { fields: FormFieldsProps['fields']; error: Error | null }) {
+  const paths = Object.keys(fields).map((name) => `input.${name}`);
+  const problems = problemsOf(error);
+  if (problems.length === 0 || problems.some(({ path }) => !paths.includes(path)))
+    return <Failed error={error} />;
+  return (
+    <Notice tone="bad">{t('Correct the marked fields.', 'Korrigieren Sie die markierten Felder.')}</Notice>
+  );
+}
+
 /** A workflow's form. What is typed goes to the server as text, which reads it as people type it. */
 export function FormFields({ fields, values, onChange, error, origins = {} }: FormFieldsProps) {
-  const problems = error instanceof ApiError ? error.problems : [];
   return Object.entries(fields).map(([name, field]) => (
     <Entry
       key={name}
       field={field}
       value={own(values, name) ?? null}
       onChange={(value) => onChange({ ...values, [name]: value })}
-      problem={problems.find(({ path }) => path === `input.${name}`)?.message}
+      problem={problemOf(name, field, error)}
       label={
         <>
           {field.label ?? name}{' '}
@@ -52,13 +75,27 @@ interface EntryProps {
 /** A number such as 1.428 would have two readings as text, so a zero is added. */
 function textOf(value: Json): string {
   if (value === null || typeof value === 'string') return value ?? '';
-  return stringifyJson(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
+  if (typeof value !== 'number') return stringifyJson(value);
+  return formatExactly(value).replace(/^-?[1-9]\d{0,2}[.,]\d{3}$/, '$&0');
+}
+
+/** A text box does not show them, and they would be sent all the same. */
+function hiddenIn(text: string): string | undefined {
+  const spelt = escapeHidden(text);
+  return spelt === text
+    ? undefined
+    : `${t('With its hidden characters', 'Mit den verborgenen Zeichen')}: ${spelt}`;
 }
 
 function Entry(props: EntryProps) {
   const { field, label, value, onChange, problem } = props;
-  const common = { label, problem, hint: field.description, onChange, value: textOf(value) };
-  const none = ['', '–'] as const;
+  const text = textOf(value);
+  const common = { label, problem, hint: hiddenIn(text) ?? field.description, onChange, value: text };
+  // A list would show a value that it lacks as none, and still send it.
+  const optionsOf = (known: [string, string][]) => {
+    const listed: [string, string][] = [['', '–'], ...known];
+    return listed.some(([each]) => each === text) ? listed : [...listed, [text, text] as const];
+  };
   switch (field.type) {
     case 'file':
     case 'files':
@@ -67,13 +104,18 @@ function Entry(props: EntryProps) {
       return <JsonEntry {...props} />;
     case 'boolean':
       if (field.mustBeTrue) return <Checkbox {...common} value={value === true} />;
-      return <Select {...common} options={[none, ['true', t('Yes', 'Ja')], ['false', t('No', 'Nein')]]} />;
-    case 'choice':
       return (
         <Select
           {...common}
-          options={[none, ...(field.options ?? []).map((option) => [option, option] as const)]}
+          options={optionsOf([
+            ['true', t('Yes', 'Ja')],
+            ['false', t('No', 'Nein')],
+          ])}
         />
+      );
+    case 'choice':
+      return (
+        <Select {...common} options={optionsOf((field.options ?? []).map((option) => [option, option]))} />
       );
     case 'date':
       // A date box would show any other text as empty, and still send it.
@@ -106,7 +148,7 @@ function JsonEntry({ field, label, value, onChange, problem }: EntryProps) {
   }
   const hint = isText
     ? t('This is not JSON, and is sent as text.', 'Das ist kein JSON und wird als Text gesendet.')
-    : field.description;
+    : (hiddenIn(text) ?? field.description);
   return <TextArea isCode label={label} hint={hint} problem={problem} value={text} onChange={change} />;
 }
 

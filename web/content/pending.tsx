@@ -4,7 +4,6 @@ import { ApiError, path, send } from '../api/client.ts';
 import { useChange, useGet } from '../api/queries.ts';
 import { formatTime } from '../ui/format.ts';
 import { t } from '../ui/language.ts';
-import { Failed } from '../ui/states.tsx';
 import { ApprovalForm } from './pending/approval.tsx';
 import { QuestionForm } from './pending/question.tsx';
 import { Proposal } from './pending/values.tsx';
@@ -15,7 +14,7 @@ export { InterruptionNotice } from './pending/interruption.tsx';
 
 /** An approval or a question of a run. Who may not decide it only reads it. */
 export function PendingItem({ item }: { item: Pending }) {
-  const { error, refetch } = useGet(path`/inbox/${item.id}`, InboxEntry);
+  const { error } = useGet(path`/inbox/${item.id}`, InboxEntry);
   const { mutateAsync } = useChange(
     (body: DecisionRequest | AnswerRequest) => send('POST', path`/${item.type}s/${item.id}`, { body }),
     '/inbox',
@@ -32,11 +31,10 @@ export function PendingItem({ item }: { item: Pending }) {
   return (
     // The key keeps what was typed for one item from the next.
     <div className="stack" key={item.id}>
-      <Failed error={error} onRetry={refetch} />
       {item.type === 'approval' ? (
         <ApprovalForm approval={item} decide={mutateAsync} />
       ) : (
-        <QuestionForm text={item.text} answer={(answer) => mutateAsync({ answer })} />
+        <QuestionForm id={item.id} text={item.text} answer={(answer) => mutateAsync({ answer })} />
       )}
       {item.expiresAt && (
         <p className="soft">

@@ -3,6 +3,7 @@ import { FileRef } from '../../schemas/definitions/fields.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { isJsonObject, stringifyJson, type Json } from '../../schemas/json.ts';
 import { downloadAddressOf } from '../api/files.ts';
+import { formatExactly } from '../ui/format.ts';
 import styles from './value.module.css';
 
 export function FileLink({ file }: { file: FileRef }) {
@@ -20,6 +21,7 @@ export function Value({ value }: { value: Json }) {
   if (file) return <FileLink file={file} />;
   if (typeof value === 'string' && value !== '')
     return <span className={styles.text}>{escapeHidden(value.replaceAll('\r\n', '\n'))}</span>;
+  if (typeof value === 'number') return <code>{formatExactly(value)}</code>;
   const parts = Array.isArray(value)
     ? value.map((item, index) => [String(index + 1), item] as const)
     : Object.entries(isJsonObject(value) ? value : {});

@@ -1,4 +1,4 @@
-import { locale } from './language.ts';
+import { locale, t } from './language.ts';
 
 const dateAndTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
 const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'auto', style: 'short' });
@@ -12,6 +12,11 @@ const units = [
 const unitFor = (seconds: number) => units.find(([, size]) => Math.abs(seconds) >= size) ?? units[3];
 
 export const formatTime = (instant: string): string => dateAndTime.format(new Date(instant));
+
+/** With every digit. A German reader would take the decimal 1.428 for a thousand times as much. */
+export function formatExactly(number: number | bigint): string {
+  return String(number).replace('.', t('.', ','));
+}
 
 /** Such as "5 min. ago". Beyond a week, the date. */
 export function formatAgo(instant: string): string {

@@ -1,8 +1,9 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { germanRefusal } from '../../schemas/german.ts';
 import { ApiError } from '../api/client.ts';
 import { Button } from './button.tsx';
-import { t } from './language.ts';
+import { language, t } from './language.ts';
 import { Notice } from './notice.tsx';
 import { Spinner } from './spinner.tsx';
 import styles from './states.module.css';
@@ -41,12 +42,13 @@ export function Empty({
 export function Failed({ error, onRetry }: { error: Error | null; onRetry?: () => unknown }) {
   if (!error) return null;
   const problems = error instanceof ApiError && error.status === 422 ? error.problems : [];
+  const isTranslated = language === 'de' && error instanceof ApiError && !!germanRefusal(error.code);
   return (
     <Notice
       tone="bad"
       action={onRetry && <Button onClick={() => void onRetry()}>{t('Try again', 'Erneut versuchen')}</Button>}
     >
-      {problems.length === 0 && error.message}
+      {(problems.length === 0 || isTranslated) && error.message}
       {problems.map(({ path, message }) => (
         <p key={path + message}>
           {path && <code>{path}</code>} {message}

@@ -35,9 +35,9 @@ ${provider}
 const signUp = `{% if offer.email %}<p class="lead">{{ offer.email }} {% if offer.role == 'admin' %}{{ 'is invited as an admin' | t }}{% else %}{{ 'is invited as a user' | t }}{% endif %}.</p>
 {% elsif offer %}<p class="lead">{{ 'This link makes you the first admin. It works once.' | t }}</p>{% endif %}
 {% if person and offer %}
-<p>You are signed in as {{ person.email }}.</p>
-{% if offer.email == nil or offer.email == person.email %}<form method="post"><button>Join</button></form>
-{% else %}<form method="post" action="/sign-out"><input type="hidden" name="next" value="{{ next }}"><button>Sign out to accept it</button></form>{% endif %}
+<p>{{ 'You are signed in as' | t }} {{ person.email }}.</p>
+{% if offer.email == nil or offer.email == person.email %}<form method="post"><button>{{ 'Join' | t }}</button></form>
+{% else %}<form method="post" action="/sign-out"><input type="hidden" name="next" value="{{ next }}"><button>{{ 'Sign out to accept it' | t }}</button></form>{% endif %}
 {% else %}
 {% if ways.password %}<form method="post">
 ${field('name', 'Your name', 'autocomplete="name" value="{{ form.name }}"')}${email}${newPassword('password', 'Password')}
@@ -55,7 +55,9 @@ const reset = `<form method="post">${newPassword('newPassword', 'New password')}
 
 const inWorkspace = `<input type="hidden" name="workspace" value="{{ each.member.workspace }}">`;
 
+/** What the app lacks, and for someone without a workspace, whom the app does not admit, the password. */
 const account = `<p class="lead">{{ person.name }} · {{ person.email }}</p>
+{% if workspaces.size > 0 %}<p>The app has your <a href="/app/account">password</a> and your <a href="/app/workspace/keys">API keys</a>.</p>{% endif %}
 {% if newKey %}<section class="notice good" role="status"><h2>Your new key</h2><p>Copy it now. It is not shown again.</p><p class="code">{{ newKey.key }}</p></section>{% endif %}
 {% for each in workspaces %}<section>
 <h2>{{ each.name }}</h2>
@@ -71,21 +73,12 @@ const account = `<p class="lead">{{ person.name }} · {{ person.email }}</p>
 <li><span>{{ link.name }} <span class="hint">· at the bot {{ link.bot }}</span></span>
 <form method="post" action="/account/msteams">${inWorkspace}<button class="link" name="link" value="{{ link.id }}" aria-label="Unlink {{ link.name }}">Unlink</button></form></li>
 {% endfor %}</ul>{% endif %}
-<h3>API keys</h3>
-<p class="hint">For the command line, as STELLWERK_KEY, and for <a href="/api/v1/docs">the API</a>.</p>
-{% if each.keys.size > 0 %}<ul class="list">{% for key in each.keys %}
-<li><span>{{ key.name }} <span class="hint">· {% if key.lastUsedAt %}used {{ key.lastUsedAt | date: '%Y-%m-%d' }}{% else %}never used{% endif %}</span></span>
-<form method="post" action="/account/revocations">${inWorkspace}<button class="link" name="key" value="{{ key.id }}" aria-label="Revoke {{ key.name }}">Revoke</button></form></li>
-{% endfor %}</ul>{% endif %}
-<form class="inline" method="post" action="/account/keys">${inWorkspace}
-<input name="name" required maxlength="200" placeholder="Name of a new key" aria-label="Name of a new key"><button class="plain">Make key</button>
-</form>
 </section>{% else %}<p>You are a member of no workspace. Ask an admin for an invitation.</p>{% endfor %}
 <section>
 <h2>Signing in</h2>
 {% if identities.provider %}<p>{{ ways.provider }} is connected.</p>
 {% elsif ways.provider %}<form method="post" action="/auth/provider"><input type="hidden" name="next" value="/account"><button class="plain">Connect {{ ways.provider }}</button></form>{% endif %}
-{% if identities.password and ways.password %}<form method="post" action="/account/password">
+{% if workspaces.size == 0 and identities.password and ways.password %}<form method="post" action="/account/password">
 <input hidden autocomplete="username" value="{{ person.email }}">
 ${currentPassword('currentPassword', 'Current password')}${newPassword('newPassword', 'New password')}
 <button class="plain">Change password</button>

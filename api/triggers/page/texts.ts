@@ -1,5 +1,6 @@
 import type { FieldProblem } from '../../../domain/triggers/forms.ts';
 import type { FormField } from '../../../schemas/definitions/fields.ts';
+import { germanRemedies } from '../../../schemas/german.ts';
 import { describeBytes, limits } from '../../../schemas/limits.ts';
 
 const perFile = describeBytes(limits.fileBytes);
@@ -39,18 +40,6 @@ const english = {
 };
 
 export type Texts = typeof english;
-
-const germanRemedies: Record<FormField['type'], string> = {
-  text: 'Bitte geben Sie einen Text ein.',
-  number: 'Bitte geben Sie eine eindeutige Zahl ein, etwa 1428 oder 1.428,50.',
-  boolean: 'Bitte antworten Sie mit Ja oder Nein.',
-  date: 'Bitte geben Sie ein gültiges Datum ein, etwa 3.4.2027.',
-  email: 'Bitte geben Sie genau eine E-Mail-Adresse ein, etwa name@example.com.',
-  choice: 'Bitte wählen Sie einen Eintrag aus der Liste.',
-  file: `Bitte wählen Sie genau eine Datei, die nicht leer und höchstens ${perFile} groß ist.`,
-  files: `Bitte wählen Sie höchstens ${limits.filesPerField} Dateien, die nicht leer und je höchstens ${perFile} groß sind.`,
-  json: 'Bitte geben Sie gültiges JSON ein.',
-};
 
 const german: Texts = {
   language: 'de',

@@ -34,6 +34,8 @@ export async function pollingOf({ _id, listening }: InstallationRecord): Promise
   return {
     since: current?.since.toISOString() ?? null,
     polledAt: current?.polledAt.toISOString() ?? null,
-    error: failure ? { message: failure.message, at: failure.at.toISOString() } : null,
+    error: failure
+      ? { message: failure.message, needsConnection: failure.needsConnection, at: failure.at.toISOString() }
+      : null,
   };
 }

@@ -129,6 +129,7 @@ async function noteFailure(
   const pauseMs = Math.max(Math.min(pollMs * (2 ** (count - 1) - 1), longestPauseMs), asked);
   await saveFailure(poll, {
     message: isExpected ? error.message : "Stellwerk failed. The worker's log has the cause",
+    ...(error instanceof NeedsConnection && { needsConnection: true }),
     at: new Date(),
     count,
     notBefore: new Date(Date.now() + pauseMs),

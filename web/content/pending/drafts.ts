@@ -1,14 +1,36 @@
+import { z } from 'zod';
 import { readNumber } from '../../../compiler/values/numbers.ts';
 import { FileRef } from '../../../schemas/definitions/fields.ts';
 import { isJsonObject, type Json } from '../../../schemas/json.ts';
+import type { Addable } from '../../../schemas/runs/waits.ts';
 
 /** A value while it is edited. It keeps the type that was proposed. */
 export type Draft =
-  | { kind: 'text' | 'number'; proposed: Json; typed?: string }
+  | { kind: 'text' | 'number'; proposed: string | number | bigint | null; typed?: string }
   | { kind: 'boolean'; value: boolean }
   | { kind: 'file'; value: FileRef }
   | { kind: 'list'; items: Draft[]; pattern: Draft }
   | { kind: 'object'; parts: [name: string, part: Draft][] };
+
+export const Draft: z.ZodType<Draft> = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({
+      kind: z.enum(['text', 'number']),
+      proposed: z.union([z.string(), z.number(), z.bigint(), z.null()]),
+      typed: z.string().optional(),
+    }),
+    z.object({ kind: z.literal('boolean'), value: z.boolean() }),
+    z.object({ kind: z.literal('file'), value: FileRef }),
+    z.object({ kind: z.literal('list'), items: z.array(Draft), pattern: Draft }),
+    z.object({ kind: z.literal('object'), parts: z.array(z.tuple([z.string(), Draft])) }),
+  ]),
+);
+
+/** For a value that was not proposed. */
+export function blankDraftOf({ type, isList }: Addable): Draft {
+  const blank = emptied(draftOf({ string: '', number: 0, boolean: false }[type]));
+  return isList ? { kind: 'list', items: [blank], pattern: blank } : blank;
+}
 
 export function draftOf(value: Json): Draft {
   if (FileRef.strict().safeParse(value).success) return { kind: 'file', value: value as FileRef };

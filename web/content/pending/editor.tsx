@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-react';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
-import { stringifyJson } from '../../../schemas/json.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Checkbox, TextArea, TextInput } from '../../ui/fields.tsx';
+import { formatExactly } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { FileLink } from '../value.tsx';
 import { valueOf, type Draft } from './drafts.ts';
@@ -33,7 +33,7 @@ export function Editor({ label, draft, onChange, isLong, isLabelShown }: EditorP
     case 'text':
     case 'number': {
       const proposed = draft.proposed ?? '';
-      const first = typeof proposed === 'string' ? proposed : stringifyJson(proposed);
+      const first = typeof proposed === 'string' ? proposed : formatExactly(proposed);
       const common = {
         label,
         isLabelHidden: !isLabelShown,

@@ -10,7 +10,7 @@ import { Button } from '../../ui/button.tsx';
 import { ConfirmButton, FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, TextArea } from '../../ui/fields.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { language, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { Value } from '../value.tsx';
@@ -38,7 +38,7 @@ export function InterruptionNotice({ isOwner = true, ...props }: Props & { isOwn
               )
             : reasons[reason].remedy}
         </p>
-        {write ? (
+        {write || reason === 'reconnect' || language !== 'en' ? (
           <details className="soft">
             <summary>{t('Technical details', 'Technische Angaben')}</summary>
             {escapeHidden(message)}

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { z } from 'zod';
+import { useUnsent } from '../../api/unsent.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextArea } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
@@ -7,9 +8,17 @@ import { Failed } from '../../ui/states.tsx';
 import { Value } from '../value.tsx';
 import styles from './pending.module.css';
 
-export function QuestionForm({ text, answer }: { text: string; answer: (text: string) => Promise<unknown> }) {
-  const [typed, setTyped] = useState('');
-  const answering = useMutation({ mutationFn: () => answer(typed) });
+export function QuestionForm({
+  id,
+  text,
+  answer,
+}: {
+  id: string;
+  text: string;
+  answer: (text: string) => Promise<unknown>;
+}) {
+  const [typed, setTyped, forget] = useUnsent(id, z.string(), '');
+  const answering = useMutation({ mutationFn: () => answer(typed).then(forget) });
   return (
     <div className="stack">
       <p className="panel">

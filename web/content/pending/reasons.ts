@@ -1,3 +1,4 @@
+import { germanUnknownOutcome } from '../../../schemas/german.ts';
 import type { InterruptionReason } from '../../../schemas/runs/waits.ts';
 import { t } from '../../ui/language.ts';
 
@@ -54,7 +55,7 @@ export const reasons: Record<InterruptionReason, { title: string; remedy: string
     title: t('Did this arrive?', 'Ist das angekommen?'),
     remedy: t(
       'Stellwerk got no clear answer, and will not risk doing it twice. Look in the other system for an entry with the values below, and say what you find.',
-      'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und sagen Sie, was Sie finden.',
+      germanUnknownOutcome,
     ),
   },
 };

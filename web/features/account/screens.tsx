@@ -5,6 +5,7 @@ import { limits } from '../../../schemas/limits.ts';
 import { send } from '../../api/client.ts';
 import { useChange, useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
+import { forgetUnsent } from '../../api/unsent.ts';
 import { applyTheme, currentTheme } from '../../app/theme.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
@@ -21,6 +22,7 @@ export default function Account() {
   const [isChanging, setChanging] = useState(false);
   const signOut = useChange(async (everywhere: boolean) => {
     await send('DELETE', '/session', { query: { everywhere } });
+    forgetUnsent();
     location.assign('/sign-in');
   });
   return (

@@ -90,7 +90,7 @@ function Actions({ id, title }: { id: string; title: string }) {
 }
 
 function Talk({ conversation, isLost }: { conversation: Conversation; isLost: boolean }) {
-  const { id, status, reply, interruption, messages, cards, model, auto } = conversation;
+  const { id, status, reply, interruption, messages, cards, model, auto, connections } = conversation;
   const route = path`/conversations/${id}`;
   const changing = useChange((body: ConversationChange) => send('PUT', route, { body }));
   const retrying = useChange(() => send('POST', path`/runs/${reply ?? ''}/retry`));
@@ -137,7 +137,7 @@ function Talk({ conversation, isLost }: { conversation: Conversation; isLost: bo
         send={(draft) => sendDraft(id, draft)}
         stop={status === 'idle' ? undefined : () => send('POST', `${route}/stop`)}
       >
-        <SettingFields model={model} auto={auto} onChange={changing.mutate} />
+        <SettingFields model={model} auto={auto} connections={connections} onChange={changing.mutate} />
       </Composer>
     </>
   );

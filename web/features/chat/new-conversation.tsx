@@ -17,7 +17,7 @@ import { autoNote, SettingFields, type Settings } from './settings.tsx';
 
 export function NewConversation({ agent, listButton }: { agent: string | null; listButton: ReactNode }) {
   const [, navigate] = useLocation();
-  const [settings, setSettings] = useState<Settings>({ model: null, auto: false });
+  const [settings, setSettings] = useState<Settings>({ model: null, auto: false, connections: {} });
   const { data: agents = [], error } = useAll('/agents', AgentSummary);
   const chosen = agents.find(({ key }) => key === agent);
   // A second try goes to the same conversation, where the message may have arrived.

@@ -3,8 +3,9 @@ import { Model } from '../../../schemas/models/providers.ts';
 import { useAll } from '../../api/queries.ts';
 import { Checkbox, Select } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
+import { ConnectionsButton } from './connections.tsx';
 
-export type Settings = Pick<ConversationSummary, 'model' | 'auto'>;
+export type Settings = Pick<ConversationSummary, 'model' | 'auto' | 'connections'>;
 
 /** The empty value leaves the choice to the agent, or else to the workspace. */
 export function ModelSelect(props: {
@@ -28,10 +29,12 @@ export function ModelSelect(props: {
 export function SettingFields({
   model,
   auto,
+  connections,
   onChange,
 }: Settings & { onChange: (change: ConversationChange) => void }) {
   return (
     <>
+      <ConnectionsButton chosen={connections} onChange={(chosen) => onChange({ connections: chosen })} />
       <ModelSelect isLabelHidden value={model ?? ''} onChange={(id) => onChange({ model: id || null })} />
       <Checkbox
         role="switch"

@@ -4,7 +4,7 @@ import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import type { InboxItem } from '../../../schemas/runs/waits.ts';
 import { path } from '../../api/client.ts';
 import { reasons } from '../../content/pending/reasons.ts';
-import { formatAgo, formatTime } from '../../ui/format.ts';
+import { formatAgo, formatExactly, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { useWorkflowNames } from '../runs/workflow-names.ts';
@@ -23,7 +23,9 @@ function previewOf(item: InboxItem): string {
   if (item.type === 'interruption') return [reasons[item.reason].title, item.write?.tool].join(' ');
   const values = Object.entries(item.input).flatMap(([name, value]) => {
     const plain = [value].flat().filter((part) => typeof part !== 'object');
-    return plain.length > 0 ? `${name}: ${plain.join(', ')}` : [];
+    return plain.length > 0
+      ? `${name}: ${plain.map((part) => (typeof part === 'number' ? formatExactly(part) : part)).join(', ')}`
+      : [];
   });
   return [item.tool, ...values].join(' · ');
 }

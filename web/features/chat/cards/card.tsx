@@ -62,7 +62,7 @@ function Body({ card, decide }: { card: Card; decide: Decide }) {
     );
   }
   if (type === 'question') {
-    if (mayDecide) return <QuestionForm text={text} answer={(answer) => decide({ answer })} />;
+    if (mayDecide) return <QuestionForm id={card.id} text={text} answer={(answer) => decide({ answer })} />;
     return (
       <div className="stack tight">
         <p className="soft">

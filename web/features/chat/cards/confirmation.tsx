@@ -1,18 +1,19 @@
-import { useMutation } from '@tanstack/react-query';
 import { Play, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Card, CardRequest } from '../../../../schemas/chat/cards.ts';
 import { Connection } from '../../../../schemas/connections/connections.ts';
 import { FormField } from '../../../../schemas/definitions/fields.ts';
-import { own, type JsonObject } from '../../../../schemas/json.ts';
-import { ApiError } from '../../../api/client.ts';
+import { JsonObject, own } from '../../../../schemas/json.ts';
 import { useAll } from '../../../api/queries.ts';
-import { FormFields } from '../../../content/form-fields.tsx';
+import { useUnsent } from '../../../api/unsent.ts';
+import { FormFailed, FormFields } from '../../../content/form-fields.tsx';
+import { useDeciding } from '../../../content/pending/use-deciding.ts';
 import { Button } from '../../../ui/button.tsx';
 import { t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed } from '../../../ui/states.tsx';
 import { ConnectDialog } from '../../tools/connect-dialog.tsx';
+import { ConnectionSelect } from '../connections.tsx';
 
 export type Decide = (body: CardRequest) => Promise<unknown>;
 
@@ -23,61 +24,84 @@ const noteFields = {
 
 /** The model's proposal as a form. It is no `<form>`, so Enter in a field starts nothing. */
 export function Confirmation({ card, decide }: { card: Card; decide: Decide }) {
-  const isWorkflow = card.type === 'workflow';
+  const { id, type, input, origins, missingConnections: missing = [] } = card;
+  const isWorkflow = type === 'workflow';
   const fields = isWorkflow ? (card.fields ?? {}) : noteFields;
-  const [values, setValues] = useState(card.input);
-  const [proposed] = useState(card.input);
-  const edits: JsonObject = Object.fromEntries(
-    Object.entries(values).filter(([name, value]) => value !== own(proposed, name)),
-  );
-  const deciding = useMutation({
-    mutationFn: (decision: 'approve' | 'reject') =>
-      decide({ decision, input: decision === 'approve' ? edits : undefined }),
-  });
-  const problems = deciding.error instanceof ApiError ? deciding.error.problems : [];
-  const isShownAtFields =
-    problems.length > 0 &&
-    problems.every(({ path }) => Object.keys(fields).some((name) => path === `input.${name}`));
-  const deciderOf = (decision: 'approve' | 'reject') => {
-    const isSent = deciding.isPending || deciding.isSuccess;
+  const [kept, setKept, forget] = useUnsent(id, JsonObject, {});
+  // A version that was installed since may lack a field that was edited.
+  const edits = Object.fromEntries(Object.entries(kept).filter(([name]) => Object.hasOwn(fields, name)));
+  const values = { ...input, ...edits };
+  const edit = (changed: JsonObject) =>
+    setKept({
+      ...edits,
+      ...Object.fromEntries(Object.entries(changed).filter(([name, value]) => value !== own(values, name))),
+    });
+
+  const connections = useAll('/connections', Connection, { enabled: missing.length > 0 });
+  const [picked, setPicked] = useState<Record<string, string>>({});
+  const needs = missing.map((service) => {
+    const usable = connections.data?.filter(
+      (each) => each.service === service && each.status === 'connected',
+    );
     return {
-      isBusy: isSent && deciding.variables === decision,
-      disabled: isSent && deciding.variables !== decision,
-      onClick: () => deciding.mutate(decision),
+      service,
+      usable,
+      key: own(picked, service) ?? (usable?.length === 1 ? usable[0]?.key : '') ?? '',
     };
-  };
+  });
+  const chosen =
+    needs.length > 0 ? Object.fromEntries(needs.map(({ service, key }) => [service, key])) : undefined;
+  const deciding = useDeciding((decision) =>
+    decide(decision === 'approve' ? { decision, input: edits, connections: chosen } : { decision }).then(
+      forget,
+    ),
+  );
+  const approving = deciding.buttonOf('approve');
   return (
     <>
-      <FormFields
-        fields={fields}
-        values={values}
-        onChange={setValues}
-        origins={card.origins}
-        error={deciding.error}
-      />
-      {card.missingConnections?.map((service) => (
-        <MissingConnection key={service} service={service} />
+      <FormFields fields={fields} values={values} onChange={edit} origins={origins} error={deciding.error} />
+      {needs.map(({ service, usable, key }) => (
+        <Need
+          key={service}
+          service={service}
+          usable={usable}
+          value={key}
+          onChange={(other) => setPicked({ ...picked, [service]: other })}
+        />
       ))}
-      {!isShownAtFields && <Failed error={deciding.error} />}
+      <Failed error={connections.error} onRetry={connections.refetch} />
+      <FormFailed fields={fields} error={deciding.error} />
       <div className="row">
-        <Button look="primary" icon={isWorkflow ? Play : Plus} {...deciderOf('approve')}>
+        <Button
+          look="primary"
+          icon={isWorkflow ? Play : Plus}
+          {...approving}
+          disabled={approving.disabled || needs.some(({ key }) => !key)}
+        >
           {isWorkflow ? t('Start', 'Starten') : t('Add', 'Hinzufügen')}
         </Button>
-        <Button {...deciderOf('reject')}>{t('Decline', 'Ablehnen')}</Button>
+        <Button {...deciding.buttonOf('reject')}>{t('Decline', 'Ablehnen')}</Button>
       </div>
     </>
   );
 }
 
 /** A new connection is no event of the conversation, so the list of connections says when it is there. */
-function MissingConnection({ service }: { service: string }) {
+function Need({
+  usable,
+  ...choice
+}: {
+  service: string;
+  usable: Connection[] | undefined;
+  value: string;
+  onChange: (key: string) => void;
+}) {
+  const { service } = choice;
   const [isConnecting, setConnecting] = useState(false);
-  const isThere = useAll('/connections', Connection).data?.some(
-    (each) => each.service === service && each.status === 'connected',
-  );
   return (
     <>
-      {!isThere && (
+      {!!usable?.length && <ConnectionSelect {...choice} connections={usable} />}
+      {usable?.length === 0 && (
         <Notice
           tone="warn"
           action={<Button onClick={() => setConnecting(true)}>{t('Connect', 'Verbinden')}</Button>}

@@ -18,15 +18,14 @@ const remarks: Partial<Record<Card['status'], string>> = {
 
 /** How a card stands once it is decided. */
 export function Standing({ card }: { card: Card }) {
-  const { id, status, text, input, run, step, seconds, output, error, interruption } = card;
+  const { id, status, reason, input, run, step, seconds, output, error, interruption } = card;
   const cancelling = useChange(
     () => send('POST', path`/cards/${id}/cancel`),
     '/conversations',
     '/inbox',
     '/runs',
   );
-  // Only the server's words hold the reason.
-  const remark = status === 'skipped' || status === 'rejected' ? text : remarks[status];
+  const remark = reason ?? remarks[status];
   const facts = [
     step && `${t('Step', 'Schritt')}: ${step}`,
     seconds !== undefined && `${t('Duration', 'Dauer')}: ${formatDuration(seconds)}`,

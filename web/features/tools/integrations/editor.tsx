@@ -8,14 +8,13 @@ import { useChange, useGet } from '../../../api/queries.ts';
 import { useSession } from '../../../api/session.ts';
 import { Button } from '../../../ui/button.tsx';
 import { DeleteButton } from '../../../ui/delete-button.tsx';
-import { TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
 import { Page } from '../../../ui/page.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { Table } from '../../../ui/table.tsx';
-import { AuthFields, authOf, type AuthDraft } from '../auth-fields.tsx';
-import { HostingSelect } from '../hosting-select.tsx';
+import { authOf, type AuthDraft } from '../auth-fields.tsx';
+import { EndpointFields } from '../endpoint-fields.tsx';
 import { ImportDialog } from './import-dialog.tsx';
 import { ToolDialog } from './tool-dialog.tsx';
 
@@ -82,25 +81,16 @@ function Editor({ saved }: { saved?: IntegrationView }) {
         }}
       >
         <fieldset className="panel stack" disabled={!isAdmin}>
-          <TextInput
-            required
-            label={t('Key', 'Schlüssel')}
-            hint={t('Its tools are called key.tool.', 'Ihre Werkzeuge heißen schlüssel.werkzeug.')}
-            readOnly={!!saved}
-            value={draft.key}
-            onChange={(key) => change({ key })}
+          <EndpointFields
+            isSaved={!!saved}
+            value={draft}
+            onChange={change}
+            address={{
+              value: draft.baseUrl,
+              placeholder: 'https://erp.example.com/api',
+              onChange: (baseUrl) => change({ baseUrl }),
+            }}
           />
-          <TextInput label="Name" value={draft.name ?? ''} onChange={(name) => change({ name })} />
-          <TextInput
-            required
-            type="url"
-            label={t('Address', 'Adresse')}
-            placeholder="https://erp.example.com/api"
-            value={draft.baseUrl}
-            onChange={(baseUrl) => change({ baseUrl })}
-          />
-          <HostingSelect value={draft.hosting} onChange={(hosting) => change({ hosting })} />
-          <AuthFields isSaved={!!saved} value={draft.auth} onChange={(auth) => change({ auth })} />
         </fieldset>
         <div className="row apart">
           <h2>{t('Tools', 'Werkzeuge')}</h2>

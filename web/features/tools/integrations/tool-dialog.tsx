@@ -9,6 +9,7 @@ import { Button, IconButton } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { Checkbox, Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
+import { LookupFields } from './lookup-fields.tsx';
 
 interface Parameter {
   name: string;
@@ -66,7 +67,9 @@ export function ToolDialog({ tools, name: before, onSave, onClose }: ToolDialogP
   const [parameters, setParameters] = useState(parametersOf(tool));
   const change = (part: Partial<HttpTool>) => setTool({ ...tool, ...part });
   const save = useChange(() => {
-    const checked = checkShape(HttpTool, withParameters(tool, parameters));
+    // What settles a write is hidden for a tool that reads, and would be refused.
+    const shown = tool.readOnly ? { ...tool, lookup: undefined, idempotencyHeader: undefined } : tool;
+    const checked = checkShape(HttpTool, withParameters(shown, parameters));
     if (!checked.ok) throw new ApiError(422, '', checked.problems);
     if (name !== before && Object.hasOwn(tools, name))
       throw new Error(t('There is a tool of this name.', 'Ein Werkzeug mit diesem Namen gibt es schon.'));
@@ -124,6 +127,9 @@ export function ToolDialog({ tools, name: before, onSave, onClose }: ToolDialogP
           value={tool.idempotencyHeader ?? ''}
           onChange={(text) => change({ idempotencyHeader: text || undefined })}
         />
+      )}
+      {!tool.readOnly && (
+        <LookupFields tools={tools} value={tool.lookup} onChange={(lookup) => change({ lookup })} />
       )}
       <h3>{t('Parameters', 'Parameter')}</h3>
       {parameters.map((parameter, index) => (

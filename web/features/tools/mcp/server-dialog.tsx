@@ -5,10 +5,9 @@ import { call, path } from '../../../api/client.ts';
 import { requireFree } from '../../../api/free-key.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
-import { TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
-import { AuthFields, authOf, type AuthDraft } from '../auth-fields.tsx';
-import { HostingSelect } from '../hosting-select.tsx';
+import { authOf, type AuthDraft } from '../auth-fields.tsx';
+import { EndpointFields } from '../endpoint-fields.tsx';
 
 type Draft = Pick<McpServerView, 'key' | 'name' | 'url' | 'hosting'> & { auth: AuthDraft };
 
@@ -39,25 +38,17 @@ export function ServerDialog({ saved, onClose }: { saved?: McpServerView; onClos
       change={save}
       onClose={onClose}
     >
-      <TextInput
-        required
-        label={t('Key', 'Schlüssel')}
-        hint={t('Its tools are called key.tool.', 'Seine Werkzeuge heißen schlüssel.werkzeug.')}
-        readOnly={!!saved}
-        value={draft.key}
-        onChange={(key) => change({ key })}
+      <EndpointFields
+        withOAuth
+        isSaved={!!saved}
+        value={draft}
+        onChange={change}
+        address={{
+          value: draft.url,
+          placeholder: 'https://wiki.example.com/mcp',
+          onChange: (url) => change({ url }),
+        }}
       />
-      <TextInput label="Name" value={draft.name ?? ''} onChange={(name) => change({ name })} />
-      <TextInput
-        required
-        type="url"
-        label={t('Address', 'Adresse')}
-        placeholder="https://wiki.example.com/mcp"
-        value={draft.url}
-        onChange={(url) => change({ url })}
-      />
-      <HostingSelect value={draft.hosting} onChange={(hosting) => change({ hosting })} />
-      <AuthFields withOAuth isSaved={!!saved} value={draft.auth} onChange={(auth) => change({ auth })} />
     </FormDialog>
   );
 }

@@ -130,7 +130,12 @@ export function Polling({
           tone="bad"
           title={`${t('The last check failed', 'Die letzte Prüfung schlug fehl')} (${formatAgo(error.at)})`}
         >
-          {error.message}
+          {error.needsConnection
+            ? t(
+                'Its connection was missing or refused. Choose or renew it on this page.',
+                'Die Verbindung fehlte oder wurde abgewiesen. Wählen oder erneuern Sie sie auf dieser Seite.',
+              )
+            : error.message}
         </Notice>
       )}
     </div>

@@ -3,10 +3,9 @@ import { useLocation } from 'wouter';
 import type { Installation } from '../../../../schemas/definitions/publishing.ts';
 import { path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
-import { FormFields } from '../../../content/form-fields.tsx';
+import { FormFailed, FormFields } from '../../../content/form-fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { t } from '../../../ui/language.ts';
-import { Failed } from '../../../ui/states.tsx';
 import { useStart } from './use-start.ts';
 
 export function StartForm({ installation: { workflow, fields } }: { installation: Installation }) {
@@ -23,7 +22,7 @@ export function StartForm({ installation: { workflow, fields } }: { installation
       }}
     >
       <FormFields fields={fields} values={values} onChange={setValues} error={starting.error} />
-      <Failed error={starting.error} />
+      <FormFailed fields={fields} error={starting.error} />
       <div>
         <Button type="submit" look="primary" icon={Play} isBusy={starting.isPending}>
           {t('Start', 'Starten')}

@@ -1,0 +1,46 @@
+import type { FormField } from './definitions/fields.ts';
+import { own } from './json.ts';
+import { describeBytes, limits } from './limits.ts';
+import type { RefusalCode } from './problems.ts';
+
+// For the app and the plain pages alike.
+
+const refusals: Record<RefusalCode, string> = {
+  not_visible: 'Das gibt es nicht, oder Sie dürfen es nicht sehen.',
+  wrong_password: 'Die E-Mail-Adresse oder das Passwort ist falsch.',
+  too_many_attempts: `Es gab zu viele Versuche. In spätestens ${limits.signInWindowMinutes} Minuten geht es wieder.`,
+  email_taken:
+    'Zu dieser Adresse gibt es ein Konto. Melden Sie sich an, oder setzen Sie das Passwort zurück.',
+  link_expired: 'Dieser Link wurde schon benutzt oder gilt nicht mehr. Bitten Sie um einen neuen.',
+  other_email: 'Diese Einladung gilt für eine andere E-Mail-Adresse.',
+  sign_up_closed: 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin darum.',
+  passwords_off: 'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.',
+  provider_unreachable: 'Der Anbieter der Anmeldung ist nicht erreichbar. Versuchen Sie es erneut.',
+  not_yours_to_decide: 'Das wartet auf eine andere Person.',
+  no_longer_open:
+    'Das ist schon entschieden, abgelaufen oder abgebrochen. Ihre Eingabe wurde nicht übernommen.',
+  edit_refused: 'Nichts wurde freigegeben, denn das Werkzeug nimmt diese Werte nicht an:',
+  run_has_moved:
+    'Der Lauf steht inzwischen woanders, daher ist nichts geschehen. Sehen Sie ihn sich erneut an.',
+  needs_connection: 'Dem Workflow fehlt eine Verbindung. Verbinden Sie sich, und starten Sie ihn dann.',
+};
+
+export const germanRefusal = (code: string | undefined): string | undefined => own(refusals, code ?? '');
+
+export const germanUnknownOutcome =
+  'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und sagen Sie, was Sie finden.';
+
+const perFile = describeBytes(limits.fileBytes);
+
+/** Each fits a field that is blank as well as one that cannot be read. */
+export const germanRemedies: Record<FormField['type'], string> = {
+  text: 'Bitte geben Sie einen Text ein.',
+  number: 'Bitte geben Sie eine eindeutige Zahl ein, etwa 1428 oder 1.428,50.',
+  boolean: 'Bitte antworten Sie mit Ja oder Nein.',
+  date: 'Bitte geben Sie ein gültiges Datum ein, etwa 3.4.2027.',
+  email: 'Bitte geben Sie genau eine E-Mail-Adresse ein, etwa name@example.com.',
+  choice: 'Bitte wählen Sie einen Eintrag aus der Liste.',
+  file: `Bitte wählen Sie genau eine Datei, die nicht leer und höchstens ${perFile} groß ist.`,
+  files: `Bitte wählen Sie höchstens ${limits.filesPerField} Dateien, die nicht leer und je höchstens ${perFile} groß sind.`,
+  json: 'Bitte geben Sie gültiges JSON ein.',
+};

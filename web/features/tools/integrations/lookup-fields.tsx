@@ -1,0 +1,75 @@
+import type { HttpTool } from '../../../../schemas/definitions/integration.ts';
+import { isJsonObject, own, stringifyJson, type Json } from '../../../../schemas/json.ts';
+import { Select, TextInput } from '../../../ui/fields.tsx';
+import { t } from '../../../ui/language.ts';
+
+type Lookup = HttpTool['lookup'];
+
+const textOf = (value: Json = '') => (typeof value === 'string' ? value : stringifyJson(value));
+
+function parameterNamesOf({ input: { properties } = {}, path }: HttpTool): string[] {
+  const inPath = [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name = '']) => name);
+  return [...inPath, ...Object.keys(isJsonObject(properties) ? properties : {})];
+}
+
+/** How to find out whether a write has happened. */
+export function LookupFields({
+  tools,
+  value,
+  onChange,
+}: {
+  tools: Record<string, HttpTool>;
+  value: Lookup;
+  onChange: (lookup: Lookup) => void;
+}) {
+  const readers = Object.keys(tools).filter((name) => own(tools, name)?.readOnly);
+  const reader = value && own(tools, value.tool);
+  const names = [...(reader ? parameterNamesOf(reader) : []), ...Object.keys(value?.input ?? {})];
+  return (
+    <>
+      <Select
+        label={t('Look it up with', 'Nachsehen mit')}
+        hint={t(
+          'After a write that got no answer, this reading tool finds out whether it happened.',
+          'Nach einem Schreibzugriff ohne Antwort stellt dieses lesende Werkzeug fest, ob er geschehen ist.',
+        )}
+        value={value?.tool ?? ''}
+        options={[
+          ['', t('No lookup', 'Nicht nachsehen')],
+          ...[...new Set(readers.concat(value?.tool ?? []))].map((name) => [name, name] as const),
+        ]}
+        onChange={(tool) => onChange(tool ? { tool, input: {}, found: value?.found ?? '' } : undefined)}
+      />
+      {value && (
+        <fieldset className="panel stack" aria-label={value.tool}>
+          {[...new Set(names)].map((name) => (
+            <TextInput
+              key={name}
+              label={`${value.tool}: ${name}`}
+              placeholder={`{{ input.${name} }}`}
+              value={textOf(own(value.input, name))}
+              onChange={(text) => {
+                const given = Object.entries({ ...value.input, [name]: text });
+                onChange({
+                  ...value,
+                  input: Object.fromEntries(given.filter(([other]) => text || other !== name)),
+                });
+              }}
+            />
+          ))}
+          <TextInput
+            required
+            label={t('It has happened if this is not empty', 'Er ist geschehen, wenn dies nicht leer ist')}
+            hint={t(
+              'It must match this very write, and no other.',
+              'Es darf nur genau diesen Schreibzugriff treffen.',
+            )}
+            placeholder="{{ result.items | first }}"
+            value={textOf(value.found)}
+            onChange={(found) => onChange({ ...value, found })}
+          />
+        </fieldset>
+      )}
+    </>
+  );
+}
