@@ -8,6 +8,7 @@ import type { RefusalCode } from './problems.ts';
 const refusals: Record<RefusalCode, string> = {
   not_visible: 'Das gibt es nicht, oder Sie dürfen es nicht sehen.',
   wrong_password: 'Die E-Mail-Adresse oder das Passwort ist falsch.',
+  wrong_current_password: 'Das aktuelle Passwort ist falsch.',
   too_many_attempts: `Es gab zu viele Versuche. In spätestens ${limits.signInWindowMinutes} Minuten geht es wieder.`,
   email_taken:
     'Zu dieser Adresse gibt es ein Konto. Melden Sie sich an, oder setzen Sie das Passwort zurück.',

@@ -25,6 +25,7 @@ export function describeProblems(problems: readonly Problem[]): string {
 export type RefusalCode =
   | 'not_visible'
   | 'wrong_password'
+  | 'wrong_current_password'
   | 'too_many_attempts'
   | 'email_taken'
   | 'link_expired'

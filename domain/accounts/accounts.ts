@@ -36,7 +36,8 @@ const signedOut = () =>
 const refusals: Partial<Record<string, () => Refusal>> = {
   INVALID_EMAIL_OR_PASSWORD: () =>
     new Refusal('unauthenticated', 'The email or the password is wrong.').coded('wrong_password'),
-  INVALID_PASSWORD: () => invalid([{ path: 'currentPassword', message: 'is wrong' }]).coded('wrong_password'),
+  INVALID_PASSWORD: () =>
+    invalid([{ path: 'currentPassword', message: 'is wrong' }]).coded('wrong_current_password'),
   CREDENTIAL_ACCOUNT_NOT_FOUND: () =>
     new Refusal('conflict', 'This account has no password. It signs in through a provider.'),
   INVALID_TOKEN: () =>

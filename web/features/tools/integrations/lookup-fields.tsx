@@ -2,6 +2,7 @@ import type { HttpTool } from '../../../../schemas/definitions/integration.ts';
 import { isJsonObject, own, stringifyJson, type Json } from '../../../../schemas/json.ts';
 import { Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
+import { Notice } from '../../../ui/notice.tsx';
 
 type Lookup = HttpTool['lookup'];
 
@@ -68,6 +69,14 @@ export function LookupFields({
             value={textOf(value.found)}
             onChange={(found) => onChange({ ...value, found })}
           />
+          {!/\binput\b/.test(stringifyJson([Object.values(value.input), value.found])) && (
+            <Notice tone="warn">
+              {t(
+                'Use a value of the write, such as {{ input.number }}. Otherwise another entry could pass for it.',
+                'Verwenden Sie einen Wert des Schreibzugriffs, etwa {{ input.number }}. Sonst könnte ein anderer Eintrag dafür gehalten werden.',
+              )}
+            </Notice>
+          )}
         </fieldset>
       )}
     </>
