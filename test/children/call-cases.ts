@@ -54,7 +54,9 @@ export function callCases(world: World): void {
       workflowType: { name: `${key}@1` },
       parentWorkflowExecution: { workflowId: run.id },
     });
-    expect(history + (await instance.history(run))).not.toMatch(/1428|from the author/);
+    const both = (await instance.plainHistory(sub)) + (await instance.plainHistory(run));
+    expect(both).toContain('"step":"order"');
+    expect(both).not.toMatch(/1428\.5|428,50|from the author/);
   });
 
   test('the version is pinned at publishing, even when the child is deleted', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
 import { erpToken, useErpTools, type World } from '../support/world.ts';
+import { signUp } from '../teams/people.ts';
 
 export function agentCases(world: World): void {
   useErpTools(world, {
@@ -228,6 +229,14 @@ export function agentCases(world: World): void {
       await instance.restart('SIGTERM', model.environment);
       model.script(finishes({ amount: 1 }));
       expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
+    });
+
+    test("with STELLWERK_MODEL_FOR=first, another workspace does not get the operator's model", async () => {
+      const other = await signUp(world.api.url);
+      const run = await other.run(
+        await other.deploy({ steps: [{ id: 'a', kind: 'agent', instruction: 'Think.' }] }),
+      );
+      expect([run.interruption?.reason, world.model.requests]).toEqual(['no_model', []]);
     });
   });
 }

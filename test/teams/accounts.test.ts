@@ -249,6 +249,23 @@ describe('through OpenID Connect', () => {
     expect(back.html).toContain('did not work');
     expect(await emailOf(atProvider)).toBeUndefined();
   });
+
+  test('with STELLWERK_PASSWORDS=false it is the only way', async () => {
+    const { email, browser } = await invited(instance.api);
+    await throughProvider(browser, email, { next: '/account' });
+    await instance.restart('SIGTERM', { STELLWERK_PASSWORDS: 'false' });
+
+    const invitation = await invite();
+    const account = { name: 'New', email: invitation.email, password, invitation: tokenOf(invitation.url) };
+    const refusal = { status: 403, body: { detail: expect.stringContaining('Passwords are switched off') } };
+    expect([await signIn(email), await newBrowser().call('POST', '/account', account)]).toMatchObject([
+      refusal,
+      refusal,
+    ]);
+    const later = newBrowser();
+    await throughProvider(later, email);
+    expect(await emailOf(later)).toBe(email);
+  });
 });
 
 test('a member who floods the API is refused, and no other', async () => {

@@ -258,7 +258,7 @@ export function creditCases(world: World): void {
       const seen = [
         JSON.stringify(saved),
         await allStoredText(world.instance),
-        await world.instance.history(run),
+        await world.instance.plainHistory(run),
         world.instance.process.output,
       ];
       expect(seen.join()).not.toContain('sk-workspace-secret');
@@ -311,6 +311,12 @@ export function creditCases(world: World): void {
         { path: 'steps[0].tools[0].tool', message: expect.stringMatching(/^tavily\.search is not/) },
         { path: 'steps[1].workflow', message: expect.stringMatching(/^the model far\/paid, which/) },
         { path: 'steps[2].tool', message: expect.stringMatching(/^erp\.order is not/) },
+      ]);
+
+      const trigger = { type: 'integration', event: 'gmail.new_mail' };
+      await admin.ok('PUT', '/workflows/polling', { trigger, steps: [agent] });
+      expect((await admin.request('POST', '/workflows/polling/publish')).body.problems).toMatchObject([
+        { path: 'trigger.event', message: expect.stringMatching(/^gmail\.new_mail is not hosted in the EU/) },
       ]);
 
       await admin.ok('PUT', '/integrations/erp', { ...erp, hosting: 'eu' });

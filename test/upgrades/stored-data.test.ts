@@ -5,9 +5,10 @@ import mongoose from 'mongoose';
 import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
 import { NewerFormat, prepareDatabase } from '../../store/format.ts';
 import type { Migration } from '../../store/migrations.ts';
+import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
-import { calls, finishes } from '../support/model.ts';
+import { calls, finishes, streams } from '../support/model.ts';
 import { erpToken, useWorld } from '../support/world.ts';
 
 const world = useWorld({ order: { method: 'POST', path: '/orders', idempotencyHeader: 'Idempotency-Key' } });
@@ -156,14 +157,25 @@ describe('a backup', () => {
   }, 150_000);
 });
 
-test('retention deletes ended runs and keeps open ones', async () => {
-  const { api, instance } = world;
+test('retention deletes ended runs, conversations and the audit log, and keeps open runs', async () => {
+  const { api, instance, model } = world;
+  model.script(streams('Hello.'));
+  const talk = await Talk.begin(api);
+  await talk.say('My customer is Quendelmeyer.');
+  const entries = async () => (await api.ok('GET', '/audit')).items;
+  expect(await entries()).not.toEqual([]);
   const key = await api.deploy({ steps: [order('only', {})] });
   const [ended, open] = [await api.decide(await api.run(key)), await api.run(key)];
-  await instance.restart('SIGTERM', { STELLWERK_RETENTION_DAYS: '0.00001' });
+  await instance.restart('SIGTERM', { STELLWERK_RETENTION_DAYS: '0.00001', STELLWERK_AUDIT_DAYS: '0.00001' });
   await eventually(
     'the deletion',
     async () => (await api.request('GET', `/runs/${ended.id}`)).status === 404,
   );
+  await eventually(
+    'the conversation to go',
+    async () => (await api.request('GET', talk.path)).status === 404,
+  );
+  await eventually('the log to be empty', async () => (await entries()).length === 0);
+  expect(JSON.stringify(await everythingStored())).not.toContain('Quendelmeyer');
   expect((await api.rested(open)).status).toBe('waiting');
 });
