@@ -6,6 +6,7 @@ import { embedSome, startDueEmbeddings } from '../domain/knowledge/embedding.ts'
 import { checkMirrors, deliverToTeams } from '../domain/msteams/delivery.ts';
 import { announceRuns } from '../domain/notices/announce.ts';
 import { deliverNotices } from '../domain/notices/delivery.ts';
+import { sweepRehearsals } from '../domain/rehearsals/deletion.ts';
 import { applyRetention, closeTerminatedRuns, reconcileRuns } from '../domain/runs/reconcile.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { pollOnce } from '../domain/triggers/polling/poll.ts';
@@ -13,6 +14,7 @@ import { fireSchedule, reconcileSchedules } from '../domain/triggers/schedules.t
 import type { Recipient } from '../schemas/notices/notices.ts';
 import type { Tick } from '../schemas/triggers/tick.ts';
 import { guarded } from './guard.ts';
+import { rehearseSome } from './rehearsal/batch.ts';
 
 /** The activities that belong to no run. */
 export function backgroundActivities(services: WorkerServices) {
@@ -31,6 +33,7 @@ export function backgroundActivities(services: WorkerServices) {
         await applyRetention(services);
         await carryOutLeftCards(services);
         await sweepConversations(services);
+        await sweepRehearsals(services);
         return { type: 'done', hasMore } as const;
       }),
     poll: ({ installation }: Tick) =>
@@ -44,6 +47,10 @@ export function backgroundActivities(services: WorkerServices) {
       guarded(services.log, undefined, async () => ({ type: await deliverNotices(services, recipient) })),
     embedSections: ({ workspace }: { workspace: string }) =>
       guarded(services.log, undefined, async () => ({ type: await embedSome(services, workspace) })),
+    rehearse: ({ rehearsal }: { rehearsal: string }) =>
+      guarded(services.log, rehearsal, async () => ({
+        type: await rehearseSome(services, rehearsal, cancellationSignal()),
+      })),
     deliverToTeams: (conversation: string) =>
       guarded(services.log, undefined, async () => ({ type: await deliverToTeams(services, conversation) })),
     fireSchedule: ({ installation, now }: Tick & { now: number }) =>

@@ -3,6 +3,7 @@ import { RunStatus } from '../schemas/runs/run.ts';
 import { addChatCommands } from './chat/commands.ts';
 import { client, collect, define, localOptions, wholeNumber } from './define.ts';
 import { addKnowledgeCommands } from './knowledge/commands.ts';
+import { addRehearsalCommands } from './rehearsals/commands.ts';
 import { addTeamCommands } from './team/commands.ts';
 
 // Every command's code is loaded on demand, so that each starts quickly.
@@ -277,6 +278,7 @@ export function createProgram(output: OutputConfiguration): Command {
     .exitOverride()
     .addHelpText('after', '\nEach command has its own help:\n  npx stellwerk run --help');
   addDefinitionCommands(program);
+  addRehearsalCommands(program);
   addKnowledgeCommands(program);
   addConnectionCommands(program);
   addRunCommands(program);

@@ -45,4 +45,4 @@ try {
 }
 
 // A server's native connections would keep the process alive. Other commands end once their output is written.
-if (['start', 'api', 'worker'].includes(program.args[0] ?? '')) process.exit();
+if (['start', 'api', 'worker', 'test'].includes(program.args[0] ?? '')) process.exit();

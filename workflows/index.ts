@@ -3,6 +3,7 @@ export { msTeams } from './msteams.ts';
 export { notices } from './notices.ts';
 export { pollTick } from './poll-tick.ts';
 export { reconciler } from './reconciler.ts';
+export { rehearsal } from './rehearsal.ts';
 export { scheduleTick } from './schedule-tick.ts';
 export { supervisor } from './supervisor.ts';
 

@@ -14,6 +14,7 @@ import { openApiImportRoutes } from './openapi-import.ts';
 import { modelRoutes } from './models.ts';
 import { msTeamsRoutes } from './msteams.ts';
 import { notificationRoutes } from './notifications.ts';
+import { rehearsalRoutes } from './rehearsals.ts';
 import { runRoutes } from './runs.ts';
 import { workflowRoutes } from './workflows.ts';
 import { workspaceRoutes } from './workspaces.ts';
@@ -22,6 +23,7 @@ import { workspaceRoutes } from './workspaces.ts';
 export const routes: Record<string, Route[]> = {
   Workflows: workflowRoutes,
   Runs: runRoutes,
+  Rehearsals: rehearsalRoutes,
   Inbox: [...inboxRoutes, ...notificationRoutes],
   Knowledge: [...skillRoutes, ...knowledgeRoutes, ...documentRoutes],
   Files: fileRoutes,

@@ -1,7 +1,9 @@
 import { describeEuros, toEuros, toMicro, type MicroEur } from '../../schemas/credit/euros.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
+import { sumChargesOf } from '../../store/credit/charges.ts';
 import { monthOf, type Hold, type Ledger } from '../../store/credit/ledgers.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { findRehearsal, rehearsalPrefix } from '../../store/rehearsals/rehearsals.ts';
 import { findCostsOf } from '../../store/runs/costs.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 
@@ -20,11 +22,12 @@ export async function capsOn(hold: Hold, ledger: Ledger): Promise<Cap[]> {
   const place = ledger.holds.findIndex(({ id }) => id === hold.id);
   const before = ledger.holds.slice(0, Math.max(place, 0));
   const need = `and the next model call may cost up to ${describeEuros(hold.amount)}`;
-  const [limit, budgets] = await Promise.all([
+  const [limit, budgets, rehearsal] = await Promise.all([
     limitOn(hold, ledger, before, need),
     budgetsOn(hold, before, need),
+    rehearsalOn(hold, before, need),
   ]);
-  return [...balanceOn(ledger, before, need), ...limit, ...budgets];
+  return [...balanceOn(ledger, before, need), ...limit, ...budgets, ...rehearsal];
 }
 
 function balanceOn({ balance }: Ledger, before: Hold[], need: string): Cap[] {
@@ -46,6 +49,15 @@ async function limitOn(
   const message = `The run's owner has used ${describeEuros(used)} of their limit of ${describeEuros(limit)} for ${month}, ${need}. Resume the run when an admin has raised the limit, or next month.`;
   const ahead = sumOf(before.filter((other) => other.owner === owner && monthOf(other.day) === month));
   return [{ left: limit - used, ahead, interruption: { reason: 'no_credit', message } }];
+}
+
+async function rehearsalOn({ line: [id = ''] }: Hold, before: Hold[], need: string): Promise<Cap[]> {
+  if (!id.startsWith(`${rehearsalPrefix}_`)) return [];
+  const [rehearsal, used] = await Promise.all([findRehearsal(id), sumChargesOf(id)]);
+  const budget = rehearsal?.budgetMicroEur ?? 0;
+  const message = `The rehearsal has used ${describeEuros(used)} of its budget of ${describeEuros(budget)}, ${need}.`;
+  const ahead = sumOf(before.filter((other) => other.line.includes(id)));
+  return [{ left: budget - used, ahead, interruption: { reason: 'budget', message } }];
 }
 
 async function budgetsOn({ line, amount }: Hold, before: Hold[], need: string): Promise<Cap[]> {

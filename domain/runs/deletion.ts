@@ -14,6 +14,7 @@ import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
 import { reportRest } from '../children/parents.ts';
 import { Refusal } from '../errors.ts';
+import { forgetRehearsed } from '../rehearsals/deletion.ts';
 import { audited } from '../workspaces/audit.ts';
 import { ownRun, rootOf } from './control.ts';
 import { checkLater } from './follow-up.ts';
@@ -58,6 +59,7 @@ async function removeWithContent(run: RunRecord): Promise<void> {
   const wasStopped = run.status === 'cancelled' || run.status === 'failed';
   if (wasStopped && quietAt > new Date()) await insertGrave(run._id, ownedBy(run), quietAt);
   await removeContentOf([run._id]);
+  await forgetRehearsed(run);
   // A child has only files of its root.
   for (const { id } of run.parent ? [] : run.files) {
     if (!(await isFileInUse(id))) await removeFile(id);

@@ -118,6 +118,17 @@ export class Engine {
     );
   }
 
+  async rehearse(rehearsal: string): Promise<void> {
+    await bounded(this.client, () =>
+      this.client.workflow.start('rehearsal', {
+        workflowId: rehearsal,
+        workflowIdConflictPolicy: 'USE_EXISTING',
+        taskQueue: this.taskQueue,
+        args: [{ rehearsal }],
+      }),
+    );
+  }
+
   async cancel(run: string): Promise<void> {
     await this.ifPresent(() => this.client.workflow.getHandle(run).cancel());
   }

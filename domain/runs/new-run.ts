@@ -4,8 +4,8 @@ import { ownedBy } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { newId } from '../../store/ids.ts';
 import { insertNumberedRun } from '../../store/runs/numbers.ts';
-import { slot, type RunRecord } from '../../store/runs/runs.ts';
-import { removeValuesOf, storeValue } from '../../store/runs/values.ts';
+import { slot, type RunRecord, type RunWithSteps } from '../../store/runs/runs.ts';
+import { removeValuesOf, storeValue, type RunOwned } from '../../store/runs/values.ts';
 import { storeFields } from './fields.ts';
 import { checkSoon } from './follow-up.ts';
 
@@ -22,18 +22,16 @@ export interface NewRun extends Pick<
   fields: Fields;
 }
 
-/** Stores a run, unless one has its idempotency key. The reconciler starts it if the caller does not. */
-export async function createRun({
-  input,
-  fields,
-  ...given
-}: NewRun): Promise<{ run: RunRecord; isNew: boolean }> {
+/** A run at its beginning. Its large values are stored under `holder`. */
+export async function unnumberedRun(
+  id: string,
+  { input, fields, ...given }: NewRun,
+  holder: RunOwned = { ...ownedBy(given), run: id },
+): Promise<Omit<RunWithSteps, 'number'>> {
   const { key, trigger, steps } = (await loadPlan(given.plan)).workflow;
-  const id = newId('run');
-  const holder = { ...ownedBy(given), run: id };
   const firstStep = trigger.responsibility ? null : (steps[0]?.id ?? null);
   const createdAt = new Date();
-  const run = await insertNumberedRun({
+  return {
     _id: id,
     workflow: key,
     status: 'queued',
@@ -54,7 +52,13 @@ export async function createRun({
     createdAt,
     endedAt: null,
     ...given,
-  });
+  };
+}
+
+/** Stores a run, unless one has its idempotency key. The reconciler starts it if the caller does not. */
+export async function createRun(given: NewRun): Promise<{ run: RunRecord; isNew: boolean }> {
+  const id = newId('run');
+  const run = await insertNumberedRun(await unnumberedRun(id, given));
   const isNew = run._id === id;
   if (!isNew) await removeValuesOf(id);
   return { run, isNew };

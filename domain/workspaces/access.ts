@@ -125,6 +125,10 @@ export function maySeeConversation(member: Member, { owner }: Owned): boolean {
   return owner === member.id;
 }
 
+export function maySeeRehearsal(member: Member, { owner }: Owned): boolean {
+  return owner === member.id;
+}
+
 export function maySeeRun(member: Member, run: RunRecord): boolean {
   return run.owner === member.id || run.viewers.includes(member.id);
 }

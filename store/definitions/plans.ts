@@ -87,6 +87,24 @@ export async function insertChatPlan(holder: Owned, plan: Plan): Promise<string>
   return _id;
 }
 
+/** It goes with its rehearsal, through `removePlansOf`. */
+export async function insertRehearsedPlan(holder: Owned, rehearsal: string, plan: Plan): Promise<string> {
+  const _id = `${rehearsal}/${fingerprint(plan)}`;
+  const record = {
+    ...holder,
+    workflowId: rehearsal,
+    key: plan.workflow.key,
+    version: null,
+    createdAt: new Date(),
+  };
+  await Plans.updateOne({ _id }, { ...record, plan: stringifyJson(plan) }, { upsert: true });
+  return _id;
+}
+
+export async function removePlansOf(rehearsal: string): Promise<void> {
+  await Plans.deleteMany({ workflowId: rehearsal, version: null });
+}
+
 export function findVersion(workflowId: string, version: number): Promise<Omit<PlanRecord, 'plan'> | null> {
   return Plans.findOne({ workflowId, version }, { plan: 0 }).lean();
 }

@@ -43,6 +43,23 @@ const conversation = at((scene) => scene.newConversation());
 const mcpServer = at((scene) => scene.adminPuts('/mcp-servers', scene.mcpServer()));
 const knowledge = at((scene) => scene.adminPuts('/knowledge', { text: internalText }));
 const newKey = (scene: Scene) => scene.newKey();
+const oneCase = {
+  workflows: [{ key: 'one', trigger: { type: 'manual' }, steps: [{ id: 'end', kind: 'output', value: 1 }] }],
+  cases: [
+    {
+      format: 1,
+      workflow: 'one',
+      run: '',
+      number: 1,
+      trigger: {},
+      steps: [],
+      end: { at: '2027-01-01T00:00:00Z', status: 'completed' },
+    },
+  ],
+};
+const rehearsal = at(
+  async ({ people }) => (await people.owner.ok('POST', '/rehearsals?wait=30', oneCase)).id,
+);
 const guid = '00000000-1111-2222-3333-444444444444';
 const bot = { appId: guid, tenantId: guid, secret: 'unused' };
 
@@ -85,6 +102,12 @@ export const rules: Record<string, Rule> = {
   'POST /runs/{id}/discard': { allowed: owner, request: at((scene) => scene.newInterruptedRun()) },
   'POST /runs/{id}/retry': { allowed: owner, request: at((scene) => scene.newFailedRun()) },
   'POST /runs/{id}/resume': { allowed: owner, request: at((scene) => scene.newInterruptedRun(), {}) },
+
+  'POST /workflows/{key}/rehearsals': { allowed: editors, request: at((scene) => scene.newWorkflow(), {}) },
+  'POST /rehearsals': { allowed: anyBuilder, request: sending(oneCase) },
+  'GET /rehearsals/{id}': { allowed: owner, request: rehearsal },
+  'DELETE /rehearsals/{id}': { allowed: owner, request: rehearsal },
+  'GET /runs/{id}/case': { allowed: owner, request: at((scene) => scene.newFailedRun()) },
 
   'GET /inbox': { allowed: everyone },
   'GET /inbox/{id}': { allowed: owner, request: at((scene) => scene.waiting.pending[0]!.id) },

@@ -48,6 +48,10 @@ test.each(readdirSync(folder))(
         'tool',
       ]);
       expect((await api.ok('GET', `/workflows/${run.workflow}`)).problems).toEqual([]);
+      const { items } = await api.ok('POST', `/workflows/${run.workflow}/rehearsals?wait=60`, {
+        budgetEur: 0,
+      });
+      expect(items).toMatchObject([{ verdict: 'same' }]);
       if (file !== 'format-1.gz') await expectFurnished(api, model);
     } finally {
       await Promise.all([instance.stop(), model.service.stop()]);

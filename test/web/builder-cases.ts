@@ -78,6 +78,27 @@ export function builderCases(stage: Stage): void {
       await other.waitForURL('/app/runs/*');
     });
 
+    test('rehearses a draft in the publish dialog', async () => {
+      const admin = await stage.newAdmin();
+      await admin.deploy(ordering, 'ordering');
+      await admin.decide(await admin.run('ordering', { item: 'Toner' }));
+      await admin.ok(
+        'PUT',
+        '/workflows/ordering',
+        ordering.replace("item: '{{ item }}'", "item: '{{ item | upcase }}'"),
+      );
+      const page = await stage.open(admin, '/app/workflows/ordering/edit');
+      await button(page, 'Publish').click();
+      await button(page, 'Rehearse').click();
+      await page.getByText('0 the same, 1 changed, 0 incomplete.', { exact: true }).waitFor();
+      expect(await page.getByRole('dialog').getByRole('cell').allTextContents()).toEqual([
+        'item',
+        'Toner',
+        'TONER',
+      ]);
+      await inspect(page, 'rehearsal');
+    });
+
     test('saves no broken YAML, and nothing over another editor', async () => {
       const { admin, page } = await openBuilder();
       const { revision = '' } = await draftOf(admin);

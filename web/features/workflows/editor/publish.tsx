@@ -9,6 +9,7 @@ import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { Blocked, isReady } from './blocked.tsx';
 import { Difference } from './difference.tsx';
+import { RehearsalPanel } from './rehearsal.tsx';
 import type { DraftProps } from './saving.tsx';
 import { useVersion } from './use-version.ts';
 
@@ -74,6 +75,7 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
           <code>{at}</code> {message}
         </Notice>
       ))}
+      {version > 0 && <RehearsalPanel workflow={key} revision={revision} />}
       <Failed error={publishing.error} />
       <div className="row">
         <Button look="primary" isBusy={publishing.isPending} onClick={() => publishing.mutate()}>

@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { client, define, wholeNumber } from '../define.ts';
+
+export function addRehearsalCommands(program: Command): void {
+  program.commandsGroup('Rehearsals and cases:');
+  define(
+    program,
+    'rehearse <key-or-file>',
+    'Show what a draft would have done in your last runs; calls no tool',
+    'rehearse invoice-register --last 200',
+    'rehearse examples/invoice-register.yaml',
+  )
+    .option('--last <count>', 'how many runs (default: 20)', wholeNumber)
+    .option('--budget <euros>', 'the most that model calls may cost (default: 1)')
+    .addHelpText('after', '\nOf a file, the first workflow is saved as the draft. Nothing is published.')
+    .action(client(() => import('./rehearse.ts'), 'rehearse'));
+  define(
+    program,
+    'save-case <run> <folder>',
+    'Save a run as a case file, in "cases" below the folder of its workflow',
+    'save-case run_0123 examples --name over-the-limit',
+  )
+    .option('--name <name>', "ends the file's name (default: the run's number)")
+    .action(client(() => import('./save-case.ts'), 'saveCase'));
+  define(
+    program,
+    'test <path...>',
+    'Run the cases of folders, workflow files or case files; needs no server',
+    'test examples',
+    'test examples/invoice-register.yaml --accept',
+  )
+    .option('--accept', 'write the new behaviour into the cases that differ')
+    .option('--budget <euros>', 'let a model be asked again, for at most this much (default: 0)')
+    .addHelpText(
+      'after',
+      '\nWithout --url or STELLWERK_URL, it starts a Stellwerk of its own and deletes it afterwards.',
+    )
+    .action(client(() => import('./test.ts'), 'test'));
+}

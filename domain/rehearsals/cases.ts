@@ -1,0 +1,103 @@
+import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
+import { calledKeys } from '../../compiler/outline/children.ts';
+import { compileWorkflow } from '../../compiler/workflow.ts';
+import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
+import type { Catalog } from '../../schemas/definitions/tools.ts';
+import { stringifyJson } from '../../schemas/json.ts';
+import { describeBytes, limits } from '../../schemas/limits.ts';
+import type { Problem } from '../../schemas/problems.ts';
+import { caseFormat, type Case } from '../../schemas/rehearsals/recording.ts';
+import type { CasesRequest } from '../../schemas/rehearsals/rehearsal.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { insertRehearsedPlan } from '../../store/definitions/plans.ts';
+import { findCallees } from '../definitions/callees.ts';
+import { catalogOf } from '../definitions/integrations.ts';
+import { invalid, Refusal } from '../errors.ts';
+import { ownRun } from '../runs/control.ts';
+import type { ApiServices } from '../services.ts';
+import { ownerOf, requireBuilder } from '../workspaces/access.ts';
+import { unlessEmpty } from './model-work.ts';
+import { Recorder } from './recording.ts';
+import { beginRehearsal } from './rehearsals.ts';
+import { Unrecorded } from './unrecorded.ts';
+
+const cannotBeCase = (cause: string) => new Refusal('conflict', `This run cannot be a case. ${cause}`);
+
+export async function getCase(member: Member, id: string): Promise<Case> {
+  if ((await ownRun(member, id)).chat) throw cannotBeCase('It belongs to a chat.');
+  const recorder = new Recorder();
+  const recording = await recorder.record(id).catch((error: unknown) => {
+    throw error instanceof Unrecorded ? cannotBeCase(error.message) : error;
+  });
+  if (recording.gap) throw cannotBeCase(recording.gap);
+  // Some servers take their key in the address.
+  const tools = [...recorder.mcpTools.values()].map((tool) => ({
+    ...tool,
+    endpoint: { ...tool.endpoint, url: '' },
+  }));
+  const made: Case = { format: caseFormat, ...recording, tools: unlessEmpty(tools) };
+  if (Buffer.byteLength(stringifyJson(made)) <= limits.caseBytes) return made;
+  throw cannotBeCase(`Its record is larger than the limit of ${describeBytes(limits.caseBytes)}.`);
+}
+
+const under = (place: string, problems: Problem[]) =>
+  problems.map(({ path, message }) => ({ path: path ? `${place}.${path}` : place, message }));
+
+async function catalogFor(member: Member, { integrations, cases }: CasesRequest): Promise<Catalog> {
+  const saved = await catalogOf(member.workspace);
+  let tools = [...cases.flatMap((each) => each.tools ?? []), ...saved.values()];
+  for (const [index, definition] of integrations.entries()) {
+    const compiled = compileIntegration(definition);
+    if (!compiled.ok) throw invalid(under(`integrations[${index}]`, compiled.problems));
+    const others = tools.filter(({ name }) => !name.startsWith(`${compiled.value.key}.`));
+    tools = [...others, ...contractsOf(compiled.value)];
+  }
+  return Object.assign(new Map(tools.map((tool) => [tool.name, tool])), { events: saved.events });
+}
+
+/** A case is never searched anew, so its plan needs to know only which steps have sources. */
+function knowledgeOf({ workflow }: Plan): Plan['knowledge'] {
+  const sources = workflow.steps.flatMap((step) => {
+    if (step.kind !== 'agent') return [];
+    const { id, documents = [], skills = [], globalKnowledge = false } = step;
+    const hasAny = documents.length > 0 || skills.length > 0 || globalKnowledge;
+    return hasAny ? [[id, { documents, skills, globalKnowledge }] as const] : [];
+  });
+  return Object.fromEntries(sources);
+}
+
+/** Compiles the given workflows against each other, and against the published ones that are not among them. */
+async function compileAll(member: Member, rehearsal: string, request: CasesRequest) {
+  const catalog = await catalogFor(member, request);
+  const given = new Map<string, Callee>();
+  for (const [index, definition] of request.workflows.entries()) {
+    const keys = calledKeys(definition);
+    const published = await findCallees(
+      member,
+      keys.filter((key) => !request.workflows.some((other) => other.key === key)),
+    );
+    const callees = new Map([...published, ...[...given].filter(([key]) => keys.includes(key))]);
+    const compiled = compileWorkflow(definition, catalog, callees);
+    if (!compiled.plan) throw invalid(under(`workflows[${index}]`, compiled.problems));
+    const plan = { ...compiled.plan, knowledge: knowledgeOf(compiled.plan) };
+    const id = await insertRehearsedPlan(ownerOf(member), rehearsal, plan);
+    given.set(plan.workflow.key, {
+      plan,
+      callees,
+      pin: { workflowId: rehearsal, version: 0, plan: id, isLent: true },
+    });
+  }
+  return given;
+}
+
+export function rehearseCases(services: ApiServices, member: Member, request: CasesRequest): Promise<string> {
+  requireBuilder(member);
+  return beginRehearsal(services, member, request, async (id) => {
+    const workflows = await compileAll(member, id, request);
+    return request.cases.map((each, index) => {
+      const plan = workflows.get(each.workflow)?.pin.plan;
+      if (!plan) throw invalid([{ path: `cases[${index}].workflow`, message: 'is not among the workflows' }]);
+      return { plan, run: each.run, number: each.number, case: stringifyJson(each) };
+    });
+  });
+}

@@ -1,0 +1,48 @@
+import { limits } from '../../schemas/limits.ts';
+import { ownedBy } from '../../store/database.ts';
+import { removePlansOf } from '../../store/definitions/plans.ts';
+import { idsOfItems, removeItems } from '../../store/rehearsals/items.ts';
+import {
+  idsOfDueRehearsals,
+  idsOfRehearsalsBefore,
+  removeRehearsal,
+  setRehearsalCheck,
+} from '../../store/rehearsals/rehearsals.ts';
+import { removeJournalOf } from '../../store/runs/journal.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { removeValuesOf } from '../../store/runs/values.ts';
+import { removeWaitsOf } from '../../store/runs/waits.ts';
+import { checkLater } from '../runs/follow-up.ts';
+import type { WorkerServices } from '../services.ts';
+
+/** Removes what the steps stored while these items were replayed. */
+export async function clearScratch(...items: string[]): Promise<void> {
+  await Promise.all([removeJournalOf, removeWaitsOf, removeValuesOf].map((remove) => remove(...items)));
+}
+
+async function eraseItems(items: string[]): Promise<void> {
+  if (items.length === 0) return;
+  await clearScratch(...items);
+  await removeItems(items);
+}
+
+/** What rehearsals show of a run goes with it. */
+export async function forgetRehearsed(run: RunRecord): Promise<void> {
+  await eraseItems(await idsOfItems({ ...ownedBy(run), run: run._id }));
+}
+
+/** Its own record goes last, so that the reconciler finishes a removal that was cut off. */
+export async function eraseRehearsal(rehearsal: string): Promise<void> {
+  await eraseItems(await idsOfItems({ rehearsal }));
+  await removePlansOf(rehearsal);
+  await removeRehearsal(rehearsal);
+}
+
+export async function sweepRehearsals({ engine }: WorkerServices): Promise<void> {
+  for (const id of await idsOfRehearsalsBefore(new Date(Date.now() - limits.rehearsalHours * 3600_000)))
+    await eraseRehearsal(id);
+  for (const id of await idsOfDueRehearsals()) {
+    await engine.rehearse(id);
+    await setRehearsalCheck(id, checkLater());
+  }
+}

@@ -1,0 +1,86 @@
+import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
+import { own, type JsonObject } from '../../schemas/json.ts';
+import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import type { WaitRecord } from '../../store/runs/waits.ts';
+import type { WriteRecord } from '../../store/runs/writes.ts';
+import type { FailedCall } from '../calls/failures.ts';
+import { describeFault, resultOf } from '../calls/tool-call.ts';
+import { unlessEmpty, type Entries } from './model-work.ts';
+
+/** All that one run has stored, by journal key. */
+export interface Traces {
+  plan: Plan;
+  entries: Entries;
+  writes: Map<string, WriteRecord>;
+  waits: Map<string, WaitRecord>;
+}
+
+/** The parts of a policy on which a recorded decision depends. */
+export function termsOf({ approvers, timeoutSeconds }: ApprovalPolicy = {}) {
+  return { approvers, timeoutSeconds };
+}
+
+/** What reached the tool, or would if it were approved as proposed. Undefined if it was turned down. */
+export function sentBy({ input, approval }: RecordedCall): JsonObject | undefined {
+  const decision = approval?.decision;
+  if (!decision) return input;
+  return decision.status === 'approved' ? { ...input, ...decision.edits } : undefined;
+}
+
+export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
+  if (step?.kind === 'action') return [step];
+  return step?.kind === 'agent' ? step.tools : [];
+}
+
+function answered(answer: ToolAnswer) {
+  return { result: resultOf(answer), origins: unlessEmpty(answer.origins), lost: answer.lost };
+}
+
+/** The call under this journal key, if there was one. Of a retried step, its last try counts. */
+export async function recordedCall(
+  traces: Traces,
+  step: Step | undefined,
+  key: string,
+  tries: number,
+): Promise<RecordedCall | undefined> {
+  const made = await madeCall(traces, key, tries);
+  const wait = traces.waits.get(`${key}/approval`);
+  const request = wait && (await loadValue(wait.request));
+  const asked = request?.type === 'approval' ? request : undefined;
+  const { tool, input } = asked ?? made ?? {};
+  if (tool === undefined || !input) return undefined;
+  const policy = toolUsesOf(step).find((use) => use.tool === tool)?.approval;
+  const approval = asked && {
+    ...termsOf(typeof policy === 'object' ? policy : undefined),
+    decision: wait?.outcome && (await loadValue(wait.outcome)),
+  };
+  const write = own(traces.plan.tools, tool)?.readOnly ? undefined : true;
+  return { tool, write, input, approval, ...made?.end };
+}
+
+async function madeCall({ plan, entries, writes }: Traces, key: string, tries: number) {
+  const read = entries.get(`${key}/read`) as
+    { tool: string; input: JsonObject; answer: ToolAnswer } | undefined;
+  if (read) return { tool: read.tool, input: read.input, end: answered(read.answer) };
+  const write = writes.get(key);
+  const sent = write && { tool: write.tool, input: await loadValue(write.input) };
+  if (sent && write.end?.state === 'done')
+    return { ...sent, end: answered(await loadValue(write.end.answer)) };
+  for (let attempt = tries; attempt > 0; attempt--) {
+    const failed = entries.get(`${key}/failure${attempt}`) as FailedCall | undefined;
+    if (!failed) continue;
+    const { tool, input, ...failure } = failed;
+    return { tool, input, end: { failure } };
+  }
+  // Runs from before failures were noted have this much.
+  const contract = sent && own(plan.tools, sent.tool);
+  if (!sent || !contract || write.end?.state !== 'refused' || !write.end.final)
+    return sent && { ...sent, end: {} };
+  return {
+    ...sent,
+    end: { failure: { message: describeFault(contract, write.end.detail), isRefusal: true } },
+  };
+}

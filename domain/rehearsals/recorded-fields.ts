@@ -1,0 +1,81 @@
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { Step } from '../../schemas/definitions/steps.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import { canonicalJson, own } from '../../schemas/json.ts';
+import type { Recording } from '../../schemas/rehearsals/recording.ts';
+import type { Fields } from '../../schemas/runs/fields.ts';
+import { nameInSlot, type RunRecord, type RunWithSteps } from '../../store/runs/runs.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { loadFields } from '../runs/fields.ts';
+
+const recordOf = <T>(entries: (readonly [string, T])[]) =>
+  entries.length ? Object.fromEntries(entries) : undefined;
+
+function statesOf(fields: Fields): Pick<Recording['end'], 'fields' | 'noValue'> {
+  const all = Object.entries(fields);
+  return {
+    fields: recordOf(
+      all.flatMap(([name, field]) => ('value' in field ? [[name, field.value] as const] : [])),
+    ),
+    noValue: recordOf(
+      all.flatMap(([name, field]) => ('value' in field ? [] : [[name, field.noValue] as const])),
+    ),
+  };
+}
+
+/** A form's values are from outside, so only other origins are noted. */
+const usualOrigins = ['trigger'];
+
+export function triggerOf(fields: Fields): Recording['trigger'] {
+  const unusual = Object.entries(fields).flatMap(([name, field]) =>
+    'value' in field && String(field.origins) !== String(usualOrigins)
+      ? [[name, field.origins] as const]
+      : [],
+  );
+  return { ...statesOf(fields), origins: recordOf(unusual) };
+}
+
+export function fieldsIn({ fields = {}, noValue = {}, origins = {} }: Recording['trigger']): Fields {
+  return Object.fromEntries<Fields[string]>([
+    ...Object.entries(noValue).map(([name, reason]) => [name, { noValue: reason }] as const),
+    ...Object.entries(fields).map(
+      ([name, value]) => [name, { value, origins: own(origins, name) ?? usualOrigins }] as const,
+    ),
+  ]);
+}
+
+export function namesFilledIn(step: Step): string[] {
+  if (step.kind === 'action' && typeof step.approval === 'object' && step.approval.onReject)
+    return [...Object.keys(step.fills), 'rejection'];
+  if ('fills' in step) return Object.keys(step.fills);
+  return 'into' in step && step.into !== undefined ? [step.into] : [];
+}
+
+/** The fields with which a run began. One that a step has filled anew is taken from the input. */
+export async function firstFieldsOf(run: RunWithSteps, { workflow }: Plan): Promise<Fields> {
+  const names = Object.keys(fieldsOfTrigger(workflow.trigger));
+  const taken = new Set(run.steps.map(({ step }) => step));
+  const refilled = workflow.steps.filter(({ id }) => taken.has(id)).flatMap(namesFilledIn);
+  const fields = await loadFields(run, names);
+  const input = await loadValue(run.input);
+  for (const name of names.filter((each) => refilled.includes(each))) {
+    const value = own(input, name);
+    fields[name] =
+      value === undefined ? { noValue: 'It was left blank in the form.' } : { value, origins: usualOrigins };
+  }
+  return fields;
+}
+
+export async function endOf(run: RunRecord, first: Fields, at: string): Promise<Recording['end']> {
+  const print = (field?: Fields[string]) => field && canonicalJson({ ...field, origins: undefined });
+  const last = await loadFields(run, Object.keys(run.fields).map(nameInSlot).sort());
+  const filled = Object.entries(last).filter(([name, field]) => print(field) !== print(own(first, name)));
+  return {
+    at,
+    status: run.status,
+    output: run.output && (await loadValue(run.output)),
+    error: run.error?.message,
+    reason: run.reason,
+    ...statesOf(Object.fromEntries(filled)),
+  };
+}

@@ -1,0 +1,157 @@
+import type { Reply } from '../../llm/replies.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { stringifyJson } from '../../schemas/json.ts';
+import { describeBytes, limits } from '../../schemas/limits.ts';
+import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { findJournalOf } from '../../store/runs/journal.ts';
+import { findRunWithSteps, slot, type FinishedStep, type RunWithSteps } from '../../store/runs/runs.ts';
+import { listChildren } from '../../store/runs/tree.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWaitsOf } from '../../store/runs/waits.ts';
+import { findWritesOf } from '../../store/runs/writes.ts';
+import { isInDoubt } from '../calls/attempts.ts';
+import { visitKeyOf } from '../runs/active-step.ts';
+import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
+import { recordedCall, toolUsesOf, type Traces } from './recorded-calls.ts';
+import { endOf, firstFieldsOf, namesFilledIn, triggerOf } from './recorded-fields.ts';
+import { Unrecorded } from './unrecorded.ts';
+
+/** A stored run keeps no more than the message of these failures, none of which a step caused. */
+const stoppedFromOutside = /^(A run above this one failed|An operator terminated|The step broke off)/;
+
+/** Reads a run and those below it out of the database. It changes nothing. */
+export class Recorder {
+  /** The tools of MCP servers in their plans. */
+  readonly mcpTools = new Map<string, ToolContract>();
+  private runs = 0;
+  private characters = 0;
+
+  async record(id: string): Promise<Recording> {
+    const run = await findRunWithSteps(id);
+    if (!run) throw new Unrecorded('The run has been deleted.');
+    if (!run.endedAt) throw new Unrecorded('The run has not ended.');
+    if (++this.runs > limits.recordedRuns)
+      throw new Unrecorded(`The run has more than ${limits.recordedRuns} runs below it, which is the limit.`);
+    const traces = await this.tracesOf(run);
+    const { plan, entries } = traces;
+    for (const tool of Object.values(plan.tools))
+      if (tool.endpoint.type === 'mcp') this.mcpTools.set(tool.name, tool);
+    const children = plan.workflows ? await listChildren(id, limits.recordedRuns) : [];
+    const steps: RecordedStep[] = [];
+    for (const [key, visit] of visitsOf(run)) {
+      const below: Recording[] = [];
+      for (const child of children) if (child.parent?.visit === key) below.push(await this.record(child._id));
+      steps.push({ ...(await stepOf(run, traces, key, visit)), children: unlessEmpty(below) });
+    }
+    const first = await firstFieldsOf(run, plan);
+    const recording = {
+      workflow: run.workflow,
+      run: id,
+      number: run.number,
+      item: run.parent?.item,
+      gap: gapIn(run, traces, steps),
+      trigger: triggerOf(first),
+      files: unlessEmpty(withReadings(run.files, entries)),
+      steps,
+      end: await endOf(run, first, run.endedAt.toISOString()),
+    };
+    this.count([recording.trigger, recording.end]);
+    return recording;
+  }
+
+  private async tracesOf(run: RunWithSteps): Promise<Traces> {
+    const [plan, journal, writes, waits] = await Promise.all([
+      loadPlan(run.plan),
+      findJournalOf(run._id),
+      findWritesOf(run._id),
+      findWaitsOf(run._id),
+    ]);
+    const entries = new Map<string, unknown>();
+    for (const { _id, type, content } of journal)
+      if (type !== 'memory' && type !== 'items') entries.set(_id, this.count(await loadValue(content)));
+    return {
+      plan,
+      entries,
+      writes: new Map(writes.map((write) => [write._id, write])),
+      waits: new Map(waits.map((wait) => [wait.key, wait])),
+    };
+  }
+
+  private count<T>(content: T): T {
+    this.characters += stringifyJson(content).length;
+    if (this.characters <= limits.recordedBytes) return content;
+    throw new Unrecorded(
+      `The run's record is larger than the limit of ${describeBytes(limits.recordedBytes)}.`,
+    );
+  }
+}
+
+/** By journal key. A visit that was retried counts once, as it ended. */
+function visitsOf(run: RunWithSteps): Map<string, FinishedStep> {
+  return new Map(run.steps.map((current) => [visitKeyOf({ ...run, current }), current]));
+}
+
+function callKeysOf(key: string, entries: Entries): string[] {
+  const keys = [`${key}/call`];
+  for (let turn = 1; entries.has(`${key}/turn${turn}`); turn++) {
+    const { calls } = entries.get(`${key}/turn${turn}`) as Reply;
+    keys.push(...calls.map((_, index) => `${key}/turn${turn}/call${index}`));
+  }
+  return keys;
+}
+
+async function stepOf(
+  run: RunWithSteps,
+  traces: Traces,
+  key: string,
+  visit: FinishedStep,
+): Promise<RecordedStep> {
+  const { step, startedAt, status, tries, until, items, error } = visit;
+  const definition = traces.plan.workflow.steps.find(({ id }) => id === step);
+  const calls = [];
+  const problems = [];
+  for (const callKey of callKeysOf(key, traces.entries)) {
+    const call = await recordedCall(traces, definition, callKey, tries);
+    if (call) calls.push(call);
+    else problems.push((traces.entries.get(callKey) as { problem?: string } | undefined)?.problem);
+  }
+  if (!calls.some((call) => call.failure)) problems.push(error);
+  // Older runs kept the values of a failed call only if it was claimed.
+  const causes = [...toolUsesOf(definition).map(({ tool }) => `${tool} failed:`), 'None of the approvers'];
+  const gap = problems.find((problem) => causes.some((cause) => problem?.startsWith(cause)));
+  // A step keeps only the start of its error.
+  const filled = (definition ? namesFilledIn(definition) : []).map((name) => run.fields[slot(name)]);
+  const wholes = [
+    run.error?.message,
+    ...filled.map((field) => (field && 'noValue' in field ? field.noValue : '')),
+  ];
+  const failure = error && (wholes.find((text) => text?.startsWith(error.replace(/…$/, ''))) ?? error);
+  return {
+    step,
+    at: startedAt.toISOString(),
+    status: status === 'completed' ? undefined : status,
+    tries: tries > 1 ? tries : undefined,
+    until: definition?.kind === 'wait' ? until?.toISOString() : undefined,
+    gap,
+    ...(await modelWorkOf(traces.plan, { step, key, failure }, traces.entries)),
+    calls: unlessEmpty(calls),
+    items: items?.total,
+  };
+}
+
+function gapIn(run: RunWithSteps, { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
+  if (run.status === 'cancelled') return 'The run was cancelled, so its record breaks off.';
+  if (stoppedFromOutside.test(run.error?.message ?? ''))
+    return 'The run was stopped from outside, so its record breaks off.';
+  if ([...writes.values()].some(isInDoubt)) return 'The outcome of one of its writes is unknown.';
+  const failed = [...entries.values()].flatMap((entry) => {
+    const { child } = entry as { child?: { run: string; status: string } };
+    return child?.status === 'failed' ? child.run : [];
+  });
+  const wasRetried = ({ run: id, steps: own }: Recording) =>
+    failed.includes(id) && own.some(({ tries }) => tries);
+  return steps.some(({ children }) => children?.some(wasRetried))
+    ? 'Its supervisor had a failed workflow go on, and the record holds only the last try.'
+    : undefined;
+}

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
+import { parseJson } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Rehearsal, RehearsalRequest, RehearsedRun } from '../../schemas/rehearsals/rehearsal.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { sumChargesOf } from '../../store/credit/charges.ts';
+import { insertRehearsedPlan } from '../../store/definitions/plans.ts';
+import { newId } from '../../store/ids.ts';
+import { findItems, insertItems, type ItemRecord } from '../../store/rehearsals/items.ts';
+import {
+  countOpenRehearsals,
+  findRehearsal,
+  insertRehearsal,
+  rehearsalPrefix,
+  setRehearsalCheck,
+  type RehearsalRecord,
+} from '../../store/rehearsals/rehearsals.ts';
+import { findRunsToRehearse } from '../../store/rehearsals/sources.ts';
+import { compileDraft, editableWorkflow, requireRevision } from '../definitions/workflows.ts';
+import { invalid, notFound, TooMany } from '../errors.ts';
+import { checkLater, checkSoon, inBackground } from '../runs/follow-up.ts';
+import { holding, type Hold } from '../runs/watch.ts';
+import type { ApiServices } from '../services.ts';
+import { maySeeRehearsal, ownerOf } from '../workspaces/access.ts';
+import { eraseRehearsal } from './deletion.ts';
+
+const lookMs = 200;
+const retryAfterSeconds = 10;
+
+type NewItem = Pick<ItemRecord, 'plan' | 'run' | 'number' | 'case'>;
+
+/** The rehearsal is stored first, so that whatever `makeItems` stores under its id is swept with it. */
+export async function beginRehearsal(
+  { engine, log }: ApiServices,
+  member: Member,
+  { budgetEur, accept = false }: { budgetEur: number; accept?: boolean },
+  makeItems: (rehearsal: string) => Promise<NewItem[]>,
+): Promise<string> {
+  const id = newId(rehearsalPrefix);
+  const holder = ownerOf(member);
+  const budgetMicroEur = toMicro(budgetEur);
+  await insertRehearsal({
+    _id: id,
+    ...holder,
+    budgetMicroEur,
+    accept,
+    asked: 0,
+    checkAt: checkLater(),
+    createdAt: new Date(),
+  });
+  try {
+    if ((await countOpenRehearsals(member.id)) > limits.rehearsalsPerMember) {
+      const message = `You have ${limits.rehearsalsPerMember} rehearsals under way, which is the limit. Wait for one, or delete it.`;
+      throw new TooMany(message, retryAfterSeconds);
+    }
+    const items = await makeItems(id);
+    await insertItems(items.map((item) => ({ _id: newId('rhi'), ...holder, rehearsal: id, ...item })));
+    await setRehearsalCheck(id, items.length ? checkSoon() : null);
+    if (items.length) inBackground(log, id, engine.rehearse(id));
+  } catch (error) {
+    await eraseRehearsal(id);
+    throw error;
+  }
+  return id;
+}
+
+export async function rehearseDraft(
+  services: ApiServices,
+  member: Member,
+  key: string,
+  request: RehearsalRequest,
+): Promise<string> {
+  const workflow = await editableWorkflow(member, key);
+  requireRevision(workflow, request.revision);
+  const { plan: compiled, problems } = await compileDraft(services, workflow);
+  if (!compiled) throw invalid(problems);
+  return beginRehearsal(services, member, request, async (id) => {
+    const plan = await insertRehearsedPlan(ownerOf(member), id, compiled);
+    const runs = await findRunsToRehearse(ownerOf(member), key, request.last);
+    return runs.map(({ _id: run, number }) => ({ plan, run, number }));
+  });
+}
+
+async function ownRehearsal(member: Member, id: string): Promise<RehearsalRecord> {
+  const rehearsal = await findRehearsal(id);
+  if (!rehearsal || !maySeeRehearsal(member, rehearsal)) throw notFound(`rehearsal "${id}"`);
+  return rehearsal;
+}
+
+/** The rehearsal once it has ended, or as it is when the hold is over. */
+export function awaitRehearsal(member: Member, id: string, hold: Hold): Promise<Rehearsal> {
+  return holding(hold, async (over) => {
+    let rehearsal;
+    while ((rehearsal = await ownRehearsal(member, id)).checkAt && !over.aborted) await sleep(lookMs);
+    const [items, cost] = await Promise.all([findItems(id), sumChargesOf(id)]);
+    return {
+      id,
+      status: rehearsal.checkAt ? 'running' : 'completed',
+      total: items.length,
+      budgetEur: toEuros(rehearsal.budgetMicroEur),
+      costEur: toEuros(cost),
+      items: items.flatMap(({ result }) => (result ? (parseJson(result) as unknown as RehearsedRun) : [])),
+    };
+  });
+}
+
+/** Also stops one that is under way. */
+export async function deleteRehearsal(
+  { engine, log }: ApiServices,
+  member: Member,
+  id: string,
+): Promise<void> {
+  const { checkAt } = await ownRehearsal(member, id);
+  await eraseRehearsal(id);
+  if (checkAt) inBackground(log, id, engine.cancel(id));
+}

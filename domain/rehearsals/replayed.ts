@@ -1,0 +1,15 @@
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { Recording } from '../../schemas/rehearsals/recording.ts';
+
+/** How one run went under the draft. */
+export interface Replayed {
+  plan: Plan;
+  /** Missing for a child that only the draft calls. */
+  before?: Recording;
+  after: Recording;
+  children: { step: string; replayed: Replayed }[];
+  /** The fields whose value the record does not tell. */
+  unknown: string[];
+  /** Why it ends early, at the last step of `after`. */
+  stop?: string;
+}

@@ -1,0 +1,62 @@
+import mongoose from 'mongoose';
+import { ownedPaths, required, schemaOptions, type Owned } from '../database.ts';
+
+/** One run or case of a rehearsal. Its id holds the journal and values of its replay, while that lasts. */
+export interface ItemRecord extends Owned {
+  _id: string;
+  rehearsal: string;
+  plan: string;
+  run: string;
+  number: number;
+  /** As JSON. Without it, the item stands for a stored run. */
+  case?: string;
+  /** As JSON. */
+  result?: string;
+}
+
+const Items = mongoose.model(
+  'RehearsalItem',
+  new mongoose.Schema<ItemRecord>(
+    {
+      ...ownedPaths,
+      rehearsal: required,
+      plan: required,
+      run: required,
+      number: Number,
+      case: String,
+      result: String,
+    },
+    schemaOptions,
+  )
+    .index({ rehearsal: 1, _id: 1 })
+    .index({ run: 1 }),
+  'rehearsalItems',
+);
+
+export async function insertItems(items: ItemRecord[]): Promise<void> {
+  await Items.insertMany(items, { lean: true });
+}
+
+export function findItems(rehearsal: string): Promise<Pick<ItemRecord, 'result'>[]> {
+  return Items.find({ rehearsal }, { result: 1 }).sort({ _id: 1 }).lean();
+}
+
+export function findOpenItems(rehearsal: string, count: number): Promise<ItemRecord[]> {
+  return Items.find({ rehearsal, result: { $exists: false } })
+    .sort({ _id: 1 })
+    .limit(count)
+    .lean();
+}
+
+/** The first result stands. */
+export async function recordResult(_id: string, result: string): Promise<void> {
+  await Items.updateOne({ _id, result: { $exists: false } }, { result, $unset: { case: 1 } });
+}
+
+export function idsOfItems(of: { rehearsal: string } | (Owned & { run: string })): Promise<string[]> {
+  return Items.distinct('_id', of);
+}
+
+export async function removeItems(ids: string[]): Promise<void> {
+  await Items.deleteMany({ _id: { $in: ids } });
+}

@@ -1,0 +1,108 @@
+import { escapeHidden } from '../../../../schemas/hidden-text.ts';
+import type { Json } from '../../../../schemas/json.ts';
+import { touchesWrites, type Change, type RehearsedRun } from '../../../../schemas/rehearsals/rehearsal.ts';
+import { path } from '../../../api/client.ts';
+import { Value } from '../../../content/value.tsx';
+import { t } from '../../../ui/language.ts';
+import { Badge } from '../../../ui/notice.tsx';
+import styles from './rehearsal.module.css';
+
+const always = (text: string) => ({ added: text, removed: text, changed: text });
+
+const titles: Record<Change['type'], Record<Change['effect'], string>> = {
+  write: {
+    added: t('New write', 'Neuer Schreibvorgang'),
+    removed: t('Write is gone', 'Schreibvorgang entfällt'),
+    changed: t('Write differs', 'Schreibvorgang weicht ab'),
+  },
+  approval: {
+    added: t('Would now ask for approval', 'Bräuchte jetzt eine Freigabe'),
+    removed: t('Would no longer ask for approval', 'Bräuchte keine Freigabe mehr'),
+    changed: t('Approval on other terms', 'Freigabe zu anderen Bedingungen'),
+  },
+  child: { ...always(t('New call', 'Neuer Aufruf')), removed: t('Call is gone', 'Aufruf entfällt') },
+  path: always(t('Path', 'Weg')),
+  wait: always(t('Wait', 'Wartezeit')),
+  status: always(t('End', 'Ende')),
+  output: always(t('Output', 'Ergebnis')),
+  field: always(t('Field', 'Feld')),
+};
+
+function titleOf({ type, effect, asks }: Change): string {
+  const isUnasked = type === 'write' && effect === 'added' && !asks;
+  return titles[type][effect] + (isUnasked ? t(', without approval', ', ohne Freigabe') : '');
+}
+
+export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen: boolean }) {
+  const { run, number, verdict, changes, reason, abridged } = item;
+  const writes = changes.filter(touchesWrites);
+  return (
+    <details className={styles.run} open={isOpen}>
+      <summary>
+        <strong>{t(`Run ${number}`, `Lauf ${number}`)}</strong>{' '}
+        <Badge tone={verdict === 'changed' ? 'warn' : 'neutral'}>
+          {verdict === 'changed' ? t('Changed', 'Verändert') : t('Incomplete', 'Unvollständig')}
+        </Badge>{' '}
+        <span className="soft">
+          {[...new Set((writes.length ? writes : changes).map(titleOf))].join(' · ')}
+        </span>
+      </summary>
+      {changes.map((change, index) => (
+        <ChangeView key={index} change={change} />
+      ))}
+      {abridged && (
+        <p className="soft">{t('More differs than is shown.', 'Es weicht mehr ab, als hier steht.')}</p>
+      )}
+      {reason && (
+        <p className="soft">
+          {t('Not followed further.', 'Nicht weiter verfolgt.')} {escapeHidden(reason)}
+        </p>
+      )}
+      <p>
+        <a href={path`/runs/${run}`} target="_blank" rel="noreferrer">
+          {t(`Open run ${number} in a new tab`, `Lauf ${number} in neuem Tab öffnen`)}
+        </a>
+      </p>
+    </details>
+  );
+}
+
+function ChangeView({ change }: { change: Change }) {
+  const { type, name, step, within, values } = change;
+  const cell = (value: Json | undefined) => {
+    if (value === undefined) return <span className="soft">–</span>;
+    return type === 'path' && Array.isArray(value) ? value.map(String).join(' → ') : <Value value={value} />;
+  };
+  return (
+    <div>
+      <p>
+        <strong>{titleOf(change)}</strong> {name && <code>{name}</code>}{' '}
+        <span className="soft">
+          {[within, step && t(`step ${step}`, `Schritt ${step}`)].filter(Boolean).join(', ')}
+        </span>
+      </p>
+      {values.length > 0 && (
+        <table className={styles.values}>
+          <thead>
+            <tr>
+              <th>
+                <span className="unseen">{t('Value', 'Wert')}</span>
+              </th>
+              <th>{t('In the run', 'Im Lauf')}</th>
+              <th>{t('With the draft', 'Mit dem Entwurf')}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {values.map(({ path: at, before, after }, index) => (
+              <tr key={index}>
+                <td className="soft">{escapeHidden(at)}</td>
+                <td>{cell(before)}</td>
+                <td>{cell(after)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </div>
+  );
+}
