@@ -1,6 +1,7 @@
 import { Client } from '@temporalio/client';
 import { NativeConnection, Runtime, makeTelemetryFilterString, DefaultLogger } from '@temporalio/worker';
 import type { Logger } from 'pino';
+import { searchAttributeNames } from '../schemas/runs/search-attributes.ts';
 import { connectDatabase, disconnectDatabase, isReplicaSet } from '../store/database.ts';
 import { NewerFormat, prepareDatabase } from '../store/format.ts';
 import { messageOf, SetupError } from './embedded/errors.ts';
@@ -41,6 +42,15 @@ function routeSdkLogs(log: Logger): void {
   Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter, forward: {} } } });
 }
 
+/** The embedded server registers them only in a new file, and a data folder may be older. */
+function addSearchAttributes(connection: NativeConnection, namespace: string, log: Logger): void {
+  const keyword = 2;
+  const searchAttributes = Object.fromEntries(searchAttributeNames.map((name) => [name, keyword]));
+  connection.operatorService.addSearchAttributes({ namespace, searchAttributes }).catch((error: unknown) => {
+    log.warn({ cause: messageOf(error) }, 'The search attributes were not added.');
+  });
+}
+
 export async function openTemporal(settings: Settings, address: string, log: Logger) {
   routeSdkLogs(log);
   const namespace = settings.TEMPORAL_ADDRESS ? settings.TEMPORAL_NAMESPACE : 'default';
@@ -59,5 +69,6 @@ export async function openTemporal(settings: Settings, address: string, log: Log
       `Temporal at ${address} refuses the namespace "${namespace}": ${(error as Error).message}. Create it, or check TEMPORAL_NAMESPACE and the credentials.`,
     );
   });
+  if (!settings.TEMPORAL_ADDRESS) addSearchAttributes(connection, namespace, log);
   return { connection, namespace, client: new Client({ connection, namespace }) };
 }
