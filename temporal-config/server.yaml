@@ -3,5 +3,9 @@ history.transferProcessorMaxPollRPS:
   - value: 1000
 system.enableActivityEagerExecution:
   - value: true
+matching.useNewMatcher:
+  - value: true
+matching.enableFairness:
+  - value: true
 frontend.enableServerVersionCheck:
   - value: false
