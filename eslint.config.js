@@ -12,7 +12,6 @@ export default defineConfig(
     files: ['**/*.{ts,tsx}'],
     ignores: ['test/**'],
     extends: [ts.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
@@ -23,6 +22,11 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**', 'web/**'],
+    languageOptions: { parserOptions: { project: 'tsconfig.lint.json' } },
+  },
   // The types of mongoose and express declare classes for what are plain objects.
   {
     files: ['store/**', 'api/**'],
@@ -30,6 +34,7 @@ export default defineConfig(
   },
   {
     files: ['web/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { projectService: true } },
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },

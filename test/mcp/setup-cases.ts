@@ -9,7 +9,7 @@ import { action, actsOn, answerOf, stopped, unapproved, type Stage } from './sta
 
 export function setupCases(stage: Stage): void {
   const { world } = stage;
-  const { put, serving, review, deploy, call, resume } = actsOn(stage);
+  const { put, serving, deploy, call, resume } = actsOn(stage);
 
   describe('saving a server', () => {
     test('what is no usable server is refused with the cause, and replaces nothing', async () => {
