@@ -75,10 +75,6 @@ export async function getKeys(member: Member, query: PageQuery): Promise<Page<Ap
   return { items: items.map(viewOf), next };
 }
 
-export async function getOwnKeys(member: Member): Promise<ApiKey[]> {
-  return (await listKeys(ownerOf(member), { limit: limits.keysPerMember })).items.map(viewOf);
-}
-
 export async function revokeKey(member: Member, id: string): Promise<void> {
   const record = await findKey(member.workspace, id);
   if (!record || !maySeeKey(member, record)) throw notFound(`key "${id}"`);
