@@ -60,7 +60,7 @@ export function conversationCases(world: World): void {
         'user,assistant,user,assistant',
       ]);
       expect((await world.api.request('GET', '/runs')).text).not.toContain(reply);
-      expect(await world.instance.history({ id: reply! })).not.toContain('Who is it');
+      expect(await world.instance.plainHistory({ id: reply! })).not.toContain('Who is it');
     });
 
     test('puts streamed calls together, and asks again when a stream breaks off', async () => {
@@ -205,6 +205,26 @@ export function conversationCases(world: World): void {
         earlier: null,
         messages: [{ text: expect.stringMatching(/^Message 1\./) }, {}],
       });
+    });
+
+    test("looks up the person's own skills and those of the library, and no other", async () => {
+      const person = await world.api.newMember('admin');
+      await person.ok('PUT', '/skills/own', { description: 'How I sign', text: 'Sign with Pfiat di.' });
+      await world.api.ok('PUT', '/skills/shared', {
+        description: 'How we greet',
+        text: 'Say Servus.',
+        access: 'library',
+      });
+      await world.api.ok('PUT', '/skills/kept', { description: 'Not shared', text: 'Never shown.' });
+      const lookUps = ['own', 'shared', 'kept'].map((skill) => calls('read_skill', { skill }));
+      world.model.script(...lookUps, streams('Servus.'));
+      expect(lastText(await (await Talk.begin(person)).say('Greet me.'))).toBe('Servus.');
+      expect([2, 3, 4].map((answer) => world.model.toldBefore(answer))).toEqual([
+        'Sign with Pfiat di.',
+        'Say Servus.',
+        'Error: there is no such skill; there are: own, shared',
+      ]);
+      for (const key of ['shared', 'kept']) await world.api.ok('DELETE', `/skills/${key}`);
     });
 
     test('is paid from the same credit, and keeps to the EU', async () => {

@@ -45,7 +45,7 @@ export function mailCases(stage: Stage): void {
       value: { messageId: sent.messageId, refused: [], copied: true },
     });
     expect(await mailbox.mailsIn('Gesendet')).toMatchObject([{ subject, flags: ['\\Seen'] }]);
-    expect(await stage.instance.history(run)).not.toContain(mailPassword);
+    expect(await stage.instance.plainHistory(run)).not.toContain(mailPassword);
 
     const { items } = await stage.call('mail.search', { subject: 'rückfrage: 5 €' });
     const read = await stage.call('mail.read', { id: items[0].id });

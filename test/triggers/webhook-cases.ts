@@ -344,7 +344,8 @@ export function webhookCases(world: World): void {
       const stored = await inDatabase(instance, async (db) =>
         Promise.all((await db.collections()).map((each) => each.find().toArray())),
       );
-      const everything = JSON.stringify(stored) + instance.process.output + (await instance.history(run));
+      const everything =
+        JSON.stringify(stored) + instance.process.output + (await instance.plainHistory(run));
       expect(everything + installation.text).not.toContain(secret);
       expect(everything).not.toContain(url.split('/').at(-1));
     });
