@@ -57,6 +57,10 @@ export class ProductProcess {
     return this;
   }
 
+  get pid(): number {
+    return Number(this.child.pid);
+  }
+
   signal(signal: NodeJS.Signals): void {
     this.child.kill(signal);
   }

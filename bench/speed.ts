@@ -1,0 +1,37 @@
+// How fast the built product is through its API. docs/performance.md has the method.
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { runBounded } from '../test/chaos/bounded.ts';
+import { approvalToWrite } from './speed/approval.ts';
+import { burst } from './speed/burst.ts';
+import { besideHeldRuns, besideWaitingRuns } from './speed/crowds.ts';
+import { fiveSteps } from './speed/five-steps.ts';
+import { growth } from './speed/growth.ts';
+import { lists } from './speed/lists.ts';
+import { readOptions } from './speed/options.ts';
+import { Stage } from './speed/stage.ts';
+import { warmStart } from './speed/start.ts';
+
+const limitMs = 40 * 60_000;
+const parts = {
+  runs: fiveSteps,
+  approval: approvalToWrite,
+  start: warmStart,
+  held: besideHeldRuns,
+  growth,
+  burst,
+  waiting: besideWaitingRuns,
+  lists,
+};
+const options = readOptions(Object.keys(parts));
+
+await runBounded(limitMs, async (lifetime) => {
+  const stage = await Stage.open(lifetime, options);
+  const machine = `${availableParallelism()} cores, ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  console.log(`Node ${process.versions.node}, ${machine}`);
+  for (const [name, measure] of Object.entries(parts)) {
+    if (!options.parts.includes(name)) continue;
+    console.log(`\n${name}`);
+    console.table(await measure(stage));
+  }
+  return true;
+});
