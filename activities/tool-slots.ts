@@ -3,34 +3,30 @@ import type { Proposal } from '../domain/calls/approvals.ts';
 import { callTool } from '../domain/calls/call-tool.ts';
 import { Paused, type ActiveStep } from '../domain/runs/active-step.ts';
 import type { WorkerServices } from '../domain/services.ts';
+import { QuickLines } from './quick-lines.ts';
 
-/** Well below the worker's slots for workflow tasks. */
-const localCalls = { perHost: 16, inAll: 64, timeoutSeconds: 30 };
+/** `inAll` is well below the worker's slots for workflow tasks. */
+const localCalls = { perLine: 16, inAll: 96, slowAfterMs: 1000 };
+const longestLocalTimeoutSeconds = 30;
 
 export type CallTool = (step: ActiveStep, proposal: Proposal) => ReturnType<typeof callTool>;
 
 /**
  * A local activity holds a workflow-task slot, so slow ones would starve quick runs. A call that may be
- * slow, or whose host has its share of the slots, is handed back to be run as a regular activity.
+ * slow, or whose tool has its share of the slots and is slow, is handed back to be run as a regular activity.
  */
 export function withinSlots(services: WorkerServices): CallTool {
-  const callsByHost = new Map<string, number>();
-  let callsInAll = 0;
+  const lines = new QuickLines(localCalls);
   return async (step, proposal) => {
     if (!activityInfo().isLocal) return callTool(services, step, proposal);
-    const { name, endpoint, timeoutSeconds } = proposal.tool;
-    const host = endpoint.type === 'http' ? new URL(endpoint.baseUrl).host : name.slice(0, name.indexOf('.'));
-    const count = (change: number) => {
-      callsInAll += change;
-      callsByHost.set(host, (callsByHost.get(host) ?? 0) + change);
-    };
-    const isFull = (callsByHost.get(host) ?? 0) >= localCalls.perHost || callsInAll >= localCalls.inAll;
-    if (isFull || timeoutSeconds > localCalls.timeoutSeconds) throw new Paused({ type: 'slow' });
-    count(1);
+    const { name, timeoutSeconds } = proposal.tool;
+    const leave =
+      timeoutSeconds <= longestLocalTimeoutSeconds && (await lines.enter(`${step.run.workspace}/${name}`));
+    if (!leave) throw new Paused({ type: 'slow' });
     try {
       return await callTool(services, step, proposal);
     } finally {
-      count(-1);
+      leave();
     }
   };
 }

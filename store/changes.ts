@@ -1,22 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunStatus } from '../schemas/runs/run.ts';
 import { Conversations } from './chat/conversations.ts';
 import { database } from './database.ts';
+import { ownChanges } from './runs/own-changes.ts';
 import { Runs } from './runs/runs.ts';
 
 const reopenDelayMs = 500;
+const pauseWithWorkerMs = 50;
+
+/** @param isProgress The run has only moved from one step to another. */
+export type Listener = (isProgress: boolean) => void;
+
+const isAtWork = (status: unknown) => status === 'queued' || status === 'running';
 
 /** Tells listeners when a run or a conversation changed, in whichever process. One change stream serves them all. */
 export class Changes {
-  private readonly listeners = new Map<string, Set<() => void>>();
+  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly onOwnChange = (id: string, status: RunStatus) => this.notify(id, isAtWork(status));
   private stream?: { close(): Promise<void> };
   private closed = false;
 
-  constructor() {
+  /** @param hasWorker Most changes are then this process's own, and the stream can be read in larger batches. */
+  constructor(private readonly hasWorker: boolean) {
+    ownChanges.on('run', this.onOwnChange);
     void this.follow();
   }
 
   /** A listener may be called without a change. Returns the function that ends the subscription. */
-  subscribe(id: string, listener: () => void): () => void {
+  subscribe(id: string, listener: Listener): () => void {
     const ofId = this.listeners.get(id) ?? new Set();
     this.listeners.set(id, ofId.add(listener));
     return () => {
@@ -26,21 +37,29 @@ export class Changes {
 
   async close(): Promise<void> {
     this.closed = true;
+    ownChanges.off('run', this.onOwnChange);
     await this.stream?.close();
   }
 
   private async follow(): Promise<void> {
     while (!this.closed) {
       try {
-        const watched = {
-          'ns.coll': { $in: [Runs.collection.name, Conversations.collection.name] },
-        };
-        const stream = database().watch([{ $match: watched }, { $project: { documentKey: 1 } }]);
+        const watched = { 'ns.coll': { $in: [Runs.collection.name, Conversations.collection.name] } };
+        const fields = '$updateDescription.updatedFields';
+        const told = { documentKey: 1, status: `${fields}.status`, position: `${fields}.position` };
+        const stream = database().watch<
+          object,
+          { documentKey?: { _id: string }; status?: string; position?: number }
+        >([{ $match: watched }, { $project: told }]);
         this.stream = stream;
         // Changes from before the stream was open are not in it.
-        stream.once('resumeTokenChanged', () => this.notify([...this.listeners.keys()]));
-        for await (const change of stream) {
-          if ('documentKey' in change) this.notify([String(change.documentKey._id)]);
+        stream.once('resumeTokenChanged', () => {
+          for (const id of this.listeners.keys()) this.notify(id, false);
+        });
+        for await (const { documentKey, status, position } of stream) {
+          const isProgress = status === undefined ? position !== undefined : isAtWork(status);
+          if (documentKey) this.notify(documentKey._id, isProgress);
+          if (this.hasWorker && stream.bufferedCount() === 0) await sleep(pauseWithWorkerMs);
         }
       } catch {
         await sleep(reopenDelayMs);
@@ -48,7 +67,7 @@ export class Changes {
     }
   }
 
-  private notify(ids: string[]): void {
-    for (const id of ids) this.listeners.get(id)?.forEach((listener) => listener());
+  private notify(id: string, isProgress: boolean): void {
+    this.listeners.get(id)?.forEach((listener) => listener(isProgress));
   }
 }

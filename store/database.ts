@@ -20,6 +20,12 @@ export const schemaOptions = {
   autoCreate: false,
 } as const;
 
+/**
+ * For a write that need not wait for the disk. MongoDB keeps writes in order, so the next one that does
+ * wait covers it, unless MongoDB crashes between the two.
+ */
+export const provisionally = { writeConcern: { w: 1, journal: false } } as const;
+
 export function ownedBy({ workspace, owner }: Owned): Owned {
   return { workspace, owner };
 }

@@ -6,11 +6,14 @@ dynamicConfig:
   history.transferProcessorMaxPollRPS: 1000
   # Hands an activity straight back to the worker that asked for it.
   system.enableActivityEagerExecution: true
+  # Where tasks back up, workspaces are served in turn.
+  matching.useNewMatcher: true
+  matching.enableFairness: true
   # Otherwise the server reports to its makers, and the Web UI announces updates.
   frontend.enableServerVersionCheck: false
 
 # Each entry becomes a --sqlite-pragma.
 sqlitePragmas:
   journal_mode: WAL
-  # Every commit reaches the disk before it is acknowledged.
-  synchronous: FULL
+  # A power cut can undo the last commits, and no more. The reconciler makes up for them from MongoDB.
+  synchronous: NORMAL

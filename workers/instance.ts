@@ -14,6 +14,7 @@ import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
 import { disconnectDatabase } from '../store/database.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
 import { Changes } from '../store/changes.ts';
+import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
 import { GuardedClient } from '../tools/http/client.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
@@ -86,6 +87,8 @@ export async function startInstance(
   // Named after the database, so that two Stellwerks in one namespace never take each other's work.
   const taskQueue = `stellwerk-${await openDatabase(servers.mongo)}`;
   lifetime.atEnd(disconnectDatabase);
+  if (servers.mongo === servers.embedded?.mongoUri) assumeSoleUse();
+  else await markAsShared();
   const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);
   const common = {
     engine: new Engine(client, taskQueue, role === 'start', new SearchAttributes(log)),
@@ -132,7 +135,7 @@ export async function startInstance(
       key: adminKeyOf(settings, role === 'start'),
       email: settings.STELLWERK_ADMIN_EMAIL,
     });
-    const changes = new Changes();
+    const changes = new Changes(role === 'start');
     lifetime.atEnd(() => changes.close());
     // Every held answer listens for the shutdown.
     setMaxListeners(0, lifetime.stopping);

@@ -1,6 +1,6 @@
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { fingerprint } from '../../store/ids.ts';
-import { noteClaim } from '../../store/runs/tree.ts';
+import { isOpenAtVisit } from '../../store/runs/tree.ts';
 import { loadValue, storeValue, ValueTooLarge } from '../../store/runs/values.ts';
 import { insertClaim, recordEnd, type AttemptEnd, type WriteRecord } from '../../store/runs/writes.ts';
 import { findMember } from '../../store/workspaces/members.ts';
@@ -128,12 +128,17 @@ async function claimAndSend(step: ActiveStep, claim: WriteRecord, deadline: numb
       return { ...claim, end };
     });
 
+  // The claim is on disk, and with it all that this read finds. A cancel that it misses will find the claim.
   const [isOpen, owner] = await throughOutage(() =>
-    Promise.all([noteClaim(step.run, claim._id), findMember(claim.workspace, claim.owner)]),
+    Promise.all([isOpenAtVisit(step.run), findMember(claim.workspace, claim.owner)]),
   );
   // Nothing may be awaited between this check and the send.
   if (!isOpen || !owner || Date.now() > deadline) {
-    const cause = !isOpen ? 'the run had ended' : owner ? 'its claim had run out' : 'its owner had left';
+    const cause = !isOpen
+      ? 'the run had left the step'
+      : owner
+        ? 'its claim had run out'
+        : 'its owner had left';
     await record(() => ({ state: 'refused', detail: `it was not sent, as ${cause}`, final: false }));
     throw new Superseded();
   }

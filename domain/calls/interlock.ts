@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
-import { loadValue } from '../../store/runs/values.ts';
+import { loadValue, storeValue } from '../../store/runs/values.ts';
 import { findWrite, insertClaim, type WriteRecord } from '../../store/runs/writes.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
@@ -17,9 +17,10 @@ export async function writeOnce(
   call: ToolCall,
 ): Promise<ToolAnswer> {
   await attemptsInFlight.get(call.key);
-  let write = await findWrite(call.key);
+  // If there is one after all, the claim fails and the step starts over.
+  let write = step.isUntouched ? null : await findWrite(call.key);
   if (write && canonicalJson(await loadValue(write.input)) !== canonicalJson(call.input)) {
-    throw new Error(`The write ${call.key} was claimed with other values.`);
+    write = await withOtherValues(step, call, write);
   }
   for (;;) {
     if (write?.end?.state === 'done') return loadValue(write.end.answer);
@@ -32,6 +33,13 @@ export async function writeOnce(
       write = await sendAnew(services, step, call, write);
     }
   }
+}
+
+/** A crash of MongoDB can undo the steps before a claim. That claim is never sent, and the steps are done anew. */
+async function withOtherValues(step: ActiveStep, call: ToolCall, write: WriteRecord): Promise<WriteRecord> {
+  if (write.end?.state !== 'refused' || write.end.final || isInDoubt(write))
+    throw new Error(`The write ${call.key} was claimed with other values.`);
+  return { ...write, input: await storeValue(call.input, step.holder) };
 }
 
 async function sendAnew(

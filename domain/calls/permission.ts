@@ -4,9 +4,9 @@ import { own } from '../../schemas/json.ts';
 import { findConnectionsAt } from '../../store/connections/connections.ts';
 import { ownedBy } from '../../store/database.ts';
 import { findInstallationOf } from '../../store/definitions/installations.ts';
-import { findIntegration } from '../../store/definitions/integrations.ts';
+import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { Account } from '../../tools/service.ts';
 import type { ToolContext } from '../../tools/tool.ts';
@@ -21,6 +21,7 @@ import { requireResidency } from '../models/residency.ts';
 import type { ActiveStep } from '../runs/active-step.ts';
 import { interrupt } from '../runs/waiting.ts';
 import type { WorkerServices } from '../services.ts';
+import { settingsOf } from '../workspaces/settings.ts';
 import { tablesFor } from '../workspaces/tables.ts';
 import { filesOf } from './run-files.ts';
 import type { ToolCall } from './tool-call.ts';
@@ -51,7 +52,11 @@ export async function permit<T>(
   // No tool can be reached but through the context that is made here.
   if (step.standIn) throw new Error(`A rehearsal tried to call ${tool.name}.`);
   const { run } = step;
-  if (!(await findMember(run.workspace, run.owner))) {
+  const [workspace, integration] = await Promise.all([
+    loadWorkspace(run.workspace),
+    tool.endpoint.type === 'http' ? findIntegration(run.workspace, tool.endpoint.integration) : null,
+  ]);
+  if (!workspace.members.some(({ id }) => id === run.owner)) {
     return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
   }
   const context: ToolContext = {
@@ -71,8 +76,11 @@ export async function permit<T>(
   switch (tool.endpoint.type) {
     case 'builtin':
       return work(context);
-    case 'http':
-      return work({ ...context, auth: await credentials(services, step, tool, tool.endpoint) });
+    case 'http': {
+      const saved = await requireAsPinned(step, tool, tool.endpoint, integration);
+      await requireResidency(step, tool.name, saved.definition.hosting, settingsOf(workspace));
+      return work({ ...context, auth: await credentials(services, step, saved) });
+    }
     case 'service':
       return atService(services, step, { tool, key: tool.endpoint.service, sentAs }, (reach, sender) =>
         work({ ...context, ...reach }, sender),
@@ -137,13 +145,12 @@ async function atService<T>(
   }
 }
 
-async function credentials(
-  { vault }: WorkerServices,
+async function requireAsPinned(
   step: ActiveStep,
   tool: ToolContract,
   pinned: HttpEndpoint,
-): Promise<Auth> {
-  const saved = await findIntegration(step.run.workspace, pinned.integration);
+  saved: SavedIntegration | null,
+): Promise<SavedIntegration> {
   const now = saved && own(saved.definition.tools, tool.name.slice(pinned.integration.length + 1));
   const remedy = 'Put it back as it was and resume, or discard this run and publish the workflow again.';
   if (!saved || !now)
@@ -160,7 +167,14 @@ async function credentials(
     const message = `The ${changed} of ${tool.name} has changed since this version was published. ${remedy}`;
     return interrupt(step, { reason: 'permission', message });
   }
-  await requireResidency(step, tool.name, saved.definition.hosting);
-  const message = `The credentials of "${pinned.integration}" were saved under another STELLWERK_SECRET. Apply the integration again, then resume.`;
+  return saved;
+}
+
+async function credentials(
+  { vault }: WorkerServices,
+  step: ActiveStep,
+  saved: SavedIntegration,
+): Promise<Auth> {
+  const message = `The credentials of "${saved.definition.key}" were saved under another STELLWERK_SECRET. Apply the integration again, then resume.`;
   return openAuth(vault, step.run.workspace, saved) ?? interrupt(step, { reason: 'reconnect', message });
 }

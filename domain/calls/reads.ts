@@ -22,7 +22,7 @@ export async function readOnce(
   call: ToolCall,
 ): Promise<ToolAnswer> {
   const { key, tool, input } = call;
-  const { answer } = await once(step.holder, 'read', `${key}/read`, async () => {
+  const work = async () => {
     try {
       return { tool: tool.name, input, answer: await read(services, step, call) };
     } catch (error) {
@@ -30,6 +30,8 @@ export async function readOnce(
       if (error.kind === 'refused') throw new CallRefused(describeFault(tool, error.message));
       return backOff(step, key, setbackOf(tool, error), services.patienceMs);
     }
-  });
-  return answer;
+  };
+  // Nothing rests on an action's read but the step's own end.
+  const shortcuts = { isNew: step.isUntouched, isProvisional: step.definition?.kind === 'action' };
+  return (await once(step.holder, 'read', `${key}/read`, work, shortcuts)).answer;
 }

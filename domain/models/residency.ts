@@ -1,4 +1,5 @@
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
 import type { ActiveStep } from '../runs/active-step.ts';
 import { interrupt } from '../runs/waiting.ts';
 import { loadSettings } from '../workspaces/settings.ts';
@@ -14,14 +15,20 @@ export async function residencyProblem(
   workspace: string,
   name: string,
   hosting: Hosting,
+  settings?: WorkspaceSettings,
 ): Promise<string | undefined> {
-  if (hosting === 'eu' || !(await loadSettings(workspace)).euOnly) return undefined;
+  if (hosting === 'eu' || !(settings ?? (await loadSettings(workspace))).euOnly) return undefined;
   return outsideEu(name);
 }
 
 /** Interrupts the run before anything of it leaves the EU against its workspace's demand. */
-export async function requireResidency(step: ActiveStep, name: string, hosting: Hosting): Promise<void> {
-  const problem = await residencyProblem(step.run.workspace, name, hosting);
+export async function requireResidency(
+  step: ActiveStep,
+  name: string,
+  hosting: Hosting,
+  settings?: WorkspaceSettings,
+): Promise<void> {
+  const problem = await residencyProblem(step.run.workspace, name, hosting, settings);
   if (!problem) return;
   const remedy = 'Resume when an admin has changed that, or discard the run.';
   await interrupt(step, { reason: 'permission', message: `${problem}. ${remedy}` });

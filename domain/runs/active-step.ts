@@ -11,6 +11,7 @@ import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
 import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
+import { handOver, isPlainStep } from './handover.ts';
 
 /** The step cannot be done. The message is for the run's owner. */
 export class StepFailure extends Error {}
@@ -46,6 +47,8 @@ export class ActiveStep {
   readonly holder: RunOwned;
   /** Whether this activity ended the run or made it wait, which whoever waits for it has to hear. */
   cameToRest = false;
+  /** The run entered this visit a moment ago, so its journal has nothing yet, but for a race. */
+  isUntouched = false;
   /** Only in a rehearsal. Its run is not stored: a subclass keeps it in memory, through `change`. */
   standIn?: StandIn;
 
@@ -87,9 +90,17 @@ export class ActiveStep {
     const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
     const isAwaited = this.run.parent ?? (change.endedAt && this.run.awaitedBy);
     const forParent = rests && isAwaited ? { checkAt: checkSoon() } : {};
-    const changed = await changeRun(this.run, { checkAt: checkLater(), ...change, ...forParent }, finished);
+    const isProvisional =
+      change.status === 'running' && isPlainStep(this.plan, (change.current ?? this.run.current).step);
+    const changed = await changeRun(
+      this.run,
+      { checkAt: checkLater(), ...change, ...forParent },
+      finished,
+      isProvisional,
+    );
     if (!changed) throw new Superseded();
     this.run = changed;
     this.cameToRest ||= rests;
+    if (finished && change.status === 'running') handOver(changed, this.plan);
   }
 }

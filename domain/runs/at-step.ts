@@ -2,12 +2,13 @@ import { limits } from '../../schemas/limits.ts';
 import type { Move, Pause, StepKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { findFinishedStep, findRun } from '../../store/runs/runs.ts';
+import { findFinishedStep, findRun, setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import type { WorkerServices } from '../services.ts';
 import { ActiveStep, isStepsFault, Paused, RunFailure, Superseded } from './active-step.ts';
 import { failing, failRun, failStep } from './advance.ts';
-import { inBackground } from './follow-up.ts';
+import { checkSoon, inBackground } from './follow-up.ts';
+import { takeOver } from './handover.ts';
 import { stopIfOrphaned } from './stopping.ts';
 import { hasExpired, pauseFor, settle } from './waiting.ts';
 
@@ -23,17 +24,19 @@ export async function atStep<T>(
   work: Work<T>,
 ): Promise<T | Move | Pause> {
   for (;;) {
-    const run = await findRun(key.run);
+    const handed = takeOver(key);
+    const run = handed ?? (await findRun(key.run));
     if (run?.attempt !== key.attempt) return { type: 'ended', status: 'superseded' };
     if (hasEnded(run.status)) return { type: 'ended', status: run.status };
     if (await stopIfOrphaned(run)) continue;
-    if (run.position !== key.position) return recordedMove(key);
+    if (run.position !== key.position) return recordedMove(run, key);
     if (run.waiting) {
       if (!hasExpired(run.waiting)) return pauseFor(run.waiting);
       await settle(run, run.waiting, { status: 'expired' });
       continue;
     }
     const step = new ActiveStep(run, await loadPlan(run.plan));
+    step.isUntouched = handed !== undefined;
     try {
       return await perform(step, work);
     } catch (error) {
@@ -46,10 +49,12 @@ export async function atStep<T>(
   }
 }
 
-async function recordedMove({ run, position }: StepKey): Promise<Move> {
-  const next = (await findFinishedStep(run, position))?.next;
-  // Without one, Temporal is ahead of a restored database. The reconciler starts anew from the record.
-  return next === undefined ? { type: 'ended', status: 'superseded' } : { type: 'next', step: next };
+async function recordedMove(run: RunRecord, { position }: StepKey): Promise<Move> {
+  const next = (await findFinishedStep(run._id, position))?.next;
+  if (next !== undefined) return { type: 'next', step: next };
+  // Temporal is ahead of a database that was restored or has crashed. The reconciler starts anew from the record.
+  await setCheckTime(run, checkSoon());
+  return { type: 'ended', status: 'superseded' };
 }
 
 export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | Move> {

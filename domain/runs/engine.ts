@@ -67,6 +67,8 @@ export class Engine {
             args: [input],
             memo: { attempt: run.attempt },
             staticSummary: `Run ${run.number}`,
+            // Where work backs up, Temporal serves the workspaces in turn. Children and activities inherit it.
+            priority: { fairnessKey: run.workspace },
             requestEagerStart: this.eager,
             typedSearchAttributes,
           }),

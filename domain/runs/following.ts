@@ -8,15 +8,24 @@ import { viewOf, visibleRun } from './views.ts';
 import { holding, Watch, type Hold } from './watch.ts';
 
 /** Gives the run now and after each change, until `stop` or its end. Quick changes may come as one. */
-async function* states({ changes }: ApiServices, member: Member, id: string, stop: AbortSignal) {
-  const watch = new Watch(changes, stop);
+async function* states(
+  { changes }: ApiServices,
+  member: Member,
+  id: string,
+  stop: AbortSignal,
+  restsOnly = false,
+) {
+  const watch = new Watch(changes, stop, restsOnly);
   watch.add(id);
   try {
     for (let seen = 0; ;) {
       const isLast = stop.aborted;
       // A stream can last for days, and so outlast a membership.
-      if (seen > 0 && !(await findMember(member.workspace, member.id))) throw notFound(`run "${id}"`);
-      const run = await visibleRun(member, id);
+      const [run, isMember] = await Promise.all([
+        visibleRun(member, id),
+        seen === 0 || findMember(member.workspace, member.id),
+      ]);
+      if (!isMember) throw notFound(`run "${id}"`);
       if (run.revision !== seen) yield run;
       seen = run.revision;
       if (isLast || hasEnded(run.status)) return;
@@ -40,7 +49,7 @@ function goesOnBefore({ status, waiting }: RunWithSteps, deadline: number): bool
 export function awaitRun(services: ApiServices, member: Member, id: string, hold: Hold): Promise<Run> {
   return holding(hold, async (over, deadline) => {
     let latest: RunWithSteps | undefined;
-    for await (latest of states(services, member, id, over)) {
+    for await (latest of states(services, member, id, over, true)) {
       if (!goesOnBefore(latest, deadline)) break;
     }
     return viewOf(latest ?? (await visibleRun(member, id)));

@@ -8,6 +8,7 @@ import { slot, type RunRecord, type RunWithSteps } from '../../store/runs/runs.t
 import { removeValuesOf, storeValue, type RunOwned } from '../../store/runs/values.ts';
 import { storeFields } from './fields.ts';
 import { checkSoon } from './follow-up.ts';
+import { handOver } from './handover.ts';
 
 export interface NewRun extends Pick<
   RunRecord,
@@ -60,6 +61,7 @@ export async function createRun(given: NewRun): Promise<{ run: RunRecord; isNew:
   const id = newId('run');
   const run = await insertNumberedRun(await unnumberedRun(id, given));
   const isNew = run._id === id;
-  if (!isNew) await removeValuesOf(id);
+  if (isNew) handOver(run, await loadPlan(run.plan));
+  else await removeValuesOf(id);
   return { run, isNew };
 }

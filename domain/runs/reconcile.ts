@@ -76,8 +76,9 @@ async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): P
       await engine.terminate(run._id);
     return;
   }
+  if (!isOpen) await engine.start(run);
   // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
-  await (isOpen ? engine.nudge(run._id) : engine.start(run));
+  else if (run.status !== 'queued' || execution.attempt !== run.attempt) await engine.nudge(run._id);
   const nextCheck = run.waiting && !hasExpired(run.waiting) ? checkAfterExpiry(run.waiting) : checkLater();
   await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : nextCheck);
 }

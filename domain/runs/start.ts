@@ -9,8 +9,8 @@ import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
-import { inBackground } from './follow-up.ts';
 import { readInput } from './input.ts';
+import { launch } from './launch.ts';
 import { createRun } from './new-run.ts';
 
 async function installedPlan(member: Member, key: string) {
@@ -50,6 +50,6 @@ export async function startRun(
     findOwnFile(member, id),
   );
   const { run, isNew } = await createRun({ ...ownerOf(member), ...source, ...entered, idempotencyKey });
-  if (isNew) inBackground(services.log, run._id, services.engine.start(run));
+  if (isNew) launch(services, run);
   return { id: run._id, isNew };
 }

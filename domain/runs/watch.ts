@@ -34,6 +34,7 @@ export class Watch {
   constructor(
     private readonly changes: Changes,
     private readonly stop: AbortSignal,
+    private readonly ignoresProgress = false,
   ) {
     stop.addEventListener('abort', this.onStop);
   }
@@ -45,7 +46,9 @@ export class Watch {
       if (!this.subscriptions.has(id))
         this.subscriptions.set(
           id,
-          this.changes.subscribe(id, () => this.note(id)),
+          this.changes.subscribe(id, (isProgress) => {
+            if (!(isProgress && this.ignoresProgress)) this.note(id);
+          }),
         );
     }
     return this.subscriptions.size > count;

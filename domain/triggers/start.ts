@@ -4,14 +4,10 @@ import type { InstallationRecord } from '../../store/definitions/installations.t
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { findMember } from '../../store/workspaces/members.ts';
-import { inBackground } from '../runs/follow-up.ts';
+import { launch } from '../runs/launch.ts';
 import { createRun, type NewRun } from '../runs/new-run.ts';
 import type { ApiServices } from '../services.ts';
 import { mayUse } from '../workspaces/access.ts';
-
-/** What a burst brings beyond this is left to the reconciler, which starts runs at Temporal's pace. */
-const startsAtOnce = 20;
-const starting = new Set<string>();
 
 /** The owner, if they are still a member and may still use the workflow. */
 export async function entitledOwnerOf(installation: InstallationRecord): Promise<Member | undefined> {
@@ -29,19 +25,12 @@ export function idempotencyKeyOf({ _id }: InstallationRecord, ...identity: unkno
 
 /** Once this returns, the run is in MongoDB and will be carried out, whether or not Temporal is up. */
 export async function startTriggeredRun(
-  { engine, log }: Pick<ApiServices, 'engine' | 'log'>,
+  services: Pick<ApiServices, 'engine' | 'log'>,
   installation: InstallationRecord,
   entered: Pick<NewRun, 'input' | 'fields' | 'files' | 'idempotencyKey'>,
 ): Promise<{ id: string; isNew: boolean }> {
   const { plan, version, viewers } = installation;
   const { run, isNew } = await createRun({ ...ownedBy(installation), plan, version, viewers, ...entered });
-  if (isNew && starting.size < startsAtOnce) {
-    starting.add(run._id);
-    inBackground(
-      log,
-      run._id,
-      engine.start(run).finally(() => starting.delete(run._id)),
-    );
-  }
+  if (isNew) launch(services, run);
   return { id: run._id, isNew };
 }

@@ -42,6 +42,8 @@ async function bundleWorkflows() {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(root, 'workflows/index.ts'),
     payloadConverterPath: join(root, 'workflows/payload-converter.ts'),
+    // Evaluated once and frozen, rather than once for every run.
+    preloadModules: ['without-stacks.ts', 'index.ts'].map((file) => join(root, 'workflows', file)),
     logger: new DefaultLogger('WARN'),
   });
   return code;

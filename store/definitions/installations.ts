@@ -9,6 +9,7 @@ import {
   unlessDuplicate,
   type Owned,
 } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 import { newId } from '../ids.ts';
 
 /** The secret part of an address. The hash finds it, and the sealed token shows it to its owner. */
@@ -66,6 +67,7 @@ const Installations = mongoose.model(
     },
     schemaOptions,
   )
+    .plugin(forgetOnChange)
     .index({ workflowId: 1 })
     .index({ owner: 1, workflow: 1 })
     .index({ 'addresses.webhook.hash': 1 }, { sparse: true })
@@ -83,17 +85,25 @@ export function findInstallation(workflowId: string, owner: string): Promise<Ins
   return findInstallationById(installationIdOf(workflowId, owner));
 }
 
-export function findInstallationById(id: string): Promise<InstallationRecord | null> {
-  return Installations.findOne({ _id: id, ...present }).lean();
-}
+export const findInstallationById = remembered((id: string): Promise<InstallationRecord | null> =>
+  Installations.findOne({ _id: id, ...present })
+    .lean()
+    .exec(),
+);
 
-export function findInstallationOf(owner: string, workflow: string): Promise<InstallationRecord | null> {
-  return Installations.findOne({ owner, workflow, ...present }).lean();
-}
+export const findInstallationOf = remembered(
+  (owner: string, workflow: string): Promise<InstallationRecord | null> =>
+    Installations.findOne({ owner, workflow, ...present })
+      .lean()
+      .exec(),
+);
 
-export function findInstallationAt(kind: AddressKind, hash: string): Promise<InstallationRecord | null> {
-  return Installations.findOne({ [`addresses.${kind}.hash`]: hash, ...present }).lean();
-}
+export const findInstallationAt = remembered(
+  (kind: AddressKind, hash: string): Promise<InstallationRecord | null> =>
+    Installations.findOne({ [`addresses.${kind}.hash`]: hash, ...present })
+      .lean()
+      .exec(),
+);
 
 export function listInstallations(owner: string, query: PageQuery): Promise<Page<InstallationRecord>> {
   const filter = { owner, workflow: { $gt: query.cursor ?? '' }, ...present };

@@ -3,6 +3,7 @@ import type { IntegrationView } from '../../schemas/definitions/integration.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { ownedBy, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 
 interface IntegrationRecord extends Owned {
   _id: string;
@@ -22,7 +23,9 @@ const Integrations = mongoose.model(
   new mongoose.Schema<IntegrationRecord>(
     { ...ownedPaths, key: required, definition: required, sealedAuth: required },
     schemaOptions,
-  ).index({ workspace: 1, key: 1 }),
+  )
+    .plugin(forgetOnChange)
+    .index({ workspace: 1, key: 1 }),
   'integrations',
 );
 
@@ -32,10 +35,12 @@ function definitionOf({ definition }: IntegrationRecord): IntegrationView {
   return parseJson(definition) as IntegrationView;
 }
 
-export async function findIntegration(workspace: string, key: string): Promise<SavedIntegration | null> {
-  const record = await Integrations.findById(idOf(workspace, key)).lean();
-  return record && { definition: definitionOf(record), sealedAuth: record.sealedAuth };
-}
+export const findIntegration = remembered(
+  async (workspace: string, key: string): Promise<SavedIntegration | null> => {
+    const record = await Integrations.findById(idOf(workspace, key)).lean();
+    return record && { definition: definitionOf(record), sealedAuth: record.sealedAuth };
+  },
+);
 
 export async function findIntegrationsOf(workspace: string): Promise<IntegrationView[]> {
   return (await Integrations.find({ workspace }).sort({ key: 1 }).lean()).map(definitionOf);

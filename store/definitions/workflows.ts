@@ -10,6 +10,7 @@ import {
   unlessDuplicate,
   type Owned,
 } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 
 interface Published {
   version: number;
@@ -32,13 +33,15 @@ const Workflows = mongoose.model(
   new mongoose.Schema<WorkflowRecord>(
     { ...ownedPaths, key: required, name: required, draft: required, published: Mixed },
     schemaOptions,
-  ).index({ workspace: 1, key: 1 }, { unique: true }),
+  )
+    .plugin(forgetOnChange)
+    .index({ workspace: 1, key: 1 }, { unique: true }),
   'workflows',
 );
 
-export function findWorkflow(workspace: string, key: string): Promise<WorkflowRecord | null> {
-  return Workflows.findOne({ workspace, key }).lean();
-}
+export const findWorkflow = remembered((workspace: string, key: string): Promise<WorkflowRecord | null> =>
+  Workflows.findOne({ workspace, key }).lean().exec(),
+);
 
 /** The workflows of a workspace that are the member's own, open to all, or shared under one of `names`. */
 export function listWorkflows(

@@ -1,5 +1,13 @@
 import mongoose from 'mongoose';
-import { Mixed, ownedBy, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import {
+  Mixed,
+  ownedBy,
+  ownedPaths,
+  provisionally,
+  required,
+  schemaOptions,
+  unlessDuplicate,
+} from '../database.ts';
 import { loadValue, storeValue, type RunOwned, type Stored } from './values.ts';
 
 type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure';
@@ -37,19 +45,28 @@ export async function recallUnder<T>(prefix: string, type: EntryType): Promise<M
   );
 }
 
+interface Shortcuts {
+  /** The entry is unlikely to exist, so the work begins without a look. */
+  isNew?: boolean;
+  isProvisional?: boolean;
+}
+
 /** Does the work unless its result is recorded. Of two that race, both get the one result that was stored. */
 export async function once<T>(
   holder: RunOwned,
   type: EntryType,
   key: string,
   work: () => Promise<T>,
+  { isNew, isProvisional }: Shortcuts = {},
 ): Promise<T> {
-  const recorded = await recall<T>(key);
+  const recorded = isNew ? undefined : await recall<T>(key);
   if (recorded !== undefined) return recorded;
   const result = await work();
   const content = await storeValue(result, holder);
   const entry = { _id: key, ...ownedBy(holder), run: holder.run, type, content, createdAt: new Date() };
-  const isFirst = await unlessDuplicate(Journal.insertMany([entry], { lean: true }));
+  const isFirst = await unlessDuplicate(
+    Journal.insertMany([entry], { lean: true, ...(isProvisional && provisionally) }),
+  );
   return isFirst ? result : once(holder, type, key, work);
 }
 

@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import mongoose from 'mongoose';
 import { isDuplicate, ownedBy, ownedPaths, schemaOptions, type Owned } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 import { findRunByIdempotencyKey, Runs, type RunRecord, type RunWithSteps } from './runs.ts';
 
 /** The highest number of a deleted run, which must not be given out again. */
@@ -8,9 +10,11 @@ const RetiredNumbers = mongoose.model(
   new mongoose.Schema<Owned & { _id: string; number: number }>(
     { ...ownedPaths, number: Number },
     schemaOptions,
-  ),
+  ).plugin(forgetOnChange),
   'retiredNumbers',
 );
+
+const findRetired = remembered((sequence: string) => RetiredNumbers.findById(sequence).lean().exec());
 
 type UnnumberedRun = Omit<RunWithSteps, 'number'>;
 
@@ -27,6 +31,9 @@ const runsPerInsert = 100;
 
 /** Those that arrive during an insert share the next one. Between processes the unique index decides. */
 const lines = new Map<string, InLine[]>();
+
+/** The number that this process gave last. If another has gone on since, the unique index says so. */
+const lastGiven = new LRUCache<string, number>({ max: 1000, ttl: 1000 });
 
 /**
  * Takes the next number and stores the run in one insert, so that no crash leaves a gap. Gives the
@@ -53,9 +60,11 @@ async function workOff(sequence: string, line: InLine[]): Promise<void> {
 
 /** Takes those that it has settled out of the line. The insert is ordered, so it stops at a duplicate. */
 async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]): Promise<void> {
-  const newest = await Runs.findOne({ workspace, workflow }, { number: 1 }).sort({ number: -1 }).lean();
-  const retired = await RetiredNumbers.findById(sequenceOf({ workspace, workflow })).lean();
-  const next = Math.max(newest?.number ?? 0, retired?.number ?? 0) + 1;
+  const sequence = sequenceOf({ workspace, workflow });
+  const newest = lastGiven.get(sequence) ?? (await newestNumber(workspace, workflow));
+  lastGiven.delete(sequence);
+  const retired = await findRetired(sequence);
+  const next = Math.max(newest, retired?.number ?? 0) + 1;
   const batch = line.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
   const inserted = await Runs.insertMany(batch, { lean: true, ordered: true }).then(
     () => batch.length,
@@ -65,11 +74,17 @@ async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]
       throw error;
     },
   );
+  if (inserted === batch.length) lastGiven.set(sequence, next + inserted - 1);
   const key = batch[inserted]?.idempotencyKey;
   const earlier = key && (await findRunByIdempotencyKey(key));
   for (const run of [...batch.slice(0, inserted), ...(earlier ? [earlier] : [])]) line.shift()?.resolve(run);
   // In the same tick, so that no newcomer joins a line that nobody works off.
-  if (line.length === 0) lines.delete(sequenceOf({ workspace, workflow }));
+  if (line.length === 0) lines.delete(sequence);
+}
+
+async function newestNumber(workspace: string, workflow: string): Promise<number> {
+  const newest = await Runs.findOne({ workspace, workflow }, { number: 1 }).sort({ number: -1 }).lean();
+  return newest?.number ?? 0;
 }
 
 export async function retireNumber(run: RunRecord): Promise<void> {

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import mongoose from 'mongoose';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
@@ -5,8 +6,17 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
-import { Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import {
+  Mixed,
+  ownedPaths,
+  provisionally,
+  readPage,
+  required,
+  schemaOptions,
+  type Owned,
+} from '../database.ts';
 import { observers } from '../observers.ts';
+import { ownChanges } from './own-changes.ts';
 import type { Stored } from './values.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
@@ -124,7 +134,6 @@ export interface RunRecord extends Owned {
   restored?: boolean;
   /** Its content is being removed. */
   deleted?: boolean;
-  lastClaim?: string;
   /** When the reconciler looks at the run, unless it moves before. */
   checkAt: Date | null;
   createdAt: Date;
@@ -173,7 +182,6 @@ const schema = new mongoose.Schema<RunWithSteps>(
     announce: Mixed,
     restored: Boolean,
     deleted: Boolean,
-    lastClaim: String,
     checkAt: Date,
     createdAt: Date,
     endedAt: Date,
@@ -231,23 +239,27 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
+/** So that no later change comes to the revision of a provisional one that a crash has undone. */
+const revisionLeap = () => randomInt(2 ** 20, 2 ** 32);
+
 /** The one way in which a run's state changes. Null if someone else changed it first. */
 export async function changeRun(
   run: RunRecord,
   change: RunChange,
   finished?: FinishedStep,
+  isProvisional = false,
 ): Promise<RunRecord | null> {
-  const after = await Runs.findOneAndUpdate(
+  const changed = await Runs.findOneAndUpdate(
     { _id: run._id, revision: run.revision },
     {
       $set: change,
-      $inc: { revision: 1, position: finished ? 1 : 0 },
+      $inc: { revision: isProvisional ? revisionLeap() : 1, position: finished ? 1 : 0 },
       ...(finished && { $push: { steps: finished } }),
     },
-    { returnDocument: 'after', projection: withoutSteps },
+    { returnDocument: 'after', projection: withoutSteps, ...(isProvisional && provisionally) },
   ).lean();
-  if (after) for (const observer of observers) observer.runChanged({ before: run, after, finished });
-  return after;
+  if (changed) ownChanges.emit('run', changed._id, changed.status);
+  return changed;
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {

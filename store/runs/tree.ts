@@ -1,5 +1,5 @@
 import type { FileRef } from '../../schemas/definitions/fields.ts';
-import type { RunStatus } from '../../schemas/runs/run.ts';
+import { hasEnded, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Owned } from '../database.ts';
 import { isOpen, present, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
@@ -12,18 +12,16 @@ export async function isLineOpen(run: RunRecord): Promise<boolean> {
   return (await Runs.countDocuments({ _id: { $in: line }, ...isOpen })) === line.length;
 }
 
-/**
- * False if the run or an ancestor has ended. A write and not a read, so that it is ordered against a
- * cancel even across a failover.
- */
-export async function noteClaim(run: RunRecord, claim: string): Promise<boolean> {
+/** False if the run or an ancestor has ended, or if the record is not at the visit that `run` is at. */
+export async function isOpenAtVisit(run: RunRecord): Promise<boolean> {
   const line = lineOf(run);
-  const filter = { _id: { $in: line }, ...isOpen };
-  // Only a change of one document is repeated by the driver after a broken connection.
-  const noted = run.parent
-    ? Runs.updateMany(filter, { lastClaim: claim })
-    : Runs.updateOne(filter, { lastClaim: claim });
-  return (await noted).matchedCount === line.length;
+  const found = await Runs.find(
+    { _id: run.parent ? { $in: line } : run._id },
+    { status: 1, current: 1 },
+  ).lean();
+  const startedAt = found.find(({ _id }) => _id === run._id)?.current.startedAt;
+  const open = found.filter(({ status }) => !hasEnded(status));
+  return open.length === line.length && startedAt?.getTime() === run.current.startedAt.getTime();
 }
 
 /** Gives a file to the run and to those above it, which may get it as output. False if one has ended or is full. */

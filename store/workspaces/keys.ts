@@ -1,6 +1,7 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 
 export interface KeyRecord extends Owned {
   _id: string;
@@ -29,6 +30,7 @@ const Keys = mongoose.model(
     },
     schemaOptions,
   )
+    .plugin(forgetOnChange)
     .index({ hash: 1 })
     .index({ workspace: 1, owner: 1 }),
   'keys',
@@ -36,9 +38,11 @@ const Keys = mongoose.model(
 
 const inForce = { revoked: { $ne: true } };
 
-export function findKeyByHash(hash: string): Promise<KeyRecord | null> {
-  return Keys.findOne({ hash, ...inForce }).lean();
-}
+export const findKeyByHash = remembered((hash: string): Promise<KeyRecord | null> =>
+  Keys.findOne({ hash, ...inForce })
+    .lean()
+    .exec(),
+);
 
 export function findKey(workspace: string, id: string): Promise<KeyRecord | null> {
   return Keys.findOne({ _id: id, workspace, ...inForce }).lean();

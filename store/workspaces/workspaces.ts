@@ -2,6 +2,7 @@ import mongoose from 'mongoose';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
 import { Mixed, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import { forgetOnChange, remembered } from '../sole-use.ts';
 
 export type MemberRecord = Omit<Member, 'workspace'>;
 
@@ -36,6 +37,7 @@ export const Workspaces = mongoose.model(
     },
     schemaOptions,
   )
+    .plugin(forgetOnChange)
     .index({ first: 1 }, { unique: true, sparse: true })
     .index({ account: 1 }, { unique: true, sparse: true })
     .index({ 'settings.embeddingModel': 1 }, { sparse: true })
@@ -57,8 +59,10 @@ export function insertWorkspace(workspace: WorkspaceRecord): Promise<boolean> {
   return unlessDuplicate(Workspaces.create(workspace));
 }
 
+export const findWorkspace = remembered((id: string) => Workspaces.findById(id).lean().exec());
+
 export async function loadWorkspace(id: string): Promise<WorkspaceRecord> {
-  const workspace = await Workspaces.findById(id).lean();
+  const workspace = await findWorkspace(id);
   if (!workspace) throw new Error(`The workspace ${id} does not exist.`);
   return workspace;
 }

@@ -1,0 +1,32 @@
+import { LRUCache } from 'lru-cache';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { StepKey } from '../../schemas/runs/execution.ts';
+import { own } from '../../schemas/json.ts';
+import { ownChanges } from '../../store/runs/own-changes.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+
+/**
+ * Whether the step can rest on a record that was not read just now, and is not yet on disk. It leaves nothing
+ * behind but reads, its own end, and a write, which checks the record after its claim.
+ */
+export function isPlainStep({ workflow, tools }: Plan, id: string | null): boolean {
+  const step = workflow.steps.find((each) => each.id === id);
+  if (step?.kind !== 'action')
+    return step?.kind === 'condition' || step?.kind === 'set' || step?.kind === 'output';
+  return !(step.approval ?? !own(tools, step.tool)?.readOnly);
+}
+
+/** The time bounds how long another process's cancel can go unseen by a read. */
+const records = new LRUCache<string, RunRecord>({ max: 1000, ttl: 500 });
+ownChanges.on('run', (id) => records.delete(id));
+
+/** Spares the step that the run has just entered its reads, if it comes to this process at once. */
+export function handOver(run: RunRecord, plan: Plan): void {
+  if (isPlainStep(plan, run.current.step)) records.set(run._id, run);
+}
+
+export function takeOver({ run: id, attempt, position }: StepKey): RunRecord | undefined {
+  const run = records.get(id);
+  records.delete(id);
+  return run?.attempt === attempt && run.position === position ? run : undefined;
+}

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import mongoose from 'mongoose';
+import { required, schemaOptions } from './database.ts';
+import { sharedReads } from './shared-reads.ts';
+
+// Keys, members, workflows, installations and integrations are read several times for every run. A process
+// that is the database's only user sees each change of them, and so can remember them without being stale.
+
+/** How long a look at the mark holds, and so how long a second process waits after setting it. */
+const leaseMs = 1000;
+
+const Sharing = mongoose.model(
+  'Sharing',
+  new mongoose.Schema<{ _id: string; since: Date }>({ _id: required, since: Date }, schemaOptions),
+  'sharing',
+);
+
+const memory = new LRUCache<string, Promise<unknown>>({ max: 1000 });
+let mayBeSole = false;
+let soleUntil = 0;
+let kinds = 0;
+
+/** For the process that runs the embedded server. */
+export function assumeSoleUse(): void {
+  mayBeSole = true;
+}
+
+/** For every other process, before it serves. The mark stays for good. */
+export async function markAsShared(): Promise<void> {
+  const { since } = await Sharing.findOneAndUpdate(
+    { _id: 'shared' },
+    { $setOnInsert: { since: new Date() } },
+    { upsert: true, returnDocument: 'after' },
+  ).lean();
+  await sleep(Math.min(Math.max(since.getTime() + leaseMs - Date.now(), 0), leaseMs));
+}
+
+const renewLease = sharedReads(async () => {
+  if (performance.now() < soleUntil) return;
+  const askedAt = performance.now();
+  if (await Sharing.exists({ _id: 'shared' })) mayBeSole = false;
+  else soleUntil = askedAt + leaseMs;
+  memory.clear();
+});
+
+/** A read of a collection whose schema has `forgetOnChange`. Callers share the result, and must not change it. */
+export function remembered<Key extends string[], T>(read: (...key: Key) => Promise<T>) {
+  const readShared = sharedReads(read);
+  const kind = ++kinds;
+  return async (...key: Key): Promise<T> => {
+    if (mayBeSole && performance.now() >= soleUntil) await renewLease();
+    if (performance.now() >= soleUntil) return readShared(...key);
+    const name = JSON.stringify([kind, key]);
+    const known = memory.get(name) as Promise<T> | undefined;
+    if (known) return known;
+    const reading = readShared(...key);
+    memory.set(name, reading);
+    reading.catch(() => memory.delete(name));
+    return reading;
+  };
+}
+
+const everyWrite = /update|replace|delete|save|insert|bulk/i;
+
+/** A schema's plugin. A write that failed may have been made, so it counts too. */
+export function forgetOnChange(schema: mongoose.Schema): void {
+  schema.post(everyWrite, () => memory.clear());
+  schema.post(everyWrite, { errorHandler: true }, () => memory.clear());
+}
