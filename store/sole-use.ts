@@ -61,9 +61,9 @@ export function remembered<Key extends string[], T>(read: (...key: Key) => Promi
   };
 }
 
-const everyWrite = /update|replace|delete|save|insert|bulk/i;
+const everyWrite = /update|replace|delete|save/i;
 
-/** A schema's plugin. A write that failed may have been made, so it counts too. */
+/** A schema's plugin, which does not see `insertMany` and `bulkWrite`. A write that failed may have been made, so it counts too. */
 export function forgetOnChange(schema: mongoose.Schema): void {
   schema.post(everyWrite, () => memory.clear());
   schema.post(everyWrite, { errorHandler: true }, () => memory.clear());

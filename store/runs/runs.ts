@@ -145,6 +145,7 @@ export interface RunWithSteps extends RunRecord {
 }
 
 const exists = { $exists: true };
+const ifViewed = { partialFilterExpression: { viewers: { $gt: '' } } };
 
 const schema = new mongoose.Schema<RunWithSteps>(
   {
@@ -193,7 +194,11 @@ const schema = new mongoose.Schema<RunWithSteps>(
   .index({ owner: 1, _id: -1 })
   .index({ owner: 1, workflow: 1, _id: -1 })
   .index({ owner: 1, status: 1, _id: -1 })
+  .index({ owner: 1, workflow: 1, status: 1, _id: -1 })
   .index({ viewers: 1, _id: -1 })
+  .index({ viewers: 1, workflow: 1, _id: -1 }, ifViewed)
+  .index({ viewers: 1, status: 1, _id: -1 }, ifViewed)
+  .index({ viewers: 1, workflow: 1, status: 1, _id: -1 }, ifViewed)
   .index({ 'waiting.deciders': 1, _id: 1 }, { partialFilterExpression: { 'waiting.deciders': exists } })
   .index({ 'files.id': 1 }, { sparse: true })
   .index({ 'parent.run': 1, _id: 1 }, { partialFilterExpression: { 'parent.run': exists } })

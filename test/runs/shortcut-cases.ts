@@ -1,0 +1,101 @@
+import { expect, test } from '@jest/globals';
+import { eventually } from '../support/eventually.ts';
+import { freePort, ProductProcess } from '../support/instance.ts';
+import { Client } from '../support/client.ts';
+import { useErpTools, type World } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
+
+const tools = {
+  gate: { method: 'GET', path: '/gate', readOnly: true },
+  price: { method: 'GET', path: '/price', readOnly: true },
+  order: { method: 'POST', path: '/orders' },
+};
+const gate = { id: 'gate', kind: 'action', tool: 'erp.gate', next: 'price' };
+const price = {
+  id: 'price',
+  kind: 'action',
+  tool: 'erp.price',
+  fills: { price: '{{ result.id }}' },
+  next: 'order',
+};
+const order = {
+  id: 'order',
+  kind: 'action',
+  tool: 'erp.order',
+  input: { price: '{{ price }}' },
+  approval: false,
+};
+
+export function shortcutCases(world: World): void {
+  useErpTools(world, tools);
+  const prices = () => world.erp.received('/orders').map(({ json }) => json?.price);
+
+  /** Starts a run, and gives what takes its record back to the first step, as a crash of MongoDB could. */
+  async function startUndoable(...steps: object[]) {
+    let open = () => undefined as void;
+    const opened = new Promise<void>((resolve) => (open = resolve));
+    world.erp.on('/gate', () => opened.then(() => ({})));
+    const run = await world.api.start(await world.api.deploy({ steps: [gate, ...steps] }));
+    await eventually('the first read', () => world.erp.received('/gate').length);
+    const filter = { _id: run.id };
+    const early = await inDatabase(world.instance, (db) =>
+      db.collection<typeof filter>('runs').findOne(filter),
+    );
+    open();
+    const undo = () =>
+      inDatabase(world.instance, async (db) => {
+        await db.collection('journal').deleteMany({ run: run.id });
+        await db.collection<typeof filter>('runs').replaceOne(filter, { ...early });
+      });
+    return { run, undo };
+  }
+
+  test('steps that a crash of MongoDB undid are done anew, and the write has only the new values', async () => {
+    const recheck = { id: 'recheck', kind: 'action', tool: 'erp.price', next: 'order' };
+    let undoing: Promise<() => Promise<void>> | undefined = undefined;
+    world.erp.on('/price', async (_request, count) => {
+      if (count === 2) await (await undoing)?.();
+      return { body: { id: count } };
+    });
+    const started = startUndoable({ ...price, next: 'recheck' }, recheck, order);
+    undoing = started.then(({ undo }) => undo);
+    await world.api.until((await started).run, 'completed');
+    expect(prices()).toEqual([3]);
+  });
+
+  test('a claim that the service turned away takes the new values of steps that were undone', async () => {
+    let undoing: Promise<() => Promise<void>> | undefined = undefined;
+    world.erp.on('/orders', async (_request, count) => {
+      if (count === 1) await (await undoing)?.();
+      return { status: count === 1 ? 429 : 200 };
+    });
+    const started = startUndoable(price, order);
+    undoing = started.then(({ undo }) => undo);
+    await world.api.until((await started).run, 'completed');
+    expect(prices()).toEqual(['R-1', 'R-2']);
+  });
+
+  test('a change through a second process holds in the first at once', async () => {
+    const { instance, api } = world;
+    const port = String(await freePort());
+    const second = new ProductProcess(['api'], {
+      ...instance.environment,
+      PORT: port,
+      MONGODB_URI: instance.mongoUri,
+      TEMPORAL_ADDRESS: `127.0.0.1:${instance.servers.temporal.port}`,
+    });
+    try {
+      await second.ready();
+      const elsewhere = new Client(`http://127.0.0.1:${port}`, api.key);
+      for (let round = 0; round < 3; round++) {
+        const { id, key } = await api.ok('POST', '/keys', { name: 'Brief' });
+        const statusNow = async () => (await new Client(api.url, key).request('GET', '/me')).status;
+        expect(await statusNow()).toBe(200);
+        await elsewhere.ok('DELETE', `/keys/${id}`);
+        expect(await statusNow()).toBe(401);
+      }
+    } finally {
+      await second.end();
+    }
+  });
+}
