@@ -100,3 +100,8 @@ export const visitorRoute = routesFor(true, async ({ services, request, response
 export function successStatus({ status, answer, streams }: RouteInfo): number {
   return status ?? (answer || streams ? 200 : 204);
 }
+
+/** The `rawBody` of a definition. */
+export function yamlOrJson(schema: z.ZodType): Record<string, z.ZodType> {
+  return { 'application/yaml': schema, 'application/json': schema };
+}

@@ -2,7 +2,7 @@ import { deleteAgent, getAgent, getAgents, putAgent } from '../../domain/agents/
 import { Agent, AgentSummary, AgentView } from '../../schemas/agents/agent.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readDefinitionText } from '../bodies.ts';
-import { route } from '../route.ts';
+import { route, yamlOrJson } from '../route.ts';
 
 export const agentRoutes = [
   route(
@@ -20,7 +20,7 @@ export const agentRoutes = [
       method: 'put',
       path: '/agents/{key}',
       summary: 'Save an agent',
-      rawBody: { 'application/yaml': Agent, 'application/json': Agent },
+      rawBody: yamlOrJson(Agent),
       answer: AgentView,
     },
     async ({ services, member, params, request, response }) =>

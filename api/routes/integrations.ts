@@ -9,7 +9,7 @@ import { Integration, IntegrationView } from '../../schemas/definitions/integrat
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readDefinitionText } from '../bodies.ts';
-import { route } from '../route.ts';
+import { route, yamlOrJson } from '../route.ts';
 
 export const integrationRoutes = [
   route(
@@ -27,7 +27,7 @@ export const integrationRoutes = [
       method: 'put',
       path: '/integrations/{key}',
       summary: 'Save an HTTP integration; its secrets never come back',
-      rawBody: { 'application/yaml': Integration, 'application/json': Integration },
+      rawBody: yamlOrJson(Integration),
       answer: IntegrationView,
     },
     async ({ services, member, params, request, response }) =>

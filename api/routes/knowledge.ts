@@ -26,9 +26,7 @@ import { KnowledgeEntry, KnowledgeView } from '../../schemas/knowledge/global.ts
 import { Skill, SkillImportQuery, SkillSummary, SkillView } from '../../schemas/knowledge/skills.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readDefinitionText } from '../bodies.ts';
-import { route } from '../route.ts';
-
-const yamlOrJson = (schema: z.ZodType) => ({ 'application/yaml': schema, 'application/json': schema });
+import { route, yamlOrJson } from '../route.ts';
 
 export const skillRoutes = [
   route(

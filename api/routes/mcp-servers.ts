@@ -9,7 +9,7 @@ import { getMcpTools, reviewMcpTool } from '../../domain/mcp/tools.ts';
 import { McpReview, McpServer, McpServerView, McpToolView } from '../../schemas/definitions/mcp.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readDefinitionText } from '../bodies.ts';
-import { route } from '../route.ts';
+import { route, yamlOrJson } from '../route.ts';
 
 export const mcpServerRoutes = [
   route(
@@ -27,7 +27,7 @@ export const mcpServerRoutes = [
       method: 'put',
       path: '/mcp-servers/{key}',
       summary: 'Save an MCP server and fetch its tools; its secrets never come back',
-      rawBody: { 'application/yaml': McpServer, 'application/json': McpServer },
+      rawBody: yamlOrJson(McpServer),
       answer: McpServerView,
     },
     async ({ services, member, params, request, response }) =>

@@ -26,7 +26,7 @@ import { Workflow } from '../../schemas/definitions/workflow.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { ScheduleTimes, TimesQuery } from '../../schemas/triggers/times.ts';
 import { readDefinitionText } from '../bodies.ts';
-import { route } from '../route.ts';
+import { route, yamlOrJson } from '../route.ts';
 
 export const workflowRoutes = [
   route(
@@ -45,7 +45,7 @@ export const workflowRoutes = [
       path: '/workflows/{key}',
       summary: 'Save a draft, even an unfinished one, and get its problems',
       query: RevisionQuery,
-      rawBody: { 'application/yaml': Workflow, 'application/json': Workflow },
+      rawBody: yamlOrJson(Workflow),
       answer: Draft,
     },
     async ({ services, member, params, query, request, response }) =>

@@ -1,17 +1,15 @@
 import type { Auth } from '../../schemas/definitions/integration.ts';
 import type { HttpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
-import { findConnectionsAt } from '../../store/connections/connections.ts';
-import { ownedBy } from '../../store/database.ts';
 import { findInstallationOf } from '../../store/definitions/installations.ts';
 import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
-import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findRoot } from '../../store/runs/tree.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { Account } from '../../tools/service.ts';
 import type { ToolContext } from '../../tools/tool.ts';
 import { withAccount } from '../connections/accounts.ts';
-import { chooseConnection } from '../connections/choice.ts';
+import { chooseConnection, operatorsAccountFor } from '../connections/choice.ts';
 import { hostingOf } from '../connections/connections.ts';
 import { NeedsConnection, noAccount } from '../connections/credentials.ts';
 import { findProvider } from '../connections/providers.ts';
@@ -96,11 +94,6 @@ export async function permit<T>(
   }
 }
 
-async function rootOf(run: RunRecord): Promise<RunRecord> {
-  const root = run.parent?.ancestors.at(-1);
-  return (root === undefined ? null : await findRun(root)) ?? run;
-}
-
 /** Children and test runs use the connections of the owner's installation too. */
 async function atService<T>(
   services: WorkerServices,
@@ -114,18 +107,10 @@ async function atService<T>(
   const { baseUrl, hosting } = provider;
   if (hosting !== 'connection') await requireResidency(step, tool.name, hosting);
   if (!provider.connect) return work({ account: noAccount, baseUrl });
-  if (
-    run.chat &&
-    key === 'tavily' &&
-    services.searchKey &&
-    (await findConnectionsAt(ownedBy(run), key)).length === 0
-  )
-    return work({
-      account: { fields: { apiKey: services.searchKey }, secrets: [services.searchKey] },
-      baseUrl,
-    });
+  const lent = run.chat && (await operatorsAccountFor(services, run, key));
+  if (lent) return work({ account: lent, baseUrl });
   try {
-    const root = await rootOf(run);
+    const root = (await findRoot(run)) ?? run;
     const installation = await findInstallationOf(run.owner, root.workflow);
     const connection = await chooseConnection(
       run,

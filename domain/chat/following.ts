@@ -3,6 +3,7 @@ import type { Conversation, ConversationEvent } from '../../schemas/chat/convers
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findRoot } from '../../store/runs/tree.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { notFound } from '../errors.ts';
 import { waitFor } from '../runs/decisions.ts';
@@ -97,7 +98,7 @@ export async function awaitCard(
   const rest = () => ({ seconds: Math.max(deadline - Date.now(), 0) / 1000, stop });
   const card = isOwnCard(id) ? await ownCard(member, id) : undefined;
   const run = card ? await findRun((card.start && card.result) ?? card.run) : (await waitFor(member, id)).run;
-  const root = run?.parent ? await findRun(run.parent.ancestors.at(-1) ?? '') : run;
+  const root = run && (await findRoot(run));
   const reply = root?.awaitedBy ? await findRun(root.awaitedBy) : root;
   if (root && !root.chat) await awaitRunIfVisible(services, member, root._id, rest());
   // A named approver does not see the conversation.

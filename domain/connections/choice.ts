@@ -1,9 +1,11 @@
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { own } from '../../schemas/json.ts';
 import { findConnectionsAt, type ConnectionRecord } from '../../store/connections/connections.ts';
-import type { Owned } from '../../store/database.ts';
+import { ownedBy, type Owned } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findEvent } from '../../tools/catalog.ts';
+import type { Account } from '../../tools/service.ts';
+import type { ApiServices } from '../services.ts';
 import { NeedsConnection } from './credentials.ts';
 
 /**
@@ -31,6 +33,17 @@ export async function chooseConnection(
       `The connection "${key ?? service}" is missing. Make it with "stellwerk connect ${command}"`,
     )
   );
+}
+
+/** In a chat, the operator's search key stands in for a member who has connected none. */
+export async function operatorsAccountFor(
+  { searchKey }: Pick<ApiServices, 'searchKey'>,
+  holder: Owned,
+  service: string,
+): Promise<Account | undefined> {
+  if (service !== 'tavily' || !searchKey || (await findConnectionsAt(ownedBy(holder), service)).length > 0)
+    return undefined;
+  return { fields: { apiKey: searchKey }, secrets: [searchKey] };
 }
 
 /** The services at which a plan needs a connection: for its trigger, its tools, and all that it calls. */

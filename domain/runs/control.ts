@@ -5,7 +5,7 @@ import type { Outcome } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findWaitingBelow } from '../../store/runs/tree.ts';
+import { findWaitingBelow, rootOf } from '../../store/runs/tree.ts';
 import { markAncestorsRunning } from '../children/parents.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
@@ -24,10 +24,6 @@ export async function ownRun(member: Member, id: string): Promise<RunRecord> {
 }
 
 /** For a child, the run at the top. Otherwise the run itself. */
-export function rootOf({ _id, parent }: RunRecord): string {
-  return parent?.ancestors.at(-1) ?? _id;
-}
-
 /** The run if it is interrupted itself, or else those below it that wait for a person. */
 function interruptedIn(run: RunRecord): Promise<RunRecord[]> {
   if (run.waiting?.type === 'interruption') return Promise.resolve([run]);

@@ -8,7 +8,7 @@ import { idsOfGraves, insertGrave } from '../../store/runs/graves.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumber } from '../../store/runs/numbers.ts';
 import { changeRun, isFileInUse, removeRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findDescendants } from '../../store/runs/tree.ts';
+import { findDescendants, rootOf } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
@@ -16,7 +16,7 @@ import { reportRest } from '../children/parents.ts';
 import { Refusal } from '../errors.ts';
 import { forgetRehearsed } from '../rehearsals/deletion.ts';
 import { audited } from '../workspaces/audit.ts';
-import { ownRun, rootOf } from './control.ts';
+import { ownRun } from './control.ts';
 import { checkLater } from './follow-up.ts';
 import { stopDescendants } from './stopping.ts';
 

@@ -1,11 +1,17 @@
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { hasEnded, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Owned } from '../database.ts';
-import { isOpen, present, Runs, withoutSteps, type RunRecord } from './runs.ts';
+import { findRun, isOpen, present, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
 // Queries over a run together with the runs above and below it.
 
 export const lineOf = ({ _id, parent }: RunRecord): string[] => [_id, ...(parent?.ancestors ?? [])];
+
+export const rootOf = ({ _id, parent }: RunRecord): string => parent?.ancestors.at(-1) ?? _id;
+
+export async function findRoot(run: RunRecord): Promise<RunRecord | null> {
+  return run.parent ? findRun(rootOf(run)) : run;
+}
 
 export async function isLineOpen(run: RunRecord): Promise<boolean> {
   const line = lineOf(run);
