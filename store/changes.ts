@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunStatus } from '../schemas/runs/run.ts';
 import { Conversations } from './chat/conversations.ts';
 import { database } from './database.ts';
-import { ownChanges } from './runs/own-changes.ts';
+import { observers } from './observers.ts';
 import { Runs } from './runs/runs.ts';
 
 const reopenDelayMs = 500;
@@ -16,13 +15,12 @@ const isAtWork = (status: unknown) => status === 'queued' || status === 'running
 /** Tells listeners when a run or a conversation changed, in whichever process. One change stream serves them all. */
 export class Changes {
   private readonly listeners = new Map<string, Set<Listener>>();
-  private readonly onOwnChange = (id: string, status: RunStatus) => this.notify(id, isAtWork(status));
   private stream?: { close(): Promise<void> };
   private closed = false;
 
   /** @param hasWorker Most changes are then this process's own, and the stream can be read in larger batches. */
   constructor(private readonly hasWorker: boolean) {
-    ownChanges.on('run', this.onOwnChange);
+    observers.push({ runChanged: ({ after }) => this.notify(after._id, isAtWork(after.status)) });
     void this.follow();
   }
 
@@ -37,7 +35,6 @@ export class Changes {
 
   async close(): Promise<void> {
     this.closed = true;
-    ownChanges.off('run', this.onOwnChange);
     await this.stream?.close();
   }
 

@@ -24,5 +24,5 @@ export interface Observer {
   callEnded?(call: ObservedCall): void;
 }
 
-/** Logs, metrics and traces. They are called in the middle of a run's work, so none may throw or wait. */
+/** Held answers, logs, metrics and traces. They are called in the middle of a run's work, so none may throw or wait. */
 export const observers: Observer[] = [];

@@ -11,7 +11,7 @@ import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
 import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
-import { handOver, isPlainStep } from './handover.ts';
+import { handOver } from './handover.ts';
 
 /** The step cannot be done. The message is for the run's owner. */
 export class StepFailure extends Error {}
@@ -86,12 +86,11 @@ export class ActiveStep {
     };
   }
 
-  async change(change: RunChange, finished?: FinishedStep): Promise<void> {
+  /** @param isProvisional Nothing is harmed if a crash of MongoDB undoes it. */
+  async change(change: RunChange, finished?: FinishedStep, isProvisional = false): Promise<void> {
     const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
     const isAwaited = this.run.parent ?? (change.endedAt && this.run.awaitedBy);
     const forParent = rests && isAwaited ? { checkAt: checkSoon() } : {};
-    const isProvisional =
-      change.status === 'running' && isPlainStep(this.plan, (change.current ?? this.run.current).step);
     const changed = await changeRun(
       this.run,
       { checkAt: checkLater(), ...change, ...forParent },
@@ -101,6 +100,6 @@ export class ActiveStep {
     if (!changed) throw new Superseded();
     this.run = changed;
     this.cameToRest ||= rests;
-    if (finished && change.status === 'running') handOver(changed, this.plan);
+    if (finished && isProvisional) handOver(changed, this.plan);
   }
 }

@@ -8,6 +8,7 @@ import { responseAfter } from '../children/responses.ts';
 import type { ActiveStep } from './active-step.ts';
 import { storeFields, withoutValues } from './fields.ts';
 import { announceNow } from './follow-up.ts';
+import { isPlainStep } from './handover.ts';
 
 const longestMessage = 2000;
 /** A loop can record thousands of failures in one document. */
@@ -57,7 +58,11 @@ export async function finishStep(step: ActiveStep, result: StepResult): Promise<
   }
   const response = await responseAfter(step, result);
   if (response) change.response = response;
-  await step.change(change, { ...finishedStep(step.run, status, error), next });
+  await step.change(
+    change,
+    { ...finishedStep(step.run, status, error), next },
+    next !== undefined && isPlainStep(step.plan, next),
+  );
   return next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next };
 }
 

@@ -65,7 +65,8 @@ export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | M
     return { type: 'ended', status: 'failed' };
   }
   if (run.decided) await recordOutcome(run.decided.id, run.decided.outcome);
-  if (run.decided || run.status === 'queued') await step.change({ status: 'running', decided: null });
+  if (run.decided || run.status === 'queued')
+    await step.change({ status: 'running', decided: null }, undefined, true);
   try {
     return await work(step);
   } catch (error) {

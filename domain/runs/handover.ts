@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { StepKey } from '../../schemas/runs/execution.ts';
 import { own } from '../../schemas/json.ts';
-import { ownChanges } from '../../store/runs/own-changes.ts';
+import { observers } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 
 /**
@@ -18,7 +18,7 @@ export function isPlainStep({ workflow, tools }: Plan, id: string | null): boole
 
 /** The time bounds how long another process's cancel can go unseen by a read. */
 const records = new LRUCache<string, RunRecord>({ max: 1000, ttl: 500 });
-ownChanges.on('run', (id) => records.delete(id));
+observers.push({ runChanged: ({ after }) => records.delete(after._id) });
 
 /** Spares the step that the run has just entered its reads, if it comes to this process at once. */
 export function handOver(run: RunRecord, plan: Plan): void {

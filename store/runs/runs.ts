@@ -16,7 +16,6 @@ import {
   type Owned,
 } from '../database.ts';
 import { observers } from '../observers.ts';
-import { ownChanges } from './own-changes.ts';
 import type { Stored } from './values.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
@@ -254,7 +253,7 @@ export async function changeRun(
   finished?: FinishedStep,
   isProvisional = false,
 ): Promise<RunRecord | null> {
-  const changed = await Runs.findOneAndUpdate(
+  const after = await Runs.findOneAndUpdate(
     { _id: run._id, revision: run.revision },
     {
       $set: change,
@@ -263,8 +262,8 @@ export async function changeRun(
     },
     { returnDocument: 'after', projection: withoutSteps, ...(isProvisional && provisionally) },
   ).lean();
-  if (changed) ownChanges.emit('run', changed._id, changed.status);
-  return changed;
+  if (after) for (const observer of observers) observer.runChanged({ before: run, after, finished });
+  return after;
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
 import { freePort, ProductProcess } from '../support/instance.ts';
@@ -81,6 +83,7 @@ export function shortcutCases(world: World): void {
     const second = new ProductProcess(['api'], {
       ...instance.environment,
       PORT: port,
+      STELLWERK_SECRET: readFileSync(join(instance.environment.STELLWERK_DATA, 'secret.key'), 'utf8').trim(),
       MONGODB_URI: instance.mongoUri,
       TEMPORAL_ADDRESS: `127.0.0.1:${instance.servers.temporal.port}`,
     });
