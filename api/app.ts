@@ -6,6 +6,7 @@ import type { ApiServices } from '../domain/services.ts';
 import { sendJson } from './bodies.ts';
 import { oauthCallback } from './connections/callback.ts';
 import { answerErrors, sendProblem } from './errors.ts';
+import { mcpEndpoint } from './mcp/endpoint.ts';
 import { msTeamsMessages } from './msteams/messages.ts';
 import { pages } from './pages/index.ts';
 import { pageHandler } from './pages/page.ts';
@@ -72,6 +73,7 @@ export function createApp(
         else response.json({ status: 'ready' });
       })
       .use(base, api, reference(base))
+      .use(mcpEndpoint(services, shutdown, count))
       .use(msTeamsMessages(services, count))
       .use(webhooks(services, shutdown), publicForms(services), oauthCallback(services), site)
       .use(({ method, path }, response) => {

@@ -30,9 +30,20 @@ export function visitorOf(services: ApiServices, request: Request, response: Res
   };
 }
 
+const keyIn = (request: Request) => /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1];
+
+/** A browser's session does not count here. */
+export async function mcpCallerOf(services: ApiServices, request: Request): Promise<Member> {
+  refuseOtherSites(services, request);
+  const key = keyIn(request);
+  if (key === undefined)
+    throw new Refusal('unauthenticated', 'Send an API key as "Authorization: Bearer KEY".');
+  return authenticate(key, 'mcp');
+}
+
 /** The member for whom a key or a session acts. */
 export async function callerOf(services: ApiServices, request: Request, response: Response): Promise<Member> {
-  const key = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1];
+  const key = keyIn(request);
   const workspace = request.get(workspaceHeader);
   if (key !== undefined) {
     const member = await authenticate(key);

@@ -15,6 +15,7 @@ const statusOf: Record<Refusal['kind'], number> = {
   unsupported: 415,
   invalid: 422,
   too_many: 429,
+  model_failed: 502,
 };
 
 export function sendProblem(

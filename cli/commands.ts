@@ -13,6 +13,8 @@ const load = {
   export: () => import('./definitions/export.ts'),
   openapi: () => import('./definitions/openapi.ts'),
   mcp: () => import('./definitions/mcp.ts'),
+  mcpTools: () => import('./definitions/mcp-tools.ts'),
+  draft: () => import('./definitions/draft.ts'),
   installation: () => import('./definitions/installation.ts'),
   connections: () => import('./connections.ts'),
   start: () => import('./runs/start.ts'),
@@ -36,6 +38,23 @@ function addDefinitionCommands(program: Command): void {
     'Save, publish and install what changed in files or folders',
     'apply examples/invoice-register.yaml',
   ).action(client(load.apply, 'apply'));
+  define(
+    program,
+    'draft <key> <description...>',
+    'Have a model write or change a draft; it publishes nothing',
+    'draft invoices "When an invoice arrives by mail, read it, and over 1,000 euros ask me before booking"',
+    'draft invoices "Also tell Slack" --from invoices.yaml --out changed.yaml',
+  )
+    .option('--from <file>', 'change this file, and not the saved draft')
+    .option('--out <file>', 'write the YAML to this new file')
+    .option('--save', 'save it as the draft without asking')
+    .option('--model <model>', "in place of the workspace's default")
+    .addHelpText(
+      'after',
+      '\nIts quality is unmeasured, since no capable model has been tried. Read what it writes.',
+    )
+    .addHelpText('after', 'Exit code: 1 if problems remain.')
+    .action(client(load.draft, 'draft'));
   define(
     program,
     'export [key...]',
@@ -69,6 +88,9 @@ function addDefinitionCommands(program: Command): void {
     .addOption(new Option('--refresh', 'ask the server for its tools again').conflicts('remove'))
     .option('--remove', 'delete the server with its reviews')
     .action(client(load.mcp, 'mcp'));
+  define(program, 'mcp-tools', 'Show which of your workflows an MCP client can start', 'mcp-tools').action(
+    client(load.mcpTools, 'mcpTools'),
+  );
   define(
     program,
     'review <tool> <fingerprint>',

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile, stat, writeFile } from 'node:fs/promises';
 import { describeBytes } from '../schemas/limits.ts';
 import { codeOf, messageOf } from '../workers/embedded/errors.ts';
 import { Failure } from './failure.ts';
@@ -31,5 +31,16 @@ export async function readText(file: string, mostBytes: number): Promise<string>
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Failure(`"${file}" is not UTF-8 text. Save it with the encoding UTF-8.`);
+  }
+}
+
+/** A file that is there has often been edited by hand. */
+export async function writeNew(file: string, text: string): Promise<void> {
+  try {
+    await writeFile(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw codeOf(error) === 'EEXIST'
+      ? new Failure(`"${file}" exists already. Remove it, or name another file.`)
+      : fileFailure(file, error);
   }
 }

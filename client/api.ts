@@ -37,6 +37,10 @@ export function route(texts: TemplateStringsArray, ...parts: string[]): string {
 export class Api {
   constructor(private readonly server: Server) {}
 
+  get url(): string {
+    return this.server.url;
+  }
+
   get<S extends z.ZodType>(path: string, answer: S, request?: Request): Promise<z.output<S>> {
     return this.call('GET', path, answer, request);
   }

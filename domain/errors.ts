@@ -12,6 +12,7 @@ type RefusalKind =
   | 'too_large'
   | 'too_many'
   | 'unsupported'
+  | 'model_failed'
   | 'malformed'
   | 'invalid';
 

@@ -15,13 +15,14 @@ import { modelRoutes } from './models.ts';
 import { msTeamsRoutes } from './msteams.ts';
 import { notificationRoutes } from './notifications.ts';
 import { rehearsalRoutes } from './rehearsals.ts';
+import { proposalRoutes } from './proposals.ts';
 import { runRoutes } from './runs.ts';
 import { workflowRoutes } from './workflows.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
 /** By their heading in the reference. */
 export const routes: Record<string, Route[]> = {
-  Workflows: workflowRoutes,
+  Workflows: [...workflowRoutes, ...proposalRoutes],
   Runs: runRoutes,
   Rehearsals: rehearsalRoutes,
   Inbox: [...inboxRoutes, ...notificationRoutes],

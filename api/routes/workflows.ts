@@ -12,6 +12,7 @@ import {
   getWorkflows,
   putWorkflow,
 } from '../../domain/definitions/workflows.ts';
+import { getServedWorkflows } from '../../domain/mcp-serving/offers.ts';
 import { getScheduleTimes } from '../../domain/triggers/times.ts';
 import {
   Draft,
@@ -24,6 +25,7 @@ import {
 } from '../../schemas/definitions/publishing.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { ServedWorkflow } from '../../schemas/runs/mcp-serving.ts';
 import { ScheduleTimes, TimesQuery } from '../../schemas/triggers/times.ts';
 import { readDefinitionText } from '../bodies.ts';
 import { route, yamlOrJson } from '../route.ts';
@@ -139,5 +141,15 @@ export const workflowRoutes = [
       answer: pageOf(Installation),
     },
     ({ services, member, query }) => getInstallations(services, member, query),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/mcp-tools',
+      summary: 'List which of your installations an MCP client can start, and why not the others',
+      query: PageQuery,
+      answer: pageOf(ServedWorkflow),
+    },
+    ({ member, query }) => getServedWorkflows(member, query),
   ),
 ];

@@ -1,14 +1,12 @@
-import { writeFile } from 'node:fs/promises';
 import { importOperations, tooLarge } from '../../compiler/openapi/import.ts';
 import { listOperations } from '../../compiler/openapi/list.ts';
 import { readSpecification } from '../../compiler/openapi/specification.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import { ImportOptions, type OperationList, type Remark } from '../../schemas/definitions/openapi.ts';
 import { limits } from '../../schemas/limits.ts';
-import { codeOf } from '../../workers/embedded/errors.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, type ExitCode } from '../failure.ts';
-import { fileFailure, readText } from '../local-files.ts';
+import { readText, writeNew } from '../local-files.ts';
 import { counted, styled, table, type Line } from '../terminal/text.ts';
 import { withPlaceholders } from './secrets.ts';
 import { yamlOf } from './yaml.ts';
@@ -79,15 +77,4 @@ function valueOf<T>(checked: Checked<T>, failed: string): T {
       : problem.path.replace(/^(key|tag|security)$/, '--$1').replace(/^baseUrl$/, '--base-url'),
   }));
   throw new Failure(failed, { problems });
-}
-
-/** An earlier import has often been edited by hand. */
-async function writeNew(file: string, text: string): Promise<void> {
-  try {
-    await writeFile(file, text, { flag: 'wx' });
-  } catch (error) {
-    throw codeOf(error) === 'EEXIST'
-      ? new Failure(`"${file}" exists already. Remove it, or name another file.`)
-      : fileFailure(file, error);
-  }
 }

@@ -45,6 +45,7 @@ function addMemberCommands(program: Command): void {
   define(program, 'keys', 'List, make or revoke API keys', 'keys --new Laptop', 'keys --revoke KEY_ID')
     .option('--new <name>', 'make a key, which is shown once')
     .option('--for <member>', 'with --new, as an admin: for this service account')
+    .option('--mcp', 'with --new: only for an MCP client, so that it can decide nothing')
     .option('--days <count>', 'with --new: let it expire', wholeNumber)
     .addOption(new Option('--revoke <id>', 'it stops at once').conflicts('new'))
     .action(client(load.keys, 'keys'));

@@ -9,15 +9,18 @@ interface Options {
   new?: string;
   for?: string;
   days?: number;
+  mcp?: boolean;
   revoke?: string;
 }
 
 const longestDays = 36_500;
 
-async function make({ api, output }: Context, { new: name, for: member, days }: Options): Promise<void> {
+async function make({ api, output }: Context, { new: name, for: member, days, mcp }: Options): Promise<void> {
   if (days && days > longestDays) throw wrongUsage(`--days takes at most ${longestDays}.`);
   const expiresAt = days && new Date(Date.now() + days * 24 * 3600_000).toISOString();
-  const key = await api.call('POST', '/keys', NewApiKey, { body: { name, member, expiresAt } });
+  const key = await api.call('POST', '/keys', NewApiKey, {
+    body: { name, member, expiresAt, scope: mcp && 'mcp' },
+  });
   output.print(`Made ${key.id}. Its key is shown only this once:`, key.key);
   output.document(key);
 }
@@ -33,9 +36,9 @@ async function revoke({ api, output }: Context, id: string): Promise<void> {
 
 async function list(context: Context): Promise<void> {
   const [keys, nameOf] = await Promise.all([context.api.list('/keys', ApiKey), memberNames(context)]);
-  const rows = keys.items.map(({ id, name, member, lastUsedAt, expiresAt }) => [
+  const rows = keys.items.map(({ id, name, member, scope, lastUsedAt, expiresAt }) => [
     id,
-    name,
+    scope === 'mcp' ? `${name} (MCP only)` : name,
     nameOf(member),
     ...[lastUsedAt, expiresAt].map((time) => (time ? timeOf(time) : 'never')),
   ]);
@@ -45,7 +48,8 @@ async function list(context: Context): Promise<void> {
 
 export async function keys(context: Context, options: Options): Promise<ExitCode> {
   if (options.new !== undefined) await make(context, options);
-  else if ((options.for ?? options.days) !== undefined) throw wrongUsage('--for and --days need --new.');
+  else if ((options.for ?? options.days ?? options.mcp) !== undefined)
+    throw wrongUsage('--for, --days and --mcp need --new.');
   else if (options.revoke !== undefined) await revoke(context, options.revoke);
   else await list(context);
   return exitCodes.success;

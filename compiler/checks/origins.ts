@@ -1,10 +1,11 @@
 import type { Issue } from '../../schemas/check.ts';
+import type { Callee } from '../../schemas/definitions/plan.ts';
 import { anyParameter } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { destinationValue, isUnguardedWrite, keysOfDestination } from '../origins/destinations.ts';
-import { sourceIn } from '../origins/sources.ts';
-import { Trace } from '../origins/trace.ts';
+import { sourceIn, type Source } from '../origins/sources.ts';
+import { outlineOf, Trace } from '../origins/trace.ts';
 import type { Call, Outline, StepOutline } from '../outline/types.ts';
 
 interface Exposure {
@@ -16,13 +17,18 @@ interface Exposure {
 }
 
 /** Refuses a design in which a stranger can choose where an unapproved write goes. */
-export function checkOrigins(outline: Outline): Issue[] {
+export function checkOrigins(outline: Outline, given?: Source[]): Issue[] {
   if (!outline.steps.some(({ calls, children }) => children.length || calls.some(isUnguardedWrite)))
     return [];
-  return exposuresOf(new Trace(outline), new Map()).map(({ path, source, destination, remedy }) => ({
+  return exposuresOf(new Trace(outline, given), new Map()).map(({ path, source, destination, remedy }) => ({
     path,
     message: `external content (${source}) can reach ${destination} without approval. ${remedy}`,
   }));
+}
+
+/** The same for a published workflow, if these fields come from a stranger. */
+export function checkOriginsOfGiven(published: Omit<Callee, 'pin'>, given: Source[]): Issue[] {
+  return checkOrigins(outlineOf(published), given);
 }
 
 function exposuresOf(trace: Trace, known: Map<Trace, Exposure[]>): Exposure[] {

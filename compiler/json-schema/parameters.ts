@@ -15,7 +15,7 @@ const typeSchemas: Record<Field['type'], JsonObject & { description?: string }> 
   json: { description: 'Any JSON value.' },
 };
 
-function schemaOfField({ type, label, description, options }: Field): JsonObject {
+export function schemaOfField({ type, label, description, options }: Field): JsonObject {
   const text = [label, description, typeSchemas[type].description].filter(Boolean).join(' ');
   return { ...typeSchemas[type], ...(text && { description: text }), ...(options && { enum: options }) };
 }

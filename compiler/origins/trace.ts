@@ -112,7 +112,7 @@ export class Trace {
   }
 }
 
-function outlineOf({ plan: { workflow, tools }, callees }: Callee): Outline {
+export function outlineOf({ plan: { workflow, tools }, callees }: Omit<Callee, 'pin'>): Outline {
   return outlineWorkflow(objectOf(workflow), [], { catalog: new Map(Object.entries(tools)), callees });
 }
 

@@ -1,11 +1,10 @@
-import type { Callee, Callees, PinnedWorkflow } from '../../schemas/definitions/plan.ts';
+import type { Callee, Callees, PinnedWorkflow, Plan } from '../../schemas/definitions/plan.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { mayUse } from '../workspaces/access.ts';
 
-/** The newest version of each of these workflows that the member may use, with all that it pins in turn. */
-export async function findCallees(member: Member, keys: string[]): Promise<Callees> {
+function loadPins(first: [string, PinnedWorkflow][]): Promise<Callees> {
   const loaded = new Map<string, Omit<Callee, 'pin'>>();
   const resolve = async (pins: [string, PinnedWorkflow][]): Promise<Callees> => {
     const callees = new Map<string, Callee>();
@@ -20,12 +19,22 @@ export async function findCallees(member: Member, keys: string[]): Promise<Calle
     }
     return callees;
   };
+  return resolve(first);
+}
+
+/** The workflows that a plan pins, with all that they pin in turn. */
+export function pinnedCallees({ workflows = {} }: Plan): Promise<Callees> {
+  return loadPins(Object.entries(workflows));
+}
+
+/** The newest version of each of these workflows that the member may use, with all that it pins in turn. */
+export async function findCallees(member: Member, keys: string[]): Promise<Callees> {
   const pins: [string, PinnedWorkflow][] = [];
   for (const key of new Set(keys)) {
     const pin = await newestPin(member, key);
     if (pin) pins.push([key, pin]);
   }
-  return resolve(pins);
+  return loadPins(pins);
 }
 
 async function newestPin(member: Member, key: string): Promise<PinnedWorkflow | undefined> {

@@ -54,7 +54,7 @@ export function requireRevision(workflow: WorkflowRecord, revision: string | und
 /** Against the tools, the workflows and the workspace's rules as they are now. */
 export async function compileDraft(
   { environmentProvider }: ApiServices,
-  { workspace, key, draft, editor }: EditedWorkflow,
+  { workspace, key, draft, editor }: Pick<EditedWorkflow, 'workspace' | 'key' | 'draft' | 'editor'>,
 ) {
   const definition = readDefinition(key, draft);
   const callees = await findCallees(editor, calledKeys(definition));

@@ -53,7 +53,7 @@ function reachOf(plan: Plan, callees: Callees, visited = new Set<Plan>()): Reach
 }
 
 /** Where each connection says where it is hosted, only a run can tell. */
-function leavesEu({
+export function leavesEu({
   hosting,
   connection = '',
 }: Partial<Pick<ToolContract, 'hosting' | 'connection'>> = {}): boolean {

@@ -1,6 +1,6 @@
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import type { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts';
+import type { ApiKey, KeyRequest, KeyScope, NewApiKey } from '../../schemas/workspaces/keys.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import {
@@ -25,22 +25,25 @@ export function newApiKey(): string {
   return `sw_${newToken()}`;
 }
 
-export async function authenticate(key: string): Promise<Member> {
+export async function authenticate(key: string, needed: KeyScope = 'all'): Promise<Member> {
   const record = await findKeyByHash(hashOf(key));
   const member = record && (await findMember(record.workspace, record.owner));
   if (!member) throw new Refusal('unauthenticated', 'This API key is not known here, or was revoked.');
   const { expiresAt, lastUsedAt } = record;
   if (expiresAt && expiresAt <= new Date())
     throw new Refusal('unauthenticated', `This API key expired at ${expiresAt.toISOString()}.`);
+  if (record.scope && record.scope !== needed)
+    throw new Refusal('forbidden', 'This key is only for MCP clients, at /mcp.');
   if (Date.now() - (lastUsedAt?.getTime() ?? 0) > usePrecisionMs) await noteKeyUsed(record._id);
   return member;
 }
 
-function viewOf({ _id, name, owner, createdAt, expiresAt, lastUsedAt }: KeyRecord): ApiKey {
+function viewOf({ _id, name, owner, scope, createdAt, expiresAt, lastUsedAt }: KeyRecord): ApiKey {
   return {
     id: _id,
     name,
     member: owner,
+    scope: scope ?? 'all',
     createdAt: createdAt.toISOString(),
     expiresAt: expiresAt?.toISOString() ?? null,
     lastUsedAt: lastUsedAt?.toISOString() ?? null,
@@ -57,15 +60,21 @@ export async function createKey(member: Member, { name, ...request }: KeyRequest
     throw new Refusal('conflict', `A member has at most ${limits.keysPerMember} keys. Revoke one first.`);
 
   const key = newApiKey();
+  const narrowed = request.scope === 'mcp' && { scope: request.scope };
   const record = {
     _id: newId('key'),
     ...ownerOf(holder),
     name,
     hash: hashOf(key),
+    ...narrowed,
     createdAt: new Date(),
     expiresAt,
   };
-  const event = { action: 'key.created', subject: record._id, details: { name, member: holder.id } } as const;
+  const event = {
+    action: 'key.created',
+    subject: record._id,
+    details: { name, member: holder.id, ...narrowed },
+  } as const;
   await audited(member, event, () => saveKey(record));
   return { ...viewOf(record), key };
 }

@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import { Label } from '../definitions/names.ts';
 
+export const KeyScope = z
+  .enum(['all', 'mcp'])
+  .describe('With `mcp`, it opens the MCP server and nothing else.');
+export type KeyScope = z.infer<typeof KeyScope>;
+
 export const KeyRequest = z.strictObject({
   name: Label,
   member: z.string().optional().describe('For an admin: the service account that gets the key.'),
+  scope: KeyScope.optional(),
   expiresAt: z.iso.datetime({ offset: true }).optional(),
 });
 export type KeyRequest = z.infer<typeof KeyRequest>;
@@ -13,6 +19,7 @@ export const ApiKey = z
     id: z.string(),
     name: z.string(),
     member: z.string(),
+    scope: KeyScope.default('all'),
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime().nullable(),
     lastUsedAt: z.iso.datetime().nullable().describe('To within an hour.'),

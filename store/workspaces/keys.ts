@@ -7,6 +7,8 @@ export interface KeyRecord extends Owned {
   _id: string;
   name: string;
   hash: string;
+  /** Absent for a key that can do all that its member can. */
+  scope?: 'mcp';
   createdAt: Date;
   expiresAt?: Date;
   lastUsedAt?: Date;
@@ -23,6 +25,7 @@ const Keys = mongoose.model(
       ...ownedPaths,
       name: required,
       hash: required,
+      scope: String,
       createdAt: Date,
       expiresAt: Date,
       lastUsedAt: Date,

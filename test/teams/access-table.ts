@@ -67,6 +67,13 @@ const bot = { appId: guid, tenantId: guid, secret: 'unused' };
 export const rules: Record<string, Rule> = {
   'GET /workflows': { allowed: everyone },
   'PUT /workflows/{key}': { allowed: anyBuilder, request: at(newKey, { steps: [] }) },
+  'GET /mcp-tools': { allowed: everyone },
+  // The stranger's key is free in their workspace. The text is refused after the permission, and before any model.
+  'POST /workflows/{key}/proposals': {
+    allowed: inAnyWorkspace(editors),
+    request: at((scene) => scene.workflow, { description: 'Add a step', source: '[' }),
+    status: 422,
+  },
   'GET /workflows/{key}': { allowed: members, request: workflow },
   'DELETE /workflows/{key}': { allowed: editors, request: at((scene) => scene.newWorkflow()) },
   'POST /workflows/{key}/publish': { allowed: editors, request: at((scene) => scene.newWorkflow()) },

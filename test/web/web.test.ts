@@ -1,5 +1,6 @@
 import { chatCases } from './chat-cases.ts';
 import { builderCases } from './builder-cases.ts';
+import { describeCases } from './describe-cases.ts';
 import { formsCases } from './forms-cases.ts';
 import { runsCases } from './runs-cases.ts';
 import { journeyCases } from './journey-cases.ts';
@@ -15,5 +16,6 @@ shellCases(stage);
 settingsCases(stage);
 runsCases(stage);
 builderCases(stage);
+describeCases(stage);
 formsCases(stage);
 chatCases(stage);

@@ -10,6 +10,7 @@ import { FormDialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { formatAgo, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
+import { Badge } from '../../ui/notice.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { SecretDialog } from '../../ui/secret-dialog.tsx';
@@ -44,7 +45,17 @@ export function Keys() {
             items={keys}
             keyOf={({ id }) => id}
             columns={[
-              { title: 'Name', cell: ({ name }) => name },
+              {
+                title: 'Name',
+                cell: ({ name, scope }) =>
+                  scope === 'mcp' ? (
+                    <>
+                      {name} <Badge>{t('MCP only', 'Nur MCP')}</Badge>
+                    </>
+                  ) : (
+                    name
+                  ),
+              },
               { title: t('Member', 'Mitglied'), cell: ({ member }) => nameOf(member) },
               {
                 title: t('Last used', 'Zuletzt genutzt'),
@@ -82,10 +93,11 @@ function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const programs = useMembers().data?.filter(({ email }) => isAdmin && email === undefined) ?? [];
   const [name, setName] = useState('');
   const [member, setMember] = useState(me.id);
+  const [scope, setScope] = useState('all');
   const [days, setDays] = useState('');
   const add = useChange(() => {
     const expiresAt = days ? new Date(Date.now() + Number(days) * 86_400_000).toISOString() : undefined;
-    return call('POST', '/keys', NewApiKey, { body: { name, member, expiresAt } });
+    return call('POST', '/keys', NewApiKey, { body: { name, member, scope, expiresAt } });
   }, '/keys');
   const title = t('New key', 'Neuer Schlüssel');
   if (add.data) return <SecretDialog title={title} secret={add.data.key} onClose={onClose} />;
@@ -106,6 +118,23 @@ function NewKeyDialog({ onClose }: { onClose: () => void }) {
           options={[me, ...programs].map((each) => [each.id, each.name] as const)}
         />
       )}
+      <Select
+        label={t('Good for', 'Gilt für')}
+        hint={
+          scope === 'mcp'
+            ? t(
+                `It starts and follows installed workflows at ${location.origin}/mcp, and can decide nothing.`,
+                `Er startet und verfolgt installierte Workflows unter ${location.origin}/mcp und kann nichts entscheiden.`,
+              )
+            : undefined
+        }
+        value={scope}
+        onChange={setScope}
+        options={[
+          ['all', t('All that its member may do', 'Alles, was sein Mitglied darf')],
+          ['mcp', t('An MCP client only', 'Nur einen MCP-Client')],
+        ]}
+      />
       <Select
         label={t('Expires', 'Läuft ab')}
         value={days}

@@ -1,4 +1,4 @@
-import { Code, History, Play, Redo2, Settings2, Undo2 } from 'lucide-react';
+import { Code, History, Play, Redo2, Settings2, Sparkles, Undo2 } from 'lucide-react';
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import { useSearchParams } from 'wouter';
 import type { JsonObject } from '../../../../schemas/json.ts';
@@ -11,6 +11,7 @@ import { WorkflowGraph } from '../../graph/graph.tsx';
 import { useLiveRun } from '../../runs/use-run.ts';
 import { Panel, type Selection } from '../forms/panel.tsx';
 import { AddStep } from './add-step.tsx';
+import { Describe } from './describe.tsx';
 import type { DraftStore } from './draft-store.ts';
 import styles from './editor.module.css';
 import { removeStep } from './edits.ts';
@@ -44,10 +45,12 @@ export function Editor({ store }: { store: DraftStore }) {
   const { definition } = text;
   const [chosen, select] = useState<Selection>(stepsOf(definition).length ? 'workflow' : 'trigger');
   const [wantsSource, setWantsSource] = useState(false);
-  const [dialog, setDialog] = useState<'test' | 'publish' | 'versions' | Exit>();
   const [testInput, setTestInput] = useState<JsonObject>({});
   // In the address, so that a reload keeps the test in view.
   const [search, setSearch] = useSearchParams();
+  const [dialog, setDialog] = useState<'describe' | 'test' | 'publish' | 'versions' | Exit | undefined>(
+    search.has('describe') ? 'describe' : undefined,
+  );
   const testId = search.get('test') ?? undefined;
   const test = useLiveRun(testId);
   useUndoKeys(store);
@@ -104,6 +107,9 @@ export function Editor({ store }: { store: DraftStore }) {
               showTest();
             }}
           />
+          <Button icon={Sparkles} disabled={isUnreadable} onClick={() => setDialog('describe')}>
+            {t('Describe', 'Beschreiben')}
+          </Button>
           <span className={styles.toggle}>
             <Button
               icon={Code}
@@ -175,6 +181,20 @@ export function Editor({ store }: { store: DraftStore }) {
       </div>
       {typeof dialog === 'object' && (
         <AddStep definition={definition} exit={dialog} onChange={change} onClose={close} />
+      )}
+      {dialog === 'describe' && (
+        <Describe
+          workflow={saved.key}
+          text={text}
+          onApply={(proposed) => {
+            store.change(proposed);
+            select('workflow');
+          }}
+          onClose={() => {
+            close();
+            showTest(testId);
+          }}
+        />
       )}
       {dialog === 'publish' && <Publish store={store} state={state} onClose={close} />}
       {dialog === 'versions' && (

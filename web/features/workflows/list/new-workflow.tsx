@@ -22,6 +22,9 @@ const keyFor = (name: string) =>
     .replace(/\p{M}/gu, '')
     .slice(0, 64) ?? '';
 
+/** No example can have this key. */
+const described = '_described';
+
 const nameOf = (example: Example) => textOf(example.definition.name);
 
 const create = (key: string, body: string) =>
@@ -33,7 +36,8 @@ function unlessTaken(error: unknown): void {
 
 export default function NewWorkflow({ onClose }: { onClose: () => void }) {
   const [, navigate] = useLocation();
-  const [example, setExample] = useState<Example>();
+  const [start, setStart] = useState('');
+  const example = examples.find((each) => each.key === start);
   const [typedName, setName] = useState<string>();
   const [typedKey, setKey] = useState<string>();
   const name = typedName ?? (example ? nameOf(example) : '');
@@ -46,7 +50,7 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
       : toYaml({ ...named, trigger: { type: 'manual' }, steps: [] });
     await create(key, source);
     for (const other of called) await create(other.key, other.source).catch(unlessTaken);
-    navigate(path`/workflows/${key}/edit`);
+    navigate(path`/workflows/${key}/edit` + (start === described ? '?describe' : ''));
   }, '/workflows');
   return (
     <FormDialog
@@ -69,12 +73,13 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
       <Select
         label={t('Start from', 'Vorlage')}
         hint={textOf(example?.definition.description)}
-        value={example?.key ?? ''}
+        value={start}
         options={[
           ['', t('An empty workflow', 'Leerer Workflow')],
+          [described, t('A description in your own words', 'Eine Beschreibung in eigenen Worten')],
           ...examples.map((each) => [each.key, nameOf(each)] as const),
         ]}
-        onChange={(chosen) => setExample(examples.find((each) => each.key === chosen))}
+        onChange={setStart}
       />
       {called.length > 0 && (
         <Notice>

@@ -1,0 +1,72 @@
+import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import { followTool, type ServedWorkflow } from '../../schemas/runs/mcp-serving.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { listInstallations, type InstallationRecord } from '../../store/definitions/installations.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { pinnedCallees } from '../definitions/callees.ts';
+import { ownInstallation } from '../definitions/installations.ts';
+import { isSigned } from '../triggers/secrets.ts';
+import { mayUse } from '../workspaces/access.ts';
+
+export interface Offer {
+  installation: InstallationRecord;
+  plan: Plan;
+  /** Why an MCP client may not start it. */
+  withheld: string | null;
+}
+
+async function whyWithheld(plan: Plan): Promise<string | null> {
+  const { key, trigger } = plan.workflow;
+  if (key === followTool) return "Its key is the name of Stellwerk's own tool.";
+  if (trigger.type === 'integration') return "It trusts its input to be a service's event.";
+  if (isSigned(trigger)) return 'It trusts its input to be signed by a sender.';
+  const fields = Object.entries(fieldsOfTrigger(trigger));
+  const consent = fields.find(([, field]) => field.mustBeTrue);
+  if (consent) return `Only a person can agree to "${consent[0]}".`;
+  // Publishing took a form's values for the member's own. A model's may come from anything that it has read.
+  const [exposure] = checkOriginsOfGiven(
+    { plan, callees: await pinnedCallees(plan) },
+    fields.map(([name]) => [name, `an MCP client's "${name}"`]),
+  );
+  return exposure ? `${formatPath(exposure.path)}: ${exposure.message}.` : null;
+}
+
+async function offerOf(installation: InstallationRecord): Promise<Offer> {
+  const plan = await loadPlan(installation.plan);
+  return { installation, plan, withheld: await whyWithheld(plan) };
+}
+
+export async function findOffer(member: Member, key: string): Promise<Offer> {
+  return offerOf(await ownInstallation(member, key));
+}
+
+/** An installation outlasts the access to its workflow. */
+export async function listOffers(member: Member, query: PageQuery): Promise<Page<Offer>> {
+  const { items, next } = await listInstallations(member.id, query);
+  const offers = await Promise.all(
+    items.map(async (installation) => {
+      const workflow = await findWorkflow(member.workspace, installation.workflow);
+      return workflow?._id === installation.workflowId && mayUse(member, workflow)
+        ? [await offerOf(installation)]
+        : [];
+    }),
+  );
+  return { items: offers.flat(), next };
+}
+
+export async function getServedWorkflows(member: Member, query: PageQuery): Promise<Page<ServedWorkflow>> {
+  const { items, next } = await listOffers(member, query);
+  return {
+    items: items.map(({ installation: { workflow, version }, withheld }) => ({
+      workflow,
+      version,
+      withheld,
+    })),
+    next,
+  };
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { FormField } from '../../schemas/definitions/fields.ts';
+import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
+import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mcp-serving.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { removeFile } from '../../store/files.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
+import { excessOf, findOwnFile, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
+import { inBackground } from '../runs/follow-up.ts';
+import { readInput } from '../runs/input.ts';
+import { createRun } from '../runs/new-run.ts';
+import type { ApiServices } from '../services.ts';
+import { ownerOf } from '../workspaces/access.ts';
+import { findOffer } from './offers.ts';
+
+const Options = z.object({ [requestIdParameter]: RequestId.nullish() });
+
+function uploadsOf(name: string, field: FormField, raw: Json): Upload[] {
+  const refuse = (message: string) => invalid([{ path: name, message }]);
+  const items = (Array.isArray(raw) ? raw : [raw]).filter((item) => item !== null);
+  const excess = excessOf(field, items.length);
+  if (excess) throw refuse(excess);
+  return items.map((item) => {
+    const file = InlineFile.safeParse(item).data;
+    if (!file) throw refuse('takes a file as { name, text } or { name, base64 }');
+    const base64 = file.base64?.replace(/^data:[^,]*,|\s/g, '');
+    // Node would skip what it cannot decode.
+    if (base64 !== undefined && !/^[\w+/-]*={0,2}$/.test(base64)) throw refuse('holds what is not base64');
+    const bytes = base64 === undefined ? Buffer.from(file.text ?? '') : Buffer.from(base64, 'base64');
+    const upload = { name: file.name, declaredType: '', bytes };
+    const flaw = flawOf(upload);
+    if (flaw) throw refuse(flaw);
+    return upload;
+  });
+}
+
+/** A repeated call uploads its files anew, so they are compared by name and size. */
+function likenessOf(form: Record<string, FormField>, input: JsonObject): string {
+  const withoutId = (file: Json) => (isJsonObject(file) ? { ...file, id: null } : file);
+  const entries = Object.entries(input).map(([name, value]) => {
+    const field = own(form, name);
+    return [name, field && holdsFiles(field) ? [value].flat().map(withoutId) : value] as const;
+  });
+  return canonicalJson(Object.fromEntries(entries));
+}
+
+/** Starts an installed workflow with a model's values. */
+export async function startForClient(
+  services: ApiServices,
+  member: Member,
+  key: string,
+  args: JsonObject,
+): Promise<{ id: string; isNew: boolean }> {
+  const { installation, plan, withheld } = await findOffer(member, key);
+  if (withheld) throw new Refusal('forbidden', `An MCP client cannot start "${key}". ${withheld}`);
+  const requestId = parseOrRefuse(Options, args)[requestIdParameter];
+  const form = fieldsOfTrigger(plan.workflow.trigger);
+  const given = Object.fromEntries(Object.entries(args).filter(([name]) => name !== requestIdParameter));
+  const uploads = Object.entries(form)
+    .filter(([, field]) => holdsFiles(field))
+    .map(([name, field]) => [name, uploadsOf(name, field, own(given, name) ?? null)] as const);
+
+  const fileIds: string[] = [];
+  const dropFiles = () => Promise.all(fileIds.map((id) => removeFile(id)));
+  for (const [name, files] of uploads) {
+    const ids = await Promise.all(files.map(async (upload) => (await uploadFile(member, upload)).id));
+    fileIds.push(...ids);
+    given[name] = ids;
+  }
+  const entered = await readInput(plan, given, (id) => findOwnFile(member, id)).catch(
+    async (error: unknown) => {
+      await dropFiles();
+      throw error;
+    },
+  );
+  // So that an approver sees who chose them.
+  for (const field of Object.values(entered.fields)) {
+    if ('origins' in field && field.origins.length) field.origins = ['mcp'];
+  }
+  const { version, viewers } = installation;
+  const { run, isNew } = await createRun({
+    ...ownerOf(member),
+    plan: installation.plan,
+    version,
+    viewers,
+    ...entered,
+    idempotencyKey: requestId ? fingerprint([member.id, key, 'mcp', requestId]) : undefined,
+  });
+  if (isNew) {
+    inBackground(services.log, run._id, services.engine.start(run));
+    return { id: run._id, isNew };
+  }
+  await dropFiles();
+  // A model may well use one id twice, and its second case must not be lost without a word.
+  if (likenessOf(form, await loadValue(run.input)) === likenessOf(form, entered.input))
+    return { id: run._id, isNew };
+  throw new Refusal(
+    'conflict',
+    `This ${requestIdParameter} has started ${run._id}, with other values. Follow that run, or give a new id for a new case.`,
+  );
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { objectOf } from '../../compiler/outline/loose.ts';
+import { liquid } from '../../compiler/templates/engine.ts';
+import { toYaml } from '../../compiler/yaml/rewrite.ts';
+import { builtInFields } from '../../schemas/definitions/triggers.ts';
+import { Workflow } from '../../schemas/definitions/workflow.ts';
+import { stringifyJson } from '../../schemas/json.ts';
+
+/** Typed, and compiled by a test, so that it cannot go stale. */
+const example: z.input<typeof Workflow> = {
+  key: 'expenses',
+  name: 'Expenses',
+  trigger: { type: 'form', fields: { receipt: { type: 'file' } } },
+  steps: [
+    {
+      id: 'read',
+      kind: 'agent',
+      name: 'Read the receipt',
+      instruction: 'Find the gross amount in euros.',
+      reads: ['receipt'],
+      fills: { amount: { type: 'number' } },
+      next: 'check',
+    },
+    {
+      id: 'check',
+      kind: 'condition',
+      rules: [{ field: 'amount', op: 'empty', next: 'unreadable' }],
+      otherwise: 'note',
+    },
+    {
+      id: 'note',
+      kind: 'action',
+      tool: 'records.add',
+      input: { table: 'expenses', values: { amount: '{{ amount }}' } },
+      approval: { when: { field: 'amount', op: 'gt', value: 100 }, show: ['receipt'] },
+      fills: { row: '{{ result.id }}' },
+      next: 'done',
+    },
+    { id: 'done', kind: 'output', value: 'Noted as {{ row }}' },
+    { id: 'unreadable', kind: 'output', value: 'No amount found', fail: true },
+  ],
+};
+
+const task = `You write workflows for Stellwerk. A person describes one, or a change to one. Answer with the whole workflow in one \`\`\`yaml block. After it, say in a few sentences of the person's language what you have assumed, and what you could not build.
+
+- The first step follows the trigger. A step without "next" ends the run. A condition takes its first rule that matches.
+- Steps share fields, which the trigger and earlier steps fill. Strings in "input", "fixed", "value" and the "fills" of actions are Liquid templates over them. Quote a value that begins with {{.
+- An agent's "instruction" is no template. Its model sees only the fields in "reads". Use an agent only for what needs reading or judgement.
+- A writing tool waits for the approval of the run's owner, who is the person's "me". To ask only in some cases, use "approval.when". Unless the person asks for it, never switch off or weaken an approval, and never set "allowExternal".
+- Use only the tools, events and workflows that are listed. Invent no documents, skills, models or addresses.
+- In a change, keep all else as it is, with its ids and its order. Keep each __hidden1__ and the like exactly: it stands for a secret.`;
+
+/** What a model is told of the format. All but the task comes from what the compiler itself uses. */
+export function describeFormat(): string {
+  const schema = z.toJSONSchema(Workflow, { io: 'input', reused: 'ref' });
+  return [
+    task,
+    `The JSON Schema of a workflow:\n${stringifyJson(schema).replaceAll('__schema', 's')}`,
+    `The fields that triggers fill by themselves:\n${stringifyJson(builtInFields)}`,
+    `The filters of templates: ${Object.keys(liquid.filters).join(', ')}`,
+    `An example:\n\`\`\`yaml\n${toYaml(objectOf(example))}\`\`\``,
+  ].join('\n\n');
+}

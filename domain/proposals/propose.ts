@@ -1,0 +1,148 @@
+import { calledKeys } from '../../compiler/outline/children.ts';
+import { findCautions } from '../../compiler/weakening/cautions.ts';
+import { rewrite, toYaml } from '../../compiler/yaml/rewrite.ts';
+import { ModelFault } from '../../llm/faults.ts';
+import type { Message } from '../../llm/provider.ts';
+import { toEuros } from '../../schemas/credit/euros.ts';
+import type { Proposal, ProposalRequest } from '../../schemas/definitions/proposals.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { findCallees } from '../definitions/callees.ts';
+import { catalogOf } from '../definitions/integrations.ts';
+import { readDefinition } from '../definitions/sources.ts';
+import { compileDraft, editableWorkflow } from '../definitions/workflows.ts';
+import { Refusal } from '../errors.ts';
+import { consultModel } from '../models/consult.ts';
+import type { ApiServices } from '../services.ts';
+import { refuseWrittenSecrets } from '../triggers/secrets.ts';
+import { requireBuilder } from '../workspaces/access.ts';
+import { loadSettings } from '../workspaces/settings.ts';
+import { examine, toolsUsedBy, type Attempt, type Base, type Bench } from './attempt.ts';
+import { describeFormat } from './format.ts';
+import { Hiding } from './hiding.ts';
+import { Means } from './means.ts';
+
+async function baseOf(member: Member, key: string, given: string | undefined): Promise<Base | undefined> {
+  requireBuilder(member);
+  const saved = (await findWorkflow(member.workspace, key)) ? await editableWorkflow(member, key) : undefined;
+  const source = given?.trim() ? given : saved?.draft;
+  if (source && source.length > limits.describedDraftCharacters) {
+    const message = `A model can change a draft of at most ${limits.describedDraftCharacters} characters. Split it.`;
+    throw new Refusal('too_large', message);
+  }
+  // This also checks the key.
+  const definition = readDefinition(key, source ?? '{}');
+  if (source === undefined) return undefined;
+  refuseWrittenSecrets(definition, source);
+  return { source, definition };
+}
+
+function refusalOf({ kind, message }: ModelFault): Refusal {
+  const needsAdmin = kind === 'no_model' || kind === 'no_credit';
+  const remedy = needsAdmin ? 'An admin can change that.' : 'Try again, or name another model.';
+  return new Refusal(needsAdmin ? 'conflict' : 'model_failed', `No draft was made: ${message}. ${remedy}`);
+}
+
+/** Asks until the compiler is content or the repairs are used up. Gives the attempt with the fewest problems. */
+async function converse(
+  bench: Bench,
+  means: Means,
+  opening: Message[],
+  ask: (messages: Message[]) => Promise<string | undefined>,
+) {
+  let best: Attempt | undefined;
+  const toolsTold: string[] = [];
+  for (let repairs = 0, messages = opening; ; repairs++) {
+    let answer;
+    try {
+      answer = await ask(messages);
+    } catch (error) {
+      if (!(error instanceof ModelFault)) throw error;
+      // What has been paid for is not thrown away.
+      if (best) return { best, repairs: repairs - 1, stopped: error.message };
+      throw refusalOf(error);
+    }
+    const { attempt, complaints } = await examine(bench, answer);
+    if (attempt && attempt.problems.length <= (best?.problems.length ?? Infinity)) best = attempt;
+    const untold = means.describeUntold(attempt ? toolsUsedBy(attempt.definition) : []);
+    if (repairs === limits.proposalRepairs || complaints.length + untold.length === 0) {
+      if (best) return { best, repairs };
+      const cause =
+        answer === undefined ? "the model's answers were empty or cut off" : 'the model wrote no workflow';
+      throw refusalOf(new ModelFault('refused', cause));
+    }
+    toolsTold.push(...untold);
+    const feedback = [
+      complaints.length > 0 && `The compiler refuses this:\n${complaints.join('\n')}`,
+      toolsTold.length > 0 && `Check your calls against these tools:\n${toolsTold.join('\n')}`,
+      'Answer with the whole workflow again.',
+    ];
+    // Earlier attempts are left out, so that a repair costs no more than the one before.
+    messages = [
+      ...opening,
+      { role: 'assistant', content: answer ?? '(no answer)' },
+      { role: 'user', content: feedback.filter(Boolean).join('\n\n') },
+    ];
+  }
+}
+
+/** Has a model write or change a draft. It saves nothing, and so publishes nothing. */
+export async function proposeDraft(
+  services: ApiServices,
+  member: Member,
+  key: string,
+  request: ProposalRequest,
+  stop: AbortSignal,
+): Promise<Proposal> {
+  const { workspace } = member;
+  const deadline = Date.now() + limits.proposalSeconds * 1000;
+  const base = await baseOf(member, key, request.source);
+  const [catalog, { euOnly, timezone }] = await Promise.all([catalogOf(workspace), loadSettings(workspace)]);
+  const hiding = new Hiding(base?.definition ?? {}, request.description);
+  // Written anew, which leaves out its comments.
+  const draft = base ? toYaml(hiding.hide(base.definition)) : '';
+  const description = hiding.hideText(request.description);
+  const means = new Means(member, catalog, euOnly);
+  const system = [
+    describeFormat(),
+    await means.describe(key, description, draft),
+    `Its time zone is ${timezone}.`,
+  ];
+  const task = base
+    ? `The workflow so far:\n\`\`\`yaml\n${draft}\`\`\``
+    : `A new workflow, with the key ${key}.`;
+  const opening: Message[] = [
+    { role: 'system', content: system.join('\n\n') },
+    { role: 'user', content: `${task}\n\n${description}` },
+  ];
+
+  const spent = { model: '', cost: 0 };
+  async function ask(messages: Message[]) {
+    const timeoutSeconds = Math.floor((deadline - Date.now()) / 1000);
+    if (timeoutSeconds < 1) throw new ModelFault('timeout', `the ${limits.proposalSeconds} s are used up`);
+    const onCost = (cost: number) => (spent.cost += cost);
+    const consultation = { workflow: key, model: request.model, messages, timeoutSeconds, onCost };
+    const reply = await consultModel(services, member, consultation, stop).catch((error: unknown) => {
+      throw stop.aborted ? new ModelFault('error', 'the request was broken off') : error;
+    });
+    spent.model = reply.model;
+    return reply.text;
+  }
+  const compile = (source: string) =>
+    compileDraft(services, { workspace, key, draft: source, editor: member });
+  const { best, ...course } = await converse({ key, base, hiding, compile }, means, opening, ask);
+
+  const { definition, ...proposed } = best;
+  const before = base?.definition ?? {};
+  const callees = await findCallees(member, [...calledKeys(before), ...calledKeys(definition)]);
+  const cautions = findCautions(before, definition, { catalog, callees });
+  return {
+    ...proposed,
+    before: base && rewrite(base, before),
+    cautions,
+    ...course,
+    model: spent.model,
+    costEur: toEuros(spent.cost),
+  };
+}

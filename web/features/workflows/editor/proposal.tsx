@@ -1,0 +1,90 @@
+import { useEffect, useRef } from 'react';
+import type { Caution, Proposal } from '../../../../schemas/definitions/proposals.ts';
+import { escapeHidden } from '../../../../schemas/hidden-text.ts';
+import { formatEuros } from '../../../ui/format.ts';
+import { t } from '../../../ui/language.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { captionOfStep } from '../../graph/captions.ts';
+import { stepsOf } from '../../graph/exits.ts';
+import { Difference } from './difference.tsx';
+import styles from './proposal.module.css';
+import type { DraftText } from './text.ts';
+
+const german: Record<Caution['kind'], (subject: string) => string> = {
+  unapproved: (tool) => `${tool} schreibt ohne Freigabe.`,
+  removed: (tool) => `${tool} wartet nicht mehr auf eine Freigabe.`,
+  conditional: (tool) => `${tool} wartet nur unter einer neuen oder geänderten Bedingung auf eine Freigabe.`,
+  approvers: (tool) => `Andere Personen können ${tool} freigeben.`,
+  rejection: (tool) => `Der Lauf geht anders weiter, wenn ${tool} abgelehnt wird oder abläuft.`,
+  shown: (tool) => `Wer ${tool} freigibt, sieht weniger.`,
+  external: (tool) => `Fremde Inhalte dürfen bestimmen, wohin ${tool} schreibt.`,
+  unfixed: (tool) => `Ein Wert von ${tool} ist nicht mehr fest.`,
+  dropped: (tool) => `Der Aufruf von ${tool} entfällt, und mit ihm seine Freigabe.`,
+  way: (subject) => `${subject} kann ohne Freigabe schreiben, und der Weg dorthin hat sich geändert.`,
+  callee: (key) => `Der Workflow ${key} kann ohne Freigabe schreiben.`,
+  shared: () => 'Der Workflow steht mehr Personen offen.',
+};
+
+export function ProposalView({
+  before,
+  after,
+  proposal,
+}: {
+  before: DraftText;
+  after: DraftText;
+  proposal: Proposal;
+}) {
+  const { cautions, problems, note, stopped, model, repairs, costEur } = proposal;
+  const top = useRef<HTMLDivElement>(null);
+  // The button that had the focus is gone, and reading should begin with the cautions.
+  useEffect(() => top.current?.focus(), []);
+  function nameOf(id: string): string {
+    const step = [...stepsOf(after.definition), ...stepsOf(before.definition)].find((each) => each.id === id);
+    return step ? captionOfStep(step).title : id;
+  }
+  return (
+    <div ref={top} tabIndex={-1} className={`stack ${styles.proposal}`}>
+      {cautions.length > 0 && (
+        <Notice tone="warn" title={t('Check who is asked', 'Prüfen Sie, wer gefragt wird')}>
+          <ul>
+            {cautions.map(({ kind, step, subject, message }, index) => (
+              <li key={index}>
+                {step && `${nameOf(step)}: `}
+                {t(message, german[kind](subject))}
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+      {problems.length > 0 && (
+        <Notice
+          tone="bad"
+          title={t(
+            'Problems remain, which you can mend in the builder',
+            'Es bleiben Probleme, die Sie im Editor beheben können',
+          )}
+        >
+          <ul>
+            {problems.map(({ path, message }, index) => (
+              <li key={index}>
+                <code>{path}</code> {message}
+              </li>
+            ))}
+          </ul>
+          {stopped && (
+            <p>
+              {t(`The repairs ended early: ${stopped}.`, `Die Korrekturen endeten vorzeitig: ${stopped}.`)}
+            </p>
+          )}
+        </Notice>
+      )}
+      <Difference before={proposal.before ?? ''} after={after.source} />
+      <figure className={styles.note}>
+        {note && <blockquote>{escapeHidden(note)}</blockquote>}
+        <figcaption className="soft">
+          {model} · {t('Repairs', 'Korrekturen')}: {repairs} · {formatEuros(costEur)}
+        </figcaption>
+      </figure>
+    </div>
+  );
+}
