@@ -52,8 +52,13 @@ export async function test(
     ...flaws.flatMap(findingLines),
     ...(cases.length ? summaryLines('case', cases, costEur) : []),
   ]);
-  if (open.length && !options.accept)
+  const hasOpen = (verdict: RehearsedRun['verdict']) => open.some((each) => each.verdict === verdict);
+  if (hasOpen('changed') && !options.accept)
     output.print('If the new behaviour is meant, run this again with --accept.');
+  if (hasOpen('incomplete'))
+    output.print(
+      'An incomplete case needs --budget to ask a model again, or else a new run: see "save-case".',
+    );
   output.document({ ok, costEur, cases, files: flaws });
   return ok ? exitCodes.success : exitCodes.failure;
 }

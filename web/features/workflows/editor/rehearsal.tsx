@@ -105,9 +105,11 @@ function Results({ rehearsal: { status, total, items, costEur } }: { rehearsal: 
       <Notice tone={isRunning ? 'info' : same.length === total ? 'good' : 'warn'}>
         {summary.filter(Boolean).join(' ')}
       </Notice>
-      {[...changed, ...incomplete].map((item, index) => (
-        <RehearsedRunView key={item.run} item={item} isOpen={index === 0} />
-      ))}
+      <div className={styles.runs}>
+        {[...changed, ...incomplete].map((item, index) => (
+          <RehearsedRunView key={item.run} item={item} isOpen={index === 0} />
+        ))}
+      </div>
     </>
   );
 }
