@@ -148,6 +148,8 @@ services:
       TEMPORAL_DISABLE_NEWS_FETCH: 'true'
     depends_on:
       temporal: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, 'http://127.0.0.1:8080/']
 
 networks:
   front:

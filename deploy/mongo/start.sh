@@ -3,4 +3,5 @@
 set -eu
 key=/data/configdb/replica-set.key
 [ -s "$key" ] || (umask 077 && head -c 384 /dev/urandom | base64 >"$key")
-exec docker-entrypoint.sh mongod --replSet stellwerk --keyFile "$key" --quiet
+# The log of slow operations would quote users' values and session tokens.
+exec docker-entrypoint.sh mongod --replSet stellwerk --keyFile "$key" --quiet --slowOpSampleRate 0
