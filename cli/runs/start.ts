@@ -116,8 +116,10 @@ async function fillAndStart(context: Context, start: Start, form: Form, given: J
 
 function send({ api }: Context, { key, ...options }: Start, input: JsonObject): Promise<Run> {
   return startRun(api, key, input, options).catch((error: unknown) => {
-    if (!(error instanceof Failure) || !error.details.idempotencyKey) throw error;
+    // Input that is refused now was refused before, and the form can ask for it again under the same key.
+    if (!(error instanceof Failure) || !error.details.idempotencyKey || error.details.status === 422)
+      throw error;
     const remedy = `The run may have started, so repeat the command with --idempotency-key ${options.idempotencyKey}`;
-    throw new Failure(`${error.message} ${remedy}`);
+    throw new Failure(`${error.message} ${remedy}`, error.details);
   });
 }

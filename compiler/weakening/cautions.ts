@@ -79,12 +79,18 @@ function pair(now: Use[], before: Use[]) {
   return { pairs, left: [...left] };
 }
 
+function takesStrangers({ trigger }: JsonObject): boolean {
+  const { type, signature } = objectOf(trigger);
+  return type === 'public_form' || (type === 'webhook' && signature === undefined);
+}
+
 function isMoreOpen(now: JsonObject, before: JsonObject): boolean {
   const rankOf = ({ access }: JsonObject) =>
     Math.max(
       0,
       Access.options.findIndex((each) => each === access),
     );
+  if (takesStrangers(now) && !takesStrangers(before)) return true;
   return rankOf(now) > rankOf(before) || lacksSome(listOf(before.sharedWith), listOf(now.sharedWith));
 }
 

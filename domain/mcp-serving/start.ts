@@ -4,13 +4,13 @@ import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mcp-serving.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { removeFile } from '../../store/files.ts';
+import { fileBytes, removeFile } from '../../store/files.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
 import { excessOf, findOwnFile, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
-import { inBackground } from '../runs/follow-up.ts';
 import { readInput } from '../runs/input.ts';
+import { launch } from '../runs/launch.ts';
 import { createRun } from '../runs/new-run.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
@@ -37,14 +37,18 @@ function uploadsOf(name: string, field: FormField, raw: Json): Upload[] {
   });
 }
 
-/** A repeated call uploads its files anew, so they are compared by name and size. */
-function likenessOf(form: Record<string, FormField>, input: JsonObject): string {
-  const withoutId = (file: Json) => (isJsonObject(file) ? { ...file, id: null } : file);
-  const entries = Object.entries(input).map(([name, value]) => {
+/** A repeated call uploads its files anew, so their content stands in place of their ids. */
+async function likenessOf(form: Record<string, FormField>, input: JsonObject): Promise<string> {
+  const byContent = async (file: Json) =>
+    isJsonObject(file) && typeof file.id === 'string'
+      ? { ...file, id: fingerprint((await fileBytes(file.id)).toString('base64')) }
+      : file;
+  const entries = Object.entries(input).map(async ([name, value]) => {
     const field = own(form, name);
-    return [name, field && holdsFiles(field) ? [value].flat().map(withoutId) : value] as const;
+    const isFile = field && holdsFiles(field);
+    return [name, isFile ? await Promise.all([value].flat().map(byContent)) : value] as const;
   });
-  return canonicalJson(Object.fromEntries(entries));
+  return canonicalJson(Object.fromEntries(await Promise.all(entries)));
 }
 
 /** Starts an installed workflow with a model's values. */
@@ -90,13 +94,15 @@ export async function startForClient(
     idempotencyKey: requestId ? fingerprint([member.id, key, 'mcp', requestId]) : undefined,
   });
   if (isNew) {
-    inBackground(services.log, run._id, services.engine.start(run));
+    launch(services, run);
     return { id: run._id, isNew };
   }
-  await dropFiles();
   // A model may well use one id twice, and its second case must not be lost without a word.
-  if (likenessOf(form, await loadValue(run.input)) === likenessOf(form, entered.input))
-    return { id: run._id, isNew };
+  const [first, second] = await Promise.all([
+    likenessOf(form, await loadValue(run.input)),
+    likenessOf(form, entered.input),
+  ]).finally(dropFiles);
+  if (first === second) return { id: run._id, isNew };
   throw new Refusal(
     'conflict',
     `This ${requestIdParameter} has started ${run._id}, with other values. Follow that run, or give a new id for a new case.`,

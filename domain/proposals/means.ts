@@ -60,12 +60,18 @@ function trimmed(schema: Json, depth: number): Json {
   return Object.fromEntries(kept.map(([key, value]) => [key, trimmed(value, depth - 1)]));
 }
 
+/** A tool without a description is described by its path, in which some services take their key. */
+function descriptionOf({ description, endpoint }: ToolContract): string {
+  const isPath = endpoint.type === 'http' && description === `${endpoint.method} ${endpoint.path}`;
+  return isPath ? endpoint.method : description.slice(0, longestDescription);
+}
+
 function entryOfTool(tool: ToolContract): string {
-  const { name, description, readOnly, destinations, input } = tool;
+  const { name, readOnly, destinations, input } = tool;
   const entryAt = (depth: number) =>
     stringifyJson({
       tool: name,
-      description: description.slice(0, longestDescription),
+      description: descriptionOf(tool),
       writes: !readOnly,
       destinations: destinations.length ? destinations : undefined,
       input: trimmed(input, depth),

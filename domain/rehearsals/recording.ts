@@ -42,7 +42,10 @@ export class Recorder {
     for (const [key, visit] of visitsOf(run)) {
       const below: Recording[] = [];
       for (const child of children) if (child.parent?.visit === key) below.push(await this.record(child._id));
-      steps.push({ ...(await stepOf(run, traces, key, visit)), children: unlessEmpty(below) });
+      const step = await stepOf(run, traces, key, visit);
+      // Reads were counted with the journal.
+      this.count(step.calls?.filter(({ write }) => write) ?? []);
+      steps.push({ ...step, children: unlessEmpty(below) });
     }
     const first = await firstFieldsOf(run, plan);
     const recording = {

@@ -121,6 +121,9 @@ export function mcpCases(world: World): void {
       expect(await refusal(workflow, { ...args, note: 'y' })).toContain(
         `has started ${reports[0].run}, with other values`,
       );
+      expect(await refusal(workflow, { ...args, paper: { name: 'a.txt', text: 'Hallo' } })).toContain(
+        'with other values',
+      );
       expect(await refusal(workflow, { paper: '/tmp/a.txt', note: 'x' })).toContain('paper: takes a file as');
       expect(await refusal(workflow, { paper: { name: 'a.txt', text: 'Hi' } })).toContain(
         'note: is required',

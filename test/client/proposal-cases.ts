@@ -60,7 +60,7 @@ export function proposalCases(world: World): void {
       expect(world.model.toldBefore(3)).toMatch(/steps\[0\]\.tool: .*erp\.order/);
       for (const word of ['Places an order', 'mail.new_mail', 'maxVisits', callable])
         expect(system()).toContain(word);
-      for (const word of [hidden, world.erp.url]) expect(system()).not.toContain(word);
+      for (const word of [hidden, world.erp.url, '/sent']) expect(system()).not.toContain(word);
       expect((await world.api.request('GET', '/workflows/fresh')).status).toBe(404);
       expect((await world.api.ok('GET', '/usage?by=workflow')).items).toContainEqual(
         expect.objectContaining({ workflow: 'fresh', calls: 3, costEur: 0.36 }),

@@ -60,3 +60,12 @@ test('wider access is pointed out, and narrower is not', () => {
   expect(findCautions({}, { access: 'public' }, surroundings)).toMatchObject([{ kind: 'shared' }]);
   expect(findCautions({ access: 'public', sharedWith: ['a'] }, {}, surroundings)).toEqual([]);
 });
+
+test('a trigger that newly takes strangers is pointed out', () => {
+  const kinds = (before: JsonObject, after: JsonObject) =>
+    findCautions({ trigger: before }, { trigger: after }, surroundings).map(({ kind }) => kind);
+  const [signed, unsigned] = [{ type: 'webhook', signature: 'stripe' }, { type: 'webhook' }];
+  expect(kinds(signed, unsigned)).toEqual(['shared']);
+  expect(kinds({ type: 'form' }, { type: 'public_form' })).toEqual(['shared']);
+  expect([...kinds(unsigned, signed), ...kinds(unsigned, unsigned)]).toEqual([]);
+});
