@@ -10,12 +10,13 @@ import { caseFormat, type Case } from '../../schemas/rehearsals/recording.ts';
 import type { CasesRequest } from '../../schemas/rehearsals/rehearsal.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { insertRehearsedPlan } from '../../store/definitions/plans.ts';
+import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { findCallees } from '../definitions/callees.ts';
 import { catalogOf } from '../definitions/integrations.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { ownRun } from '../runs/control.ts';
 import type { ApiServices } from '../services.ts';
-import { ownerOf, requireBuilder } from '../workspaces/access.ts';
+import { mayReadVersions, ownerOf, requireBuilder } from '../workspaces/access.ts';
 import { unlessEmpty } from './model-work.ts';
 import { Recorder } from './recording.ts';
 import { beginRehearsal } from './rehearsals.ts';
@@ -66,6 +67,18 @@ function knowledgeOf({ workflow }: Plan): Plan['knowledge'] {
   return Object.fromEntries(sources);
 }
 
+/** A case can make up any decision and any answer, and so would show every step of what it calls. */
+async function mayReadAllOf(member: Member, top: Callee): Promise<boolean> {
+  // A map visits what is added while it is iterated.
+  const reached = new Map([[top.pin.plan, top]]);
+  for (const { pin, plan, callees } of reached.values()) {
+    const workflow = await findWorkflow(member.workspace, plan.workflow.key);
+    if (workflow?._id !== pin.workflowId || !mayReadVersions(member, workflow)) return false;
+    for (const below of callees.values()) reached.set(below.pin.plan, below);
+  }
+  return true;
+}
+
 /** Compiles the given workflows against each other, and against the published ones that are not among them. */
 async function compileAll(member: Member, rehearsal: string, request: CasesRequest) {
   const catalog = await catalogFor(member, request);
@@ -76,6 +89,11 @@ async function compileAll(member: Member, rehearsal: string, request: CasesReque
       member,
       keys.filter((key) => !request.workflows.some((other) => other.key === key)),
     );
+    for (const [key, callee] of published) {
+      if (await mayReadAllOf(member, callee)) continue;
+      const message = `calls "${key}", which you may not read in full. Add its definition, and those that it calls`;
+      throw invalid([{ path: `workflows[${index}]`, message }]);
+    }
     const callees = new Map([...published, ...[...given].filter(([key]) => keys.includes(key))]);
     const compiled = compileWorkflow(definition, catalog, callees);
     if (!compiled.plan) throw invalid(under(`workflows[${index}]`, compiled.problems));

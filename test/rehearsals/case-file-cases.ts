@@ -79,6 +79,28 @@ export function caseFileCases(world: World): void {
       expect(erp.requests).toHaveLength(1);
     });
 
+    test('do not look behind the approval of a private workflow that a shared one calls', async () => {
+      const { api } = world;
+      const steps = [
+        action('ask', 'erp.book', {}, { approval: true, next: 'tell' }),
+        { id: 'tell', kind: 'output', value: 'The code is 4711' },
+      ];
+      const calling = (workflow: string) => [{ id: 'call', kind: 'call', workflow, into: 'told' }];
+      const lending = await api.deploy({ access: 'public', steps: calling(await api.deploy({ steps })) });
+      const readable = await api.deploy({ access: 'public', steps });
+      const other = await api.newMember('admin');
+      const end = { at: '2027-03-01T08:00:00Z', status: 'completed' };
+      const madeUp = { format: 1, workflow: 'peek', run: 'none', number: 1, trigger: {}, steps: [], end };
+      const peek = async (workflow: string) => {
+        const workflows = [{ key: 'peek', trigger: { type: 'manual' }, steps: calling(workflow) }];
+        const body = { workflows, cases: [madeUp], accept: true };
+        const { status, text } = await other.request('POST', '/rehearsals?wait=30', body);
+        return [status, text.includes('The code is')];
+      };
+      expect(await peek(lending)).toEqual([422, false]);
+      expect(await peek(readable)).toEqual([200, true]);
+    });
+
     test('open no stored file by its id', async () => {
       const { api, model } = world;
       const reader = {
