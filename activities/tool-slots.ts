@@ -6,7 +6,7 @@ import type { WorkerServices } from '../domain/services.ts';
 import { QuickLines } from './quick-lines.ts';
 
 /** `inAll` is well below the worker's slots for workflow tasks. */
-const localCalls = { perLine: 16, inAll: 96, slowAfterMs: 1000 };
+const localCalls = { perLine: 16, inAll: 96, slowAfterMs: 500 };
 const longestLocalTimeoutSeconds = 30;
 
 export type CallTool = (step: ActiveStep, proposal: Proposal) => ReturnType<typeof callTool>;

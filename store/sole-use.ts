@@ -12,7 +12,7 @@ const leaseMs = 1000;
 
 const Sharing = mongoose.model(
   'Sharing',
-  new mongoose.Schema<{ _id: string; since: Date }>({ _id: required, since: Date }, schemaOptions),
+  new mongoose.Schema<{ _id: string; isKnown: boolean }>({ _id: required, isKnown: Boolean }, schemaOptions),
   'sharing',
 );
 
@@ -28,12 +28,10 @@ export function assumeSoleUse(): void {
 
 /** For every other process, before it serves. The mark stays for good. */
 export async function markAsShared(): Promise<void> {
-  const { since } = await Sharing.findOneAndUpdate(
-    { _id: 'shared' },
-    { $setOnInsert: { since: new Date() } },
-    { upsert: true, returnDocument: 'after' },
-  ).lean();
-  await sleep(Math.min(Math.max(since.getTime() + leaseMs - Date.now(), 0), leaseMs));
+  if (await Sharing.exists({ _id: 'shared', isKnown: true })) return;
+  await Sharing.updateOne({ _id: 'shared' }, { $setOnInsert: { isKnown: false } }, { upsert: true });
+  await sleep(leaseMs);
+  await Sharing.updateOne({ _id: 'shared' }, { isKnown: true });
 }
 
 const renewLease = sharedReads(async () => {

@@ -9,6 +9,8 @@ dynamicConfig:
   # Where tasks back up, workspaces are served in turn.
   matching.useNewMatcher: true
   matching.enableFairness: true
+  # Tasks that were queued without fairness are still served.
+  matching.enableMigration: true
   # Otherwise the server reports to its makers, and the Web UI announces updates.
   frontend.enableServerVersionCheck: false
 

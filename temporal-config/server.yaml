@@ -7,5 +7,7 @@ matching.useNewMatcher:
   - value: true
 matching.enableFairness:
   - value: true
+matching.enableMigration:
+  - value: true
 frontend.enableServerVersionCheck:
   - value: false

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { fingerprint } from '../../store/ids.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
 import { findWrite, insertClaim, type WriteRecord } from '../../store/runs/writes.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -39,7 +40,9 @@ export async function writeOnce(
 async function withOtherValues(step: ActiveStep, call: ToolCall, write: WriteRecord): Promise<WriteRecord> {
   if (write.end?.state !== 'refused' || write.end.final || isInDoubt(write))
     throw new Error(`The write ${call.key} was claimed with other values.`);
-  return { ...write, input: await storeValue(call.input, step.holder) };
+  // Under the old key, the tool would recall what it had prepared from the old values.
+  const idempotencyKey = fingerprint([call.key, call.input, write.attempt + 1]);
+  return { ...write, idempotencyKey, input: await storeValue(call.input, step.holder) };
 }
 
 async function sendAnew(

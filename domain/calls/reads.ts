@@ -1,4 +1,6 @@
+import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { fingerprint } from '../../store/ids.ts';
 import { once } from '../../store/runs/journal.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -33,5 +35,8 @@ export async function readOnce(
   };
   // Nothing rests on an action's read but the step's own end.
   const shortcuts = { isNew: step.isUntouched, isProvisional: step.definition?.kind === 'action' };
-  return (await once(step.holder, 'read', `${key}/read`, work, shortcuts)).answer;
+  const recorded = await once(step.holder, 'read', `${key}/read`, work, shortcuts);
+  if (canonicalJson(recorded.input) === canonicalJson(input)) return recorded.answer;
+  // It was made after steps that a crash of MongoDB has undone.
+  return (await once(step.holder, 'read', `${key}/read-${fingerprint(input)}`, work)).answer;
 }

@@ -2,7 +2,7 @@ import { limits } from '../../schemas/limits.ts';
 import type { Move, Pause, StepKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { findFinishedStep, findRun, setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
+import { changeRun, findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import type { WorkerServices } from '../services.ts';
 import { ActiveStep, isStepsFault, Paused, RunFailure, Superseded } from './active-step.ts';
@@ -53,7 +53,7 @@ async function recordedMove(run: RunRecord, { position }: StepKey): Promise<Move
   const next = (await findFinishedStep(run._id, position))?.next;
   if (next !== undefined) return { type: 'next', step: next };
   // Temporal is ahead of a database that was restored or has crashed. The reconciler starts anew from the record.
-  await setCheckTime(run, checkSoon());
+  await changeRun(run, { checkAt: checkSoon() });
   return { type: 'ended', status: 'superseded' };
 }
 

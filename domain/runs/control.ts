@@ -23,7 +23,6 @@ export async function ownRun(member: Member, id: string): Promise<RunRecord> {
   return run;
 }
 
-/** For a child, the run at the top. Otherwise the run itself. */
 /** The run if it is interrupted itself, or else those below it that wait for a person. */
 function interruptedIn(run: RunRecord): Promise<RunRecord[]> {
   if (run.waiting?.type === 'interruption') return Promise.resolve([run]);

@@ -6,8 +6,8 @@ import { observers } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 
 /**
- * Whether the step can rest on a record that was not read just now, and is not yet on disk. It leaves nothing
- * behind but reads, its own end, and a write, which checks the record after its claim.
+ * Whether the step can begin on a record that was not read just now, and is not yet on disk. It asks no
+ * person or model, and a write checks the record after its claim.
  */
 export function isPlainStep({ workflow, tools }: Plan, id: string | null): boolean {
   const step = workflow.steps.find((each) => each.id === id);
@@ -16,7 +16,7 @@ export function isPlainStep({ workflow, tools }: Plan, id: string | null): boole
   return !(step.approval ?? !own(tools, step.tool)?.readOnly);
 }
 
-/** The time bounds how long another process's cancel can go unseen by a read. */
+/** Kept briefly, as a step that begins on one does not see another process's cancel before it reads. */
 const records = new LRUCache<string, RunRecord>({ max: 1000, ttl: 500 });
 observers.push({ runChanged: ({ after }) => records.delete(after._id) });
 

@@ -78,7 +78,8 @@ async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): P
   }
   if (!isOpen) await engine.start(run);
   // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
-  else if (run.status !== 'queued' || execution.attempt !== run.attempt) await engine.nudge(run._id);
+  else if (run.status !== 'queued' || run.restored || execution.attempt !== run.attempt)
+    await engine.nudge(run._id);
   const nextCheck = run.waiting && !hasExpired(run.waiting) ? checkAfterExpiry(run.waiting) : checkLater();
   await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : nextCheck);
 }

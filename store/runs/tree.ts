@@ -7,6 +7,7 @@ import { findRun, isOpen, present, Runs, withoutSteps, type RunRecord } from './
 
 export const lineOf = ({ _id, parent }: RunRecord): string[] => [_id, ...(parent?.ancestors ?? [])];
 
+/** For a child, the run at the top. Otherwise the run itself. */
 export const rootOf = ({ _id, parent }: RunRecord): string => parent?.ancestors.at(-1) ?? _id;
 
 export async function findRoot(run: RunRecord): Promise<RunRecord | null> {
