@@ -5,7 +5,7 @@ import { atStep } from '../domain/runs/at-step.ts';
 import { settleSignal } from '../domain/runs/signals.ts';
 import { closeRun } from '../domain/runs/stopping.ts';
 import type { WorkerServices } from '../domain/services.ts';
-import type { CallKey, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
+import type { CallKey, RunKey, StepKey, StretchKey, TurnKey } from '../schemas/runs/execution.ts';
 import type { ReceivedSignal } from '../schemas/runs/signals.ts';
 import { runAction } from './action.ts';
 import { makeCall } from './agents/call.ts';
@@ -29,12 +29,20 @@ export function createActivities(services: WorkerServices) {
   const callTool = withinSlots(services);
   const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
     guarded(log, key.run, () => atStep(services, key, work));
+  const work = {
+    action: (step: ActiveStep) => runAction(callTool, step),
+    condition: runCondition,
+    set: runSet,
+    output: runOutput,
+  };
+  const inStretch = (key: StretchKey) =>
+    inStep(key, (step) => work[step.as('action', 'condition', 'set', 'output').kind](step));
 
   return {
-    action: (key: StepKey) => inStep(key, (step) => runAction(callTool, step)),
-    condition: (key: StepKey) => inStep(key, runCondition),
-    set: (key: StepKey) => inStep(key, runSet),
-    output: (key: StepKey) => inStep(key, runOutput),
+    action: inStretch,
+    condition: inStretch,
+    set: inStretch,
+    output: inStretch,
     wait: (key: StepKey) => inStep(key, runWait),
     call: (key: StepKey) => inStep(key, runCall),
     modelTurn: (key: TurnKey) =>

@@ -4,7 +4,7 @@ import type { FinishedStep, RunRecord } from './runs/runs.ts';
 export interface ObservedChange {
   before: RunRecord;
   after: RunRecord;
-  finished?: FinishedStep;
+  finished: FinishedStep[];
 }
 
 /** A request to a tool or a model. One that the journal answered is none. */

@@ -3,6 +3,7 @@ import type { Skeleton } from '../schemas/definitions/plan.ts';
 import type { Move, RunArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
 import { Driver } from './driver.ts';
+import { stretchFrom } from './stretch.ts';
 import { runSupervisor } from './supervisor.ts';
 
 /** Executes every plan. Its result is the run's status; all values are in MongoDB. */
@@ -28,17 +29,16 @@ async function runSteps(driver: Driver, skeleton: Skeleton): Promise<string> {
   for (;;) {
     const move = await runStep(driver, skeleton);
     if (move.type === 'ended') return move.status;
-    driver.place = { position: driver.place.position + 1, step: move.step, turn: 1 };
+    driver.place = { position: driver.place.position + (move.steps ?? 1), step: move.step, turn: 1 };
   }
 }
 
-function runStep(driver: Driver, { steps }: Skeleton): Promise<Move> {
+function runStep(driver: Driver, skeleton: Skeleton): Promise<Move> {
   if (driver.place.step === null) return runAgent(driver, 'Responsibility');
-  const step = steps.find(({ id }) => id === driver.place.step);
+  const step = skeleton.steps.find(({ id }) => id === driver.place.step);
   if (!step)
     throw ApplicationFailure.nonRetryable(`The plan has no step "${driver.place.step}".`, 'UnknownStep');
-  // A summary may have 400 bytes.
-  const summary = Array.from(step.name).slice(0, 80).join('');
+  const { summary, following } = stretchFrom(step, skeleton);
   switch (step.kind) {
     case 'agent':
       return runAgent(driver, summary);
@@ -48,6 +48,7 @@ function runStep(driver: Driver, { steps }: Skeleton): Promise<Move> {
     case 'condition':
     case 'set':
     case 'output':
+      return driver.perform({ activity: step.kind, input: { ...driver.stepKey, following }, summary });
     case 'wait':
     case 'call':
       return driver.perform({ activity: step.kind, input: driver.stepKey, summary });

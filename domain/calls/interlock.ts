@@ -17,6 +17,7 @@ export async function writeOnce(
   step: ActiveStep,
   call: ToolCall,
 ): Promise<ToolAnswer> {
+  await step.catchUp();
   await attemptsInFlight.get(call.key);
   // If there is one after all, the claim fails and the step starts over.
   let write = step.isUntouched ? null : await findWrite(call.key);

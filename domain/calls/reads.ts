@@ -4,6 +4,7 @@ import { fingerprint } from '../../store/ids.ts';
 import { once } from '../../store/runs/journal.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
+import type { ToolContext } from '../../tools/tool.ts';
 import { observed } from '../observed-calls.ts';
 import type { ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
@@ -11,11 +12,29 @@ import type { WorkerServices } from '../services.ts';
 import { permit } from './permission.ts';
 import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
 
+const showAfterMs = 100;
+
 export function read(services: WorkerServices, step: ActiveStep, call: ToolCall): Promise<ToolAnswer> {
-  return permit(services, step, call, async (context) => {
+  const send = async (context: ToolContext) => {
     const prepared = await prepareCall(call.tool, call.input, context);
     return observed({ run: step.run, kind: 'read', name: call.tool.name }, () => prepared.send());
+  };
+  return permit(services, step, call, (context) => showIfSlow(step, send(context)));
+}
+
+/** Whoever watches the run should see the step that it is really at. */
+async function showIfSlow<T>(step: ActiveStep, work: Promise<T>): Promise<T> {
+  if (!step.writer.holdsChanges) return work;
+  const isSlow = await new Promise((resolve) => {
+    const timer = setTimeout(resolve, showAfterMs, true);
+    const end = () => {
+      clearTimeout(timer);
+      resolve(false);
+    };
+    work.then(end, end);
   });
+  if (isSlow) await step.catchUp();
+  return work;
 }
 
 export async function readOnce(
@@ -37,6 +56,6 @@ export async function readOnce(
   const shortcuts = { isNew: step.isUntouched, isProvisional: step.definition?.kind === 'action' };
   const recorded = await once(step.holder, 'read', `${key}/read`, work, shortcuts);
   if (canonicalJson(recorded.input) === canonicalJson(input)) return recorded.answer;
-  // It was made after steps that a crash of MongoDB has undone.
+  // It was made after steps that a crash has undone.
   return (await once(step.holder, 'read', `${key}/read-${fingerprint(input)}`, work)).answer;
 }

@@ -4,6 +4,7 @@ import type { JsonObject } from '../../schemas/json.ts';
 import { nameInSlot, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
 import type { RunOwned } from '../../store/runs/values.ts';
 import { ActiveStep } from '../runs/active-step.ts';
+import { withChange } from '../runs/run-writer.ts';
 import { Unrecorded } from './unrecorded.ts';
 
 /**
@@ -36,16 +37,12 @@ export class RehearsedStep extends ActiveStep {
   }
 
   override change(change: RunChange, finished?: FinishedStep): Promise<void> {
-    const run = { ...this.run, fields: { ...this.run.fields }, visits: { ...this.run.visits } };
-    for (const [path, value] of Object.entries(change)) {
-      const [, part, key] = /^(fields|visits)\.(.+)$/.exec(path) ?? [];
-      if (key === undefined) Object.assign(run, { [path]: value });
-      else Object.assign(part === 'fields' ? run.fields : run.visits, { [key]: value });
-      if (part === 'fields' && key) this.unknown.delete(nameInSlot(key));
+    for (const path of Object.keys(change)) {
+      const [, key] = /^fields\.(.+)$/.exec(path) ?? [];
+      if (key) this.unknown.delete(nameInSlot(key));
     }
-    if (finished) run.position++;
     this.finished ??= finished;
-    this.run = run;
+    this.run = withChange(this.run, change, finished);
     return Promise.resolve();
   }
 }

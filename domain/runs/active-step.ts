@@ -6,12 +6,12 @@ import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Pause } from '../../schemas/runs/execution.ts';
 import { ownedBy } from '../../store/database.ts';
-import { changeRun, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
+import type { FinishedStep, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
 import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
-import { handOver } from './handover.ts';
+import { RunWriter } from './run-writer.ts';
 
 /** The step cannot be done. The message is for the run's owner. */
 export class StepFailure extends Error {}
@@ -55,6 +55,7 @@ export class ActiveStep {
   constructor(
     public run: RunRecord,
     readonly plan: Plan,
+    readonly writer = new RunWriter(run),
   ) {
     this.definition = plan.workflow.steps.find(({ id }) => id === run.current.step);
     this.key = visitKeyOf(run);
@@ -86,20 +87,21 @@ export class ActiveStep {
     };
   }
 
-  /** @param isProvisional Nothing is harmed if a crash of MongoDB undoes it. */
-  async change(change: RunChange, finished?: FinishedStep, isProvisional = false): Promise<void> {
+  /** @param mayWait Nothing is harmed if a crash undoes it, so it is stored with a later change, or by `catchUp`. */
+  async change(change: RunChange, finished?: FinishedStep, mayWait = false): Promise<void> {
     const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
     const isAwaited = this.run.parent ?? (change.endedAt && this.run.awaitedBy);
     const forParent = rests && isAwaited ? { checkAt: checkSoon() } : {};
-    const changed = await changeRun(
-      this.run,
-      { checkAt: checkLater(), ...change, ...forParent },
-      finished,
-      isProvisional,
-    );
-    if (!changed) throw new Superseded();
-    this.run = changed;
+    this.writer.hold({ checkAt: checkLater(), ...change, ...forParent }, finished);
+    if (!mayWait && !(await this.writer.save({ isProvisional: false }))) throw new Superseded();
+    this.run = this.writer.run;
     this.cameToRest ||= rests;
-    if (finished && isProvisional) handOver(changed, this.plan);
+  }
+
+  /** Stores the changes that have waited, without waiting for the disk. */
+  async catchUp(): Promise<void> {
+    if (!this.writer.holdsChanges) return;
+    if (!(await this.writer.save({ isProvisional: true }))) throw new Superseded();
+    this.run = this.writer.run;
   }
 }

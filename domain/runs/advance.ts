@@ -1,3 +1,4 @@
+import { isPlainStep } from '../../compiler/skeleton.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
 import type { Fields, Sourced } from '../../schemas/runs/fields.ts';
@@ -8,7 +9,6 @@ import { responseAfter } from '../children/responses.ts';
 import type { ActiveStep } from './active-step.ts';
 import { storeFields, withoutValues } from './fields.ts';
 import { announceNow } from './follow-up.ts';
-import { isPlainStep } from './handover.ts';
 
 const longestMessage = 2000;
 /** A loop can record thousands of failures in one document. */

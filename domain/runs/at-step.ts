@@ -1,15 +1,17 @@
+import { isPlainStep } from '../../compiler/skeleton.ts';
 import { limits } from '../../schemas/limits.ts';
-import type { Move, Pause, StepKey } from '../../schemas/runs/execution.ts';
+import type { Move, Pause, StepKey, StretchKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { changeRun, findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import type { WorkerServices } from '../services.ts';
-import { ActiveStep, isStepsFault, Paused, RunFailure, Superseded } from './active-step.ts';
+import { isStepsFault, RunFailure, Superseded, type ActiveStep } from './active-step.ts';
 import { failing, failRun, failStep } from './advance.ts';
 import { checkSoon, inBackground } from './follow-up.ts';
 import { takeOver } from './handover.ts';
 import { stopIfOrphaned } from './stopping.ts';
+import { Stretch } from './stretch.ts';
 import { hasExpired, pauseFor, settle } from './waiting.ts';
 
 type Work<T> = (step: ActiveStep) => Promise<T>;
@@ -20,7 +22,7 @@ type Work<T> = (step: ActiveStep) => Promise<T>;
  */
 export async function atStep<T>(
   { engine, log }: WorkerServices,
-  key: StepKey,
+  key: StretchKey,
   work: Work<T>,
 ): Promise<T | Move | Pause> {
   for (;;) {
@@ -35,16 +37,14 @@ export async function atStep<T>(
       await settle(run, run.waiting, { status: 'expired' });
       continue;
     }
-    const step = new ActiveStep(run, await loadPlan(run.plan));
-    step.isUntouched = handed !== undefined;
+    const stretch = new Stretch(run, await loadPlan(run.plan), handed !== undefined);
     try {
-      return await perform(step, work);
+      return await stretch.perform((step) => perform(step, work), key.following ?? 0);
     } catch (error) {
-      if (error instanceof Paused) return error.pause;
       if (!(error instanceof Superseded)) throw error;
     } finally {
       const waiter = run.parent?.run ?? run.awaitedBy;
-      if (step.cameToRest && waiter) inBackground(log, run._id, engine.nudge(waiter));
+      if (stretch.cameToRest && waiter) inBackground(log, run._id, engine.nudge(waiter));
     }
   }
 }
@@ -67,6 +67,7 @@ export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | M
   if (run.decided) await recordOutcome(run.decided.id, run.decided.outcome);
   if (run.decided || run.status === 'queued')
     await step.change({ status: 'running', decided: null }, undefined, true);
+  if (!isPlainStep(step.plan, run.current.step)) await step.catchUp();
   try {
     return await work(step);
   } catch (error) {

@@ -1,20 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { isPlainStep } from '../../compiler/skeleton.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { StepKey } from '../../schemas/runs/execution.ts';
-import { own } from '../../schemas/json.ts';
 import { observers } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-
-/**
- * Whether the step can begin on a record that was not read just now, and is not yet on disk. It asks no
- * person or model, and a write checks the record after its claim.
- */
-export function isPlainStep({ workflow, tools }: Plan, id: string | null): boolean {
-  const step = workflow.steps.find((each) => each.id === id);
-  if (step?.kind !== 'action')
-    return step?.kind === 'condition' || step?.kind === 'set' || step?.kind === 'output';
-  return !(step.approval ?? !own(tools, step.tool)?.readOnly);
-}
 
 /** Kept briefly, as a step that begins on one does not see another process's cancel before it reads. */
 const records = new LRUCache<string, RunRecord>({ max: 1000, ttl: 500 });

@@ -12,7 +12,7 @@ const ancestorFailed = 'A run above this one failed. Retrying that run also retr
 export async function stopRun(run: RunRecord, failure?: string): Promise<boolean> {
   const change = failure === undefined ? ending('cancelled') : failing(run, failure);
   const status = failure === undefined ? 'cancelled' : 'failed';
-  const finished = run.status === 'queued' ? undefined : finishedStep(run, status, failure);
+  const finished = run.status === 'queued' ? [] : [finishedStep(run, status, failure)];
   return (await changeRun(run, { ...change, checkAt: checkSoon() }, finished)) !== null;
 }
 

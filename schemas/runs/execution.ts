@@ -16,6 +16,11 @@ export interface StepKey extends RunKey {
   position: number;
 }
 
+export interface StretchKey extends StepKey {
+  /** How many more steps the activity may do. */
+  following?: number;
+}
+
 export interface TurnKey extends StepKey {
   turn: number;
 }
@@ -51,8 +56,9 @@ export interface ChildStarts {
   runs: (RunKey & { number: number; place: Place })[];
 }
 
-/** The step is over. */
-export type Move = { type: 'next'; step: string } | { type: 'ended'; status: EndStatus | 'superseded' };
+/** The step is over, or as many as `steps` says. */
+export type Move =
+  { type: 'next'; step: string; steps?: number } | { type: 'ended'; status: EndStatus | 'superseded' };
 
 /** The activity has to be run again: after a signal or a delay, or as a regular activity. */
 export type Pause =

@@ -250,15 +250,15 @@ const revisionLeap = () => randomInt(2 ** 20, 2 ** 32);
 export async function changeRun(
   run: RunRecord,
   change: RunChange,
-  finished?: FinishedStep,
+  finished: FinishedStep[] = [],
   isProvisional = false,
 ): Promise<RunRecord | null> {
   const after = await Runs.findOneAndUpdate(
     { _id: run._id, revision: run.revision },
     {
       $set: change,
-      $inc: { revision: isProvisional ? revisionLeap() : 1, position: finished ? 1 : 0 },
-      ...(finished && { $push: { steps: finished } }),
+      $inc: { revision: isProvisional ? revisionLeap() : 1, position: finished.length },
+      ...(finished.length > 0 && { $push: { steps: { $each: finished } } }),
     },
     { returnDocument: 'after', projection: withoutSteps, ...(isProvisional && provisionally) },
   ).lean();

@@ -41,7 +41,8 @@ export class Metrics implements Observer {
 
   runChanged({ before, after, finished }: ObservedChange): void {
     const { status, waiting, createdAt } = after;
-    if (finished) this.steps.observe({ status: finished.status }, secondsSince(finished.startedAt));
+    for (const step of finished)
+      this.steps.observe({ status: step.status }, (+step.endedAt - +step.startedAt) / 1000);
     if (waiting && waiting.id !== before.waiting?.id) this.waits.inc({ type: waiting.type });
     if (hasEnded(status) && !hasEnded(before.status)) this.runs.observe({ status }, secondsSince(createdAt));
   }

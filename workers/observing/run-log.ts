@@ -6,7 +6,8 @@ export function runLog(log: Logger): Observer {
   return {
     runChanged({ before, after, finished }) {
       const { _id: run, workspace, workflow, status, current } = after;
-      if (finished) log.debug({ run, step: finished.step, status: finished.status }, 'A step has ended.');
+      for (const ended of finished)
+        log.debug({ run, step: ended.step, status: ended.status }, 'A step has ended.');
       if (status === before.status) return;
       const level = status === 'failed' || status === 'interrupted' ? 'info' : 'debug';
       log[level]({ run, workspace, workflow, step: current.step, status }, "A run's status has changed.");

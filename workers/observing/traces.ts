@@ -67,15 +67,15 @@ export class Traces implements Observer {
   }
 
   runChanged({ before, after, finished }: ObservedChange): void {
-    if (finished) {
+    for (const step of finished) {
       this.record(after, {
-        name: `step ${finished.step ?? '(responsibility)'}`,
-        id: stepSpanId(visitKeyOf(before), finished.tries),
+        name: `step ${step.step ?? '(responsibility)'}`,
+        id: stepSpanId(visitKeyOf({ ...before, current: step }), step.tries),
         parent: runSpanId(before),
-        startedAt: finished.startedAt,
-        endedAt: finished.endedAt,
-        hasFailed: finished.status === 'failed',
-        attributes: { 'stellwerk.status': finished.status, 'stellwerk.visit': finished.visit },
+        startedAt: step.startedAt,
+        endedAt: step.endedAt,
+        hasFailed: step.status === 'failed',
+        attributes: { 'stellwerk.status': step.status, 'stellwerk.visit': step.visit },
       });
     }
     if (!hasEnded(after.status) || hasEnded(before.status)) return;
