@@ -54,6 +54,11 @@ export function database(): mongoose.mongo.Db {
   return db;
 }
 
+/** For the few calls that every step makes, where mongoose's casting costs as much as the driver. */
+export function bare<T extends { _id: string }>(model: mongoose.Model<T>): mongoose.mongo.Collection<T> {
+  return database().collection<T>(model.collection.name);
+}
+
 export async function isReplicaSet(): Promise<boolean> {
   const { setName, msg } = await database().command({ hello: 1 });
   return setName !== undefined || msg === 'isdbgrid';

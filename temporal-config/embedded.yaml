@@ -11,6 +11,8 @@ dynamicConfig:
   matching.enableFairness: true
   # Tasks that were queued without fairness are still served.
   matching.enableMigration: true
+  # The default keeps 128,000 executions in memory for an hour, ended ones too.
+  history.hostLevelCacheMaxSize: 1000
   # Otherwise the server reports to its makers, and the Web UI announces updates.
   frontend.enableServerVersionCheck: false
 

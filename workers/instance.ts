@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { pino } from 'pino';
 import { createApp } from '../api/app.ts';
 import { Accounts } from '../domain/accounts/accounts.ts';
@@ -75,6 +76,8 @@ export async function startInstance(
   lifetime: Lifetime,
   report: (line: string) => void,
 ): Promise<Addresses> {
+  // By default the heap may grow to four times what is in use before it is swept.
+  setFlagsFromString('--heap-growing-percent=30');
   const listener = role === 'worker' ? undefined : await listen(settings);
   const log = pino(
     { level: settings.STELLWERK_LOG_LEVEL, base: undefined },

@@ -35,7 +35,7 @@ export const runRoutes = [
       const { id, isNew } = await startRun(services, member, params.key, start);
       // Also on a later 503, so that a caller can find the run that was accepted.
       response.status(isNew ? 201 : 200).location(`${request.baseUrl}/runs/${id}`);
-      return theRun(call, id);
+      return awaitRun(services, member, id, { seconds: call.query.wait, stop: call.stop }, isNew);
     },
   ),
   route(

@@ -13,17 +13,18 @@ async function* states(
   member: Member,
   id: string,
   stop: AbortSignal,
-  restsOnly = false,
+  { restsOnly = false, isNew = false } = {},
 ) {
   const watch = new Watch(changes, stop, restsOnly);
   watch.add(id);
   try {
+    if (isNew && !stop.aborted) await watch.next();
     for (let seen = 0; ;) {
       const isLast = stop.aborted;
       // A stream can last for days, and so outlast a membership.
       const [run, isMember] = await Promise.all([
         visibleRun(member, id),
-        seen === 0 || findMember(member.workspace, member.id),
+        (seen === 0 && !isNew) || findMember(member.workspace, member.id),
       ]);
       if (!isMember) throw notFound(`run "${id}"`);
       if (run.revision !== seen) yield run;
@@ -45,11 +46,20 @@ function goesOnBefore({ status, waiting }: RunWithSteps, deadline: number): bool
   return status === 'queued' || status === 'running';
 }
 
-/** The run as soon as it no longer goes on by itself, or as it is after `seconds`. */
-export function awaitRun(services: ApiServices, member: Member, id: string, hold: Hold): Promise<Run> {
+/**
+ * The run as soon as it no longer goes on by itself, or as it is after `seconds`.
+ * @param isNew It was stored in this very tick, so there is nothing to see before its first rest.
+ */
+export function awaitRun(
+  services: ApiServices,
+  member: Member,
+  id: string,
+  hold: Hold,
+  isNew = false,
+): Promise<Run> {
   return holding(hold, async (over, deadline) => {
     let latest: RunWithSteps | undefined;
-    for await (latest of states(services, member, id, over, true)) {
+    for await (latest of states(services, member, id, over, { restsOnly: true, isNew })) {
       if (!goesOnBefore(latest, deadline)) break;
     }
     return viewOf(latest ?? (await visibleRun(member, id)));

@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import {
+  bare,
   Mixed,
   ownedBy,
   ownedPaths,
@@ -64,9 +65,7 @@ export async function once<T>(
   const result = await work();
   const content = await storeValue(result, holder);
   const entry = { _id: key, ...ownedBy(holder), run: holder.run, type, content, createdAt: new Date() };
-  const isFirst = await unlessDuplicate(
-    Journal.insertMany([entry], { lean: true, ...(isProvisional && provisionally) }),
-  );
+  const isFirst = await unlessDuplicate(bare(Journal).insertOne(entry, isProvisional ? provisionally : {}));
   return isFirst ? result : once(holder, type, key, work);
 }
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import mongoose from 'mongoose';
-import { isDuplicate, ownedBy, ownedPaths, schemaOptions, type Owned } from '../database.ts';
+import { bare, isDuplicate, ownedBy, ownedPaths, schemaOptions, type Owned } from '../database.ts';
 import { forgetOnChange, remembered } from '../sole-use.ts';
 import { findRunByIdempotencyKey, Runs, type RunRecord, type RunWithSteps } from './runs.ts';
 
@@ -66,14 +66,16 @@ async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]
   const retired = await findRetired(sequence);
   const next = Math.max(newest, retired?.number ?? 0) + 1;
   const batch = line.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
-  const inserted = await Runs.insertMany(batch, { lean: true, ordered: true }).then(
-    () => batch.length,
-    (error: unknown) => {
-      if (isDuplicate(error) && error instanceof mongoose.mongo.MongoBulkWriteError)
-        return error.insertedCount;
-      throw error;
-    },
-  );
+  const inserted = await bare(Runs)
+    .insertMany(batch, { ordered: true })
+    .then(
+      () => batch.length,
+      (error: unknown) => {
+        if (isDuplicate(error) && error instanceof mongoose.mongo.MongoBulkWriteError)
+          return error.insertedCount;
+        throw error;
+      },
+    );
   if (inserted === batch.length) lastGiven.set(sequence, next + inserted - 1);
   const key = batch[inserted]?.idempotencyKey;
   const earlier = key && (await findRunByIdempotencyKey(key));

@@ -7,6 +7,7 @@ import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
 import {
+  bare,
   Mixed,
   ownedPaths,
   provisionally,
@@ -227,11 +228,11 @@ export const present = { deleted: { $ne: true } };
 export const isOpen = { status: { $in: openStatuses } };
 
 export function findRun(id: string): Promise<RunRecord | null> {
-  return Runs.findOne({ _id: id, ...present }, withoutSteps).lean();
+  return bare(Runs).findOne({ _id: id, ...present }, { projection: withoutSteps });
 }
 
 export function findRunWithSteps(id: string): Promise<RunWithSteps | null> {
-  return Runs.findOne({ _id: id, ...present }).lean();
+  return bare(Runs).findOne({ _id: id, ...present });
 }
 
 export function findRunByIdempotencyKey(idempotencyKey: string): Promise<RunRecord | null> {
@@ -253,7 +254,7 @@ export async function changeRun(
   finished: FinishedStep[] = [],
   isProvisional = false,
 ): Promise<RunRecord | null> {
-  const after = await Runs.findOneAndUpdate(
+  const after = await bare(Runs).findOneAndUpdate(
     { _id: run._id, revision: run.revision },
     {
       $set: change,
@@ -261,7 +262,7 @@ export async function changeRun(
       ...(finished.length > 0 && { $push: { steps: { $each: finished } } }),
     },
     { returnDocument: 'after', projection: withoutSteps, ...(isProvisional && provisionally) },
-  ).lean();
+  );
   if (after) for (const observer of observers) observer.runChanged({ before: run, after, finished });
   return after;
 }

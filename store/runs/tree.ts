@@ -1,6 +1,6 @@
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { hasEnded, type RunStatus } from '../../schemas/runs/run.ts';
-import type { Owned } from '../database.ts';
+import { bare, type Owned } from '../database.ts';
 import { findRun, isOpen, present, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
 // Queries over a run together with the runs above and below it.
@@ -21,14 +21,16 @@ export async function isLineOpen(run: RunRecord): Promise<boolean> {
 
 /** False if the run or an ancestor has ended, or if the record is not at the visit that `run` is at. */
 export async function isOpenAtVisit(run: RunRecord): Promise<boolean> {
-  const line = lineOf(run);
-  const found = await Runs.find(
-    { _id: run.parent ? { $in: line } : run._id },
-    { status: 1, current: 1 },
-  ).lean();
-  const startedAt = found.find(({ _id }) => _id === run._id)?.current.startedAt;
-  const open = found.filter(({ status }) => !hasEnded(status));
-  return open.length === line.length && startedAt?.getTime() === run.current.startedAt.getTime();
+  const [stored, isOpenAbove] = await Promise.all([
+    bare(Runs).findOne({ _id: run._id }, { projection: { status: 1, current: 1 } }),
+    !run.parent || isLineOpen(run),
+  ]);
+  return (
+    isOpenAbove &&
+    !!stored &&
+    !hasEnded(stored.status) &&
+    +stored.current.startedAt === +run.current.startedAt
+  );
 }
 
 /** Gives a file to the run and to those above it, which may get it as output. False if one has ended or is full. */

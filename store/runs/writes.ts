@@ -1,7 +1,7 @@
 import mongoose from 'mongoose';
 import type { JsonObject } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
-import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import type { RunOwned, Stored } from './values.ts';
 
 export type AttemptEnd =
@@ -89,7 +89,7 @@ export function findUnfinishedWrites(runs: string[]): Promise<WriteRecord[]> {
 
 /** Each attempt number is won once, and none is won after a success. */
 export async function insertClaim(claim: WriteRecord): Promise<boolean> {
-  if (claim.attempt === 1) return unlessDuplicate(Writes.insertMany([claim], { lean: true }));
+  if (claim.attempt === 1) return unlessDuplicate(bare(Writes).insertOne(claim));
   const { _id, ...next } = claim;
   const { matchedCount } = await Writes.updateOne({ _id, attempt: claim.attempt - 1, ...notDone }, next);
   return matchedCount === 1;
@@ -97,7 +97,9 @@ export async function insertClaim(claim: WriteRecord): Promise<boolean> {
 
 /** A success counts from any attempt, however late. A failure speaks only for its own attempt. */
 export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd): Promise<void> {
-  await Writes.updateOne(end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null }, { end });
+  await bare(Writes).updateOne(end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null }, {
+    $set: { end },
+  });
 }
 
 export async function removeWritesOf(...runs: string[]): Promise<void> {

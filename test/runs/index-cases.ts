@@ -32,7 +32,7 @@ export function indexCases(world: World): void {
   /** What MongoDB's profiler saw of the queries for runs. */
   const queriesOf = (api: Client, path: string) =>
     inDatabase(world.instance, async (db) => {
-      await db.setProfilingLevel('all');
+      await db.command({ profile: 2, sampleRate: 1 });
       await api.ok('GET', path);
       await db.setProfilingLevel('off');
       const profile = db.collection('system.profile');

@@ -32,6 +32,8 @@ export function mongoSpec(dataDir: string): ServerSpec<Ports> {
 
     args: ({ port }) => [
       ...['--bind_ip', LOOPBACK, '--port', String(port), '--nounixsocket', '--quiet'],
+      // Its log of slow operations would keep users' values beyond their deletion.
+      ...['--slowOpSampleRate', '0'],
       // The defaults are half of the memory and a twentieth of the free disk.
       ...['--wiredTigerCacheSizeGB', '0.5', '--oplogSize', '512'],
       ...['--setParameter', 'diagnosticDataCollectionEnabled=false'],
