@@ -11,6 +11,9 @@ dynamicConfig:
   matching.enableFairness: true
   # Tasks that were queued without fairness are still served.
   matching.enableMigration: true
+  # The list of executions lags by up to a second. A run that has ended by then is written to it once, not twice.
+  history.visibilityProcessorMaxPollRPS: 1
+  history.visibilityTaskBatchSize: 1000
   # The default keeps 128,000 executions in memory for an hour, ended ones too.
   history.hostLevelCacheMaxSize: 1000
   # Otherwise the server reports to its makers, and the Web UI announces updates.

@@ -8,6 +8,8 @@ export default defineConfig({
     outDir: '../dist/web',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    // The builder is one large piece, and loads on demand. A test bounds the first load.
+    chunkSizeWarningLimit: 1000,
     modulePreload: { polyfill: false },
     // It would warn of every library's "use client", which means nothing without a server.
     rolldownOptions: { checks: { moduleLevelDirective: false } },

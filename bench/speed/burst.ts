@@ -14,7 +14,7 @@ export async function burst(stage: Stage) {
   await stage.furnish(other);
   await stage.warmUp();
   const hook = await api.deploy(delivered);
-  const { url } = await api.ok('GET', `/workflows/${hook}/installation`);
+  const { url } = (await api.ok('GET', `/workflows/${hook}/installation`)) as { url: string };
 
   async function measure(way: string, submit: (job: string) => Promise<unknown>) {
     const accepted: string[] = [];
@@ -27,7 +27,9 @@ export async function burst(stage: Stage) {
         },
       );
     let acceptedMs = 0;
-    const sending = millisecondsOf(() => inFlight(width, (begun) => begun < size, submitOne)).then((ms) => (acceptedMs = ms));
+    const sending = millisecondsOf(() => inFlight(width, (begun) => begun < size, submitOne)).then(
+      (ms) => (acceptedMs = ms),
+    );
     const times = [];
     while (acceptedMs === 0 || !accepted.every((job) => sink.writeOf(job, 2))) {
       times.push(await millisecondsOf(() => stage.quickRun(other)));
@@ -49,7 +51,9 @@ export async function burst(stage: Stage) {
   }
 
   return [
-    await measure('API', (job) => send(`${api.url}/api/v1/workflows/quick/runs`, { input: { job } }, api.key)),
+    await measure('API', (job) =>
+      send(`${api.url}/api/v1/workflows/quick/runs`, { input: { job } }, api.key),
+    ),
     await measure('webhook', (job) => send(url, { job })),
   ];
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
@@ -14,15 +14,7 @@ interface Write {
 export class Sink {
   readonly held: ServerResponse[] = [];
   private readonly writes = new Map<string, Write>();
-  private readonly server = createServer(async (request, response) => {
-    response.setHeader('content-type', 'application/json');
-    if (request.url === '/hold') return void this.held.push(response);
-    if (request.method === 'GET') return void response.end('{"amount":5}');
-    const { run, step, resumeUrl } = (await json(request)) as Record<string, string>;
-    const write = this.writes.get(`${run}:${step}`) ?? { count: 0, at: performance.now(), resumeUrl };
-    this.writes.set(`${run}:${step}`, { ...write, count: write.count + 1 });
-    response.end('{"ok":true}');
-  });
+  private readonly server = createServer((request, response) => void this.answer(request, response));
 
   static async start(port: number): Promise<Sink> {
     const sink = new Sink();
@@ -46,5 +38,15 @@ export class Sink {
 
   release(): void {
     for (const response of this.held.splice(0)) response.end('{}');
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeader('content-type', 'application/json');
+    if (request.url === '/hold') return void this.held.push(response);
+    if (request.method === 'GET') return void response.end('{"amount":5}');
+    const { run, step, resumeUrl } = (await json(request)) as Record<string, string>;
+    const write = this.writes.get(`${run}:${step}`) ?? { count: 0, at: performance.now(), resumeUrl };
+    this.writes.set(`${run}:${step}`, { ...write, count: write.count + 1 });
+    response.end('{"ok":true}');
   }
 }

@@ -53,7 +53,7 @@ export class Stage {
   /** Gives the run once it has the status, and throws if it rests with another. */
   async run(key: string, input: object, status: Run['status'], api = this.api): Promise<Run> {
     const url = `${api.url}/api/v1/workflows/${key}/runs?wait=60`;
-    let run: Run = JSON.parse(await send(url, { input }, api.key));
+    let run = JSON.parse(await send(url, { input }, api.key)) as Run;
     while (run.status === 'queued' || run.status === 'running') run = await api.rested(run);
     if (run.status !== status) throw new Error(`A run is not ${status}: ${JSON.stringify(run)}`);
     return run;
@@ -66,7 +66,11 @@ export class Stage {
   }
 
   warmUp(): Promise<number> {
-    return inFlight(4, (begun) => begun < 300, () => this.quickRun());
+    return inFlight(
+      4,
+      (begun) => begun < 300,
+      () => this.quickRun(),
+    );
   }
 
   async quickMs(): Promise<number> {

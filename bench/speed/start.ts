@@ -8,7 +8,7 @@ import type { Stage } from './stage.ts';
 async function secondsToFirstRun(stage: Stage): Promise<number> {
   const npm = spawn('npm', ['start'], { env: { ...cleanEnvironment(), ...stage.instance.environment } });
   let output = '';
-  for (const stream of [npm.stdout, npm.stderr]) stream.on('data', (text) => (output += text));
+  for (const stream of [npm.stdout, npm.stderr]) stream.on('data', (text) => (output += String(text)));
   const closed = once(npm, 'close');
   try {
     const ms = await millisecondsOf(async () => {

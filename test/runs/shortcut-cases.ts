@@ -39,6 +39,7 @@ export function shortcutCases(world: World): void {
     world.erp.on('/gate', () => opened.then(() => ({})));
     const run = await world.api.start(await world.api.deploy({ steps: [gate, ...steps] }));
     await eventually('the first read', () => world.erp.received('/gate').length);
+    await world.api.until(run, 'running');
     const filter = { _id: run.id };
     const early = await inDatabase(world.instance, (db) =>
       db.collection<typeof filter>('runs').findOne(filter),
@@ -51,6 +52,50 @@ export function shortcutCases(world: World): void {
       });
     return { run, undo };
   }
+
+  test("steps that share an activity are all named in Temporal's history, and all in the run", async () => {
+    const check = {
+      id: 'check',
+      kind: 'condition',
+      rules: [{ field: 'price', op: 'not_empty', next: 'order' }],
+    };
+    const end = { id: 'end', kind: 'output', name: 'Answer', value: '{{ price }}' };
+    const run = await world.api.run(
+      await world.api.deploy({
+        steps: [gate, { ...price, next: 'check' }, check, { ...order, next: 'end' }, end],
+      }),
+    );
+    expect(run.steps.map(({ id, status }) => [id, status])).toEqual(
+      ['gate', 'price', 'check', 'order', 'end'].map((id) => [id, 'completed']),
+    );
+    const history = await eventually('the end of the execution', async () => {
+      const text = await world.instance.plainHistory(run);
+      return text.includes('EXECUTION_COMPLETED') && text;
+    });
+    expect(history).toContain('gate → price → check');
+    expect(history).toContain('order → Answer');
+  });
+
+  test('a slow read shows the steps before it, and a cancel meanwhile stops those after it', async () => {
+    let answer = () => undefined as void;
+    const answered = new Promise<void>((resolve) => (answer = resolve));
+    world.erp.on('/price', () => answered.then(() => ({})));
+    const run = await world.api.start(await world.api.deploy({ steps: [gate, price, order] }));
+    await eventually(
+      'the second step to show',
+      async () => (await world.api.ok('GET', `/runs/${run.id}`)).steps.length === 2,
+    );
+    await world.api.ok('POST', `/runs/${run.id}/cancel`);
+    answer();
+    await eventually('the end of the execution', async () =>
+      /EXECUTION_(COMPLETED|CANCELED)/.test(await world.instance.history(run)),
+    );
+    expect(prices()).toEqual([]);
+    expect((await world.api.rested(run)).steps.map(({ status }) => status)).toEqual([
+      'completed',
+      'cancelled',
+    ]);
+  });
 
   test('steps that a crash of MongoDB undid are done anew, and the write has only the new values', async () => {
     const recheck = { ...price, id: 'recheck', input: { was: '{{ price }}' } };

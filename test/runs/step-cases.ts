@@ -167,8 +167,8 @@ export function stepCases(world: World): void {
 
   describe('size', () => {
     test('a loop of hundreds of rounds finishes, across several executions', async () => {
-      const run = await runSteps(...countingLoop(300, 300));
-      expect([run.output, run.steps.length]).toEqual([300, 601]);
+      const run = await runSteps(...countingLoop(510, 510));
+      expect([run.output, run.steps.length]).toEqual([510, 1021]);
       expect(await world.instance.history(run)).toContain('continuedExecutionRunId');
       const [listed] = (await world.api.ok('GET', `/runs?workflow=${run.workflow}`)).items;
       expect([listed.abridged, listed.steps.length]).toEqual([true, 100]);

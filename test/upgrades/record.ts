@@ -143,14 +143,14 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
         id: 'count',
         kind: 'set',
         fills: { n: '{{ n | default: 0 | plus: 1 }}' },
-        maxVisits: 300,
+        maxVisits: 600,
         next: 'more',
       },
       {
         id: 'more',
         kind: 'condition',
-        maxVisits: 300,
-        rules: [{ field: 'n', op: 'lt', value: 253, next: 'count' }],
+        maxVisits: 600,
+        rules: [{ field: 'n', op: 'lt', value: 503, next: 'count' }],
       },
     ),
   async 'wait-and-call-for-each'() {
@@ -192,6 +192,24 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
       (await instance.history(delivery)).includes('EXECUTION_COMPLETED'),
     );
     return delivery;
+  },
+  'steps-that-share-activities': () =>
+    runSteps(
+      { id: 'first', kind: 'set', fills: { n: 1 }, next: 'check' },
+      { id: 'check', kind: 'condition', rules: [{ field: 'n', op: 'eq', value: 1, next: 'note' }] },
+      order({ id: 'note', approval: false, next: 'last' }),
+      { id: 'last', kind: 'set', fills: { n: 2 }, next: 'order' },
+      order({}),
+    ),
+  async rehearsal() {
+    const key = await api.deploy({ steps: [{ id: 'end', kind: 'output', value: 'Done' }] });
+    await api.run(key);
+    await api.ok('POST', `/workflows/${key}/rehearsals?wait=60`, { last: 1 });
+    const rehearsal = await newestOfType('rehearsal');
+    await eventually('its end', async () =>
+      (await instance.history(rehearsal)).includes('EXECUTION_COMPLETED'),
+    );
+    return rehearsal;
   },
   reconciler: () => newestOfType('reconciler'),
   async 'schedule-tick'() {
