@@ -8,7 +8,7 @@ export default defineConfig({
     outDir: '../dist/web',
     emptyOutDir: true,
     assetsInlineLimit: 0,
-    // The builder is one large piece, and loads on demand. A test bounds the first load.
+    // A test bounds the first load, by its gzipped size.
     chunkSizeWarningLimit: 1000,
     modulePreload: { polyfill: false },
     // It would warn of every library's "use client", which means nothing without a server.

@@ -31,6 +31,7 @@ export function cancelCases(world: World): void {
         write('ask'),
       );
       await eventually('the read', () => world.erp.requests.length);
+      await world.api.until(run, 'running');
       expect((await post(run, 'cancel')).status).toBe('cancelled');
       release();
       await closed(run);
@@ -85,6 +86,7 @@ export function cancelCases(world: World): void {
       );
       const run = await startSteps({ id: 'read', kind: 'action', tool: 'erp.find' });
       await eventually('the read', () => world.erp.requests.length);
+      await world.api.until(run, 'running');
       await post(run, 'cancel');
       await world.api.ok('DELETE', `/runs/${run.id}`);
       const database = await mongoose.createConnection(world.instance.mongoUri).asPromise();

@@ -47,6 +47,9 @@ export function shortcutCases(world: World): void {
     open();
     const undo = () =>
       inDatabase(world.instance, async (db) => {
+        await eventually('the third step to be stored', () =>
+          db.collection<typeof filter>('runs').findOne({ ...filter, position: 2 }),
+        );
         await db.collection('journal').deleteMany({ run: run.id });
         await db.collection<typeof filter>('runs').replaceOne(filter, { ...early });
       });
