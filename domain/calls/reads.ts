@@ -4,7 +4,6 @@ import { fingerprint } from '../../store/ids.ts';
 import { once } from '../../store/runs/journal.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
-import type { ToolContext } from '../../tools/tool.ts';
 import { observed } from '../observed-calls.ts';
 import type { ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
@@ -12,29 +11,11 @@ import type { WorkerServices } from '../services.ts';
 import { permit } from './permission.ts';
 import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
 
-const showAfterMs = 100;
-
 export function read(services: WorkerServices, step: ActiveStep, call: ToolCall): Promise<ToolAnswer> {
-  const send = async (context: ToolContext) => {
+  return permit(services, step, call, async (context) => {
     const prepared = await prepareCall(call.tool, call.input, context);
     return observed({ run: step.run, kind: 'read', name: call.tool.name }, () => prepared.send());
-  };
-  return permit(services, step, call, (context) => showIfSlow(step, send(context)));
-}
-
-/** Whoever watches the run should see the step that it is really at. */
-async function showIfSlow<T>(step: ActiveStep, work: Promise<T>): Promise<T> {
-  if (!step.writer.holdsChanges) return work;
-  const isSlow = await new Promise((resolve) => {
-    const timer = setTimeout(resolve, showAfterMs, true);
-    const end = () => {
-      clearTimeout(timer);
-      resolve(false);
-    };
-    work.then(end, end);
   });
-  if (isSlow) await step.catchUp();
-  return work;
 }
 
 export async function readOnce(

@@ -100,7 +100,7 @@ export class ActiveStep {
 
   /** Stores the changes that have waited, without waiting for the disk. */
   async catchUp(): Promise<void> {
-    if (!this.writer.holdsChanges) return;
+    if (this.writer.isSaved) return;
     if (!(await this.writer.save({ isProvisional: true }))) throw new Superseded();
     this.run = this.writer.run;
   }
