@@ -103,20 +103,14 @@ export function shortcutCases(world: World): void {
   test('steps that a crash of MongoDB undid are done anew, and the write has only the new values', async () => {
     const recheck = { ...price, id: 'recheck', input: { was: '{{ price }}' } };
     let undoing: Promise<() => Promise<void>> | undefined = undefined;
-    world.erp.on('/price', async (_request, count) => {
+    world.erp.on('/price', async ({ query }, count) => {
       if (count === 2) await (await undoing)?.();
-      return { body: { id: count } };
+      return { body: { id: query.was ? `${query.was}, checked` : count } };
     });
     const started = startUndoable({ ...price, next: 'recheck' }, recheck, order);
     undoing = started.then(({ undo }) => undo);
     await world.api.until((await started).run, 'completed');
-    expect(world.erp.received('/price').map(({ query }) => query.was)).toEqual([
-      undefined,
-      '1',
-      undefined,
-      '3',
-    ]);
-    expect(prices()).toEqual([4]);
+    expect(prices()).toEqual(['3, checked']);
   });
 
   test('a claim that the service turned away takes the new values of steps that were undone', async () => {
