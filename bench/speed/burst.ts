@@ -4,7 +4,7 @@ import { inFlight, median, millisecondsOf, quantile, Refused, rounded, send } fr
 import { newJob, type Stage } from './stage.ts';
 import { delivered } from './workflows.ts';
 
-const size = 2000;
+const size = 1000;
 const width = 100;
 
 /** One workspace sends far more than can be run at once, while another makes a quick run now and then. */
@@ -14,7 +14,9 @@ export async function burst(stage: Stage) {
   await stage.furnish(other);
   await stage.warmUp();
   const hook = await api.deploy(delivered);
-  const { url } = (await api.ok('GET', `/workflows/${hook}/installation`)) as { url: string };
+  const { webhookUrl: url } = (await api.ok('GET', `/workflows/${hook}/installation`)) as {
+    webhookUrl: string;
+  };
 
   async function measure(way: string, submit: (job: string) => Promise<unknown>) {
     const accepted: string[] = [];

@@ -54,8 +54,11 @@ export class Engine {
     private readonly attributes: SearchAttributes,
   ) {}
 
-  /** Executes the run from where its record stands. */
-  async start(run: RunRecord, triesLeft = 3): Promise<void> {
+  /**
+   * Executes the run from where its record stands.
+   * @param inTurn It is part of a backlog, and must not pass other workspaces by an eager start.
+   */
+  async start(run: RunRecord, { inTurn = false, triesLeft = 3 } = {}): Promise<void> {
     const skeleton = skeletonOf(await loadPlan(run.plan));
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
     try {
@@ -69,7 +72,7 @@ export class Engine {
             staticSummary: `Run ${run.number}`,
             // Where work backs up, Temporal serves the workspaces in turn. Children and activities inherit it.
             priority: { fairnessKey: run.workspace },
-            requestEagerStart: this.eager,
+            requestEagerStart: this.eager && !inTurn,
             typedSearchAttributes,
           }),
         ),
@@ -79,7 +82,7 @@ export class Engine {
       if (run.attempt === 1 || triesLeft === 0) return;
       // A quick retry can meet the attempt before it, which is about to close.
       await sleep(300);
-      await this.start(run, triesLeft - 1);
+      await this.start(run, { inTurn, triesLeft: triesLeft - 1 });
     }
   }
 

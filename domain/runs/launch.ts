@@ -16,7 +16,7 @@ export function launch({ engine, log }: Pick<ApiServices, 'engine' | 'log'>, run
   const isLate = () => Number(run.checkAt) <= Date.now();
   const started = line(async () => {
     try {
-      if (!isLate()) await engine.start(run);
+      if (!isLate()) await engine.start(run, { inTurn: line.pendingCount > 0 });
     } finally {
       if (line.activeCount + line.pendingCount === 1) lines.delete(run.workspace);
     }

@@ -76,7 +76,7 @@ async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): P
       await engine.terminate(run._id);
     return;
   }
-  if (!isOpen) await engine.start(run);
+  if (!isOpen) await engine.start(run, { inTurn: true });
   // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
   else if (run.status !== 'queued' || run.restored || execution.attempt !== run.attempt)
     await engine.nudge(run._id);
