@@ -13,7 +13,10 @@ async function ours(stage: Stage): Promise<Waiting> {
   const job = newJob();
   const { url, key } = stage.api;
   const { pending } = await stage.run('approved', { job }, 'waiting');
-  return { job, approve: () => send(`${url}/api/v1/approvals/${pending[0]?.id}`, { decision: 'approve' }, key) };
+  return {
+    job,
+    approve: () => send(`${url}/api/v1/approvals/${pending[0]?.id}`, { decision: 'approve' }, key),
+  };
 }
 
 async function theirs({ sink }: Stage, url: string): Promise<Waiting> {
@@ -26,7 +29,11 @@ async function theirs({ sink }: Stage, url: string): Promise<Waiting> {
 
 async function measure({ sink }: Stage, name: string, start: () => Promise<Waiting>) {
   const waiting: Waiting[] = [];
-  await inFlight(8, (begun) => begun < waitingRuns, async () => waiting.push(await start()));
+  await inFlight(
+    8,
+    (begun) => begun < waitingRuns,
+    async () => waiting.push(await start()),
+  );
   await sleep(5000);
   const times = [];
   for (const { job, approve } of waiting.filter((_, index) => index % everyNth === 0)) {

@@ -29,8 +29,18 @@ export async function besideHeldRuns(stage: Stage) {
   const answers: (() => void)[] = [];
   model.script(() => new Promise((resolve) => answers.push(() => resolve(finishes({ word: 'Fine' })))));
   return [
-    await beside('a service', holding, () => sink.held.length, () => sink.release()),
-    await beside('a model', thinking, () => answers.length, () => answers.forEach((answer) => answer())),
+    await beside(
+      'a service',
+      holding,
+      () => sink.held.length,
+      () => sink.release(),
+    ),
+    await beside(
+      'a model',
+      thinking,
+      () => answers.length,
+      () => answers.forEach((answer) => answer()),
+    ),
   ];
 }
 
@@ -45,7 +55,11 @@ export async function besideWaitingRuns(stage: Stage) {
     await sleep(settleMs);
     const ms = await stage.quickMs();
     const own = usageOf(stage.pids).find(({ pid }) => pid === stage.instance.process.pid);
-    rows.push({ 'waiting runs added': waiting, 'worker (MiB)': Math.round(own?.mebibytes ?? NaN), 'quick run (ms)': ms });
+    rows.push({
+      'waiting runs added': waiting,
+      'worker (MiB)': Math.round(own?.mebibytes ?? NaN),
+      'quick run (ms)': ms,
+    });
   }
   return rows;
 }

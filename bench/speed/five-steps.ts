@@ -57,7 +57,10 @@ export async function fiveSteps(stage: Stage) {
   return rows.map(({ name, turns }) => ({
     name,
     'median (ms)': median(turns.flatMap(({ times }) => times)),
-    'p95 (ms)': quantile(turns.flatMap(({ times }) => times), 0.95),
+    'p95 (ms)': quantile(
+      turns.flatMap(({ times }) => times),
+      0.95,
+    ),
     'runs/s': median(turns.map(({ perSecond }) => perSecond)),
     'by round': turns.map(({ perSecond }) => rounded(perSecond)).join(', '),
     'memory (MiB)': Math.max(...turns.map(({ mebibytes }) => mebibytes)) || '',

@@ -40,9 +40,14 @@ const items: Prepare = async (stage, size) => {
 export async function growth(stage: Stage) {
   await stage.warmUp();
   const rows = [];
-  const sized = [['steps', steps, 50], ['turns', turns, 20], ['items', items, 100]] as const;
+  const sized = [
+    ['steps', steps, 50],
+    ['turns', turns, 20],
+    ['items', items, 100],
+  ] as const;
   for (const [name, prepare, size] of sized) {
-    const msAt = async (count: number) => median(await oneByOne(stage.options.rounds, await prepare(stage, count)));
+    const msAt = async (count: number) =>
+      median(await oneByOne(stage.options.rounds, await prepare(stage, count)));
     // The large one first, so that the small one is not slowed by cold code, which would flatter the ratio.
     const [large, small] = [await msAt(size * 10), await msAt(size)];
     rows.push({ name, size, ms: small, 'ten times the size (ms)': large, ratio: rounded(large / small) });

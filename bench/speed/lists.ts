@@ -2,7 +2,13 @@ import { fillHistory } from '../../test/support/history.ts';
 import { median, oneByOne, rounded, send } from './load.ts';
 import { newJob, type Stage } from './stage.ts';
 
-const paths = ['/runs', '/runs?workflow=approved', '/runs?status=failed', '/runs?workflow=quick&status=waiting', '/inbox'];
+const paths = [
+  '/runs',
+  '/runs?workflow=approved',
+  '/runs?status=failed',
+  '/runs?workflow=quick&status=waiting',
+  '/inbox',
+];
 
 /** The first page of each list. The history is made of copies of two real runs, of which one in ten waits. */
 export async function lists(stage: Stage) {
@@ -12,7 +18,8 @@ export async function lists(stage: Stage) {
   async function timesAt(size: number) {
     await fillHistory(instance, size, (index) => (index % 10 === 0 ? waiting : ended));
     const times = [];
-    for (const path of paths) times.push(median(await oneByOne(200, () => send(`${api.url}/api/v1${path}`, undefined, api.key))));
+    for (const path of paths)
+      times.push(median(await oneByOne(200, () => send(`${api.url}/api/v1${path}`, undefined, api.key))));
     return times;
   }
   const [small, large] = [await timesAt(10_000), await timesAt(100_000)];

@@ -5,7 +5,10 @@ import { text } from 'node:stream/consumers';
 const agent = new Agent({ keepAlive: true, timeout: 4000 });
 
 export class Refused extends Error {
-  constructor(readonly status: number | undefined, body: string) {
+  constructor(
+    readonly status: number | undefined,
+    body: string,
+  ) {
     super(`The answer was ${status}: ${body.slice(0, 300)}`);
   }
 }
@@ -41,7 +44,11 @@ export async function oneByOne(count: number, work: () => Promise<unknown>): Pro
 }
 
 /** Keeps `width` in flight while `goesOn`. Gives how many were done. */
-export async function inFlight(width: number, goesOn: (begun: number) => boolean, work: () => Promise<unknown>) {
+export async function inFlight(
+  width: number,
+  goesOn: (begun: number) => boolean,
+  work: () => Promise<unknown>,
+) {
   let begun = 0;
   const lane = async () => {
     while (goesOn(begun)) {

@@ -29,7 +29,12 @@ function wholeNumber(text: string): number {
 export function readOptions(parts: string[]): Options {
   const { peer, ...rest } = new Command('npm run bench --')
     .addOption(new Option('--parts <name...>', 'what to measure').choices(parts).default(parts))
-    .option('--peer <name,url[,waiting url][,pid…]>', 'another product to measure; may be repeated', addPeer, [])
+    .option(
+      '--peer <name,url[,waiting url][,pid…]>',
+      'another product to measure; may be repeated',
+      addPeer,
+      [],
+    )
     .option('--service-port <port>', "where the peers' workflows expect the service", wholeNumber, 0)
     .option('--rounds <count>', 'how often the products take turns', wholeNumber, 3)
     .parse()

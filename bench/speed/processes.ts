@@ -31,7 +31,10 @@ export function usageOf(pids: number[]): Usage[] {
 }
 
 function cpuMsOf(pid: number): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /, '').split(' ').slice(11);
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ')
+    .slice(11);
   return (Number(user) + Number(system)) * msPerTick;
 }
 

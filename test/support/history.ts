@@ -8,7 +8,7 @@ export function fillHistory(instance: Instance, total: number, modelOf: (index: 
   return inDatabase(instance, async (db) => {
     const runs = db.collection<{ _id: string }>('runs');
     const originals = new Map<string, object | null>();
-    for (let count = await runs.countDocuments(); count < total; ) {
+    for (let count = await runs.countDocuments(); count < total;) {
       const copies = [];
       for (; count < total && copies.length < runsPerInsert; count++) {
         const { id } = modelOf(count);
