@@ -22,7 +22,7 @@ export interface WorkspaceRecord {
   revision: number;
 }
 
-export const Workspaces = mongoose.model(
+const Workspaces = mongoose.model(
   'Workspace',
   new mongoose.Schema<WorkspaceRecord>(
     {
