@@ -95,10 +95,6 @@ test('SIGTERM lets a write in flight finish', async () => {
 
 test('a worker that freezes in mid-write and wakes after its work was taken over writes once, and settles the doubt', async () => {
   const { api, erp, instance } = world;
-  const release = holdOrder();
-  const run = await api.start(await api.deploy(order(false)));
-  await eventually('the order', () => erp.requests.length);
-
   const { temporal } = instance.servers;
   const STELLWERK_SECRET = (
     await readFile(join(instance.environment.STELLWERK_DATA, 'secret.key'), 'utf8')
@@ -114,6 +110,10 @@ test('a worker that freezes in mid-write and wakes after its work was taken over
   );
   try {
     await Promise.all(others.map((other) => other.ready()));
+    // Only now, or their start would use up the tool's timeout. The process that accepts a run executes it.
+    const release = holdOrder();
+    const run = await api.start(await api.deploy(order(false)));
+    await eventually('the order', () => erp.requests.length);
     instance.process.signal('SIGSTOP');
     release();
     const otherApi = new Client(`http://127.0.0.1:${PORT}`, api.key);

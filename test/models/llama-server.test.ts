@@ -7,6 +7,7 @@ import type { JournalEntry, Run } from '../../schemas/runs/run.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
 import { freePort, Instance } from '../support/instance.ts';
+import { StreamGate } from './stream-gate.ts';
 
 const program = process.env.LLAMA_SERVER ?? 'llama-server';
 const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program, ['--version']).error;
@@ -14,12 +15,14 @@ const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program
 // A real server with a model of random weights: it tests the protocol and a hopeless model, never quality.
 (isInstalled ? describe : describe.skip)("against llama.cpp's server", () => {
   let server: ChildProcess;
+  let gate: StreamGate;
   let instance: Instance;
 
   beforeAll(async () => {
     const port = await freePort();
     const url = `http://127.0.0.1:${port}`;
-    instance = await Instance.create({ OPENAI_BASE_URL: `${url}/v1`, STELLWERK_MODEL: 'tiny' });
+    gate = await StreamGate.before(url);
+    instance = await Instance.create({ OPENAI_BASE_URL: `${gate.url}/v1`, STELLWERK_MODEL: 'tiny' });
     const weights = join(instance.environment.STELLWERK_DATA, '..', 'tiny.gguf');
     execFileSync(process.execPath, ['test/models/tiny-model.mjs', weights]);
     const options = `--host 127.0.0.1 --port ${port} --jinja -c 8192 -n 200 -np 1 -t 1 --seed 1`.split(' ');
@@ -33,6 +36,7 @@ const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program
     );
   });
   afterAll(async () => {
+    gate.stop();
     server.kill('SIGKILL');
     await Promise.all([once(server, 'close'), instance.stop()]);
   });
@@ -103,7 +107,14 @@ const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program
     const api = await instance.api.newMember();
     const talk = await Talk.begin(api, { agent: 'tiny' });
     const { events, close } = await talk.listen();
-    const { status, messages, reply } = await talk.say(text);
+    const firstShown = () =>
+      events.flatMap((event) =>
+        event.type === 'text'
+          ? event.text
+          : (event.conversation.messages.find(({ partial }) => partial)?.text ?? []),
+      )[0];
+    if (tools.length === 0) gate.beforeEnd = () => eventually('the first words', firstShown);
+    const { status, messages, reply } = await talk.say(text).finally(() => (gate.beforeEnd = undefined));
     close();
     expect([status, messages.at(-1)?.error ?? 'answered']).toEqual([
       'idle',
@@ -112,16 +123,11 @@ const isInstalled = process.env.LLAMA_SERVER !== undefined || !spawnSync(program
     const { items } = await api.ok('GET', `/runs/${reply}/journal`);
     const turns = items.flatMap(({ type, content }: JournalEntry) => (type === 'turn' ? [content] : []));
     expect(turns[0].usage.completion_tokens).toBeGreaterThan(0);
-    return { events, turns };
+    return { shown: firstShown(), turns };
   }
 
   test('a reply in a chat is streamed, after its message was cut to the context', async () => {
-    const { events, turns } = await chatWith([], 'word '.repeat(10_000));
-    const [shown] = events.flatMap((event) =>
-      event.type === 'text'
-        ? event.text
-        : (event.conversation.messages.find(({ partial }) => partial)?.text ?? []),
-    );
+    const { shown, turns } = await chatWith([], 'word '.repeat(10_000));
     expect(turns[0].room).toBeLessThan(50_000);
     expect(turns.map(({ message }: Turn) => message.content).join()).toContain(shown);
   });
