@@ -32,7 +32,7 @@ steps:
   - id: registered
     kind: output
     name: Registered
-    value: 'Registered {{ number }} from {{ supplier }} over {{ amount | money }}'
+    value: 'Registered {{ number }} from {{ supplier }} over {{ registered_amount | money }}'
   - id: duplicate
     kind: output
     name: Second copy

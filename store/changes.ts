@@ -43,7 +43,8 @@ export class Changes {
       try {
         const watched = { 'ns.coll': { $in: [Runs.collection.name, Conversations.collection.name] } };
         const fields = '$updateDescription.updatedFields';
-        const told = { documentKey: 1, status: `${fields}.status`, position: `${fields}.position` };
+        const status = { $ifNull: [`${fields}.status`, '$fullDocument.status'] };
+        const told = { documentKey: 1, status, position: `${fields}.position` };
         const stream = database().watch<
           object,
           { documentKey?: { _id: string }; status?: string; position?: number }

@@ -1,8 +1,14 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../schemas/paging.ts';
 
-const { MongoError, MongoServerError, MongoAPIError, MongoNotConnectedError, MongoTopologyClosedError } =
-  mongoose.mongo;
+const {
+  MongoClientBulkWriteError,
+  MongoError,
+  MongoServerError,
+  MongoAPIError,
+  MongoNotConnectedError,
+  MongoTopologyClosedError,
+} = mongoose.mongo;
 
 /** On every record, so that access and deletion never need a join. */
 export interface Owned {
@@ -59,17 +65,29 @@ export function bare<T extends { _id: string }>(model: mongoose.Model<T>): mongo
   return database().collection<T>(model.collection.name);
 }
 
-export async function isReplicaSet(): Promise<boolean> {
-  const { setName, msg } = await database().command({ hello: 1 });
-  return setName !== undefined || msg === 'isdbgrid';
+const wireVersionOf8 = 25;
+
+/** Change streams need a replica set, and one command for several collections needs version 8. */
+export async function describeServer(): Promise<{ isReplicaSet: boolean; isRecent: boolean }> {
+  const { setName, msg, maxWireVersion } = await database().command({ hello: 1 });
+  return {
+    isReplicaSet: setName !== undefined || msg === 'isdbgrid',
+    isRecent: maxWireVersion >= wireVersionOf8,
+  };
 }
 
 export async function pingDatabase(): Promise<void> {
   await database().command({ ping: 1 });
 }
 
+/** Those of a command with several writes are inside its error. */
+function codesOf(error: mongoose.mongo.MongoServerError): number[] {
+  if (!(error instanceof MongoClientBulkWriteError)) return [Number(error.code)];
+  return [...error.writeErrors.values(), ...error.writeConcernErrors].map(({ code }) => Number(code));
+}
+
 export function isDuplicate(error: unknown): boolean {
-  return error instanceof MongoServerError && error.code === 11000;
+  return error instanceof MongoServerError && codesOf(error).includes(11000);
 }
 
 /** False if a unique index refused the write. */
@@ -90,7 +108,8 @@ export function isOutage(error: unknown): boolean {
   // `insertMany` wraps even a broken connection in a server's error.
   if (error instanceof MongoServerError && error.errorResponse instanceof MongoError)
     return isOutage(error.errorResponse);
-  if (error instanceof MongoServerError) return outageCodes.has(Number(error.code));
+  if (error instanceof MongoClientBulkWriteError && error.cause) return isOutage(error.cause);
+  if (error instanceof MongoServerError) return codesOf(error).some((code) => outageCodes.has(code));
   if (error instanceof MongoNotConnectedError || error instanceof MongoTopologyClosedError) return true;
   if (error instanceof MongoError) return !(error instanceof MongoAPIError);
   return error instanceof mongoose.Error.MongooseServerSelectionError;

@@ -6,6 +6,8 @@ const batchCharacters = 4_000_000;
 
 /** Every document as one line of text, all as of one instant, while the database is in use. */
 export async function* dumpDatabase(): AsyncGenerator<string> {
+  // A server that has just started has no instant to read at. This read waits until it has one.
+  await database().collection('format').findOne({}, { readConcern: 'linearizable' });
   const session = await mongoose.connection.startSession({ snapshot: true });
   try {
     // The first read fixes the instant. Collections are listed after it, so that none of its data is missed.

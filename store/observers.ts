@@ -26,3 +26,7 @@ export interface Observer {
 
 /** Held answers, logs, metrics and traces. They are called in the middle of a run's work, so none may throw or wait. */
 export const observers: Observer[] = [];
+
+export function announceChange(change: ObservedChange): void {
+  for (const observer of observers) observer.runChanged(change);
+}

@@ -2,7 +2,7 @@ import { Client } from '@temporalio/client';
 import { NativeConnection, Runtime, makeTelemetryFilterString, DefaultLogger } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { searchAttributeNames } from '../schemas/runs/search-attributes.ts';
-import { connectDatabase, disconnectDatabase, isReplicaSet } from '../store/database.ts';
+import { connectDatabase, describeServer, disconnectDatabase } from '../store/database.ts';
 import { NewerFormat, prepareDatabase } from '../store/format.ts';
 import { messageOf, SetupError } from './embedded/errors.ts';
 import type { Settings } from './settings.ts';
@@ -18,7 +18,10 @@ export async function openDatabase(uri: string): Promise<string> {
     );
   });
   try {
-    if (await isReplicaSet()) return await prepareDatabase();
+    const { isReplicaSet, isRecent } = await describeServer();
+    if (!isRecent)
+      throw new SetupError('MongoDB must be version 8.0 or newer. Upgrade the server of MONGODB_URI.');
+    if (isReplicaSet) return await prepareDatabase();
     throw new SetupError(
       'MongoDB must be a replica set; one node is enough. Start it with --replSet and run rs.initiate().',
     );

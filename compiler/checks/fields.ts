@@ -14,7 +14,7 @@ const reservedNames = [...extraNames, 'rejection', 'true', 'false', 'nil', 'null
 const liquidOperators = ['and', 'or', 'not', 'contains'];
 
 const keysOf = new Map([
-  ['approval', ['by']],
+  ['approval', ['by', 'comment']],
   ['rejection', ['by', 'comment', 'expired']],
 ]);
 

@@ -1,4 +1,5 @@
 import { matches, namesTestedBy } from '../../compiler/rules.ts';
+import { approvalFor } from '../../compiler/skeleton.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { render } from '../../compiler/templates/render.ts';
 import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
@@ -38,6 +39,11 @@ export interface Approved {
   edits: JsonObject;
 }
 
+interface Verdict {
+  approved?: Approved;
+  rejection?: Rejection;
+}
+
 function rejectionIn(outcome: Outcome): Rejection | undefined {
   if (outcome.status === 'approved') return undefined;
   if (outcome.status === 'rejected') return { by: outcome.by, comment: outcome.comment, expired: false };
@@ -45,11 +51,9 @@ function rejectionIn(outcome: Outcome): Rejection | undefined {
 }
 
 /** Waits for a person where the policy asks for one. */
-export async function seekApproval(
-  step: ActiveStep,
-  proposal: Proposal,
-): Promise<{ approved?: Approved; rejection?: Rejection }> {
-  const { key, tool, input, approval = !tool.readOnly } = proposal;
+export async function seekApproval(step: ActiveStep, proposal: Proposal): Promise<Verdict> {
+  const { key, tool, input } = proposal;
+  const approval = approvalFor(proposal.approval, tool);
   if (approval === false) return {};
   const policy = approval === true ? {} : approval;
   if (policy.when && !matches(policy.when, await step.scope(namesTestedBy(policy.when), { input })))
@@ -61,16 +65,20 @@ export async function seekApproval(
   const place = parent?.supervised ? step.key.replace(_id, () => parent.visit) : step.key;
   const sameCall = fingerprint([place, tool.name, input]);
   if (step.standIn) return verdictOf('', step.standIn.decide(proposal, policy, sameCall));
+  const waitKey = `${key}/approval`;
+  let given: Verdict | undefined;
   for (const earlier of await findWaitsForProposal(sameCall)) {
-    const rejection = earlier.outcome && rejectionIn(await loadValue(earlier.outcome));
-    if (rejection) return { rejection };
+    const verdict = earlier.outcome && verdictOf(earlier._id, await loadValue(earlier.outcome));
+    if (verdict?.rejection) return verdict;
+    if (earlier.key === waitKey) given = verdict;
   }
+  if (given) return given;
   const describe = async () => ({ ...(await describeApproval(step, proposal, policy)), proposal: sameCall });
-  const { id, outcome } = await awaitOutcome(step, `${key}/approval`, describe);
+  const { id, outcome } = await awaitOutcome(step, waitKey, describe);
   return verdictOf(id, outcome);
 }
 
-function verdictOf(id: string, outcome: Outcome): { approved?: Approved; rejection?: Rejection } {
+function verdictOf(id: string, outcome: Outcome): Verdict {
   return outcome.status === 'approved'
     ? { approved: { id, ...outcome } }
     : { rejection: rejectionIn(outcome) };

@@ -1,8 +1,9 @@
+import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { fingerprint } from '../../store/ids.ts';
-import { isOpenAtVisit } from '../../store/runs/tree.ts';
-import { loadValue, storeValue, ValueTooLarge } from '../../store/runs/values.ts';
-import { insertClaim, recordEnd, type AttemptEnd, type WriteRecord } from '../../store/runs/writes.ts';
+import { areAncestorsOpen, isOpenAtVisit } from '../../store/runs/tree.ts';
+import { isLarge, loadValue, storeValue, ValueTooLarge } from '../../store/runs/values.ts';
+import { recordEnd, type AttemptEnd, type WriteRecord } from '../../store/runs/writes.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -28,6 +29,14 @@ export function isInDoubt({ end, repeats }: WriteRecord): boolean {
   return !end || end.state === 'unknown' || (end.state === 'refused' && repeats > 0);
 }
 
+export async function hasValuesOf(call: ToolCall, { input }: WriteRecord): Promise<boolean> {
+  return canonicalJson(await loadValue(input)) === canonicalJson(call.input);
+}
+
+export function notSent(cause: string): AttemptEnd {
+  return { state: 'refused', detail: `it was not sent, as ${cause}`, final: false };
+}
+
 export async function traceOf({ idempotencyKey, sentAt, memory }: WriteRecord): Promise<WriteTrace> {
   return { idempotencyKey, sentAt, memory: memory ? await loadValue(memory) : {} };
 }
@@ -39,19 +48,21 @@ export async function draftClaim(
   isRepeat: boolean,
 ) {
   const attempt = (before?.attempt ?? 0) + 1;
-  // A service may remember a refusal under its key, so only then does the next attempt get a new one.
-  const isNewWrite = !before || (before.end?.state === 'refused' && before.end.final && !isInDoubt(before));
+  const same = before && (await hasValuesOf(call, before)) ? before : undefined;
+  // A service may remember a refusal under its key, and a tool what it prepared from other values.
+  const isNewWrite = !same || (same.end?.state === 'refused' && same.end.final && !isInDoubt(same));
   const now = Date.now();
   return {
     _id: call.key,
     ...step.holder,
     tool: call.tool.name,
-    input: before?.input ?? (await storeValue(call.input, step.holder)),
-    idempotencyKey: isNewWrite ? fingerprint([call.key, call.input, attempt]) : before.idempotencyKey,
+    input: same?.input ?? (await storeValue(call.input, step.holder)),
+    idempotencyKey: isNewWrite ? fingerprint([call.key, call.input, attempt]) : same.idempotencyKey,
     attempt,
     runAttempt: step.run.attempt,
     repeats: isRepeat && before ? before.repeats + 1 : 0,
     afterRestore: false,
+    enteredAt: step.run.current.startedAt,
     sentAt: isRepeat && before ? before.sentAt : new Date(now),
     quietAt: new Date(now + claimDeadlineMs + call.tool.timeoutSeconds * 1000),
     ...(isRepeat && { memory: before?.memory }),
@@ -62,6 +73,8 @@ export async function draftClaim(
 interface Attempt {
   write: WriteRecord;
   fault?: ToolFault;
+  /** Present if its end is still on the way to the disk. */
+  recording?: Promise<void>;
 }
 
 /**
@@ -100,38 +113,47 @@ async function prepareAndSend(
   context: ToolContext,
 ): Promise<Attempt> {
   const { idempotencyKey, sender, sentAt } = draft;
-  const { used, remember } = memoryOf(step, call.key, [idempotencyKey, sender?.identity]);
+  const { memory } = await traceOf(draft);
+  const { used, remember } = memoryOf(step, call.key, [idempotencyKey, sender?.identity], memory);
   const prepared = await prepareCall(call.tool, call.input, { ...context, sentAt, remember });
   try {
-    // A repeat that asked for nothing must not lose what the first attempt kept.
-    const memory = context.isRepeat ? { ...(await traceOf(draft)).memory, ...used } : used;
-    const kept = sender && { memory: await storeValue(memory, step.holder) };
+    const kept = sender && { memory: await storeValue(used, step.holder) };
     const deadline = Date.now() + claimDeadlineMs;
     const claim = { ...draft, ...kept, quietAt: new Date(deadline + call.tool.timeoutSeconds * 1000) };
     const attempt = claimAndSend(step, claim, deadline, prepared);
+    const over = attempt.then(({ recording }) => recording).catch(() => undefined);
     attemptsInFlight.set(
       call.key,
-      attempt.catch(() => undefined),
+      over.finally(() => attemptsInFlight.delete(call.key)),
     );
-    return await attempt.finally(() => attemptsInFlight.delete(call.key));
+    return await attempt;
   } finally {
     prepared.abandon();
   }
 }
 
-async function claimAndSend(step: ActiveStep, claim: WriteRecord, deadline: number, prepared: PreparedCall) {
-  if (!(await insertClaim(claim))) throw new Superseded();
-  const record = async (makeEnd: () => AttemptEnd | Promise<AttemptEnd>) =>
-    throughOutage(async () => {
-      const end = await makeEnd();
-      await recordEnd(claim, end);
-      return { ...claim, end };
-    });
+async function claimAndSend(
+  step: ActiveStep,
+  claim: WriteRecord,
+  deadline: number,
+  prepared: PreparedCall,
+): Promise<Attempt> {
+  const claimed = await step.writer.claim(claim);
+  if (claimed === 'lost') throw new Superseded();
+  const record = async (end: AttemptEnd) => {
+    await throughOutage(() => recordEnd(claim, end));
+    return { ...claim, end };
+  };
 
-  // The claim is on disk, and with it all that this read finds. A cancel that it misses will find the claim.
-  const [isOpen, owner] = await throughOutage(() =>
-    Promise.all([isOpenAtVisit(step.run), findMember(claim.workspace, claim.owner)]),
+  // The claim is on disk, and with it all that these reads find. A cancel that they miss will find the claim.
+  const [isAtVisit, isOpenAbove, owner] = await throughOutage(() =>
+    Promise.all([
+      claimed === 'unconfirmed' ? isOpenAtVisit(step.run) : claimed === 'confirmed',
+      areAncestorsOpen(step.run),
+      findMember(claim.workspace, claim.owner),
+    ]),
   );
+  const isOpen = isAtVisit && isOpenAbove;
   // Nothing may be awaited between this check and the send.
   if (!isOpen || !owner || Date.now() > deadline) {
     const cause = !isOpen
@@ -139,7 +161,7 @@ async function claimAndSend(step: ActiveStep, claim: WriteRecord, deadline: numb
       : owner
         ? 'its claim had run out'
         : 'its owner had left';
-    await record(() => ({ state: 'refused', detail: `it was not sent, as ${cause}`, final: false }));
+    await record(notSent(cause));
     throw new Superseded();
   }
   let answer: ToolAnswer;
@@ -148,9 +170,13 @@ async function claimAndSend(step: ActiveStep, claim: WriteRecord, deadline: numb
   } catch (fault) {
     // Anything else leaves the claim without a result, which counts as unknown.
     if (!(fault instanceof ToolFault)) throw fault;
-    return { write: await record(() => endOf(fault)), fault };
+    return { write: await record(endOf(fault)), fault };
   }
-  return { write: await record(() => doneWith(step, answer)) };
+  const end = await throughOutage(() => doneWith(step, answer));
+  // Parsing a large answer takes long enough to be cut off. An agent's journal does not go through the writer.
+  if (isLarge(end.answer) || step.definition?.kind !== 'action') return { write: await record(end) };
+  const write = { ...claim, end };
+  return { write, recording: step.writer.holdEnd(write) };
 }
 
 function endOf({ kind, message: detail }: ToolFault): AttemptEnd {
@@ -164,7 +190,7 @@ export async function doneWith(
   step: ActiveStep,
   answer: ToolAnswer,
   settledBy?: string,
-): Promise<AttemptEnd> {
+): Promise<Extract<AttemptEnd, { state: 'done' }>> {
   try {
     return { state: 'done', answer: await storeValue(answer, step.holder), settledBy };
   } catch (error) {

@@ -1,15 +1,16 @@
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { findWritesUnder } from '../../store/runs/writes.ts';
 import { visitKeyOf } from '../runs/active-step.ts';
-import { isInDoubt } from './attempts.ts';
+import { mayHaveBeenMade } from './stranded.ts';
 
 /** Those of the step at which the run ended, in words. */
 export async function begunWrites(run: RunRecord): Promise<string[]> {
-  const notes = (await findWritesUnder(visitKeyOf(run))).flatMap((write) => {
-    if (write.end?.state === 'done') return `${write.tool} took effect`;
-    return isInDoubt(write) ? `${write.tool} may have taken effect` : [];
-  });
-  return [...new Set(notes)];
+  const notes = new Set<string>();
+  for (const write of await findWritesUnder(visitKeyOf(run))) {
+    if (write.end?.state === 'done') notes.add(`${write.tool} took effect`);
+    else if (await mayHaveBeenMade(write)) notes.add(`${write.tool} may have taken effect`);
+  }
+  return [...notes];
 }
 
 /** A cancelled step may have written all the same. Read when asked, as the write can end after the cancel. */

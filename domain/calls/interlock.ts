@@ -1,14 +1,13 @@
-import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
-import { fingerprint } from '../../store/ids.ts';
-import { loadValue, storeValue } from '../../store/runs/values.ts';
-import { findWrite, insertClaim, type WriteRecord } from '../../store/runs/writes.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWrite, insertClaim, recordEnd, type WriteRecord } from '../../store/runs/writes.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
 import type { WorkerServices } from '../services.ts';
-import { attemptsInFlight, attemptWrite, draftClaim, isInDoubt } from './attempts.ts';
+import { attemptsInFlight, attemptWrite, draftClaim, hasValuesOf, isInDoubt, notSent } from './attempts.ts';
 import { recover, wasDeclaredDone } from './recovery.ts';
+import { isStranded } from './stranded.ts';
 import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-call.ts';
 
 /** The one path of every write. However often it is called for a key, the write happens once at most. */
@@ -17,13 +16,9 @@ export async function writeOnce(
   step: ActiveStep,
   call: ToolCall,
 ): Promise<ToolAnswer> {
-  await step.catchUp();
   await attemptsInFlight.get(call.key);
   // If there is one after all, the claim fails and the step starts over.
-  let write = step.isUntouched ? null : await findWrite(call.key);
-  if (write && canonicalJson(await loadValue(write.input)) !== canonicalJson(call.input)) {
-    write = await withOtherValues(step, call, write);
-  }
+  let write = step.isUntouched ? null : await earlierWrite(step, call);
   for (;;) {
     if (write?.end?.state === 'done') return loadValue(write.end.answer);
     if (write && (isInDoubt(write) || (await wasDeclaredDone(write)))) {
@@ -37,13 +32,23 @@ export async function writeOnce(
   }
 }
 
-/** A crash of MongoDB can undo the steps before a claim. That claim is never sent, and the steps are done anew. */
-async function withOtherValues(step: ActiveStep, call: ToolCall, write: WriteRecord): Promise<WriteRecord> {
-  if (write.end?.state !== 'refused' || write.end.final || isInDoubt(write))
-    throw new Error(`The write ${call.key} was claimed with other values.`);
-  // Under the old key, the tool would recall what it had prepared from the old values.
-  const idempotencyKey = fingerprint([call.key, call.input, write.attempt + 1]);
-  return { ...write, idempotencyKey, input: await storeValue(call.input, step.holder) };
+async function earlierWrite(step: ActiveStep, call: ToolCall): Promise<WriteRecord | null> {
+  const found = await findWrite(call.key);
+  if (!found) return null;
+  await step.catchUp();
+  const write = (await isStranded(found)) ? await abandon(step, found) : found;
+  if (await hasValuesOf(call, write)) return write;
+  // The steps before it were done anew, and gave other values.
+  if (write.end?.state === 'refused' && !write.end.final && !isInDoubt(write)) return write;
+  throw new Error(`The write ${call.key} was claimed with other values.`);
+}
+
+async function abandon(step: ActiveStep, write: WriteRecord): Promise<WriteRecord> {
+  // With this on disk, the claimer can no longer find the run as it knew it, and so will not send.
+  await step.change({});
+  const end = notSent('the steps before it were done anew');
+  await recordEnd(write, end);
+  return { ...write, end };
 }
 
 async function sendAnew(
@@ -79,6 +84,7 @@ async function doubtAfterRestore(step: ActiveStep, call: ToolCall, before: Write
       detail: 'the run was restored from a backup, and may have made this write at any time after it',
     },
   };
+  await step.catchUp();
   if (!(await insertClaim(write))) throw new Superseded();
   return write;
 }

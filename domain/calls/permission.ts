@@ -76,7 +76,7 @@ export async function permit<T>(
       return work(context);
     case 'http': {
       const saved = await requireAsPinned(step, tool, tool.endpoint, integration);
-      await requireResidency(step, tool.name, saved.definition.hosting, settingsOf(workspace));
+      await requireResidency(step, tool.name, saved.definition.hosting, { settings: settingsOf(workspace) });
       return work({ ...context, auth: await credentials(services, step, saved) });
     }
     case 'service':
@@ -118,7 +118,10 @@ async function atService<T>(
       step.plan.chat?.connections ?? installation?.connections,
     );
     if (connection instanceof NeedsConnection) throw connection;
-    if (hosting === 'connection') await requireResidency(step, tool.name, hostingOf(provider, connection));
+    if (hosting === 'connection') {
+      const remedy = `If the account "${connection.key}" is in the EU, connect it again with --hosting eu, then resume.`;
+      await requireResidency(step, tool.name, hostingOf(provider, connection), { remedy });
+    }
     const { identity } = connection;
     if (sentAs && sentAs.identity !== identity)
       throw new ToolFault('refused', `"${connection.key}" is not the account that it was sent to`);

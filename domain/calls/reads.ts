@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { fingerprint } from '../../store/ids.ts';
-import { once } from '../../store/runs/journal.ts';
+import { newEntry, once } from '../../store/runs/journal.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { observed } from '../observed-calls.ts';
@@ -33,9 +33,13 @@ export async function readOnce(
       return backOff(step, key, setbackOf(tool, error), services.patienceMs);
     }
   };
-  // Nothing rests on an action's read but the step's own end.
-  const shortcuts = { isNew: step.isUntouched, isProvisional: step.definition?.kind === 'action' };
-  const recorded = await once(step.holder, 'read', `${key}/read`, work, shortcuts);
+  if (step.isUntouched) {
+    // Nothing rests on it but the step's own end, with which it is stored.
+    const made = await work();
+    step.writer.holdEntry(await newEntry(step.holder, 'read', `${key}/read`, made));
+    return made.answer;
+  }
+  const recorded = await once(step.holder, 'read', `${key}/read`, work);
   if (canonicalJson(recorded.input) === canonicalJson(input)) return recorded.answer;
   // It was made after steps that a crash has undone.
   return (await once(step.holder, 'read', `${key}/read-${fingerprint(input)}`, work)).answer;

@@ -2,7 +2,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { fileBytes, newFileId, removeFile, saveFile } from '../../store/files.ts';
-import { isFileInUse } from '../../store/runs/runs.ts';
+import { findFilesOf, isFileInUse } from '../../store/runs/runs.ts';
 import { addFileToLine, isLineOpen } from '../../store/runs/tree.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { mediaTypeOf } from '../../tools/files/reading/media-type.ts';
@@ -26,7 +26,9 @@ export function referTo({ name: given, type: declaredType, bytes }: FileContent)
 export function filesOf(step: ActiveStep): Pick<ReadContext, 'openFile' | 'saveFile'> {
   return {
     async openFile(value) {
-      const file = step.run.files.find(({ id }) => id === (isJsonObject(value) ? value.id : value));
+      // The record in memory may lack a file that an earlier step, or another worker, has just saved.
+      const files = await findFilesOf(step.run._id);
+      const file = files.find(({ id }) => id === (isJsonObject(value) ? value.id : value));
       return file && { ...file, bytes: await fileBytes(file.id) };
     },
     async saveFile(content) {

@@ -12,13 +12,14 @@ import { Refusal } from '../errors.ts';
 import { addNote } from '../knowledge/notes.ts';
 import { checkSoon, inBackground } from '../runs/follow-up.ts';
 import { readInput } from '../runs/input.ts';
+import { launch } from '../runs/launch.ts';
 import { createRun } from '../runs/new-run.ts';
 import type { CommonServices } from '../services.ts';
 
 const cardsPerSweep = 50;
 
 async function startRunOf(
-  { engine, log }: CommonServices,
+  services: CommonServices,
   card: CardRecord,
   start: NonNullable<CardRecord['start']>,
 ) {
@@ -33,7 +34,7 @@ async function startRunOf(
     // After a backup, this card may have started a run already.
     restored: (await findRun(card.run))?.restored,
   });
-  if (isNew) inBackground(log, run._id, engine.start(run));
+  if (isNew) launch(services, run);
   return run._id;
 }
 

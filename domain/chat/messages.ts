@@ -12,6 +12,7 @@ import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import { cancelRun } from '../runs/control.ts';
 import { inBackground } from '../runs/follow-up.ts';
+import { launch } from '../runs/launch.ts';
 import { createRun } from '../runs/new-run.ts';
 import { stopRun } from '../runs/stopping.ts';
 import type { ApiServices } from '../services.ts';
@@ -101,7 +102,7 @@ export async function postMessage(
       chat: { conversation: id, index, mentions, request },
     });
     if (!isNew) continue;
-    inBackground(services.log, run._id, services.engine.start(run));
+    launch(services, run);
     await touchConversation(id, conversation.title ? {} : { title: titleOf(said) });
     return true;
   }

@@ -1,7 +1,7 @@
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { idsOfDescendants } from '../../store/runs/tree.ts';
 import { findUnfinishedWrites } from '../../store/runs/writes.ts';
-import { isInDoubt } from '../calls/attempts.ts';
+import { mayHaveBeenMade } from '../calls/stranded.ts';
 import { RunFailure } from '../runs/active-step.ts';
 
 /**
@@ -9,9 +9,10 @@ import { RunFailure } from '../runs/active-step.ts';
  * A write is claimed before it checks that its run is open, so none can appear once the run has ended.
  */
 export async function failIfWriteInDoubt({ _id }: RunRecord, context: string): Promise<void> {
-  const write = (await findUnfinishedWrites([_id, ...(await idsOfDescendants(_id))])).find(isInDoubt);
-  if (!write) return;
-  throw new RunFailure(
-    `${context} The outcome of one of its writes is unknown: see ${write.tool} in the journal of ${write.run}.`,
-  );
+  for (const write of await findUnfinishedWrites([_id, ...(await idsOfDescendants(_id))])) {
+    if (!(await mayHaveBeenMade(write))) continue;
+    throw new RunFailure(
+      `${context} The outcome of one of its writes is unknown: see ${write.tool} in the journal of ${write.run}.`,
+    );
+  }
 }

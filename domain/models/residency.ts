@@ -6,6 +6,8 @@ import { loadSettings } from '../workspaces/settings.ts';
 
 type Hosting = ToolContract['hosting'];
 
+const adminsRemedy = 'Resume when an admin has changed that, or discard the run.';
+
 export function outsideEu(name: string): string {
   return `${name} is not hosted in the EU, and this workspace allows nothing else`;
 }
@@ -26,10 +28,9 @@ export async function requireResidency(
   step: ActiveStep,
   name: string,
   hosting: Hosting,
-  settings?: WorkspaceSettings,
+  { settings, remedy = adminsRemedy }: { settings?: WorkspaceSettings; remedy?: string } = {},
 ): Promise<void> {
   const problem = await residencyProblem(step.run.workspace, name, hosting, settings);
   if (!problem) return;
-  const remedy = 'Resume when an admin has changed that, or discard the run.';
   await interrupt(step, { reason: 'permission', message: `${problem}. ${remedy}` });
 }

@@ -1,10 +1,10 @@
 import type { Scope } from '../../compiler/templates/render.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { withChange } from '../../store/runs/run-changes.ts';
 import { nameInSlot, type FinishedStep, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
 import type { RunOwned } from '../../store/runs/values.ts';
 import { ActiveStep } from '../runs/active-step.ts';
-import { withChange } from '../runs/run-writer.ts';
 import { Unrecorded } from './unrecorded.ts';
 
 /**
@@ -36,13 +36,16 @@ export class RehearsedStep extends ActiveStep {
     return super.scope(names, extra);
   }
 
-  override change(change: RunChange, finished?: FinishedStep): Promise<void> {
+  override hold(change: RunChange, ...finished: FinishedStep[]): void {
     for (const path of Object.keys(change)) {
       const [, key] = /^fields\.(.+)$/.exec(path) ?? [];
       if (key) this.unknown.delete(nameInSlot(key));
     }
-    this.finished ??= finished;
+    this.finished ??= finished[0];
     this.run = withChange(this.run, change, finished);
+  }
+
+  protected override save(): Promise<void> {
     return Promise.resolve();
   }
 }

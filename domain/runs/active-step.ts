@@ -47,9 +47,9 @@ export class ActiveStep {
   readonly holder: RunOwned;
   /** Whether this activity ended the run or made it wait, which whoever waits for it has to hear. */
   cameToRest = false;
-  /** The run entered this visit a moment ago, so its journal has nothing yet, but for a race. */
+  /** The run entered this plain step a moment ago, so its journal has nothing yet, but for a race. */
   isUntouched = false;
-  /** Only in a rehearsal. Its run is not stored: a subclass keeps it in memory, through `change`. */
+  /** Only in a rehearsal. Its run is not stored: a subclass keeps it in memory, through `hold`. */
   standIn?: StandIn;
 
   constructor(
@@ -87,21 +87,28 @@ export class ActiveStep {
     };
   }
 
-  /** @param mayWait Nothing is harmed if a crash undoes it, so it is stored with a later change, or by `catchUp`. */
-  async change(change: RunChange, finished?: FinishedStep, mayWait = false): Promise<void> {
+  /** For a change that a crash may undo without harm. It is stored with a later one, or by `catchUp`. */
+  hold(change: RunChange, ...finished: FinishedStep[]): void {
+    this.writer.hold({ checkAt: checkLater(), ...change }, ...finished);
+    this.run = this.writer.run;
+  }
+
+  /** Once this returns, the change is on disk, with all that was held. */
+  async change(change: RunChange, ...finished: FinishedStep[]): Promise<void> {
     const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
     const isAwaited = this.run.parent ?? (change.endedAt && this.run.awaitedBy);
-    const forParent = rests && isAwaited ? { checkAt: checkSoon() } : {};
-    this.writer.hold({ checkAt: checkLater(), ...change, ...forParent }, finished);
-    if (!mayWait && !(await this.writer.save({ isProvisional: false }))) throw new Superseded();
-    this.run = this.writer.run;
+    this.hold({ ...change, ...(rests && isAwaited && { checkAt: checkSoon() }) }, ...finished);
+    await this.save({ isProvisional: false });
     this.cameToRest ||= rests;
   }
 
-  /** Stores the changes that have waited, without waiting for the disk. */
-  async catchUp(): Promise<void> {
-    if (this.writer.isSaved) return;
-    if (!(await this.writer.save({ isProvisional: true }))) throw new Superseded();
+  /** Stores what is held, without waiting for the disk. */
+  catchUp(): Promise<void> {
+    return this.save({ isProvisional: true });
+  }
+
+  protected async save(terms: { isProvisional: boolean }): Promise<void> {
+    if (!(await this.writer.save(terms))) throw new Superseded();
     this.run = this.writer.run;
   }
 }

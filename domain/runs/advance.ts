@@ -58,11 +58,9 @@ export async function finishStep(step: ActiveStep, result: StepResult): Promise<
   }
   const response = await responseAfter(step, result);
   if (response) change.response = response;
-  await step.change(
-    change,
-    { ...finishedStep(step.run, status, error), next },
-    next !== undefined && isPlainStep(step.plan, next),
-  );
+  const finished = { ...finishedStep(step.run, status, error), next };
+  if (next !== undefined && isPlainStep(step.plan, next)) step.hold(change, finished);
+  else await step.change(change, finished);
   return next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next };
 }
 

@@ -3,7 +3,8 @@ import { limits } from '../../schemas/limits.ts';
 import type { Move, Pause, StepKey, StretchKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { changeRun, findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
+import { findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import type { WorkerServices } from '../services.ts';
 import { isStepsFault, RunFailure, Superseded, type ActiveStep } from './active-step.ts';
@@ -25,7 +26,7 @@ export async function atStep<T>(
   key: StretchKey,
   work: Work<T>,
 ): Promise<T | Move | Pause> {
-  for (;;) {
+  for (let isFirstTry = true; ; isFirstTry = false) {
     const handed = takeOver(key);
     const run = handed ?? (await findRun(key.run));
     if (run?.attempt !== key.attempt) return { type: 'ended', status: 'superseded' };
@@ -37,7 +38,7 @@ export async function atStep<T>(
       await settle(run, run.waiting, { status: 'expired' });
       continue;
     }
-    const stretch = new Stretch(run, await loadPlan(run.plan), handed !== undefined);
+    const stretch = new Stretch(run, await loadPlan(run.plan), { isHanded: !!handed, isFirstTry });
     try {
       return await stretch.perform((step) => perform(step, work), key.following ?? 0);
     } catch (error) {
@@ -65,9 +66,9 @@ export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | M
     return { type: 'ended', status: 'failed' };
   }
   if (run.decided) await recordOutcome(run.decided.id, run.decided.outcome);
-  if (run.decided || run.status === 'queued')
-    await step.change({ status: 'running', decided: null }, undefined, true);
-  if (!isPlainStep(step.plan, run.current.step)) await step.catchUp();
+  if (run.decided || run.status === 'queued') step.hold({ status: 'running', decided: null });
+  // An approved write stores this with its claim.
+  if (step.definition?.kind !== 'action' && !isPlainStep(step.plan, run.current.step)) await step.catchUp();
   try {
     return await work(step);
   } catch (error) {

@@ -1,4 +1,6 @@
 import { checkToolInput } from '../../compiler/tool-input.ts';
+import { checkShape, type Checked } from '../../schemas/check.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
@@ -8,6 +10,7 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { findServiceTool } from '../../tools/catalog.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, mayDecide, maySeeRun } from '../workspaces/access.ts';
@@ -64,7 +67,7 @@ async function decide(
       );
     }
     const outcome = await outcomeFor(run, wait);
-    if (await settleAs(member, run, run.waiting, outcome))
+    if (await settleAs(member, run, run.waiting, outcome, wait))
       return { id, run: run._id, status: outcome.status };
   }
 }
@@ -99,8 +102,8 @@ async function checkedEdits(
   if (Object.keys(changes).length === 0) return {};
   checkDecisionSize(changes, 'input');
   const fixed = proposed.fixed.filter((name) => own(changes, name) !== undefined);
-  const schema = own((await loadPlan(run.plan)).tools, proposed.tool)?.input ?? {};
-  const checked = checkToolInput(schema, { ...proposed.input, ...changes });
+  const tool = own((await loadPlan(run.plan)).tools, proposed.tool);
+  const checked = checkAsTheToolWill(tool, { ...proposed.input, ...changes });
   if (checked.ok && fixed.length === 0) return differing(checked.value, proposed.input);
   throw invalid([
     ...fixed.map((name) => ({
@@ -112,6 +115,15 @@ async function checkedEdits(
       message,
     })),
   ]).coded('edit_refused');
+}
+
+/** A service's tool has rules that its JSON Schema lacks. A slip against them would fail the approved run. */
+function checkAsTheToolWill(tool: ToolContract | undefined, input: JsonObject): Checked<JsonObject> {
+  const checked = checkToolInput(tool?.input ?? {}, input);
+  const shape = tool && findServiceTool(tool)?.input;
+  if (!checked.ok || !shape) return checked;
+  const parsed = checkShape(shape, checked.value);
+  return parsed.ok ? checked : parsed;
 }
 
 export function checkDecisionSize(value: unknown, path: string): void {

@@ -1,6 +1,6 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
 import {
-  changeRun,
   findRun,
   findRunsEndedBefore,
   findRunsToCheck,

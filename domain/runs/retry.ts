@@ -1,4 +1,5 @@
-import { changeRun, type RunChange, type RunRecord } from '../../store/runs/runs.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
+import type { RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { checkSoon } from './follow-up.ts';
 
 /** Queues a failed run as a new attempt at its step. Null if it changed since it was read. */

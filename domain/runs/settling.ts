@@ -7,7 +7,7 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { raiseBudget } from '../../store/runs/costs.ts';
 import type { RunRecord, Waiting } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { findWait } from '../../store/runs/waits.ts';
+import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
 import { audited } from '../workspaces/audit.ts';
 import { settle } from './waiting.ts';
 
@@ -17,8 +17,9 @@ export async function settleAs(
   run: RunRecord,
   waiting: Waiting,
   outcome: Outcome,
+  known?: WaitRecord,
 ): Promise<boolean> {
-  const wait = await findWait(waiting.id);
+  const wait = known ?? (await findWait(waiting.id));
   if (!wait) return false;
   const request = await loadValue(wait.request);
   const end = async () => {

@@ -1,6 +1,7 @@
 import type { RunKey } from '../../schemas/runs/execution.ts';
 import { hasEnded, openStatuses } from '../../schemas/runs/run.ts';
-import { changeRun, findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
+import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { findDescendants, statusesAbove } from '../../store/runs/tree.ts';
 import { ending, failing, finishedStep } from './advance.ts';
 import { checkSoon } from './follow-up.ts';
@@ -13,7 +14,7 @@ export async function stopRun(run: RunRecord, failure?: string): Promise<boolean
   const change = failure === undefined ? ending('cancelled') : failing(run, failure);
   const status = failure === undefined ? 'cancelled' : 'failed';
   const finished = run.status === 'queued' ? [] : [finishedStep(run, status, failure)];
-  return (await changeRun(run, { ...change, checkAt: checkSoon() }, finished)) !== null;
+  return (await changeRun(run, { ...change, checkAt: checkSoon() }, { finished })) !== null;
 }
 
 /** Records that an execution ends without its steps having ended the run. */

@@ -1,5 +1,6 @@
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Move, Pause } from '../../schemas/runs/execution.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { ActiveStep, Paused } from './active-step.ts';
 import { handOver } from './handover.ts';
@@ -9,6 +10,13 @@ const longestMs = 3000;
 /** How long steps that only read or compute follow each other without a look for a cancel. */
 const uncheckedMs = 250;
 
+interface Origin {
+  /** The record came from memory, where the step before left it a moment ago. */
+  isHanded: boolean;
+  /** A later try may have met what another left in the journal, and so looks there at every step. */
+  isFirstTry: boolean;
+}
+
 /** The steps that one activity does in a row. Whatever it tells Temporal is stored by then. */
 export class Stretch {
   private step: ActiveStep;
@@ -17,10 +25,10 @@ export class Stretch {
   constructor(
     private readonly first: RunRecord,
     plan: Plan,
-    isUntouched: boolean,
+    private readonly origin: Origin,
   ) {
     this.step = new ActiveStep(first, plan);
-    this.step.isUntouched = isUntouched;
+    this.step.isUntouched = origin.isHanded && origin.isFirstTry;
   }
 
   get cameToRest(): boolean {
@@ -29,6 +37,7 @@ export class Stretch {
 
   async perform<T>(work: (step: ActiveStep) => Promise<T>, following: number): Promise<T | Move | Pause> {
     for (let passed = 0; ; passed++) {
+      const at = this.step.run.current.step ?? '';
       let result: T | Pause;
       try {
         result = await work(this.step);
@@ -43,11 +52,12 @@ export class Stretch {
       const goesOn = hasMoved && passed < following && Date.now() - this.startedAt < longestMs;
       if (!goesOn || Date.now() - writer.checkedAt > uncheckedMs) await this.step.catchUp();
       if (!goesOn) {
+        if (following > 0 && hasEnded(run.status)) return { type: 'ended', status: run.status, at };
         if (hasMoved) handOver(this.step.run, plan);
         return hasMoved && passed > 0 ? this.move() : result;
       }
       this.step = new ActiveStep(this.step.run, plan, writer);
-      this.step.isUntouched = true;
+      this.step.isUntouched = this.origin.isFirstTry;
     }
   }
 

@@ -1,7 +1,8 @@
 import type { Pause } from '../../schemas/runs/execution.ts';
 import type { Interruption, Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
 import { newId } from '../../store/ids.ts';
-import { changeRun, type RunChange, type RunRecord, type Waiting } from '../../store/runs/runs.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
+import type { RunChange, RunRecord, Waiting } from '../../store/runs/runs.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
 import { findWaitByKey, insertWait, type WaitRecord } from '../../store/runs/waits.ts';
 import { markAncestorsRunning } from '../children/parents.ts';

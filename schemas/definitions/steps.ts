@@ -63,7 +63,9 @@ export const ActionStep = z.strictObject({
   kind: z.literal('action'),
   tool: ToolName,
   input: JsonObject.default({}),
-  fills: TemplatedFills.default({}).describe('Templates over `result`, `input` and `approval.by`.'),
+  fills: TemplatedFills.default({}).describe(
+    'Templates over `result`, `input`, `approval.by` and `approval.comment`.',
+  ),
   ...toolPermissions,
 });
 export type ActionStep = z.infer<typeof ActionStep>;

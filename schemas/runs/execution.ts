@@ -56,9 +56,10 @@ export interface ChildStarts {
   runs: (RunKey & { number: number; place: Place })[];
 }
 
-/** The step is over, or as many as `steps` says. */
+/** The step is over, or as many as `steps` says. `at` tells a reader of the history which of several ended the run. */
 export type Move =
-  { type: 'next'; step: string; steps?: number } | { type: 'ended'; status: EndStatus | 'superseded' };
+  | { type: 'next'; step: string; steps?: number }
+  | { type: 'ended'; status: EndStatus | 'superseded'; at?: string };
 
 /** The activity has to be run again: after a signal or a delay, or as a regular activity. */
 export type Pause =

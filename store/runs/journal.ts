@@ -1,14 +1,5 @@
 import mongoose from 'mongoose';
-import {
-  bare,
-  Mixed,
-  ownedBy,
-  ownedPaths,
-  provisionally,
-  required,
-  schemaOptions,
-  unlessDuplicate,
-} from '../database.ts';
+import { bare, Mixed, ownedBy, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import { loadValue, storeValue, type RunOwned, type Stored } from './values.ts';
 
 type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure';
@@ -21,7 +12,7 @@ export interface JournalRecord extends RunOwned {
   createdAt: Date;
 }
 
-const Journal = mongoose.model(
+export const Journal = mongoose.model(
   'Journal',
   new mongoose.Schema<JournalRecord>(
     { ...ownedPaths, run: required, type: required, content: Mixed, createdAt: Date },
@@ -46,10 +37,14 @@ export async function recallUnder<T>(prefix: string, type: EntryType): Promise<M
   );
 }
 
-interface Shortcuts {
-  /** The entry is unlikely to exist, so the work begins without a look. */
-  isNew?: boolean;
-  isProvisional?: boolean;
+export async function newEntry(
+  holder: RunOwned,
+  type: EntryType,
+  key: string,
+  result: unknown,
+): Promise<JournalRecord> {
+  const content = await storeValue(result, holder);
+  return { _id: key, ...ownedBy(holder), run: holder.run, type, content, createdAt: new Date() };
 }
 
 /** Does the work unless its result is recorded. Of two that race, both get the one result that was stored. */
@@ -58,14 +53,11 @@ export async function once<T>(
   type: EntryType,
   key: string,
   work: () => Promise<T>,
-  { isNew, isProvisional }: Shortcuts = {},
 ): Promise<T> {
-  const recorded = isNew ? undefined : await recall<T>(key);
+  const recorded = await recall<T>(key);
   if (recorded !== undefined) return recorded;
   const result = await work();
-  const content = await storeValue(result, holder);
-  const entry = { _id: key, ...ownedBy(holder), run: holder.run, type, content, createdAt: new Date() };
-  const isFirst = await unlessDuplicate(bare(Journal).insertOne(entry, isProvisional ? provisionally : {}));
+  const isFirst = await unlessDuplicate(bare(Journal).insertOne(await newEntry(holder, type, key, result)));
   return isFirst ? result : once(holder, type, key, work);
 }
 

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import mongoose from 'mongoose';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
@@ -6,17 +5,7 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
-import {
-  bare,
-  Mixed,
-  ownedPaths,
-  provisionally,
-  readPage,
-  required,
-  schemaOptions,
-  type Owned,
-} from '../database.ts';
-import { observers } from '../observers.ts';
+import { bare, Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
 import type { Stored } from './values.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
@@ -244,27 +233,10 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
-/** So that no later change comes to the revision of a provisional one that a crash has undone. */
-const revisionLeap = () => randomInt(2 ** 20, 2 ** 32);
-
-/** The one way in which a run's state changes. Null if someone else changed it first. */
-export async function changeRun(
-  run: RunRecord,
-  change: RunChange,
-  finished: FinishedStep[] = [],
-  isProvisional = false,
-): Promise<RunRecord | null> {
-  const after = await bare(Runs).findOneAndUpdate(
-    { _id: run._id, revision: run.revision },
-    {
-      $set: change,
-      $inc: { revision: isProvisional ? revisionLeap() : 1, position: finished.length },
-      ...(finished.length > 0 && { $push: { steps: { $each: finished } } }),
-    },
-    { returnDocument: 'after', projection: withoutSteps, ...(isProvisional && provisionally) },
-  );
-  if (after) for (const observer of observers) observer.runChanged({ before: run, after, finished });
-  return after;
+/** Whether the record has the visit that began at this time, finished or not. */
+export async function hasVisitFrom(id: string, startedAt: Date): Promise<boolean> {
+  const visits = [{ 'current.startedAt': startedAt }, { 'steps.startedAt': startedAt }];
+  return (await Runs.exists({ _id: id, $or: visits })) !== null;
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {
@@ -321,6 +293,10 @@ export function listRunsWaitingFor(member: string, query: PageQuery): Promise<Pa
     (count) => Runs.find(filter, withoutSteps).sort({ _id: 1 }).limit(count).lean(),
     (run) => run._id,
   );
+}
+
+export async function findFilesOf(id: string): Promise<FileRef[]> {
+  return (await Runs.findById(id, { files: 1 }).lean())?.files ?? [];
 }
 
 export async function isFileShownTo(member: string, file: string): Promise<boolean> {

@@ -14,23 +14,20 @@ export async function findRoot(run: RunRecord): Promise<RunRecord | null> {
   return run.parent ? findRun(rootOf(run)) : run;
 }
 
-export async function isLineOpen(run: RunRecord): Promise<boolean> {
-  const line = lineOf(run);
-  return (await Runs.countDocuments({ _id: { $in: line }, ...isOpen })) === line.length;
+async function areAllOpen(ids: string[]): Promise<boolean> {
+  return (await Runs.countDocuments({ _id: { $in: ids }, ...isOpen })) === ids.length;
 }
 
-/** False if the run or an ancestor has ended, or if the record is not at the visit that `run` is at. */
-export async function isOpenAtVisit(run: RunRecord): Promise<boolean> {
-  const [stored, isOpenAbove] = await Promise.all([
-    bare(Runs).findOne({ _id: run._id }, { projection: { status: 1, current: 1 } }),
-    !run.parent || isLineOpen(run),
-  ]);
-  return (
-    isOpenAbove &&
-    !!stored &&
-    !hasEnded(stored.status) &&
-    +stored.current.startedAt === +run.current.startedAt
-  );
+export const isLineOpen = (run: RunRecord): Promise<boolean> => areAllOpen(lineOf(run));
+
+export async function areAncestorsOpen({ parent }: RunRecord): Promise<boolean> {
+  return !parent || areAllOpen(parent.ancestors);
+}
+
+/** False if the run has ended, or if its record is not at the visit that `run` is at. */
+export async function isOpenAtVisit({ _id, current }: RunRecord): Promise<boolean> {
+  const stored = await bare(Runs).findOne({ _id }, { projection: { status: 1, current: 1 } });
+  return !!stored && !hasEnded(stored.status) && +stored.current.startedAt === +current.startedAt;
 }
 
 /** Gives a file to the run and to those above it, which may get it as output. False if one has ended or is full. */

@@ -1,6 +1,6 @@
 import mongoose from 'mongoose';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
-import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import type { RunOwned, Stored } from './values.ts';
 
 /** An approval, a question or an interruption. Whether it is open is told by its run's `waiting`. */
@@ -46,11 +46,11 @@ const Waits = mongoose.model(
 );
 
 export function findWait(id: string): Promise<WaitRecord | null> {
-  return Waits.findById(id).lean();
+  return bare(Waits).findOne({ _id: id });
 }
 
 export function findWaitByKey(key: string): Promise<WaitRecord | null> {
-  return Waits.findOne({ key }).lean();
+  return bare(Waits).findOne({ key });
 }
 
 export function findWaitsOf(run: string): Promise<WaitRecord[]> {
@@ -66,7 +66,7 @@ export function findDecisionsIn(runs: string[], count: number): Promise<WaitReco
 }
 
 export function findWaitsForProposal(proposal: string): Promise<WaitRecord[]> {
-  return Waits.find({ proposal }).lean();
+  return bare(Waits).find({ proposal }).toArray();
 }
 
 /** False if one with this key exists. */
@@ -75,7 +75,7 @@ export function insertWait(wait: WaitRecord): Promise<boolean> {
 }
 
 export async function recordOutcome(id: string, outcome: Stored<Outcome>): Promise<void> {
-  await Waits.updateOne({ _id: id, outcome: { $exists: false } }, { outcome });
+  await bare(Waits).updateOne({ _id: id, outcome: { $exists: false } }, { $set: { outcome } });
 }
 
 export async function removeWaitsOf(...runs: string[]): Promise<void> {

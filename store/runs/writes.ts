@@ -22,6 +22,8 @@ export interface WriteRecord extends RunOwned {
   repeats: number;
   /** Nothing was sent: the record stands for what may have been sent after a backup was made. */
   afterRestore: boolean;
+  /** When the claimer's run entered the step. Only if the run's record says the same can it have been sent. */
+  enteredAt?: Date;
   /** When the first attempt that is still in doubt was claimed. */
   sentAt: Date;
   /** The claim's deadline plus the tool's timeout: by then even a slow worker has given up. */
@@ -34,7 +36,9 @@ export interface WriteRecord extends RunOwned {
   end: AttemptEnd | null;
 }
 
-const Writes = mongoose.model(
+export type EndedWrite = WriteRecord & { end: AttemptEnd };
+
+export const Writes = mongoose.model(
   'Write',
   new mongoose.Schema<WriteRecord>(
     {
@@ -47,6 +51,7 @@ const Writes = mongoose.model(
       runAttempt: Number,
       repeats: Number,
       afterRestore: Boolean,
+      enteredAt: Date,
       sentAt: Date,
       quietAt: Date,
       sender: Mixed,
@@ -66,7 +71,7 @@ const Writes = mongoose.model(
 const notDone = { 'end.state': { $ne: 'done' } } as const;
 
 export function findWrite(key: string): Promise<WriteRecord | null> {
-  return Writes.findById(key).lean();
+  return bare(Writes).findOne({ _id: key });
 }
 
 export function findWritesOf(run: string): Promise<WriteRecord[]> {
@@ -96,10 +101,14 @@ export async function insertClaim(claim: WriteRecord): Promise<boolean> {
 }
 
 /** A success counts from any attempt, however late. A failure speaks only for its own attempt. */
-export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd): Promise<void> {
-  await bare(Writes).updateOne(end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null }, {
-    $set: { end },
-  });
+export function endUpdate({ _id, attempt, end }: EndedWrite) {
+  const filter = end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null };
+  return { filter, update: { $set: { end } } };
+}
+
+export async function recordEnd(write: WriteRecord, end: AttemptEnd): Promise<void> {
+  const { filter, update } = endUpdate({ ...write, end });
+  await bare(Writes).updateOne(filter, update);
 }
 
 export async function removeWritesOf(...runs: string[]): Promise<void> {

@@ -1,6 +1,14 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import { ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
+import {
+  bare,
+  ownedPaths,
+  provisionally,
+  readPage,
+  required,
+  schemaOptions,
+  type Owned,
+} from '../database.ts';
 
 /** Its owner is the member who acted. */
 export interface AuditRecord extends Owned {
@@ -44,11 +52,12 @@ const Audit = mongoose.model(
 );
 
 export async function insertEntry(entry: AuditRecord): Promise<void> {
-  await Audit.insertMany([entry], { lean: true });
+  await bare(Audit).insertOne(entry);
 }
 
+/** A crash can leave an entry unconfirmed in any case, so this does not wait for the disk. */
 export async function confirmEntry(id: string, details: string | undefined): Promise<void> {
-  await Audit.updateOne({ _id: id }, { confirmed: true, details });
+  await bare(Audit).updateOne({ _id: id }, { $set: { confirmed: true, details } }, provisionally);
 }
 
 export async function withdrawEntry(id: string): Promise<void> {

@@ -29,6 +29,7 @@ test('a server that cannot be reached is named, without its password', async () 
   const outside = { TEMPORAL_ADDRESS: nowhere, MONGODB_URI: `mongodb://clerk:hunter2@${nowhere}/db` };
   const noMongo = await refusalOf('worker', { ...outside, STELLWERK_SECRET: 'secret' });
   expect(noMongo).toMatch(/MongoDB cannot be reached.*MONGODB_URI/);
+  expect(noMongo).toContain('STELLWERK_SECRET has fewer than 10 characters');
   expect(noMongo).not.toContain('hunter2');
   expect(await refusalOf('start', { TEMPORAL_ADDRESS: nowhere })).toMatch(
     /Temporal cannot be reached.*TEMPORAL_ADDRESS/,

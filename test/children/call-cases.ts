@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
 import { calls, finishes } from '../support/model.ts';
 import { useErpTools, type World } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
 import { form, get, inOrder, output, post, publish, tools, write } from './support.ts';
 
 export function callCases(world: World): void {
@@ -235,6 +236,19 @@ export function callCases(world: World): void {
       status: 'failed',
       error: { message: expect.stringContaining('was cancelled') },
     });
+  });
+
+  test('a claim at a step that the cancelled child never reached puts nothing in doubt', async () => {
+    const asking = await child(write('order', { approval: true }), write('note'));
+    const run = await runCaller(asking, { onFailure: 'continue' });
+    const { id } = run.children[0]!;
+    const claim = { run: id, tool: 'erp.note', attempt: 1, repeats: 0, enteredAt: new Date(), end: null };
+    await inDatabase(world.instance, (db) =>
+      db.collection<{ _id: string }>('writes').insertOne({ _id: `${id}/note/1/call`, ...claim }),
+    );
+    await post(world.api, { id }, 'cancel');
+    await eventually('the step to end', async () => (await get(world.api, run.id)).endedAt);
+    expect((await get(world.api, run.id)).steps[0]?.error).not.toContain('unknown');
   });
 
   test.each([{ onFailure: 'continue' }, { each: [1] }])(

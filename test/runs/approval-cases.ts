@@ -83,18 +83,26 @@ export function approvalCases(world: World): void {
     });
 
     test('edited values are checked, sent, and seen by the fills', async () => {
-      const fills = { to: '{{ input.to }}', by: '{{ approval.by }}' };
+      const fills = { to: '{{ input.to }}', by: '{{ approval.by }}', why: '{{ approval.comment }}' };
       const run = await waitingRun(
         action({ tool: 'erp.mail', input: { to: 'a@example.com', copies: 1 }, fills }),
       );
       const refused = await decide(run, { decision: 'approve', input: { copies: 'many' } });
       expect(refused).toMatchObject({ status: 422, body: { problems: [{ path: 'input.copies' }] } });
 
-      const done = await world.api.decide(run, { decision: 'approve', input: { to: 'b@example.com' } });
+      const done = await world.api.decide(run, {
+        decision: 'approve',
+        input: { to: 'b@example.com' },
+        comment: 'She has moved.',
+      });
       expect(world.erp.received('/mails').map(({ json }) => json)).toEqual([
         { to: 'b@example.com', copies: 1 },
       ]);
-      expect(done.fields).toMatchObject({ to: { value: 'b@example.com' }, by: { value: 'admin@localhost' } });
+      expect(done.fields).toMatchObject({
+        to: { value: 'b@example.com' },
+        by: { value: 'admin@localhost' },
+        why: { value: 'She has moved.' },
+      });
     });
 
     test('a rejection ends the run, or goes on at onReject with who and why', async () => {

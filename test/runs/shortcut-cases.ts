@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import type { Run } from '../../schemas/runs/run.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
 import { eventually } from '../support/eventually.ts';
 import { freePort, ProductProcess } from '../support/instance.ts';
 import { Client } from '../support/client.ts';
@@ -32,18 +34,32 @@ export function shortcutCases(world: World): void {
   useErpTools(world, tools);
   const prices = () => world.erp.received('/orders').map(({ json }) => json?.price);
 
-  /** Starts a run, and gives what takes its record back to the first step, as a crash of MongoDB could. */
-  async function startUndoable(...steps: object[]) {
+  const insert = (collection: string, document: object) =>
+    inDatabase(world.instance, (db) => db.collection(collection).insertOne(document));
+  const wholeHistory = (run: Run) =>
+    eventually('the end of the execution', async () => {
+      const text = await world.instance.plainHistory(run);
+      return text.includes('EXECUTION_COMPLETED') && text;
+    });
+
+  /** Starts a run that stands in its first read until `open`. */
+  async function startAtGate(...steps: object[]) {
     let open = () => undefined as void;
     const opened = new Promise<void>((resolve) => (open = resolve));
     world.erp.on('/gate', () => opened.then(() => ({})));
     const run = await world.api.start(await world.api.deploy({ steps: [gate, ...steps] }));
     await eventually('the first read', () => world.erp.received('/gate').length);
     await world.api.until(run, 'running');
-    const filter = { _id: run.id };
     const early = await inDatabase(world.instance, (db) =>
-      db.collection<typeof filter>('runs').findOne(filter),
+      db.collection<RunRecord>('runs').findOne({ _id: run.id }),
     );
+    return { run, open, early, holder: { run: run.id, owner: early?.owner, workspace: early?.workspace } };
+  }
+
+  /** Starts a run, and gives what takes its record back to the first step, as a crash of MongoDB could. */
+  async function startUndoable(...steps: object[]) {
+    const { run, open, early } = await startAtGate(...steps);
+    const filter = { _id: run.id };
     open();
     const undo = () =>
       inDatabase(world.instance, async (db) => {
@@ -71,12 +87,83 @@ export function shortcutCases(world: World): void {
     expect(run.steps.map(({ id, status }) => [id, status])).toEqual(
       ['gate', 'price', 'check', 'order', 'end'].map((id) => [id, 'completed']),
     );
-    const history = await eventually('the end of the execution', async () => {
-      const text = await world.instance.plainHistory(run);
-      return text.includes('EXECUTION_COMPLETED') && text;
+    expect(await wholeHistory(run)).toContain('gate → price → check → maybe: order → Answer');
+  });
+
+  test('a filter that lets nothing through ends the run within the activity', async () => {
+    const check = { id: 'check', kind: 'condition', rules: [{ field: 'price', op: 'empty', next: 'order' }] };
+    const run = await world.api.run(
+      await world.api.deploy({ steps: [gate, { ...price, next: 'check' }, check, order] }),
+    );
+    expect([run.status, run.steps.length, prices()]).toEqual(['completed', 3, []]);
+    expect(await wholeHistory(run)).toContain('"at":"check"');
+  });
+
+  test("a fork ends an activity, so that Temporal's history shows the way taken", async () => {
+    const fork = {
+      id: 'fork',
+      kind: 'condition',
+      rules: [{ field: 'price', op: 'empty', next: 'untaken' }],
+      otherwise: 'order',
+    };
+    const untaken = { id: 'untaken', kind: 'output', value: 'No price' };
+    const end = { id: 'end', kind: 'output', value: '{{ price }}' };
+    const run = await world.api.run(
+      await world.api.deploy({
+        steps: [gate, { ...price, next: 'fork' }, fork, untaken, { ...order, next: 'end' }, end],
+      }),
+    );
+    const history = await wholeHistory(run);
+    expect(history).toContain('"gate → price → fork"');
+    expect(history).toContain('"order → end"');
+  });
+
+  test('a read that another worker has recorded first counts, and the write has its value', async () => {
+    const { run, open, holder } = await startAtGate(price, order);
+    const answer = { body: '{"id":"theirs"}', isJson: true, origins: [] };
+    await insert('journal', {
+      _id: `${run.id}/price/1/call/read`,
+      ...holder,
+      type: 'read',
+      content: { json: JSON.stringify({ input: {}, answer }) },
+      createdAt: new Date(),
     });
-    expect(history).toContain('gate → price → check');
-    expect(history).toContain('order → Answer');
+    open();
+    await world.api.until(run, 'completed');
+    expect(prices()).toEqual(['theirs']);
+  });
+
+  test('a claim that was stored without the steps before it is given up, and the write is made once', async () => {
+    const { run, open, holder } = await startAtGate(price, order);
+    const before = new Date(Date.now() - 60_000);
+    await insert('writes', {
+      _id: `${run.id}/order/1/call`,
+      ...holder,
+      tool: 'erp.order',
+      input: { json: JSON.stringify({ price: 'stale' }) },
+      idempotencyKey: 'of-the-stale-values',
+      ...{ attempt: 1, runAttempt: 1, repeats: 0, afterRestore: false, end: null },
+      ...{ enteredAt: before, sentAt: before, quietAt: before },
+    });
+    open();
+    await world.api.until(run, 'completed');
+    expect(prices()).toEqual(['R-1']);
+  });
+
+  test('a cancel during a quick read stops the write that follows it at once', async () => {
+    let started: Promise<Run> | undefined = undefined;
+    world.erp.on('/price', async () => {
+      await world.api.ok('POST', `/runs/${(await started)?.id}/cancel`);
+      return { body: { id: 1 } };
+    });
+    started = world.api.start(await world.api.deploy({ steps: [price, order] }));
+    const run = await started;
+    await eventually('the end of the execution', async () =>
+      /EXECUTION_(COMPLETED|CANCELED)/.test(await world.instance.history(run)),
+    );
+    expect(prices()).toEqual([]);
+    const { status, reason } = await world.api.rested(run);
+    expect([status, reason ?? '']).toEqual(['cancelled', expect.not.stringContaining('erp.order')]);
   });
 
   test('a slow read shows the steps before it, and a cancel meanwhile stops those after it', async () => {

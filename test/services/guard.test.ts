@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import { createServer, type AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { GuardedClient } from '../../tools/http/client.ts';
 import { Service } from '../support/service.ts';
 
-// Every address in this file is that of one of these three servers.
+// Every address in this file is that of a server which it starts.
 let home: Service, other: Service, forbidden: Service;
 let client: GuardedClient;
 let get: typeof fetch;
@@ -133,4 +134,16 @@ test('a body that never ends fails by the time limit, by a signal or when it bre
 test('an answer without a body has none', async () => {
   home.on('/none', () => ({ status: 204, text: '' }));
   expect((await get(`${home.url}/none`, { method: 'DELETE' })).body).toBeNull();
+});
+
+test('a server that accepts and never begins TLS fails as unreachable, by the time limit', async () => {
+  const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  const host = `127.0.0.1:${(silent.address() as AddressInfo).port}`;
+  const hasty = new GuardedClient([host]).fetcher({ timeoutMs: 300 });
+  await expect(hasty(`https://${host}/`)).rejects.toMatchObject({
+    kind: 'busy',
+    message: `could not connect to ${host} (timeout)`,
+  });
+  await once(silent.close(), 'close');
 });

@@ -58,6 +58,18 @@ export function mailCases(stage: Stage): void {
     expect(await mailbox.mailsIn('INBOX')).toMatchObject([{ flags: [] }]);
   });
 
+  test('an approver who mistypes an address is told, and can still approve', async () => {
+    const input = { to: 'a@example.com', subject: 'Offer', text: 'Hello' };
+    const key = await stage.api.deploy({ steps: [{ id: 'send', kind: 'action', tool: 'mail.send', input }] });
+    const waiting = await stage.api.run(key);
+    const sendTo = (to: string) => stage.api.decide(waiting, { decision: 'approve', input: { to } });
+    await expect(sendTo('b at example.com')).rejects.toThrow(
+      /422[^]*input\.to[^]*no list of email addresses/,
+    );
+    expect((await sendTo('b@example.com')).status).toBe('completed');
+    expect(stage.relay.mails.map(({ to }) => to)).toEqual([['b@example.com']]);
+  });
+
   test('no value becomes a header, a recipient or a file of the server', async () => {
     const mail = {
       to: 'a@example.com',

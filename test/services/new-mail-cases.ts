@@ -13,7 +13,9 @@ export function newMailCases(stage: Stage): void {
   afterEach(() => watcher.remove());
 
   test('a folder that is numbered anew loses no mail, repeats none and brings up no old one', async () => {
-    const folder = 'Geprüft';
+    // Not one that the server creates when asked for it: a poll could then take its name before the rebuilt one does.
+    const folder = 'Rückfragen';
+    await stage.dovecot.as(mailbox.address, (client) => client.mailboxCreate(folder));
     const longAgo = new Date(Date.now() - 30 * dayMs);
     await mailbox.receive([{ subject: 'Old 1' }, { subject: 'Old 2' }], {
       folder,
@@ -34,7 +36,7 @@ export function newMailCases(stage: Stage): void {
       await client.mailboxOpen(folder);
       await client.messageCopy('1:*', 'Rebuilt');
       await client.mailboxClose();
-      await client.mailboxDelete(folder);
+      await client.mailboxRename(folder, 'Replaced');
       await client.mailboxRename('Rebuilt', folder);
     });
     expect(await watcher.outputs()).toEqual(['Seen', 'Unseen']);

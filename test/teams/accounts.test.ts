@@ -140,6 +140,12 @@ describe('with a password', () => {
     expect(await command.exited).toBe(0);
     await newBrowser().submit(JSON.parse(command.output).url, { newPassword: 'the third password' });
     expect((await signIn(email, 'the third password')).status).toBe(200);
+
+    const forNobody = new ProductProcess(['reset-link', 'admin@localhost'], instance.environment);
+    expect([await forNobody.exited, forNobody.output.trim()]).toEqual([
+      1,
+      'Error: There is no account with the email admin@localhost.',
+    ]);
   });
 
   test('guesses are limited, also in parallel, and do not lock the owner out', async () => {

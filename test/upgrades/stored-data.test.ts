@@ -135,6 +135,10 @@ describe('a backup', () => {
       });
       expect(await readdir(dirname(restored.environment.STELLWERK_DATA))).toEqual([]);
       expect((await command(restored, 'restore', file)).code).toBe(0);
+      expect(await command(restored, 'backup', `${file}.while-stopped`)).toEqual({
+        code: 0,
+        output: expect.stringMatching(/Wrote \d\d+ documents/),
+      });
 
       const back = (await restored.boot()).api;
       const resume = (outcome: string) => back.ok('POST', `/runs/${run.id}/resume?wait=60`, { outcome });

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
-import { buffer } from 'node:stream/consumers';
 import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
 import { limits } from '../../schemas/limits.ts';
 import { ToolFault } from '../faults.ts';
@@ -70,7 +69,7 @@ export class GuardedClient {
     // An error that comes while nobody waits shows as a destroyed socket.
     request.on('error', () => undefined);
     try {
-      await connected(request, secure, AbortSignal.timeout(timeoutMs));
+      await connected(request, secure, timeoutMs);
     } catch (error) {
       request.destroy();
       throw connectionFault(error as Error, hostAndPort);
@@ -86,7 +85,7 @@ export class GuardedClient {
         const response = await stream();
         return {
           ...response,
-          body: await buffer(response.body).catch((fault: unknown) => fault as ToolFault),
+          body: await joined(response.body).catch((fault: unknown) => fault as ToolFault),
         };
       },
     };
@@ -120,9 +119,22 @@ export class GuardedClient {
   }
 }
 
-async function connected(request: http.ClientRequest, secure: boolean, signal: AbortSignal): Promise<void> {
-  const [socket] = (await once(request, 'socket', { signal })) as [Socket];
-  if (!request.reusedSocket) await once(socket, secure ? 'secureConnect' : 'connect', { signal });
+function connected(request: http.ClientRequest, secure: boolean, timeoutMs: number): Promise<void> {
+  let timer: NodeJS.Timeout;
+  return new Promise<void>((resolve, reject) => {
+    timer = setTimeout(() => reject(new Error('timeout')), timeoutMs);
+    request.once('error', reject).once('socket', (socket) => {
+      if (request.reusedSocket) resolve();
+      else socket.once(secure ? 'secureConnect' : 'connect', resolve);
+    });
+  }).finally(() => clearTimeout(timer));
+}
+
+/** Not the `buffer` of node:stream/consumers, which goes through a Blob and costs as much as a request. */
+async function joined(body: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks = [];
+  for await (const chunk of body) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }
 
 function connectionFault(error: NodeJS.ErrnoException, hostAndPort: string): ToolFault {

@@ -6,6 +6,7 @@ import { loadValue } from '../../../store/runs/values.ts';
 import { findWrite, findWritesFor, type WriteRecord } from '../../../store/runs/writes.ts';
 import type { OwnWrite } from '../../../tools/service.ts';
 import { isInDoubt, traceOf } from '../../calls/attempts.ts';
+import { mayHaveBeenMade } from '../../calls/stranded.ts';
 import { resultOf } from '../../calls/tool-call.ts';
 
 /** How long after a write its event may still show up, as mail does. */
@@ -37,7 +38,7 @@ export async function ownWritesOf(
       write = (await findWrite(write._id)) ?? write;
     }
     const { tool, input, end } = write;
-    if (end?.state !== 'done' && !isInDoubt(write)) continue;
+    if (end?.state !== 'done' && !(await mayHaveBeenMade(write))) continue;
     const answer = end?.state === 'done' ? await loadValue(end.answer) : undefined;
     const result = (answer && resultOf(answer)) ?? undefined;
     writes.push({ tool, input: await loadValue(input), result, ...(await traceOf(write)) });

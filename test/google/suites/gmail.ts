@@ -1,8 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import type { mongo } from 'mongoose';
+import { eventually } from '../../support/eventually.ts';
+import { inDatabase } from '../../teams/people.ts';
 import { Failure } from '../fake/api.ts';
-import { attempt, call, download, refusal, uploadBytes, type GoogleWorld } from '../support.ts';
+import { attempt, call, deployCall, download, refusal, uploadBytes, type GoogleWorld } from '../support.ts';
 
 const pdf = readFileSync('test/fixtures/files/summe.pdf');
 
@@ -148,6 +151,47 @@ export function gmailTests(world: GoogleWorld): void {
     };
     const { id } = await call(world.api, 'gmail.send', { to: 'a@example.com', subject: 'By hand' });
     expect(gmail.labelled('SENT', 'By hand').map((mail) => mail.id)).toEqual([id]);
+  });
+
+  test('a cancel during a quick read leaves no draft of the mail that was to follow', async () => {
+    const { api, instance } = world;
+    const search = { id: 'search', kind: 'action', tool: 'gmail.search', next: 'send' };
+    const input = { to: 'a@example.com', subject: 'Called off' };
+    const send = { id: 'send', kind: 'action', tool: 'gmail.send', input, approval: false };
+    const key = await api.deploy({ steps: [{ ...search, input: { subject: 'None such' } }, send] });
+    const started = api.start(key);
+    world.google.meddle = async () => {
+      world.google.meddle = () => undefined;
+      await api.ok('POST', `/runs/${(await started).id}/cancel`);
+      return undefined;
+    };
+    await eventually('the end of the execution', async () =>
+      /EXECUTION_(COMPLETED|CANCELED)/.test(await instance.history(await started)),
+    );
+    expect([...gmail.labelled('DRAFT', 'Called off'), ...gmail.labelled('SENT', 'Called off')]).toEqual([]);
+  });
+
+  test('a repeat does not send the draft of a worker that lost the claim', async () => {
+    const letter = { to: 'a@example.com', subject: 'Raced' };
+    const started = world.api.start(await deployCall(world.api, 'gmail.send', letter));
+    const keepAnotherDraft = async (db: mongo.Db) => {
+      const { draftId, threadId } = await call(world.api, 'gmail.create_draft', letter);
+      const draft = { id: draftId, message: { id: gmail.labelled('DRAFT', 'Raced')[0]?.id, threadId } };
+      const journal = db.collection<{ _id: string; content: object }>('journal');
+      const first = await journal.findOne({ run: (await started).id, type: 'memory' });
+      const content = { json: JSON.stringify({ draft, digest: null, earlier: [] }) };
+      await journal.insertOne({ ...first, _id: first!._id.replace(/1$/, '2'), content });
+    };
+    world.google.meddle = async ({ name }) => {
+      if (name !== 'drafts.send') return undefined;
+      world.google.meddle = () => undefined;
+      gmail.discardDraft('Raced');
+      await inDatabase(world.instance, keepAnotherDraft);
+      return new Failure(500, 'backendError');
+    };
+    const run = await world.api.rested(await started);
+    expect(run.interruption?.reason).toBe('outcome_unknown');
+    expect([gmail.labelled('DRAFT', 'Raced').length, gmail.labelled('SENT', 'Raced')]).toEqual([1, []]);
   });
 
   test('a mail whose answer is lost is found, and not sent again', async () => {

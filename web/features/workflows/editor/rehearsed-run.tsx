@@ -59,7 +59,7 @@ export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen:
         </p>
       )}
       <p>
-        <a href={path`/runs/${run}`} target="_blank" rel="noreferrer">
+        <a href={path`/app/runs/${run}`} target="_blank" rel="noreferrer">
           {t(`Open run ${number} in a new tab`, `Lauf ${number} in neuem Tab öffnen`)}
         </a>
       </p>
