@@ -19,6 +19,8 @@ COPY --from=build /app/examples examples
 COPY --from=build /app/dist dist
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/stellwerk
 ENV NODE_ENV=production HOST=0.0.0.0 STELLWERK_MONITOR_HOST=0.0.0.0 STELLWERK_MONITOR_PORT=4781
+# Otherwise glibc keeps the large blocks that V8's compiler has freed, 50 MiB and more.
+ENV MALLOC_MMAP_THRESHOLD_=131072
 USER node
 EXPOSE 4780 4781
 HEALTHCHECK --interval=15s --timeout=10s --start-period=2m \

@@ -1,10 +1,24 @@
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
 
 const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
+
+type CreatorArguments = Parameters<(typeof Worker)['createWorkflowCreator']>;
+
+/**
+ * To notice an endless loop, the SDK starts and joins a thread at every call into the sandbox, ten times a
+ * run. Only Stellwerk's own code runs there, and none that users write.
+ */
+class UnwatchedWorker extends Worker {
+  protected static override createWorkflowCreator(...[bundle, options, logger]: CreatorArguments) {
+    const unlimited = Object.assign({ ...options }, { isolateExecutionTimeoutMs: undefined } as object);
+    return super.createWorkflowCreator(bundle, unlimited, logger);
+  }
+}
 
 export interface RunningWorkers {
   /** Rejects if a worker fails for good. */
@@ -24,8 +38,10 @@ export async function startWorkers(
     // After this a model call is aborted, to be asked again elsewhere. A write is never aborted.
     shutdownGraceTime: '10 s',
   } as const;
+  // It holds for threads that start meanwhile, and saves that of the workflows 28 MiB.
+  setFlagsFromString('--max-semi-space-size=2');
   const workers = await Promise.all([
-    Worker.create({
+    UnwatchedWorker.create({
       ...common,
       taskQueue,
       workflowBundle: { codePath },
@@ -44,6 +60,7 @@ export async function startWorkers(
       maxHeartbeatThrottleInterval: '2 s',
     }),
   ]);
+  setFlagsFromString('--max-semi-space-size=0');
   const runs = workers.map((worker) => worker.run());
   return {
     finished: Promise.race(runs),

@@ -27,6 +27,8 @@ export class Stage {
     const instance = await Instance.create({
       STELLWERK_ALLOW_HOSTS: sink.host,
       STELLWERK_OPEN_SIGN_UP: 'true',
+      // As `npm start` and the image set it.
+      MALLOC_MMAP_THRESHOLD_: '131072',
       ...model.environment,
     });
     lifetime.atEnd(() => instance.stop());

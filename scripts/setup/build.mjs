@@ -46,7 +46,11 @@ async function bundleWorkflows() {
     preloadModules: ['without-stacks.ts', 'index.ts'].map((file) => join(root, 'workflows', file)),
     logger: new DefaultLogger('WARN'),
   });
-  return code;
+  // The sandbox takes no stack traces, but the SDK demands a source map, and keeps several copies of it.
+  const emptyMap = btoa(
+    JSON.stringify({ version: 3, file: 'workflow-bundle.js', sources: [], mappings: '' }),
+  );
+  return code.slice(0, code.lastIndexOf('base64,')) + `base64,${emptyMap}`;
 }
 
 /** A running instance sees the old file or the new one, never none or half of one. */

@@ -61,6 +61,9 @@ export async function bundleServer() {
         output: {
           chunkFileNames: 'chunks/[name].js',
           keepNames: true,
+          // V8 keeps the sources in memory, at two bytes a character if a file has one beyond Latin-1.
+          comments: false,
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
           minifyInternalExports: false,
           sourcemapExcludeSources: true,
         },

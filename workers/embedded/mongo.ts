@@ -15,7 +15,9 @@ const ConfigReply = z.object({
   config: z.looseObject({ members: z.tuple([z.looseObject({ host: z.string() })]) }),
 });
 
-export const mongoUri = ({ port }: Ports) => `mongodb://${LOOPBACK}:${port}/stellwerk?directConnection=true`;
+/** A write that can be retried costs a second record, and a sole node is seldom back in time for the retry. */
+export const mongoUri = ({ port }: Ports) =>
+  `mongodb://${LOOPBACK}:${port}/stellwerk?directConnection=true&retryWrites=false`;
 
 /** A replica set of one node, because transactions and change streams need one. */
 export function mongoSpec(dataDir: string): ServerSpec<Ports> {
@@ -36,6 +38,8 @@ export function mongoSpec(dataDir: string): ServerSpec<Ports> {
       ...['--slowOpSampleRate', '0'],
       // The defaults are half of the memory and a twentieth of the free disk.
       ...['--wiredTigerCacheSizeGB', '0.5', '--oplogSize', '512'],
+      // By default it takes 50 MiB more, for 33,000 sessions. A connection needs up to a few.
+      ...['--maxConns', '1000', '--wiredTigerEngineConfigString', 'session_max=4000'],
       ...['--setParameter', 'diagnosticDataCollectionEnabled=false'],
       // On SIGTERM it would wait 15 s for clients to move to another node.
       ...['--setParameter', 'shutdownTimeoutMillisForSignaledShutdown=0'],

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { ServerLog } from './server-log.ts';
+import type { Ports, ServerSpec } from './server-spec.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
 
@@ -13,9 +14,14 @@ export class ServerProcess {
   readonly ended: Promise<string>;
   private readonly child: ChildProcess;
 
-  constructor(program: string, args: string[], cwd: string, log: ServerLog) {
+  constructor(
+    program: string,
+    args: string[],
+    { folder: cwd, environment }: Pick<ServerSpec<Ports>, 'folder' | 'environment'>,
+    log: ServerLog,
+  ) {
     const env = Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !WITHHELD_VARIABLE.test(name)),
+      Object.entries({ ...environment, ...process.env }).filter(([name]) => !WITHHELD_VARIABLE.test(name)),
     );
     // In a process group of its own, it is spared by Ctrl-C and serves until the worker has finished.
     this.child = log.attach((output) =>

@@ -20,6 +20,8 @@ export interface ServerSpec<P extends Ports> {
   choosePorts(reserve: (name: keyof Ports, preferred?: number) => Promise<number>): Promise<P>;
   /** The arguments after the signature. */
   args(ports: P): string[];
+  /** Defaults, which the operator's own variables replace. */
+  environment?: Record<string, string>;
   /** Whether the folder holds data, which ties it to the version that wrote it. */
   hasData(): boolean;
   beforeLaunch?(): void;

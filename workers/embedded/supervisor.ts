@@ -74,12 +74,7 @@ export class Supervisor<P extends Ports> {
     signal.throwIfAborted();
     mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
     spec.beforeLaunch?.();
-    const server = new ServerProcess(
-      program.path,
-      [...spec.signature, ...spec.args(ports)],
-      spec.folder,
-      this.log,
-    );
+    const server = new ServerProcess(program.path, [...spec.signature, ...spec.args(ports)], spec, this.log);
     this.current = server;
     try {
       const pid = await this.untilServing(server, ports, signal);

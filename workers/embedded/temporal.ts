@@ -1,4 +1,5 @@
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
@@ -36,6 +37,8 @@ export function temporalSpec(dataDir: string): ServerSpec<Required<Ports>> {
     signature: ['server', 'start-dev', '--env-file', join(folder, 'presets.yaml')],
     listeningLine: /Server: +\S+:\d+/,
     hasData,
+    // It shares the cores with Stellwerk and MongoDB, and Go's idle threads would spin on them.
+    environment: { GOMAXPROCS: String(Math.ceil(availableParallelism() / 2)) },
 
     async choosePorts(reserve) {
       const tryUsual = process.env.STELLWERK_RANDOM_PORTS !== '1';
