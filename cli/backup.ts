@@ -25,7 +25,9 @@ export async function restore(file: string, { json }: GlobalOptions): Promise<vo
   output.print(
     `Restored ${counted(restored.documents, 'document')} into ${restored.dataDir}, with ${counted(restored.openRuns, 'open run')}.`,
     ...afterRestore,
-    'Start Stellwerk with: npm start',
+    process.env.STELLWERK_DATA
+      ? 'Start Stellwerk with the same STELLWERK_DATA.'
+      : 'Start Stellwerk with: npm start',
   );
   output.document(restored);
 }

@@ -27,7 +27,7 @@ import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
 import { environmentProviderOf } from './model-settings.ts';
 import { startObserving } from './observing/observing.ts';
-import { adminKeyOf, secretOf } from './secrets.ts';
+import { adminKeyOf, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { startWorkers } from './temporal-workers.ts';
 
@@ -85,6 +85,7 @@ export async function startInstance(
   );
   const observing = await startObserving(settings, lifetime, log);
   const servers = await findServers(role, settings, lifetime, report);
+  warningsAboutSecrets(settings).forEach((warning) => report(warning));
   const vault = new Vault(secretOf(settings), settings.STELLWERK_PREVIOUS_SECRET);
 
   // Named after the database, so that two Stellwerks in one namespace never take each other's work.

@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import { z } from 'zod';
 import { Accounts } from '../domain/accounts/accounts.ts';
 import { accountSettingsOf } from './account-settings.ts';
 import { readNote } from './data-folder.ts';
@@ -12,6 +13,9 @@ export async function makeResetLink(
   email: string,
   report: (line: string) => void,
 ): Promise<string> {
+  const noAccount = new SetupError(`There is no account with the email ${email}.`);
+  // Such as admin@localhost, which stands for the first admin until they make their account.
+  if (!z.email().safeParse(email).success) throw noAccount;
   const log = pino({ level: 'silent' });
   const links: string[] = [];
   await withDatabase(settings, report, () => {
@@ -23,6 +27,6 @@ export async function makeResetLink(
     );
   });
   const [link] = links;
-  if (!link) throw new SetupError(`There is no account with the email ${email}.`);
+  if (!link) throw noAccount;
   return link;
 }

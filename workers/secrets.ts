@@ -1,8 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { newApiKey } from '../domain/workspaces/keys.ts';
+import { limits } from '../schemas/limits.ts';
 import { readNote, writeNote } from './data-folder.ts';
 import { SetupError } from './embedded/errors.ts';
 import type { Settings } from './settings.ts';
+
+/** Not refused: a changed secret would lock credentials that are stored under it. */
+export function warningsAboutSecrets(settings: Settings): string[] {
+  const { min } = limits.passwordCharacters;
+  return (['STELLWERK_SECRET', 'STELLWERK_ADMIN_KEY'] as const)
+    .filter((name) => (settings[name]?.length ?? min) < min)
+    .map(
+      (name) =>
+        `${name} has fewer than ${min} characters and can be guessed. docs/operations.md says how to replace it.`,
+    );
+}
 
 export function secretOf({ STELLWERK_SECRET, MONGODB_URI, dataDir }: Settings): string {
   if (STELLWERK_SECRET) return STELLWERK_SECRET;
