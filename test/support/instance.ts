@@ -84,10 +84,7 @@ export class Instance {
   static async create(environment: Environment = {}): Promise<Instance> {
     return new Instance({
       PORT: String(await freePort()),
-      STELLWERK_DATA: join(
-        mkdtempSync(join(process.env.INSTANCES_FOLDER ?? tmpdir(), 'stellwerk-test-')),
-        'data',
-      ),
+      STELLWERK_DATA: join(mkdtempSync(join(tmpdir(), 'stellwerk-test-')), 'data'),
       STELLWERK_ADMIN_KEY: 'test-admin-key',
       STELLWERK_RANDOM_PORTS: '1',
       STELLWERK_MAX_MEMBERS: '200',
