@@ -1,6 +1,6 @@
 import { pino } from 'pino';
-import { z } from 'zod';
 import { Accounts } from '../domain/accounts/accounts.ts';
+import { Email } from '../schemas/workspaces/members.ts';
 import { accountSettingsOf } from './account-settings.ts';
 import { readNote } from './data-folder.ts';
 import { withDatabase } from './database-access.ts';
@@ -15,7 +15,7 @@ export async function makeResetLink(
 ): Promise<string> {
   const noAccount = new SetupError(`There is no account with the email ${email}.`);
   // Such as admin@localhost, which stands for the first admin until they make their account.
-  if (!z.email().safeParse(email).success) throw noAccount;
+  if (!Email.safeParse(email).success) throw noAccount;
   const log = pino({ level: 'silent' });
   const links: string[] = [];
   await withDatabase(settings, report, () => {
