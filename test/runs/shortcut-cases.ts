@@ -158,9 +158,7 @@ export function shortcutCases(world: World): void {
     });
     started = world.api.start(await world.api.deploy({ steps: [price, order] }));
     const run = await started;
-    await eventually('the end of the execution', async () =>
-      /EXECUTION_(COMPLETED|CANCELED)/.test(await world.instance.history(run)),
-    );
+    await world.instance.executionEnded(run);
     expect(prices()).toEqual([]);
     const { status, reason } = await world.api.rested(run);
     expect([status, reason ?? '']).toEqual(['cancelled', expect.not.stringContaining('erp.order')]);
@@ -177,9 +175,7 @@ export function shortcutCases(world: World): void {
     );
     await world.api.ok('POST', `/runs/${run.id}/cancel`);
     answer();
-    await eventually('the end of the execution', async () =>
-      /EXECUTION_(COMPLETED|CANCELED)/.test(await world.instance.history(run)),
-    );
+    await world.instance.executionEnded(run);
     expect(prices()).toEqual([]);
     expect((await world.api.rested(run)).steps.map(({ status }) => status)).toEqual([
       'completed',

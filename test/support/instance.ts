@@ -139,6 +139,13 @@ export class Instance {
     return (await this.history(run)).replace(/(?<="data": *")([\w+/=]+)/g, decode);
   }
 
+  /** A cancelled run shows as ended at once, while its worker may still be in a step. */
+  async executionEnded(run: { id: string }): Promise<void> {
+    await eventually('the end of the execution', async () =>
+      /EXECUTION_(COMPLETED|CANCELED)/.test(await this.history(run)),
+    );
+  }
+
   async stop(): Promise<void> {
     await this.process?.end();
     rmSync(join(this.environment.STELLWERK_DATA, '..'), { recursive: true, force: true });

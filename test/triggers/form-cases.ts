@@ -4,7 +4,8 @@ import { describe, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
 import { calls } from '../support/model.ts';
 import { useErpTools, type World } from '../support/world.ts';
-import { deployAt, inDatabase, installationOf, post, runsOf, saying } from './support.ts';
+import { inDatabase } from '../teams/people.ts';
+import { deployAt, installationOf, post, runsOf, saying } from './support.ts';
 
 export function formCases(world: World): void {
   useErpTools(world, { order: { method: 'POST', path: '/orders' } });

@@ -6,7 +6,8 @@ import { eventually } from '../support/eventually.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
 import { calls } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
-import { inDatabase, installationOf, runsOf, saying } from './support.ts';
+import { inDatabase } from '../teams/people.ts';
+import { installationOf, runsOf, saying } from './support.ts';
 
 const world = useWorld({ order: { method: 'POST', path: '/orders' } });
 

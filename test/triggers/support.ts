@@ -1,9 +1,13 @@
-import mongoose from 'mongoose';
 import type { Run } from '../../schemas/runs/run.ts';
 import type { Client } from '../support/client.ts';
-import type { Instance } from '../support/instance.ts';
 
 export const saying = (value: unknown) => [{ id: 'end', kind: 'output', value }];
+
+/** A workflow that answers with the body that its webhook got. */
+export const echo = (trigger: object = {}) => ({
+  trigger: { type: 'webhook', ...trigger },
+  steps: saying('{{ body }}'),
+});
 
 export const installationOf = (key: string) => `/workflows/${key}/installation`;
 
@@ -30,9 +34,4 @@ export async function post(url: string, body?: unknown, headers: Record<string, 
   const text = await response.text();
   const json = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : undefined;
   return { status: response.status, headers: response.headers, url: response.url, text, body: json };
-}
-
-export async function inDatabase<T>(instance: Instance, work: (db: mongoose.mongo.Db) => Promise<T>) {
-  const client = await mongoose.mongo.MongoClient.connect(instance.mongoUri);
-  return work(client.db()).finally(() => client.close());
 }

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import type { mongo } from 'mongoose';
-import { eventually } from '../../support/eventually.ts';
 import { inDatabase } from '../../teams/people.ts';
 import { Failure } from '../fake/api.ts';
 import { attempt, call, deployCall, download, refusal, uploadBytes, type GoogleWorld } from '../support.ts';
@@ -165,9 +164,7 @@ export function gmailTests(world: GoogleWorld): void {
       await api.ok('POST', `/runs/${(await started).id}/cancel`);
       return undefined;
     };
-    await eventually('the end of the execution', async () =>
-      /EXECUTION_(COMPLETED|CANCELED)/.test(await instance.history(await started)),
-    );
+    await instance.executionEnded(await started);
     expect([...gmail.labelled('DRAFT', 'Called off'), ...gmail.labelled('SENT', 'Called off')]).toEqual([]);
   });
 
