@@ -30,10 +30,16 @@ async function nameKeys(db: Db): Promise<void> {
   await keys.updateMany({ name: { $exists: false } }, { $set: { name: 'First key', createdAt: new Date() } });
 }
 
+/** The parts of the step from format 2 to 3, in order. Each has a file of its own in `format-3/`. */
+const toFormat3: readonly Migration[] = [];
+
 /** The first entry turns format 1 into format 2, and so on. Only append. */
 export const migrations: readonly Migration[] = [
   async (db) => {
     await moveMembersIntoWorkspaces(db);
     await nameKeys(db);
+  },
+  async (db) => {
+    for (const migrate of toFormat3) await migrate(db);
   },
 ];
