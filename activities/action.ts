@@ -1,7 +1,5 @@
 import { ValueError } from '../compiler/errors.ts';
 import { namesUsedBy } from '../compiler/templates/references.ts';
-import { renderFill } from '../compiler/templates/render.ts';
-import { checkToolInput } from '../compiler/tool-input.ts';
 import type { Rejection } from '../domain/calls/approvals.ts';
 import type { MadeCall } from '../domain/calls/call-tool.ts';
 import { StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
@@ -20,7 +18,7 @@ export async function runAction(callTool: CallTool, step: ActiveStep): Promise<M
   const action = step.as('action');
   const tool = step.tool(action.tool);
   const { values, origins } = await renderInput(step, tool, action.input);
-  const checked = checkToolInput(tool.input, values);
+  const checked = await step.compute('checkToolInput', tool.input, values);
   if (!checked.ok)
     throw new StepFailure(`The input does not fit ${tool.name}: ${describeProblems(checked.problems)}.`);
   const proposal = {
@@ -45,9 +43,9 @@ async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inp
   const { input, result, approved, lost } = made;
   const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
   const scope = await step.scope(namesUsedBy(action.fills), { input, result, approval });
-  const fill = (template: Json) => {
+  const fill = async (template: Json) => {
     try {
-      return renderFill(template, scope);
+      return await step.compute('renderFill', template, scope);
     } catch (error) {
       if (!(error instanceof ValueError) || step.tool(action.tool).readOnly) throw error;
       // Taken for a failed write, it would be made again: by a person, or by a loop that misses its other fills.
@@ -59,7 +57,7 @@ async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inp
   const fills: Fields = {};
   for (const [name, template] of Object.entries(action.fills)) {
     const used = namesUsedBy(template);
-    const filled = lost && used.includes('result') ? { noValue: lost } : fill(template);
+    const filled = lost && used.includes('result') ? { noValue: lost } : await fill(template);
     const origins = mergeOrigins(
       originsOfFields(step.run, used),
       used.includes('input') ? inputOrigins : [],

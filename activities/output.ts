@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../compiler/templates/references.ts';
-import { render } from '../compiler/templates/render.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { failRun, finishStep } from '../domain/runs/advance.ts';
 import { originsOfFields } from '../domain/runs/fields.ts';
@@ -8,7 +7,7 @@ import type { Move } from '../schemas/runs/execution.ts';
 
 export async function runOutput(step: ActiveStep): Promise<Move> {
   const { value, fail, next } = step.as('output');
-  const output = render(value, await step.scope(namesUsedBy(value))) ?? null;
+  const output = (await step.compute('render', value, await step.scope(namesUsedBy(value)))) ?? null;
   if (fail) return failRun(step, typeof output === 'string' ? output : stringifyJson(output));
   return finishStep(step, {
     next,

@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../compiler/templates/references.ts';
-import { renderFill } from '../compiler/templates/render.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { finishStep } from '../domain/runs/advance.ts';
 import { originsOfFields } from '../domain/runs/fields.ts';
@@ -12,7 +11,7 @@ export async function runSet(step: ActiveStep): Promise<Move> {
   const scope = await step.scope(namesUsedBy(templates));
   const fills: Fields = {};
   for (const [name, template] of Object.entries(templates)) {
-    const filled = renderFill(template, scope);
+    const filled = await step.compute('renderFill', template, scope);
     fills[name] =
       'value' in filled ? { ...filled, origins: originsOfFields(step.run, namesUsedBy(template)) } : filled;
   }

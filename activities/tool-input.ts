@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../compiler/templates/references.ts';
-import { renderToolInput } from '../compiler/templates/render.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { originsOfFields } from '../domain/runs/fields.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
@@ -7,7 +6,12 @@ import { own, type JsonObject } from '../schemas/json.ts';
 
 /** An action's input or an agent's fixed values, each with the outside sources that shaped it. */
 export async function renderInput(step: ActiveStep, tool: ToolContract, templates: JsonObject) {
-  const values = renderToolInput(templates, tool.input, await step.scope(namesUsedBy(templates)));
+  const values = await step.compute(
+    'renderToolInput',
+    templates,
+    tool.input,
+    await step.scope(namesUsedBy(templates)),
+  );
   const originsOf = (name: string) => originsOfFields(step.run, namesUsedBy(own(templates, name) ?? null));
   return { values, origins: Object.fromEntries(Object.keys(values).map((name) => [name, originsOf(name)])) };
 }

@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../compiler/templates/references.ts';
-import { render } from '../compiler/templates/render.ts';
 import { readInstant } from '../compiler/values/dates.ts';
 import { Paused, StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
 import { finishStep } from '../domain/runs/advance.ts';
@@ -22,7 +21,7 @@ export async function endOf(step: ActiveStep): Promise<Date> {
   const startedAt = step.run.current.startedAt.getTime();
   if (until === undefined) return new Date(startedAt + seconds * 1000);
   const scope = await step.scope(namesUsedBy(until));
-  const instant = readInstant(render(until, scope) ?? null, scope.timezone);
+  const instant = readInstant((await step.compute('render', until, scope)) ?? null, scope.timezone);
   if ('problem' in instant) throw new StepFailure(`"until" gives no time: ${instant.problem}.`);
   if (instant.value.toMillis() - startedAt > limits.waitStepSeconds * 1000) {
     const days = limits.waitStepSeconds / 86_400;

@@ -1,6 +1,5 @@
 import { DateTime } from 'luxon';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { render } from '../../compiler/templates/render.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { loadFields, mergeOrigins, originsOfFields } from '../../domain/runs/fields.ts';
 import type { Message } from '../../llm/provider.ts';
@@ -44,7 +43,7 @@ export async function makePrompt(step: ActiveStep, task: Briefing): Promise<Prom
   const parts: Part[] = [];
   const briefed = namesUsedBy(task.brief ?? null);
   if (task.brief !== undefined) {
-    const brief = render(task.brief, await step.scope(briefed)) ?? null;
+    const brief = (await step.compute('render', task.brief, await step.scope(briefed))) ?? null;
     parts.push({ type: 'content', text: `The task:\n${present(brief, originsOfFields(step.run, briefed))}` });
   }
   for (const name of task.reads) parts.push(...(await partsOf(step, task, name, own(fields, name))));

@@ -1,6 +1,5 @@
 import { schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/parameters.ts';
 import { isEmpty } from '../../compiler/rules.ts';
-import { checkToolInput } from '../../compiler/tool-input.ts';
 import type { Rejection } from '../../domain/calls/approvals.ts';
 import type { MadeCall } from '../../domain/calls/call-tool.ts';
 import { CallRefused } from '../../domain/calls/tool-call.ts';
@@ -35,7 +34,7 @@ async function useTool(
   if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of ${tool.name} is empty.`);
 
   const chosen = withoutFixed(args, use.fixed);
-  const checked = checkToolInput(tool.input, { ...chosen, ...fixed.values });
+  const checked = await step.compute('checkToolInput', tool.input, { ...chosen, ...fixed.values });
   if (!checked.ok) {
     // The model neither knows the fixed values nor can mend them.
     const ofFixed = checked.problems.filter(({ path }) =>

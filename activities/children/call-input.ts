@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { render } from '../../compiler/templates/render.ts';
 import { readChildInput, type CalledWorkflow, type ChildInput } from '../../domain/children/launch.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { originsOfFields } from '../../domain/runs/fields.ts';
@@ -11,7 +10,7 @@ export async function checkSharedInput(step: ActiveStep): Promise<void> {
   const { input } = step.as('call');
   const templates = typeof input === 'string' ? [input] : Object.values(input);
   const shared = templates.filter((template) => !namesUsedBy(template).includes('item'));
-  render(shared, await step.scope(namesUsedBy(shared)));
+  await step.compute('render', shared, await step.scope(namesUsedBy(shared)));
 }
 
 /** Gives the function that makes a child's input, for the one call or for an item. */
@@ -26,7 +25,11 @@ export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
     );
   };
   return async (item?: Json): Promise<ChildInput> => {
-    const values = render(templates, item === undefined ? scope : { ...scope, extra: { item } });
+    const values = await step.compute(
+      'render',
+      templates,
+      item === undefined ? scope : { ...scope, extra: { item } },
+    );
     if (!isJsonObject(values))
       throw new StepFailure(`"input" must give an object with the fields of "${workflow}".`);
     const input = await readChildInput(step, called, values, originsOf);

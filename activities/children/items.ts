@@ -1,5 +1,4 @@
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { render } from '../../compiler/templates/render.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { describeTypeOf } from '../../schemas/check.ts';
 import type { Json } from '../../schemas/json.ts';
@@ -13,7 +12,7 @@ const pageKey = (step: ActiveStep, index: number) => `${step.key}/items${Math.fl
 /** Renders and records the list of `each`. Gives its length. */
 export async function recordItems(step: ActiveStep): Promise<number> {
   const { each = [] } = step.as('call');
-  const list = render(each, await step.scope(namesUsedBy(each))) ?? [];
+  const list = (await step.compute('render', each, await step.scope(namesUsedBy(each)))) ?? [];
   if (!Array.isArray(list))
     throw new StepFailure(`"each" must give a list, and gives ${describeTypeOf(list)}.`);
   if (list.length > limits.itemsPerCall) {

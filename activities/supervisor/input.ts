@@ -2,8 +2,6 @@ import { schemaOfFields, schemaWithoutFixed, withoutFixed } from '../../compiler
 import { propertyNames, takesOtherProperties } from '../../compiler/json-schema/navigate.ts';
 import { isEmpty } from '../../compiler/rules.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { render } from '../../compiler/templates/render.ts';
-import { checkToolInput } from '../../compiler/tool-input.ts';
 import { readChildInput, type ChildInput } from '../../domain/children/launch.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { originsOfFields } from '../../domain/runs/fields.ts';
@@ -34,13 +32,17 @@ export async function inputFor(
   seen: string[],
 ): Promise<ChildInput | { problem: string }> {
   const { use, called } = choice;
-  const fixed = render(use.fixed, await step.scope(namesUsedBy(use.fixed))) as JsonObject;
+  const fixed = (await step.compute(
+    'render',
+    use.fixed,
+    await step.scope(namesUsedBy(use.fixed)),
+  )) as JsonObject;
   const [blank] = Object.entries(fixed).find(([, value]) => isEmpty(value)) ?? [];
   if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of "${use.workflow}" is empty.`);
 
   let chosen = withoutFixed(proposed, use.fixed);
   if (use.inputSchema) {
-    const checked = checkToolInput(inputSchemaOf(choice), chosen);
+    const checked = await step.compute('checkToolInput', inputSchemaOf(choice), chosen);
     if (!checked.ok) return { problem: `the input does not fit: ${describeProblems(checked.problems)}` };
     const passed = namesPassedOn(use.inputSchema, called);
     chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => passed.includes(name)));

@@ -59,6 +59,10 @@ export function metaErrors(schema: JsonObject): ErrorObject[] {
   return ajv.validateSchema(modernize(schema)) === true ? [] : (ajv.errors ?? []);
 }
 
+export function isUsableSchema(schema: JsonObject): boolean {
+  return metaErrors(schema).length === 0 && !(validatorFor(schema) instanceof Error);
+}
+
 /** A copy for ajv, which knows no bigint. It serves only the check and is never passed on. */
 export function withDoubles(value: Json): Json {
   if (typeof value === 'bigint')

@@ -1,6 +1,4 @@
-import { withLines } from '../../compiler/source.ts';
 import { Agent, type AgentSummary, type AgentView } from '../../schemas/agents/agent.ts';
-import { checkShape } from '../../schemas/check.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
@@ -11,7 +9,7 @@ import {
   type AgentRecord,
 } from '../../store/agents/agents.ts';
 import { newId } from '../../store/ids.ts';
-import { readDefinition } from '../definitions/sources.ts';
+import { readDefinition, locate, readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import { removeDocumentsAddedTo } from '../knowledge/notes.ts';
 import type { ApiServices } from '../services.ts';
@@ -32,10 +30,12 @@ async function editableAgent(member: Member, key: string): Promise<AgentRecord> 
   return agent;
 }
 
-export function definitionOf({ key, source }: Pick<AgentRecord, 'key' | 'source'>): Agent {
-  const checked = checkShape(Agent, readDefinition(key, source));
-  if (!checked.ok) throw invalid(withLines(source, checked.problems));
-  return checked.value;
+export function definitionOf({
+  workspace,
+  key,
+  source,
+}: Pick<AgentRecord, 'workspace' | 'key' | 'source'>): Promise<Agent> {
+  return readShaped(Agent, workspace, key, source);
 }
 
 function summaryOf(member: Member, agent: AgentRecord): AgentSummary {
@@ -51,10 +51,10 @@ export async function putAgent(
   source: string,
 ): Promise<AgentView> {
   requireBuilder(member);
-  const definition = definitionOf({ key, source });
+  const definition = await definitionOf({ workspace: member.workspace, key, source });
   const before = (await findAgent(member.workspace, key)) && (await editableAgent(member, key));
   const { problems, warnings } = await checkAgent(services, member, definition);
-  if (problems.length) throw invalid(withLines(source, problems));
+  if (problems.length) throw invalid(await locate(member.workspace, source, problems));
 
   const { name = key, description, access } = definition;
   const holder = before ?? { _id: newId('agt'), ...ownerOf(member) };
@@ -67,8 +67,8 @@ export async function putAgent(
     return putAgent(services, member, key, source);
   return {
     ...summaryOf(member, agent),
-    definition: readDefinition(key, source),
-    warnings: withLines(source, warnings),
+    definition: await readDefinition(member.workspace, key, source),
+    warnings: await locate(member.workspace, source, warnings),
   };
 }
 
@@ -77,11 +77,11 @@ export async function getAgent(services: ApiServices, member: Member, key: strin
   const summary = summaryOf(member, agent);
   if (!summary.mayEdit) return { ...summary, warnings: [] };
   // What it names may have gone since.
-  const { problems, warnings } = await checkAgent(services, agent.author, definitionOf(agent));
+  const { problems, warnings } = await checkAgent(services, agent.author, await definitionOf(agent));
   return {
     ...summary,
-    definition: readDefinition(key, agent.source),
-    warnings: withLines(agent.source, [...problems, ...warnings]),
+    definition: await readDefinition(member.workspace, key, agent.source),
+    warnings: await locate(member.workspace, agent.source, [...problems, ...warnings]),
   };
 }
 

@@ -44,7 +44,7 @@ export async function checkAgent({ environmentProvider }: ApiServices, author: M
     problemsAt('subagents', agent.subagents, (key) => subagentProblem(author, agent.key, key)),
     problemsAt('workflows', agent.workflows, (key) => whyNotOffered(author, key)),
   ]);
-  const { plan, problems, warnings } = compileAgent(agent, catalog, 'UTC');
+  const { plan, problems, warnings } = await compileAgent(author.workspace, agent, catalog, 'UTC');
   const policy = plan && checkPolicy(plan, new Map(), catalog, choice);
   return {
     problems: [...problems, ...ownPaths(policy?.problems ?? []), ...knowledge.problems, ...subagents],

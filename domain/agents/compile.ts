@@ -1,8 +1,8 @@
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Agent } from '../../schemas/agents/agent.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import type { Problem } from '../../schemas/problems.ts';
+import { compileDefinition } from '../definitions/sources.ts';
 
 export type Persona = Pick<Agent, 'key' | 'instruction' | 'model' | 'maxTurns' | 'tools'>;
 
@@ -12,16 +12,17 @@ export function ownPaths(problems: Problem[]): Problem[] {
 }
 
 /** A reply runs as a workflow of one agent step, and so gets the same checks, interlock and credit. */
-export function compileAgent(
+export async function compileAgent(
+  workspace: string,
   { key, instruction, model, maxTurns, tools }: Persona,
   catalog: Catalog,
   timezone: string,
-): { plan?: Plan; problems: Problem[]; warnings: Problem[] } {
+): Promise<{ plan?: Plan; problems: Problem[]; warnings: Problem[] }> {
   const step = { id: 'reply', kind: 'agent', name: 'Reply', instruction, maxTurns, ...(model && { model }) };
   // Where a write goes is checked at each call, when it is known what the model has read.
   const unchecked = tools.map((use) => ({ ...use, allowExternal: true }));
   const workflow = { key, timezone, trigger: { type: 'manual' }, steps: [{ ...step, tools: unchecked }] };
-  const { plan, problems, warnings } = compileWorkflow(workflow, catalog);
+  const { plan, problems, warnings } = await compileDefinition(workspace, workflow, catalog);
   const steps = plan?.workflow.steps.map((compiled) => ({ ...compiled, tools })) ?? [];
   return {
     // No workflow's key has a colon.

@@ -1,7 +1,6 @@
-import { matches, namesTestedBy } from '../../compiler/rules.ts';
+import { namesTestedBy } from '../../compiler/rules.ts';
 import { approvalFor } from '../../compiler/skeleton.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { render } from '../../compiler/templates/render.ts';
 import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
@@ -56,8 +55,10 @@ export async function seekApproval(step: ActiveStep, proposal: Proposal): Promis
   const approval = approvalFor(proposal.approval, tool);
   if (approval === false) return {};
   const policy = approval === true ? {} : approval;
-  if (policy.when && !matches(policy.when, await step.scope(namesTestedBy(policy.when), { input })))
-    return {};
+  if (policy.when) {
+    const scope = await step.scope(namesTestedBy(policy.when), { input });
+    if (!(await step.compute('matches', policy.when, scope))) return {};
+  }
 
   // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.
   // For a supervisor's children, that holds across their runs.
@@ -106,7 +107,11 @@ async function describeApproval(
 
 /** One who has left does not hold up the others. Without any, the step fails: the owner is no stand-in. */
 async function idsOfApprovers(step: ActiveStep, templates: string[], input: JsonObject): Promise<string[]> {
-  const rendered = render(templates, await step.scope(namesUsedBy(templates), { input }));
+  const rendered = await step.compute(
+    'render',
+    templates,
+    await step.scope(namesUsedBy(templates), { input }),
+  );
   const names = ([rendered] as unknown[]).flat(2).filter((name) => typeof name === 'string');
   const members = await Promise.all(names.map((name) => findMember(step.run.workspace, name)));
   const ids = members.flatMap((member) => member?.id ?? []);

@@ -1,6 +1,5 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy, templatesIn } from '../../compiler/templates/references.ts';
-import { renderFill, renderToolInput } from '../../compiler/templates/render.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { WriteRecord } from '../../store/runs/writes.ts';
 import { findServiceTool } from '../../tools/catalog.ts';
@@ -58,14 +57,20 @@ async function byTemplate(
   if (!lookup) return undefined;
   const tool = step.tool(lookup.tool);
   try {
-    const input = renderToolInput(lookup.input, tool.input, await step.scope([], { input: call.input }));
+    const input = await step.compute(
+      'renderToolInput',
+      lookup.input,
+      tool.input,
+      await step.scope([], { input: call.input }),
+    );
     const result = resultOf(await read(services, step, { ...call, tool, input }));
     const scope = await step.scope([], { input: call.input, result });
     // What `found` takes from the write's own input proves nothing.
     const ofResult = templatesIn(lookup.found)
       .map(({ text }) => text)
       .filter((text) => namesUsedBy(text).includes('result'));
-    const [found, evidence] = [renderFill(lookup.found, scope), renderFill(ofResult, scope)];
+    const found = await step.compute('renderFill', lookup.found, scope);
+    const evidence = await step.compute('renderFill', ofResult, scope);
     if ('value' in found && 'value' in evidence && showsSomething(evidence.value))
       return { found: found.value };
     return { missed: `${tool.name} did not find it, which is no proof.` };

@@ -133,7 +133,12 @@ class Planner {
     const own = persona.tools.filter(({ tool }) => this.catalog.has(tool));
     const tools =
       hasFiles && !own.some(({ tool }) => tool === 'files.read') ? [...own, ...plain('files.read')] : own;
-    const { plan, problems } = compileAgent({ ...persona, tools }, this.catalog, this.settings.timezone);
+    const { plan, problems } = await compileAgent(
+      member.workspace,
+      { ...persona, tools },
+      this.catalog,
+      this.settings.timezone,
+    );
     if (!plan)
       throw new Refusal(
         'conflict',
@@ -154,7 +159,7 @@ class Planner {
 }
 
 async function opened(agent: AgentRecord) {
-  const definition = definitionOf(agent);
+  const definition = await definitionOf(agent);
   const author = (await findMember(agent.workspace, agent.author.id)) ?? agent.author;
   const [{ sources }, added] = await Promise.all([
     resolveSources(author, definition),

@@ -1,5 +1,4 @@
-import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
-import { withLines } from '../../compiler/source.ts';
+import { contractsOf } from '../../compiler/integration.ts';
 import type { Auth, IntegrationView } from '../../schemas/definitions/integration.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
@@ -15,17 +14,19 @@ import {
 import { readPage } from '../../store/database.ts';
 import { findMcpServer, findMcpServers } from '../../store/mcp/servers.ts';
 import { catalogWith } from '../../tools/catalog.ts';
+import { compute } from '../computation/compute.ts';
 import { invalid, notFound } from '../errors.ts';
 import { contractsOfMcpServer } from '../mcp/contracts.ts';
 import type { Vault } from '../vault.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { readDefinition } from './sources.ts';
+import { readDefinition, locate } from './sources.ts';
 
 export async function putIntegration(vault: Vault, member: Member, key: string, source: string) {
   requireAdmin(member);
-  const compiled = compileIntegration(readDefinition(key, source));
-  if (!compiled.ok) throw invalid(withLines(source, compiled.problems));
+  const given = await readDefinition(member.workspace, key, source);
+  const compiled = await compute(member.workspace, 'compileIntegration', given);
+  if (!compiled.ok) throw invalid(await locate(member.workspace, source, compiled.problems));
   if (await findMcpServer(member.workspace, key))
     throw invalid([{ path: 'key', message: `"${key}" is the name of an MCP server. Choose another key` }]);
   const { auth } = compiled.value;

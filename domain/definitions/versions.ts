@@ -47,6 +47,8 @@ export async function getVersion(member: Member, key: string, number: string): P
   const workflow = await usableWorkflow(member, key);
   const record = /^\d{1,9}$/.test(number) && (await findVersion(workflow._id, Number(number)));
   if (!record) throw notFound(`version ${number} of "${key}"`);
-  const definition = mayReadVersions(member, workflow) ? readDefinition(key, record.source) : undefined;
+  const definition = mayReadVersions(member, workflow)
+    ? await readDefinition(member.workspace, key, record.source)
+    : undefined;
   return { ...versionOf(record), definition };
 }

@@ -1,6 +1,4 @@
 import { calledKeys } from '../../compiler/outline/children.ts';
-import { withLines } from '../../compiler/source.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import { noRevision, type Draft, type WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -25,7 +23,7 @@ import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } fr
 import { audited } from '../workspaces/audit.ts';
 import { findCallees } from './callees.ts';
 import { catalogOf } from './integrations.ts';
-import { readDefinition } from './sources.ts';
+import { readDefinition, compileDefinition, locate } from './sources.ts';
 
 export async function usableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
   const workflow = await findWorkflow(member.workspace, key);
@@ -56,10 +54,10 @@ export async function compileDraft(
   { environmentProvider }: ApiServices,
   { workspace, key, draft, editor }: Pick<EditedWorkflow, 'workspace' | 'key' | 'draft' | 'editor'>,
 ) {
-  const definition = readDefinition(key, draft);
+  const definition = await readDefinition(workspace, key, draft);
   const callees = await findCallees(editor, calledKeys(definition));
   const catalog = await catalogOf(workspace);
-  const { plan, problems, warnings } = compileWorkflow(definition, catalog, callees);
+  const { plan, problems, warnings } = await compileDefinition(workspace, definition, catalog, callees);
   const policy =
     plan && checkPolicy(plan, callees, catalog, await ModelChoice.of(workspace, environmentProvider));
   const { knowledge, problems: unresolved } = await resolveSteps(editor, definition);
@@ -67,8 +65,8 @@ export async function compileDraft(
   return {
     definition,
     plan: plan && all.length === 0 ? { ...plan, ...(knowledge && { knowledge }) } : undefined,
-    problems: withLines(draft, all),
-    warnings: withLines(draft, [...warnings, ...(policy?.warnings ?? [])]),
+    problems: await locate(workspace, draft, all),
+    warnings: await locate(workspace, draft, [...warnings, ...(policy?.warnings ?? [])]),
   };
 }
 
@@ -97,8 +95,8 @@ export async function putWorkflow(
   revision?: string,
 ): Promise<Draft> {
   requireBuilder(member);
-  const definition = readDefinition(key, source);
-  refuseWrittenSecrets(definition, source);
+  const definition = await readDefinition(member.workspace, key, source);
+  await refuseWrittenSecrets(member.workspace, definition, source);
   const { name } = definition;
   const draft = { name: typeof name === 'string' ? name.slice(0, 200) || key : key, draft: source };
   const fresh = { _id: newId('wfl'), ...ownerOf(member), key, published: null, ...draft };
@@ -120,7 +118,7 @@ export async function getWorkflow(services: ApiServices, member: Member, key: st
   const { published } = workflow;
   const version =
     published && mayReadVersions(member, workflow) && (await findVersion(workflow._id, published.version));
-  const definition = version ? readDefinition(key, version.source) : undefined;
+  const definition = version ? await readDefinition(member.workspace, key, version.source) : undefined;
   return { ...summaryOf(workflow), definition, problems: [], warnings: [], changed: false };
 }
 

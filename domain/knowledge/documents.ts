@@ -92,7 +92,7 @@ export async function getDocument(member: Member, key: string): Promise<Document
 
 export async function putDocument(member: Member, key: string, source: string): Promise<DocumentSummary> {
   requireBuilder(member);
-  const { access, file, ...given } = readShaped(Document, key, source);
+  const { access, file, ...given } = await readShaped(Document, member.workspace, key, source);
   const { name, text } =
     file === undefined ? { name: key, text: given.text ?? '' } : await readUpload(member, file);
   const title = given.title ?? name;

@@ -61,7 +61,7 @@ export async function getEntry(member: Member, key: string): Promise<KnowledgeVi
 
 export async function putEntry(admin: Member, key: string, source: string): Promise<KnowledgeView> {
   requireKnowledgeEditor(admin);
-  const { title = key, text } = readShaped(KnowledgeEntry, key, source);
+  const { title = key, text } = await readShaped(KnowledgeEntry, admin.workspace, key, source);
   const same = (await entriesFor(admin)).find(
     (entry) => entry.key === key && entry.title === title && entry.text === text,
   );

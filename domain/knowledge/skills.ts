@@ -1,4 +1,4 @@
-import { readSkillFile, writeSkillFile } from '../../compiler/skill-file.ts';
+import { writeSkillFile } from '../../compiler/skill-file.ts';
 import {
   Skill,
   type SkillImportQuery,
@@ -18,6 +18,7 @@ import {
   type SkillHead,
   type SkillRecord,
 } from '../../store/knowledge/skills.ts';
+import { compute } from '../computation/compute.ts';
 import { readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import {
@@ -69,19 +70,19 @@ export async function exportSkill(member: Member, key: string): Promise<string> 
   return writeSkillFile(await visibleSkill(member, key));
 }
 
-export function putSkill(member: Member, key: string, source: string): Promise<SkillView> {
+export async function putSkill(member: Member, key: string, source: string): Promise<SkillView> {
   requireBuilder(member);
-  return storeSkill(member, readShaped(Skill, key, source));
+  return storeSkill(member, await readShaped(Skill, member.workspace, key, source));
 }
 
-export function importSkill(
+export async function importSkill(
   member: Member,
   key: string,
   source: string,
   { access }: SkillImportQuery,
 ): Promise<SkillView> {
   requireBuilder(member);
-  const file = readSkillFile(source);
+  const file = await compute(member.workspace, 'readSkillFile', source);
   if (!file.ok) throw invalid(file.problems);
   return storeSkill(member, { ...parseOrRefuse(Skill, { ...file.value, key }), access });
 }

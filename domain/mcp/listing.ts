@@ -28,7 +28,8 @@ export async function fetchOffered(
     auth: credentials.auth,
     timeoutMs: Math.min(timeoutSeconds, longestListingSeconds) * 1000,
   };
-  const list = async (account: Account) => describeTools(url, await listMcpTools(url, { ...reach, account }));
+  const list = async (account: Account) =>
+    describeTools(member.workspace, url, await listMcpTools(url, { ...reach, account }));
   if (!credentials.client) return list(noAccount);
 
   const only = await chooseConnection(ownerOf(member), key);

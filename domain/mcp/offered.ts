@@ -1,10 +1,10 @@
 import { splitPointer } from '../../compiler/json-schema/navigate.ts';
-import { metaErrors, validatorFor } from '../../compiler/json-schema/validator.ts';
 import { objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { follow } from '../../compiler/scope.ts';
 import type { OfferedTool } from '../../schemas/definitions/mcp.ts';
 import { isNestedDeeperThan, type JsonObject } from '../../schemas/json.ts';
 import { fingerprint } from '../../store/ids.ts';
+import { compute } from '../computation/compute.ts';
 
 const longestDescription = 10_000;
 /** Leaves room for what a plan puts around a schema. */
@@ -17,16 +17,24 @@ export function fingerprintOf(url: string, definition: JsonObject): string {
 }
 
 /** Of two with one name, the first counts, as it does for a call. */
-export function describeTools(url: string, definitions: JsonObject[]): OfferedTool[] {
+export async function describeTools(
+  workspace: string,
+  url: string,
+  definitions: JsonObject[],
+): Promise<OfferedTool[]> {
   const tools = new Map<string, OfferedTool>();
   for (const definition of definitions.filter(({ name }) => textOf(name))) {
-    const tool = describeTool(url, definition);
+    const tool = await describeTool(workspace, url, definition);
     if (!tools.has(tool.name)) tools.set(tool.name, tool);
   }
   return [...tools.values()];
 }
 
-export function describeTool(url: string, definition: JsonObject): OfferedTool {
+export async function describeTool(
+  workspace: string,
+  url: string,
+  definition: JsonObject,
+): Promise<OfferedTool> {
   const serverName = textOf(definition.name) ?? '';
   const usable = objectOf(definition.execution).taskSupport !== 'required';
   const description = textOf(definition.description) ?? textOf(definition.title) ?? serverName;
@@ -37,7 +45,7 @@ export function describeTool(url: string, definition: JsonObject): OfferedTool {
     fingerprint: fingerprintOf(url, definition),
     hints: objectOf(definition.annotations),
     usable,
-    ...inputOf(objectOf(definition.inputSchema)),
+    ...(await inputOf(workspace, objectOf(definition.inputSchema))),
     ...(!usable && { note: 'It runs only as a task, which Stellwerk does not follow.' }),
   };
 }
@@ -54,18 +62,17 @@ function plainName(name: string): string {
   return `${letters || 'tool'}_${fingerprint(name).slice(0, 8)}`;
 }
 
-function inputOf({ $schema, ...given }: JsonObject): Pick<OfferedTool, 'input' | 'note'> {
+async function inputOf(
+  workspace: string,
+  { $schema, ...given }: JsonObject,
+): Promise<Pick<OfferedTool, 'input' | 'note'>> {
   // Models need the parameters at the top, and so does hiding the fixed ones.
   const { $ref, ...beside } = given;
   const target =
     typeof $ref === 'string' && $ref.startsWith('#/') ? follow(given, splitPointer($ref)) : undefined;
   const schema = target === undefined ? given : { ...objectOf(target), ...beside };
   const input = { ...schema, type: 'object', properties: schema.properties ?? {} };
-  if (
-    !isNestedDeeperThan(input, deepestSchema) &&
-    !metaErrors(input).length &&
-    !(validatorFor(input) instanceof Error)
-  )
+  if (!isNestedDeeperThan(input, deepestSchema) && (await compute(workspace, 'isUsableSchema', input)))
     return { input };
   const names = Object.keys(objectOf(input.properties));
   return {

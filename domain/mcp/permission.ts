@@ -78,7 +78,7 @@ async function admit(call: McpCall, definition: JsonObject | undefined) {
 
 /** Only this tool: the others may look different to this member than to the admin who listed them. */
 async function noteChange({ step, pinned }: McpCall, definition: JsonObject): Promise<void> {
-  const tool = describeTool(pinned.url, definition);
+  const tool = await describeTool(step.run.workspace, pinned.url, definition);
   await changeMcpServer(step.run, pinned.server, (saved) =>
     saved?.definition.url === pinned.url
       ? { ...saved, offered: [...saved.offered.filter(({ name }) => name !== tool.name), tool] }

@@ -1,4 +1,3 @@
-import { withLines } from '../../compiler/source.ts';
 import { checkShape } from '../../schemas/check.ts';
 import { McpServer, type McpServerView } from '../../schemas/definitions/mcp.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -18,7 +17,7 @@ import { ToolFault } from '../../tools/faults.ts';
 import { discoverClient } from '../../tools/mcp/discovery.ts';
 import { callbackPath } from '../connections/authorizing.ts';
 import { NeedsConnection } from '../connections/credentials.ts';
-import { readDefinition } from '../definitions/sources.ts';
+import { readDefinition, locate } from '../definitions/sources.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices, CommonServices } from '../services.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
@@ -35,9 +34,9 @@ export async function putMcpServer(
   source: string,
 ): Promise<McpServerView> {
   requireAdmin(member);
-  const given = readDefinition(key, source);
+  const given = await readDefinition(member.workspace, key, source);
   const checked = checkShape(McpServer, given);
-  if (!checked.ok) throw invalid(withLines(source, checked.problems));
+  if (!checked.ok) throw invalid(await locate(member.workspace, source, checked.problems));
   const { auth, tools, ...rest } = checked.value;
   await requireFreeKey(member.workspace, key);
 
@@ -49,7 +48,7 @@ export async function putMcpServer(
     error instanceof NeedsConnection ? undefined : refuseAsUnreachable(error),
   );
   const problems = listed ? problemsOfReviews(definition.tools, listed) : [];
-  if (problems.length) throw invalid(withLines(source, problems));
+  if (problems.length) throw invalid(await locate(member.workspace, source, problems));
 
   const details = { url: rest.url, hosting: rest.hosting, auth: auth.type, tools };
   const saved = await audited(member, { action: 'mcp_server.saved', subject: key, details }, () =>

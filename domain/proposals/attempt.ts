@@ -1,9 +1,8 @@
 import { listOf, objectOf, textOf } from '../../compiler/outline/loose.ts';
-import { parseSource } from '../../compiler/source.ts';
-import { rewrite, toYaml } from '../../compiler/yaml/rewrite.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Problem } from '../../schemas/problems.ts';
+import { compute } from '../computation/compute.ts';
 import type { Hiding } from './hiding.ts';
 
 export interface Base {
@@ -21,6 +20,7 @@ export interface Attempt extends Base, Findings {
 }
 
 export interface Bench {
+  workspace: string;
   key: string;
   base?: Base;
   hiding: Hiding;
@@ -54,14 +54,14 @@ function told(problems: Problem[]): string[] {
 
 /** Gives the draft in a model's answer, if there is one, and what the model is to be told against it. */
 export async function examine(
-  { key, base, hiding, compile }: Bench,
+  { workspace, key, base, hiding, compile }: Bench,
   answer: string | undefined,
 ): Promise<{ attempt?: Attempt; complaints: string[] }> {
   if (answer === undefined) return { complaints: ['- The answer was empty or cut off. Be brief.'] };
   const { yaml, note } = split(answer.replaceAll('\r\n', '\n'));
   if (yaml.length > 2 * limits.describedDraftCharacters)
     return { complaints: ['- The workflow is too long.'] };
-  const parsed = parseSource(yaml);
+  const parsed = await compute(workspace, 'parseSource', yaml);
   if (!parsed.ok) return { complaints: told(parsed.problems) };
   if (!isJsonObject(parsed.value) || parsed.value.steps === undefined)
     return { complaints: ['- The answer holds no workflow with "steps".'] };
@@ -69,12 +69,14 @@ export async function examine(
   // The key comes first, and is not the model's to choose.
   const written = Object.assign({ key }, parsed.value, { key });
   const definition = hiding.restore(written);
-  const source = base ? rewrite(base, definition) : toYaml(definition);
+  const source = base
+    ? await compute(workspace, 'rewrite', base, definition)
+    : await compute(workspace, 'toYaml', definition);
   const { problems, warnings } = await compile(source);
   const attempt = { source, definition, note: hiding.restoreText(note), problems, warnings };
   if (hiding.isEmpty || problems.length === 0) return { attempt, complaints: told(problems) };
   // A problem may quote a part of a secret, so its words are taken from the text as the model wrote it.
-  const harmless = (await compile(toYaml(written))).problems;
+  const harmless = (await compile(await compute(workspace, 'toYaml', written))).problems;
   const complaints = problems.map(({ path }) => ({
     path: hiding.hideText(path),
     message: harmless.find((problem) => problem.path === path)?.message ?? 'is not accepted',

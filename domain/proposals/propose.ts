@@ -1,6 +1,4 @@
 import { calledKeys } from '../../compiler/outline/children.ts';
-import { findCautions } from '../../compiler/weakening/cautions.ts';
-import { rewrite, toYaml } from '../../compiler/yaml/rewrite.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import type { Message } from '../../llm/provider.ts';
 import { toEuros } from '../../schemas/credit/euros.ts';
@@ -8,6 +6,7 @@ import type { Proposal, ProposalRequest } from '../../schemas/definitions/propos
 import { limits } from '../../schemas/limits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { compute } from '../computation/compute.ts';
 import { findCallees } from '../definitions/callees.ts';
 import { catalogOf } from '../definitions/integrations.ts';
 import { readDefinition } from '../definitions/sources.ts';
@@ -32,9 +31,9 @@ async function baseOf(member: Member, key: string, given: string | undefined): P
     throw new Refusal('too_large', message);
   }
   // This also checks the key.
-  const definition = readDefinition(key, source ?? '{}');
+  const definition = await readDefinition(member.workspace, key, source ?? '{}');
   if (source === undefined) return undefined;
-  refuseWrittenSecrets(definition, source);
+  await refuseWrittenSecrets(member.workspace, definition, source);
   return { source, definition };
 }
 
@@ -101,7 +100,7 @@ export async function proposeDraft(
   const [catalog, { euOnly, timezone }] = await Promise.all([catalogOf(workspace), loadSettings(workspace)]);
   const hiding = new Hiding(base?.definition ?? {}, request.description);
   // Written anew, which leaves out its comments.
-  const draft = base ? toYaml(hiding.hide(base.definition)) : '';
+  const draft = base ? await compute(workspace, 'toYaml', hiding.hide(base.definition)) : '';
   const description = hiding.hideText(request.description);
   const means = new Means(member, catalog, euOnly);
   const system = [
@@ -131,15 +130,15 @@ export async function proposeDraft(
   }
   const compile = (source: string) =>
     compileDraft(services, { workspace, key, draft: source, editor: member });
-  const { best, ...course } = await converse({ key, base, hiding, compile }, means, opening, ask);
+  const { best, ...course } = await converse({ workspace, key, base, hiding, compile }, means, opening, ask);
 
   const { definition, ...proposed } = best;
   const before = base?.definition ?? {};
   const callees = await findCallees(member, [...calledKeys(before), ...calledKeys(definition)]);
-  const cautions = findCautions(before, definition, { catalog, callees });
+  const cautions = await compute(workspace, 'findCautions', before, definition, { catalog, callees });
   return {
     ...proposed,
-    before: base && rewrite(base, before),
+    before: base && (await compute(workspace, 'rewrite', base, before)),
     cautions,
     ...course,
     model: spent.model,

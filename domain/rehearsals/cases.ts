@@ -1,6 +1,5 @@
-import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
+import { contractsOf } from '../../compiler/integration.ts';
 import { calledKeys } from '../../compiler/outline/children.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
@@ -11,8 +10,10 @@ import type { CasesRequest } from '../../schemas/rehearsals/rehearsal.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { insertRehearsedPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { compute } from '../computation/compute.ts';
 import { findCallees } from '../definitions/callees.ts';
 import { catalogOf } from '../definitions/integrations.ts';
+import { compileDefinition } from '../definitions/sources.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { ownRun } from '../runs/control.ts';
 import type { ApiServices } from '../services.ts';
@@ -48,7 +49,7 @@ async function catalogFor(member: Member, { integrations, cases }: CasesRequest)
   const saved = await catalogOf(member.workspace);
   let tools = [...cases.flatMap((each) => each.tools ?? []), ...saved.values()];
   for (const [index, definition] of integrations.entries()) {
-    const compiled = compileIntegration(definition);
+    const compiled = await compute(member.workspace, 'compileIntegration', definition);
     if (!compiled.ok) throw invalid(under(`integrations[${index}]`, compiled.problems));
     const others = tools.filter(({ name }) => !name.startsWith(`${compiled.value.key}.`));
     tools = [...others, ...contractsOf(compiled.value)];
@@ -95,7 +96,7 @@ async function compileAll(member: Member, rehearsal: string, request: CasesReque
       throw invalid([{ path: `workflows[${index}]`, message }]);
     }
     const callees = new Map([...published, ...[...given].filter(([key]) => keys.includes(key))]);
-    const compiled = compileWorkflow(definition, catalog, callees);
+    const compiled = await compileDefinition(member.workspace, definition, catalog, callees);
     if (!compiled.plan) throw invalid(under(`workflows[${index}]`, compiled.problems));
     const plan = { ...compiled.plan, knowledge: knowledgeOf(compiled.plan) };
     const id = await insertRehearsedPlan(ownerOf(member), rehearsal, plan);

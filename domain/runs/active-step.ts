@@ -8,6 +8,8 @@ import type { Pause } from '../../schemas/runs/execution.ts';
 import { ownedBy } from '../../store/database.ts';
 import type { FinishedStep, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
+import { compute } from '../computation/compute.ts';
+import type { ArgumentsOf, ResultOf, TaskName } from '../computation/tasks.ts';
 import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
@@ -85,6 +87,11 @@ export class ActiveStep {
       locale,
       now: this.run.current.startedAt,
     };
+  }
+
+  /** Renders a template, tests a rule or checks an input, without holding up other runs. */
+  compute<N extends TaskName>(name: N, ...args: ArgumentsOf<N>): Promise<ResultOf<N>> {
+    return compute(this.run.workspace, name, ...args);
   }
 
   /** For a change that a crash may undo without harm. It is stored with a later one, or by `catchUp`. */

@@ -22,7 +22,7 @@ export async function getRunContext(
   // After a deletion, the key may name someone else's workflow.
   const mayRead = plan && workflow?._id === plan.workflowId && mayReadVersions(member, workflow);
   return {
-    definition: mayRead ? readDefinition(plan.key, plan.source) : undefined,
+    definition: mayRead ? await readDefinition(run.workspace, plan.key, plan.source) : undefined,
     temporalUrl: temporalUi && operates(member, workspace) ? `${temporalUi}/workflows/${run._id}` : undefined,
   };
 }

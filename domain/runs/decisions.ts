@@ -1,4 +1,3 @@
-import { checkToolInput } from '../../compiler/tool-input.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
@@ -11,6 +10,7 @@ import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
 import { findServiceTool } from '../../tools/catalog.ts';
+import { compute } from '../computation/compute.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, mayDecide, maySeeRun } from '../workspaces/access.ts';
@@ -103,7 +103,7 @@ async function checkedEdits(
   checkDecisionSize(changes, 'input');
   const fixed = proposed.fixed.filter((name) => own(changes, name) !== undefined);
   const tool = own((await loadPlan(run.plan)).tools, proposed.tool);
-  const checked = checkAsTheToolWill(tool, { ...proposed.input, ...changes });
+  const checked = await checkAsTheToolWill(run, tool, { ...proposed.input, ...changes });
   if (checked.ok && fixed.length === 0) return differing(checked.value, proposed.input);
   throw invalid([
     ...fixed.map((name) => ({
@@ -118,8 +118,12 @@ async function checkedEdits(
 }
 
 /** A service's tool has rules that its JSON Schema lacks. A slip against them would fail the approved run. */
-function checkAsTheToolWill(tool: ToolContract | undefined, input: JsonObject): Checked<JsonObject> {
-  const checked = checkToolInput(tool?.input ?? {}, input);
+async function checkAsTheToolWill(
+  { workspace }: RunRecord,
+  tool: ToolContract | undefined,
+  input: JsonObject,
+): Promise<Checked<JsonObject>> {
+  const checked = await compute(workspace, 'checkToolInput', tool?.input ?? {}, input);
   const shape = tool && findServiceTool(tool)?.input;
   if (!checked.ok || !shape) return checked;
   const parsed = checkShape(shape, checked.value);

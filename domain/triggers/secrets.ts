@@ -1,10 +1,10 @@
 import { objectOf } from '../../compiler/outline/loose.ts';
-import { withLines } from '../../compiler/source.ts';
 import { findWrittenSecrets } from '../../compiler/triggers/secrets.ts';
 import { toProblems } from '../../schemas/check.ts';
 import type { Trigger } from '../../schemas/definitions/triggers.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
+import { locate } from '../definitions/sources.ts';
 import { invalid } from '../errors.ts';
 import type { Vault } from '../vault.ts';
 
@@ -26,7 +26,11 @@ export function openSigningSecret(
 }
 
 /** The one problem for which a draft is not saved: others could read and export it. */
-export function refuseWrittenSecrets({ trigger }: JsonObject, source: string): void {
+export async function refuseWrittenSecrets(
+  workspace: string,
+  { trigger }: JsonObject,
+  source: string,
+): Promise<void> {
   const found = [...findWrittenSecrets(objectOf(trigger))];
-  if (found.length) throw invalid(withLines(source, toProblems(found)));
+  if (found.length) throw invalid(await locate(workspace, source, toProblems(found)));
 }

@@ -1,6 +1,6 @@
-import { identityOf } from '../../compiler/triggers/dedupe.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
+import { compute } from '../computation/compute.ts';
 import { Refusal } from '../errors.ts';
 import { awaitRun } from '../runs/following.ts';
 import type { ApiServices } from '../services.ts';
@@ -47,7 +47,10 @@ export async function acceptDelivery(
   { idempotencyKey, ...delivery }: Delivery,
 ): Promise<string> {
   const { body, query } = delivery;
-  const identity = trigger.dedupe && identityOf(trigger.dedupe, delivery, plan.workflow);
+  const { timezone, locale } = plan.workflow;
+  const identity =
+    trigger.dedupe &&
+    (await compute(installation.workspace, 'identityOf', trigger.dedupe, delivery, { timezone, locale }));
   const { id } = await startTriggeredRun(services, installation, {
     input: { body, query },
     fields: { body: { value: body, origins: ['trigger'] }, query: { value: query, origins: ['trigger'] } },
