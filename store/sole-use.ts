@@ -34,6 +34,11 @@ export async function markAsShared(): Promise<void> {
   await Sharing.updateOne({ _id: 'shared' }, { isKnown: true });
 }
 
+/** For a command that has changed the database beside a running server, which forgets all it remembers with each lease. */
+export async function waitUntilForgotten(): Promise<void> {
+  await sleep(leaseMs);
+}
+
 const renewLease = sharedReads(async () => {
   if (performance.now() < soleUntil) return;
   const askedAt = performance.now();

@@ -5,7 +5,7 @@ import { monthOf, type Hold, type Ledger } from '../../store/credit/ledgers.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findRehearsal, rehearsalPrefix } from '../../store/rehearsals/rehearsals.ts';
 import { findCostsOf } from '../../store/runs/costs.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember } from '../../store/workspaces/members.ts';
 
 /** One bound on a model call. */
 interface Cap {
@@ -42,7 +42,7 @@ async function limitOn(
   before: Hold[],
   need: string,
 ): Promise<Cap[]> {
-  const limitEur = (await findMember(workspace, owner))?.monthlyLimitEur;
+  const limitEur = (await findListedMember(workspace, owner))?.monthlyLimitEur;
   if (limitEur === undefined) return [];
   const [limit, month] = [toMicro(limitEur), monthOf(day)];
   const used = spent[owner]?.[month] ?? 0;

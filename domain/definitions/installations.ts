@@ -15,7 +15,7 @@ import {
 } from '../../store/definitions/installations.ts';
 import { findVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember } from '../../store/workspaces/members.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { addressKindOf, newAddress, urlOf } from '../triggers/addresses.ts';
@@ -48,7 +48,7 @@ async function viewOf(services: ApiServices, installation: InstallationRecord): 
 }
 
 async function idsOfViewers(workspace: string, names: string[]): Promise<string[]> {
-  const members = await Promise.all(names.map((name) => findMember(workspace, name)));
+  const members = await Promise.all(names.map((name) => findListedMember(workspace, name)));
   const problems = names.flatMap((name, index) =>
     members[index]
       ? []

@@ -10,21 +10,32 @@ import {
 } from '../../schemas/workspaces/audit.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { listEntries, readEntries, type AuditRecord } from '../../store/workspaces/audit.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember } from '../../store/workspaces/members.ts';
 import { invalid } from '../errors.ts';
 import { requireAdmin } from './access.ts';
 import { loadSettings } from './settings.ts';
 
-function entryOf({ _id, at, owner, actor, action, subject, details, confirmed }: AuditRecord): AuditEntry {
+function entryOf(record: AuditRecord): AuditEntry {
+  const { _id, at, owner, actor, action, subject, details, confirmed, unverified } = record;
   const parsed = parseJson(details) as JsonObject;
-  return { id: _id, at: at.toISOString(), member: owner, actor, action, subject, details: parsed, confirmed };
+  return {
+    id: _id,
+    at: at.toISOString(),
+    member: owner,
+    actor,
+    action,
+    subject,
+    details: parsed,
+    confirmed,
+    unverified,
+  };
 }
 
 async function filterFor(admin: Member, { member, action, subject, from, to }: AuditFilter) {
   requireAdmin(admin);
   const { workspace } = admin;
   const { timezone: zone } = await loadSettings(workspace);
-  const id = member?.includes('@') ? (await findMember(workspace, member))?.id : member;
+  const id = member?.includes('@') ? (await findListedMember(workspace, member))?.id : member;
   if (member && !id)
     throw invalid([{ path: 'member', message: 'is no member now. Give the id of one who has left' }]);
   const instantOf = (time: string | undefined, days = 0) =>

@@ -31,6 +31,7 @@ export async function audited<T>(
     ...ownerOf(actor),
     at: new Date(),
     actor: actor.email ?? actor.name,
+    unverified: actor.unverified,
     action,
     subject,
     details: stringifyJson(details),

@@ -11,7 +11,7 @@ import {
   removeInvitations,
   type InvitationRecord,
 } from '../../store/workspaces/invitations.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
@@ -45,7 +45,8 @@ export async function invite(
 ): Promise<NewInvitation> {
   requireAdmin(admin);
   const { workspace } = admin;
-  if (await findMember(workspace, email)) throw new Refusal('conflict', `${email} is a member already.`);
+  if (await findListedMember(workspace, email))
+    throw new Refusal('conflict', `${email} is a member already.`);
   requireRoom((await loadWorkspace(workspace)).members, maxMembers);
   const most = maxMembers * limits.invitationsPerSeat;
   if ((await countInvitations(workspace)) >= most)

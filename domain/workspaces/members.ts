@@ -8,7 +8,7 @@ import type {
 import { pageFrom } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
-import { findMember, membersOf } from '../../store/workspaces/members.ts';
+import { findListedMember, membersOf } from '../../store/workspaces/members.ts';
 import { changeWorkspace, loadWorkspace, type MemberRecord } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
@@ -27,7 +27,7 @@ export async function getMembers(viewer: Member, query: PageQuery): Promise<Page
 }
 
 export async function getMember(viewer: Member, idOrEmail: string): Promise<Member> {
-  const member = await findMember(viewer.workspace, idOrEmail);
+  const member = await findListedMember(viewer.workspace, idOrEmail);
   if (!member) throw notFound(`member "${idOrEmail}"`);
   return shownTo(viewer, member);
 }
@@ -48,7 +48,10 @@ export async function changeMember(
   const details = { ...request, before: { role: target.role, monthlyLimitEur: target.monthlyLimitEur } };
   await audited(admin, { action: 'member.changed', subject: handleOf(target), details }, () =>
     changeWorkspace(admin.workspace, ({ members }) => ({
-      members: keepingAnAdmin(members.map((member) => (member.id === target.id ? changed(member) : member))),
+      members: keepingAnAdmin(
+        members,
+        members.map((member) => (member.id === target.id ? changed(member) : member)),
+      ),
     })),
   );
   if (request.role === 'user') await removeInvitations(admin.workspace, { owner: target.id });

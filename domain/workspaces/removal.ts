@@ -6,7 +6,7 @@ import { removeChannels } from '../../store/notices/channels.ts';
 import { findOpenRootsOf } from '../../store/runs/tree.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
 import { revokeKeys } from '../../store/workspaces/keys.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { removeConnectionsOf } from '../connections/connections.ts';
 import { notFound } from '../errors.ts';
@@ -22,7 +22,7 @@ const runsAtOnce = 50;
  * the calls of their runs at once. The rest is tidying.
  */
 export async function removeMember(actor: Member, idOrEmail: string, cancelRuns: boolean): Promise<void> {
-  const member = await findMember(actor.workspace, idOrEmail);
+  const member = await findListedMember(actor.workspace, idOrEmail);
   if (!member) {
     const former = { workspace: actor.workspace, owner: idOrEmail };
     if (!cancelRuns || (await findOpenRootsOf(former, 1)).length === 0)
@@ -36,7 +36,10 @@ export async function removeMember(actor: Member, idOrEmail: string, cancelRuns:
   const details = { id: member.id, name: member.name, role: member.role, cancelRuns };
   await audited(actor, { action: 'member.removed', subject: handleOf(member), details }, () =>
     changeWorkspace(actor.workspace, ({ members }) => ({
-      members: keepingAnAdmin(members.filter(({ id }) => id !== member.id)),
+      members: keepingAnAdmin(
+        members,
+        members.filter(({ id }) => id !== member.id),
+      ),
     })),
   );
   await clearBelongings(ownerOf(member));
@@ -57,7 +60,7 @@ export async function clearBelongings(holder: Owned): Promise<void> {
 }
 
 /** The reconciler tells Temporal, and ends the runs below. */
-async function cancelRunsOf(holder: Owned): Promise<void> {
+export async function cancelRunsOf(holder: Owned): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
     await Promise.all(open.map((run) => stopRun(run)));
   }

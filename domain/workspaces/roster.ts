@@ -19,8 +19,13 @@ export function withMember(members: MemberRecord[], { workspace, ...added }: Mem
   return [...members, added];
 }
 
-/** A service account does not count, since nobody could sign in to replace its key. */
-export function keepingAnAdmin(members: MemberRecord[]): MemberRecord[] {
-  if (members.some((member) => member.role === 'admin' && isPerson(member))) return members;
+/** A service account does not count, since nobody could sign in to replace its key. Nor does a disabled person. */
+export function hasAdmin(members: MemberRecord[]): boolean {
+  return members.some((member) => member.role === 'admin' && isPerson(member) && !member.disabled);
+}
+
+/** Gives `after`. Where the operator has disabled every admin, the others can still leave. */
+export function keepingAnAdmin(before: MemberRecord[], after: MemberRecord[]): MemberRecord[] {
+  if (hasAdmin(after) || (!hasAdmin(before) && after.some(isPerson))) return after;
   throw new Refusal('conflict', 'This is the last admin who is a person. Make someone else an admin first.');
 }

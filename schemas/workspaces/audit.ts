@@ -35,6 +35,7 @@ export const AuditEntry = z
     confirmed: z
       .boolean()
       .describe('False while it is being done, and after a crash that left this unknown.'),
+    unverified: z.literal(true).optional().describe("The actor's email was not verified at the time."),
   })
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.infer<typeof AuditEntry>;

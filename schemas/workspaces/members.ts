@@ -23,6 +23,8 @@ export const Member = z
     formerEmail: z.string().optional().describe("The first admin's email before they had an account."),
     role: Role,
     account: z.string().optional().describe('The account with which this person signs in.'),
+    unverified: z.literal(true).optional().describe('Nothing proves that the email belongs to this person.'),
+    disabled: z.literal(true).optional().describe('The operator has disabled their account.'),
     monthlyLimitEur: z.number().optional().describe('Shown to the member and to admins.'),
   })
   .meta({ id: 'Member' });

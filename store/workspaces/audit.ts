@@ -16,6 +16,8 @@ export interface AuditRecord extends Owned {
   at: Date;
   /** The member's email or name at the time, since the log outlives members. */
   actor: string;
+  /** That email was not verified at the time. */
+  unverified?: true;
   action: string;
   subject: string;
   /** JSON text. */
@@ -39,6 +41,7 @@ const Audit = mongoose.model(
       ...ownedPaths,
       at: Date,
       actor: required,
+      unverified: Boolean,
       action: required,
       subject: required,
       details: required,
@@ -89,6 +92,13 @@ export function listEntries(filter: AuditFilter, query: PageQuery): Promise<Page
 /** Oldest first. */
 export function readEntries(filter: AuditFilter): AsyncIterable<AuditRecord> {
   return Audit.find(matching(filter)).sort({ _id: 1 }).lean().cursor();
+}
+
+/** What the member has done of one kind, oldest first. */
+export function findEntriesOf(actor: Owned, action: string): Promise<AuditRecord[]> {
+  return Audit.find({ ...actor, action })
+    .sort({ _id: 1 })
+    .lean();
 }
 
 export async function removeEntriesBefore(time: Date): Promise<void> {

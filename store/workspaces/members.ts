@@ -1,15 +1,36 @@
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findWorkspace, type WorkspaceRecord } from './workspaces.ts';
+import { findWorkspace, type MemberRecord, type WorkspaceRecord } from './workspaces.ts';
 
 export function membersOf({ _id: workspace, members }: WorkspaceRecord): Member[] {
   return members.map((member) => ({ ...member, workspace }));
 }
 
-/** Finds a member by id or by email, however the email is typed. */
-export async function findMember(workspace: string, idOrEmail: string): Promise<Member | null> {
+/**
+ * False for a person whose account is disabled. Service accounts stop together with the last person of their
+ * workspace, or a disabled person could go on through their keys.
+ */
+export function mayAct({ members }: WorkspaceRecord, id: string): boolean {
+  const isEnabledPerson = ({ email, disabled }: MemberRecord) => email !== undefined && !disabled;
+  return members.some((member) => member.id === id && !member.disabled) && members.some(isEnabledPerson);
+}
+
+function memberNamed(workspace: WorkspaceRecord, idOrEmail: string): Member | null {
   const name = idOrEmail.trim().toLowerCase();
-  const member = (await findWorkspace(workspace))?.members.find(({ id, email, formerEmail }) =>
+  const member = workspace.members.find(({ id, email, formerEmail }) =>
     [id, email, formerEmail].includes(name),
   );
-  return member ? { ...member, workspace } : null;
+  return member ? { ...member, workspace: workspace._id } : null;
+}
+
+/** Finds a member who may act, by id or by email, however the email is typed. */
+export async function findMember(workspace: string, idOrEmail: string): Promise<Member | null> {
+  const record = await findWorkspace(workspace);
+  const member = record && memberNamed(record, idOrEmail);
+  return member && mayAct(record, member.id) ? member : null;
+}
+
+/** Finds a disabled member too. It is for managing members, and never for acting in their name. */
+export async function findListedMember(workspace: string, idOrEmail: string): Promise<Member | null> {
+  const record = await findWorkspace(workspace);
+  return record && memberNamed(record, idOrEmail);
 }
