@@ -14,6 +14,7 @@ import { throughOutage } from '../outages.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import type { WorkerServices } from '../services.ts';
 import { requireCover } from './approvals.ts';
+import { Grounds } from './grounds.ts';
 import { memoryOf } from './memory.ts';
 import { permit, type Sender } from './permission.ts';
 import type { ToolCall } from './tool-call.ts';
@@ -89,15 +90,20 @@ export async function attemptWrite(
 ): Promise<Attempt> {
   let draft = await draftClaim(step, call, before, isRepeat);
   await requireCover(call);
+  const grounds = new Grounds();
   let turnedAway: WriteRecord | undefined;
   const send = async (context: ToolContext, sender?: Sender) => {
     if (turnedAway) draft = await draftClaim(step, call, turnedAway, isRepeat);
-    const attempt = await prepareAndSend(step, call, { ...draft, sender }, { ...context, isRepeat });
+    const attempt = await prepareAndSend(step, call, { ...draft, sender }, { ...context, isRepeat }, grounds);
     if (attempt.fault?.kind !== 'unauthorized') return attempt;
     turnedAway = attempt.write;
     throw attempt.fault;
   };
-  const terms = { idempotencyKey: draft.idempotencyKey, sentAs: isRepeat ? before?.sender : undefined };
+  const terms = {
+    idempotencyKey: draft.idempotencyKey,
+    sentAs: isRepeat ? before?.sender : undefined,
+    grounds,
+  };
   try {
     return await permit(services, step, call, send, terms);
   } catch (fault) {
@@ -111,6 +117,7 @@ async function prepareAndSend(
   call: ToolCall,
   draft: WriteRecord,
   context: ToolContext,
+  grounds: Grounds,
 ): Promise<Attempt> {
   const { idempotencyKey, sender, sentAt } = draft;
   const { memory } = await traceOf(draft);
@@ -120,7 +127,7 @@ async function prepareAndSend(
     const kept = sender && { memory: await storeValue(used, step.holder) };
     const deadline = Date.now() + claimDeadlineMs;
     const claim = { ...draft, ...kept, quietAt: new Date(deadline + call.tool.timeoutSeconds * 1000) };
-    const attempt = claimAndSend(step, claim, deadline, prepared);
+    const attempt = claimAndSend(step, claim, deadline, prepared, grounds);
     const over = attempt.then(({ recording }) => recording).catch(() => undefined);
     attemptsInFlight.set(
       call.key,
@@ -137,6 +144,7 @@ async function claimAndSend(
   claim: WriteRecord,
   deadline: number,
   prepared: PreparedCall,
+  grounds: Grounds,
 ): Promise<Attempt> {
   const claimed = await step.writer.claim(claim);
   if (claimed === 'lost') throw new Superseded();
@@ -146,22 +154,24 @@ async function claimAndSend(
   };
 
   // The claim is on disk, and with it all that these reads find. A cancel that they miss will find the claim.
-  const [isAtVisit, isOpenAbove, owner] = await throughOutage(() =>
+  const [isAtVisit, isOpenAbove, owner, isAsPermitted] = await throughOutage(() =>
     Promise.all([
       claimed === 'unconfirmed' ? isOpenAtVisit(step.run) : claimed === 'confirmed',
       areAncestorsOpen(step.run),
       findMember(claim.workspace, claim.owner),
+      grounds.areUnchanged(),
     ]),
   );
-  const isOpen = isAtVisit && isOpenAbove;
   // Nothing may be awaited between this check and the send.
-  if (!isOpen || !owner || Date.now() > deadline) {
-    const cause = !isOpen
-      ? 'the run had left the step'
-      : owner
-        ? 'its claim had run out'
-        : 'its owner had left';
-    await record(notSent(cause));
+  const obstacle = [
+    !(isAtVisit && isOpenAbove) && 'the run had left the step',
+    !owner && 'its owner had left',
+    !isAsPermitted && 'its tool, connection or workspace had just been changed',
+    Date.now() > deadline && 'its claim had run out',
+  ].find((cause) => cause !== false);
+  if (obstacle) {
+    await record(notSent(obstacle));
+    // The step starts over, and is judged by what holds now.
     throw new Superseded();
   }
   let answer: ToolAnswer;

@@ -1,6 +1,7 @@
 import type { Auth } from '../../schemas/definitions/integration.ts';
 import type { HttpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
+import { findMcpDefinitions } from '../../store/mcp/servers.ts';
 import { findInstallationOf } from '../../store/definitions/installations.ts';
 import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
 import { findRoot } from '../../store/runs/tree.ts';
@@ -21,6 +22,7 @@ import { interrupt } from '../runs/waiting.ts';
 import type { WorkerServices } from '../services.ts';
 import { settingsOf } from '../workspaces/settings.ts';
 import { tablesFor } from '../workspaces/tables.ts';
+import { Grounds } from './grounds.ts';
 import { filesOf } from './run-files.ts';
 import type { ToolCall } from './tool-call.ts';
 
@@ -34,6 +36,8 @@ export interface Terms {
   idempotencyKey?: string;
   /** The call is about a write in doubt, which only the account that it was sent to can settle. */
   sentAs?: Sender;
+  /** Collects what the permission rests on, for a caller that checks it again. */
+  grounds?: Grounds;
 }
 
 /**
@@ -45,14 +49,23 @@ export async function permit<T>(
   step: ActiveStep,
   { tool, origins }: ToolCall,
   work: (context: ToolContext, sender?: Sender) => Promise<T>,
-  { idempotencyKey = '', sentAs }: Terms = {},
+  { idempotencyKey = '', sentAs, grounds = new Grounds() }: Terms = {},
 ): Promise<T> {
   // No tool can be reached but through the context that is made here.
   if (step.standIn) throw new Error(`A rehearsal tried to call ${tool.name}.`);
   const { run } = step;
+  const { endpoint } = tool;
   const [workspace, integration] = await Promise.all([
-    loadWorkspace(run.workspace),
-    tool.endpoint.type === 'http' ? findIntegration(run.workspace, tool.endpoint.integration) : null,
+    grounds.read(
+      () => loadWorkspace(run.workspace),
+      (found) => settingsOf(found).euOnly,
+    ),
+    endpoint.type === 'http'
+      ? grounds.read(
+          () => findIntegration(run.workspace, endpoint.integration),
+          (saved) => saved,
+        )
+      : null,
   ]);
   if (!workspace.members.some(({ id }) => id === run.owner)) {
     return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
@@ -80,13 +93,20 @@ export async function permit<T>(
       return work({ ...context, auth: await credentials(services, step, saved) });
     }
     case 'service':
-      return atService(services, step, { tool, key: tool.endpoint.service, sentAs }, (reach, sender) =>
-        work({ ...context, ...reach }, sender),
+      return atService(
+        services,
+        step,
+        { tool, key: tool.endpoint.service, sentAs, grounds },
+        (reach, sender) => work({ ...context, ...reach }, sender),
       );
     case 'mcp': {
       const pinned = tool.endpoint;
+      await grounds.read(
+        () => findMcpDefinitions(run.workspace),
+        (servers) => servers.find(({ definition }) => definition.key === pinned.server),
+      );
       return atMcpServer(services, { step, tool, pinned }, (server) =>
-        atService(services, step, { tool, key: pinned.server, sentAs }, (reach, sender) =>
+        atService(services, step, { tool, key: pinned.server, sentAs, grounds }, (reach, sender) =>
           work({ ...context, ...server, ...reach }, sender),
         ),
       );
@@ -98,7 +118,7 @@ export async function permit<T>(
 async function atService<T>(
   services: WorkerServices,
   step: ActiveStep,
-  { tool, key, sentAs }: { tool: ToolContract; key: string; sentAs?: Sender },
+  { tool, key, sentAs, grounds }: { tool: ToolContract; key: string; sentAs?: Sender; grounds: Grounds },
   work: (reach: { account: Account; baseUrl: string }, sender?: Sender) => Promise<T>,
 ): Promise<T> {
   const { run } = step;
@@ -111,11 +131,19 @@ async function atService<T>(
   if (lent) return work({ account: lent, baseUrl });
   try {
     const root = (await findRoot(run)) ?? run;
-    const installation = await findInstallationOf(run.owner, root.workflow);
-    const connection = await chooseConnection(
-      run,
-      key,
-      step.plan.chat?.connections ?? installation?.connections,
+    const connection = await grounds.read(
+      async () => {
+        const installation = await findInstallationOf(run.owner, root.workflow);
+        return chooseConnection(run, key, step.plan.chat?.connections ?? installation?.connections);
+      },
+      // A refreshed token is the same permission.
+      (chosen) =>
+        !(chosen instanceof NeedsConnection) && [
+          chosen._id,
+          chosen.identity,
+          chosen.hosting,
+          !!chosen.problem?.isRevoked,
+        ],
     );
     if (connection instanceof NeedsConnection) throw connection;
     if (hosting === 'connection') {

@@ -17,7 +17,7 @@ export async function makeCertificates(cwd: string): Promise<void> {
   };
   const leaf = '-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE';
   await make('ca');
-  await make('server', `${leaf} -addext subjectAltName=DNS:${serverName}`);
+  await make('server', `${leaf} -addext subjectAltName=DNS:${serverName},IP:127.0.0.1`);
   await make('client', leaf);
 }
 

@@ -15,6 +15,15 @@ export function mailCases(stage: Stage): void {
   const subjectsOf = async (query: object) =>
     (await stage.call('mail.search', query)).items.map(({ subject }: { subject: string }) => subject);
 
+  test('a mail is not sent if its connection is removed while the worker signs in', async () => {
+    stage.relay.greet = async () => {
+      stage.relay.greet = async () => undefined;
+      await stage.api.ok('DELETE', '/connections/mail');
+    };
+    const run = await stage.run('mail.send', { to: 'late@example.org', subject: 'Late', text: 'Hi' });
+    expect([run.interruption?.reason, stage.relay.mails]).toEqual(['reconnect', []]);
+  });
+
   test('a name and a subject with umlauts survive upload, approval, sending and reading', async () => {
     const [name, subject] = ['Größenübersicht März.pdf', 'Rückfrage: 5 € ✓'];
     const input = {

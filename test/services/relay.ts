@@ -18,6 +18,8 @@ export class Relay {
   passwordsSeen = 0;
   /** Runs before a mail is confirmed. */
   deliver: (mail: Relayed) => Promise<unknown> = async () => undefined;
+  /** Runs before a client is greeted. */
+  greet: () => Promise<unknown> = async () => undefined;
   private readonly sockets = new Set<Socket>();
   private readonly server: SMTPServer;
 
@@ -27,6 +29,7 @@ export class Relay {
       disableReverseLookup: true,
       allowInsecureAuth: true,
       closeTimeout: 1,
+      onConnect: (_session, done) => void this.greet().then(() => done()),
       onAuth: ({ username, password }, _session, done) => {
         this.passwordsSeen++;
         if (username === 'overloaded') return done(reply(454, 'Try again'));
