@@ -2,10 +2,11 @@ import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { newEntry, once } from '../../store/runs/journal.ts';
+import { isLineOpen } from '../../store/runs/tree.ts';
 import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { observed } from '../observed-calls.ts';
-import type { ActiveStep } from '../runs/active-step.ts';
+import { Superseded, type ActiveStep } from '../runs/active-step.ts';
 import { backOff } from '../runs/backoff.ts';
 import type { WorkerServices } from '../services.ts';
 import { permit } from './permission.ts';
@@ -14,6 +15,13 @@ import { CallRefused, describeFault, setbackOf, type ToolCall } from './tool-cal
 export function read(services: WorkerServices, step: ActiveStep, call: ToolCall): Promise<ToolAnswer> {
   return permit(services, step, call, async (context) => {
     const prepared = await prepareCall(call.tool, call.input, context);
+    try {
+      // The step may work on a copy of the run from memory, which knows nothing of a cancel.
+      if (!(await isLineOpen(step.run))) throw new Superseded();
+    } catch (error) {
+      prepared.abandon();
+      throw error;
+    }
     return observed({ run: step.run, kind: 'read', name: call.tool.name }, () => prepared.send());
   });
 }

@@ -5,7 +5,7 @@ import type { StepKey } from '../../schemas/runs/execution.ts';
 import { observers } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 
-/** Kept briefly, as a step that begins on one does not see another process's cancel before it reads. */
+/** Kept briefly, since another process may change the run meanwhile. */
 const records = new LRUCache<string, RunRecord>({ max: 1000, ttl: 500 });
 observers.push({ runChanged: ({ after }) => records.delete(after._id) });
 

@@ -23,8 +23,6 @@ const record = (write?: EndedWrite) => write && throughOutage(() => recordEnd(wr
 
 /** Gathers one activity's changes of a run, so that several are stored by one compare-and-set. */
 export class RunWriter {
-  /** When the record was last known to be the stored one. */
-  checkedAt = Date.now();
   private held?: Held;
   private ended?: EndedWrite;
   private timer?: NodeJS.Timeout;
@@ -108,7 +106,6 @@ export class RunWriter {
     try {
       const { run } = await before;
       if (run) result = await changeJointly(run, joint);
-      this.checkedAt = Date.now();
       return result;
     } finally {
       // A success counts whatever has become of the run.

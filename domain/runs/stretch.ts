@@ -7,8 +7,6 @@ import { handOver } from './handover.ts';
 
 /** No step begins later than this, so that the activity ends well within its time limit. */
 const longestMs = 3000;
-/** How long steps that only read or compute follow each other without a look for a cancel. */
-const uncheckedMs = 250;
 
 interface Origin {
   /** The record came from memory, where the step before left it a moment ago. */
@@ -50,8 +48,8 @@ export class Stretch {
       const { writer, plan, run } = this.step;
       const hasMoved = run.position > this.first.position + passed && run.status === 'running';
       const goesOn = hasMoved && passed < following && Date.now() - this.startedAt < longestMs;
-      if (!goesOn || Date.now() - writer.checkedAt > uncheckedMs) await this.step.catchUp();
       if (!goesOn) {
+        await this.step.catchUp();
         if (following > 0 && hasEnded(run.status)) return { type: 'ended', status: run.status, at };
         if (hasMoved) handOver(this.step.run, plan);
         return hasMoved && passed > 0 ? this.move() : result;

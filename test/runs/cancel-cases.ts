@@ -42,6 +42,20 @@ export function cancelCases(world: World): void {
       expect(orders()).toEqual([]);
     });
 
+    test('during the first of ten reads in a row, no further one goes out', async () => {
+      let started: Promise<Run> | undefined = undefined;
+      world.erp.on('/found', async () => {
+        await world.api.request('POST', `/runs/${(await started)?.id}/cancel`);
+        return {};
+      });
+      const ids = Array.from({ length: 10 }, (_, index) => `r${index}`);
+      started = startSteps(
+        ...ids.map((id, index) => ({ id, kind: 'action', tool: 'erp.find', next: ids[index + 1] })),
+      );
+      await closed(await started);
+      expect(world.erp.requests).toHaveLength(1);
+    });
+
     test("during a model call, the model's write is not made and it is not asked again", async () => {
       let release = () => {};
       world.model.script(() => new Promise((resolve) => (release = () => resolve(calls('erp__ask', {})))));
