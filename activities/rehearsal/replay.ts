@@ -110,6 +110,7 @@ class Replay {
       rehearsal: sitting.rehearsal._id,
       decide: (...asked) => world.decide(...asked),
       answer: (call) => world.answer(call),
+      writtenTools: () => world.writtenTools(),
       runChild: (child) => this.runChild(step, trace, called, child),
       childEnds: () => [...called.values()].map(endedRun),
     };

@@ -23,7 +23,7 @@ interface Terms {
 }
 
 /** The people and tools that one step meets. It answers from the record, and notes each call in `trace`. */
-export class RecordedWorld implements Pick<StandIn, 'decide' | 'answer'> {
+export class RecordedWorld implements Pick<StandIn, 'decide' | 'answer' | 'writtenTools'> {
   private readonly calls = new Map<string, RecordedCall>();
   /** The tool whose answer the step went without. */
   unanswered?: string;
@@ -67,6 +67,11 @@ export class RecordedWorld implements Pick<StandIn, 'decide' | 'answer'> {
       throw new Unrecorded(`It needs the answer to a write of ${name} that the run did not make.`);
     this.unanswered = name;
     return { body: '', isJson: false, origins: [], lost: 'it was only rehearsed' };
+  }
+
+  writtenTools(): string[] {
+    const made = [...this.calls.values()].filter(({ write, result }) => write && result !== undefined);
+    return [...new Set(made.map(({ tool }) => tool))];
   }
 
   /** Otherwise the call that is missing would pass for a new one. */

@@ -14,6 +14,8 @@ export interface StandIn {
   /** @param sameCall Equal for proposals that nobody is asked about twice. */
   decide(proposal: Proposal, policy: ApprovalPolicy, sameCall: string): Outcome;
   answer(call: ToolCall): ToolAnswer;
+  /** The tools with which the step has written so far. */
+  writtenTools(): string[];
   /** Gives the child once it has ended. */
   runChild(child: NewRun): Promise<RunRecord>;
   childEnds(): ChildEnd[];

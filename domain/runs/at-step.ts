@@ -6,6 +6,7 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
 import { findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
+import { begunWrites } from '../calls/begun-writes.ts';
 import type { WorkerServices } from '../services.ts';
 import { isStepsFault, RunFailure, Superseded, type ActiveStep } from './active-step.ts';
 import { failing, failRun, failStep } from './advance.ts';
@@ -73,8 +74,19 @@ export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | M
     return await work(step);
   } catch (error) {
     if (!isStepsFault(error)) throw error;
-    return (error instanceof RunFailure ? failRun : failStep)(step, error.message);
+    return followFailure(step, error);
   }
+}
+
+/** `onFailure: continue` never leads past a write of the step's own, because a fallback might make it again. */
+async function followFailure(step: ActiveStep, error: Error): Promise<Move> {
+  const writes =
+    step.standIn?.writtenTools().map((tool) => `${tool} took effect`) ?? (await begunWrites(step.run));
+  if (writes.length > 0) {
+    const note = `Before that, ${writes.join(', ')}. A retry goes on without repeating a write.`;
+    return failRun(step, `${error.message} ${note}`);
+  }
+  return (error instanceof RunFailure ? failRun : failStep)(step, error.message);
 }
 
 function exceededBound({ run, definition }: ActiveStep): string | undefined {

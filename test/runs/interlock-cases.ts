@@ -1,7 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
+import { slot } from '../../store/runs/runs.ts';
 import { eventually } from '../support/eventually.ts';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
 import type { World } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
 import { lookup, order, tools, useOrders, write } from './orders.ts';
 
 export function interlockCases(world: World): void {
@@ -124,6 +126,28 @@ export function interlockCases(world: World): void {
       expect([orders().length, world.model.requests.length]).toEqual([1, 1]);
     });
 
+    test('onFailure: continue does not pass over it when its input cannot be rendered a second time', async () => {
+      world.erp.on('/orders', () => 'drop');
+      const run = await runSteps(
+        { id: 'count', kind: 'set', fills: { count: 1 }, next: 'write' },
+        write('ask', { input: { number: '{{ count | plus: 1 }}' }, onFailure: 'continue', next: 'fallback' }),
+        write('ask', { id: 'fallback' }),
+      );
+      const setCount = (json: string) =>
+        inDatabase(world.instance, (db) =>
+          db
+            .collection<{ _id: string }>('runs')
+            .updateOne({ _id: run.id }, { $set: { [`fields.${slot('count')}.value.json`]: json } }),
+        );
+      await setCount('"many"');
+      const failed = await post(run, 'resume', { outcome: 'done', result: { id: 'B-9' } });
+      expect(failed.error).toEqual({
+        step: 'write',
+        message: expect.stringContaining('erp.ask may have taken effect'),
+      });
+      expect(orders()).toHaveLength(1);
+    });
+
     test('a worker killed in mid-write leaves one order, and the run asks', async () => {
       world.erp.on('/orders', () => 'hold');
       const run = await startSteps(write('patient'));
@@ -209,6 +233,25 @@ export function interlockCases(world: World): void {
         booking: { value: 'R-1' },
         next: { noValue: expect.stringContaining('succeeded') },
       });
+    });
+
+    test('an agent that has written and then fails does not go on to a fallback', async () => {
+      world.model.script(calls('erp__ask', { number: 'N-1' }), calls('nonsense', {}));
+      const tools = [{ tool: 'erp.ask', approval: false }];
+      const run = await runSteps(
+        {
+          id: 'work',
+          kind: 'agent',
+          instruction: 'Order.',
+          tools,
+          maxTurns: 2,
+          onFailure: 'continue',
+          next: 'write',
+        },
+        write('ask'),
+      );
+      expect(run.error).toEqual({ step: 'work', message: expect.stringContaining('erp.ask took effect') });
+      expect(orders()).toHaveLength(1);
     });
 
     test('a call that a model sends twice in one turn is made once', async () => {
