@@ -19,6 +19,7 @@ import { runOutput } from './output.ts';
 import { runSet } from './set.ts';
 import { withinSlots } from './tool-slots.ts';
 import { runWait } from './wait.ts';
+import { withinWorkspaceShare } from './workspace-share.ts';
 
 const done = { type: 'done' } as const;
 const cutOffMessage =
@@ -27,8 +28,9 @@ const cutOffMessage =
 export function createActivities(services: WorkerServices) {
   const { log } = services;
   const callTool = withinSlots(services);
+  const withinShare = withinWorkspaceShare();
   const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
-    guarded(log, key.run, () => atStep(services, key, work));
+    guarded(log, key.run, () => atStep(services, key, (step) => withinShare(step, work)));
   const work = {
     action: (step: ActiveStep) => runAction(callTool, step),
     condition: runCondition,

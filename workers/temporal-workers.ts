@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
+import { slowCallsAtOnce } from '../activities/workspace-share.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
 
@@ -55,7 +56,7 @@ export async function startWorkers(
     Worker.create({
       ...common,
       taskQueue: taskQueue + slowQueueSuffix,
-      maxConcurrentActivityTaskExecutions: 500,
+      maxConcurrentActivityTaskExecutions: slowCallsAtOnce,
       // A cancel reaches a model call only through a heartbeat.
       maxHeartbeatThrottleInterval: '2 s',
     }),

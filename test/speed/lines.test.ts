@@ -1,5 +1,5 @@
-import { afterEach, describe, expect, jest, test } from '@jest/globals';
-import { QuickLines } from '../../activities/quick-lines.ts';
+import { describe, expect, test } from '@jest/globals';
+import { Places } from '../../activities/places.ts';
 import { sharedReads } from '../../store/shared-reads.ts';
 
 describe('shared reads', () => {
@@ -36,30 +36,23 @@ describe('shared reads', () => {
   });
 });
 
-describe('places for quick work', () => {
-  const bounds = { perLine: 1, inAll: 2, slowAfterMs: 1000 };
-  afterEach(() => void jest.useRealTimers());
+describe("a worker's places", () => {
+  const takeAll = (places: Places, holder: string) =>
+    Array.from({ length: 200 }, () => places.take(holder)).filter((leave) => leave !== undefined);
 
-  test('a place goes to the next in line, and no more are given than there are', async () => {
-    const lines = new QuickLines(bounds);
-    const [leave] = [await lines.enter('a'), await lines.enter('b')];
-    expect(await lines.enter('c')).toBeUndefined();
-    const waiting = lines.enter('a');
-    leave?.();
-    expect(await lines.enter('c')).toBeUndefined();
-    (await waiting)?.();
-    expect(await lines.enter('c')).toBeDefined();
+  test('of 200 calls of one tool, those beyond its share are turned away at once', () => {
+    const places = new Places({ perHolder: 32, inAll: 96 });
+    const held = takeAll(places, 'quick');
+    expect(held).toHaveLength(32);
+    held[0]?.();
+    expect(takeAll(places, 'quick')).toHaveLength(1);
   });
 
-  test('behind slow work the line is sent away, until that has ended', async () => {
-    jest.useFakeTimers();
-    const lines = new QuickLines(bounds);
-    const leave = await lines.enter('a');
-    const waiting = lines.enter('a');
-    jest.advanceTimersByTime(1200);
-    expect([await waiting, await lines.enter('a')]).toEqual([undefined, undefined]);
-    expect(jest.getTimerCount()).toBe(0);
-    leave?.();
-    expect(await lines.enter('a')).toBeDefined();
+  test('however many one holder asks for, as many are left for the others', () => {
+    const places = new Places({ inAll: 16 });
+    const held = ['a', 'b', 'c', 'd', 'e', 'f'].map((holder) => takeAll(places, holder));
+    expect(held.map(({ length }) => length)).toEqual([8, 4, 2, 1, 1, 0]);
+    for (const leave of held.flat()) leave();
+    expect(takeAll(places, 'f')).toHaveLength(8);
   });
 });
