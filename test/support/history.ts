@@ -20,3 +20,24 @@ export function fillHistory(instance: Instance, total: number, modelOf: (index: 
     }
   });
 }
+
+let copies = 0;
+
+/** Stores a copy of a finished run of one step as if it had just been accepted, and Temporal had not heard of it. */
+export function insertQueuedCopy(instance: Instance, model: { id: string }, changes: object = {}) {
+  return inDatabase(instance, async (db) => {
+    const runs = db.collection<{ _id: string }>('runs');
+    const id = `run_queued${++copies}`;
+    const queued = {
+      number: 2_000_000 + copies,
+      status: 'queued',
+      position: 0,
+      steps: [],
+      endedAt: null,
+      checkAt: new Date(),
+    };
+    const original = await runs.findOne({ _id: model.id });
+    await runs.insertOne({ ...original, ...queued, ...changes, _id: id });
+    return { id };
+  });
+}
