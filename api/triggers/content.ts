@@ -39,7 +39,7 @@ async function receive(request: Request, limit: number): Promise<Buffer> {
       size += chunk.length;
       bytesHeld += chunk.length;
       if (size > limit) throw bodyTooLarge(limit);
-      if (bytesHeld > limits.incomingBytes) {
+      if (bytesHeld > limits.incomingBytes.inAll) {
         request.res?.set('Retry-After', '10');
         throw new Refusal('too_many', 'Too much is being sent at once. Try again after Retry-After.');
       }

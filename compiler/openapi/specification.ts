@@ -40,7 +40,7 @@ function parse(text: string): Checked<Json> {
   if (!/^\s*\{\s*"/.test(text)) return parseSource(text);
   // YAML's parser reads JSON too, but takes many times as long.
   try {
-    return { ok: true, value: parseForeignJson(text.replace(/^\ufeff/, ' ')) };
+    return { ok: true, value: parseForeignJson(text.replace(/^\ufeff/, ' '), Infinity) };
   } catch (error) {
     const cause = (error as Error).message.replace(
       /at position (\d+).*/,

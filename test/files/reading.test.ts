@@ -243,7 +243,10 @@ describe('limits', () => {
     const bytes = edited('invoice.docx', 'word/document.xml', (xml) =>
       xml.replace('<w:body>', `<w:body>${'<w:p/>'.repeat(1_000_000)}`),
     );
-    expect(await readInChildProcess({ name: 'a.docx', type: '', bytes }, budget)).toEqual(refusal(reason));
+    expect(await readInChildProcess({ name: 'a.docx', type: '', bytes }, budget)).toEqual({
+      ...refusal(reason),
+      isOverBudget: true,
+    });
   });
 });
 

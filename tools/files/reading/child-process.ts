@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import { type DocumentFile, type Reading, unreadable } from './reading.ts';
+import { type DocumentFile, overBudget, type Reading } from './reading.ts';
 
 export interface Job {
   file: DocumentFile;
@@ -28,7 +28,7 @@ export function readInChildProcess(
     child.once('close', (code, signal) => {
       // V8 aborts when a single allocation is too large to recover from.
       if (signal === 'SIGABRT' || signal === 'SIGTRAP') {
-        resolve(unreadable(name, 'is too large to read once unpacked. Split it into smaller files.'));
+        resolve(overBudget(name, 'is too large to read once unpacked. Split it into smaller files.'));
       } else {
         reject(new Error(`The process reading "${name}" ended early (${String(signal ?? code)}).`));
       }

@@ -1,7 +1,7 @@
 // Entry of the reading process. It parses in a thread, to stay free to enforce the budget.
 import { Worker } from 'node:worker_threads';
 import type { Job } from './child-process.ts';
-import { type Reading, unreadable } from './reading.ts';
+import { overBudget, type Reading } from './reading.ts';
 
 const MiB = 1024 * 1024;
 const memoryCheckMs = 25;
@@ -20,7 +20,7 @@ process.once('message', ({ file, budget }: Job) => {
   };
   const refuse = (need: string) =>
     answer(
-      unreadable(
+      overBudget(
         file.name,
         `needs more than the limit of ${need} to read. Split it into smaller files, or export it again.`,
       ),
