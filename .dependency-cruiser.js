@@ -5,7 +5,7 @@ const mayImport = {
   schemas: [],
   compiler: ['schemas'],
   workflows: ['schemas', 'activities'],
-  store: ['schemas'],
+  store: ['schemas', 'compiler'],
   llm: ['schemas'],
   tools: ['schemas'],
   domain: belowDomain,
@@ -30,6 +30,12 @@ export default {
       severity: 'error',
       from: { path: '^workflows/' },
       to: { pathNot: '^workflows/|@temporalio/workflow/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'only-migrations-of-the-store-read-definitions',
+      severity: 'error',
+      from: { path: '^store/', pathNot: '^store/format-\\d+/' },
+      to: { path: '^compiler/' },
     },
     {
       name: 'the-compiler-runs-in-a-browser',

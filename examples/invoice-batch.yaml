@@ -17,6 +17,8 @@ steps:
     each: '{{ invoices }}'
     input: '{{ item }}'
     into: results
+    # Without this, an invoice that fails would fail the run, once the others have ended.
+    onFailure: continue
     next: done
   - id: done
     kind: output

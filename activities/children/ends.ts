@@ -11,9 +11,12 @@ export function describeEnd({ workflow, number, status, error, reason }: RunReco
   return `${child} was ${status}${reason ? `: ${reason}` : '.'}`;
 }
 
-/** Finishes a call or supervisor step. */
-export function fillInto(step: ActiveStep, field: FieldState): Promise<Move> {
+/**
+ * Finishes a call or supervisor step.
+ * @param error Shown at the step, although the run goes on.
+ */
+export function fillInto(step: ActiveStep, field: FieldState, error?: string): Promise<Move> {
   const { into, next } = step.as('call', 'supervisor');
   const result = 'value' in field ? field : undefined;
-  return finishStep(step, into === undefined ? { next, result } : { next, fills: { [into]: field } });
+  return finishStep(step, into === undefined ? { next, result } : { next, fills: { [into]: field }, error });
 }

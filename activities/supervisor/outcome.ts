@@ -1,4 +1,4 @@
-import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { mergeOrigins } from '../../domain/runs/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
@@ -9,7 +9,10 @@ import { messagesOf, promptKey, type Transcript } from '../agents/transcript.ts'
 import { fillInto } from '../children/ends.ts';
 import type { Choice } from './workflow-use.ts';
 
-/** Ends the step with the model's answer, or with a notice if the bound came first. */
+/**
+ * Ends the step with the model's answer. If the bound came first, the step fails, unless it has `into`
+ * and so hands that fact to the workflow.
+ */
 export async function concludeSupervisor(
   step: ActiveStep,
   task: AgentTask,
@@ -20,10 +23,13 @@ export async function concludeSupervisor(
   const last = transcript.turns.at(-1);
   if (!prompt || !last) throw new Error(`${step.key} has no turn in the journal.`);
   const answer = last.turn.calls.length === 0 ? last.turn.text : undefined;
+  const { into, maxIterations } = step.as('supervisor');
+  const stop = `The supervisor stopped without an answer, at its limit of ${maxIterations} iterations.`;
+  if (answer === undefined && into === undefined)
+    throw new StepFailure(`${stop} Retry the run to grant it as many again, or raise maxIterations.`);
   const messages = [...openingText(prompt), ...messagesOf(transcript, task)];
   const value = {
-    response:
-      answer ?? `The supervisor stopped without an answer, at its limit of ${task.maxTurns} iterations.`,
+    response: answer ?? stop,
     iterations: transcript.turns.flatMap((entry, index) => {
       const decision = decisionIn(entry, choices);
       return decision ? [{ iteration: index + 1, decision }] : [];
@@ -33,7 +39,7 @@ export async function concludeSupervisor(
     ...(answer === undefined && { stopped: 'max_iterations' }),
   };
   const origins = mergeOrigins(last.turn.origins, ...last.results.map((result) => result?.origins ?? []));
-  return fillInto(step, { value, origins });
+  return fillInto(step, { value, origins }, answer === undefined ? stop : undefined);
 }
 
 /** None for a reply that was empty or cut off. */

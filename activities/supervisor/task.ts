@@ -41,7 +41,8 @@ export async function supervisorTask(step: ActiveStep): Promise<AgentTask> {
     timeoutSeconds,
     functions: choices.map((choice) => workflowFunction(step, choice)),
     callsPerTurn: 1,
-    maxTurns: maxIterations,
+    // Without `into` the bound fails the step, and each retry of the run grants the iterations anew.
+    maxTurns: definition.into === undefined ? maxIterations * step.run.current.tries : maxIterations,
     closing: { reply: conclude },
     runOut: conclude,
   };

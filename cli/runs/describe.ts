@@ -33,10 +33,16 @@ export function titleOf({ workflow, number, version, id }: Run): Line {
   ];
 }
 
-export function stepLine({ name, status, error }: StepView): Line {
+function countsOf(items: StepView['items']): string {
+  const counts = Object.entries(items?.ended ?? {}).filter(([, count]) => count > 0);
+  return counts.length ? ` (${counts.map(([status, count]) => `${count} ${status}`).join(', ')})` : '';
+}
+
+export function stepLine({ name, status, error, items }: StepView): Line {
   const { style, mark } = looks[status];
-  const remark = status === 'completed' ? '' : styled('dim', `  ${status}${error ? `: ${error}` : ''}`);
-  return ['  ', styled(style, mark), ` ${name}`, remark];
+  const remark =
+    status === 'completed' && !error ? '' : styled('dim', `  ${status}${error ? `: ${error}` : ''}`);
+  return ['  ', styled(style, mark), ` ${name}${countsOf(items)}`, remark];
 }
 
 /** What a step at work has got to. */

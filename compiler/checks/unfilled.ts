@@ -56,6 +56,7 @@ function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Out
 function lacksAfter({ fills, raw }: StepOutline, exit: Exit, name: string, lackedBefore: boolean): boolean {
   if (exit.isRejection) return lackedBefore && name !== 'rejection';
   const fill = fills.find((candidate) => candidate.name === name);
-  if (fill) return fill.optional || raw.onFailure === 'continue';
+  // With `each`, `continue` is how a workflow gets the results of all items, the failed ones included.
+  if (fill) return fill.optional || (raw.onFailure === 'continue' && raw.each === undefined);
   return lackedBefore && !exit.proves.includes(name);
 }

@@ -16,6 +16,16 @@ export function hasEnded(status: RunStatus): status is EndStatus {
   return (EndStatus.options as RunStatus[]).includes(status);
 }
 
+const ItemCounts = z.object({
+  total: z.int(),
+  started: z.int(),
+  ended: z
+    .record(EndStatus, z.int())
+    .optional()
+    .describe('How many items ended in each way, once all have ended.'),
+});
+export type ItemCounts = z.infer<typeof ItemCounts>;
+
 const StepView = z.object({
   id: z.string(),
   name: z.string(),
@@ -27,7 +37,7 @@ const StepView = z.object({
     .datetime()
     .optional()
     .describe('When it goes on: after a `wait`, or with a write after `not_done`.'),
-  items: z.object({ total: z.int(), started: z.int() }).optional().describe('For `call` with `each`.'),
+  items: ItemCounts.optional().describe('For `call` with `each`.'),
 });
 export type StepView = z.infer<typeof StepView>;
 

@@ -3,7 +3,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
-import { openStatuses, type RunStatus } from '../../schemas/runs/run.ts';
+import { openStatuses, type ItemCounts, type RunStatus } from '../../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
 import { bare, Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
 import type { Stored } from './values.ts';
@@ -21,7 +21,7 @@ export interface CurrentStep {
   /** When it goes on: after a `wait`, or with a write after `not_done`. */
   until?: Date;
   /** For `call` with `each`: the length of the list, and how far it has been worked off. */
-  items?: { total: number; started: number };
+  items?: ItemCounts;
 }
 
 export interface FinishedStep extends CurrentStep {

@@ -31,12 +31,17 @@ export function eachCases(world: World): void {
     });
   }
 
-  test('results come in order, and one bad item stops no other', async () => {
+  test('under `onFailure: continue` the results come in order, and the step shows the counts', async () => {
     world.erp.on('/orders', ({ json }) =>
       json?.n === 3 ? { status: 422, body: { error: 'sold out' } } : {},
     );
-    const run = await world.api.run(await deploy(), { list: [1, 'soon', 3, null, '5'] });
-    expect(run.status).toBe('completed');
+    const run = await world.api.run(await deploy({}, { onFailure: 'continue' }), {
+      list: [1, 'soon', 3, null, '5'],
+    });
+    expect(run).toMatchObject({
+      status: 'completed',
+      steps: [{ items: { ended: { completed: 2, failed: 3 } } }],
+    });
     expect(valueOf(run, 'results')).toEqual([
       { status: 'completed', output: 10, error: null },
       { status: 'failed', output: null, error: { step: null, message: expect.stringContaining('"soon"') } },
@@ -51,8 +56,73 @@ export function eachCases(world: World): void {
     expect(run.fields.results).toMatchObject({ external: true });
   });
 
-  test('without `into`, an item that gets no run fails the step, after the others', async () => {
-    const run = await world.api.run(await deploy({}, { into: undefined }), { list: [1, 'soon', 3] });
+  test('a failed item fails the step once all have ended, and a retry continues just the failed items', async () => {
+    const { api, erp } = world;
+    let isLocked = true;
+    erp.on('/notes', ({ json }) =>
+      isLocked && json?.n !== 2 ? { status: 422, body: { error: 'locked' } } : {},
+    );
+    const input = { n: '{{ n }}' };
+    const workflow = await publish(api, {
+      trigger: form({ n: { type: 'number' } }),
+      steps: inOrder(
+        write('order', { input, approval: { when: { field: 'n', op: 'gte', value: 3 } } }),
+        write('note', { input }),
+      ),
+    });
+    const all = {
+      id: 'all',
+      kind: 'call',
+      workflow,
+      each: upTo(4),
+      input: { n: '{{ item }}' },
+      concurrency: 1,
+    };
+    const waiting = await api.run(
+      await api.deploy({
+        steps: inOrder({ ...all, into: 'results' }, output('{{ results | map: "status" }}')),
+      }),
+    );
+    expect(waiting).toMatchObject({ status: 'waiting', pending: [{ input: { n: 3 } }, { input: { n: 4 } }] });
+
+    const failed = await api.decide(await api.decide(waiting), { decision: 'reject' });
+    expect(failed).toMatchObject({
+      status: 'failed',
+      error: {
+        step: 'all',
+        message: expect.stringMatching(/^2 of 4 items .* Item 1 failed at step "note".*locked/),
+      },
+      steps: [{ items: { ended: { completed: 1, failed: 2, rejected: 1 } } }],
+    });
+
+    isLocked = false;
+    const retried = await post(api, failed, 'retry');
+    expect(retried.output).toEqual(['completed', 'completed', 'completed', 'rejected']);
+    expect(retried.children.map(({ id }) => id)).toEqual(failed.children.map(({ id }) => id));
+    expect(ordered()).toEqual([1, 2, 3]);
+    expect(
+      erp
+        .received('/notes')
+        .map(({ json }) => json?.n)
+        .sort(),
+    ).toEqual([1, 1, 2, 3, 3]);
+  });
+
+  test('a cancelled item fails the step, and a retry goes on without it', async () => {
+    const { api } = world;
+    const key = await deploy({ approval: { when: { field: 'n', op: 'eq', value: 2 } } });
+    const run = await api.run(key, { list: upTo(2) });
+    await post(api, { id: run.pending[0]!.run }, 'cancel');
+    expect((await api.until(run, 'failed')).error?.message).toContain('Item 2 was cancelled');
+    expect(valueOf(await post(api, run, 'retry'), 'results')).toMatchObject([
+      { output: 10 },
+      { status: 'cancelled' },
+    ]);
+    expect(ordered()).toEqual([1]);
+  });
+
+  test('an item whose input does not fit fails the step, after the others', async () => {
+    const run = await world.api.run(await deploy(), { list: [1, 'soon', 3] });
     expect(run.error?.message).toMatch(/^1 of 3 items got no run.* Item 2: .*"soon"/);
     expect(ordered().sort()).toEqual([1, 3]);
   });

@@ -89,7 +89,9 @@ export function exampleCases(world: World): void {
     expect((await world.api.decide(run)).output).toMatch(
       /^1\. Registered RE-11.*\n2\. Registered RE-12.*\n3\. .*"see attachment".*\n4\. Registered 7/,
     );
-    expect((await stellwerk('runs', run.id)).text).toMatch(/Called\n {2}invoice-register #1 completed/);
+    const { text } = await stellwerk('runs', run.id);
+    expect(text).toContain('Register each (3 completed, 1 failed)');
+    expect(text).toMatch(/Called\n {2}invoice-register #1 completed/);
   });
 
   test('check finds a cycle among files, and apply does not publish a caller whose child is broken', async () => {

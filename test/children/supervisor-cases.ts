@@ -329,13 +329,24 @@ export function supervisorCases(world: World): void {
   test('a model that never answers is stopped after maxIterations', async () => {
     world.model.script(() => picks());
     const run = await supervise([await ticket([output('again')])], { maxIterations: 3 });
-    expect(run.status).toBe('completed');
+    expect(run).toMatchObject({
+      status: 'completed',
+      steps: [{ error: expect.stringContaining('limit of 3') }],
+    });
     expect(valueOf(run, 'outcome')).toMatchObject({
       stopped: 'max_iterations',
       iterations: [{}, {}, { iteration: 3 }],
     });
     expect(world.model.requests).toHaveLength(3);
     expect(run.children).toHaveLength(3);
+  });
+
+  test('without `into`, a supervisor that ends at its bound fails and says so, and a retry grants more', async () => {
+    world.model.script(picks(), answers);
+    const run = await supervise([await ticket([write('order')])], { maxIterations: 1, into: undefined });
+    expect(run.error).toEqual({ step: 'route', message: expect.stringContaining('limit of 1 iterations') });
+    expect((await post(world.api, run, 'retry')).status).toBe('completed');
+    expect(paths()).toEqual(['/orders']);
   });
 
   test("a model's timeout passes by itself, its lack of credit waits for resume, and its refusal for retry", async () => {

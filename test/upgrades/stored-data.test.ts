@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
+import { continueListsThatAreRead } from '../../store/format-3/lists-that-continue.ts';
 import { NewerFormat, prepareDatabase } from '../../store/format.ts';
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
@@ -96,6 +97,43 @@ test('migrations run once and in order, and newer data is refused', async () => 
   } finally {
     await disconnectDatabase();
   }
+});
+
+test('a stored list whose results a later step reads goes on past a failed item, and no other does', async () => {
+  const { api, instance } = world;
+  const workflow = await api.deploy({ steps: [{ id: 'done', kind: 'output', value: 1 }] });
+  const list = (id: string, next: string) =>
+    `  - { id: ${id}, kind: call, workflow: ${workflow}, each: [1], into: ${id}_results, next: ${next} }`;
+  const source = [
+    '# The first list is read.',
+    'trigger: { type: manual }',
+    'steps:',
+    list('read', 'unread'),
+    list('unread', 'done'),
+    "  - { id: done, kind: output, value: '{{ read_results | size }}' }",
+  ].join('\n');
+  await api.ok('PUT', '/workflows/lists', source);
+  await api.ok('POST', '/workflows/lists/publish');
+  const tested = await api.ok('POST', '/workflows/lists/runs?wait=60', { draft: true });
+
+  const client = await mongoose.mongo.MongoClient.connect(instance.mongoUri);
+  // A migration may be cut off, and then runs again.
+  await continueListsThatAreRead(client.db());
+  await continueListsThatAreRead(client.db());
+  await client.close();
+  // A save makes the running process forget the workflows that it remembers.
+  await api.ok('PUT', '/workflows/another', {});
+
+  const migrated = {
+    steps: [{ onFailure: 'continue' }, expect.not.objectContaining({ onFailure: 'continue' }), {}],
+  };
+  const draft = await api.ok('GET', '/workflows/lists');
+  expect(draft).toMatchObject({ definition: migrated, changed: false, problems: [], warnings: [] });
+  expect(draft.source).toContain('# The first list is read.');
+  expect((await api.ok('GET', '/workflows/lists/versions/1')).definition).toMatchObject(migrated);
+  const plans = (await everythingStored()).plans!.filter(({ key }) => key === 'lists');
+  expect(plans.map(({ plan }) => JSON.parse(plan).workflow)).toMatchObject([migrated, migrated]);
+  expect((await api.ok('GET', `/runs/${tested.id}`)).output).toBe(1);
 });
 
 describe('a backup', () => {

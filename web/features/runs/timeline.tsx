@@ -6,11 +6,12 @@ import { usePages } from '../../api/queries.ts';
 import { StatusBadge, statuses } from '../../content/status.tsx';
 import { Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
-import { formatCount, formatTime } from '../../ui/format.ts';
+import { formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Failed, More } from '../../ui/states.tsx';
 import { Entries, Line } from './entries.tsx';
 import { Duration } from './facts.tsx';
+import { ItemProgress } from './item-progress.tsx';
 import { entriesByVisit } from './journal.ts';
 import styles from './runs.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
@@ -83,7 +84,6 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
 }
 
 function Visit({ visit: { name, status, startedAt, endedAt, error, until, items } }: { visit: StepView }) {
-  const [started, total] = items ? [items.started, items.total].map(formatCount) : [];
   return (
     <>
       <header>
@@ -98,11 +98,7 @@ function Visit({ visit: { name, status, startedAt, endedAt, error, until, items 
           {t('Goes on', 'Geht weiter')}: {formatTime(until)}
         </p>
       )}
-      {items && (
-        <p className="soft">
-          {t(`${started} of ${total} items started`, `${started} von ${total} Einträgen gestartet`)}
-        </p>
-      )}
+      {items && <ItemProgress items={items} />}
       {error && (
         <p className={styles.error}>
           <Value value={error} />

@@ -41,6 +41,7 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
     ...offersIn('event', event?.output ?? {}, true),
   ];
   const options = stepOptionsOf(steps);
+  const isList = step.at('each').value !== undefined;
   return (
     <Offered value={offers}>
       <StepOptions value={options}>
@@ -75,10 +76,23 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
           <Choice
             spot={step.at('onFailure')}
             label={t('If it fails', 'Wenn er fehlschlägt')}
+            hint={
+              isList
+                ? t(
+                    'One failed item fails the step, once all have ended. A retry continues just the failed items.',
+                    'Ein fehlgeschlagener Eintrag lässt den Schritt fehlschlagen, sobald alle beendet sind. Eine Wiederholung setzt nur die fehlgeschlagenen fort.',
+                  )
+                : undefined
+            }
             fallback="fail"
             options={[
               ['fail', t('The run fails', 'Der Lauf schlägt fehl')],
-              ['continue', t('Go on without its values', 'Ohne seine Werte fortfahren')],
+              [
+                'continue',
+                isList
+                  ? t('Go on, even if items have failed', 'Fortfahren, auch wenn Einträge fehlschlagen')
+                  : t('Go on without its values', 'Ohne seine Werte fortfahren'),
+              ],
             ]}
           />
           <Amount
