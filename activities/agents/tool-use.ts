@@ -2,6 +2,7 @@ import { schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/par
 import { isEmpty } from '../../compiler/rules.ts';
 import type { Rejection } from '../../domain/calls/approvals.ts';
 import type { MadeCall } from '../../domain/calls/call-tool.ts';
+import { isRepeatedWrite } from '../../domain/calls/repeats.ts';
 import { CallRefused } from '../../domain/calls/tool-call.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { modelToolName } from '../../llm/tool-names.ts';
@@ -56,8 +57,11 @@ async function useTool(
     fixed: Object.keys(use.fixed),
     approval: use.approval,
   };
+  const repeats = (await isRepeatedWrite(step, proposal))
+    ? `The model has already called ${tool.name} with these values. This would be a second write.`
+    : undefined;
   try {
-    const made = await callTool(step, proposal);
+    const made = await callTool(step, { ...proposal, repeats });
     return 'rejection' in made ? toldOfRejection(made.rejection) : toldOfResult(made, tool.readOnly);
   } catch (error) {
     if (!(error instanceof CallRefused)) throw error;
@@ -71,7 +75,7 @@ async function useTool(
   }
 }
 
-function toldOfRejection({ comment, expired }: Rejection): CallResult {
+export function toldOfRejection({ comment, expired }: Rejection): CallResult {
   const what = expired ? 'Nobody approved this call in time' : 'A person rejected this call';
   return mistake(
     `${what}, so it was not made. Do not propose it again.${comment && ` Their comment: ${comment}`}`,

@@ -1,6 +1,7 @@
 import { setImmediate as giveWay } from 'node:timers/promises';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { modelWorkOf, unlessEmpty, withReadings } from '../../domain/rehearsals/model-work.ts';
+import { writesIn } from '../../domain/rehearsals/recorded-calls.ts';
 import { endOf, triggerOf } from '../../domain/rehearsals/recorded-fields.ts';
 import { RecordedWorld } from '../../domain/rehearsals/recorded-world.ts';
 import { RehearsedStep } from '../../domain/rehearsals/rehearsed-step.ts';
@@ -111,8 +112,15 @@ class Replay {
       decide: (...asked) => world.decide(...asked),
       answer: (call) => world.answer(call),
       writtenTools: () => world.writtenTools(),
+      inputsWrittenWith: (tool) =>
+        writesIn(trace).flatMap((write) => (write.tool === tool ? [write.input] : [])),
       runChild: (child) => this.runChild(step, trace, called, child),
       childEnds: () => [...called.values()].map(endedRun),
+      earlierCalls: () =>
+        [...called.values()].map((ended) => ({
+          child: ended.run,
+          toolsWritten: () => Promise.resolve([...new Set(toolsWrittenIn(ended))]),
+        })),
     };
     const recordedIdOf = (child: string) =>
       [...called.values()].find(({ run }) => run._id === child)?.after.run ?? child;
@@ -172,6 +180,12 @@ class Replay {
     // One item that ends early holds up no other. The list stops where their results are collected.
     return item === undefined ? endedRun(replayed) : { ...replayed.run, status: 'completed' };
   }
+}
+
+function toolsWrittenIn({ plan, after, children }: Replayed): string[] {
+  // The approval of a supervisor's call is recorded like a write, under the key of a workflow.
+  const own = after.steps.flatMap(writesIn).filter(({ tool }) => Object.hasOwn(plan.tools, tool));
+  return [...own.map(({ tool }) => tool), ...children.flatMap(({ replayed }) => toolsWrittenIn(replayed))];
 }
 
 function endedRun({ run, stop }: Ended): RunRecord {

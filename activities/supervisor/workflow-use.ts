@@ -1,6 +1,6 @@
 import { awaitChild } from '../../domain/children/awaiting.ts';
 import { failIfWriteInDoubt } from '../../domain/children/doubts.ts';
-import type { CalledWorkflow } from '../../domain/children/launch.ts';
+import { findChild, type CalledWorkflow } from '../../domain/children/launch.ts';
 import { StepFailure, type ActiveStep } from '../../domain/runs/active-step.ts';
 import { objectIn } from '../../llm/replies.ts';
 import type { SupervisedWorkflow } from '../../schemas/definitions/steps.ts';
@@ -11,9 +11,11 @@ import { findDescendants } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { present } from '../agents/fence.ts';
 import type { FunctionCall, ModelFunction } from '../agents/task.ts';
+import { toldOfRejection } from '../agents/tool-use.ts';
 import { loadTranscript, mistake, type CallResult } from '../agents/transcript.ts';
 import { describeEnd } from '../children/ends.ts';
 import { inputFor, inputSchemaOf } from './input.ts';
+import { askBeforeRepeat } from './repeats.ts';
 
 /** A workflow that a supervisor may call. */
 export interface Choice {
@@ -65,8 +67,14 @@ async function useWorkflow(
   // nobody is asked twice about a rejected one.
   const slot = fingerprint([workflow, input.input]);
   const round = earlier.filter((child) => child.slot === slot && child.status === 'completed').length;
+  const childKey = `${step.key}/child/${slot}/${round}`;
+  const previous = earlier.findLast((child) => child.slot === slot);
+  // A run that exists has been allowed already, and going on with it repeats none of its writes.
+  const isNewRun = (!previous || previous.status === 'completed') && !(await findChild(childKey));
+  const rejection = isNewRun && (await askBeforeRepeat(step, key, choice.called, input));
+  if (rejection) return toldOfRejection(rejection);
   const child = await awaitChild(step, {
-    key: `${step.key}/child/${slot}/${round}`,
+    key: childKey,
     called: choice.called,
     input,
     ticket: `${key}/${step.run.current.tries}`,

@@ -23,7 +23,15 @@ export interface Proposal {
   origins: Record<string, string[]>;
   fixed: string[];
   approval: ToolUse['approval'];
+  /** Says which write it may make a second time. A person is then asked, whatever `approval` says. */
+  repeats?: string;
 }
+
+/** What a person is asked about: a call of a tool, or a supervisor's call of a workflow. */
+export type Approvable = Omit<Proposal, 'tool'> & { tool: Pick<ToolContract, 'name' | 'readOnly'> };
+
+/** Under this name an approval shows `repeats`. No field can have it, as it holds a space. */
+export const repeatLabel = 'Already written';
 
 export interface Rejection {
   by: string | null;
@@ -50,12 +58,12 @@ function rejectionIn(outcome: Outcome): Rejection | undefined {
 }
 
 /** Waits for a person where the policy asks for one. */
-export async function seekApproval(step: ActiveStep, proposal: Proposal): Promise<Verdict> {
-  const { key, tool, input } = proposal;
+export async function seekApproval(step: ActiveStep, proposal: Approvable): Promise<Verdict> {
+  const { key, tool, input, repeats } = proposal;
   const approval = approvalFor(proposal.approval, tool);
-  if (approval === false) return {};
-  const policy = approval === true ? {} : approval;
-  if (policy.when) {
+  if (approval === false && !repeats) return {};
+  const policy = typeof approval === 'boolean' ? {} : approval;
+  if (policy.when && !repeats) {
     const scope = await step.scope(namesTestedBy(policy.when), { input });
     if (!(await step.compute('matches', policy.when, scope))) return {};
   }
@@ -87,12 +95,13 @@ function verdictOf(id: string, outcome: Outcome): Verdict {
 
 async function describeApproval(
   step: ActiveStep,
-  proposal: Proposal,
+  proposal: Approvable,
   policy: ApprovalPolicy,
 ): Promise<NewWait> {
-  const { tool, input, fixed, origins } = proposal;
+  const { tool, input, fixed, origins, repeats } = proposal;
   const { show: shown = [], approvers, timeoutSeconds } = policy;
   const show = fieldViewsOf({
+    ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
     ...withoutValues(shown, 'No step has filled it.'),
     ...(await loadFields(step.run, shown)),
   });

@@ -1,6 +1,6 @@
 import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
-import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
+import type { RecordedCall, RecordedStep } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { loadValue } from '../../store/runs/values.ts';
@@ -28,6 +28,14 @@ export function sentBy({ input, approval }: RecordedCall): JsonObject | undefine
   const decision = approval?.decision;
   if (!decision) return input;
   return decision.status === 'approved' ? { ...input, ...decision.edits } : undefined;
+}
+
+/** The writes of a step that took effect, with the values that were sent. */
+export function writesIn({ calls = [] }: RecordedStep): { tool: string; input: JsonObject }[] {
+  return calls.flatMap((call) => {
+    const input = call.write && !call.failure && sentBy(call);
+    return input ? [{ tool: call.tool, input }] : [];
+  });
 }
 
 export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {

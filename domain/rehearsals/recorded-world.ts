@@ -3,7 +3,7 @@ import { stringifyJson } from '../../schemas/json.ts';
 import type { RecordedCall, RecordedStep } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
-import type { Proposal } from '../calls/approvals.ts';
+import type { Approvable } from '../calls/approvals.ts';
 import { CallRefused, type ToolCall } from '../calls/tool-call.ts';
 import { StepFailure } from '../runs/active-step.ts';
 import { termsOf } from './recorded-calls.ts';
@@ -34,7 +34,7 @@ export class RecordedWorld implements Pick<StandIn, 'decide' | 'answer' | 'writt
     private readonly terms: Terms,
   ) {}
 
-  decide(proposal: Proposal, policy: ApprovalPolicy, sameCall: string): Outcome {
+  decide(proposal: Approvable, policy: ApprovalPolicy, sameCall: string): Outcome {
     const { accept, rejections } = this.terms;
     const earlier = rejections.get(sameCall);
     if (earlier) return earlier;
@@ -80,7 +80,7 @@ export class RecordedWorld implements Pick<StandIn, 'decide' | 'answer' | 'writt
     if (gap) throw new Unrecorded(`The record lacks the values of a call that failed here: ${gap}`);
   }
 
-  private note({ key, tool, input }: Pick<ToolCall, 'key' | 'tool' | 'input'>): RecordedCall {
+  private note({ key, tool, input }: Pick<Approvable, 'key' | 'tool' | 'input'>): RecordedCall {
     const noted = this.calls.get(key) ?? { tool: tool.name, write: tool.readOnly ? undefined : true, input };
     this.trace.calls = [...this.calls.set(key, noted).values()];
     return noted;

@@ -101,8 +101,9 @@ async function checkedEdits(
   const changes = differing(given, proposed.input);
   if (Object.keys(changes).length === 0) return {};
   checkDecisionSize(changes, 'input');
-  const fixed = proposed.fixed.filter((name) => own(changes, name) !== undefined);
   const tool = own((await loadPlan(run.plan)).tools, proposed.tool);
+  // Without a tool it is a supervisor's call of a workflow, which is allowed as proposed or not at all.
+  const fixed = Object.keys(changes).filter((name) => !tool || proposed.fixed.includes(name));
   const checked = await checkAsTheToolWill(run, tool, { ...proposed.input, ...changes });
   if (checked.ok && fixed.length === 0) return differing(checked.value, proposed.input);
   throw invalid([

@@ -55,6 +55,11 @@ export async function rouse(run: string, change: { checkAt: Date; status?: 'runn
   );
 }
 
+/** Oldest first. */
+export function findChildrenOf(visit: string): Promise<RunRecord[]> {
+  return Runs.find({ 'parent.visit': visit }, withoutSteps).sort({ _id: 1 }).lean();
+}
+
 export function findChildrenIn(visit: string, statuses: RunStatus[]): Promise<RunRecord[]> {
   return Runs.find({ 'parent.visit': visit, status: { $in: statuses } }, withoutSteps).lean();
 }

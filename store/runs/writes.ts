@@ -78,6 +78,12 @@ export function findWritesOf(run: string): Promise<WriteRecord[]> {
   return Writes.find({ run }).lean();
 }
 
+export function readWritesOf(runs: string[]): AsyncIterable<WriteRecord> {
+  return Writes.find({ run: { $in: runs } })
+    .lean()
+    .cursor();
+}
+
 export function findWritesUnder(prefix: string): Promise<WriteRecord[]> {
   // "0" is the character after "/".
   return Writes.find({ _id: { $gt: `${prefix}/`, $lt: `${prefix}0` } }).lean();

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
-import { calls, says, toolCall } from '../support/model.ts';
+import { calls, finishes, says, toolCall } from '../support/model.ts';
 import { useErpTools, type World } from '../support/world.ts';
 import { form, get, inOrder, output, post, publish, tools, valueOf, write } from './support.ts';
 
@@ -275,6 +276,87 @@ export function supervisorCases(world: World): void {
     expect(model.toldBefore(3)).toBe('ok');
     expect(run.children).toMatchObject([{ status: 'completed' }]);
     expect(paths()).toEqual(['/orders', '/notes', '/notes']);
+  });
+
+  describe('a person is asked before a call that may repeat a write', () => {
+    const fields = { what: { type: 'text' } };
+    const alreadyWritten = (text: RegExp) => ({ 'Already written': { value: expect.stringMatching(text) } });
+
+    test('after a child wrote and failed, whatever the new words are', async () => {
+      const { api, erp, model } = world;
+      erp.on('/notes', (_request, count) => (count === 1 ? { status: 400 } : {}));
+      const order = { id: 'order', kind: 'call', workflow: await publish(api, { steps: [write('order')] }) };
+      const key = await ticket([order, write('note')], fields);
+      const words = ['A laptop', 'One notebook', 'One notebook', 'A computer'];
+      model.script(...words.map((what) => picks({ what })), answers);
+      let run = await supervise([key]);
+      const show = alreadyWritten(/wrote with erp\.order, and then ended as failed/);
+      expect(run.pending).toMatchObject([{ run: run.id, tool: key, input: { what: 'One notebook' }, show }]);
+      const edit = { decision: 'approve', input: { another: 1 } };
+      expect((await api.request('POST', `/approvals/${run.pending[0]?.id}`, edit)).status).toBe(422);
+
+      run = await api.decide(run, { decision: 'reject', comment: 'It is ordered' });
+      for (const answer of [3, 4]) expect(model.toldBefore(answer)).toContain('It is ordered');
+      expect(run.pending).toMatchObject([{ input: { what: 'A computer' } }]);
+      expect(paths()).toEqual(['/orders', '/notes']);
+
+      expect((await api.decide(run)).status).toBe('completed');
+      expect(paths()).toEqual(['/orders', '/notes', '/orders', '/notes']);
+      const rehearsal = await api.ok('POST', `/workflows/${run.workflow}/rehearsals?wait=60`, {
+        budgetEur: 0,
+      });
+      expect(rehearsal.items).toMatchObject([{ verdict: 'same' }]);
+    });
+
+    test('with the input of a child that wrote and completed, and not with another', async () => {
+      world.model.script(...['Ink', 'Paper', 'ink'].map((what) => picks({ what })), answers);
+      const run = await supervise([await ticket([write('order')], fields)]);
+      expect(run.pending).toMatchObject([{ input: { what: 'ink' }, show: alreadyWritten(/the same input/) }]);
+      expect(paths()).toEqual(['/orders', '/orders']);
+      await post(world.api, run, 'cancel');
+    });
+
+    test('for another workflow only if that can write with the same tool', async () => {
+      const { api, model } = world;
+      const giveUp = { ...output('Sold out'), fail: true };
+      const workflows = [
+        await ticket([write('order'), giveUp]),
+        await publish(api, { name: 'Tell', steps: [write('note')] }),
+        await publish(api, { name: 'Express', steps: [write('order')] }),
+      ];
+      model.script(picks(), picks({}, 'workflow_tell'), picks({}, 'workflow_express'), answers);
+      const run = await supervise(workflows);
+      expect(run.pending).toMatchObject([{ tool: workflows[2] }]);
+      expect(paths()).toEqual(['/orders', '/notes']);
+      await post(api, run, 'cancel');
+    });
+
+    test('when an agent proposes a write that it has made, although its tool needs no approval', async () => {
+      const { api, model } = world;
+      const orders = ['Ink', 'Paper', ' ink'].map((what) => calls('erp__order', { what }));
+      model.script(...orders, finishes({}));
+      const tools = [{ tool: 'erp.order', approval: false }];
+      const key = await api.deploy({ steps: [{ id: 'work', kind: 'agent', instruction: 'Order.', tools }] });
+      const run = await api.run(key);
+      expect(run.pending).toMatchObject([{ input: { what: ' ink' }, show: alreadyWritten(/second write/) }]);
+      expect((await api.decide(run, { decision: 'reject' })).status).toBe('completed');
+      const rehearsal = await api.ok('POST', `/workflows/${key}/rehearsals?wait=60`, { budgetEur: 0 });
+      expect(rehearsal.items).toMatchObject([{ verdict: 'same' }]);
+      expect(paths()).toEqual(['/orders', '/orders']);
+    });
+
+    test('when a chat goes on after a reply that wrote and failed', async () => {
+      const { api, model } = world;
+      await api.ok('PUT', '/agents/buyer', { instruction: 'Buy.', tools: [{ tool: 'erp.order' }] });
+      const talk = await Talk.begin(api, { agent: 'buyer', auto: true });
+      const order = calls('erp__order', { what: 'Ink' });
+      model.script(order, { status: 400, body: { error: { message: 'No' } } }, order);
+      await talk.say('Order ink.');
+      const { cards } = await talk.say('Go on.');
+      expect(cards).toMatchObject([{ status: 'pending', show: alreadyWritten(/second write/) }]);
+      expect(paths()).toEqual(['/orders']);
+      await api.ok('POST', `${talk.path}/stop`);
+    });
   });
 
   test('a rejected child goes back to the model, and nobody is asked again about the same input', async () => {
