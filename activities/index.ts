@@ -1,12 +1,11 @@
 import { cancellationSignal } from '@temporalio/activity';
-import { Refusal } from '../domain/errors.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { atStep } from '../domain/runs/at-step.ts';
-import { settleSignal } from '../domain/runs/signals.ts';
+import { takeSignal } from '../domain/runs/signals.ts';
 import { closeRun } from '../domain/runs/stopping.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import type { CallKey, RunKey, StepKey, StretchKey, TurnKey } from '../schemas/runs/execution.ts';
-import type { ReceivedSignal } from '../schemas/runs/signals.ts';
+import type { UncheckedSignal } from '../schemas/runs/signals.ts';
 import { runAction } from './action.ts';
 import { makeCall } from './agents/call.ts';
 import { taskOf } from './agents/task-of.ts';
@@ -60,17 +59,9 @@ export function createActivities(services: WorkerServices) {
     modelCall: (key: CallKey) =>
       inStep(key, async (step) => makeCall(step, await taskOf(services, callTool, step), key)),
 
-    takeSignal: ({ run, signal }: RunKey & { signal: ReceivedSignal }) =>
+    takeSignal: ({ run, signal }: RunKey & { signal: UncheckedSignal }) =>
       guarded(log, run, async () => {
-        try {
-          await settleSignal(run, signal);
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          log.warn(
-            { run, signal: signal.name, cause: error.kind, at: error.problems?.map(({ path }) => path) },
-            'A signal was ignored.',
-          );
-        }
+        await takeSignal(log, run, signal);
         return done;
       }),
     closeRun: ({ cause, ...key }: RunKey & { cause: 'cancelled' | 'cut_off' }) =>

@@ -4,7 +4,8 @@ import type { Visitor } from '../domain/accounts/accounts.ts';
 import { memberFor } from '../domain/accounts/membership.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { ApiServices } from '../domain/services.ts';
-import { authenticate } from '../domain/workspaces/keys.ts';
+import { authenticate } from '../domain/workspaces/authentication.ts';
+import { keyIdHeader, type KeyScope } from '../schemas/workspaces/keys.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
 
 const workspaceHeader = 'Stellwerk-Workspace';
@@ -38,21 +39,33 @@ export async function mcpCallerOf(services: ApiServices, request: Request): Prom
   const key = keyIn(request);
   if (key === undefined)
     throw new Refusal('unauthenticated', 'Send an API key as "Authorization: Bearer KEY".');
-  return authenticate(key, 'mcp');
+  return (await authenticate(key, 'mcp')).member;
 }
 
-/** The member for whom a key or a session acts. */
-export async function callerOf(services: ApiServices, request: Request, response: Response): Promise<Member> {
+export interface Caller {
+  member: Member;
+  /** Absent for a session. */
+  key?: Awaited<ReturnType<typeof authenticate>>['key'];
+}
+
+/** The member for whom a key or a session acts. A key must have the scope `needed`, or none. */
+export async function callerOf(
+  services: ApiServices,
+  request: Request,
+  response: Response,
+  needed: KeyScope = 'all',
+): Promise<Caller> {
   const key = keyIn(request);
   const workspace = request.get(workspaceHeader);
   if (key !== undefined) {
-    const member = await authenticate(key);
-    if (workspace === undefined || workspace === member.workspace) return member;
+    const caller = await authenticate(key, needed);
+    if (!response.headersSent) response.set(keyIdHeader, caller.key._id);
+    if (workspace === undefined || workspace === caller.member.workspace) return caller;
     throw new Refusal('not_found', `This key belongs to another workspace than ${workspaceHeader} names.`);
   }
   const person =
     request.get('Cookie') && (await services.accounts.findPerson(visitorOf(services, request, response)));
   if (!person)
     throw new Refusal('unauthenticated', 'Send an API key as "Authorization: Bearer KEY", or sign in.');
-  return memberFor(person, workspace);
+  return { member: await memberFor(person, workspace) };
 }

@@ -2,9 +2,8 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { parseOrRefuse } from '../domain/errors.ts';
 import type { ApiServices } from '../domain/services.ts';
-import type { Member } from '../schemas/workspaces/members.ts';
 import { readJson } from './bodies.ts';
-import { callerOf, visitorOf } from './callers.ts';
+import { callerOf, visitorOf, type Caller } from './callers.ts';
 import type { RateLimit } from './rates.ts';
 
 type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -19,9 +18,7 @@ interface Call {
   stop: AbortSignal;
 }
 
-export interface Exchange extends Call {
-  member: Member;
-}
+export type Exchange = Call & Caller;
 
 export interface RouteInfo {
   method: 'get' | 'put' | 'post' | 'delete';
@@ -38,6 +35,8 @@ export interface RouteInfo {
   answer?: z.ZodType;
   /** The media type of an answer that the handler sends itself. */
   streams?: string;
+  /** Keys with this narrow scope may call it too. */
+  scope?: 'decide';
 }
 
 export interface Route extends RouteInfo {
@@ -48,7 +47,10 @@ export interface Route extends RouteInfo {
 
 const NoQuery = z.strictObject({});
 
-function routesFor<Caller>(isForVisitors: boolean, admit: (call: Call, count: RateLimit) => Promise<Caller>) {
+function routesFor<Admitted>(
+  isForVisitors: boolean,
+  admit: (call: Call, count: RateLimit, info: RouteInfo) => Promise<Admitted>,
+) {
   return <
     Path extends string,
     Query extends z.ZodObject = typeof NoQuery,
@@ -58,14 +60,14 @@ function routesFor<Caller>(isForVisitors: boolean, admit: (call: Call, count: Ra
     info: RouteInfo & { path: Path; query?: Query; body?: Body; answer?: Answer },
     handle: (
       call: Call &
-        Caller & { params: Record<ParamsOf<Path>, string>; query: z.output<Query>; body: z.output<Body> },
+        Admitted & { params: Record<ParamsOf<Path>, string>; query: z.output<Query>; body: z.output<Body> },
     ) => Promise<z.output<Answer>>,
   ): Route => ({
     ...info,
     isForVisitors,
     async serve(call, count) {
       const { request, response } = call;
-      const caller = await admit(call, count);
+      const caller = await admit(call, count, info);
       const query = parseOrRefuse(info.query ?? NoQuery, { ...request.query }) as z.output<Query>;
       const body = (info.body &&
         parseOrRefuse(info.body, await readJson(request, response))) as z.output<Body>;
@@ -81,11 +83,11 @@ function routesFor<Caller>(isForVisitors: boolean, admit: (call: Call, count: Ra
 }
 
 /** One definition gives the express handler, its checks and its part of the OpenAPI document. */
-export const route = routesFor(false, async ({ services, request, response }, count) => {
+export const route = routesFor(false, async ({ services, request, response }, count, { scope }) => {
   try {
-    const member = await callerOf(services, request, response);
-    response.locals.member = member.id;
-    return { member };
+    const caller = await callerOf(services, request, response, scope);
+    response.locals.member = caller.member.id;
+    return caller;
   } finally {
     await count(request, response);
   }

@@ -21,6 +21,7 @@ const load = {
   show: () => import('./runs/show.ts'),
   control: () => import('./runs/control.ts'),
   inbox: () => import('./waits/inbox.ts'),
+  token: () => import('./waits/token.ts'),
   backup: () => import('./backup.ts'),
 };
 
@@ -247,6 +248,27 @@ function addInboxCommands(program: Command): void {
     "Answer an agent's question",
     'answer ID "Cost centre 4711"',
   ).action(client(load.inbox, 'answer'));
+  define(
+    program,
+    'token <id>',
+    'Sign a decision with your key, and print the input of its Temporal signal',
+    'token ID --approve --comment "Checked"',
+    'token ID --answer "Cost centre 4711"',
+  )
+    .addOption(new Option('--approve', 'for the signal "approval"').conflicts('reject'))
+    .addOption(new Option('--reject', 'for the signal "approval"').conflicts('input'))
+    .addOption(
+      new Option('--answer <text>', 'for the signal "answer"').conflicts([
+        'approve',
+        'reject',
+        'input',
+        'comment',
+      ]),
+    )
+    .option('--input <json>', 'values to replace or add, as a JSON object or @file.json')
+    .option('--comment <text>', 'kept with the decision')
+    .option('--key-id <id>', "your key's id; with it, the server is not asked")
+    .action(client(load.token, 'token'));
 }
 
 function addServerCommands(program: Command): void {

@@ -35,7 +35,7 @@ export function route(texts: TemplateStringsArray, ...parts: string[]): string {
 
 /** The HTTP API. Whatever goes wrong comes out as a `StellwerkError`. */
 export class Api {
-  constructor(private readonly server: Server) {}
+  constructor(readonly server: Server) {}
 
   get url(): string {
     return this.server.url;

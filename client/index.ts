@@ -6,6 +6,7 @@ export { hasEnded, needsPerson, type Run, type RunStatus } from '../schemas/runs
 export type { InboxItem, Interruption, Pending, Settled } from '../schemas/runs/waits.ts';
 export { StellwerkError, type ErrorDetails } from './errors.ts';
 export type { StartOptions } from './runs.ts';
+export { signalToken, type SignalClaims, type SigningKey } from './signal-tokens.ts';
 export { Signals, type TemporalOptions, type Wait } from './signals.ts';
 export {
   Stellwerk,

@@ -1,7 +1,6 @@
 import type { Client } from '@temporalio/client';
-import type { z } from 'zod';
-import { AnswerSignal, ApprovalSignal } from '../schemas/runs/signals.ts';
-import { wrongUsage } from './errors.ts';
+import type { AnswerRequest, DecisionRequest } from '../schemas/runs/requests.ts';
+import { signalToken, type SigningKey } from './signal-tokens.ts';
 
 export interface TemporalOptions {
   /** Such as `127.0.0.1:7233`. */
@@ -24,7 +23,7 @@ export interface Wait {
   run: string;
 }
 
-/** Decides straight through Temporal, without a key. Whoever can reach it is trusted to name the decider. */
+/** Decides straight through Temporal. Each signal carries a token, which proves its sender. */
 export class Signals {
   readonly #temporal: Client;
 
@@ -43,36 +42,18 @@ export class Signals {
     return this.#temporal.workflow.getHandle(run).query('pending');
   }
 
-  /** Returns once Temporal has the signal. If `by` may not decide, or it comes late, it changes nothing. */
-  async decide({ id, run }: Wait, decision: Omit<z.input<typeof ApprovalSignal>, 'id'>): Promise<void> {
-    await this.#temporal.workflow
-      .getHandle(run)
-      .signal('approval', checked(ApprovalSignal, { ...decision, id }));
+  /** Acts as the key's member, and returns once Temporal has the signal. A refusal is in the run's journal. */
+  async decide({ id, run }: Wait, decision: DecisionRequest, key: SigningKey): Promise<void> {
+    const token = await signalToken({ ...decision, id }, key);
+    await this.#temporal.workflow.getHandle(run).signal('approval', { id, token });
   }
 
-  async answer({ id, run }: Wait, answer: Omit<z.input<typeof AnswerSignal>, 'id'>): Promise<void> {
-    await this.#temporal.workflow.getHandle(run).signal('answer', checked(AnswerSignal, { ...answer, id }));
+  async answer({ id, run }: Wait, answer: AnswerRequest, key: SigningKey): Promise<void> {
+    const token = await signalToken({ ...answer, id }, key);
+    await this.#temporal.workflow.getHandle(run).signal('answer', { id, token });
   }
 
   close(): Promise<void> {
     return this.#temporal.connection.close();
   }
-}
-
-/** A run drops a malformed signal without a word, so it is refused here. */
-function checked<S extends z.ZodType>(schema: S, payload: unknown): z.output<S> {
-  const parsed = schema.safeParse(payload);
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-    throw wrongUsage(`The signal was not sent. ${problems.join('; ')}`);
-  }
-  if (holdsLongNumber(parsed.data))
-    throw wrongUsage('A signal cannot carry a number above 2^53. Decide through the API instead.');
-  return parsed.data;
-}
-
-function holdsLongNumber(value: unknown): boolean {
-  if (typeof value === 'number') return !(Math.abs(value) <= Number.MAX_SAFE_INTEGER);
-  if (typeof value === 'object' && value !== null) return Object.values(value).some(holdsLongNumber);
-  return typeof value === 'bigint';
 }

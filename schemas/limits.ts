@@ -70,6 +70,7 @@ export const limits = {
   valueBytes: 32 * MiB,
   promptCharacters: 8_000_000,
   decisionBytes: MiB,
+  refusedSignalsPerRun: 200,
   auditedValueCharacters: 20_000,
   auditedCharacters: 1_000_000,
   keysPerMember: 100,

@@ -56,12 +56,23 @@ export class Driver {
 
   /** Goes on in a new execution if the history has grown long. */
   async renewIfLong(): Promise<void> {
+    if (this.mailbox.hasUnchecked) await this.checkSignals();
     if (this.activityCount < activitiesPerExecution && !workflowInfo().continueAsNewSuggested) return;
+    // None is carried over, since bad ones could then leave no room for a good one.
+    while (this.mailbox.hasUnchecked) await this.checkSignals();
     await continueAsNew({
       ...this.args,
       place: this.place,
       signals: this.mailbox.carried(),
     } satisfies RunArguments);
+  }
+
+  /** Has each signal that asks to decide accepted or refused, whatever the run is waiting for. */
+  async checkSignals(): Promise<void> {
+    for (const signal of this.mailbox.takeUnchecked()) {
+      const input = { ...this.runKey, signal };
+      await this.performHere({ activity: 'takeSignal', input, summary: 'Check a signal' });
+    }
   }
 
   /** For what a new execution would not repeat. */
@@ -96,10 +107,11 @@ export class Driver {
     if (children) await this.children.start(children);
     this.pending = forPerson ? [id] : [];
     const signals = await this.mailbox.receive(id, timeoutMs);
-    // A bare id comes from the API, which has settled the wait already.
+    // A bare id only wakes. Others are among these only in the replay of a history from before `checkSignals`.
     for (const signal of signals.filter(({ payload }) => Object.keys(payload).length > 1)) {
       await this.performHere({ activity: 'takeSignal', input: { ...this.runKey, signal }, summary });
     }
+    if (this.mailbox.hasUnchecked) await this.checkSignals();
     this.pending = [];
   }
 }

@@ -21,6 +21,8 @@ export async function run(args: RunArguments): Promise<string> {
     );
     throw error;
   });
+  // A signal that came during the last step is late, and its sender can look that up.
+  if (driver.mailbox.hasUnchecked) await driver.checkSignals();
   if (status !== 'failed') return status;
   throw ApplicationFailure.nonRetryable("A step failed. Stellwerk's API has the message.", 'StepFailed');
 }

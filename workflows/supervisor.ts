@@ -26,7 +26,7 @@ export async function runSupervisor(driver: Driver, step: SkeletonStep): Promise
   child.result().then(onEnd, onEnd);
   for (;;) {
     const wakes = await driver.mailbox.receiveWakes(() => hasEnded);
-    if (wakes.length === 0) return child.result();
+    if (!wakes) return child.result();
     for (const id of wakes) {
       await child.signal('resume', { id }).catch((error: unknown) => {
         // Otherwise it has just ended.

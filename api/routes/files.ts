@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { deleteFile, uploadFile } from '../../domain/files.ts';
+import { requireFileInInbox } from '../../domain/runs/inbox-files.ts';
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { readUpload } from '../bodies.ts';
 import { sendFile } from '../downloads.ts';
@@ -20,8 +21,17 @@ export const fileRoutes = [
     async ({ member, request }) => uploadFile(member, await readUpload(request)),
   ),
   route(
-    { method: 'get', path: '/files/{id}', summary: 'Download a file', streams: 'application/octet-stream' },
-    ({ member, params, response }) => sendFile(response, member, params.id),
+    {
+      method: 'get',
+      path: '/files/{id}',
+      summary: 'Download a file',
+      streams: 'application/octet-stream',
+      scope: 'decide',
+    },
+    async ({ member, key, params, response }) => {
+      if (key?.scope === 'decide') await requireFileInInbox(member, params.id);
+      await sendFile(response, member, params.id);
+    },
   ),
   route(
     { method: 'delete', path: '/files/{id}', summary: 'Delete a file that no run uses' },

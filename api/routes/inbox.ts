@@ -6,7 +6,7 @@ import { InboxEntry, InboxItem, Settled } from '../../schemas/runs/waits.ts';
 import { awaitRunIfVisible } from '../../domain/runs/following.ts';
 import { route } from '../route.ts';
 
-const answersSettled = { query: WaitQuery, answer: Settled };
+const answersSettled = { query: WaitQuery, answer: Settled, scope: 'decide' } as const;
 
 export const inboxRoutes = [
   route(
@@ -16,6 +16,7 @@ export const inboxRoutes = [
       summary: 'List all that waits for you, oldest run first',
       query: PageQuery,
       answer: pageOf(InboxItem),
+      scope: 'decide',
     },
     ({ member, query }) => getInbox(member, query),
   ),
@@ -25,6 +26,7 @@ export const inboxRoutes = [
       path: '/inbox/{id}',
       summary: 'Get what waits or has waited for you',
       answer: InboxEntry,
+      scope: 'decide',
     },
     ({ member, params }) => getInboxEntry(member, params.id),
   ),

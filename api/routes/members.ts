@@ -54,7 +54,7 @@ export const memberRoutes = [
       status: 201,
       answer: ServiceAccount,
     },
-    ({ services, member, body }) => createServiceAccount(services, member, body),
+    ({ services, member, body, key }) => createServiceAccount(services, member, body, key),
   ),
   route(
     {
@@ -90,7 +90,7 @@ export const memberRoutes = [
       status: 201,
       answer: NewApiKey,
     },
-    ({ member, body }) => createKey(member, body),
+    ({ member, body, key }) => createKey(member, body, key),
   ),
   route(
     {
@@ -102,7 +102,8 @@ export const memberRoutes = [
     },
     ({ member, query }) => getKeys(member, query),
   ),
-  route({ method: 'delete', path: '/keys/{id}', summary: 'Revoke an API key' }, ({ member, params }) =>
-    revokeKey(member, params.id),
+  route(
+    { method: 'delete', path: '/keys/{id}', summary: 'Revoke an API key, and those made with it' },
+    ({ member, params }) => revokeKey(member, params.id),
   ),
 ];

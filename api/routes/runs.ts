@@ -8,6 +8,7 @@ import { getRuns } from '../../domain/runs/views.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { ResumeRequest, RunsQuery, StartRequest, WaitQuery } from '../../schemas/runs/requests.ts';
 import { JournalEntry, Run, RunContext } from '../../schemas/runs/run.ts';
+import { callerOf } from '../callers.ts';
 import { sendEvents } from '../events.ts';
 import { IdempotencyHeaders, idempotencyKeyOf } from '../idempotency.ts';
 import { route, type Exchange } from '../route.ts';
@@ -16,6 +17,14 @@ const answersRun = { query: WaitQuery, answer: Run };
 
 function theRun({ services, member, stop, query }: Exchange & { query: { wait: number } }, id: string) {
   return awaitRun(services, member, id, { seconds: query.wait, stop });
+}
+
+/** A run can wait for months, so its stream would outlast a revoked key or a session. */
+async function* whileAdmitted({ services, member, request, response, stop }: Exchange, id: string) {
+  for await (const run of followRun(services, member, id, stop)) {
+    if (response.headersSent) await callerOf(services, request, response);
+    yield run;
+  }
 }
 
 export const runRoutes = [
@@ -62,8 +71,7 @@ export const runRoutes = [
       summary: 'Follow a run: each event is the whole run, until it has ended',
       streams: 'text/event-stream',
     },
-    ({ services, member, params, response, stop }) =>
-      sendEvents(response, followRun(services, member, params.id, stop), stop),
+    (call) => sendEvents(call.response, whileAdmitted(call, call.params.id), call.stop),
   ),
   route(
     {

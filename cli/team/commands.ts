@@ -46,8 +46,9 @@ function addMemberCommands(program: Command): void {
     .option('--new <name>', 'make a key, which is shown once')
     .option('--for <member>', 'with --new, as an admin: for this service account')
     .option('--mcp', 'with --new: only for an MCP client, so that it can decide nothing')
+    .addOption(new Option('--decide', 'with --new: only to read the inbox and decide').conflicts('mcp'))
     .option('--days <count>', 'with --new: let it expire', wholeNumber)
-    .addOption(new Option('--revoke <id>', 'it stops at once').conflicts('new'))
+    .addOption(new Option('--revoke <id>', 'it stops at once, with the keys that it made').conflicts('new'))
     .action(client(load.keys, 'keys'));
   define(
     program,

@@ -10,18 +10,23 @@ interface Options {
   for?: string;
   days?: number;
   mcp?: boolean;
+  decide?: boolean;
   revoke?: string;
 }
 
 const longestDays = 36_500;
 
-async function make({ api, output }: Context, { new: name, for: member, days, mcp }: Options): Promise<void> {
+const scopeNotes = { all: '', mcp: ' (MCP only)', decide: ' (decides only)' };
+
+async function make({ api, output }: Context, options: Options): Promise<void> {
+  const { new: name, for: member, days, mcp, decide } = options;
   if (days && days > longestDays) throw wrongUsage(`--days takes at most ${longestDays}.`);
   const expiresAt = days && new Date(Date.now() + days * 24 * 3600_000).toISOString();
   const key = await api.call('POST', '/keys', NewApiKey, {
-    body: { name, member, expiresAt, scope: mcp && 'mcp' },
+    body: { name, member, expiresAt, scope: mcp ? 'mcp' : decide && 'decide' },
   });
-  output.print(`Made ${key.id}. Its key is shown only this once:`, key.key);
+  const until = key.expiresAt ? `, which expires at ${timeOf(key.expiresAt)}` : '';
+  output.print(`Made ${key.id}${until}. Its key is shown only this once:`, key.key);
   output.document(key);
 }
 
@@ -38,7 +43,7 @@ async function list(context: Context): Promise<void> {
   const [keys, nameOf] = await Promise.all([context.api.list('/keys', ApiKey), memberNames(context)]);
   const rows = keys.items.map(({ id, name, member, scope, lastUsedAt, expiresAt }) => [
     id,
-    scope === 'mcp' ? `${name} (MCP only)` : name,
+    name + scopeNotes[scope],
     nameOf(member),
     ...[lastUsedAt, expiresAt].map((time) => (time ? timeOf(time) : 'never')),
   ]);
@@ -48,8 +53,8 @@ async function list(context: Context): Promise<void> {
 
 export async function keys(context: Context, options: Options): Promise<ExitCode> {
   if (options.new !== undefined) await make(context, options);
-  else if ((options.for ?? options.days ?? options.mcp) !== undefined)
-    throw wrongUsage('--for, --days and --mcp need --new.');
+  else if ((options.for ?? options.days ?? options.mcp ?? options.decide) !== undefined)
+    throw wrongUsage('--for, --days, --mcp and --decide need --new.');
   else if (options.revoke !== undefined) await revoke(context, options.revoke);
   else await list(context);
   return exitCodes.success;

@@ -1,17 +1,45 @@
-import { AnswerSignal, ApprovalSignal, type ReceivedSignal } from '../../schemas/runs/signals.ts';
-import { findRun } from '../../store/runs/runs.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import type { Logger } from 'pino';
+import { AnswerClaims, ApprovalClaims, type UncheckedSignal } from '../../schemas/runs/signals.ts';
+import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import { findWait } from '../../store/runs/waits.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
+import { handleOf } from '../workspaces/access.ts';
+import { admitKey } from '../workspaces/authentication.ts';
 import { answerQuestion, decideApproval } from './decisions.ts';
+import { recordRefusedSignal } from './refused-signals.ts';
+import { verifyToken } from './signal-tokens.ts';
 
-/** Settles a wait from a signal sent straight to Temporal. Throws a `Refusal` where the API would. */
-export async function settleSignal(runId: string, { name, payload }: ReceivedSignal): Promise<void> {
+/** Settles a wait from a signal sent straight to Temporal, as the API would, or records why it does not. */
+export async function takeSignal(log: Logger, runId: string, signal: UncheckedSignal): Promise<void> {
   const run = await findRun(runId);
-  if (run?.waiting?.id !== payload.id || name === 'resume') return;
-  const signal = parseOrRefuse(name === 'approval' ? ApprovalSignal : AnswerSignal, payload);
-  const member = await findMember(run.workspace, signal.by);
-  if (!member) throw new Refusal('forbidden', '"by" is no member of the workspace.');
-  await ('decision' in signal
-    ? decideApproval(member, signal.id, signal)
-    : answerQuestion(member, signal.id, signal));
+  if (!run) return;
+  let by: string | undefined;
+  try {
+    const { id, member, claims } = await prove(run, signal);
+    by = handleOf(member);
+    await (signal.name === 'approval'
+      ? decideApproval(member, id, parseOrRefuse(ApprovalClaims, claims))
+      : answerQuestion(member, id, parseOrRefuse(AnswerClaims, claims)));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // Once the sender is proved, the message may quote values of the run, which stay out of the log.
+    const cause = by === undefined ? error.message : error.kind;
+    log.warn({ run: runId, signal: signal.name, cause }, 'A signal was refused.');
+    await recordRefusedSignal(run, signal.payload.id, { reason: error.message, by });
+  }
+}
+
+async function prove(run: RunRecord, { name, payload: { id, token } }: UncheckedSignal) {
+  if (name !== 'approval' && name !== 'answer')
+    throw new Refusal('malformed', 'Only the signals "approval" and "answer" can decide.');
+  if (typeof id !== 'string' || typeof token !== 'string')
+    throw new Refusal('malformed', 'A signal needs { id, token }, with a token that an API key has signed.');
+  const { key, claims } = await verifyToken(run.workspace, token);
+  // Tokens can be read in Temporal's history, so one that is sent for another wait or run proves no sender.
+  if (claims.id !== id) throw new Refusal('forbidden', 'The token was not made for the "id" of the signal.');
+  if ((await findWait(id))?.run !== run._id) {
+    const remedy = 'Signal the run that the pending item names as its "run".';
+    throw new Refusal('not_found', `This run has no approval or question with that id. ${remedy}`);
+  }
+  return { id, member: await admitKey(key, 'decide'), claims };
 }

@@ -23,6 +23,7 @@ import { maySeeRun } from '../workspaces/access.ts';
 import { addableTo } from './addable.ts';
 import { storedOutcomeOf, waitFor, whyClosed } from './decisions.ts';
 import { fieldViewsOf, loadFields } from './fields.ts';
+import { refusedSignalsFor } from './refused-signals.ts';
 import { hasExpired } from './waiting.ts';
 
 /** How many children, and how many of their approvals and questions. */
@@ -62,7 +63,9 @@ export async function getInboxEntry(member: Member, id: string): Promise<InboxEn
   const outcome = stored ? await loadValue(stored) : undecided;
   const item = await itemOf(run, wait);
   const addable = open && item.type === 'approval' ? await addableTo(run, item) : undefined;
-  return { item, open, outcome, maySeeRun: maySeeRun(member, run), addable };
+  const refused = await refusedSignalsFor(member, wait);
+  const refusedSignals = refused.length > 0 ? refused : undefined;
+  return { item, open, outcome, maySeeRun: maySeeRun(member, run), addable, refusedSignals };
 }
 
 async function awaitedBy(run: RunRecord): Promise<InboxItem | undefined> {

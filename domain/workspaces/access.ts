@@ -7,7 +7,7 @@ import { Refusal } from '../errors.ts';
 
 // Who may do and see what. No other module looks at a role.
 
-/** How a member is named in definitions, signals and `approval.by`. */
+/** How a member is named in definitions and `approval.by`. */
 export function handleOf(member: Member): string {
   return member.email ?? member.id;
 }
@@ -64,6 +64,10 @@ export function requireKeyIssuer(member: Member, holder: Member): void {
   if (holder.id === member.id) return;
   requireAdmin(member);
   if (isPerson(holder)) throw new Refusal('forbidden', 'People make their own keys. Not even an admin can.');
+}
+
+export function mayIssueForServiceAccounts(member: Member): boolean {
+  return member.role === 'admin';
 }
 
 /** Everyone may leave. */

@@ -1,15 +1,13 @@
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import type { ApiKey, KeyRequest, KeyScope, NewApiKey } from '../../schemas/workspaces/keys.ts';
+import type { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import {
   countKeys,
   findKey,
-  findKeyByHash,
   listKeys,
-  noteKeyUsed,
-  revokeKeys,
+  revokeKeyAndThoseItMade,
   saveKey,
   type KeyRecord,
 } from '../../store/workspaces/keys.ts';
@@ -19,23 +17,8 @@ import { maySeeKey, overseenBy, ownerOf, requireKeyIssuer } from './access.ts';
 import { audited } from './audit.ts';
 import { hashOf, newToken } from './tokens.ts';
 
-const usePrecisionMs = 3600_000;
-
 export function newApiKey(): string {
   return `sw_${newToken()}`;
-}
-
-export async function authenticate(key: string, needed: KeyScope = 'all'): Promise<Member> {
-  const record = await findKeyByHash(hashOf(key));
-  const member = record && (await findMember(record.workspace, record.owner));
-  if (!member) throw new Refusal('unauthenticated', 'This API key is not known here, or was revoked.');
-  const { expiresAt, lastUsedAt } = record;
-  if (expiresAt && expiresAt <= new Date())
-    throw new Refusal('unauthenticated', `This API key expired at ${expiresAt.toISOString()}.`);
-  if (record.scope && record.scope !== needed)
-    throw new Refusal('forbidden', 'This key is only for MCP clients, at /mcp.');
-  if (Date.now() - (lastUsedAt?.getTime() ?? 0) > usePrecisionMs) await noteKeyUsed(record._id);
-  return member;
 }
 
 function viewOf({ _id, name, owner, scope, createdAt, expiresAt, lastUsedAt }: KeyRecord): ApiKey {
@@ -50,30 +33,53 @@ function viewOf({ _id, name, owner, scope, createdAt, expiresAt, lastUsedAt }: K
   };
 }
 
-export async function createKey(member: Member, { name, ...request }: KeyRequest): Promise<NewApiKey> {
+function expiryOf({ expiresAt: wanted }: Pick<KeyRequest, 'expiresAt'>, maker?: KeyRecord): Date | undefined {
+  const latest = maker?.expiresAt;
+  if (wanted === undefined) return latest;
+  const expiresAt = new Date(wanted);
+  if (expiresAt <= new Date()) throw invalid([{ path: 'expiresAt', message: 'is in the past' }]);
+  if (latest && expiresAt > latest) {
+    const message = `is after ${latest.toISOString()}, when the key that makes it expires. Give an earlier time, or make the key in the app`;
+    throw invalid([{ path: 'expiresAt', message }]);
+  }
+  return expiresAt;
+}
+
+/** The ids of a key and of the keys that made it. Whatever it makes ends when one of them is revoked. */
+export function lineageOf(key?: KeyRecord): string[] {
+  return key ? [key._id, ...(key.makerKeys ?? [])] : [];
+}
+
+/** @param maker The key with which the member calls, unless they are signed in. */
+export async function createKey(
+  member: Member,
+  { name, scope = 'all', ...request }: KeyRequest,
+  maker?: KeyRecord,
+): Promise<NewApiKey> {
   const holder = request.member === undefined ? member : await findMember(member.workspace, request.member);
   if (!holder) throw invalid([{ path: 'member', message: 'is no member of this workspace' }]);
   requireKeyIssuer(member, holder);
-  const expiresAt = request.expiresAt === undefined ? undefined : new Date(request.expiresAt);
-  if (expiresAt && expiresAt <= new Date()) throw invalid([{ path: 'expiresAt', message: 'is in the past' }]);
+  const expiresAt = expiryOf(request, maker);
   if ((await countKeys(ownerOf(holder))) >= limits.keysPerMember)
     throw new Refusal('conflict', `A member has at most ${limits.keysPerMember} keys. Revoke one first.`);
 
   const key = newApiKey();
-  const narrowed = request.scope === 'mcp' && { scope: request.scope };
+  const narrowed = scope !== 'all' && { scope };
   const record = {
     _id: newId('key'),
     ...ownerOf(holder),
     name,
     hash: hashOf(key),
     ...narrowed,
+    makerKeys: lineageOf(maker),
+    makerAdmins: [...(maker?.makerAdmins ?? []), ...(holder.id === member.id ? [] : [member.id])],
     createdAt: new Date(),
     expiresAt,
   };
   const event = {
     action: 'key.created',
     subject: record._id,
-    details: { name, member: holder.id, ...narrowed },
+    details: { name, member: holder.id, ...narrowed, madeWith: maker?._id },
   } as const;
   await audited(member, event, () => saveKey(record));
   return { ...viewOf(record), key };
@@ -88,5 +94,7 @@ export async function revokeKey(member: Member, id: string): Promise<void> {
   const record = await findKey(member.workspace, id);
   if (!record || !maySeeKey(member, record)) throw notFound(`key "${id}"`);
   const details = { name: record.name, member: record.owner };
-  await audited(member, { action: 'key.revoked', subject: id, details }, () => revokeKeys({ _id: id }));
+  await audited(member, { action: 'key.revoked', subject: id, details }, () =>
+    revokeKeyAndThoseItMade(member.workspace, id),
+  );
 }

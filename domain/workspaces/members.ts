@@ -8,11 +8,12 @@ import type {
 import { pageFrom } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
+import { revokeKeysGivenBy, type KeyRecord } from '../../store/workspaces/keys.ts';
 import { findListedMember, membersOf } from '../../store/workspaces/members.ts';
 import { changeWorkspace, loadWorkspace, type MemberRecord } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
-import { handleOf, oversees, requireAdmin } from './access.ts';
+import { handleOf, oversees, ownerOf, requireAdmin } from './access.ts';
 import { audited } from './audit.ts';
 import { createKey } from './keys.ts';
 import { keepingAnAdmin, withMember } from './roster.ts';
@@ -54,7 +55,10 @@ export async function changeMember(
       ),
     })),
   );
-  if (request.role === 'user') await removeInvitations(admin.workspace, { owner: target.id });
+  if (request.role === 'user') {
+    await removeInvitations(admin.workspace, { owner: target.id });
+    await revokeKeysGivenBy(ownerOf(target));
+  }
   return getMember(admin, target.id);
 }
 
@@ -62,12 +66,13 @@ export async function createServiceAccount(
   { maxMembers }: ApiServices,
   admin: Member,
   request: ServiceAccountRequest,
+  maker?: KeyRecord,
 ): Promise<ServiceAccount> {
   requireAdmin(admin);
   const member = { id: newId('mem'), workspace: admin.workspace, ...request };
   await audited(admin, { action: 'member.added', subject: member.id, details: request }, () =>
     changeWorkspace(admin.workspace, ({ members }) => ({ members: withMember(members, member, maxMembers) })),
   );
-  const { key } = await createKey(admin, { name: 'First key', member: member.id });
+  const { key } = await createKey(admin, { name: 'First key', member: member.id }, maker);
   return { id: member.id, key };
 }

@@ -110,6 +110,7 @@ export const JournalEntry = z
       'approval',
       'question',
       'interruption',
+      'signal',
     ]),
     at: z.iso.datetime(),
     content: Json,

@@ -1,18 +1,27 @@
 import { z } from 'zod';
 import { AnswerRequest, DecisionRequest } from './requests.ts';
 
-const sender = { id: z.string(), by: z.string().describe('The email or id of a member who may decide.') };
+const id = z.string().describe('The id of the approval or question.');
 
-export const ApprovalSignal = z.object({ ...sender, ...DecisionRequest.shape });
-export const AnswerSignal = z.object({ ...sender, ...AnswerRequest.shape });
+/** What the token of each signal says. */
+export const ApprovalClaims = DecisionRequest.extend({ id });
+export const AnswerClaims = AnswerRequest.extend({ id });
+
+export const tokenAlgorithm = 'HS256';
 
 export type SignalName = 'approval' | 'answer' | 'resume';
 
 /** The id of a `resume` signal that wakes every wait. */
 export type AnyWait = '*';
 
-/** A signal as it arrived. Only `id` has been checked. */
+/** A signal that names a wait. Only `id` has been checked. */
 export interface ReceivedSignal {
   name: SignalName;
   payload: { id: string };
+}
+
+/** A signal that asks for more than a wake-up. A part is missing if it was not sent in the right form. */
+export interface UncheckedSignal {
+  name?: SignalName;
+  payload: { id?: string; token?: string };
 }

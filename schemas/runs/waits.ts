@@ -101,6 +101,12 @@ const Addable = z.object({
 });
 export type Addable = z.infer<typeof Addable>;
 
+export const RefusedSignal = z.object({
+  reason: z.string(),
+  by: z.string().optional().describe('The member whose key signed it, if that was proved.'),
+});
+export type RefusedSignal = z.infer<typeof RefusedSignal>;
+
 export const InboxEntry = z.object({
   item: InboxItem,
   open: z.boolean(),
@@ -110,6 +116,10 @@ export const InboxEntry = z.object({
     .array(Addable)
     .optional()
     .describe('For an open approval: plain values that its tool takes, and that were not proposed.'),
+  refusedSignals: z
+    .array(RefusedSignal)
+    .optional()
+    .describe('Why signals for it changed nothing: yours, and those that proved no sender.'),
 });
 export type InboxEntry = z.infer<typeof InboxEntry>;
 

@@ -2,15 +2,23 @@ import { z } from 'zod';
 import { Label } from '../definitions/names.ts';
 
 export const KeyScope = z
-  .enum(['all', 'mcp'])
-  .describe('With `mcp`, it opens the MCP server and nothing else.');
+  .enum(['all', 'mcp', 'decide'])
+  .describe(
+    "With `mcp`, it opens the MCP server and nothing else. With `decide`, it only reads its member's inbox, and settles approvals and questions.",
+  );
 export type KeyScope = z.infer<typeof KeyScope>;
+
+/** The API's answers name the key that was used, since a signal's token needs its id. */
+export const keyIdHeader = 'Stellwerk-Key-Id';
 
 export const KeyRequest = z.strictObject({
   name: Label,
   member: z.string().optional().describe('For an admin: the service account that gets the key.'),
   scope: KeyScope.optional(),
-  expiresAt: z.iso.datetime({ offset: true }).optional(),
+  expiresAt: z.iso
+    .datetime({ offset: true })
+    .optional()
+    .describe('By default, and at the latest, when the key that makes it expires.'),
 });
 export type KeyRequest = z.infer<typeof KeyRequest>;
 

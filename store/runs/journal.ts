@@ -2,7 +2,7 @@ import mongoose from 'mongoose';
 import { bare, Mixed, ownedBy, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import { loadValue, storeValue, type RunOwned, type Stored } from './values.ts';
 
-type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure';
+type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure' | 'signal';
 
 export interface JournalRecord extends RunOwned {
   /** `run/step/visit`, then the turn and the call. */
@@ -59,6 +59,10 @@ export async function once<T>(
   const result = await work();
   const isFirst = await unlessDuplicate(bare(Journal).insertOne(await newEntry(holder, type, key, result)));
   return isFirst ? result : once(holder, type, key, work);
+}
+
+export function countEntries(run: string, type: EntryType): Promise<number> {
+  return Journal.countDocuments({ run, type });
 }
 
 export function findJournalOf(run: string): Promise<JournalRecord[]> {

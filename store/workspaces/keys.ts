@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { KeyScope } from '../../schemas/workspaces/keys.ts';
 import { ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
 import { forgetOnChange, remembered } from '../sole-use.ts';
 
@@ -8,7 +9,11 @@ export interface KeyRecord extends Owned {
   name: string;
   hash: string;
   /** Absent for a key that can do all that its member can. */
-  scope?: 'mcp';
+  scope?: Exclude<KeyScope, 'all'>;
+  /** The key that made this one, the key that made that one, and so on. It works only while they all do. */
+  makerKeys?: string[];
+  /** The admins who gave this key or one of its makers to a service account. It works only while they are admins. */
+  makerAdmins?: string[];
   createdAt: Date;
   expiresAt?: Date;
   lastUsedAt?: Date;
@@ -26,6 +31,8 @@ const Keys = mongoose.model(
       name: required,
       hash: required,
       scope: String,
+      makerKeys: [String],
+      makerAdmins: [String],
       createdAt: Date,
       expiresAt: Date,
       lastUsedAt: Date,
@@ -47,9 +54,11 @@ export const findKeyByHash = remembered((hash: string): Promise<KeyRecord | null
     .exec(),
 );
 
-export function findKey(workspace: string, id: string): Promise<KeyRecord | null> {
-  return Keys.findOne({ _id: id, workspace, ...inForce }).lean();
-}
+export const findKey = remembered((workspace: string, id: string): Promise<KeyRecord | null> =>
+  Keys.findOne({ _id: id, workspace, ...inForce })
+    .lean()
+    .exec(),
+);
 
 /** Without `owner`, those of the whole workspace. */
 export function listKeys(holder: Partial<Owned>, query: PageQuery): Promise<Page<KeyRecord>> {
@@ -65,15 +74,32 @@ export function countKeys(holder: Owned): Promise<number> {
   return Keys.countDocuments({ ...holder, ...inForce });
 }
 
-/** Leaves a record with the same hash as it is, revoked or not. */
+/** Leaves a record with the same hash as it is, revoked or not. A key that is replaced ends as if it were revoked. */
 export async function saveKey({ _id, ...key }: KeyRecord): Promise<void> {
-  if (!(await Keys.exists({ _id, hash: key.hash }))) await Keys.replaceOne({ _id }, key, { upsert: true });
+  const before = await Keys.findById(_id).lean();
+  if (before?.hash === key.hash) return;
+  if (before) await revoke({ workspace: before.workspace, makerKeys: _id });
+  await Keys.replaceOne({ _id }, key, { upsert: true });
 }
 
 export async function noteKeyUsed(id: string): Promise<void> {
   await Keys.updateOne({ _id: id }, { lastUsedAt: new Date() });
 }
 
-export async function revokeKeys(filter: Owned | { _id: string }): Promise<void> {
+async function revoke(filter: mongoose.QueryFilter<KeyRecord>): Promise<void> {
   await Keys.updateMany(filter, { revoked: true });
+}
+
+export function revokeKeyAndThoseItMade(workspace: string, id: string): Promise<void> {
+  return revoke({ workspace, $or: [{ _id: id }, { makerKeys: id }] });
+}
+
+/** Revokes the keys that this admin made for service accounts, and those that were made with them. */
+export function revokeKeysGivenBy({ workspace, owner }: Owned): Promise<void> {
+  return revoke({ workspace, makerAdmins: owner });
+}
+
+/** Revokes a member's own keys, and those that they gave to service accounts. */
+export function revokeKeys({ workspace, owner }: Owned): Promise<void> {
+  return revoke({ workspace, $or: [{ owner }, { makerAdmins: owner }] });
 }

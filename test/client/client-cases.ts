@@ -8,6 +8,7 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import { Signals, Stellwerk } from '../../client/index.ts';
 import { eventually } from '../support/eventually.ts';
 import { Service } from '../support/service.ts';
+import { adminKey } from '../support/signals.ts';
 import type { World } from '../support/world.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -118,20 +119,20 @@ export function clientCases(world: World): void {
 
       const signals = await Signals.connect({ address: `127.0.0.1:${world.instance.servers.temporal.port}` });
       const [approval] = waiting.pending;
-      const decision = { decision: 'approve', by: 'admin@localhost' } as const;
+      const decision = { decision: 'approve', input: { amount: 2n ** 60n } } as const;
       try {
-        await expect(
-          signals.decide(approval!, { ...decision, input: { amount: 2n ** 60n } }),
-        ).rejects.toThrow(/2\^53/);
+        await expect(signals.decide(approval!, decision, undefined!)).rejects.toThrow(
+          /signed with an API key/,
+        );
         await eventually('the run to wait', async () =>
           (await signals.pending(waiting.id)).includes(approval!.id),
         );
-        await signals.decide(approval!, decision);
+        await signals.decide(approval!, decision, adminKey);
       } finally {
         await signals.close();
       }
       expect(await ended).toMatchObject({ status: 'completed', output: 7 });
-      expect(world.erp.received('/orders')).toHaveLength(1);
+      expect(world.erp.received('/orders').map(({ text }) => text)).toEqual([`{"amount":${2n ** 60n}}`]);
     });
   });
 }

@@ -13,16 +13,6 @@ export function executionCases(world: World): void {
   const temporal = (verb: string, { id }: Run, ...args: string[]) =>
     world.instance.temporal('workflow', verb, '--workflow-id', id, ...args);
 
-  test('a signal that cannot be passed on whole changes nothing', async () => {
-    const run = await waitingRun();
-    for (const n of ['12345678901234567891', '1e400', '['.repeat(9000) + ']'.repeat(9000)]) {
-      const signal = `{"id":"${run.pending[0]?.id}","decision":"approve","by":"admin@localhost","input":{"n":${n}}}`;
-      await temporal('signal', run, '--name', 'approval', '--input', signal);
-    }
-    expect((await world.api.decide(run)).status).toBe('completed');
-    expect(world.erp.requests.map(({ json }) => json)).toEqual([{ n: 1 }]);
-  });
-
   test('an execution whose workflow task always fails is replaced', async () => {
     const { api, instance } = world;
     const run = await waitingRun();

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from '@jest/globals';
 import { calls, finishes } from '../support/model.ts';
+import { signed } from '../support/signals.ts';
 import { erpToken, useErpTools, type World } from '../support/world.ts';
 
 export function mainJobCases(world: World): void {
@@ -54,7 +55,7 @@ export function mainJobCases(world: World): void {
     const id = approving.pending[0]?.id;
     const workflow = ['--workflow-id', asking.id];
     expect(await instance.temporal('workflow', 'query', ...workflow, '--type', 'pending')).toContain(id);
-    const decision = JSON.stringify({ id, decision: 'approve', by: 'admin@localhost' });
+    const decision = JSON.stringify(signed(id, { decision: 'approve' }));
     await instance.temporal('workflow', 'signal', ...workflow, '--name', 'approval', '--input', decision);
 
     const done = await api.until(asking, 'completed');

@@ -10,6 +10,7 @@ import { interlockCases } from './interlock-cases.ts';
 import { lateChangeCases } from './late-change-cases.ts';
 import { mainJobCases } from './main-job-cases.ts';
 import { shortcutCases } from './shortcut-cases.ts';
+import { signalCases } from './signal-cases.ts';
 import { stepCases } from './step-cases.ts';
 
 const gate = await TlsGate.start();
@@ -20,6 +21,7 @@ shareWorld(
     'the main job': mainJobCases,
     steps: stepCases,
     approvals: approvalCases,
+    signals: signalCases,
     cancelling: cancelCases,
     executions: executionCases,
     'the interlock': interlockCases,

@@ -118,7 +118,10 @@ export function memberCases(world: World): void {
       await program.ok('PUT', `/workflows/${key}/installation`);
       const { url } = await builder.ok('POST', '/invitations', { email: newEmail(), role: 'admin' });
       await admin.ok('DELETE', `/members/${builder.id}`);
-      expect((await program.run(key)).status).toBe('completed');
+      // The builder may have kept a copy of the key that they made.
+      expect(await statusOf(program)).toBe(401);
+      const renewed = await admin.ok('POST', '/keys', { name: 'Renewed', member: program.id });
+      expect((await new Client(admin.url, renewed.key).run(key)).status).toBe('completed');
       expect((await new Browser(url).open(url)).status).toBe(404);
     });
 
@@ -208,26 +211,6 @@ export function memberCases(world: World): void {
       expect(log.text).not.toMatch(/tvly-secret|erp-token|sw_/);
       const filtered = await admin.ok('GET', `/audit?member=${user.email}&action=connection.deleted`);
       expect(filtered.items).toEqual([entries[8]]);
-    });
-
-    test('an approval by signal is logged too', async () => {
-      const admin = await newWorkspace();
-      const run = await admin.run(await admin.deploy({ steps: [write('order', { approval: true })] }));
-      const payload = JSON.stringify({ id: run.pending[0]?.id, decision: 'approve', by: admin.email });
-      await world.instance.temporal(
-        'workflow',
-        'signal',
-        '-w',
-        run.id,
-        '--name',
-        'approval',
-        '--input',
-        payload,
-      );
-      await admin.until(run, 'completed');
-      expect((await admin.ok('GET', '/audit?action=approval.approved')).items).toMatchObject([
-        { actor: admin.email },
-      ]);
     });
 
     test('its export holds every entry, and no formula', async () => {

@@ -1,10 +1,12 @@
 import { shareWorld } from '../support/world.ts';
 import { creditCases } from './credit-cases.ts';
+import { keyCases } from './key-cases.ts';
 import { memberCases } from './member-cases.ts';
 
 shareWorld(
   {
     members: memberCases,
+    keys: keyCases,
     credit: creditCases,
   },
   // An empty value leaves the default.

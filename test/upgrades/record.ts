@@ -12,6 +12,7 @@ import { eventually } from '../support/eventually.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
 import { calls, finishes, says, ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
+import { signed } from '../support/signals.ts';
 import { invited, signUp, tokenOf } from '../teams/people.ts';
 
 const erp = await Service.start();
@@ -128,8 +129,15 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
   'failed-step': () => runSteps({ id: 'stop', kind: 'output', value: 'No', fail: true }),
   async 'direct-signal-and-slow-tool'() {
     const run = await runSteps(order({ tool: 'erp.slow' }));
-    await signal(run, 'approval', { id: 'apr_none', decision: 'approve', by: 'admin@localhost' });
-    await signal(run, 'approval', { id: run.pending[0]?.id, decision: 'approve', by: 'admin@localhost' });
+    await signal(run, 'approval', signed('apr_none', { decision: 'approve' }));
+    await signal(run, 'approval', signed(run.pending[0]?.id, { decision: 'approve' }));
+    return api.until(run, 'completed');
+  },
+  async 'refused-signals-and-a-signed-one'() {
+    const run = await runSteps(order({}));
+    await signal(run, 'unheard-of', {});
+    await signal(run, 'approval', { id: 'apr_none', token: 'forged' });
+    await signal(run, 'approval', signed(run.pending[0]?.id, { decision: 'approve' }));
     return api.until(run, 'completed');
   },
   async 'backoff-and-unknown-outcome'() {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { Json, JsonObject, parseForeignJson } from '../../../schemas/json.ts';
 import type { JournalEntry } from '../../../schemas/runs/run.ts';
-import { Outcome, WaitRequest } from '../../../schemas/runs/waits.ts';
+import { Outcome, RefusedSignal, WaitRequest } from '../../../schemas/runs/waits.ts';
 import { Asked, describeOutcome, Remark } from '../../content/pending/outcome.tsx';
 import { reasons } from '../../content/pending/reasons.ts';
 import { Proposal } from '../../content/pending/values.tsx';
@@ -77,6 +77,8 @@ function Entry({ entry: { type, key, content }, results }: { entry: JournalEntry
   if (turn) return <ModelTurn turn={turn} place={key} results={results} />;
   const use = (type === 'read' || type === 'write') && ToolUse.safeParse(content).data;
   if (use) return <ToolCall {...use} />;
+  const refusal = type === 'signal' && RefusedSignal.safeParse(content).data;
+  if (refusal) return <Refusal {...refusal} />;
   const request = WaitRequest.safeParse(content).data;
   if (request) return <Wait request={request} outcome={Decided.safeParse(content).data?.outcome ?? null} />;
   const prompt = type === 'prompt' ? Prompt.safeParse(content).data : undefined;
@@ -172,6 +174,19 @@ function ToolCall({ tool, input, answer, state, detail }: z.infer<typeof ToolUse
       <Proposal tool={tool} input={input} />
       {answer && <Block label={t('Answer', 'Antwort')} value={answer.lost ?? readable(answer.body)} />}
       {detail && <Block value={detail} />}
+    </Line>
+  );
+}
+
+function Refusal({ reason, by }: RefusedSignal) {
+  return (
+    <Line
+      title={
+        by ? t(`Signal from ${by}`, `Signal von ${by}`) : t('Signal without proof', 'Signal ohne Nachweis')
+      }
+      note={<Badge tone="bad">{t('Refused', 'Abgewiesen')}</Badge>}
+    >
+      <Block value={reason} />
     </Line>
   );
 }

@@ -18,6 +18,19 @@ import { useMemberNames, useMembers } from './use-members.ts';
 
 const never = t('Never', 'Nie');
 
+const scopeBadges = { mcp: t('MCP only', 'Nur MCP'), decide: t('Decides only', 'Nur Entscheiden') };
+
+const scopeHints: Partial<Record<string, string>> = {
+  mcp: t(
+    `It starts and follows installed workflows at ${location.origin}/mcp, and can decide nothing.`,
+    `Er startet und verfolgt installierte Workflows unter ${location.origin}/mcp und kann nichts entscheiden.`,
+  ),
+  decide: t(
+    'It reads the inbox, and settles approvals and questions. A chat service needs no more.',
+    'Er liest den Eingang und erledigt Freigaben und Fragen. Mehr braucht ein Chat-Dienst nicht.',
+  ),
+};
+
 export function Keys() {
   const [isAdding, setAdding] = useState(false);
   const nameOf = useMemberNames();
@@ -47,14 +60,13 @@ export function Keys() {
             columns={[
               {
                 title: 'Name',
-                cell: ({ name, scope }) =>
-                  scope === 'mcp' ? (
-                    <>
-                      {name} <Badge>{t('MCP only', 'Nur MCP')}</Badge>
-                    </>
-                  ) : (
-                    name
-                  ),
+                cell: ({ id, name, scope }) => (
+                  <>
+                    {name} {scope !== 'all' && <Badge>{scopeBadges[scope]}</Badge>}
+                    <br />
+                    <code className="soft">{id}</code>
+                  </>
+                ),
               },
               { title: t('Member', 'Mitglied'), cell: ({ member }) => nameOf(member) },
               {
@@ -73,8 +85,8 @@ export function Keys() {
                 cell: ({ id, name }) => (
                   <DeleteButton route={path`/keys/${id}`} label={t('Revoke', 'Widerrufen')} name={name}>
                     {t(
-                      'Whatever uses this key is refused from now on.',
-                      'Was diesen Schlüssel nutzt, wird ab sofort abgewiesen.',
+                      'Whatever uses this key, or a key that was made with it, is refused from now on.',
+                      'Was diesen Schlüssel oder einen mit ihm erzeugten nutzt, wird ab sofort abgewiesen.',
                     )}
                   </DeleteButton>
                 ),
@@ -113,6 +125,11 @@ function NewKeyDialog({ onClose }: { onClose: () => void }) {
       {programs.length > 0 && (
         <Select
           label={t('For', 'Für')}
+          hint={
+            member === me.id
+              ? undefined
+              : t('It works while you are an admin here.', 'Er gilt, solange Sie hier Admin sind.')
+          }
           value={member}
           onChange={setMember}
           options={[me, ...programs].map((each) => [each.id, each.name] as const)}
@@ -120,18 +137,12 @@ function NewKeyDialog({ onClose }: { onClose: () => void }) {
       )}
       <Select
         label={t('Good for', 'Gilt für')}
-        hint={
-          scope === 'mcp'
-            ? t(
-                `It starts and follows installed workflows at ${location.origin}/mcp, and can decide nothing.`,
-                `Er startet und verfolgt installierte Workflows unter ${location.origin}/mcp und kann nichts entscheiden.`,
-              )
-            : undefined
-        }
+        hint={scopeHints[scope]}
         value={scope}
         onChange={setScope}
         options={[
           ['all', t('All that its member may do', 'Alles, was sein Mitglied darf')],
+          ['decide', t('Deciding only', 'Nur Entscheidungen')],
           ['mcp', t('An MCP client only', 'Nur einen MCP-Client')],
         ]}
       />

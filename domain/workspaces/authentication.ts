@@ -1,0 +1,49 @@
+import type { KeyScope } from '../../schemas/workspaces/keys.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { findKey, findKeyByHash, noteKeyUsed, type KeyRecord } from '../../store/workspaces/keys.ts';
+import { findMember } from '../../store/workspaces/members.ts';
+import { Refusal } from '../errors.ts';
+import { mayIssueForServiceAccounts } from './access.ts';
+import { hashOf } from './tokens.ts';
+
+const usePrecisionMs = 3600_000;
+
+const scopeRefusals = {
+  mcp: 'This key is only for MCP clients, at /mcp.',
+  decide: "This key only reads its member's inbox, and settles approvals and questions.",
+};
+
+const unknownKey = () => new Refusal('unauthenticated', 'This API key is not known here, or was revoked.');
+
+export async function authenticate(
+  secret: string,
+  needed: KeyScope = 'all',
+): Promise<{ member: Member; key: KeyRecord }> {
+  const key = await findKeyByHash(hashOf(secret));
+  if (!key) throw unknownKey();
+  return { member: await admitKey(key, needed), key };
+}
+
+/** Gives the member for whom a key acts. The caller must have seen proof that the sender holds the key. */
+export async function admitKey(key: KeyRecord, needed: KeyScope): Promise<Member> {
+  const { expiresAt, lastUsedAt, scope } = key;
+  const member = await findMember(key.workspace, key.owner);
+  if (!member || !(await areMakersInForce(key))) throw unknownKey();
+  if (expiresAt && expiresAt <= new Date())
+    throw new Refusal('unauthenticated', `This API key expired at ${expiresAt.toISOString()}.`);
+  if (scope && scope !== needed) throw new Refusal('forbidden', scopeRefusals[scope]);
+  if (Date.now() - (lastUsedAt?.getTime() ?? 0) > usePrecisionMs) await noteKeyUsed(key._id);
+  return member;
+}
+
+/**
+ * A key is revoked together with its maker. This check also stops one that was being made at that very
+ * moment, and one whose revocation a crash cut off.
+ */
+async function areMakersInForce({ workspace, makerKeys = [], makerAdmins = [] }: KeyRecord) {
+  const [keys, admins] = await Promise.all([
+    Promise.all(makerKeys.map((id) => findKey(workspace, id))),
+    Promise.all(makerAdmins.map((id) => findMember(workspace, id))),
+  ]);
+  return !keys.includes(null) && admins.every((admin) => admin && mayIssueForServiceAccounts(admin));
+}
