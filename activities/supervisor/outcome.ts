@@ -39,7 +39,19 @@ export async function concludeSupervisor(
     ...(answer === undefined && { stopped: 'max_iterations' }),
   };
   const origins = mergeOrigins(last.turn.origins, ...last.results.map((result) => result?.origins ?? []));
-  return fillInto(step, { value, origins }, answer === undefined ? stop : undefined);
+  return fillInto(step, { value, origins }, answer === undefined ? stop : describeFailedCalls(transcript));
+}
+
+/** The model may not mention them in its answer, and the step has to show them all the same. */
+function describeFailedCalls({ turns }: Transcript): string | undefined {
+  const children = turns.flatMap(({ results: [result] }) => result?.child ?? []);
+  const lastEnds = [...new Map(children.map((child) => [child.run, child])).values()];
+  const failed = new Set(
+    lastEnds.flatMap(({ status, workflow }) => (status === 'failed' ? `"${workflow}"` : [])),
+  );
+  return failed.size
+    ? `The supervisor answered, but a call of ${[...failed].join(', ')} has failed.`
+    : undefined;
 }
 
 /** None for a reply that was empty or cut off. */

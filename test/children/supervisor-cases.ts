@@ -300,7 +300,10 @@ export function supervisorCases(world: World): void {
       expect(run.pending).toMatchObject([{ input: { what: 'A computer' } }]);
       expect(paths()).toEqual(['/orders', '/notes']);
 
-      expect((await api.decide(run)).status).toBe('completed');
+      expect(await api.decide(run)).toMatchObject({
+        status: 'completed',
+        steps: [{ error: expect.stringContaining(`a call of "${key}" has failed`) }],
+      });
       expect(paths()).toEqual(['/orders', '/notes', '/orders', '/notes']);
       const rehearsal = await api.ok('POST', `/workflows/${run.workflow}/rehearsals?wait=60`, {
         budgetEur: 0,
