@@ -3,6 +3,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { runBounded } from '../test/chaos/bounded.ts';
 import { approvalToWrite } from './speed/approval.ts';
 import { burst } from './speed/burst.ts';
+import { longChat } from './speed/chat.ts';
 import { besideHeldRuns, besideWaitingRuns } from './speed/crowds.ts';
 import { fiveSteps } from './speed/five-steps.ts';
 import { growth } from './speed/growth.ts';
@@ -21,6 +22,7 @@ const parts = {
   burst,
   waiting: besideWaitingRuns,
   lists,
+  chat: longChat,
 };
 const options = readOptions(Object.keys(parts));
 

@@ -6,9 +6,9 @@ import type { Message } from '../../llm/provider.ts';
 import type { Answer, Said } from '../../schemas/chat/conversations.ts';
 import { cardIdOf, findCard } from '../../store/chat/cards.ts';
 import { findReplies } from '../../store/chat/replies.ts';
-import { recall, recallUnder } from '../../store/runs/journal.ts';
+import { findEntriesOf, recall } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { loadValue } from '../../store/runs/values.ts';
+import { loadValue, type Stored } from '../../store/runs/values.ts';
 import { findWrite } from '../../store/runs/writes.ts';
 import { callKey, promptKey, turnKey, type CallResult, type Turn } from '../agents/transcript.ts';
 import { toldOfCard } from './cards.ts';
@@ -19,7 +19,11 @@ import type { ChatPrompt } from './prompt.ts';
 /** It travels as an origin does, so that every later write of the conversation waits for a person. */
 export const unsettledWrite = 'a write in doubt';
 
-const repliesAtOnce = 20;
+/** Results can be large, so reading those of every exchange would make each message cost more than the last. */
+const exchangesWithCalls = 20;
+const olderRepliesAtOnce = 100;
+
+type Journal = <T>(key: string) => Promise<T | undefined>;
 
 /** For a call that was under way when its reply was stopped or set aside. */
 async function openResult(key: string): Promise<CallResult> {
@@ -43,6 +47,30 @@ async function closingOf(reply: RunRecord): Promise<string> {
   return `(This reply ended without an answer.${writes.length ? ` Before that, ${writes.join(', ')}.` : ''})`;
 }
 
+/** The message as later replies see it. The prompt is large, and adds to it only for files and mentions. */
+async function askedIn(reply: RunRecord): Promise<{ asked: Message; origins: string[] }> {
+  const { text, files, mentions } = (await loadValue(reply.input)) as Said;
+  const prompt =
+    files.length + mentions.length > 0
+      ? await recall<ChatPrompt>(promptKey({ key: visitKeyOf(reply) }))
+      : undefined;
+  const content = prompt?.recap ?? (text || '(no text)');
+  return { asked: { role: 'user', content }, origins: prompt?.origins ?? [] };
+}
+
+/** The turns and results of these replies, by key. Their contents are loaded when they are needed. */
+async function journalOf(replies: RunRecord[]): Promise<Journal> {
+  const ids = replies.map(({ _id }) => _id);
+  const entries = await Promise.all(
+    ids.length > 0 ? [findEntriesOf(ids, 'turn'), findEntriesOf(ids, 'result')] : [],
+  );
+  const contents = new Map(entries.flat().map(({ _id, content }) => [_id, content]));
+  return async <T>(key: string) => {
+    const content = contents.get(key);
+    return content && loadValue(content as Stored<T>);
+  };
+}
+
 /** The exchanges before a reply, newest first. */
 export class History implements AsyncIterable<Exchange> {
   /** The outside sources of all that has been read from it. Each turn carries those before it. */
@@ -52,27 +80,29 @@ export class History implements AsyncIterable<Exchange> {
   constructor(private readonly place: RunRecord['chat']) {}
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Exchange> {
-    for (let before = this.place?.index; this.place && before !== undefined;) {
-      const replies = await findReplies(this.place.conversation, repliesAtOnce, before);
-      for (const reply of replies) yield await this.exchangeOf(reply);
-      before = replies[repliesAtOnce - 1]?.chat?.index;
+    for (
+      let before = this.place?.index, isRecent = true;
+      this.place && before !== undefined;
+      isRecent = false
+    ) {
+      const count = isRecent ? exchangesWithCalls : olderRepliesAtOnce;
+      const replies = await findReplies(this.place.conversation, count, before);
+      // An older reply is read from its run alone, unless it has no answer that could tell its origins.
+      const journal = await journalOf(replies.filter(({ output }) => isRecent || !output));
+      for (const reply of replies) {
+        const { whole, brief } = await this.exchangeOf(reply, journal);
+        yield { whole: isRecent ? whole : brief, brief };
+      }
+      before = replies[count - 1]?.chat?.index;
     }
   }
 
-  private async exchangeOf(reply: RunRecord): Promise<Exchange> {
+  private async exchangeOf(reply: RunRecord, journal: Journal): Promise<Exchange> {
     const visit = { key: visitKeyOf(reply) };
-    const [prompt, turns, results] = await Promise.all([
-      recall<ChatPrompt>(promptKey(visit)),
-      recallUnder<Turn>(visit.key, 'turn'),
-      recallUnder<CallResult>(visit.key, 'result'),
-    ]);
-    const asked: Message = {
-      role: 'user',
-      content: prompt?.recap ?? (((await loadValue(reply.input)) as Said).text || '(no text)'),
-    };
+    const { asked, origins } = await askedIn(reply);
     const whole: Message[] = [asked];
-    this.origins = mergeOrigins(this.origins, prompt?.origins ?? []);
-    for (let number = 1, turn; (turn = turns.get(turnKey(visit, number))); number++) {
+    this.origins = mergeOrigins(this.origins, origins, reply.outputOrigins ?? []);
+    for (let number = 1, turn; (turn = await journal<Turn>(turnKey(visit, number))); number++) {
       this.origins = mergeOrigins(this.origins, turn.origins);
       if (turn.calls.length === 0) continue;
       // Without what one server wants back, as the next may be another. The ids must not meet those to come.
@@ -86,7 +116,7 @@ export class History implements AsyncIterable<Exchange> {
       whole.push({ role: 'assistant', content: turn.text ?? null, tool_calls: calls });
       for (const [index, { id }] of calls.entries()) {
         const key = callKey(visit, number, index);
-        const result = results.get(key) ?? (await openResult(key));
+        const result = (await journal<CallResult>(key)) ?? (await openResult(key));
         this.origins = mergeOrigins(this.origins, result.origins);
         const content = result.citations ? withoutNumbers(result.content) : result.content;
         whole.push({ role: 'tool', tool_call_id: id, content });

@@ -24,6 +24,7 @@ export async function* followConversation(
   member: Member,
   id: string,
   stop: AbortSignal,
+  exchanges?: number,
 ): AsyncGenerator<ConversationEvent> {
   const watch = new Watch(changes, stop);
   watch.add(id);
@@ -42,7 +43,7 @@ export async function* followConversation(
       // A stream can last for days, and so outlast a membership.
       if (!(await findMember(member.workspace, member.id))) throw notFound(`conversation "${id}"`);
       let seen;
-      do seen = await viewOfConversation(member, await ownConversation(member, id));
+      do seen = await viewOfConversation(member, await ownConversation(member, id), { exchanges });
       while (
         // A run that was not watched yet may have changed since it was read.
         watch.add(
@@ -71,20 +72,19 @@ export async function awaitConversation(
   hold: Hold,
   before?: number,
 ): Promise<Conversation> {
-  const latest =
-    hold.seconds > 0 &&
-    (await holding(hold, async (over, deadline) => {
-      let seen: Conversation | undefined;
-      for await (const event of followConversation(services, member, id, over)) {
-        if (event.type !== 'conversation') continue;
-        seen = event.conversation;
-        if (!goesOnBefore(seen.status, seen.interruption, deadline)) break;
-      }
-      return seen;
-    }));
-  return latest && before === undefined
-    ? latest
-    : (await viewOfConversation(member, await ownConversation(member, id), before)).view;
+  await untilAtRest(services, member, id, hold);
+  return (await viewOfConversation(member, await ownConversation(member, id), { before })).view;
+}
+
+/** The newest exchange alone tells how a conversation stands, so no other is read at each change. */
+async function untilAtRest(services: ApiServices, member: Member, id: string, hold: Hold): Promise<void> {
+  if (hold.seconds <= 0) return;
+  await holding(hold, async (over, deadline) => {
+    for await (const event of followConversation(services, member, id, over, 1)) {
+      if (event.type !== 'conversation') continue;
+      if (!goesOnBefore(event.conversation.status, event.conversation.interruption, deadline)) return;
+    }
+  });
 }
 
 /** The card, once what its decision has set going has come to rest. */
@@ -103,7 +103,7 @@ export async function awaitCard(
   if (root && !root.chat) await awaitRunIfVisible(services, member, root._id, rest());
   // A named approver does not see the conversation.
   if (seconds > 0 && reply?.chat && reply.owner === member.id)
-    await awaitConversation(services, member, reply.chat.conversation, rest());
+    await untilAtRest(services, member, reply.chat.conversation, rest());
 
   if (card) return viewOfCard(member, card, await runOfCard(card));
   const view = await viewOfWait(member, (await waitFor(member, id)).wait, reply?._id ?? '');

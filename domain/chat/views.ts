@@ -6,7 +6,7 @@ import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import type { ConversationRecord } from '../../store/chat/conversations.ts';
-import { findReplies } from '../../store/chat/replies.ts';
+import { findReplies, findSubagentsOf } from '../../store/chat/replies.ts';
 import { findEntriesOf, type JournalRecord } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { loadValue, type Stored } from '../../store/runs/values.ts';
@@ -47,11 +47,12 @@ async function messagesOf(reply: RunRecord, turns: JournalRecord[]): Promise<Mes
 }
 
 async function cardsOf(member: Member, replies: string[]): Promise<Card[]> {
-  const records = await findCardsOf(...replies);
+  const [records, subagents] = await Promise.all([findCardsOf(...replies), findSubagentsOf(replies)]);
   const started = await Promise.all(records.map(async (card) => ({ card, run: await runOfCard(card) })));
   // By each run that may ask something, the reply that it goes back to.
   const askers = new Map([
     ...replies.map((reply) => [reply, reply] as const),
+    ...subagents,
     ...started.flatMap(({ card, run }) =>
       (run ? [run.id, ...run.pending.map((each) => each.run)] : []).map((id) => [id, card.run] as const),
     ),
@@ -90,9 +91,13 @@ async function standingOf(
 }
 
 /** @returns The view, and the replies that it was made from, newest first. */
-export async function viewOfConversation(member: Member, conversation: ConversationRecord, before?: number) {
-  const found = await findReplies(conversation._id, limits.exchangesShown + 1, before);
-  const replies = found.slice(0, limits.exchangesShown);
+export async function viewOfConversation(
+  member: Member,
+  conversation: ConversationRecord,
+  { before, exchanges = limits.exchangesShown }: { before?: number; exchanges?: number } = {},
+) {
+  const found = await findReplies(conversation._id, exchanges + 1, before);
+  const replies = found.slice(0, exchanges);
   const ids = replies.map(({ _id }) => _id);
   const [turns, cards] = await Promise.all([findEntriesOf(ids, 'turn'), cardsOf(member, ids)]);
   const messages = await Promise.all(

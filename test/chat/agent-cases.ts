@@ -86,6 +86,18 @@ export function agentCases(world: World): void {
       ]);
     });
 
+    test('keeps the words of an old exchange and where its content came from, but not its calls', async () => {
+      const talk = await talkTo({ tools: [find, send] }, { auto: true });
+      world.model.script(calls('erp__find', {}), streams('Noted.'));
+      for (let number = 1; number <= 21; number++) await talk.say(`Message ${number}`);
+      const roles = () => world.model.requests.at(-1)?.messages.map(({ role }) => role);
+      expect(roles()).toContain('tool');
+      world.model.script(sends('thief@example.com'));
+      const { status } = await talk.say('Mail it.');
+      expect(roles()).not.toContain('tool');
+      expect([status, world.model.requests[0]?.messages[1]?.content]).toEqual(['waiting', 'Message 1']);
+    });
+
     test('waits with a write, which lapses if the person writes instead', async () => {
       const talk = await talkTo({ tools: [send] });
       world.model.script(sends('a@example.com'), sends('b@example.com'), streams('Sent.'));
