@@ -23,6 +23,9 @@ const refusals: Record<RefusalCode, string> = {
   edit_refused: 'Nichts wurde freigegeben, denn das Werkzeug nimmt diese Werte nicht an:',
   run_has_moved:
     'Der Lauf steht inzwischen woanders, daher ist nichts geschehen. Sehen Sie ihn sich erneut an.',
+  write_in_flight: 'Ein Schreibzugriff ist gerade unterwegs. Warten Sie, bis er beendet ist.',
+  write_in_doubt:
+    'Ob ein Schreibzugriff angekommen ist, ist noch offen. Klären Sie das zuerst, oder verwerfen Sie den Lauf.',
   needs_connection: 'Dem Workflow fehlt eine Verbindung. Verbinden Sie sich, und starten Sie ihn dann.',
 };
 

@@ -37,6 +37,8 @@ export type RefusalCode =
   | 'no_longer_open'
   | 'edit_refused'
   | 'run_has_moved'
+  | 'write_in_flight'
+  | 'write_in_doubt'
   | 'needs_connection';
 
 export const ProblemDetails = z

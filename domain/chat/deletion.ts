@@ -1,7 +1,9 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { idsOfConversations, removeConversation, touchConversation } from '../../store/chat/conversations.ts';
-import { findNewestReply } from '../../store/chat/replies.ts';
+import { findNewestReply, findUncompletedReplies } from '../../store/chat/replies.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { findUnsettledWrite, requireSettledWrites } from '../calls/unsettled.ts';
 import { eraseRun } from '../runs/deletion.ts';
 import { inBackground } from '../runs/follow-up.ts';
 import { stopRun } from '../runs/stopping.ts';
@@ -12,22 +14,38 @@ import { ownConversation } from './conversations.ts';
 const lingerMs = 60_000;
 const conversationsPerSweep = 50;
 
-/** The workflows that it started stay, and go on. */
+/** The workflows that it started stay, and go on. It is refused while one of its writes is not settled. */
 export async function deleteConversation(
   services: CommonServices,
   member: Member,
   id: string,
 ): Promise<void> {
   await ownConversation(member, id);
+  for (let isAtRest = false; !isAtRest;) {
+    isAtRest = true;
+    // A reply that is stopped here is looked at once more, since it may have claimed a write just before.
+    for (const reply of await findUncompletedReplies(id)) {
+      await requireSettledWrites(reply);
+      if (hasEnded(reply.status)) continue;
+      await stop(services, reply);
+      isAtRest = false;
+    }
+  }
   await touchConversation(id, { deletedAt: new Date(), title: '' });
   await eraseReplies(services, id);
 }
 
-async function eraseReplies({ engine, log }: CommonServices, conversation: string): Promise<void> {
+async function stop({ engine, log }: CommonServices, reply: RunRecord): Promise<void> {
+  if (await stopRun(reply)) inBackground(log, reply._id, engine.cancel(reply._id));
+}
+
+/** False if a message that crossed the deletion has begun a write. The next sweep then goes on. */
+async function eraseReplies(services: CommonServices, conversation: string): Promise<boolean> {
   for (let reply; (reply = await findNewestReply(conversation));) {
-    if (hasEnded(reply.status)) await eraseRun(reply);
-    else if (await stopRun(reply)) inBackground(log, reply._id, engine.cancel(reply._id));
+    if (!hasEnded(reply.status)) await stop(services, reply);
+    else if (!(await eraseRun(reply)) && (await findUnsettledWrite(reply))) return false;
   }
+  return true;
 }
 
 /** Finishes deletions, and removes the conversations whose replies retention has taken. */
@@ -36,8 +54,7 @@ export async function sweepConversations(services: WorkerServices): Promise<void
     { deletedAt: new Date(Date.now() - lingerMs) },
     conversationsPerSweep,
   )) {
-    await eraseReplies(services, id);
-    await removeConversation(id);
+    if (await eraseReplies(services, id)) await removeConversation(id);
   }
   if (services.retentionDays === undefined) return;
   const updatedAt = new Date(Date.now() - services.retentionDays * 24 * 3600_000);

@@ -8,13 +8,14 @@ import { touchConversation } from '../../store/chat/conversations.ts';
 import { findNewestReply, hasReplyTo } from '../../store/chat/replies.ts';
 import { fingerprint } from '../../store/ids.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
+import { findUnsettledWrite } from '../calls/unsettled.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import { cancelRun } from '../runs/control.ts';
 import { inBackground } from '../runs/follow-up.ts';
 import { launch } from '../runs/launch.ts';
 import { createRun } from '../runs/new-run.ts';
-import { stopRun } from '../runs/stopping.ts';
+import { stopDescendants, stopRun } from '../runs/stopping.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { ownConversation } from './conversations.ts';
@@ -45,12 +46,14 @@ async function setAside({ engine, log }: ApiServices, reply: RunRecord): Promise
       'conflict',
       'The reply to your last message is still being written. Wait for it, or stop it.',
     );
-  if (reply.waiting?.write)
+  if (await findUnsettledWrite(reply))
     throw new Refusal(
       'conflict',
       `It is not known whether a write took effect. Resume ${reply._id} with its outcome, or stop the reply.`,
     );
   if (!(await stopRun(reply))) return false;
+  // The approval of a subagent lapses at the same time.
+  await stopDescendants({ _id: reply._id, status: 'cancelled' });
   inBackground(log, reply._id, engine.cancel(reply._id));
   return true;
 }

@@ -4,8 +4,10 @@ import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
+import { changeRun } from '../../store/runs/run-changes.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { findWaitingBelow, rootOf } from '../../store/runs/tree.ts';
+import { findUnsettledWrite } from '../calls/unsettled.ts';
 import { markAncestorsRunning } from '../children/parents.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
@@ -37,7 +39,11 @@ export async function cancelRun(
   { onlyInterrupted = false } = {},
 ): Promise<void> {
   const run = await ownRun(member, id);
-  if (run.status !== 'cancelled') {
+  if (run.status === 'failed' && !run.parent && (await findUnsettledWrite(run))) {
+    // This is how its owner gives up a doubt that no retry can settle, so that the run can be deleted.
+    if (!(await changeRun(run, { status: 'cancelled', announce: null })))
+      return cancelRun(services, member, id, { onlyInterrupted });
+  } else if (run.status !== 'cancelled') {
     if (hasEnded(run.status))
       throw new Refusal('conflict', `The run has already ended as ${run.status}.`).coded('run_has_moved');
     if (onlyInterrupted && run.status !== 'interrupted') {

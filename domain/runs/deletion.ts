@@ -13,6 +13,7 @@ import { findDescendants, rootOf } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
+import { findUnsettledWrite, requireSettledWrites } from '../calls/unsettled.ts';
 import { reportRest } from '../children/parents.ts';
 import { Refusal } from '../errors.ts';
 import { forgetRehearsed } from '../rehearsals/deletion.ts';
@@ -29,6 +30,7 @@ const longestActivityMs = 2 * limits.toolTimeoutSeconds * 1000;
 export async function deleteRun(member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
   if (run.parent) throw new Refusal('conflict', `A child run is deleted together with ${rootOf(run)}.`);
+  await requireSettledWrites(run);
   const event = {
     action: 'run.deleted',
     subject: id,
@@ -40,10 +42,12 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
 }
 
 /**
- * Removes an ended run with its content and the runs below it. False if it changed since it was read. It is marked first,
- * so that it cannot be retried without its claims, and so that the reconciler finishes a cut-off removal.
+ * Removes an ended run with its content and the runs below it. False if it changed since it was read, or if
+ * one of its writes is not settled. It is marked first, so that it cannot be retried without its claims, and so
+ * that the reconciler finishes a cut-off removal.
  */
 export async function eraseRun(run: RunRecord): Promise<boolean> {
+  if (!run.deleted && (await findUnsettledWrite(run))) return false;
   if (!(await changeRun(run, { deleted: true, checkAt: checkLater() }))) return false;
   await stopDescendants({ _id: run._id, status: 'cancelled' });
   for (let below; (below = await findDescendants(run._id, runsAtOnce)).length > 0;) {

@@ -2,6 +2,7 @@ import { useWorld } from '../support/world.ts';
 import { agentCases } from './agent-cases.ts';
 import { cardCases } from './card-cases.ts';
 import { conversationCases } from './conversation-cases.ts';
+import { deletionCases } from './deletion-cases.ts';
 import { terminalCases } from './terminal-cases.ts';
 
 const recipient = { type: 'object', properties: { to: { type: 'string' }, text: { type: 'string' } } };
@@ -23,4 +24,5 @@ const world = useWorld(
 conversationCases(world);
 cardCases(world);
 agentCases(world);
+deletionCases(world);
 terminalCases(world);

@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import { useLocation } from 'wouter';
 import { hasEnded, type Run } from '../../../schemas/runs/run.ts';
-import { path, send } from '../../api/client.ts';
+import { ApiError, path, send } from '../../api/client.ts';
 import { useChange } from '../../api/queries.ts';
 import { Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -19,19 +19,34 @@ export function EndButton({ run: { id, status, parent } }: { run: Run }) {
     navigate('/runs', { replace: true });
   }, '/runs');
   if (status === 'interrupted' || (hasEnded(status) && parent)) return null;
+  const isInDoubt = deleting.error instanceof ApiError && deleting.error.code === 'write_in_doubt';
   // The keys close an open dialog when the run ends, so that "cancel" never turns into "delete".
   return hasEnded(status) ? (
-    <ConfirmButton
-      key="delete"
-      label={t('Delete run', 'Lauf löschen')}
-      title={t('Delete this run?', 'Diesen Lauf löschen?')}
-      change={deleting}
-    >
-      {t(
-        'Its values and its journal are removed for good, with the runs that it called. What it has written elsewhere stays.',
-        'Seine Werte und sein Verlauf werden endgültig entfernt, samt den Läufen, die er aufgerufen hat. Was er anderswo geschrieben hat, bleibt.',
+    <>
+      {isInDoubt && status === 'failed' && (
+        <ConfirmButton
+          label={t('Discard the run', 'Lauf verwerfen')}
+          title={t('Discard this run?', 'Diesen Lauf verwerfen?')}
+          change={cancelling}
+        >
+          {t(
+            'One of its writes may or may not have arrived. Nobody will be asked about it, and the run cannot be retried.',
+            'Ob einer seiner Schreibzugriffe angekommen ist, bleibt offen. Niemand wird danach gefragt, und der Lauf lässt sich nicht wiederholen.',
+          )}
+        </ConfirmButton>
       )}
-    </ConfirmButton>
+      <ConfirmButton
+        key="delete"
+        label={t('Delete run', 'Lauf löschen')}
+        title={t('Delete this run?', 'Diesen Lauf löschen?')}
+        change={deleting}
+      >
+        {t(
+          'Its values and its journal are removed for good, with the runs that it called. What it has written elsewhere stays.',
+          'Seine Werte und sein Verlauf werden endgültig entfernt, samt den Läufen, die er aufgerufen hat. Was er anderswo geschrieben hat, bleibt.',
+        )}
+      </ConfirmButton>
+    </>
   ) : (
     <ConfirmButton
       key="cancel"
