@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { passwordFile } from '../workers/embedded/mongo-access.ts';
 import { startInstance, type Addresses, type Role } from '../workers/instance.ts';
 import { Lifetime } from '../workers/lifetime.ts';
 import { readSettings, type Settings } from '../workers/settings.ts';
@@ -22,7 +23,9 @@ function banner(
       (STELLWERK_ADMIN_KEY ? 'from STELLWERK_ADMIN_KEY' : `in ${shown(path.join(dataDir, 'admin.key'))}`),
     'Temporal UI': temporalUi,
     Temporal: temporal,
-    MongoDB: mongo ?? 'from MONGODB_URI',
+    MongoDB: mongo
+      ? `${mongo}  (password in ${shown(path.join(dataDir, passwordFile))})`
+      : 'from MONGODB_URI',
     Data: role === 'start' && shown(dataDir),
     Model:
       role !== 'api' &&

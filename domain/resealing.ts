@@ -15,15 +15,18 @@ const sealedPlaces: [collection: string, path: string, placeOf: (id: string) => 
   ['channels', 'sealedWebhook', (id) => `notices/${id}`],
 ];
 
-/** Moves all that the previous secret sealed to the current one. Safe to cut off, and to run beside other work. */
-export async function resealAll(vault: Vault): Promise<{ resealed: number; unreadable: number }> {
-  const counts = { resealed: 0, unreadable: 0 };
+/**
+ * Moves all that the previous secret sealed to the current one. Safe to cut off, and to run beside other work.
+ * For each text that cannot be opened, `unreadable` holds the name of its collection.
+ */
+export async function resealAll(vault: Vault): Promise<{ resealed: number; unreadable: string[] }> {
+  const outcome = { resealed: 0, unreadable: [] as string[] };
   for (const [collection, path, placeOf] of sealedPlaces) {
     for await (const stored of readSealed(collection, path)) {
       const sealed = vault.reseal(stored.sealed, placeOf(stored.id));
-      if (sealed === undefined) counts.unreadable++;
-      else if (sealed !== stored.sealed && (await stored.replace(sealed))) counts.resealed++;
+      if (sealed === undefined) outcome.unreadable.push(collection);
+      else if (sealed !== stored.sealed && (await stored.replace(sealed))) outcome.resealed++;
     }
   }
-  return counts;
+  return outcome;
 }

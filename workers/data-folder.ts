@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
 /** The small files beside the servers' data. `url` lets the CLI find the instance that uses the folder. */
-export type NoteName = 'admin.key' | 'secret.key' | 'url';
+export type NoteName = 'admin.key' | 'mongo.key' | 'secret.key' | 'url';
 
 export function readNote(dataDir: string, name: NoteName): string | undefined {
   const file = path.join(dataDir, name);

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { connectDatabase, disconnectDatabase } from '../store/database.ts';
+import { readNote } from './data-folder.ts';
 import { SetupError } from './embedded/errors.ts';
 import { lockDataFolder } from './embedded/lock.ts';
-import { mongoUri } from './embedded/mongo.ts';
+import { mongoUri, passwordFile } from './embedded/mongo-access.ts';
 import { readRecords } from './embedded/records.ts';
 import { startEmbeddedServers } from './embedded/servers.ts';
 import type { Settings } from './settings.ts';
@@ -25,8 +26,9 @@ export async function withEmbeddedDatabase<T>(
 ): Promise<T> {
   const lock = await lockDataFolder(dataDir).catch((error: unknown) => {
     const { mongo } = readRecords(dataDir);
-    if (!mongo) throw error;
-    return { uri: mongoUri(mongo) };
+    const password = readNote(dataDir, passwordFile);
+    if (!mongo || !password) throw error;
+    return { uri: mongoUri(mongo, password) };
   });
   if ('uri' in lock) return connected(lock.uri, work);
   try {

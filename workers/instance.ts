@@ -6,7 +6,6 @@ import { Accounts } from '../domain/accounts/accounts.ts';
 import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { embeddingStarter } from '../domain/knowledge/embedding-starter.ts';
-import { resealAll } from '../domain/resealing.ts';
 import { Engine } from '../domain/runs/engine.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
@@ -27,7 +26,7 @@ import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
 import { environmentProviderOf } from './model-settings.ts';
 import { startObserving } from './observing/observing.ts';
-import { adminKeyOf, secretOf, warningsAboutSecrets } from './secrets.ts';
+import { adminKeyOf, reviewStoredSecrets, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { startWorkers } from './temporal-workers.ts';
 
@@ -39,7 +38,7 @@ export interface Addresses {
   setupUrl?: string;
   temporal: string;
   temporalUi?: string;
-  /** Only that of the embedded server, as another may hold a password. */
+  /** Only that of the embedded server, and without its password. */
   mongo?: string;
 }
 
@@ -109,10 +108,7 @@ export async function startInstance(
   lifetime.atEnd(async () => {
     await Promise.allSettled(refreshesInFlight.values());
   });
-  if (settings.STELLWERK_PREVIOUS_SECRET) {
-    const { resealed, unreadable } = await resealAll(vault);
-    report(`Moved ${resealed} secrets to the current STELLWERK_SECRET. ${unreadable} open with neither.`);
-  }
+  (await reviewStoredSecrets(settings, vault)).forEach((line) => report(line));
 
   if (role !== 'api') {
     const services = {
@@ -169,6 +165,6 @@ export async function startInstance(
     setupUrl,
     temporal,
     temporalUi: embedded?.temporal?.uiUrl,
-    mongo: embedded?.mongoUri,
+    mongo: embedded?.printableMongoUri,
   };
 }

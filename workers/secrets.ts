@@ -1,4 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import path from 'node:path';
+import { resealAll } from '../domain/resealing.ts';
+import type { Vault } from '../domain/vault.ts';
 import { newApiKey } from '../domain/workspaces/keys.ts';
 import { limits } from '../schemas/limits.ts';
 import { readNote, writeNote } from './data-folder.ts';
@@ -26,6 +29,35 @@ export function secretOf({ STELLWERK_SECRET, MONGODB_URI, dataDir }: Settings): 
   }
   return (
     readNote(dataDir, 'secret.key') ?? writeNote(dataDir, 'secret.key', randomBytes(32).toString('base64url'))
+  );
+}
+
+/**
+ * Tries every stored secret, and gives what the operator should be told. A wrong STELLWERK_SECRET does not
+ * refuse the start: if the right one is lost, people need a running Stellwerk to enter their credentials again.
+ */
+export async function reviewStoredSecrets(settings: Settings, vault: Vault): Promise<string[]> {
+  const { resealed, unreadable } = await resealAll(vault);
+  const moved = `Moved ${resealed} secrets to the current STELLWERK_SECRET. ${unreadable.length} open with neither.`;
+  return [
+    ...(settings.STELLWERK_PREVIOUS_SECRET ? [moved] : []),
+    ...(unreadable.length > 0 ? [wrongSecretWarning(settings, unreadable)] : []),
+  ];
+}
+
+function wrongSecretWarning({ STELLWERK_SECRET, dataDir }: Settings, unreadable: string[]): string {
+  const file = path.join(dataDir, 'secret.key');
+  const inFile = readNote(dataDir, 'secret.key');
+  const current = STELLWERK_SECRET
+    ? 'STELLWERK_SECRET'
+    : `STELLWERK_SECRET is unset, and the secret in ${file}`;
+  const kinds = [...new Set(unreadable)].join(', ').replaceAll('_', ' ');
+  const hint =
+    STELLWERK_SECRET && inFile && inFile !== STELLWERK_SECRET ? ` It may be the one in ${file}.` : '';
+  return (
+    `${current} is wrong for ${unreadable.length} of the stored credentials (${kinds}), so whatever needs them will stop. ` +
+    `Start again with the secret that they were saved under, as STELLWERK_SECRET or STELLWERK_PREVIOUS_SECRET.${hint} ` +
+    'If it is lost, enter those credentials again.'
   );
 }
 

@@ -50,6 +50,14 @@ export function secretCases(stage: Stage): void {
     ).toEqual([]);
   });
 
+  test('a start with the wrong secret says so, with the remedy', async () => {
+    await connectByKey(await stage.newMember(), 'pipedrive', { apiToken });
+    const { process } = await stage.startPeer({ STELLWERK_SECRET: 'a mistyped secret' });
+    await process.end();
+    expect(process.output).toMatch(/STELLWERK_SECRET is wrong for \d+ .*connections.*Start again with/);
+    expect(stage.instance.process.output).not.toContain('is wrong');
+  });
+
   test('a new secret takes over the credentials, and the old one then opens none', async () => {
     const member = await stage.newMember();
     await connectByKey(member, 'pipedrive', { apiToken });

@@ -1,6 +1,6 @@
-import { fork } from 'node:child_process';
+import { fork, spawn } from 'node:child_process';
 import { EventEmitter, on, once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,6 +12,8 @@ import { SetupError } from '../../workers/embedded/errors.ts';
 import { lockDataFolder } from '../../workers/embedded/lock.ts';
 import { findProgram } from '../../workers/embedded/programs.ts';
 import { startEmbeddedServers, type EmbeddedServers } from '../../workers/embedded/servers.ts';
+import { eventually } from '../support/eventually.ts';
+import { freePort } from '../support/instance.ts';
 
 type Addresses = Omit<EmbeddedServers, 'stop'>;
 type Records = Record<'temporal' | 'mongo', { pid: number; port: number }>;
@@ -37,10 +39,11 @@ afterEach(async () => {
   rmSync(dataDir, { recursive: true, force: true });
 });
 
-test('data survives a restart, even when other programs have taken the ports', async () => {
+test('data survives a restart, even when other programs have taken the ports and the password is lost', async () => {
   const first = await start();
   await writeData(first);
   await first.stop();
+  rmSync(join(dataDir, 'mongo.key'));
   for (const { port } of Object.values(records())) {
     const squatter = createServer((connection) => connection.destroy()).listen(port, '127.0.0.1');
     await once(squatter, 'listening');
@@ -52,6 +55,43 @@ test('data survives a restart, even when other programs have taken the ports', a
   expect(second.mongoUri).not.toBe(first.mongoUri);
   expect(second.temporal?.address).not.toBe(first.temporal?.address);
   await expectData(second);
+  const withOldPassword = Object.assign(new URL(second.mongoUri!), {
+    password: new URL(first.mongoUri!).password,
+  });
+  await expect(withMongo(withOldPassword.href, countNotes)).rejects.toThrow('Authentication failed');
+});
+
+test('a database that had no password gets one, and is closed to whoever lacks it', async () => {
+  const folder = join(realpathSync(dataDir), 'mongo');
+  const port = await freePort();
+  const anonymous = (at: number) => `mongodb://127.0.0.1:${at}/stellwerk?directConnection=true`;
+  mkdirSync(folder);
+  const args = ['--dbpath', folder, '--replSet', 'stellwerk', '--port', String(port), '--nounixsocket'];
+  const open = spawn(await findProgram('mongod', report), args, { stdio: 'ignore' });
+  cleanUps.push(() => open.kill('SIGKILL'));
+  await withMongo(anonymous(port), async (db) => {
+    const members = [{ _id: 0, host: `127.0.0.1:${port}` }];
+    await db.admin().command({ replSetInitiate: { _id: 'stellwerk', members } });
+    await eventually('a primary', async () => (await db.command({ hello: 1 })).isWritablePrimary);
+    await db.collection('notes').insertOne({ text: 'kept' });
+  });
+
+  // The open server still runs, as it would after its Stellwerk was killed.
+  const servers = await startEmbeddedServers({ dataDir, temporal: false, mongo: true, report });
+  cleanUps.push(() => servers.stop());
+
+  expect(await withMongo(servers.mongoUri!, countNotes)).toBe(1);
+  const stranger = anonymous(records().mongo.port);
+  await expect(withMongo(stranger, countNotes)).rejects.toThrow('requires authentication');
+  const file = join(dataDir, 'mongo.key');
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  const visible = [
+    servers.printableMongoUri,
+    JSON.stringify(await withMongo(servers.mongoUri!, (db) => db.admin().command({ getCmdLineOpts: 1 }))),
+    readFileSync(join(dataDir, 'logs/mongo.log')),
+    readFileSync(join(dataDir, 'servers.json')),
+  ];
+  expect(visible.join()).not.toContain(readFileSync(file, 'utf8').trim());
 });
 
 test('a killed instance leaves nothing in the way, not even a frozen server', async () => {
@@ -110,6 +150,13 @@ async function start(): Promise<EmbeddedServers> {
 
 function records(): Records {
   return JSON.parse(readFileSync(join(dataDir, 'servers.json'), 'utf8'));
+}
+
+const countNotes = (db: mongoose.mongo.Db) => db.collection('notes').countDocuments();
+
+async function withMongo<T>(uri: string, use: (db: mongoose.mongo.Db) => Promise<T>): Promise<T> {
+  const client = new mongoose.mongo.MongoClient(uri);
+  return use(client.db()).finally(() => client.close());
 }
 
 function writeData(addresses: Addresses): Promise<void> {

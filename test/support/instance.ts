@@ -88,6 +88,9 @@ export class Instance {
       STELLWERK_ADMIN_KEY: 'test-admin-key',
       STELLWERK_RANDOM_PORTS: '1',
       STELLWERK_MAX_MEMBERS: '200',
+      // Every double is on loopback, and many tests use several workspaces.
+      STELLWERK_HOSTS_FOR: 'all',
+      STELLWERK_MODEL_FOR: 'all',
       ...environment,
     });
   }
@@ -110,14 +113,15 @@ export class Instance {
   }
 
   get servers(): {
-    temporal: { pid: number; port: number; uiPort: number };
+    temporal: { pid: number; port: number; uiPort: number; httpPort: number; metricsPort: number };
     mongo: { pid: number; port: number };
   } {
     return JSON.parse(readFileSync(join(this.environment.STELLWERK_DATA, 'servers.json'), 'utf8'));
   }
 
   get mongoUri(): string {
-    return `mongodb://127.0.0.1:${this.servers.mongo.port}/stellwerk?directConnection=true`;
+    const password = readFileSync(join(this.environment.STELLWERK_DATA, 'mongo.key'), 'utf8').trim();
+    return `mongodb://admin:${password}@127.0.0.1:${this.servers.mongo.port}/stellwerk?authSource=admin&directConnection=true`;
   }
 
   /** Runs Temporal's own CLI against the embedded server. */

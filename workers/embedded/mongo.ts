@@ -1,26 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import mongoose from 'mongoose';
+import type mongoose from 'mongoose';
 import { z } from 'zod';
+import { writeNote } from '../data-folder.ts';
 import { codeOf } from './errors.ts';
+import { asSystem, ensureUser, passwordFile } from './mongo-access.ts';
 import { LOOPBACK } from './ports.ts';
 import type { Ports, ServerSpec } from './server-spec.ts';
 
 const REPLICA_SET = 'stellwerk';
 const NOT_YET_INITIALIZED = 94;
-const PROBE_TIMEOUT_MS = 2_000;
-const COMMAND_TIMEOUT_MS = 30_000;
 
 const ConfigReply = z.object({
   config: z.looseObject({ members: z.tuple([z.looseObject({ host: z.string() })]) }),
 });
 
-/** A write that can be retried costs a second record, and a sole node is seldom back in time for the retry. */
-export const mongoUri = ({ port }: Ports) =>
-  `mongodb://${LOOPBACK}:${port}/stellwerk?directConnection=true&retryWrites=false`;
-
 /** A replica set of one node, because transactions and change streams need one. */
-export function mongoSpec(dataDir: string): ServerSpec<Ports> {
+export function mongoSpec(dataDir: string, password: string): ServerSpec<Ports> {
   const folder = join(dataDir, 'mongo');
   return {
     name: 'mongo',
@@ -34,6 +30,9 @@ export function mongoSpec(dataDir: string): ServerSpec<Ports> {
 
     args: ({ port }) => [
       ...['--bind_ip', LOOPBACK, '--port', String(port), '--nounixsocket', '--quiet'],
+      ...['--keyFile', join(dataDir, passwordFile)],
+      // By default, anyone on this machine may create the first user.
+      ...['--setParameter', 'enableLocalhostAuthBypass=false'],
       // Its log of slow operations would keep users' values beyond their deletion.
       ...['--slowOpSampleRate', '0'],
       // The defaults are half of the memory and a twentieth of the free disk.
@@ -45,21 +44,16 @@ export function mongoSpec(dataDir: string): ServerSpec<Ports> {
       ...['--setParameter', 'shutdownTimeoutMillisForSignaledShutdown=0'],
     ],
 
-    async ensureServing(ports) {
-      const client = new mongoose.mongo.MongoClient(mongoUri(ports), {
-        serverSelectionTimeoutMS: PROBE_TIMEOUT_MS,
-        socketTimeoutMS: COMMAND_TIMEOUT_MS,
-      });
-      try {
-        const admin = client.db('admin');
+    // Writing it each time also gives it the narrow permissions that MongoDB demands of a key file.
+    beforeLaunch: () => void writeNote(dataDir, passwordFile, password),
+
+    ensureServing: (ports) =>
+      asSystem(ports, password, async (admin) => {
         const hello = await admin.command({ hello: 1 });
-        if (hello.isWritablePrimary === true) return;
+        if (hello.isWritablePrimary === true) return ensureUser(admin, ports, password);
         await makeSoleMember(admin, `${LOOPBACK}:${ports.port}`);
         throw new Error('it is not primary yet');
-      } finally {
-        await client.close();
-      }
-    },
+      }),
   };
 }
 

@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { z } from 'zod';
 
 const Port = z.int().min(1).max(65_535);
-const ServerRecord = z.object({ pid: z.int(), port: Port, uiPort: Port.optional(), version: z.string() });
+const ServerRecord = z.object({
+  pid: z.int(),
+  port: Port,
+  uiPort: Port.optional(),
+  httpPort: Port.optional(),
+  metricsPort: Port.optional(),
+  version: z.string(),
+});
 type ServerRecord = z.infer<typeof ServerRecord>;
 
 const Records = z.object({ temporal: ServerRecord.optional(), mongo: ServerRecord.optional() });

@@ -4,6 +4,8 @@ import type { ServerName } from './records.ts';
 export interface Ports {
   port: number;
   uiPort?: number;
+  httpPort?: number;
+  metricsPort?: number;
 }
 
 /** What is particular to one kind of server. The supervisor does the rest. */

@@ -1,5 +1,6 @@
 import { mkdir, realpath } from 'node:fs/promises';
-import { mongoSpec, mongoUri } from './mongo.ts';
+import { choosePassword, mongoUri, printableMongoUri } from './mongo-access.ts';
+import { mongoSpec } from './mongo.ts';
 import { LOOPBACK } from './ports.ts';
 import type { Ports } from './server-spec.ts';
 import { Supervisor } from './supervisor.ts';
@@ -16,8 +17,10 @@ interface EmbeddedOptions {
 }
 
 export interface EmbeddedServers {
-  temporal?: { address: string; uiUrl: string };
+  temporal?: { address: string; uiUrl: string; ports: number[] };
+  /** It holds the password. */
   mongoUri?: string;
+  printableMongoUri?: string;
   stop(): Promise<void>;
 }
 
@@ -28,7 +31,8 @@ export async function startEmbeddedServers(options: EmbeddedOptions): Promise<Em
   // Leftover servers are known by this path, so it must not depend on how the folder was named.
   const dataDir = await realpath(options.dataDir);
   const temporal = options.temporal ? new Supervisor(temporalSpec(dataDir), dataDir, report) : undefined;
-  const mongo = options.mongo ? new Supervisor(mongoSpec(dataDir), dataDir, report) : undefined;
+  const password = choosePassword(dataDir);
+  const mongo = options.mongo ? new Supervisor(mongoSpec(dataDir, password), dataDir, report) : undefined;
   const stop = async () => {
     await Promise.all([temporal, mongo].map(async (server) => server?.stop()));
   };
@@ -43,8 +47,10 @@ export async function startEmbeddedServers(options: EmbeddedOptions): Promise<Em
       temporal: temporalPorts && {
         address: `${LOOPBACK}:${temporalPorts.port}`,
         uiUrl: `http://${LOOPBACK}:${temporalPorts.uiPort}`,
+        ports: Object.values(temporalPorts),
       },
-      mongoUri: mongoPorts && mongoUri(mongoPorts),
+      mongoUri: mongoPorts && mongoUri(mongoPorts, password),
+      printableMongoUri: mongoPorts && printableMongoUri(mongoPorts),
       stop,
     };
   } catch (error) {

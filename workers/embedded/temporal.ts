@@ -45,12 +45,16 @@ export function temporalSpec(dataDir: string): ServerSpec<Required<Ports>> {
       return {
         port: await reserve('port', tryUsual ? USUAL_PORT : undefined),
         uiPort: await reserve('uiPort', tryUsual ? USUAL_UI_PORT : undefined),
+        // Temporal would choose these two by itself, and the guard could not keep tools away from them.
+        httpPort: await reserve('httpPort'),
+        metricsPort: await reserve('metricsPort'),
       };
     },
 
-    args: ({ port, uiPort }) => [
+    args: ({ port, uiPort, httpPort, metricsPort }) => [
       ...['--db-filename', DATABASE],
       ...['--ip', LOOPBACK, '--port', String(port), '--ui-port', String(uiPort)],
+      ...['--http-port', String(httpPort), '--metrics-port', String(metricsPort)],
       ...searchAttributeNames.map((name) => `--search-attribute=${name}=Keyword`),
       ...settingArgs,
     ],
