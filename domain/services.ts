@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import type { Changes } from '../store/changes.ts';
-import type { GuardedClient } from '../tools/http/client.ts';
 import type { Accounts } from './accounts/accounts.ts';
 import type { Mailer } from './mailer.ts';
 import type { EnvironmentProvider } from './models/choice.ts';
+import type { Outbound } from './outbound.ts';
 import type { Engine } from './runs/engine.ts';
 import type { TemporalSchedules } from './triggers/temporal-schedules.ts';
 import type { Vault } from './vault.ts';
@@ -12,7 +12,7 @@ export interface CommonServices {
   engine: Engine;
   vault: Vault;
   log: Logger;
-  http: GuardedClient;
+  outbound: Outbound;
   /** The operator's OAuth clients and addresses of services, by the name of their variable. */
   serviceSettings: Record<string, string>;
   /** How often an integration trigger asks its service. By default each event says. */
@@ -20,7 +20,7 @@ export interface CommonServices {
   environmentProvider?: EnvironmentProvider;
   mailer?: Mailer;
   /** The operator's key at Tavily, for the chats of members who have none. */
-  searchKey?: string;
+  search?: { key: string; isForAll: boolean };
   /** The address under which others reach this Stellwerk. */
   publicUrl: string;
 }

@@ -6,6 +6,7 @@ import { Accounts } from '../domain/accounts/accounts.ts';
 import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { embeddingStarter } from '../domain/knowledge/embedding-starter.ts';
+import { Outbound } from '../domain/outbound.ts';
 import { Engine } from '../domain/runs/engine.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
@@ -15,7 +16,6 @@ import { disconnectDatabase } from '../store/database.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
 import { Changes } from '../store/changes.ts';
 import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
-import { GuardedClient } from '../tools/http/client.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
 import { writeNote } from './data-folder.ts';
@@ -24,8 +24,9 @@ import { lockDataFolder } from './embedded/lock.ts';
 import { startEmbeddedServers } from './embedded/servers.ts';
 import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
-import { environmentProviderOf } from './model-settings.ts';
+import { environmentProviderOf, searchOf } from './model-settings.ts';
 import { startObserving } from './observing/observing.ts';
+import { findOwnServers, refusingOwnTools } from './own-servers.ts';
 import { adminKeyOf, reviewStoredSecrets, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { startWorkers } from './temporal-workers.ts';
@@ -87,22 +88,36 @@ export async function startInstance(
   warningsAboutSecrets(settings).forEach((warning) => report(warning));
   const vault = new Vault(secretOf(settings), settings.STELLWERK_PREVIOUS_SECRET);
 
+  const databaseId = await openDatabase(servers.mongo);
   // Named after the database, so that two Stellwerks in one namespace never take each other's work.
-  const taskQueue = `stellwerk-${await openDatabase(servers.mongo)}`;
+  const taskQueue = `stellwerk-${databaseId}`;
   lifetime.atEnd(disconnectDatabase);
   if (servers.mongo === servers.embedded?.mongoUri) assumeSoleUse();
   else await markAsShared();
   const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);
+  const ownServers = await findOwnServers(settings, {
+    databaseId,
+    temporal: servers.temporal,
+    temporalPorts: servers.embedded?.temporal?.ports,
+    servesApi: !!listener,
+  });
   const common = {
     engine: new Engine(client, taskQueue, role === 'start', new SearchAttributes(log)),
     vault,
     log,
-    http: new GuardedClient(settings.STELLWERK_ALLOW_HOSTS),
+    outbound: new Outbound(
+      {
+        hosts: settings.STELLWERK_ALLOW_HOSTS,
+        webHosts: settings.STELLWERK_ALLOW_WEB_HOSTS,
+        isForAll: settings.STELLWERK_HOSTS_FOR === 'all',
+      },
+      ownServers,
+    ),
     serviceSettings: settings.services,
     pollSeconds: settings.STELLWERK_POLL_SECONDS,
     environmentProvider: environmentProviderOf(settings),
     mailer: mailerOf(settings),
-    searchKey: settings.TAVILY_API_KEY,
+    search: searchOf(settings),
     publicUrl: settings.url,
   };
   lifetime.atEnd(async () => {
@@ -147,17 +162,14 @@ export async function startInstance(
       accounts: new Accounts(accountSettingsOf(settings, log), log),
       maxMembers: settings.STELLWERK_MAX_MEMBERS,
     };
-    listener.serve(
-      observing.timed(
-        createApp(services, lifetime.stopping, {
-          proxies: settings.STELLWERK_PROXIES,
-          requestsPerMinute: settings.STELLWERK_REQUESTS_PER_MINUTE,
-        }),
-      ),
-    );
+    const app = createApp(services, lifetime.stopping, {
+      proxies: settings.STELLWERK_PROXIES,
+      requestsPerMinute: settings.STELLWERK_REQUESTS_PER_MINUTE,
+    });
+    listener.serve(refusingOwnTools(ownServers, observing.timed(app)));
     lifetime.atEnd(() => listener.close());
   }
-  observing.ready(common);
+  observing.ready(common, ownServers);
   if (role === 'start') writeNote(settings.dataDir, 'url', settings.url);
   const { temporal, embedded } = servers;
   return {

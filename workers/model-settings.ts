@@ -1,4 +1,5 @@
 import type { EnvironmentProvider } from '../domain/models/choice.ts';
+import type { CommonServices } from '../domain/services.ts';
 import { knownTierOf, presets } from '../llm/presets.ts';
 import type { Settings } from './settings.ts';
 
@@ -14,4 +15,8 @@ export function environmentProviderOf(settings: Settings): EnvironmentProvider |
     price: settings.STELLWERK_MODEL_PRICE,
     isForAll: settings.STELLWERK_MODEL_FOR === 'all',
   };
+}
+
+export function searchOf({ TAVILY_API_KEY: key, STELLWERK_MODEL_FOR }: Settings): CommonServices['search'] {
+  return key === undefined ? undefined : { key, isForAll: STELLWERK_MODEL_FOR === 'all' };
 }

@@ -26,6 +26,9 @@ const AllowedHosts = z
     'must list host or host:port, separated by commas, without http:// or a path',
   );
 
+/** Whom something of the operator's serves. Every account is the admin of a workspace of its own. */
+const Workspaces = z.enum(['all', 'first']).default('first');
+
 const Key = z.string().regex(/^[\x21-\x7e]+$/, 'must be ASCII without spaces');
 
 const Days = number(0, 36_500).refine((days) => days > 0, 'must be above 0, or unset to keep everything');
@@ -74,6 +77,8 @@ const Environment = z.object({
     .pipe(z.int())
     .optional(),
   STELLWERK_ALLOW_HOSTS: AllowedHosts.default([]),
+  STELLWERK_ALLOW_WEB_HOSTS: AllowedHosts.default([]),
+  STELLWERK_HOSTS_FOR: Workspaces,
   STELLWERK_PATIENCE_SECONDS: number(0, 7 * 24 * 3600).default(3600),
   STELLWERK_RETENTION_DAYS: Days.optional(),
   STELLWERK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
@@ -84,7 +89,10 @@ const Environment = z.object({
   OTEL_TRACES_SAMPLER_ARG: number(0, 1).default(1),
   TEMPORAL_ADDRESS: z
     .string()
-    .regex(/^[^/\s]+$/, 'must be host:port, such as localhost:7233')
+    .refine(
+      (host) => /^[^/\s]+$/.test(host) && URL.canParse(`https://${host}`),
+      'must be host:port, such as localhost:7233',
+    )
     .optional(),
   TEMPORAL_NAMESPACE: z.string().default('default'),
   TEMPORAL_API_KEY: Key.optional(),
@@ -106,7 +114,7 @@ const Environment = z.object({
   STELLWERK_MODEL: z.string().optional(),
   STELLWERK_MODEL_TIER: Tier.optional(),
   STELLWERK_MODEL_PRICE: ModelPrice.optional(),
-  STELLWERK_MODEL_FOR: z.enum(['all', 'first']).default('all'),
+  STELLWERK_MODEL_FOR: Workspaces,
   TAVILY_API_KEY: z.string().optional(),
 });
 

@@ -71,7 +71,7 @@ export async function permit<T>(
     return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
   }
   const context: ToolContext = {
-    http: services.http,
+    http: services.outbound.clientOf(workspace),
     auth: { type: 'none' },
     account: noAccount,
     baseUrl: '',

@@ -12,6 +12,7 @@ import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { definitionOf } from '../agents/agents.ts';
 import { compileAgent, type Persona } from '../agents/compile.ts';
+import { searchKeyFor } from '../connections/choice.ts';
 import { catalogOf } from '../definitions/integrations.ts';
 import { Refusal } from '../errors.ts';
 import { baseChatSources, documentsAddedTo, resolveSources } from '../knowledge/sources.ts';
@@ -58,9 +59,11 @@ class Planner {
     private readonly settings: WorkspaceSettings,
   ) {}
 
-  async ofBaseChat({ searchKey }: ApiServices): Promise<string> {
+  async ofBaseChat(services: ApiServices): Promise<string> {
     const { member, conversation } = this.occasion;
-    const canSearch = !!searchKey || (await findConnectionsAt(ownerOf(member), 'tavily')).length > 0;
+    const canSearch =
+      !!(await searchKeyFor(services, member)) ||
+      (await findConnectionsAt(ownerOf(member), 'tavily')).length > 0;
     const web = this.settings.euOnly ? [] : plain(...(canSearch ? ['tavily.search'] : []), 'web.read');
     // An integration may have taken the key of a service.
     const tools = web.filter(({ tool }) => this.catalog.get(tool)?.endpoint.type === 'service');

@@ -82,8 +82,9 @@ export async function receiveCallback(services: ApiServices, callback: URLSearch
 
   const proof = { redirectUri: services.publicUrl + callbackPath, verifier };
   const failure = failureAt(provider);
-  const tokens = await redeemCode(services.http, await clientOf(provider), callback, proof).catch(failure);
-  const identified = await identify(services, provider, tokens).catch(failure);
+  const http = await services.outbound.clientFor(flow);
+  const tokens = await redeemCode(http, await clientOf(provider), callback, proof).catch(failure);
+  const identified = await identify(http, provider, tokens).catch(failure);
   const code = newCode();
   const granted = { ...identified, codeHash: hashOfCode(code) };
   if (!(await noteGranted(flow, { granted, sealed: sealCredentials(services.vault, flow._id, tokens) })))

@@ -3,9 +3,10 @@ import { own } from '../../schemas/json.ts';
 import { findConnectionsAt, type ConnectionRecord } from '../../store/connections/connections.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { findEvent } from '../../tools/catalog.ts';
 import type { Account } from '../../tools/service.ts';
-import type { ApiServices } from '../services.ts';
+import type { CommonServices } from '../services.ts';
 import { NeedsConnection } from './credentials.ts';
 
 /**
@@ -35,14 +36,19 @@ export async function chooseConnection(
   );
 }
 
+/** The operator pays for searches as for the model, so the key serves the same workspaces. */
+export async function searchKeyFor({ search }: CommonServices, { workspace }: { workspace: string }) {
+  return search && (search.isForAll || (await loadWorkspace(workspace)).first) ? search.key : undefined;
+}
+
 /** In a chat, the operator's search key stands in for a member who has connected none. */
 export async function operatorsAccountFor(
-  { searchKey }: Pick<ApiServices, 'searchKey'>,
+  services: CommonServices,
   holder: Owned,
   service: string,
 ): Promise<Account | undefined> {
-  if (service !== 'tavily' || !searchKey || (await findConnectionsAt(ownedBy(holder), service)).length > 0)
-    return undefined;
+  const searchKey = service === 'tavily' && (await searchKeyFor(services, holder));
+  if (!searchKey || (await findConnectionsAt(ownedBy(holder), service)).length > 0) return undefined;
   return { fields: { apiKey: searchKey }, secrets: [searchKey] };
 }
 

@@ -25,6 +25,7 @@ import { ownedBy, type Owned } from '../../store/database.ts';
 import { checkPollsNow } from '../../store/definitions/installations.ts';
 import { fingerprint, newId } from '../../store/ids.ts';
 import { ToolFault } from '../../tools/faults.ts';
+import type { GuardedClient } from '../../tools/http/client.ts';
 import { discreetly, jsonSchemaOf } from '../../tools/service-calls.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { CommonServices } from '../services.ts';
@@ -86,8 +87,8 @@ export async function draftConnection(
 }
 
 /** Asks the service whose credentials these are. Throws a `ToolFault` if it does not take them. */
-export async function identify(services: CommonServices, provider: Provider, credentials: Credentials) {
-  const context = contextOf(services, provider, accountOf(provider, credentials));
+export async function identify(http: GuardedClient, provider: Provider, credentials: Credentials) {
+  const context = contextOf(http, provider, accountOf(provider, credentials));
   const account = await discreetly(context.account, async () => provider.connect?.identify?.(context));
   if (account === undefined) return { account: null, identity: newId('account') };
   return { account, identity: fingerprint([provider.key, provider.audience, account]) };
@@ -132,7 +133,8 @@ export async function putConnection(
 ): Promise<Connection> {
   const { provider, draft } = await draftConnection(services, member, key, request);
   const fields = readFields(provider, request.fields);
-  const identified = await identify(services, provider, { fields }).catch((fault: unknown) => {
+  const http = await services.outbound.clientFor(member);
+  const identified = await identify(http, provider, { fields }).catch((fault: unknown) => {
     if (!(fault instanceof ToolFault)) throw fault;
     throw invalid([{ path: 'fields', message: `were tried at ${provider.name} in vain: ${fault.message}` }]);
   });

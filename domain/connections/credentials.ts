@@ -1,7 +1,7 @@
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
+import type { GuardedClient } from '../../tools/http/client.ts';
 import type { Tokens } from '../../tools/oauth.ts';
 import type { Account, ServiceContext } from '../../tools/service.ts';
-import type { CommonServices } from '../services.ts';
 import type { Vault } from '../vault.ts';
 import type { Provider } from './providers.ts';
 
@@ -36,6 +36,6 @@ export function accountOf(
 }
 
 /** For what is no tool's call: trying credentials, and polling. */
-export function contextOf({ http }: CommonServices, { baseUrl }: Provider, account: Account): ServiceContext {
+export function contextOf(http: GuardedClient, { baseUrl }: Provider, account: Account): ServiceContext {
   return { http, account, baseUrl, timeoutMs: 30_000 };
 }

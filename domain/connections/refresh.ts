@@ -59,7 +59,7 @@ async function underLease(connection: ConnectionRecord, work: () => Promise<void
 }
 
 async function exchange(
-  { http, vault }: CommonServices,
+  { outbound, vault }: CommonServices,
   { name, connect }: Provider,
   connection: ConnectionRecord,
   { refreshToken, fields }: Refreshable,
@@ -68,7 +68,7 @@ async function exchange(
   try {
     const client = (await connect?.oauth?.()) ?? { problem: `${name} no longer uses OAuth` };
     if ('problem' in client) throw new NeedsConnection(`${failure(client.problem)}. Mend that`);
-    const tokens = await refreshTokens(http, client, refreshToken);
+    const tokens = await refreshTokens(await outbound.clientFor(connection), client, refreshToken);
     // A service that does not rotate its refresh tokens sends none.
     const merged = { refreshToken, ...tokens, fields: { ...fields, ...tokens.fields } };
     const sealed = sealCredentials(vault, connection._id, merged);

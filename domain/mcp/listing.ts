@@ -24,7 +24,7 @@ export async function fetchOffered(
   const credentials = openMcpCredentials(services.vault, member.workspace, server);
   if (!credentials) throw new NeedsConnection(resealedAdvice(key));
   const reach = {
-    http: services.http,
+    http: await services.outbound.clientFor(member),
     auth: credentials.auth,
     timeoutMs: Math.min(timeoutSeconds, longestListingSeconds) * 1000,
   };

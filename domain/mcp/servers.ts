@@ -74,13 +74,14 @@ async function requireFreeKey(workspace: string, key: string): Promise<void> {
 }
 
 async function credentialsFor(
-  { http, vault, publicUrl }: ApiServices,
+  { outbound, vault, publicUrl }: ApiServices,
   { workspace }: Member,
   { key, url, auth }: McpServer,
 ): Promise<McpCredentials> {
   if (auth.type !== 'oauth') return { auth };
   const saved = await findMcpServer(workspace, key);
   const before = saved ? openMcpCredentials(vault, workspace, saved)?.client : undefined;
+  const http = await outbound.clientFor({ workspace });
   const client = await discoverClient(http, { ...auth, url, redirectUri: publicUrl + callbackPath, before });
   return { auth: { type: 'none' }, client };
 }

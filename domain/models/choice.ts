@@ -31,6 +31,8 @@ export interface ChosenModel extends OfferedModel {
   id: string;
   tier: Tier;
   provider: ProviderRecord | EnvironmentProvider;
+  /** The one that it was chosen for. */
+  workspace: WorkspaceRecord;
 }
 
 const tierOrder: Tier[] = ['sovereign', 'european', 'worldwide'];
@@ -54,6 +56,7 @@ export class ModelChoice {
           id: `${provider.key}/${model.name}`,
           tier: provider.tier,
           provider,
+          workspace,
         })),
       )
       .sort((a, b) => tierOrder.indexOf(a.tier) - tierOrder.indexOf(b.tier));
@@ -89,7 +92,7 @@ export class ModelChoice {
     return this.all.find(({ id }) => id === name) ?? this.all.find((model) => model.name === name);
   }
 
-  isAllowed({ tier }: ChosenModel): boolean {
+  isAllowed({ tier }: Pick<ChosenModel, 'tier'>): boolean {
     return tier !== 'worldwide' || !settingsOf(this.workspace).euOnly;
   }
 
@@ -110,6 +113,7 @@ export class ModelChoice {
       maxOutputTokens: defaultOutputTokens,
       tier: provider.tier,
       provider,
+      workspace: this.workspace,
     };
   }
 }
@@ -121,7 +125,7 @@ export async function getModels(
 ): Promise<Page<Model>> {
   const choice = await ModelChoice.of(member.workspace, environment);
   const standard = choice.choose();
-  const models = choice.all.map((model) => ({
+  const models = choice.all.map(({ workspace, ...model }) => ({
     ...model,
     provider: 'key' in model.provider ? model.provider.key : environmentKey,
     hosting: hostingOf(model.tier),

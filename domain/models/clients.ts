@@ -14,7 +14,10 @@ export function clientFor(services: CommonServices, model: ChosenModel): ModelPr
   return new ModelProvider(settingsFor(services, model));
 }
 
-export function settingsFor({ vault, http }: CommonServices, { provider }: ChosenModel): ProviderSettings {
+export function settingsFor(
+  { vault, outbound }: CommonServices,
+  { provider, workspace }: ChosenModel,
+): ProviderSettings {
   if (!('key' in provider)) return { ...provider, place: 'OPENAI_BASE_URL' };
   const { _id, key, baseUrl, sealedKey } = provider;
   const apiKey = sealedKey ? vault.open(sealedKey, placeOfApiKey(_id)) : '';
@@ -23,7 +26,7 @@ export function settingsFor({ vault, http }: CommonServices, { provider }: Chose
       'no_model',
       `the key of the provider "${key}" was saved under another STELLWERK_SECRET`,
     );
-  return { baseUrl, apiKey, place: `the provider "${key}"`, fetch: guarded(http) };
+  return { baseUrl, apiKey, place: `the provider "${key}"`, fetch: guarded(outbound.clientOf(workspace)) };
 }
 
 /** Every account is an admin somewhere, so a provider's address is trusted no more than a tool's. */

@@ -32,18 +32,16 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
   if (kept) return kept;
   const secret = services.vault.open(bot.sealedSecret, placeOfSecret(bot._id));
   if (!secret) throw new Undelivered('The secret was saved under another STELLWERK_SECRET. Give it again');
-  const response = await fetcherOf(services)(
-    `${addressesOf(services).login}/${bot.tenantId}/oauth2/v2.0/token`,
-    {
-      method: 'POST',
-      body: new URLSearchParams({
-        grant_type: 'client_credentials',
-        client_id: bot.appId,
-        client_secret: secret,
-        scope: 'https://api.botframework.com/.default',
-      }),
-    },
-  );
+  const send = await fetcherOf(services, bot);
+  const response = await send(`${addressesOf(services).login}/${bot.tenantId}/oauth2/v2.0/token`, {
+    method: 'POST',
+    body: new URLSearchParams({
+      grant_type: 'client_credentials',
+      client_id: bot.appId,
+      client_secret: secret,
+      scope: 'https://api.botframework.com/.default',
+    }),
+  });
   const answer: unknown = await response.json().catch(() => undefined);
   const token = Token.safeParse(answer).data;
   if (!token) {
@@ -57,6 +55,7 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
 async function clientOf(services: CommonServices, bot: BotRecord, serviceUrl: string) {
   // It takes half a second to load, and most workspaces have no bot.
   const { ConversationActivityClient } = await import('@microsoft/teams.api');
+  const send = await fetcherOf(services, bot);
   return new ConversationActivityClient(serviceUrl.replace(/\/+$/, ''), {
     token: await tokenOf(services, bot),
     interceptors: [
@@ -64,7 +63,7 @@ async function clientOf(services: CommonServices, bot: BotRecord, serviceUrl: st
         request: ({ config }) =>
           Object.assign(config, {
             adapter: 'fetch',
-            env: { fetch: fetcherOf(services) },
+            env: { fetch: send },
             validateStatus: null,
           }),
         response({ res }) {

@@ -1,3 +1,4 @@
+import type { BotRecord } from '../../store/msteams/bots.ts';
 import type { GuardedClient } from '../../tools/http/client.ts';
 import type { CommonServices } from '../services.ts';
 
@@ -12,7 +13,8 @@ export function addressesOf({ serviceSettings: settings }: CommonServices) {
 const fetchers = new WeakMap<GuardedClient, typeof fetch>();
 
 /** Always the same function, since the SDK's HTTP client keeps an adapter for each that it has seen. */
-export function fetcherOf({ http }: CommonServices): typeof fetch {
+export async function fetcherOf({ outbound }: CommonServices, bot: BotRecord): Promise<typeof fetch> {
+  const http = await outbound.clientFor(bot);
   const fetcher = fetchers.get(http) ?? http.fetcher({ timeoutMs: 10_000 });
   fetchers.set(http, fetcher);
   return fetcher;

@@ -16,13 +16,10 @@ const refused = (why: string) => new Refusal('unauthenticated', `The token is re
  * endorsements, and fetches the keys past the guarded client.
  */
 export class Gate {
-  private readonly keys;
+  /** Bots whose workspaces reach the same hosts share one copy of Microsoft's keys. */
+  private readonly keySets = new Map<typeof fetch, ReturnType<typeof createRemoteJWKSet>>();
 
-  constructor(private readonly services: CommonServices) {
-    this.keys = createRemoteJWKSet(new URL(addressesOf(services).keys), {
-      [customFetch]: fetcherOf(services),
-    });
-  }
+  constructor(private readonly services: CommonServices) {}
 
   /** @param readBody Is called only for a good token. */
   async admit(
@@ -47,11 +44,21 @@ export class Gate {
     return { bot, activity };
   }
 
-  private async claimsOf({ appId }: BotRecord, token: string) {
-    const { payload, protectedHeader } = await jwtVerify(token, this.keys, {
+  private async keysFor(bot: BotRecord) {
+    const fetcher = await fetcherOf(this.services, bot);
+    const keys =
+      this.keySets.get(fetcher) ??
+      createRemoteJWKSet(new URL(addressesOf(this.services).keys), { [customFetch]: fetcher });
+    this.keySets.set(fetcher, keys);
+    return keys;
+  }
+
+  private async claimsOf(bot: BotRecord, token: string) {
+    const keys = await this.keysFor(bot);
+    const { payload, protectedHeader } = await jwtVerify(token, keys, {
       algorithms: ['RS256'],
       issuer: addressesOf(this.services).issuer,
-      audience: appId,
+      audience: bot.appId,
       requiredClaims: ['exp'],
       clockTolerance: '5 minutes',
     }).catch((error: unknown) => {
@@ -61,7 +68,7 @@ export class Gate {
         ? refused(error.message)
         : error;
     });
-    const key = this.keys.jwks()?.keys.find(({ kid }) => kid === protectedHeader.kid);
+    const key = keys.jwks()?.keys.find(({ kid }) => kid === protectedHeader.kid);
     if (!Endorsed.safeParse(key).data?.endorsements.includes(channel))
       throw refused('its key is not endorsed for Teams');
     return payload;

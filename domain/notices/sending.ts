@@ -53,12 +53,17 @@ async function mail(
 }
 
 /** Signed as the Standard Webhooks specification says. */
-async function post({ vault, http }: CommonServices, member: Member, notices: Notice[]): Promise<undefined> {
+async function post(
+  { vault, outbound }: CommonServices,
+  member: Member,
+  notices: Notice[],
+): Promise<undefined> {
   const { sealedWebhook } = await loadChannels(ownerOf(member));
   const opened = sealedWebhook && vault.open(sealedWebhook, placeOfWebhook(member.id));
   if (!opened)
     throw new Error('The webhook was saved under another STELLWERK_SECRET. Set its address again.');
   const { url, secret } = JSON.parse(opened) as { url: string; secret: string };
+  const http = await outbound.clientFor(member);
   for (const notice of notices) {
     const [body, timestamp] = [JSON.stringify(notice), String(Math.floor(Date.now() / 1000))];
     const signature = createHmac('sha256', Buffer.from(secret.slice('whsec_'.length), 'base64'))

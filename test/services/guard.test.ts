@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { GuardedClient } from '../../tools/http/client.ts';
+import { OwnServers } from '../../tools/http/guard/own-servers.ts';
 import { Service } from '../support/service.ts';
 
 // Every address in this file is that of a server which it starts.
@@ -51,6 +52,35 @@ test.each(['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]
 test.each(['127.0.0.1', 'LocalHost', '2130706433', '::ffff:127.0.0.1'])('a socket to %s is refused', (host) =>
   expect(client.connect(host, portOf(forbidden), 30_000)).rejects.toMatchObject(isPrivate),
 );
+
+test.each([
+  ['127.0.0.1', '127.0.0.1'],
+  ['127.0.0.1', 'localhost'],
+  ['127.0.0.1', '[::ffff:7f00:1]'],
+  ['localhost', '127.0.0.1'],
+  ['0.0.0.0', 'localhost'],
+])('an own server on %s is refused as %s, though that host is allowed', async (listening, name) => {
+  const port = portOf(forbidden);
+  const ownServers = new OwnServers([{ host: listening, port }]);
+  const guarded = new GuardedClient([name, home.host], { ownServers });
+  const send = guarded.fetcher({ timeoutMs: 30_000 });
+  const isOwn = { kind: 'refused', message: expect.stringContaining("Stellwerk's own servers") };
+  home.on('/away', () => redirect(`http://${name}:${port}/`));
+  await expect(send(`${home.url}/away`)).rejects.toMatchObject(isOwn);
+  await expect(send(`https://${name}:${port}/`)).rejects.toMatchObject(isOwn);
+  const eager = { method: 'POST', body: 'a', headers: { expect: '100-continue' } };
+  await expect(send(`http://${name}:${port}/`, eager)).rejects.toMatchObject(isOwn);
+  await expect(guarded.connect(name.replace(/[[\]]/g, ''), port, 30_000)).rejects.toMatchObject(isOwn);
+  expect(forbidden.requests).toEqual([]);
+});
+
+test('an address that a host outside the allowance names is treated like one that a model chose', async () => {
+  const guarded = new GuardedClient([home.host], { web: new GuardedClient([other.host]) });
+  const after = (url: string) => guarded.after(new URL(url)).fetcher({ timeoutMs: 30_000 });
+  await expect(after(other.url)(home.url)).rejects.toMatchObject(isPrivate);
+  expect(home.requests).toEqual([]);
+  expect((await after(home.url)(home.url)).status).toBe(200);
+});
 
 test('a socket to an allowed host carries bytes both ways', async () => {
   const socket = await client.connect('127.0.0.1', portOf(home), 30_000);

@@ -3,6 +3,7 @@ import { crashCases } from './crash-cases.ts';
 import { hasDovecot } from './dovecot.ts';
 import { mailCases } from './mail-cases.ts';
 import { newMailCases } from './new-mail-cases.ts';
+import { reachCases } from './reach-cases.ts';
 import { slackCases } from './slack-cases.ts';
 import { Stage } from './stage.ts';
 import { webCases } from './web-cases.ts';
@@ -16,6 +17,7 @@ if (!hasDovecot) {
   );
 }
 
+describe('who reaches what', () => reachCases(stage));
 describe('the web', () => webCases(stage));
 describe('Slack', () => slackCases(stage));
 withDovecot('a mailbox', () => mailCases(stage));

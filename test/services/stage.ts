@@ -4,6 +4,7 @@ import type { Run } from '../../schemas/runs/run.ts';
 import type { Client } from '../support/client.ts';
 import { connectByKey } from '../support/connections.ts';
 import { freePort, Instance } from '../support/instance.ts';
+import { ScriptedModel } from '../support/model.ts';
 import { Service, type Answer, type Received } from '../support/service.ts';
 import { Dovecot, hasDovecot } from './dovecot.ts';
 import { Relay } from './relay.ts';
@@ -24,6 +25,9 @@ export class Stage {
   api!: Client;
   /** Serves web pages and Tavily's API, and stands before the Slack emulator. */
   front!: Service;
+  /** It is allowed for integrations, and not for web pages. */
+  inner!: Service;
+  model!: ScriptedModel;
   relay!: Relay;
   dovecot!: Dovecot;
   tap!: ImapTap;
@@ -33,12 +37,14 @@ export class Stage {
     beforeAll(() => this.start());
     beforeEach(() => {
       this.front.reset();
+      this.inner.reset();
       this.relay.mails.length = 0;
       for (const name of slackMethods) this.front.on(`/api/${name}`, (request) => this.toSlack(request));
     });
     afterAll(async () => {
       await this.instance.stop();
       this.tap?.stop();
+      await Promise.all([this.inner.stop(), this.model.service.stop()]);
       await Promise.all([this.front.stop(), this.relay.stop(), this.slack.close(), this.dovecot?.stop()]);
     });
   }
@@ -90,6 +96,8 @@ export class Stage {
 
   private async start(): Promise<void> {
     [this.front, this.relay] = await Promise.all([Service.start(), Relay.start()]);
+    this.inner = await Service.start();
+    this.model = new ScriptedModel(await Service.start());
     if (hasDovecot) {
       this.dovecot = await Dovecot.start();
       this.tap = await ImapTap.before(this.dovecot.plainPort);
@@ -104,7 +112,20 @@ export class Stage {
     });
     const ports = [this.relay.port, this.dovecot?.tlsPort, this.tap?.port].filter(Boolean);
     this.instance = await Instance.start({
-      STELLWERK_ALLOW_HOSTS: [this.front.host, ...ports.map((port) => `127.0.0.1:${port}`)].join(),
+      STELLWERK_ALLOW_HOSTS: [
+        'localhost',
+        this.front.host,
+        this.inner.host,
+        ...ports.map((port) => `127.0.0.1:${port}`),
+      ].join(),
+      STELLWERK_ALLOW_WEB_HOSTS: `localhost,${this.front.host}`,
+      // Empty, so that the product's defaults hold.
+      STELLWERK_HOSTS_FOR: '',
+      STELLWERK_MODEL_FOR: '',
+      STELLWERK_OPEN_SIGN_UP: 'true',
+      STELLWERK_MONITOR_PORT: String(await freePort()),
+      TAVILY_API_KEY: 'tvly-of-the-operator',
+      ...this.model.environment,
       STELLWERK_POLL_SECONDS: '1',
       STELLWERK_SLACK_URL: this.front.url,
       STELLWERK_TAVILY_URL: this.front.url,

@@ -65,6 +65,7 @@ function useBareWorld(environment: Settings = {}): World {
     world.model = new ScriptedModel(await Service.start());
     world.instance = await Instance.create({
       STELLWERK_ALLOW_HOSTS: world.erp.host,
+      STELLWERK_ALLOW_WEB_HOSTS: world.erp.host,
       ...world.model.environment,
       ...(typeof environment === 'function' ? environment(world.erp) : environment),
     });

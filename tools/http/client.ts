@@ -7,6 +7,7 @@ import { limits } from '../../schemas/limits.ts';
 import { ToolFault } from '../faults.ts';
 import { exchange, type StreamedResponse } from './guard/exchange.ts';
 import { guardedFetch, type FetchLimits } from './guard/fetch.ts';
+import { OwnServers, senderHeader } from './guard/own-servers.ts';
 
 export interface HttpRequest {
   method: string;
@@ -43,13 +44,40 @@ function agents(keepAlive: boolean) {
   };
 }
 
-/** The one way out for tools. It refuses private addresses, after DNS, unless their host is allowed. */
+interface GuardOptions {
+  ownServers?: OwnServers;
+  /** The client for addresses that nobody has set up. By default this one. */
+  web?: GuardedClient;
+  /** The variable that a refusal names as its remedy. Null for a workspace that may reach no private host. */
+  setting?: string | null;
+}
+
+/**
+ * The one way out for tools. It refuses private addresses, after DNS, unless their host is allowed, and
+ * Stellwerk's own servers in any case. `Outbound` gives the client of a workspace.
+ */
 export class GuardedClient {
   private readonly fresh = agents(false);
   private readonly kept = agents(true);
+  private readonly ownServers: OwnServers;
+  private readonly setting: string | null;
+  /** For an address that a model, a template or a page chooses. It has an allowance of its own. */
+  readonly web: GuardedClient;
 
   /** @param allowedHosts Each `host` or `host:port`, in lower case. */
-  constructor(private readonly allowedHosts: readonly string[]) {}
+  constructor(
+    private readonly allowedHosts: readonly string[],
+    { ownServers = new OwnServers([]), web, setting = 'STELLWERK_ALLOW_HOSTS' }: GuardOptions = {},
+  ) {
+    this.ownServers = ownServers;
+    this.setting = setting;
+    this.web = web ?? this;
+  }
+
+  /** The client for an address that the answer from `url` names. A public server cannot lead to the allowed hosts. */
+  after(url: URL): GuardedClient {
+    return this.access(url.hostname, portOf(url)) === 'open' ? this : this.web;
+  }
 
   /** Connects and sends nothing yet, so every fault that it throws means that the service did nothing. */
   async open(
@@ -57,22 +85,32 @@ export class GuardedClient {
     signal?: AbortSignal,
   ): Promise<OpenRequest> {
     const secure = url.protocol === 'https:';
-    const port = Number(url.port || (secure ? 443 : 80));
+    const port = portOf(url);
     const hostAndPort = `${url.hostname}:${port}`;
-    const pool = (reuseConnection ? this.kept : this.fresh)[this.access(url.hostname, port)];
+    const access = this.access(url.hostname, port);
+    const pool = (reuseConnection ? this.kept : this.fresh)[access];
+    const watch = await this.ownServers.screen(url.hostname, port);
+    const sender = access === 'open' && this.ownServers.senderId;
     const request = (secure ? https : http).request(url, {
       method,
-      headers: { ...headers, ...(body && { 'content-length': body.length }) },
+      headers: {
+        ...headers,
+        ...(body && { 'content-length': body.length }),
+        ...(sender && { [senderHeader]: sender }),
+      },
       agent: secure ? pool.https : pool.http,
       signal,
     });
     // An error that comes while nobody waits shows as a destroyed socket.
     request.on('error', () => undefined);
+    request.once('socket', (socket) => {
+      if (!request.reusedSocket) watch(socket);
+    });
     try {
       await connected(request, secure, timeoutMs);
     } catch (error) {
       request.destroy();
-      throw connectionFault(error as Error, hostAndPort);
+      throw connectionFault(error as Error, hostAndPort, this.setting);
     }
     async function stream(maxBytes = answerBytes): Promise<StreamedResponse> {
       if (!request.socket?.writable) throw new ToolFault('busy', `${hostAndPort} closed the connection`);
@@ -103,14 +141,17 @@ export class GuardedClient {
   async connect(host: string, port: number, timeoutMs: number): Promise<Socket> {
     const name = isIPv6(host) ? `[${host}]` : host.toLowerCase();
     const agent = this.fresh[this.access(name, port)].http;
+    const watch = await this.ownServers.screen(name, port);
     const socket = agent.createConnection({ host, port }) as Socket;
+    watch(socket);
     socket.on('error', () => undefined);
     try {
       await once(socket, 'connect', { signal: AbortSignal.timeout(timeoutMs) });
+      if (socket.errored) throw socket.errored;
       return socket;
     } catch (error) {
       socket.destroy();
-      throw connectionFault(error as Error, `${name}:${port}`);
+      throw connectionFault(error as Error, `${name}:${port}`, this.setting);
     }
   }
 
@@ -119,13 +160,18 @@ export class GuardedClient {
   }
 }
 
+const portOf = ({ port, protocol }: URL) => Number(port || (protocol === 'https:' ? 443 : 80));
+
 function connected(request: http.ClientRequest, secure: boolean, timeoutMs: number): Promise<void> {
   let timer: NodeJS.Timeout;
   return new Promise<void>((resolve, reject) => {
     timer = setTimeout(() => reject(new Error('timeout')), timeoutMs);
     request.once('error', reject).once('socket', (socket) => {
       if (request.reusedSocket) resolve();
-      else socket.once(secure ? 'secureConnect' : 'connect', resolve);
+      else
+        socket.once(secure ? 'secureConnect' : 'connect', () =>
+          socket.errored ? reject(socket.errored) : resolve(),
+        );
     });
   }).finally(() => clearTimeout(timer));
 }
@@ -137,10 +183,17 @@ async function joined(body: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function connectionFault(error: NodeJS.ErrnoException, hostAndPort: string): ToolFault {
+function connectionFault(
+  error: NodeJS.ErrnoException,
+  hostAndPort: string,
+  setting: string | null,
+): ToolFault {
+  if (error instanceof ToolFault) return error;
   // request-filtering-agent's errors have neither a class nor a code.
   if (error.code === undefined && error.message.includes('is not allowed')) {
-    const remedy = `To allow it, add ${hostAndPort} to STELLWERK_ALLOW_HOSTS and restart Stellwerk`;
+    const remedy = setting
+      ? `To allow it, add ${hostAndPort} to ${setting} and restart Stellwerk`
+      : 'Only the first workspace may reach private hosts, unless the operator sets STELLWERK_HOSTS_FOR=all';
     return new ToolFault('refused', `${hostAndPort} is a private address. ${remedy}`);
   }
   const cause = error.name === 'AbortError' ? 'timeout' : (error.code ?? error.message);

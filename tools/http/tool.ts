@@ -83,5 +83,6 @@ async function followRedirects(http: GuardedClient, request: HttpRequest, respon
     ...(!sameOrigin && { headers: plainHeaders }),
     ...((!sameOrigin || response.status < 307) && { method: 'GET', body: undefined }),
   };
-  return followRedirects(http, next, await (await http.open(next)).send(), hops + 1);
+  const client = http.after(request.url);
+  return followRedirects(client, next, await (await client.open(next)).send(), hops + 1);
 }

@@ -21,7 +21,9 @@ const read = readTool({
   result: '{ url, type, text, complete, next }',
   timeoutSeconds: 120,
   async read({ url, offset, maxCharacters }, { http }) {
-    const response = await http.fetcher({ timeoutMs: fetchMs, maxBytes: limits.fileBytes })(url, { headers });
+    const response = await http.web.fetcher({ timeoutMs: fetchMs, maxBytes: limits.fileBytes })(url, {
+      headers,
+    });
     if (!response.ok) {
       await response.body?.cancel();
       throw faultOfStatus({ status: response.status, headers: Object.fromEntries(response.headers) }, '');

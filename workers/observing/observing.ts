@@ -3,8 +3,10 @@ import type { Logger } from 'pino';
 import { unreachableServers } from '../../domain/health.ts';
 import type { CommonServices } from '../../domain/services.ts';
 import { observers, type Observer } from '../../store/observers.ts';
+import type { OwnServers } from '../../tools/http/guard/own-servers.ts';
 import type { Lifetime } from '../lifetime.ts';
 import { listen } from '../listener.ts';
+import { refusingOwnTools } from '../own-servers.ts';
 import type { Settings } from '../settings.ts';
 import { monitor } from './monitor.ts';
 import { runLog } from './run-log.ts';
@@ -12,7 +14,7 @@ import { runLog } from './run-log.ts';
 interface Observing {
   timed(app: RequestListener): RequestListener;
   /** Until then the monitor's port answers that the process is starting. */
-  ready(services: CommonServices): void;
+  ready(services: CommonServices, ownServers: OwnServers): void;
 }
 
 /** A bug in an observer must not turn a stored change or a sent write into a failure. */
@@ -55,6 +57,9 @@ export async function startObserving(
   observeWith(metrics, log);
   return {
     timed: (app) => metrics.timed(app),
-    ready: (services) => listener.serve(monitor(metrics.registry, () => unreachableServers(services))),
+    ready(services, ownServers) {
+      const app = monitor(metrics.registry, () => unreachableServers(services));
+      listener.serve(refusingOwnTools(ownServers, app));
+    },
   };
 }

@@ -43,6 +43,7 @@ export async function watchOf(
   const problem = await residencyProblem(workspace, provider.name, hostingOf(provider, connection));
   if (problem) throw new ToolFault('refused', problem);
 
+  const http = await services.outbound.clientFor(installation);
   const typed = checkToolInput(found.contract.input, trigger.input);
   return {
     event: found.event,
@@ -52,7 +53,7 @@ export async function watchOf(
     reach(work) {
       const withContext = async (account: Account) => {
         const cleanUps: (() => unknown)[] = [];
-        const context = { ...contextOf(services, provider, account), atEnd: cleanUps.push.bind(cleanUps) };
+        const context = { ...contextOf(http, provider, account), atEnd: cleanUps.push.bind(cleanUps) };
         try {
           return await discreetly(account, () => work(context));
         } finally {

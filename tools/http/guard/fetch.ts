@@ -14,7 +14,7 @@ const bodilessStatuses = [204, 205, 304];
 /** Any other header could be a credential. */
 const harmlessHeaders = ['accept', 'accept-encoding', 'accept-language', 'user-agent'];
 
-export function guardedFetch(client: GuardedClient, { timeoutMs, maxBytes }: FetchLimits): typeof fetch {
+export function guardedFetch(first: GuardedClient, { timeoutMs, maxBytes }: FetchLimits): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const { method, redirect } = request;
@@ -23,6 +23,7 @@ export function guardedFetch(client: GuardedClient, { timeoutMs, maxBytes }: Fet
     const reads = method === 'GET' || method === 'HEAD';
     const body = request.body ? Buffer.from(await request.arrayBuffer()) : undefined;
     const deadline = Date.now() + timeoutMs;
+    let client = first;
     let url = new URL(request.url);
     if (!isWebAddress(url)) throw new ToolFault('refused', 'only http and https can be fetched');
     let headers: HttpRequest['headers'] = {
@@ -51,6 +52,7 @@ export function guardedFetch(client: GuardedClient, { timeoutMs, maxBytes }: Fet
           Object.entries(headers).filter(([name]) => harmlessHeaders.includes(name)),
         );
       }
+      client = client.after(url);
       url = next;
     }
   };
