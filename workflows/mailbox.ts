@@ -9,7 +9,7 @@ import {
 import type { AnyWait, ReceivedSignal, SignalName, UncheckedSignal } from '../schemas/runs/signals.ts';
 
 const signalNames: SignalName[] = ['approval', 'answer', 'resume'];
-const anyWait: AnyWait = '*';
+export const anyWait: AnyWait = '*';
 
 /** What is kept has to fit into the payload of a continue-as-new, at three bytes a character. */
 const keptCharacters = 400_000;
@@ -90,9 +90,12 @@ export class Mailbox {
     return received;
   }
 
-  /** The ids of all `resume` signals, once there is one or other signals need attention. Undefined once `isOver`. */
-  async receiveWakes(isOver: () => boolean): Promise<string[] | undefined> {
-    const isWake = ({ name }: ReceivedSignal) => name === 'resume';
+  /**
+   * The ids of all wake-ups, once there is one or other signals need attention. Undefined once `isOver`.
+   * @param withDecisions False takes only `resume` signals.
+   */
+  async receiveWakes(isOver: () => boolean, withDecisions: boolean): Promise<string[] | undefined> {
+    const isWake = ({ name }: ReceivedSignal) => withDecisions || name === 'resume';
     await condition(() => isOver() || this.needsAttention || this.signals.some(isWake));
     if (isOver()) return undefined;
     const ids = this.signals.filter(isWake).map(({ payload }) => payload.id);

@@ -1,8 +1,9 @@
-import { isCancellation, startChild, workflowInfo } from '@temporalio/workflow';
+import { isCancellation, patched, startChild, workflowInfo } from '@temporalio/workflow';
 import type { SkeletonStep } from '../schemas/definitions/plan.ts';
 import type { Move, SupervisorArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
 import { Driver } from './driver.ts';
+import { anyWait } from './mailbox.ts';
 import { attributesOfChild } from './search-attributes.ts';
 
 /** The agent loop of one supervisor step. The workflows that its model picks are its children. */
@@ -24,9 +25,15 @@ export async function runSupervisor(driver: Driver, step: SkeletonStep): Promise
   let hasEnded = false;
   const onEnd = () => (hasEnded = true);
   child.result().then(onEnd, onEnd);
+  // A supervisor waits for an approval itself before it repeats a write.
+  const withDecisions = patched('pass-on-decisions');
   for (;;) {
-    const wakes = await driver.mailbox.receiveWakes(() => hasEnded);
+    const wakes = await driver.mailbox.receiveWakes(() => hasEnded, withDecisions);
     if (!wakes) return child.result();
+    if (withDecisions && driver.mailbox.hasUnchecked) {
+      await driver.checkSignals();
+      wakes.push(anyWait);
+    }
     for (const id of wakes) {
       await child.signal('resume', { id }).catch((error: unknown) => {
         // Otherwise it has just ended.

@@ -153,6 +153,24 @@ export function runsCases(stage: Stage): void {
       await inspect(page, 'runs');
     });
 
+    test('a list shows how its items ended, and a supervisor what it has already written', async () => {
+      const admin = await stage.newAdmin();
+      stage.erp.on('/orders', (_request, count) => (count === 1 ? { status: 422 } : {}));
+      const workflow = await admin.deploy({ name: 'Buy', steps: [order({ approval: false })] });
+      const again = calls('workflow_buy', { reason: 'It is due.', input: {} });
+      stage.model.script(again, again);
+      const steps = [
+        { id: 'all', kind: 'call', workflow, each: [1, 2, 3], onFailure: 'continue', next: 'more' },
+        { id: 'more', kind: 'supervisor', goal: 'Buy toner.', workflows: [{ workflow }] },
+      ];
+      const run = await admin.run(await admin.deploy({ steps }));
+      const page = await stage.open(admin, `/app/runs/${run.id}?workspace=${admin.workspace}`);
+      await see(page, 'Completed: 2');
+      await see(page, 'had the same input', 'run-repeat');
+      await page.getByText('Failed: 1').scrollIntoViewIfNeeded();
+      await inspect(page, 'run-items');
+    });
+
     test('tells the definition to those who may read it, and Temporal to operators alone', async () => {
       const steps = [{ id: 'end', kind: 'output', value: 'Done' }];
       const key = await stage.api.deploy({ access: 'workspace', steps });
