@@ -1,6 +1,7 @@
 import { activityInfo, cancellationSignal, CancelledFailure, heartbeat } from '@temporalio/activity';
 import type { Logger } from 'pino';
 import { isOutage } from '../domain/errors.ts';
+import { DiskFull } from '../domain/storage.ts';
 import type { Pause } from '../schemas/runs/execution.ts';
 
 const heartbeatIntervalMs = 1000;
@@ -19,6 +20,10 @@ export async function guarded<T>(
   try {
     return await work();
   } catch (error) {
+    if (error instanceof DiskFull) {
+      log.warn({ run }, "Work waits, because the database's disk is nearly full.");
+      return { type: 'sleep', ms: error.retryAfterSeconds * 1000 };
+    }
     if (isOutage(error)) return { type: 'sleep', ms: outagePauseMs };
     if (cancellationSignal().aborted) throw new CancelledFailure('The activity was cancelled.');
     log.error({ run, err: error }, 'An activity failed.');

@@ -3,6 +3,7 @@ import { ipKeyGenerator } from 'express-rate-limit';
 import helmet from 'helmet';
 import { unreachableServers } from '../domain/health.ts';
 import type { ApiServices } from '../domain/services.ts';
+import { budgeted } from './admission.ts';
 import { sendJson } from './bodies.ts';
 import { oauthCallback } from './connections/callback.ts';
 import { answerErrors, sendProblem } from './errors.ts';
@@ -27,13 +28,13 @@ function handlerOf(
   shutdown: AbortSignal,
   count: RateLimit,
 ): RequestHandler {
-  return async (request, response) => {
+  return budgeted(async (request, response) => {
     const stop = stopOf(response, shutdown);
     response.status(successStatus(route)).set('Cache-Control', 'no-store');
     const answer = await route.serve({ services, request, response, stop }, count);
     if (route.answer) sendJson(response, answer);
     else if (!route.streams) response.end();
-  };
+  });
 }
 
 interface AppSettings {

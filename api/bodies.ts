@@ -1,74 +1,69 @@
 import busboy from 'busboy';
-import express, { type Request, type Response } from 'express';
+import type { Request, Response } from 'express';
+import { currentWorkspace } from '../capacity/memory.ts';
 import { invalid, Refusal } from '../domain/errors.ts';
 import type { Upload } from '../domain/files.ts';
-import { parseForeignJson, stringifyJson, type Json } from '../schemas/json.ts';
-import { describeBytes, limits } from '../schemas/limits.ts';
-
-export function tooLarge(what: string, limit: number, remedy: string): Refusal {
-  return new Refusal('too_large', `${what} is larger than the limit of ${describeBytes(limit)}. ${remedy}`);
-}
+import { requireRoomForNewWork } from '../domain/storage.ts';
+import { JsonTooLarge, parseForeignJson, stringifyJson, type Json } from '../schemas/json.ts';
+import { limits } from '../schemas/limits.ts';
+import { receiveBody, tooLarge } from './receiving.ts';
 
 /** Takes any content type, since `curl -d` declares a form. */
-async function readText(
-  request: Request,
-  response: Response,
-  limit: number,
-  remedy: string,
-): Promise<string> {
-  const error = await new Promise<(Error & { status?: number }) | undefined>((resolve) => {
-    express.raw({ type: () => true, limit })(request, response, resolve);
-  });
-  if (error?.status === 413) throw tooLarge('The body', limit, remedy);
-  if (error) throw new Refusal('malformed', `The body cannot be read: ${error.message}.`);
+async function readText(request: Request, limit: number, remedy: string): Promise<string> {
+  const { bytes } = await receiveBody(request, limit, () => tooLarge('The body', limit, remedy));
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(request.body as Buffer | undefined);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Refusal('malformed', 'The body is not UTF-8 text. Save it as UTF-8 and send it again.');
   }
 }
 
-export function readDefinitionText(request: Request, response: Response): Promise<string> {
-  return readText(request, response, limits.definitionBytes, 'Split the definition.');
+export async function readDefinitionText(request: Request): Promise<string> {
+  const text = await readText(request, limits.definitionBytes, 'Split the definition.');
+  await requireRoomForNewWork(currentWorkspace(), text.length);
+  return text;
 }
 
-export async function readJson(request: Request, response: Response): Promise<Json> {
-  const text = await readText(
-    request,
-    response,
-    limits.requestBytes,
-    'Upload large content with POST /files.',
-  );
+export async function readJson(request: Request, _response?: Response): Promise<Json> {
+  const text = await readText(request, limits.requestBytes, 'Upload large content with POST /files.');
+  return text.trim() ? parseBody(text) : {};
+}
+
+export function parseBody(text: string): Json {
   try {
-    return text.trim() ? parseForeignJson(text) : {};
+    return parseForeignJson(text);
   } catch (error) {
+    if (error instanceof JsonTooLarge) throw new Refusal('too_large', `${error.message}. Send less at once.`);
     throw new Refusal('malformed', `The body is not valid JSON: ${(error as Error).message}.`);
   }
 }
 
 /** What a page's form sends. */
-export async function readForm(request: Request, response: Response): Promise<Record<string, string>> {
-  const text = await readText(request, response, limits.requestBytes, 'Send less text.');
+export async function readForm(request: Request): Promise<Record<string, string>> {
+  const text = await readText(request, limits.requestBytes, 'Send less text.');
+  if (text.split('&', limits.partsPerBody + 1).length > limits.partsPerBody)
+    throw new Refusal('too_large', `The request has more than ${limits.partsPerBody} fields.`);
   return Object.fromEntries(
     [...new URLSearchParams(text)].map(([name, value]) => [name, value.replaceAll('\r\n', '\n')]),
   );
 }
 
-export function readUpload(request: Request): Promise<Upload> {
+/** Room for the boundaries and headers around a file. */
+const envelopeBytes = 64 * 1024;
+
+export async function readUpload(request: Request): Promise<Upload> {
   const how = 'Send multipart/form-data with one file in a part named "file"';
   if (!request.is('multipart/form-data')) throw invalid([{ path: 'file', message: `is required. ${how}` }]);
+  const fileTooLarge = () => tooLarge('The file', limits.fileBytes, 'Split it or make it smaller.');
+  const { bytes } = await receiveBody(request, limits.fileBytes + envelopeBytes, fileTooLarge);
   return new Promise((resolve, reject) => {
-    const refuse = (refusal: Refusal) => {
-      request.unpipe().resume();
-      reject(refusal);
-    };
     const refuseAsBroken = () =>
-      refuse(new Refusal('malformed', `The upload is incomplete or malformed. ${how}.`));
+      reject(new Refusal('malformed', `The upload is incomplete or malformed. ${how}.`));
     const uploads: (Omit<Upload, 'bytes'> & { chunks: Buffer[] })[] = [];
     let parser: busboy.Busboy;
     try {
       // busboy reports a file of exactly its limit as too large.
-      const bounds = { files: 1, fileSize: limits.fileBytes + 1, fields: 0 };
+      const bounds = { files: 1, fileSize: limits.fileBytes + 1, fields: 0, parts: limits.partsPerBody };
       parser = busboy({ headers: request.headers, defParamCharset: 'utf8', limits: bounds });
     } catch {
       refuseAsBroken();
@@ -78,19 +73,17 @@ export function readUpload(request: Request): Promise<Upload> {
       const chunks: Buffer[] = [];
       if (part === 'file') uploads.push({ name: filename || '', declaredType: mimeType, chunks });
       content.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', refuseAsBroken);
-      content.on('limit', () =>
-        refuse(tooLarge('The file', limits.fileBytes, 'Split it or make it smaller.')),
-      );
+      content.on('limit', () => reject(fileTooLarge()));
     });
     parser.on('filesLimit', () =>
-      refuse(invalid([{ path: 'file', message: `comes more than once. ${how}` }])),
+      reject(invalid([{ path: 'file', message: `comes more than once. ${how}` }])),
     );
     parser.on('error', refuseAsBroken).on('finish', () => {
       const [upload] = uploads;
       if (upload) resolve({ ...upload, bytes: Buffer.concat(upload.chunks) });
       else reject(invalid([{ path: 'file', message: `is required. ${how}` }]));
     });
-    request.on('error', refuseAsBroken).pipe(parser);
+    parser.end(bytes);
   });
 }
 

@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler, Request, Response } from 'express';
 import type { Logger } from 'pino';
 import { isOutage, Refusal, TooMany } from '../domain/errors.ts';
+import { DiskFull, OverQuota } from '../domain/storage.ts';
 import type { Problem, ProblemDetails } from '../schemas/problems.ts';
 import { sendJson } from './bodies.ts';
 
@@ -42,6 +43,8 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
     };
   if (error instanceof URIError)
     return { status: 400, detail: 'The address holds a malformed percent escape.' };
+  if (error instanceof OverQuota) return { status: 413, detail: error.message };
+  if (error instanceof DiskFull) return { status: 429, detail: error.message };
   if (isOutage(error)) {
     const detail = 'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.';
     return { status: 503, detail };
@@ -61,6 +64,7 @@ export function answerErrors(log: Logger): ErrorRequestHandler {
       return;
     }
     if (error instanceof TooMany) response.set('Retry-After', String(error.retryAfterSeconds));
+    if (error instanceof DiskFull) response.set('Retry-After', String(error.retryAfterSeconds));
     const { status, detail, problems, code } = explain(error, request, log);
     sendProblem(response, status, detail, problems, code);
   };

@@ -43,8 +43,4 @@ export class FairQueue<Job extends { workspace: string; rank: number }> {
     }
     return undefined;
   }
-
-  lengthOf(workspace: string): number {
-    return this.waiting.get(workspace)?.length ?? 0;
-  }
 }

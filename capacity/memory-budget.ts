@@ -49,7 +49,7 @@ export class MemoryBudget {
 
   /** Resolves once the job may use `bytes` more. */
   reserve(job: Job, bytes: number, { patienceMs, isUrgent }: WaitTerms): Promise<void> {
-    if (job.bytes + bytes <= this.bounds.freeBytes || this.isOversized(job)) {
+    if (bytes === 0 || job.bytes + bytes <= this.bounds.freeBytes || this.isOversized(job)) {
       job.bytes += bytes;
       return Promise.resolve();
     }
@@ -79,10 +79,6 @@ export class MemoryBudget {
     job.bytes = 0;
     const wasOversized = this.isOversized(job) && this.oversized.delete(job.workspace);
     if (this.pooled.delete(job) || wasOversized) this.grantAll();
-  }
-
-  waitingIn(workspace: string): number {
-    return this.queue.lengthOf(workspace);
   }
 
   private isOversized(job: Job): boolean {

@@ -3,6 +3,7 @@ import type { Field, FileRef } from '../schemas/definitions/fields.ts';
 import { isJsonObject, type Json } from '../schemas/json.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
+import type { Uploader } from '../store/file-quota.ts';
 import { fileStream, findFile, removeFile, saveFile } from '../store/files.ts';
 import { isFileInUse, isFileShownTo } from '../store/runs/runs.ts';
 import { mediaTypeOf } from '../tools/files/reading/media-type.ts';
@@ -35,12 +36,12 @@ export function flawOf(upload: Upload): string | undefined {
   return upload.bytes.length === 0 ? `"${name}" is empty` : undefined;
 }
 
-export function uploadFile(member: Member, upload: Upload): Promise<FileRef> {
+export function uploadFile(member: Member, upload: Upload, by: Uploader = 'member'): Promise<FileRef> {
   const flaw = flawOf(upload);
   if (flaw) throw invalid([{ path: 'file', message: flaw }]);
   const name = nameOf(upload);
   const type = mediaTypeOf({ name, declaredType: upload.declaredType });
-  return saveFile(ownerOf(member), { name, type, bytes: upload.bytes });
+  return saveFile(ownerOf(member), { name, type, bytes: upload.bytes }, { by });
 }
 
 export async function downloadFile(

@@ -1,8 +1,11 @@
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import mongoose from 'mongoose';
-import { database } from './database.ts';
+import { costOfFile, costOfJson, costOfText } from '../capacity/cost.ts';
+import type { Purpose } from '../capacity/disk-room.ts';
+import { reserveMemory } from '../capacity/memory.ts';
+import { database, type Owned } from './database.ts';
+import { requireRoom } from './disk.ts';
 
 type BucketName = 'files' | 'values';
 
@@ -12,8 +15,22 @@ export function bucket(name: BucketName): mongoose.mongo.GridFSBucket {
   return new GridFSBucket(database(), { bucketName: name });
 }
 
-export async function putBytes(into: BucketName, name: string, bytes: Buffer, metadata: object, id?: string) {
-  const upload = bucket(into).openUploadStream(name, { metadata, id: new ObjectId(id) });
+interface Entry {
+  name: string;
+  bytes: Buffer;
+  metadata: Owned & Record<string, string>;
+  purpose: Purpose;
+  id?: string;
+}
+
+export async function putBytes(into: BucketName, { name, bytes, metadata, purpose, id }: Entry) {
+  await requireRoom(metadata.workspace, bytes.length, purpose);
+  // Whoever loads it must know beforehand how much memory that takes.
+  const cost = into === 'files' ? costOfFile(bytes.length) : costOfJson(bytes);
+  const upload = bucket(into).openUploadStream(name, {
+    metadata: { ...metadata, cost },
+    id: new ObjectId(id),
+  });
   await pipeline(Readable.from([bytes]), upload);
   return upload.id.toHexString();
 }
@@ -22,8 +39,13 @@ export function streamBytes(from: BucketName, id: string): Readable {
   return bucket(from).openDownloadStream(new ObjectId(id));
 }
 
-export function getBytes(from: BucketName, id: string): Promise<Buffer> {
-  return buffer(streamBytes(from, id));
+/** Waits until the current job has the memory for it. */
+export async function getBytes(from: BucketName, id: string): Promise<Buffer> {
+  const found = await bucket(from)
+    .find({ _id: new ObjectId(id) })
+    .next();
+  await reserveMemory((found?.metadata?.cost as number | undefined) ?? costOfText(found?.length ?? 0));
+  return Buffer.concat((await streamBytes(from, id).toArray()) as Buffer[]);
 }
 
 /** Chunks go first, so that an interrupted removal can be found and finished. */
@@ -37,4 +59,5 @@ export async function removeBytes(from: BucketName, filter: mongoose.mongo.Docum
 
 export async function createBucketIndexes(): Promise<void> {
   await database().collection('values.files').createIndex({ 'metadata.run': 1 });
+  await database().collection('files.files').createIndex({ 'metadata.workspace': 1, length: 1 });
 }

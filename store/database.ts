@@ -104,7 +104,19 @@ export async function unlessDuplicate(write: PromiseLike<unknown>): Promise<bool
 /** Shutdown, election, unreachable host, write concern and full disk. */
 const outageCodes = new Set([6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031]);
 
+/** Stellwerk's own refusal to store something while the disk still has some room. Runs wait it out like an outage. */
+export class DiskFull extends Error {
+  readonly retryAfterSeconds = 60;
+
+  constructor() {
+    super(
+      "The database's disk is nearly full. Delete runs or files, or have the operator add space, and try again.",
+    );
+  }
+}
+
 export function isOutage(error: unknown): boolean {
+  if (error instanceof DiskFull) return true;
   // `insertMany` wraps even a broken connection in a server's error.
   if (error instanceof MongoServerError && error.errorResponse instanceof MongoError)
     return isOutage(error.errorResponse);

@@ -3,6 +3,7 @@ import mongoose from 'mongoose';
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import { bucket, getBytes, putBytes, removeBytes, streamBytes } from './buckets.ts';
 import { ownedBy, type Owned } from './database.ts';
+import { withinQuota, type Uploader } from './file-quota.ts';
 
 const { ObjectId } = mongoose.mongo;
 
@@ -14,12 +15,19 @@ export interface FileContent {
 
 export const newFileId = (): string => new ObjectId().toHexString();
 
+/** A file that an open run fetches counts towards the quota, but is not refused for it, so that the run can finish. */
 export async function saveFile(
   holder: Owned,
   { name, type, bytes }: FileContent,
-  id = newFileId(),
+  { by, id = newFileId() }: { by: Uploader | 'run'; id?: string },
 ): Promise<FileRef> {
-  await putBytes('files', name, bytes, { ...ownedBy(holder), type }, id);
+  const entry = { name, bytes, id, metadata: { ...ownedBy(holder), type } };
+  if (by === 'run') {
+    await putBytes('files', { ...entry, purpose: 'open run' });
+  } else {
+    const upload = { workspace: holder.workspace, bytes: bytes.length, by };
+    await withinQuota(upload, () => putBytes('files', { ...entry, purpose: 'new work' }));
+  }
   return { id, name, type, size: bytes.length };
 }
 

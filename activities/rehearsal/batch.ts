@@ -1,4 +1,6 @@
 import pLimit from 'p-limit';
+import { stepMemory } from '../../capacity/budgets.ts';
+import { asJob } from '../../capacity/memory.ts';
 import { isOutage } from '../../domain/errors.ts';
 import { judge } from '../../domain/rehearsals/compare.ts';
 import { clearScratch } from '../../domain/rehearsals/deletion.ts';
@@ -48,7 +50,8 @@ export async function rehearseSome(
         rejections: new Map(),
         runs: 0,
       };
-      return atOnce(() => inWorker(() => settleItem(sitting, item, cancelled)));
+      const settle = () => asJob(stepMemory, item, () => settleItem(sitting, item, cancelled));
+      return atOnce(() => inWorker(settle));
     }),
   );
   for (const each of settled) if (each.status === 'rejected') throw each.reason;

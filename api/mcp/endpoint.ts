@@ -1,6 +1,8 @@
 import { Router } from 'express';
+import { chargeTo } from '../../capacity/memory.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { Refusal } from '../../domain/errors.ts';
+import { budgeted } from '../admission.ts';
 import { readJson } from '../bodies.ts';
 import { mcpCallerOf } from '../callers.ts';
 import { sendProblem } from '../errors.ts';
@@ -9,28 +11,32 @@ import { stopOf } from '../stop.ts';
 
 /** Stellwerk as an MCP server. It keeps no session, so any API process can take any request. */
 export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count: RateLimit): Router {
-  return Router().all('/mcp', async (request, response) => {
-    let member;
-    try {
-      member = await mcpCallerOf(services, request);
-      response.locals.member = member.id;
-    } finally {
-      await count(request, response);
-    }
-    if (request.method !== 'POST') {
-      sendProblem(
-        response.set('Allow', 'POST'),
-        405,
-        'This MCP server has no sessions, and takes only POST.',
-      );
-      return;
-    }
-    const stop = stopOf(response, shutdown);
-    const message = await readJson(request, response);
-    // Many calls would count as one request.
-    if (Array.isArray(message))
-      throw new Refusal('malformed', 'Send one message in a request, and no batch.');
-    const { serve } = await import('./server.ts');
-    await serve({ services, member, request, response, stop }, message);
-  });
+  return Router().all(
+    '/mcp',
+    budgeted(async (request, response) => {
+      let member;
+      try {
+        member = await mcpCallerOf(services, request);
+        response.locals.member = member.id;
+        chargeTo(member.workspace);
+      } finally {
+        await count(request, response);
+      }
+      if (request.method !== 'POST') {
+        sendProblem(
+          response.set('Allow', 'POST'),
+          405,
+          'This MCP server has no sessions, and takes only POST.',
+        );
+        return;
+      }
+      const stop = stopOf(response, shutdown);
+      const message = await readJson(request);
+      // Many calls would count as one request.
+      if (Array.isArray(message))
+        throw new Refusal('malformed', 'Send one message in a request, and no batch.');
+      const { serve } = await import('./server.ts');
+      await serve({ services, member, request, response, stop }, message);
+    }),
+  );
 }

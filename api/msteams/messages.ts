@@ -4,6 +4,7 @@ import { receive } from '../../domain/msteams/receiving.ts';
 import { Gate } from '../../domain/msteams/verifying.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { limits } from '../../schemas/limits.ts';
+import { budgeted } from '../admission.ts';
 import { readJson, sendJson } from '../bodies.ts';
 import { perMinute, type RateLimit } from '../rates.ts';
 
@@ -13,18 +14,21 @@ export function msTeamsMessages(services: ApiServices, countRefusal: RateLimit):
   const count = perMinute(limits.msTeamsPerMinute, 'messages', (_request, { locals }) =>
     String(locals.sender),
   );
-  return Router().post(`${messagesPath}/:bot`, async (request, response) => {
-    const token = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1] ?? '';
-    const { bot, activity } = await gate
-      .admit(request.params.bot, token, () => readJson(request, response))
-      .catch(async (error: unknown) => {
-        await countRefusal(request, response);
-        throw error;
-      });
-    response.locals.sender = `${bot._id}/${activity.conversation.id}`;
-    await count(request, response);
-    const answer = await receive(services, bot, activity);
-    if (answer) sendJson(response, answer);
-    else response.end();
-  });
+  return Router().post(
+    `${messagesPath}/:bot`,
+    budgeted(async (request, response) => {
+      const token = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1] ?? '';
+      const { bot, activity } = await gate
+        .admit(String(request.params.bot), token, () => readJson(request))
+        .catch(async (error: unknown) => {
+          await countRefusal(request, response);
+          throw error;
+        });
+      response.locals.sender = `${bot._id}/${activity.conversation.id}`;
+      await count(request, response);
+      const answer = await receive(services, bot, activity);
+      if (answer) sendJson(response, answer);
+      else response.end();
+    }),
+  );
 }

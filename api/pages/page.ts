@@ -7,6 +7,7 @@ import type { Person } from '../../schemas/accounts/accounts.ts';
 import { germanRefusal } from '../../schemas/german.ts';
 import { own } from '../../schemas/json.ts';
 import type { ProblemDetails } from '../../schemas/problems.ts';
+import { budgeted } from '../admission.ts';
 import { readForm } from '../bodies.ts';
 import { visitorOf } from '../callers.ts';
 import { explain } from '../errors.ts';
@@ -105,7 +106,7 @@ export function pageHandler(
   services: ApiServices,
   count: RateLimit,
 ): RequestHandler {
-  return async (request, response) => {
+  return budgeted(async (request, response) => {
     let person: Person | undefined;
     const language = request.acceptsLanguages('en', 'de') || 'en';
     response.set(headers);
@@ -113,7 +114,7 @@ export function pageHandler(
       await count(request, response);
       const visitor = visitorOf(services, request, response);
       person = await services.accounts.findPerson(visitor);
-      const form = method === 'post' ? await readForm(request, response) : {};
+      const form = method === 'post' ? await readForm(request) : {};
       const common = { person, form, language, ways: services.accounts.ways };
       const show = (page: PageName, values: object) =>
         void response.send(renderPage(page, { ...common, ...values }));
@@ -127,5 +128,5 @@ export function pageHandler(
         .status(status)
         .send(renderPage('message', { person, language, title: 'That did not work', problems }));
     }
-  };
+  });
 }

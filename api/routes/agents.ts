@@ -23,8 +23,8 @@ export const agentRoutes = [
       rawBody: yamlOrJson(Agent),
       answer: AgentView,
     },
-    async ({ services, member, params, request, response }) =>
-      putAgent(services, member, params.key, await readDefinitionText(request, response)),
+    async ({ services, member, params, request }) =>
+      putAgent(services, member, params.key, await readDefinitionText(request)),
   ),
   route(
     { method: 'get', path: '/agents/{key}', summary: 'Get an agent', answer: AgentView },

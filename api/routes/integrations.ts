@@ -30,8 +30,8 @@ export const integrationRoutes = [
       rawBody: yamlOrJson(Integration),
       answer: IntegrationView,
     },
-    async ({ services, member, params, request, response }) =>
-      putIntegration(services.vault, member, params.key, await readDefinitionText(request, response)),
+    async ({ services, member, params, request }) =>
+      putIntegration(services.vault, member, params.key, await readDefinitionText(request)),
   ),
   route(
     { method: 'get', path: '/integrations/{key}', summary: 'Get an integration', answer: IntegrationView },

@@ -47,8 +47,7 @@ export const skillRoutes = [
       rawBody: yamlOrJson(Skill),
       answer: SkillView,
     },
-    async ({ member, params, request, response }) =>
-      putSkill(member, params.key, await readDefinitionText(request, response)),
+    async ({ member, params, request }) => putSkill(member, params.key, await readDefinitionText(request)),
   ),
   route(
     { method: 'get', path: '/skills/{key}', summary: 'Get a skill', answer: SkillView },
@@ -66,8 +65,8 @@ export const skillRoutes = [
       rawBody: { 'text/markdown': z.string() },
       answer: SkillView,
     },
-    async ({ member, params, query, request, response }) =>
-      importSkill(member, params.key, await readDefinitionText(request, response), query),
+    async ({ member, params, query, request }) =>
+      importSkill(member, params.key, await readDefinitionText(request), query),
   ),
   route(
     { method: 'get', path: '/skills/{key}/SKILL.md', summary: 'Export a skill', streams: 'text/markdown' },
@@ -97,8 +96,7 @@ export const knowledgeRoutes = [
       rawBody: yamlOrJson(KnowledgeEntry),
       answer: KnowledgeView,
     },
-    async ({ member, params, request, response }) =>
-      putEntry(member, params.key, await readDefinitionText(request, response)),
+    async ({ member, params, request }) => putEntry(member, params.key, await readDefinitionText(request)),
   ),
   route(
     {
@@ -134,8 +132,7 @@ export const documentRoutes = [
       rawBody: yamlOrJson(Document),
       answer: DocumentSummary,
     },
-    async ({ member, params, request, response }) =>
-      putDocument(member, params.key, await readDefinitionText(request, response)),
+    async ({ member, params, request }) => putDocument(member, params.key, await readDefinitionText(request)),
   ),
   route(
     {

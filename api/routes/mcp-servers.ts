@@ -30,8 +30,8 @@ export const mcpServerRoutes = [
       rawBody: yamlOrJson(McpServer),
       answer: McpServerView,
     },
-    async ({ services, member, params, request, response }) =>
-      putMcpServer(services, member, params.key, await readDefinitionText(request, response)),
+    async ({ services, member, params, request }) =>
+      putMcpServer(services, member, params.key, await readDefinitionText(request)),
   ),
   route(
     { method: 'get', path: '/mcp-servers/{key}', summary: 'Get an MCP server', answer: McpServerView },

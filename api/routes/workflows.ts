@@ -50,8 +50,8 @@ export const workflowRoutes = [
       rawBody: yamlOrJson(Workflow),
       answer: Draft,
     },
-    async ({ services, member, params, query, request, response }) =>
-      putWorkflow(services, member, params.key, await readDefinitionText(request, response), query.revision),
+    async ({ services, member, params, query, request }) =>
+      putWorkflow(services, member, params.key, await readDefinitionText(request), query.revision),
   ),
   route(
     { method: 'get', path: '/workflows/{key}', summary: 'Get a draft', answer: Draft },

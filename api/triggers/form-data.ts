@@ -4,7 +4,7 @@ import busboy from 'busboy';
 import { Refusal } from '../../domain/errors.ts';
 import type { FieldUpload } from '../../domain/triggers/forms.ts';
 import { limits } from '../../schemas/limits.ts';
-import { tooLarge } from '../bodies.ts';
+import { tooLarge } from '../receiving.ts';
 import { decode, notText, type Content } from './content.ts';
 
 /** A name that comes more than once gives a list. */
@@ -38,7 +38,10 @@ export function readUrlencoded(bytes: Buffer, charset?: string): FormValues {
       .replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
     return decode(Buffer.from(raw, 'latin1'), charset);
   };
-  const items = bytes.toString('latin1').split('&').filter(Boolean);
+  const items = bytes
+    .toString('latin1')
+    .split(/&+/, limits.partsPerBody + 3)
+    .filter(Boolean);
   refuseIfTooMany(items.length);
   return valuesOf(
     items.map((item) => {

@@ -1,13 +1,16 @@
 import { Router, type Request, type RequestHandler, type Response } from 'express';
 import { ipKeyGenerator } from 'express-rate-limit';
+import { chargeTo } from '../../capacity/memory.ts';
 import { invalid, Refusal } from '../../domain/errors.ts';
 import { holdsFiles } from '../../domain/files.ts';
 import type { ApiServices } from '../../domain/services.ts';
+import { isOutOfRoom } from '../../domain/storage.ts';
 import { addressPaths, findEntrance, refuseIfPaused } from '../../domain/triggers/addresses.ts';
 import { submitForm, type PublicForm, type Submission } from '../../domain/triggers/forms.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath } from '../../schemas/problems.ts';
+import { budgeted } from '../admission.ts';
 import { sendJson } from '../bodies.ts';
 import { explain } from '../errors.ts';
 import { idempotencyKeyIn, readContent } from './content.ts';
@@ -56,22 +59,22 @@ export function publicForms(services: ApiServices): Router {
   const countAll = perMinute(limits.submissionsPerMinute, 'submissions', tokenOf);
 
   /** Finds the form, and shows a person any failure as a page. */
-  const atForm =
-    (
-      serve: (form: PublicForm, request: Request, response: Response) => Promise<void> | void,
-    ): RequestHandler =>
-    async (request, response) => {
+  const atForm = (
+    serve: (form: PublicForm, request: Request, response: Response) => Promise<void> | void,
+  ): RequestHandler =>
+    budgeted(async (request, response) => {
       let form: PublicForm | undefined;
       response.set(pageHeaders);
       try {
         form = await findEntrance('public_form', tokenOf(request));
+        chargeTo(form.owner.workspace);
         await serve(form, request, response);
       } catch (error) {
         if (wantsJson(request)) throw error;
         const { status } = explain(error, request, services.log);
-        response.status(status).send(failurePage(form, status));
+        response.status(status).send(failurePage(form, status, isOutOfRoom(error)));
       }
-    };
+    });
 
   return Router()
     .get(

@@ -1,6 +1,7 @@
 import { Refusal } from '../../domain/errors.ts';
 import type { FieldUpload } from '../../domain/triggers/forms.ts';
-import { parseForeignJson, type Json } from '../../schemas/json.ts';
+import type { Json } from '../../schemas/json.ts';
+import { parseBody } from '../bodies.ts';
 import { charsetOf, decode, notText, type Content } from './content.ts';
 import { readMultipart, readUrlencoded, type FormValues } from './form-data.ts';
 
@@ -20,7 +21,7 @@ export async function readPayload(content: Content): Promise<Payload> {
   // `curl -d` declares a form, whatever it is given.
   const isUndeclared = type === undefined || type === urlencoded;
   if (/[/+]json$/.test(type ?? '') || (isUndeclared && /^\s*[{[]/.test(opening))) {
-    return { format: 'json', value: readJson(decode(bytes, charset)) };
+    return { format: 'json', value: parseBody(decode(bytes, charset)) };
   }
   if (/[/+]xml$/.test(type ?? '') || (isUndeclared && /^\s*</.test(opening))) {
     const declared = /^<\?xml[^>]* encoding=["']([\w-]+)/.exec(opening)?.[1];
@@ -35,14 +36,6 @@ export async function readPayload(content: Content): Promise<Payload> {
   }
   if (isUndeclared || type.startsWith('text/')) return { format: 'text', value: readText(bytes, charset) };
   throw new Refusal('unsupported', `A body of type ${type} cannot be read. Send JSON, a form, text or XML.`);
-}
-
-function readJson(text: string): Json {
-  try {
-    return parseForeignJson(text);
-  } catch (error) {
-    throw new Refusal('malformed', `The body is not valid JSON: ${(error as Error).message}.`);
-  }
 }
 
 function readText(bytes: Buffer, charset = 'utf-8'): string {

@@ -38,7 +38,7 @@ export function filesOf(step: ActiveStep): Pick<ReadContext, 'openFile' | 'saveF
         if (!(await isLineOpen(step.run))) throw new Superseded();
         throw new ToolFault('refused', `a run holds at most ${limits.filesPerRun} files`);
       }
-      await saveFile(step.run, { ...file, bytes: content.bytes }, file.id);
+      await saveFile(step.run, { ...file, bytes: content.bytes }, { by: 'run', id: file.id });
       if (!(await isFileInUse(file.id))) await removeFile(file.id);
       step.run.files.push(file);
       return file;

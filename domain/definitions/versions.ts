@@ -1,4 +1,5 @@
 import type { Publication, Version } from '../../schemas/definitions/publishing.ts';
+import { stringifyJson } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findVersion, insertVersion, listVersions, type PlanRecord } from '../../store/definitions/plans.ts';
@@ -6,6 +7,7 @@ import { notePublished } from '../../store/definitions/workflows.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { invalid, notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
+import { requireRoomForNewWork } from '../storage.ts';
 import { mayReadVersions } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { readDefinition } from './sources.ts';
@@ -21,6 +23,7 @@ export async function publish(
   requireRevision(workflow, revision);
   const { plan, problems, warnings } = await compileDraft(services, workflow);
   if (!plan) throw invalid(problems);
+  await requireRoomForNewWork(member.workspace, stringifyJson(plan).length);
   const { access, sharedWith } = plan.workflow;
   const resultDetails = ({ version }: Publication) => ({ version });
   return audited(

@@ -26,6 +26,7 @@ import { readDocument } from '../../tools/files/reading/read.ts';
 import { readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
+import { requireRoomForNewWork } from '../storage.ts';
 import type { ApiServices } from '../services.ts';
 import {
   mayEditSource,
@@ -123,6 +124,7 @@ type Draft = Omit<DocumentRecord, 'revision' | 'sections' | 'sectionCount' | 'up
 
 export async function storeDocument(member: Member, draft: Draft): Promise<DocumentRecord> {
   const { _id, key, title, text, access, agent } = draft;
+  await requireRoomForNewWork(member.workspace, text.length);
   const sections = cutIntoSections(text);
   await requireRoom(draft, sections.length);
   const revision = fingerprint([title, text, sections]);

@@ -6,6 +6,7 @@ import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mc
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { fileBytes, removeFile } from '../../store/files.ts';
 import { fingerprint } from '../../store/ids.ts';
+import { isFileInUse } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
 import { excessOf, findOwnFile, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
@@ -68,18 +69,35 @@ export async function startForClient(
     .map(([name, field]) => [name, uploadsOf(name, field, own(given, name) ?? null)] as const);
 
   const fileIds: string[] = [];
-  const dropFiles = () => Promise.all(fileIds.map((id) => removeFile(id)));
-  for (const [name, files] of uploads) {
-    const ids = await Promise.all(files.map(async (upload) => (await uploadFile(member, upload)).id));
-    fileIds.push(...ids);
-    given[name] = ids;
+  try {
+    for (const [name, files] of uploads) {
+      const ids: string[] = (given[name] = []);
+      for (const upload of files) {
+        const { id } = await uploadFile(member, upload);
+        ids.push(id);
+        fileIds.push(id);
+      }
+    }
+    return await startOnce(services, member, key, { installation, plan, given, requestId });
+  } finally {
+    // A start that was refused, or that repeats another, has no use for its files.
+    for (const id of fileIds) if (!(await isFileInUse(id))) await removeFile(id);
   }
-  const entered = await readInput(plan, given, (id) => findOwnFile(member, id)).catch(
-    async (error: unknown) => {
-      await dropFiles();
-      throw error;
-    },
-  );
+}
+
+interface Start extends Pick<Awaited<ReturnType<typeof findOffer>>, 'installation' | 'plan'> {
+  given: JsonObject;
+  requestId?: string | null;
+}
+
+async function startOnce(
+  services: ApiServices,
+  member: Member,
+  key: string,
+  { installation, plan, given, requestId }: Start,
+): Promise<{ id: string; isNew: boolean }> {
+  const form = fieldsOfTrigger(plan.workflow.trigger);
+  const entered = await readInput(plan, given, (id) => findOwnFile(member, id));
   // So that an approver sees who chose them.
   for (const field of Object.values(entered.fields)) {
     if ('origins' in field && field.origins.length) field.origins = ['mcp'];
@@ -101,7 +119,7 @@ export async function startForClient(
   const [first, second] = await Promise.all([
     likenessOf(form, await loadValue(run.input)),
     likenessOf(form, entered.input),
-  ]).finally(dropFiles);
+  ]);
   if (first === second) return { id: run._id, isNew };
   throw new Refusal(
     'conflict',

@@ -1,13 +1,18 @@
+import type { Purpose } from '../../capacity/disk-room.ts';
 import type { Fields, FieldState, FieldView } from '../../schemas/runs/fields.ts';
 import { slot, type RunRecord, type StoredField } from '../../store/runs/runs.ts';
 import { loadValue, storeValue, type RunOwned } from '../../store/runs/values.ts';
 
 /** Each field with its slot in the run's record. */
-export function storeFields(fields: Fields, holder: RunOwned): Promise<[string, StoredField][]> {
+export function storeFields(
+  fields: Fields,
+  holder: RunOwned,
+  purpose?: Purpose,
+): Promise<[string, StoredField][]> {
   return Promise.all(
     Object.entries(fields).map(async ([name, field]): Promise<[string, StoredField]> => [
       slot(name),
-      'value' in field ? { ...field, value: await storeValue(field.value, holder) } : field,
+      'value' in field ? { ...field, value: await storeValue(field.value, holder, purpose) } : field,
     ]),
   );
 }

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import { ownedBy } from '../../store/database.ts';
+import { DiskFull, ownedBy } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { requireRoom } from '../../store/disk.ts';
 import { newId } from '../../store/ids.ts';
 import { insertNumberedRun } from '../../store/runs/numbers.ts';
 import { slot, type RunRecord, type RunWithSteps } from '../../store/runs/runs.ts';
@@ -23,6 +24,9 @@ export interface NewRun extends Pick<
   fields: Fields;
 }
 
+/** About what a run's records take in MongoDB and Temporal, without its values. */
+const bytesPerRun = 4096;
+
 /** A run at its beginning. Its large values are stored under `holder`. */
 export async function unnumberedRun(
   id: string,
@@ -31,6 +35,8 @@ export async function unnumberedRun(
 ): Promise<Omit<RunWithSteps, 'number'>> {
   const { key, trigger, steps } = (await loadPlan(given.plan)).workflow;
   const firstStep = trigger.responsibility ? null : (steps[0]?.id ?? null);
+  const purpose = given.parent ? 'open run' : 'new work';
+  await requireRoom(given.workspace, bytesPerRun, purpose);
   const createdAt = new Date();
   return {
     _id: id,
@@ -42,8 +48,8 @@ export async function unnumberedRun(
     current: { step: firstStep, visit: 1, tries: 1, startedAt: createdAt },
     steps: [],
     visits: firstStep === null ? {} : { [slot(firstStep)]: 1 },
-    input: await storeValue(input, holder),
-    fields: Object.fromEntries(await storeFields(fields, holder)),
+    input: await storeValue(input, holder, purpose),
+    fields: Object.fromEntries(await storeFields(fields, holder, purpose)),
     error: null,
     costMicroEur: 0,
     waiting: null,
@@ -59,7 +65,12 @@ export async function unnumberedRun(
 /** Stores a run, unless one has its idempotency key. The reconciler starts it if the caller does not. */
 export async function createRun(given: NewRun): Promise<{ run: RunRecord; isNew: boolean }> {
   const id = newId('run');
-  const run = await insertNumberedRun(await unnumberedRun(id, given));
+  const unnumbered = await unnumberedRun(id, given).catch(async (error: unknown) => {
+    // Some of its values may have found room.
+    if (error instanceof DiskFull) await removeValuesOf(id);
+    throw error;
+  });
+  const run = await insertNumberedRun(unnumbered);
   const isNew = run._id === id;
   if (isNew) handOver(run, await loadPlan(run.plan));
   else await removeValuesOf(id);

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../schemas/json.ts';
 import type { StartRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
@@ -8,6 +9,7 @@ import { compileDraft, editableWorkflow, requireRevision, usableWorkflow } from 
 import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import type { ApiServices } from '../services.ts';
+import { requireRoomForNewWork } from '../storage.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { readInput } from './input.ts';
 import { launch } from './launch.ts';
@@ -28,6 +30,7 @@ async function draftPlan(services: ApiServices, member: Member, key: string, rev
   requireRevision(workflow, revision);
   const { plan, problems } = await compileDraft(services, workflow);
   if (!plan) throw invalid(problems);
+  await requireRoomForNewWork(member.workspace, stringifyJson(plan).length);
   return { plan: await insertDraftPlan(workflow, member.id, plan), version: null, viewers: [] };
 }
 

@@ -110,7 +110,7 @@ async function startOnce(services: ApiServices, form: PublicForm, submission: Su
   try {
     const ids = new Map<string, string[]>();
     for (const upload of submission.uploads) {
-      const file = await uploadFile(form.owner, upload);
+      const file = await uploadFile(form.owner, upload, 'stranger');
       stored.set(file.id, file);
       ids.set(upload.field, [...(ids.get(upload.field) ?? []), file.id]);
     }

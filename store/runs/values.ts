@@ -1,7 +1,9 @@
+import type { Purpose } from '../../capacity/disk-room.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import { getBytes, putBytes, removeBytes } from '../buckets.ts';
 import { ownedBy, type Owned } from '../database.ts';
+import { countStored } from '../disk.ts';
 
 declare const content: unique symbol;
 
@@ -17,18 +19,24 @@ export class ValueTooLarge extends Error {}
 /** With the most fields allowed, a run's document stays far below MongoDB's 16 MiB. */
 const inlineBytes = 16 * 1024;
 
-export async function storeValue<T>(value: T, holder: RunOwned): Promise<Stored<T>> {
+export async function storeValue<T>(
+  value: T,
+  holder: RunOwned,
+  purpose: Purpose = 'open run',
+): Promise<Stored<T>> {
   const json = stringifyJson(value);
   const bytes = Buffer.byteLength(json);
-  if (bytes <= inlineBytes) return { json };
+  if (bytes <= inlineBytes) {
+    countStored(holder.workspace, bytes, purpose);
+    return { json };
+  }
   if (bytes > limits.valueBytes) {
     throw new ValueTooLarge(
       `A value of this step is larger than the limit of ${describeBytes(limits.valueBytes)}.`,
     );
   }
-  return {
-    blob: await putBytes('values', 'value', Buffer.from(json), { ...ownedBy(holder), run: holder.run }),
-  };
+  const metadata = { ...ownedBy(holder), run: holder.run };
+  return { blob: await putBytes('values', { name: 'value', bytes: Buffer.from(json), metadata, purpose }) };
 }
 
 export async function loadValue<T>(stored: Stored<T>): Promise<T> {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { fairLimit } from '../../capacity/fair-limit.ts';
 import { rankBySize } from '../../capacity/fair-queue.ts';
 import { MemoryBudget, NoMemory, type Job } from '../../capacity/memory-budget.ts';
-import { asJob, chargeTo, reserveMemory } from '../../capacity/memory.ts';
+import { asJob, reserveMemory } from '../../capacity/memory.ts';
 
 test('waiting work starts by workspace in turn, and small before large', async () => {
   const limit = fairLimit(1);
@@ -55,8 +55,7 @@ describe('a budget of memory', () => {
   test('a job that ends while a branch of it waits keeps nothing', async () => {
     const { budget, oversized } = await filledBy('a');
     let branch: Promise<void> | undefined;
-    await asJob(budget, async () => {
-      chargeTo('a');
+    await asJob(budget, { workspace: 'a' }, async () => {
       branch = reserveMemory(100);
     });
     budget.release(oversized);

@@ -3,6 +3,8 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import type { ImapFlow, MessageStructureObject as Part } from 'imapflow';
 import { extension } from 'mime-types';
 import type { z } from 'zod';
+import { costOfFile } from '../../capacity/cost.ts';
+import { reserveMemory } from '../../capacity/memory.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import { ToolFault } from '../faults.ts';
@@ -36,6 +38,7 @@ export async function readMail(client: ImapFlow, mail: Located, saveFile: SaveFi
   async function download(part: Part, decodeText: boolean): Promise<Buffer> {
     const maxBytes = Math.min(limits.fileBytes, bytesLeft);
     const options = { uid: true, maxBytes: maxBytes + 1, chunkSize: 1024 * 1024, decodeText };
+    await reserveMemory(costOfFile(Math.min(part.size ?? maxBytes, maxBytes)));
     const { content } = await client.download(uid, part.part ?? '1', options);
     const bytes = content ? await buffer(content) : Buffer.alloc(0);
     if (bytes.length <= maxBytes) {

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
 import type { ImapFlow, ImapFlowError, ImapTransport } from 'imapflow';
+import { setWorkTimeout } from '../../capacity/memory.ts';
 import { limits } from '../../schemas/limits.ts';
 import { ToolFault } from '../faults.ts';
 import type { GuardedClient } from '../http/client.ts';
@@ -55,7 +56,7 @@ export class Imap {
   /** Bounds the time of `work`, and turns what the library throws into faults. */
   async run<T>(timeoutMs: number, work: (client: ImapFlow) => Promise<T>): Promise<T> {
     let late: ToolFault | undefined;
-    const timer = setTimeout(() => {
+    const cancelTimeout = setWorkTimeout(() => {
       late = new ToolFault('timeout', `the mail server gave no complete answer within ${timeoutMs / 1000} s`);
       this.close();
     }, timeoutMs);
@@ -64,7 +65,7 @@ export class Imap {
     } catch (error) {
       throw late ?? this.faultOf(error as ImapFlowError);
     } finally {
-      clearTimeout(timer);
+      cancelTimeout();
     }
   }
 

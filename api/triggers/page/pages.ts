@@ -80,11 +80,11 @@ export function thanksPage(form: PublicForm): string {
   return renderPage('thanks', { ...frame, state: frame.texts.sent, message: thanksOf(form) });
 }
 
-export function failurePage(form: PublicForm | undefined, status: number): string {
+export function failurePage(form: PublicForm | undefined, status: number, isOutOfRoom: boolean): string {
   const frame = frameOf(form);
-  const { failures, malformed, outage } = frame.texts;
+  const { failures, malformed, outage, noRoom } = frame.texts;
   return renderPage('failure', {
     ...frame,
-    message: failures[status] ?? (status < 500 ? malformed : outage),
+    message: isOutOfRoom ? noRoom : (failures[status] ?? (status < 500 ? malformed : outage)),
   });
 }

@@ -36,6 +36,8 @@ const english = {
     429: 'Nothing was sent, because there were too many submissions. Please wait a minute, then reload this page to send it again.',
   } as Partial<Record<number, string>>,
   malformed: 'Nothing was sent, because the submission could not be read. Please go back and try again.',
+  noRoom:
+    'Nothing was sent, because there is no room to store it at the moment. Please tell whoever gave you this link, and try again later.',
   outage: 'Something went wrong on our side. Please wait a moment, then reload this page.',
 };
 
@@ -70,6 +72,8 @@ const german: Texts = {
   },
   malformed:
     'Es wurde nichts gesendet, denn die Angaben waren nicht lesbar. Bitte gehen Sie zurück und versuchen Sie es erneut.',
+  noRoom:
+    'Es wurde nichts gesendet, denn zurzeit ist kein Speicherplatz dafür frei. Bitte geben Sie der Stelle Bescheid, von der Sie diesen Link haben, und versuchen Sie es später erneut.',
   outage:
     'Bei uns ist etwas schiefgegangen. Bitte warten Sie einen Moment und laden Sie dann diese Seite neu.',
 };

@@ -9,8 +9,10 @@ import {
 } from '../../../store/definitions/polls.ts';
 import { removeFile, saveFile } from '../../../store/files.ts';
 import { isFileInUse } from '../../../store/runs/runs.ts';
+import { ToolFault } from '../../../tools/faults.ts';
 import type { SaveFile } from '../../../tools/service.ts';
 import { referTo } from '../../calls/run-files.ts';
+import { isOutOfRoom } from '../../storage.ts';
 
 /** By then, the poll that stored a file is surely over. */
 const abandonedAfterMs = 2 * 3600_000;
@@ -24,7 +26,16 @@ export function eventFiles(installation: InstallationRecord): { files: FileRef[]
       const file = referTo(content);
       await addLooseFile(installation._id, file.id);
       files.push(file);
-      return saveFile(installation, { ...file, bytes: content.bytes }, file.id);
+      try {
+        return await saveFile(
+          installation,
+          { ...file, bytes: content.bytes },
+          { by: 'stranger', id: file.id },
+        );
+      } catch (error) {
+        // The event stays with its service, and the installation shows why the poll has stopped.
+        throw isOutOfRoom(error) ? new ToolFault('busy', error.message.replace(/\.$/, '')) : error;
+      }
     },
   };
 }

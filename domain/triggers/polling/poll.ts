@@ -1,3 +1,5 @@
+import { stepMemory } from '../../../capacity/budgets.ts';
+import { asJob } from '../../../capacity/memory.ts';
 import { parseJson, stringifyJson } from '../../../schemas/json.ts';
 import { findInstallationById, type InstallationRecord } from '../../../store/definitions/installations.ts';
 import { loadPlan } from '../../../store/definitions/plans.ts';
@@ -85,7 +87,9 @@ async function advance(round: Round, before: Progress, context: PollContext) {
     events,
     cursor,
     more = false,
-  } = await watch.event.poll(watch.input, parseJson(before.cursor), context);
+  } = await asJob(stepMemory, round.installation, () =>
+    watch.event.poll(watch.input, parseJson(before.cursor), context),
+  );
   let writes: Promise<OwnWrite[]> | undefined;
   const ownWrites = () => (writes ??= ownWritesOf(round.installation, before.polledAt, signal));
   const seen = new Set(before.seen);
@@ -102,7 +106,9 @@ async function advance(round: Round, before: Progress, context: PollContext) {
       const installation = await isListening(round.installation);
       if (!installation) return undefined;
       const { account } = context;
-      await deliver(services, { installation, source, account, occurrence, idempotencyKey, ownWrites });
+      await asJob(stepMemory, installation, () =>
+        deliver(services, { installation, source, account, occurrence, idempotencyKey, ownWrites }),
+      );
     }
     seen.add(idempotencyKey);
   }

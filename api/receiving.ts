@@ -1,0 +1,76 @@
+import { promisify } from 'node:util';
+import { brotliDecompress, gunzip, inflate } from 'node:zlib';
+import type { Request } from 'express';
+import { costOfJson } from '../capacity/cost.ts';
+import { Refusal } from '../domain/errors.ts';
+import { own } from '../schemas/json.ts';
+import { describeBytes } from '../schemas/limits.ts';
+import { Arrival, reserveForBody } from './admission.ts';
+
+export interface Body {
+  /** As it arrived, which may be compressed. */
+  sent: Buffer;
+  bytes: Buffer;
+}
+
+const decompressors = {
+  gzip: promisify(gunzip),
+  'x-gzip': promisify(gunzip),
+  deflate: promisify(inflate),
+  br: promisify(brotliDecompress),
+};
+
+export function tooLarge(what: string, limit: number, remedy: string): Refusal {
+  return new Refusal('too_large', `${what} is larger than the limit of ${describeBytes(limit)}. ${remedy}`);
+}
+
+/**
+ * The one way to a request's body. It returns once there is memory to parse it.
+ * @param limit Holds for the body as sent and as unpacked.
+ */
+export async function receiveBody(
+  request: Request,
+  limit: number,
+  whenTooLarge: () => Refusal,
+): Promise<Body> {
+  const arrival = new Arrival(request);
+  try {
+    if (Number(request.get('Content-Length')) > limit) throw whenTooLarge();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > limit) throw whenTooLarge();
+      arrival.add(chunk.length);
+      chunks.push(chunk);
+    }
+    return await unpack(request, chunks, limit);
+  } catch (error) {
+    // A sender that cannot finish sending would never read the answer.
+    request.resume();
+    if (error instanceof Refusal) throw error;
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_BUFFER_TOO_LARGE') throw whenTooLarge();
+    throw new Refusal('malformed', `The body cannot be read: ${message}.`);
+  } finally {
+    arrival.end();
+  }
+}
+
+async function unpack(request: Request, chunks: Buffer[], limit: number): Promise<Body> {
+  const encoding = request.get('Content-Encoding')?.toLowerCase();
+  if (!encoding || encoding === 'identity') {
+    await reserveForBody(chunks.reduce((sum, chunk) => sum + costOfJson(chunk), 0));
+    const sent = Buffer.concat(chunks);
+    return { sent, bytes: sent };
+  }
+  const decompress = own(decompressors, encoding);
+  if (!decompress)
+    throw new Refusal('unsupported', 'The Content-Encoding must be gzip, deflate or br, or left out.');
+  // A few bytes can unpack to the limit, and the unpacked pieces are copied once.
+  await reserveForBody(2 * limit);
+  const sent = Buffer.concat(chunks);
+  const bytes = await decompress(sent, { maxOutputLength: limit });
+  await reserveForBody(Math.max(sent.length + costOfJson(bytes) - 2 * limit, 0));
+  return { sent, bytes };
+}
