@@ -40,8 +40,8 @@ export class ProductProcess {
   private readonly child: ChildProcess;
   readonly exited: Promise<number | null>;
 
-  constructor(args: string[], environment: Environment) {
-    this.child = spawn(process.execPath, [cliPath, ...args], {
+  constructor(args: string[], environment: Environment, program = cliPath) {
+    this.child = spawn(process.execPath, [program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });
     for (const stream of [this.child.stdout, this.child.stderr])
