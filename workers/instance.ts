@@ -29,6 +29,7 @@ import { startObserving } from './observing/observing.ts';
 import { findOwnServers, refusingOwnTools } from './own-servers.ts';
 import { adminKeyOf, reviewStoredSecrets, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
+import { ensureReconciler, watchTemporal } from './temporal-watch.ts';
 import { startWorkers } from './temporal-workers.ts';
 
 export type Role = 'start' | 'api' | 'worker';
@@ -142,7 +143,8 @@ export async function startInstance(
     });
     // This Temporal may be another than the one that held them.
     await checkAllSchedulesNow();
-    await common.engine.scheduleReconciler();
+    await ensureReconciler(common);
+    lifetime.watch(watchTemporal(common, lifetime.stopping));
   }
   let setupUrl;
   if (listener) {

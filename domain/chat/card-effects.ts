@@ -8,6 +8,7 @@ import { findRun } from '../../store/runs/runs.ts';
 import { rouse } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findMember } from '../../store/workspaces/members.ts';
+import { doChore } from '../chores.ts';
 import { Refusal } from '../errors.ts';
 import { addNote } from '../knowledge/notes.ts';
 import { checkSoon, inBackground } from '../runs/follow-up.ts';
@@ -64,5 +65,10 @@ export async function carryOut(services: CommonServices, card: CardRecord): Prom
 }
 
 export async function carryOutLeftCards(services: CommonServices): Promise<void> {
-  for (const card of await findCardsToCheck(cardsPerSweep)) await carryOut(services, card);
+  await doChore(services.log, await findCardsToCheck(cardsPerSweep), {
+    name: 'Carrying out a card',
+    idOf: (card) => card._id,
+    work: (card) => carryOut(services, card),
+    putOff: (card, checkAt) => updateCard(card._id, { checkAt }),
+  });
 }

@@ -4,6 +4,7 @@ import { idsOfConversations, removeConversation, touchConversation } from '../..
 import { findNewestReply, findUncompletedReplies } from '../../store/chat/replies.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { findUnsettledWrite, requireSettledWrites } from '../calls/unsettled.ts';
+import { doChore } from '../chores.ts';
 import { eraseRun } from '../runs/deletion.ts';
 import { inBackground } from '../runs/follow-up.ts';
 import { stopRun } from '../runs/stopping.ts';
@@ -50,16 +51,21 @@ async function eraseReplies(services: CommonServices, conversation: string): Pro
 
 /** Finishes deletions, and removes the conversations whose replies retention has taken. */
 export async function sweepConversations(services: WorkerServices): Promise<void> {
-  for (const id of await idsOfConversations(
-    { deletedAt: new Date(Date.now() - lingerMs) },
-    conversationsPerSweep,
-  )) {
-    if (await eraseReplies(services, id)) await removeConversation(id);
-  }
-  if (services.retentionDays === undefined) return;
-  const updatedAt = new Date(Date.now() - services.retentionDays * 24 * 3600_000);
-  for (const id of await idsOfConversations({ updatedAt }, conversationsPerSweep)) {
+  const { log, retentionDays } = services;
+  const deletedAt = new Date(Date.now() - lingerMs);
+  await doChore(log, await idsOfConversations({ deletedAt }, conversationsPerSweep), {
+    name: 'Removing a conversation',
+    idOf: String,
+    async work(id) {
+      if (await eraseReplies(services, id)) await removeConversation(id);
+    },
+  });
+  if (retentionDays === undefined) return;
+  const updatedAt = new Date(Date.now() - retentionDays * 24 * 3600_000);
+  await doChore(log, await idsOfConversations({ updatedAt }, conversationsPerSweep), {
+    name: 'Expiring a conversation',
+    idOf: String,
     // One with a reply that is still open gets another period.
-    await ((await findNewestReply(id)) ? touchConversation(id) : removeConversation(id));
-  }
+    work: async (id) => ((await findNewestReply(id)) ? touchConversation(id) : removeConversation(id)),
+  });
 }

@@ -15,6 +15,7 @@ import {
   type VectorSet,
 } from '../../store/knowledge/vectors.ts';
 import { findWorkspacesThatEmbed } from '../../store/workspaces/workspaces.ts';
+import { doChore } from '../chores.ts';
 import { embedTexts, type EmbeddingPayer } from '../models/embed.ts';
 import type { WorkerServices } from '../services.ts';
 import { loadSettings, settingsOf } from '../workspaces/settings.ts';
@@ -41,12 +42,16 @@ export const vectorSetOf = ({ _id, revision }: DocumentHead, model: string): Vec
 });
 
 /** What is due follows from the records and the setting, so no crash and no change of model can lose work. */
-export async function startDueEmbeddings({ startEmbedding }: WorkerServices): Promise<void> {
-  for (const workspace of await findWorkspacesThatEmbed()) {
-    const { embeddingModel } = settingsOf(workspace);
-    if (embeddingModel && (await isEmbeddingDue(workspace._id, embeddingModel)))
-      await startEmbedding(workspace._id);
-  }
+export async function startDueEmbeddings({ startEmbedding, log }: WorkerServices): Promise<void> {
+  await doChore(log, await findWorkspacesThatEmbed(), {
+    name: "Starting a workspace's embeddings",
+    idOf: (workspace) => workspace._id,
+    async work(workspace) {
+      const { embeddingModel } = settingsOf(workspace);
+      if (embeddingModel && (await isEmbeddingDue(workspace._id, embeddingModel)))
+        await startEmbedding(workspace._id);
+    },
+  });
 }
 
 /** One round of work on one document, at its author's cost. */

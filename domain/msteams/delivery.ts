@@ -18,6 +18,7 @@ import {
 } from '../../store/msteams/mirrors.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { viewOfConversation } from '../chat/views.ts';
+import { doChore } from '../chores.ts';
 import type { CommonServices } from '../services.ts';
 import { botResidencyProblem } from './bots.ts';
 import { sendCard, Undelivered } from './connector.ts';
@@ -35,17 +36,24 @@ const fromNow = (ms: number) => new Date(Date.now() + ms);
 const isOpen = ({ status }: Card) => ['pending', 'running', 'waiting', 'interrupted'].includes(status);
 
 /** Has Temporal deliver each conversation that has changed since Teams last got it. True if more is due at once. */
-export async function checkMirrors({ engine }: CommonServices): Promise<boolean> {
+export async function checkMirrors(services: CommonServices): Promise<boolean> {
   const due = await findMirrorsToCheck(mirrorsPerSweep);
-  for (const mirror of due) {
-    const quietMs = Date.now() - mirror.heardAt.getTime();
-    const hasChanged = mirror.stamp !== (await stampOf(mirror));
-    const isOver = !hasChanged && !mirror.isOpen && quietMs > lingerMs;
-    const pauseMs = Math.min(Math.max(quietMs / 20, 1000), longestPauseMs.waiting);
-    await putOffMirror(mirror, isOver ? null : fromNow(pauseMs));
-    if (hasChanged) await engine.deliverToTeams(mirror._id);
-  }
+  await doChore(services.log, due, {
+    name: 'Checking a conversation in Teams',
+    idOf: (mirror) => mirror._id,
+    work: (mirror) => checkMirror(services, mirror),
+    putOff: putOffMirror,
+  });
   return due.length === mirrorsPerSweep;
+}
+
+async function checkMirror({ engine }: CommonServices, mirror: MirrorRecord): Promise<void> {
+  const quietMs = Date.now() - mirror.heardAt.getTime();
+  const hasChanged = mirror.stamp !== (await stampOf(mirror));
+  const isOver = !hasChanged && !mirror.isOpen && quietMs > lingerMs;
+  const pauseMs = Math.min(Math.max(quietMs / 20, 1000), longestPauseMs.waiting);
+  await putOffMirror(mirror, isOver ? null : fromNow(pauseMs));
+  if (hasChanged) await engine.deliverToTeams(mirror._id);
 }
 
 /** Undefined once the conversation may not go to Teams any more. */

@@ -6,6 +6,7 @@ import { findRunsToAnnounce, setAnnouncement } from '../../store/runs/announceme
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { membersOf } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
+import { doChore } from '../chores.ts';
 import type { WorkerServices } from '../services.ts';
 import { mayDecide, maySeeRun, ownerOf } from '../workspaces/access.ts';
 import { settingsOf } from '../workspaces/settings.ts';
@@ -21,13 +22,22 @@ const recheckMs = 30_000;
  */
 export async function announceRuns(services: WorkerServices): Promise<boolean> {
   const due = await findRunsToAnnounce(runsPerSweep);
-  for (let from = 0; from < due.length; from += runsAtOnce) {
-    await Promise.all(due.slice(from, from + runsAtOnce).map((run) => announce(services, run)));
-  }
-  for (const recipient of await findRecipientsToCheck()) {
-    await services.engine.deliverNotices(recipient);
-    await putOffCheck(recipient, new Date(Date.now() + recheckMs));
-  }
+  await doChore(services.log, due, {
+    name: 'Announcing a run',
+    idOf: (run) => run._id,
+    work: (run) => announce(services, run),
+    putOff: (run, at) => setAnnouncement(run, { at, reminder: run.announce?.reminder ?? 0 }),
+    atOnce: runsAtOnce,
+  });
+  await doChore(services.log, await findRecipientsToCheck(), {
+    name: 'Starting a delivery of notices',
+    idOf: ({ owner, channel }) => `${owner}/${channel}`,
+    async work(recipient) {
+      await services.engine.deliverNotices(recipient);
+      await putOffCheck(recipient, new Date(Date.now() + recheckMs));
+    },
+    putOff: putOffCheck,
+  });
   return due.length === runsPerSweep;
 }
 

@@ -1,7 +1,6 @@
 import { limits } from '../../schemas/limits.ts';
-import { ownedBy } from '../../store/database.ts';
 import { removePlansOf } from '../../store/definitions/plans.ts';
-import { idsOfItems, removeItems } from '../../store/rehearsals/items.ts';
+import { findItemsOfRuns, idsOfItems, removeItems } from '../../store/rehearsals/items.ts';
 import {
   idsOfDueRehearsals,
   idsOfRehearsalsBefore,
@@ -12,6 +11,7 @@ import { removeJournalOf } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
+import { doChore } from '../chores.ts';
 import { checkLater } from '../runs/follow-up.ts';
 import type { WorkerServices } from '../services.ts';
 
@@ -27,22 +27,29 @@ async function eraseItems(items: string[]): Promise<void> {
 }
 
 /** What rehearsals show of a run goes with it. */
-export async function forgetRehearsed(run: RunRecord): Promise<void> {
-  await eraseItems(await idsOfItems({ ...ownedBy(run), run: run._id }));
+export async function forgetRehearsed(runs: RunRecord[]): Promise<void> {
+  const owners = new Map(runs.map((run) => [run._id, run.owner]));
+  const items = await findItemsOfRuns([...owners.keys()]);
+  // Another member's case file may name the same run, and is theirs to keep.
+  await eraseItems(items.filter(({ run, owner }) => owners.get(run) === owner).map((item) => item._id));
 }
 
 /** Its own record goes last, so that the reconciler finishes a removal that was cut off. */
 export async function eraseRehearsal(rehearsal: string): Promise<void> {
-  await eraseItems(await idsOfItems({ rehearsal }));
+  await eraseItems(await idsOfItems(rehearsal));
   await removePlansOf(rehearsal);
   await removeRehearsal(rehearsal);
 }
 
-export async function sweepRehearsals({ engine }: WorkerServices): Promise<void> {
-  for (const id of await idsOfRehearsalsBefore(new Date(Date.now() - limits.rehearsalHours * 3600_000)))
-    await eraseRehearsal(id);
-  for (const id of await idsOfDueRehearsals()) {
-    await engine.rehearse(id);
-    await setRehearsalCheck(id, checkLater());
-  }
+export async function sweepRehearsals({ engine, log }: WorkerServices): Promise<void> {
+  const old = await idsOfRehearsalsBefore(new Date(Date.now() - limits.rehearsalHours * 3600_000));
+  await doChore(log, old, { name: 'Removing a rehearsal', idOf: String, work: eraseRehearsal });
+  await doChore(log, await idsOfDueRehearsals(), {
+    name: 'Starting a rehearsal',
+    idOf: String,
+    async work(id) {
+      await engine.rehearse(id);
+      await setRehearsalCheck(id, checkLater());
+    },
+  });
 }

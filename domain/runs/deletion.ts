@@ -1,15 +1,17 @@
+import pLimit from 'p-limit';
 import { limits } from '../../schemas/limits.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeCardsOf } from '../../store/chat/cards.ts';
 import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
+import { findOpenRunsBelow, findRunsBelow, removeRuns } from '../../store/runs/erasure.ts';
 import { idsOfGraves, insertGrave } from '../../store/runs/graves.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
-import { retireNumber } from '../../store/runs/numbers.ts';
+import { retireNumbers } from '../../store/runs/numbers.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
-import { isFileInUse, removeRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findDescendants, rootOf } from '../../store/runs/tree.ts';
+import { isFileInUse, type RunRecord } from '../../store/runs/runs.ts';
+import { rootOf } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
@@ -20,9 +22,10 @@ import { forgetRehearsed } from '../rehearsals/deletion.ts';
 import { audited } from '../workspaces/audit.ts';
 import { ownRun } from './control.ts';
 import { checkLater } from './follow-up.ts';
-import { stopDescendants } from './stopping.ts';
+import { stopRun } from './stopping.ts';
 
-const runsAtOnce = 20;
+const runsAtOnce = 200;
+const filesAtOnce = 20;
 const gravesAtOnce = 1000;
 /** A tool's timeout holds for connecting, and again for the answer. */
 const longestActivityMs = 2 * limits.toolTimeoutSeconds * 1000;
@@ -49,27 +52,39 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
 export async function eraseRun(run: RunRecord): Promise<boolean> {
   if (!run.deleted && (await findUnsettledWrite(run))) return false;
   if (!(await changeRun(run, { deleted: true, checkAt: checkLater() }))) return false;
-  await stopDescendants({ _id: run._id, status: 'cancelled' });
-  for (let below; (below = await findDescendants(run._id, runsAtOnce)).length > 0;) {
-    await Promise.all(below.map(removeWithContent));
-  }
-  await removeWithContent(run);
-  await reportRest(run);
+  await removeMarkedRuns([run]);
   return true;
 }
 
-async function removeWithContent(run: RunRecord): Promise<void> {
-  await retireNumber(run);
+/** Removes runs that are marked as deleted, with all below them. Many cost hardly more commands than one. */
+export async function removeMarkedRuns(roots: RunRecord[]): Promise<void> {
+  const ids = roots.map((run) => run._id);
+  for (let open; (open = await findOpenRunsBelow(ids, runsAtOnce)).length > 0;)
+    await Promise.all(open.map((run) => stopRun(run)));
+  for (let below; (below = await findRunsBelow(ids, runsAtOnce)).length > 0;) await removeWithContent(below);
+  await removeWithContent(roots);
+  await Promise.all(roots.map(reportRest));
+}
+
+async function removeWithContent(runs: RunRecord[]): Promise<void> {
+  const ids = runs.map((run) => run._id);
+  await retireNumbers(runs);
+  await Promise.all(runs.map(markIfStillAtWork));
+  await removeContentOf(ids);
+  await forgetRehearsed(runs);
+  // A child has only files of its root.
+  const files = runs.flatMap((run) => (run.parent ? [] : run.files.map(({ id }) => id)));
+  await pLimit(filesAtOnce).map(new Set(files), async (id) => {
+    if (!(await isFileInUse(id))) await removeFile(id);
+  });
+  await removeRuns(ids);
+}
+
+/** A call of a run that was stopped a moment ago may yet store what it gets. */
+async function markIfStillAtWork(run: RunRecord): Promise<void> {
   const quietAt = new Date((run.endedAt?.getTime() ?? 0) + longestActivityMs);
   const wasStopped = run.status === 'cancelled' || run.status === 'failed';
   if (wasStopped && quietAt > new Date()) await insertGrave(run._id, ownedBy(run), quietAt);
-  await removeContentOf([run._id]);
-  await forgetRehearsed(run);
-  // A child has only files of its root.
-  for (const { id } of run.parent ? [] : run.files) {
-    if (!(await isFileInUse(id))) await removeFile(id);
-  }
-  await removeRun(run._id);
 }
 
 async function removeContentOf(runs: string[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   ScheduleAlreadyRunning,
+  ScheduleNotFoundError,
   WorkflowExecutionAlreadyStartedError,
   WorkflowNotFoundError,
   type Client,
@@ -167,9 +168,19 @@ export class Engine {
     await this.client.withDeadline(Date.now() + 2000, () => this.client.workflowService.getSystemInfo({}));
   }
 
+  async hasReconciler(): Promise<boolean> {
+    try {
+      await bounded(this.client, () => this.client.schedule.getHandle(this.reconcilerId).describe());
+      return true;
+    } catch (error) {
+      if (error instanceof ScheduleNotFoundError) return false;
+      throw error;
+    }
+  }
+
   /** Each tick queues a shift behind the one at work, so that exactly one is always running. */
   async scheduleReconciler(): Promise<void> {
-    const scheduleId = `${this.taskQueue}-reconciler`;
+    const scheduleId = this.reconcilerId;
     try {
       const schedule = await this.client.schedule.create({
         scheduleId,
@@ -186,6 +197,10 @@ export class Engine {
     } catch (error) {
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
     }
+  }
+
+  private get reconcilerId(): string {
+    return `${this.taskQueue}-reconciler`;
   }
 
   private async ifPresent<T>(call: () => Promise<T>): Promise<T | undefined> {

@@ -1,18 +1,12 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
-import {
-  findRun,
-  findRunsEndedBefore,
-  findRunsToCheck,
-  setCheckTime,
-  type RunRecord,
-} from '../../store/runs/runs.ts';
+import { findRun, findRunsToCheck, setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
 import { findWrite, type WriteRecord } from '../../store/runs/writes.ts';
-import { removeEntriesBefore } from '../../store/workspaces/audit.ts';
 import { isInDoubt } from '../calls/attempts.ts';
 import { reportRest } from '../children/parents.ts';
+import { doChore } from '../chores.ts';
 import type { WorkerServices } from '../services.ts';
-import { eraseRun, sweepGraves } from './deletion.ts';
+import { eraseRun } from './deletion.ts';
 import type { Execution } from './engine.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
@@ -26,9 +20,13 @@ const dayMs = 24 * 3600_000;
 /** Brings Temporal in line with what MongoDB has accepted. True if more is due at once. */
 export async function reconcileRuns(services: WorkerServices): Promise<boolean> {
   const due = await findRunsToCheck(runsPerSweep);
-  for (let from = 0; from < due.length; from += runsAtOnce) {
-    await Promise.all(due.slice(from, from + runsAtOnce).map((run) => reconcile(services, run)));
-  }
+  await doChore(services.log, due, {
+    name: 'Checking a run',
+    idOf: (run) => run._id,
+    work: (run) => reconcile(services, run),
+    putOff: setCheckTime,
+    atOnce: runsAtOnce,
+  });
   return due.length === runsPerSweep;
 }
 
@@ -45,13 +43,18 @@ async function reconcile(services: WorkerServices, run: RunRecord): Promise<void
     // A worker that was taken for dead may yet report how its write ended.
     const write = await findWrite(run.waiting.write);
     if (write && !isInDoubt(write)) await settle(run, run.waiting, { status: 'resumed' });
-    else await setCheckTime(run, nextLookAt(write));
+    else await leaveWaiting(services, run, nextLookAt(write));
   } else if (run.waiting && run.parent && !run.restored && !hasExpired(run.waiting)) {
-    // It was due only for its parent's sake.
-    await setCheckTime(run, checkAfterExpiry(run.waiting));
+    await leaveWaiting(services, run, checkAfterExpiry(run.waiting));
   } else {
     await keepExecuting(services, run);
   }
+}
+
+/** Nothing has happened that the run must be woken for. But its timer and signals need an execution. */
+async function leaveWaiting({ engine }: WorkerServices, run: RunRecord, checkAt: Date | null): Promise<void> {
+  if (!(await engine.describe(run._id))) await engine.start(run, { inTurn: true });
+  await setCheckTime(run, checkAt);
 }
 
 /** Only a claim without a result can still get one, and after a day its worker is surely gone. */
@@ -91,17 +94,13 @@ async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution):
 }
 
 /** Finds terminated runs that are due no check, such as those that wait for a person. */
-export async function closeTerminatedRuns({ engine }: WorkerServices, since: Date): Promise<void> {
-  for (const execution of await engine.terminatedSince(since)) {
-    const run = await findRun(execution.run);
-    if (run) await closeIfTerminated(run, execution);
-  }
-}
-
-export async function applyRetention({ retentionDays, auditDays }: WorkerServices): Promise<void> {
-  await sweepGraves();
-  if (auditDays !== undefined) await removeEntriesBefore(new Date(Date.now() - auditDays * dayMs));
-  if (retentionDays === undefined) return;
-  const expired = await findRunsEndedBefore(new Date(Date.now() - retentionDays * dayMs), runsPerSweep);
-  for (const run of expired) await eraseRun(run);
+export async function closeTerminatedRuns({ engine, log }: WorkerServices, since: Date): Promise<void> {
+  await doChore(log, await engine.terminatedSince(since), {
+    name: 'Closing a terminated run',
+    idOf: ({ run }) => run,
+    async work(execution) {
+      const run = await findRun(execution.run);
+      if (run) await closeIfTerminated(run, execution);
+    },
+  });
 }

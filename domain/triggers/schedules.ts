@@ -7,7 +7,7 @@ import {
   type InstallationRecord,
 } from '../../store/definitions/installations.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { isOutage } from '../errors.ts';
+import { doChore } from '../chores.ts';
 import type { WorkerServices } from '../services.ts';
 import { erasePoll } from './polling/event-files.ts';
 import { pollMsOf } from './polling/listening.ts';
@@ -15,7 +15,6 @@ import { entitledOwnerOf, idempotencyKeyOf, startTriggeredRun } from './start.ts
 
 const schedulesPerSweep = 20;
 const dayMs = 24 * 3600_000;
-const retryMs = 10_000;
 /** Temporal is told the times this far ahead, and told anew every day. */
 const horizon = { ms: 400 * dayMs, times: 20_000 };
 
@@ -57,19 +56,13 @@ export async function fireSchedule(services: WorkerServices, id: string, tempora
 /** Brings Temporal's schedules in line with the installations. True if more is due at once. */
 export async function reconcileSchedules(services: WorkerServices): Promise<boolean> {
   const due = await findInstallationsToCheck(schedulesPerSweep);
-  await Promise.all(
-    due.map(async (installation) => {
-      const checkAt = await reconcile(services, installation).catch((error: unknown) => {
-        if (isOutage(error)) throw error;
-        services.log.warn(
-          { installation: installation._id, err: error },
-          'Temporal did not take a schedule. It is tried again.',
-        );
-        return new Date(Date.now() + retryMs);
-      });
-      await setNextCheck(installation, checkAt);
-    }),
-  );
+  await doChore(services.log, due, {
+    name: 'Giving a schedule to Temporal',
+    idOf: (installation) => installation._id,
+    work: async (installation) => setNextCheck(installation, await reconcile(services, installation)),
+    putOff: setNextCheck,
+    atOnce: schedulesPerSweep,
+  });
   return due.length === schedulesPerSweep;
 }
 

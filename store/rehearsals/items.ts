@@ -53,8 +53,12 @@ export async function recordResult(_id: string, result: string): Promise<void> {
   await Items.updateOne({ _id, result: { $exists: false } }, { result, $unset: { case: 1 } });
 }
 
-export function idsOfItems(of: { rehearsal: string } | (Owned & { run: string })): Promise<string[]> {
-  return Items.distinct('_id', of);
+export function idsOfItems(rehearsal: string): Promise<string[]> {
+  return Items.distinct('_id', { rehearsal });
+}
+
+export function findItemsOfRuns(runs: string[]): Promise<Pick<ItemRecord, '_id' | 'run' | 'owner'>[]> {
+  return Items.find({ run: { $in: runs } }, { run: 1, owner: 1 }).lean();
 }
 
 export async function removeItems(ids: string[]): Promise<void> {

@@ -89,10 +89,10 @@ async function newestNumber(workspace: string, workflow: string): Promise<number
   return newest?.number ?? 0;
 }
 
-export async function retireNumber(run: RunRecord): Promise<void> {
-  await RetiredNumbers.updateOne(
-    { _id: sequenceOf(run) },
-    { $max: { number: run.number }, $setOnInsert: ownedBy(run) },
-    { upsert: true },
-  );
+export async function retireNumbers(runs: RunRecord[]): Promise<void> {
+  const ascending = runs.toSorted((a, b) => a.number - b.number);
+  for (const [_id, highest] of new Map(ascending.map((run) => [sequenceOf(run), run]))) {
+    const change = { $max: { number: highest.number }, $setOnInsert: ownedBy(highest) };
+    await RetiredNumbers.updateOne({ _id }, change, { upsert: true });
+  }
 }

@@ -250,11 +250,9 @@ export function findRunsToCheck(count: number): Promise<RunRecord[]> {
     .lean();
 }
 
-/** Roots only: a child stays as long as the run that it belongs to. */
-export function findRunsEndedBefore(time: Date, count: number): Promise<RunRecord[]> {
-  return Runs.find({ 'parent.run': null, endedAt: { $lt: time } }, withoutSteps)
-    .limit(count)
-    .lean();
+/** Gives how many there are. */
+export async function checkAllOpenRunsNow(): Promise<number> {
+  return (await Runs.updateMany(isOpen, { checkAt: new Date() })).matchedCount;
 }
 
 const stepsInLists = 100;
@@ -314,8 +312,4 @@ export async function markUnfinishedRunsRestored(): Promise<number> {
   // The card of a reply that gave way can still be confirmed, and its run inherits the mark.
   await Runs.updateMany({ status: 'cancelled', 'chat.conversation': exists }, { restored: true });
   return (await Runs.updateMany(isOpen, { restored: true, checkAt: new Date() })).matchedCount;
-}
-
-export async function removeRun(id: string): Promise<void> {
-  await Runs.deleteOne({ _id: id });
 }

@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from '@jest/globals';
 import { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
+import { insertQueuedCopy } from '../support/history.ts';
 import { freePort, ProductProcess } from '../support/instance.ts';
+import { loseTemporalData } from '../support/lost-temporal.ts';
 import { useWorld } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
 
 const world = useWorld({ order: { method: 'POST', path: '/orders' } });
 
@@ -51,6 +54,41 @@ test('with Temporal down, starts, decisions and cancels are accepted, and carrie
   await eventually('the cancel to reach Temporal', async () =>
     (await instance.history(cancelled)).includes('EXECUTION_CANCELED'),
   );
+  expect(erp.requests).toHaveLength(2);
+});
+
+test('a run that the reconciler cannot start backs off, and the runs after it go on', async () => {
+  const { api, instance } = world;
+  const model = await api.run(await api.deploy({ steps: [{ id: 'end', kind: 'output', value: 1 }] }));
+  const dueAt = new Date(Date.now() - 60_000);
+  const broken = await insertQueuedCopy(instance, model, { plan: 'missing', checkAt: dueAt });
+  const later = await Promise.all(Array.from({ length: 12 }, () => insertQueuedCopy(instance, model)));
+  for (const run of later) await api.until(run, 'completed');
+  const left = await inDatabase(instance, (db) =>
+    db.collection<{ _id: string; checkAt: Date }>('runs').findOneAndDelete({ _id: broken.id }),
+  );
+  expect(Number(left?.checkAt)).toBeGreaterThan(Number(dueAt));
+  expect(instance.process.output).toContain('Checking a run failed');
+});
+
+test('when Temporal loses its file, timers, waiting children and schedules are rebuilt from MongoDB', async () => {
+  const { api, erp, instance } = world;
+  const child = await api.deploy(order(true));
+  const parent = await api.run(await api.deploy({ steps: [{ id: 'call', kind: 'call', workflow: child }] }));
+  const [childRun] = (await api.ok('GET', `/runs?parent=${parent.id}`)).items;
+  const scheduled = await api.deploy({ trigger: { type: 'schedule', cron: '0 3 1 1 *' }, ...order(true) });
+  const hasSchedule = async () => (await instance.temporal('schedule', 'list')).includes(scheduled);
+  const pause = { id: 'pause', kind: 'wait', seconds: 4, next: 'order' };
+  const sleeping = await api.start(await api.deploy({ steps: [pause, ...order(false).steps] }));
+  await api.until(sleeping, 'running');
+  await eventually('the schedule', hasSchedule);
+  loseTemporalData(instance);
+
+  await api.until(sleeping, 'completed');
+  await eventually('the schedule to be back', hasSchedule);
+  await eventually("the waiting child's execution", () => instance.history(childRun).catch(() => false));
+  await api.decide(childRun);
+  await api.until(parent, 'completed');
   expect(erp.requests).toHaveLength(2);
 });
 
