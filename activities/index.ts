@@ -16,6 +16,7 @@ import { runCondition } from './condition.ts';
 import { guarded } from './guard.ts';
 import { runOutput } from './output.ts';
 import { runSet } from './set.ts';
+import { withinCapacity } from './step-capacity.ts';
 import { withinSlots } from './tool-slots.ts';
 import { runWait } from './wait.ts';
 import { withinWorkspaceShare } from './workspace-share.ts';
@@ -29,7 +30,9 @@ export function createActivities(services: WorkerServices) {
   const callTool = withinSlots(services);
   const withinShare = withinWorkspaceShare();
   const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
-    guarded(log, key.run, () => atStep(services, key, (step) => withinShare(step, work)));
+    guarded(log, key.run, () =>
+      atStep(services, key, (step) => withinShare(step, () => withinCapacity(step, work))),
+    );
   const work = {
     action: (step: ActiveStep) => runAction(callTool, step),
     condition: runCondition,

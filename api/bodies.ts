@@ -24,7 +24,7 @@ export async function readDefinitionText(request: Request): Promise<string> {
   return text;
 }
 
-export async function readJson(request: Request, _response?: Response): Promise<Json> {
+export async function readJson(request: Request): Promise<Json> {
   const text = await readText(request, limits.requestBytes, 'Upload large content with POST /files.');
   return text.trim() ? parseBody(text) : {};
 }

@@ -56,6 +56,11 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
 }
 
+export function setRetryAfter(response: Response, error: unknown): void {
+  if (error instanceof TooMany || error instanceof DiskFull)
+    response.set('Retry-After', String(error.retryAfterSeconds));
+}
+
 export function answerErrors(log: Logger): ErrorRequestHandler {
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- express knows an error handler by its four parameters
   return (error: unknown, request, response, _next) => {
@@ -63,8 +68,7 @@ export function answerErrors(log: Logger): ErrorRequestHandler {
       response.destroy();
       return;
     }
-    if (error instanceof TooMany) response.set('Retry-After', String(error.retryAfterSeconds));
-    if (error instanceof DiskFull) response.set('Retry-After', String(error.retryAfterSeconds));
+    setRetryAfter(response, error);
     const { status, detail, problems, code } = explain(error, request, log);
     sendProblem(response, status, detail, problems, code);
   };

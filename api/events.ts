@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Response } from 'express';
+import { releaseMemory } from '../capacity/memory.ts';
 import { stringifyJson } from '../schemas/json.ts';
 
 /** Proxies close a connection that stays silent. */
@@ -20,6 +21,8 @@ export async function sendEvents(
       }
       if (!response.write(`data: ${stringifyJson(event)}\n\n`))
         await once(response, 'drain', { signal: stop });
+      // A stream can last for days, and must not keep what each of its events took.
+      releaseMemory();
     }
     response.end();
   } finally {

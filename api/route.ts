@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
+import { chargeTo } from '../capacity/memory.ts';
 import { parseOrRefuse } from '../domain/errors.ts';
 import type { ApiServices } from '../domain/services.ts';
 import { readJson } from './bodies.ts';
@@ -69,8 +70,7 @@ function routesFor<Admitted>(
       const { request, response } = call;
       const caller = await admit(call, count, info);
       const query = parseOrRefuse(info.query ?? NoQuery, { ...request.query }) as z.output<Query>;
-      const body = (info.body &&
-        parseOrRefuse(info.body, await readJson(request, response))) as z.output<Body>;
+      const body = (info.body && parseOrRefuse(info.body, await readJson(request))) as z.output<Body>;
       return handle({
         ...call,
         ...caller,
@@ -87,6 +87,7 @@ export const route = routesFor(false, async ({ services, request, response }, co
   try {
     const caller = await callerOf(services, request, response, scope);
     response.locals.member = caller.member.id;
+    chargeTo(caller.member.workspace);
     return caller;
   } finally {
     await count(request, response);

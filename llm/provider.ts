@@ -1,5 +1,6 @@
 import OpenAI from 'openai';
 import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from 'openai/resources';
+import { setWorkTimeout } from '../capacity/memory.ts';
 import { isJsonObject } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
 import { Completion } from '../schemas/runs/messages.ts';
@@ -54,6 +55,11 @@ export class ModelProvider {
     const { apiKey, baseUrl } = this.settings;
     // OpenAI's reasoning models refuse the older name, and Ollama ignores the newer.
     const isOpenAi = /(^|\.)openai(\.azure)?\.com$/.test(new URL(baseUrl).hostname);
+    const late = new AbortController();
+    const cancelTimeout = setWorkTimeout(
+      () => late.abort(new DOMException('Timed out.', 'TimeoutError')),
+      timeoutMs,
+    );
     const body: unknown = await this.client.chat.completions
       .create(
         {
@@ -66,7 +72,7 @@ export class ModelProvider {
           [isOpenAi ? 'max_completion_tokens' : 'max_tokens']: request.maxOutputTokens,
         },
         // The client's own timeout ends with the headers.
-        { signal: AbortSignal.any([cancelled, AbortSignal.timeout(timeoutMs)]) },
+        { signal: AbortSignal.any([cancelled, late.signal]) },
       )
       .asResponse()
       .then((response) =>
@@ -78,7 +84,8 @@ export class ModelProvider {
       .catch((error: unknown) => {
         cancelled.throwIfAborted();
         throw faultOfError(error, this.settings, timeoutMs);
-      });
+      })
+      .finally(cancelTimeout);
     const completion = Completion.safeParse(body).data;
     const choice = completion?.choices[0];
     if (!completion || !choice || choice.finish_reason === 'error') {

@@ -80,6 +80,7 @@ const Environment = z.object({
   STELLWERK_ALLOW_WEB_HOSTS: AllowedHosts.default([]),
   STELLWERK_HOSTS_FOR: Workspaces,
   STELLWERK_PATIENCE_SECONDS: number(0, 7 * 24 * 3600).default(3600),
+  STELLWERK_FILE_QUOTA_MIB: number(1, 1_000_000_000).optional(),
   STELLWERK_RETENTION_DAYS: Days.optional(),
   STELLWERK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   STELLWERK_MONITOR_PORT: number(1, 65535).pipe(z.int()).optional(),

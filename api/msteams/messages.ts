@@ -1,4 +1,5 @@
 import { Router } from 'express';
+import { chargeTo } from '../../capacity/memory.ts';
 import { messagesPath } from '../../domain/msteams/bots.ts';
 import { receive } from '../../domain/msteams/receiving.ts';
 import { Gate } from '../../domain/msteams/verifying.ts';
@@ -19,7 +20,10 @@ export function msTeamsMessages(services: ApiServices, countRefusal: RateLimit):
     budgeted(async (request, response) => {
       const token = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1] ?? '';
       const { bot, activity } = await gate
-        .admit(String(request.params.bot), token, () => readJson(request))
+        .admit(String(request.params.bot), token, ({ workspace }) => {
+          chargeTo(workspace);
+          return readJson(request);
+        })
         .catch(async (error: unknown) => {
           await countRefusal(request, response);
           throw error;

@@ -10,7 +10,7 @@ import type { ProblemDetails } from '../../schemas/problems.ts';
 import { budgeted } from '../admission.ts';
 import { readForm } from '../bodies.ts';
 import { visitorOf } from '../callers.ts';
-import { explain } from '../errors.ts';
+import { explain, setRetryAfter } from '../errors.ts';
 import type { RateLimit } from '../rates.ts';
 import { germanFieldProblems } from './german.ts';
 import { renderPage, type PageName } from './markup.ts';
@@ -122,6 +122,7 @@ export function pageHandler(
       await serve({ services, request, response, visitor, person, language, form, show, goTo });
     } catch (error) {
       if (response.headersSent) throw error;
+      setRetryAfter(response, error);
       const { status, detail, code } = explain(error, request, services.log);
       const problems = sentencesOf({ detail, code }, language);
       response

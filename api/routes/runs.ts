@@ -1,3 +1,4 @@
+import { releaseMemory } from '../../capacity/memory.ts';
 import { getRunContext } from '../../domain/runs/context.ts';
 import { cancelRun, resumeRun, retryRun } from '../../domain/runs/control.ts';
 import { deleteRun } from '../../domain/runs/deletion.ts';
@@ -40,8 +41,11 @@ export const runRoutes = [
     },
     async (call) => {
       const { services, member, params, body, request, response } = call;
-      const start = { ...body, idempotencyKey: idempotencyKeyOf(request) };
-      const { id, isNew } = await startRun(services, member, params.key, start);
+      const idempotencyKey = idempotencyKeyOf(request);
+      const { id, isNew } = await startRun(services, member, params.key, { ...body, idempotencyKey });
+      // The answer may be held for minutes, and the input is not needed for that.
+      body.input = {};
+      releaseMemory();
       // Also on a later 503, so that a caller can find the run that was accepted.
       response.status(isNew ? 201 : 200).location(`${request.baseUrl}/runs/${id}`);
       return awaitRun(services, member, id, { seconds: call.query.wait, stop: call.stop }, isNew);

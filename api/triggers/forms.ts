@@ -12,7 +12,7 @@ import { limits } from '../../schemas/limits.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { budgeted } from '../admission.ts';
 import { sendJson } from '../bodies.ts';
-import { explain } from '../errors.ts';
+import { explain, setRetryAfter } from '../errors.ts';
 import { idempotencyKeyIn, readContent } from './content.ts';
 import { failurePage, formPage, pageIdName, thanksOf, thanksPage } from './page/pages.ts';
 import { readPayload } from './payload.ts';
@@ -71,6 +71,7 @@ export function publicForms(services: ApiServices): Router {
         await serve(form, request, response);
       } catch (error) {
         if (wantsJson(request)) throw error;
+        setRetryAfter(response, error);
         const { status } = explain(error, request, services.log);
         response.status(status).send(failurePage(form, status, isOutOfRoom(error)));
       }

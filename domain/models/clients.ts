@@ -31,7 +31,7 @@ export function settingsFor(
 
 /** Every account is an admin somewhere, so a provider's address is trusted no more than a tool's. */
 function guarded(http: GuardedClient): typeof fetch {
-  const send = http.fetcher({ timeoutMs: limits.modelTimeoutSeconds * 1000 });
+  const send = http.fetcher({ timeoutMs: limits.modelTimeoutSeconds * 1000, reservesForEvents: true });
   return (address, init) => {
     // The client adds headers from the operator's environment.
     const headers = [...new Headers(init?.headers)].filter(([name]) => ownHeaders.includes(name));

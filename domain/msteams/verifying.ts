@@ -25,12 +25,12 @@ export class Gate {
   async admit(
     id: string,
     token: string,
-    readBody: () => Promise<unknown>,
+    readBody: (bot: BotRecord) => Promise<unknown>,
   ): Promise<{ bot: BotRecord; activity: Activity }> {
     const bot = await findBot(id);
     if (!bot) throw notFound('bot');
     const { serviceurl } = await this.claimsOf(bot, token);
-    const activity = parseOrRefuse(Activity, await readBody());
+    const activity = parseOrRefuse(Activity, await readBody(bot));
     const { channelId, serviceUrl, conversation, channelData } = activity;
     // The bot's own token will be sent there.
     if (serviceurl !== serviceUrl) throw refused('it is for another service URL');

@@ -13,7 +13,7 @@ export function getTables(member: Member, query: PageQuery): Promise<Page<Table>
 
 export async function getRows(member: Member, table: string, query: PageQuery): Promise<Page<Row>> {
   requireBuilder(member);
-  const { items, next } = await listRows({ workspace: member.workspace, table }, [], query);
+  const { items, next } = await listRows({ workspace: member.workspace, table }, query);
   return {
     items: items.map((row) => ({
       id: row._id,

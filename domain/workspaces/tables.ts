@@ -1,14 +1,16 @@
 import { isEmpty } from '../../compiler/rules.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { isDuplicate, ownedBy, type Owned } from '../../store/database.ts';
+import { isDuplicate, ownedBy, readPage, type Owned } from '../../store/database.ts';
 import { fingerprint, newId } from '../../store/ids.ts';
 import {
   findRow,
   findRowWrittenBy,
   insertRow,
-  listRows,
   replaceRow,
+  rowsWith,
+  type FoundRow,
+  type TableKey,
   type RowRecord,
 } from '../../store/workspaces/records.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -46,8 +48,14 @@ function contentOf(values: JsonObject): Pick<RowRecord, 'values' | 'cells'> {
   return { values: text, cells: cellsOf(values) };
 }
 
-function tableRowOf({ _id, values, origins }: RowRecord): TableRow {
+function tableRowOf({ _id, values, origins }: FoundRow): TableRow {
   return { id: _id, values: parseJson(values) as JsonObject, origins };
+}
+
+async function firstRows(place: TableKey, cells: string[], count: number, cursor?: string) {
+  const found: FoundRow[] = [];
+  for await (const batch of rowsWith(place, cells, cursor)) if (found.push(...batch) >= count) break;
+  return found.slice(0, count);
 }
 
 /** The `records` tool's view of a workspace. `write` names the call, and `origins` are those of its input. */
@@ -55,7 +63,11 @@ export function tablesFor(holder: Owned, write: string, origins: string[]): Reco
   const { workspace } = holder;
   return {
     async find(table, where, page) {
-      const { items, next } = await listRows({ workspace, table }, cellsOf(where), page);
+      const { items, next } = await readPage(
+        page,
+        (count) => firstRows({ workspace, table }, cellsOf(where), count, page.cursor),
+        ({ _id }) => _id,
+      );
       return { items: items.map(tableRowOf), next };
     },
 
@@ -79,7 +91,7 @@ export function tablesFor(holder: Owned, write: string, origins: string[]): Reco
         updatedAt: now,
       };
       for (;;) {
-        const [twin] = cells.length ? (await listRows(place, cells, { limit: 1 })).items : [];
+        const [twin] = cells.length ? await firstRows(place, cells, 1) : [];
         const existing = (await findRowWrittenBy(place, write)) ?? twin;
         if (existing) return { ...tableRowOf(existing), created: existing.writes.includes(write) };
         if (await insertRow(row)) return { ...tableRowOf(row), created: true };

@@ -17,6 +17,8 @@ export interface HttpRequest {
   timeoutMs: number;
   /** Only for reads. A kept connection can be closed under a request, which would put a write in doubt. */
   reuseConnection: boolean;
+  /** The caller keeps only a small part of an event stream, and reserves the memory for that itself. */
+  reservesForEvents?: boolean;
 }
 
 export interface HttpResponse {
@@ -81,7 +83,7 @@ export class GuardedClient {
 
   /** Connects and sends nothing yet, so every fault that it throws means that the service did nothing. */
   async open(
-    { method, url, headers, body, timeoutMs, reuseConnection }: HttpRequest,
+    { method, url, headers, body, timeoutMs, reuseConnection, reservesForEvents }: HttpRequest,
     signal?: AbortSignal,
   ): Promise<OpenRequest> {
     const secure = url.protocol === 'https:';
@@ -114,7 +116,7 @@ export class GuardedClient {
     }
     async function stream(maxBytes = answerBytes): Promise<StreamedResponse> {
       if (!request.socket?.writable) throw new ToolFault('busy', `${hostAndPort} closed the connection`);
-      return exchange(request.end(body), timeoutMs, maxBytes);
+      return exchange(request.end(body), { timeoutMs, maxBytes, reservesForEvents });
     }
     return {
       abandon: () => request.destroy(),

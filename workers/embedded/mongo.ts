@@ -36,7 +36,7 @@ export function mongoSpec(dataDir: string, password: string): ServerSpec<Ports> 
       // Its log of slow operations would keep users' values beyond their deletion.
       ...['--slowOpSampleRate', '0'],
       // The defaults are half of the memory and a twentieth of the free disk.
-      ...['--wiredTigerCacheSizeGB', '0.5', '--oplogSize', '512'],
+      ...['--wiredTigerCacheSizeGB', '0.5', '--oplogSize', '128'],
       // By default it takes 50 MiB more, for 33,000 sessions. A connection needs up to a few.
       ...['--maxConns', '1000', '--wiredTigerEngineConfigString', 'session_max=4000'],
       ...['--setParameter', 'diagnosticDataCollectionEnabled=false'],

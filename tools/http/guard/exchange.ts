@@ -26,8 +26,11 @@ const unpackers = new Map<string | undefined, () => Transform>([
  */
 export async function exchange(
   request: ClientRequest,
-  timeoutMs: number,
-  maxBytes: number,
+  {
+    timeoutMs,
+    maxBytes,
+    reservesForEvents,
+  }: { timeoutMs: number; maxBytes: number; reservesForEvents?: boolean },
 ): Promise<StreamedResponse> {
   let stopped: ToolFault | undefined;
   const fault = () =>
@@ -42,10 +45,11 @@ export async function exchange(
   request.once('close', cancelTimeout);
 
   async function* read(response: IncomingMessage): StreamedResponse['body'] {
-    const reserve = reserverFor(request, response, maxBytes);
+    const isLeftToCaller = reservesForEvents && response.headers['content-type']?.includes('event-stream');
+    const reserve = isLeftToCaller ? undefined : reserverFor(request, response, maxBytes);
     let size = 0;
     try {
-      await reserve(Buffer.alloc(0));
+      await reserve?.(Buffer.alloc(0));
       for await (const chunk of unpacked(response)) {
         size += chunk.length;
         if (size > maxBytes) {
@@ -55,7 +59,7 @@ export async function exchange(
           );
           break;
         }
-        await reserve(chunk);
+        await reserve?.(chunk);
         yield chunk;
       }
     } catch {

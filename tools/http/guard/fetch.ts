@@ -3,7 +3,7 @@ import type { GuardedClient, HttpRequest } from '../client.ts';
 import type { StreamedResponse } from './exchange.ts';
 import { isWebAddress, locationOf, nextHop } from './redirects.ts';
 
-export interface FetchLimits {
+export interface FetchLimits extends Pick<HttpRequest, 'reservesForEvents'> {
   /** For one call, with its redirects and its body. */
   timeoutMs: number;
   /** Of the unpacked body. The default is that of every tool's answer. */
@@ -14,7 +14,10 @@ const bodilessStatuses = [204, 205, 304];
 /** Any other header could be a credential. */
 const harmlessHeaders = ['accept', 'accept-encoding', 'accept-language', 'user-agent'];
 
-export function guardedFetch(first: GuardedClient, { timeoutMs, maxBytes }: FetchLimits): typeof fetch {
+export function guardedFetch(
+  first: GuardedClient,
+  { timeoutMs, maxBytes, reservesForEvents }: FetchLimits,
+): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const { method, redirect } = request;
@@ -37,7 +40,15 @@ export function guardedFetch(first: GuardedClient, { timeoutMs, maxBytes }: Fetc
     for (let hops = 0; ; hops++) {
       signal?.throwIfAborted();
       const timeLeft = Math.max(deadline - Date.now(), 1);
-      const hop = { method, url, headers, body, timeoutMs: timeLeft, reuseConnection: reads };
+      const hop = {
+        method,
+        url,
+        headers,
+        body,
+        timeoutMs: timeLeft,
+        reuseConnection: reads,
+        reservesForEvents,
+      };
       const open = await client.open(hop, signal).catch(aborted);
       const answer = await open.stream(maxBytes).catch(aborted);
       const location = locationOf(answer);
