@@ -82,7 +82,8 @@ export const openRuns: Record<string, OpenRun> = {
         questions: true,
         tools: [{ tool: 'erp.order' }],
       };
-      const run = await runSteps(api, work);
+      const trigger = { type: 'form', fields: { note: { type: 'text', required: false } } };
+      const run = await api.run(await api.deploy({ trigger, steps: [work] }));
       return async () => {
         model.script(calls('erp__order', { job }), finishes({}));
         return api.decide(await api.decide(run, { answer: 'Green' }));
