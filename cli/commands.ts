@@ -308,6 +308,27 @@ function addServerCommands(program: Command): void {
   ).action(async (email: string, _options, command: Command) =>
     (await import('./team/reset-link.ts')).resetLink(email, localOptions(command)),
   );
+  const changes = ['disable', 'enable', 'delete', 'verify', 'adminOf'];
+  const change = (flags: string, description: string) => {
+    const option = new Option(flags, description);
+    return option.conflicts(changes.filter((name) => name !== option.attributeName()));
+  };
+  define(
+    program,
+    'accounts [email]',
+    'List accounts, or disable, enable or delete one',
+    'accounts',
+    'accounts name@example.com --disable',
+  )
+    .addOption(change('--disable', 'lock them out, and stop all that runs in their name'))
+    .addOption(change('--enable', 'let them in again'))
+    .addOption(change('--delete', 'delete the account and its personal workspace, for good'))
+    .option('--cancel-runs', 'with --delete: cancel their open runs')
+    .addOption(change('--verify', 'vouch that whoever holds the account owns its email'))
+    .addOption(change('--admin-of <workspace>', 'make them an admin of the workspace with this id'))
+    .action(async (email: string | undefined, _options, command: Command) =>
+      (await import('./team/accounts.ts')).accounts(email, command.opts(), localOptions(command)),
+    );
 }
 
 /** Throws a `CommanderError` where commander would exit. */

@@ -13,6 +13,8 @@ const refusals: Record<RefusalCode, string> = {
   email_taken:
     'Zu dieser Adresse gibt es ein Konto. Melden Sie sich an, oder setzen Sie das Passwort zurück.',
   link_expired: 'Dieser Link wurde schon benutzt oder gilt nicht mehr. Bitten Sie um einen neuen.',
+  link_mailed: 'Ein neuer Link ist per E-Mail zu Ihnen unterwegs. Fahren Sie mit ihm fort.',
+  account_disabled: 'Dieses Konto ist gesperrt. Wenden Sie sich an den Betreiber.',
   other_email: 'Diese Einladung gilt für eine andere E-Mail-Adresse.',
   sign_up_closed: 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin darum.',
   passwords_off: 'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.',

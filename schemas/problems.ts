@@ -29,6 +29,8 @@ export type RefusalCode =
   | 'too_many_attempts'
   | 'email_taken'
   | 'link_expired'
+  | 'link_mailed'
+  | 'account_disabled'
   | 'other_email'
   | 'sign_up_closed'
   | 'passwords_off'

@@ -1,5 +1,6 @@
 import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
+import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 
 type Db = mongoose.mongo.Db;
 type Document = mongoose.mongo.Document & { _id: string };
@@ -32,7 +33,7 @@ async function nameKeys(db: Db): Promise<void> {
 }
 
 /** The parts of the step from format 2 to 3, in order. Each has a file of its own in `format-3/`. */
-const toFormat3: readonly Migration[] = [continueListsThatAreRead];
+const toFormat3: readonly Migration[] = [markUnverifiedEmails, continueListsThatAreRead];
 
 /** The first entry turns format 1 into format 2, and so on. Only append. */
 export const migrations: readonly Migration[] = [

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { AccountSettings } from '../domain/accounts/settings.ts';
+import { resetPath, type AccountSettings } from '../domain/accounts/settings.ts';
 import { Mailer } from '../domain/mailer.ts';
 import { SetupError } from './embedded/errors.ts';
 import { secretOf } from './secrets.ts';
@@ -38,6 +38,10 @@ export function accountSettingsOf(settings: Settings, log: Logger): AccountSetti
       log.warn({ cause: String(error) }, 'A link to reset a password was not delivered.');
     });
   };
+  const deliverVerification = async (to: string, url: string) => {
+    const text = `Confirm that this email is yours, within a day:\n${url}\n\nIf you have made no account there, someone else has used your email. Take it from them by setting a new password:\n${settings.url}${resetPath}`;
+    await mailer?.send({ to, subject: 'Verify your email for Stellwerk', text });
+  };
   return {
     publicUrl: settings.url,
     secret: secretOf(settings),
@@ -45,5 +49,6 @@ export function accountSettingsOf(settings: Settings, log: Logger): AccountSetti
     allowsPasswords: settings.STELLWERK_PASSWORDS,
     provider,
     deliverReset: mailer && deliverReset,
+    deliverVerification: mailer && deliverVerification,
   };
 }

@@ -1,6 +1,6 @@
 import { pino } from 'pino';
 import { Accounts } from '../domain/accounts/accounts.ts';
-import { Email } from '../schemas/workspaces/members.ts';
+import { findAccount } from '../store/accounts/accounts.ts';
 import { accountSettingsOf } from './account-settings.ts';
 import { readNote } from './data-folder.ts';
 import { withDatabase } from './database-access.ts';
@@ -12,21 +12,26 @@ export async function makeResetLink(
   settings: Settings,
   email: string,
   report: (line: string) => void,
-): Promise<string> {
+): Promise<{ url: string; isTakeover: boolean }> {
   const noAccount = new SetupError(`There is no account with the email ${email}.`);
-  // Such as admin@localhost, which stands for the first admin until they make their account.
-  if (!Email.safeParse(email).success) throw noAccount;
   const log = pino({ level: 'silent' });
   const links: string[] = [];
-  await withDatabase(settings, report, () => {
+  const isTakeover = await withDatabase(settings, report, async () => {
+    const account = await findAccount({ email });
+    if (!account) throw noAccount;
+    if (account.disabled)
+      throw new SetupError(
+        `The account ${email} is disabled. First run: stellwerk accounts ${email} --enable`,
+      );
     const publicUrl =
       (settings.STELLWERK_URL ? undefined : readNote(settings.dataDir, 'url')) ?? settings.url;
     const deliverReset = (_email: string, url: string) => void links.push(url);
-    return new Accounts({ ...accountSettingsOf(settings, log), publicUrl, deliverReset }, log).deliverReset(
+    await new Accounts({ ...accountSettingsOf(settings, log), publicUrl, deliverReset }, log).deliverReset(
       email,
     );
+    return !account.emailVerified;
   });
   const [link] = links;
   if (!link) throw noAccount;
-  return link;
+  return { url: link, isTakeover };
 }

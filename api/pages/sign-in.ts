@@ -1,5 +1,5 @@
 import { getOffer, join } from '../../domain/accounts/joining.ts';
-import { authPath, invitationCookie, resetPath } from '../../domain/accounts/settings.ts';
+import { authPath, invitationCookie, resetPath, verifyPath } from '../../domain/accounts/settings.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { joinPath } from '../../domain/workspaces/invitations.ts';
 import {
@@ -9,7 +9,7 @@ import {
   SignUpRequest,
 } from '../../schemas/accounts/accounts.ts';
 import { own } from '../../schemas/json.ts';
-import { fieldsOf, localPath, orAgain, paramOf, type Page, type Visit } from './page.ts';
+import { fieldsOf, localPath, orAgain, paramOf, signedIn, type Page, type Visit } from './page.ts';
 
 const returnPath = `${authPath}/return`;
 const invitationMs = 15 * 60_000;
@@ -31,6 +31,10 @@ const providerProblems: Record<string, [english: string, german: string]> = {
   unable_to_link_account: [
     'The provider does not vouch for your email, so it cannot be connected.',
     'Der Anbieter bestätigt Ihre Adresse nicht, daher lässt er sich nicht verknüpfen.',
+  ],
+  account_disabled: [
+    "This account is disabled. Ask Stellwerk's operator.",
+    'Dieses Konto ist gesperrt. Wenden Sie sich an den Betreiber.',
   ],
   email_not_found: ['The provider did not tell your email.', 'Der Anbieter hat Ihre Adresse nicht genannt.'],
   access_denied: [
@@ -70,16 +74,16 @@ async function showInvitation(visit: Visit): Promise<void> {
 }
 
 async function signUp({ services, visitor, form, goTo }: Visit, invitation?: string): Promise<void> {
-  await services.accounts.signUp(
-    visitor,
-    fieldsOf(SignUpRequest, { ...form, invitation }),
-    services.maxMembers,
-  );
+  await services.accounts.signUp(visitor, fieldsOf(SignUpRequest, { ...form, invitation }), services);
   goTo('/app');
 }
 
 const showResetRequest = ({ show }: Visit) => show('resetRequest', { title: 'Reset your password' });
-const showReset = ({ show }: Visit) => show('reset', { title: 'Choose a new password' });
+
+async function showReset(visit: Visit): Promise<void> {
+  const isTakeover = await visit.services.accounts.isTakeover(paramOf(visit, 'token'));
+  visit.show('reset', { title: 'Choose a new password', isTakeover });
+}
 
 export const signInPages: Page[] = [
   { method: 'get', path: '/sign-in', serve: showSignIn },
@@ -107,7 +111,7 @@ export const signInPages: Page[] = [
     path: `${joinPath}/:token`,
     serve: orAgain(showInvitation, async (visit) => {
       if (!visit.person) return signUp(visit, paramOf(visit, 'token'));
-      const { workspace } = await join(visit.person, paramOf(visit, 'token'), visit.services.maxMembers);
+      const { workspace } = await join(visit.services, visit.person, paramOf(visit, 'token'));
       visit.goTo(`/app/?workspace=${workspace}`);
     }),
   },
@@ -142,6 +146,19 @@ export const signInPages: Page[] = [
       response.clearCookie(invitationCookie, { path: authPath });
       goTo(next === returnPath ? localPath(invitation && `${joinPath}/${invitation}`) : next);
     },
+  },
+  {
+    method: 'get',
+    path: `${verifyPath}/:token`,
+    serve: signedIn(({ show }) => show('verify', { title: 'Verify your email' })),
+  },
+  {
+    method: 'post',
+    path: `${verifyPath}/:token`,
+    serve: signedIn(async (visit) => {
+      await visit.services.accounts.verify(visit.visitor, paramOf(visit, 'token'));
+      visit.show('message', { title: 'Verify your email', done: 'Your email is verified.' });
+    }),
   },
   { method: 'get', path: resetPath, serve: showResetRequest },
   {

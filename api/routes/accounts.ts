@@ -10,6 +10,7 @@ import {
   SignInRequest,
   SignInWays,
   SignUpRequest,
+  Verification,
 } from '../../schemas/accounts/accounts.ts';
 import { InvitationOffer } from '../../schemas/workspaces/invitations.ts';
 import { Member } from '../../schemas/workspaces/members.ts';
@@ -46,7 +47,7 @@ export const accountRoutes = [
       answer: Account,
     },
     async ({ services, visitor, body }) =>
-      getAccount(await services.accounts.signUp(visitor, body, services.maxMembers)),
+      getAccount(await services.accounts.signUp(visitor, body, services)),
   ),
   visitorRoute(
     {
@@ -61,7 +62,7 @@ export const accountRoutes = [
     {
       method: 'post',
       path: '/account/password',
-      summary: 'Change the password, and end all other sessions',
+      summary: 'Change the password, and end all other sessions and all reset links',
       body: PasswordChange,
     },
     ({ services, visitor, body }) => services.accounts.changePassword(visitor, body),
@@ -86,6 +87,19 @@ export const accountRoutes = [
     ({ services, visitor, body }) => services.accounts.resetPassword(visitor, body),
   ),
   visitorRoute(
+    { method: 'post', path: '/account/verification-mail', summary: 'Ask for a link to verify your email' },
+    ({ services, visitor }) => services.accounts.requestVerification(visitor),
+  ),
+  visitorRoute(
+    {
+      method: 'post',
+      path: '/account/verification',
+      summary: "Verify your email with that link's token",
+      body: Verification,
+    },
+    ({ services, visitor, body }) => services.accounts.verify(visitor, body.token),
+  ),
+  visitorRoute(
     {
       method: 'post',
       path: '/account/offer',
@@ -105,6 +119,6 @@ export const accountRoutes = [
       answer: Member,
     },
     async ({ services, visitor, body }) =>
-      join(await services.accounts.requirePerson(visitor), body.invitation, services.maxMembers),
+      join(services, await services.accounts.requirePerson(visitor), body.invitation),
   ),
 ];

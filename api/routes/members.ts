@@ -60,7 +60,7 @@ export const memberRoutes = [
     {
       method: 'post',
       path: '/invitations',
-      summary: 'Make a link with which a person can join',
+      summary: 'Invite a person; with a mail server, the link is mailed',
       body: InvitationRequest,
       status: 201,
       answer: NewInvitation,

@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream/promises';
+import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { AuditEntry } from '../../schemas/workspaces/audit.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
@@ -26,9 +27,9 @@ export async function audit(
     return exitCodes.success;
   }
   const entries = await api.list('/audit', AuditEntry, { query: filter }, limit);
-  const rows = entries.items.map(({ at, actor, action, subject, details, confirmed }) => [
+  const rows = entries.items.map(({ at, actor, unverified, action, subject, details, confirmed }) => [
     timeOf(at),
-    actor,
+    markIfUnverified(actor, unverified),
     confirmed ? action : `${action} (unconfirmed)`,
     subject,
     Object.keys(details).length > 0 ? shorten(literal(details), 60) : '',

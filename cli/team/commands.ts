@@ -16,7 +16,7 @@ const role = (description: string) => new Option('--role <role>', description).c
 
 function addMemberCommands(program: Command): void {
   program.commandsGroup('Members and the workspace:');
-  define(program, 'invite <email>', 'Make a link with which a person can join', 'invite name@example.com')
+  define(program, 'invite <email>', 'Invite a person, by mail or with a link', 'invite name@example.com')
     .addOption(role('what they may do (default: user)'))
     .addOption(new Option('--withdraw', 'make their link useless').conflicts('role'))
     .action(client(load.members, 'invite'));

@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { Invitation, NewInvitation } from '../../schemas/workspaces/invitations.ts';
+import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { Member, ServiceAccount } from '../../schemas/workspaces/members.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
@@ -17,10 +18,10 @@ function tableOf(members: Member[], invitations: Invitation[] = []) {
   return table(
     ['NAME', 'EMAIL OR ID', 'ROLE', 'MONTHLY LIMIT'],
     [
-      ...members.map(({ id, name, email, role, monthlyLimitEur: limit }) => [
+      ...members.map(({ id, name, email, role, unverified, disabled, monthlyLimitEur: limit }) => [
         name,
-        email ?? id,
-        role,
+        markIfUnverified(email ?? id, unverified),
+        disabled ? `${role} (disabled)` : role,
         limit === undefined ? '' : showEuros(limit),
       ]),
       ...invitations.map(({ email, role }) => ['(invited)', email, role, '']),
@@ -92,10 +93,9 @@ export async function invite(
   const invitation = await api.call('POST', '/invitations', NewInvitation, {
     body: { email, role: options.role },
   });
-  output.print(
-    `Give this link to ${invitation.email} alone. It works once, until ${timeOf(invitation.expiresAt)}:`,
-    invitation.url,
-  );
+  const life = `It works once, until ${timeOf(invitation.expiresAt)}`;
+  if (invitation.url) output.print(`Give this link to ${invitation.email} alone. ${life}:`, invitation.url);
+  else output.print(`A link was mailed to ${invitation.email}. ${life}.`);
   output.document(invitation);
   return exitCodes.success;
 }

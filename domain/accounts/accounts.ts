@@ -8,14 +8,17 @@ import type {
   SignUpRequest,
 } from '../../schemas/accounts/accounts.ts';
 import { limits } from '../../schemas/limits.ts';
-// For its indexes, which are made before better-auth is loaded.
-import '../../store/accounts/collections.ts';
+import { findAccount, findPasswordId, removeSession, spendResetLink } from '../../store/accounts/accounts.ts';
 import { pingDatabase } from '../../store/database.ts';
-import { invalid, Refusal } from '../errors.ts';
+import { isOutage, Refusal } from '../errors.ts';
+import { newToken } from '../workspaces/tokens.ts';
 import { countAttempt, countVisitor, guessing } from './attempts.ts';
 import type { Auth } from './auth.ts';
-import { checkInvitation, join, maySignUp } from './joining.ts';
-import { authPath, providerIdOf, type AccountSettings } from './settings.ts';
+import { checkInvitation, join, maySignUp, type JoinServices } from './joining.ts';
+import { markAsVerified } from './marks.ts';
+import { linkExpired, refusalFor, signedOut, wrongPassword } from './refusals.ts';
+import { handOver } from './resets.ts';
+import { authPath, providerIdOf, verifyPath, type AccountSettings } from './settings.ts';
 
 /** One browser, or a program that keeps cookies. */
 export interface Visitor {
@@ -25,35 +28,14 @@ export interface Visitor {
   setCookies(cookies: string[]): void;
 }
 
-const taken = () =>
-  new Refusal('conflict', 'An account with this email exists. Sign in, or reset its password.').coded(
-    'email_taken',
-  );
-const signedOut = () =>
-  new Refusal('unauthenticated', 'Sign in first. An API key does not stand for an account.');
+function personOf({ id, name, email, emailVerified }: Person & { emailVerified: boolean }): Person {
+  return { id, name, email, ...(!emailVerified && { unverified: true }) };
+}
 
-/** By better-auth's error codes. */
-const refusals: Partial<Record<string, () => Refusal>> = {
-  INVALID_EMAIL_OR_PASSWORD: () =>
-    new Refusal('unauthenticated', 'The email or the password is wrong.').coded('wrong_password'),
-  INVALID_PASSWORD: () =>
-    invalid([{ path: 'currentPassword', message: 'is wrong' }]).coded('wrong_current_password'),
-  CREDENTIAL_ACCOUNT_NOT_FOUND: () =>
-    new Refusal('conflict', 'This account has no password. It signs in through a provider.'),
-  INVALID_TOKEN: () =>
-    new Refusal('not_found', 'This link was used or has expired. Ask for a new one.').coded('link_expired'),
-  USER_ALREADY_EXISTS_USE_ANOTHER_EMAIL: taken,
-  // The unique index refused the second of two at once.
-  FAILED_TO_CREATE_USER: taken,
-  PROVIDER_NOT_FOUND: () =>
-    new Refusal(
-      'conflict',
-      "The sign-in provider cannot be reached. Try again, or tell Stellwerk's operator.",
-    ).coded('provider_unreachable'),
-  UNAUTHORIZED: signedOut,
-};
+const verificationMs = 24 * 3600_000;
 
-const personOf = ({ id, name, email }: Person): Person => ({ id, name, email });
+/** The first is better-auth's own name. */
+type LinkKind = 'reset-password' | 'verify-email';
 
 type Reach = 'local' | 'provider';
 
@@ -68,19 +50,26 @@ export class Accounts {
   ) {}
 
   get ways(): SignInWays {
-    const { allowsPasswords: password, provider, isSignUpOpen, deliverReset } = this.settings;
+    const {
+      allowsPasswords: password,
+      provider,
+      isSignUpOpen,
+      deliverReset,
+      deliverVerification,
+    } = this.settings;
     return {
       password,
       provider: provider?.name ?? null,
       signUp: isSignUpOpen,
       passwordReset: password && !!deliverReset,
+      mail: !!deliverVerification,
     };
   }
 
   async findPerson({ headers }: Visitor): Promise<Person | undefined> {
     if (!headers.get('cookie')?.includes('stellwerk.session_token')) return undefined;
     const session = await this.call(({ api }) => api.getSession({ headers }));
-    return session ? personOf(session.user) : undefined;
+    return session && !session.user.disabled ? personOf(session.user) : undefined;
   }
 
   async requirePerson(visitor: Visitor): Promise<Person> {
@@ -103,24 +92,32 @@ export class Accounts {
   async signUp(
     visitor: Visitor,
     { invitation, ...body }: SignUpRequest,
-    maxMembers: number,
+    services: JoinServices,
   ): Promise<Person> {
     this.requirePasswords();
     await countVisitor(visitor.address);
-    if (invitation !== undefined) await checkInvitation(invitation, body.email, maxMembers);
+    if (invitation !== undefined)
+      await checkInvitation(services, { email: body.email, unverified: true }, invitation);
     if (!(await maySignUp(this.settings, body.email, invitation)))
       throw new Refusal(
         'forbidden',
         "Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.",
       ).coded('sign_up_closed');
     const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body }));
-    if (invitation !== undefined) await join(user, invitation, maxMembers);
-    return personOf(user);
+    const person = personOf(user);
+    if (invitation !== undefined)
+      return { ...person, unverified: (await join(services, person, invitation)).unverified };
+    // The account exists, so the sign-up must not fail. Its owner can ask for the mail again.
+    if (this.ways.mail)
+      await this.deliverVerification(person).catch((error: unknown) => {
+        this.log.warn({ cause: String(error) }, 'A link to verify an email was not delivered.');
+      });
+    return person;
   }
 
   async signIn(visitor: Visitor, body: SignInRequest): Promise<Person> {
     this.requirePasswords();
-    const { user } = await guessing(body.email, visitor.address, () =>
+    const { user } = await this.withPassword(visitor, body.email, () =>
       this.callFor(visitor, ({ api }, call) => api.signInEmail({ ...call, body })),
     );
     return personOf(user);
@@ -131,14 +128,30 @@ export class Accounts {
     await this.callFor(visitor, ({ api }, call) => api.signOut(call));
   }
 
-  /** Ends the account's other sessions. */
+  /** Ends the account's other sessions, and its reset links. */
   async changePassword(visitor: Visitor, change: PasswordChange): Promise<void> {
     this.requirePasswords();
     const { email } = await this.requirePerson(visitor);
     const body = { ...change, revokeOtherSessions: true };
-    await guessing(email, visitor.address, () =>
+    await this.withPassword(visitor, email, () =>
       this.callFor(visitor, ({ api }, call) => api.changePassword({ ...call, body })),
     );
+  }
+
+  /** Checking a password takes long enough for a reset to come between. The session that it made then ends again. */
+  private withPassword<T extends { token: string | null }>(
+    visitor: Visitor,
+    email: string,
+    check: () => Promise<T>,
+  ): Promise<T> {
+    return guessing(email, visitor.address, async () => {
+      const account = (await findAccount({ email }))?._id ?? '';
+      const before = await findPasswordId(account);
+      const result = await check();
+      if ((await findPasswordId(account)) === before) return result;
+      if (result.token) await removeSession(result.token);
+      throw wrongPassword();
+    });
   }
 
   /** Answers alike whether or not the account exists. */
@@ -151,14 +164,57 @@ export class Accounts {
   }
 
   async deliverReset(email: string): Promise<void> {
+    if ((await findAccount({ email }))?.disabled) return;
     await this.call(({ api }) => api.requestPasswordReset({ body: { email } }));
   }
 
-  /** Ends all of the account's sessions. */
+  /** Ends all of the account's sessions and reset links. */
   async resetPassword(visitor: Visitor, body: PasswordReset): Promise<void> {
     this.requirePasswords();
     await countVisitor(visitor.address);
-    await this.call(({ api }) => api.resetPassword({ body }));
+    const link = await this.findLink('reset-password', body.token);
+    const account = link && (await spendResetLink(link.value, link.createdAt));
+    if (!account) throw linkExpired();
+    await handOver(account, () => this.call(({ api }) => api.resetPassword({ body })));
+  }
+
+  /** Whether this reset link would take an account with an unverified email from its holder. */
+  async isTakeover(token: string): Promise<boolean> {
+    const link = await this.findLink('reset-password', token);
+    return !!link && (await findAccount({ _id: link.value }))?.emailVerified === false;
+  }
+
+  async requestVerification(visitor: Visitor): Promise<void> {
+    const person = await this.requirePerson(visitor);
+    if (!person.unverified) throw new Refusal('conflict', 'Your email is verified already.');
+    if (!this.ways.mail)
+      throw new Refusal('conflict', 'This Stellwerk sends no mail. Its operator can verify your email.');
+    await countAttempt(`verify/${person.email}`, limits.resetsPerEmail, 'mails to verify this email');
+    await this.deliverVerification(person).catch((error: unknown) => {
+      throw isOutage(error) ? error : new Refusal('conflict', (error as Error).message);
+    });
+  }
+
+  private async deliverVerification({ id, email }: Person): Promise<void> {
+    const token = newToken();
+    const expiresAt = new Date(Date.now() + verificationMs);
+    const link = { identifier: `verify-email:${token}`, value: id, expiresAt };
+    await this.call(async ({ $context }) => (await $context).internalAdapter.createVerificationValue(link));
+    await this.settings.deliverVerification?.(email, `${this.settings.publicUrl}${verifyPath}/${token}`);
+  }
+
+  /** It takes the account's session too. With the link alone, the mailbox's owner would vouch for whoever took their email. */
+  async verify(visitor: Visitor, token: string): Promise<void> {
+    const { id } = await this.requirePerson(visitor);
+    if ((await this.findLink('verify-email', token))?.value !== id) throw linkExpired();
+    await markAsVerified(id);
+  }
+
+  private async findLink(kind: LinkKind, token: string) {
+    const link = await this.call(async ({ $context }) =>
+      (await $context).internalAdapter.findVerificationValue(`${kind}:${token}`),
+    );
+    return link && link.expiresAt > new Date() ? link : undefined;
   }
 
   /** Gives the provider's address. For one who is signed in, the provider becomes a further way into their account. */
@@ -229,7 +285,7 @@ export class Accounts {
     } catch (error) {
       // better-auth reports an outage as a failure of its own.
       await pingDatabase();
-      throw refusals[(error as { body?: { code?: string } }).body?.code ?? '']?.() ?? error;
+      throw refusalFor(error) ?? error;
     }
   }
 }

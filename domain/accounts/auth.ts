@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { mongodbAdapter } from 'better-auth/adapters/mongodb';
+import { APIError } from 'better-auth/api';
 import { betterAuth } from 'better-auth/minimal';
 import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import type { Logger } from 'pino';
 import { limits } from '../../schemas/limits.ts';
+import { findAccount, removeAccountLinks } from '../../store/accounts/accounts.ts';
 import { authCollections } from '../../store/accounts/collections.ts';
 import { database } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
@@ -15,13 +17,19 @@ const withoutTokens = {
   before: () => Promise.resolve({ data: { accessToken: null, refreshToken: null, idToken: null } }),
 };
 
+/** Every way of signing in ends by making a session. */
+async function refuseDisabled({ userId }: { userId: string }): Promise<void> {
+  if ((await findAccount({ _id: userId }))?.disabled)
+    throw new APIError('FORBIDDEN', { code: 'account_disabled', message: 'The account is disabled.' });
+}
+
 /**
  * better-auth, for passwords, sessions and OpenID Connect. Of its routes only the provider's callback
  * is served. The rest is called by our own, which decide who may sign up and how often anyone may try.
  */
 export function createAuth(settings: AccountSettings, log: Logger) {
   const { publicUrl, provider } = settings;
-  const auth = betterAuth({
+  return betterAuth({
     baseURL: new URL(publicUrl).origin,
     basePath: authPath,
     secret: createHash('sha256').update(`sessions/${settings.secret}`).digest('hex'),
@@ -39,6 +47,7 @@ export function createAuth(settings: AccountSettings, log: Logger) {
     },
     user: {
       modelName: authCollections.user,
+      additionalFields: { disabled: { type: 'boolean', required: false, input: false } },
       async validateUserInfo({ user, source }, context) {
         if (source.action !== 'create-user' || source.method !== 'oauth') return undefined;
         const isWelcome = await maySignUp(
@@ -56,19 +65,27 @@ export function createAuth(settings: AccountSettings, log: Logger) {
       disableSessionRefresh: true,
     },
     verification: { modelName: authCollections.verification, storeIdentifier: 'hashed' },
-    databaseHooks: { account: { create: withoutTokens, update: withoutTokens } },
+    databaseHooks: {
+      account: {
+        create: withoutTokens,
+        update: {
+          // The links end before a changed password is stored, so that no crash leaves them working.
+          async before({ password }, context) {
+            const account = context?.context.session?.user.id;
+            if (password && account) await removeAccountLinks(account);
+            return withoutTokens.before();
+          },
+        },
+      },
+      session: { create: { before: refuseDisabled } },
+    },
     emailAndPassword: {
       enabled: settings.allowsPasswords,
       minPasswordLength: limits.passwordCharacters.min,
       maxPasswordLength: limits.passwordCharacters.max,
-      revokeSessionsOnPasswordReset: true,
       sendResetPassword({ user, token }) {
         settings.deliverReset?.(user.email, `${publicUrl}${resetPath}/${token}`);
         return Promise.resolve();
-      },
-      // Only the mailbox's owner, or someone whom the operator vouched for, had the link.
-      async onPasswordReset({ user }): Promise<void> {
-        await (await auth.$context).internalAdapter.updateUser(user.id, { emailVerified: true });
       },
     },
     plugins: [
@@ -92,7 +109,6 @@ export function createAuth(settings: AccountSettings, log: Logger) {
       }),
     ],
   });
-  return auth;
 }
 
 export type Auth = ReturnType<typeof createAuth>;

@@ -9,14 +9,19 @@ import {
 import { findMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace, findWorkspacesOf, loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { Refusal } from '../errors.ts';
+import type { ApiServices } from '../services.ts';
 import { mayInvite, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
+import { mailInvitation } from '../workspaces/invitations.ts';
 import { clearBelongings } from '../workspaces/removal.ts';
 import { requireRoom, withMember } from '../workspaces/roster.ts';
 import { loadSettings } from '../workspaces/settings.ts';
 import { hashOf } from '../workspaces/tokens.ts';
+import { markAsVerified } from './marks.ts';
 import { memberIdOf } from './membership.ts';
 import type { AccountSettings } from './settings.ts';
+
+export type JoinServices = Pick<ApiServices, 'maxMembers' | 'mailer' | 'publicUrl'>;
 
 const usedUp = () =>
   new Refusal(
@@ -59,7 +64,11 @@ export async function getOffer(token: string): Promise<InvitationOffer> {
 }
 
 /** Refuses what `join` would refuse, before an account is made for it. */
-export async function checkInvitation(token: string, email: string, maxMembers: number) {
+export async function checkInvitation(
+  { maxMembers, mailer, publicUrl }: JoinServices,
+  { email, unverified }: Pick<Person, 'email' | 'unverified'>,
+  token: string,
+) {
   const invitation = await findOpenInvitation(token);
   if (!invitation) throw usedUp();
   const workspace = await loadWorkspace(invitation.workspace);
@@ -69,15 +78,26 @@ export async function checkInvitation(token: string, email: string, maxMembers: 
       'other_email',
     );
   requireRoom(workspace.members, maxMembers);
+  // This link was made before there was a mail server, so its maker has seen it.
+  if (mailer && unverified && !invitation.mailed) {
+    await mailInvitation(mailer, publicUrl, invitation);
+    throw new Refusal('forbidden', `A new link was mailed to ${email}. Go on with that one.`).coded(
+      'link_mailed',
+    );
+  }
   return { invitation, workspace };
 }
 
-export async function join(person: Person, token: string, maxMembers: number): Promise<Member> {
+export async function join(services: JoinServices, person: Person, token: string): Promise<Member> {
   const { id: account, name, email } = person;
-  const { invitation, workspace } = await checkInvitation(token, email, maxMembers);
+  const { invitation, workspace } = await checkInvitation(services, person, token);
   const isFirstAdmin = invitation.email === null;
+  // A mailed link proves the mailbox. The first admin's link comes from the operator, who vouches for its holder.
+  const isProof = isFirstAdmin || invitation.mailed;
+  if (isProof && person.unverified) await markAsVerified(account);
+  const unverified = isProof ? undefined : person.unverified;
   const id = isFirstAdmin ? invitation.owner : memberIdOf(workspace, person);
-  const member = { id, workspace: workspace._id, name, email, role: invitation.role, account };
+  const member = { id, workspace: workspace._id, name, email, role: invitation.role, account, unverified };
   const hasPersonal = (await findWorkspacesOf(account)).some((each) => each.account === account);
   // In case that their removal broke off halfway.
   if (!workspace.members.some((other) => other.id === id)) await clearBelongings(ownerOf(member));
@@ -86,7 +106,7 @@ export async function join(person: Person, token: string, maxMembers: number): P
     changeWorkspace(workspace._id, ({ members }) => {
       if (members.some((other) => other.id !== id && [other.email, other.formerEmail].includes(email)))
         throw new Refusal('conflict', `${email} is a member already.`);
-      if (!isFirstAdmin) return { members: withMember(members, member, maxMembers) };
+      if (!isFirstAdmin) return { members: withMember(members, member, services.maxMembers) };
       const admin = members.find((other) => other.id === id);
       if (!admin || admin.account) throw usedUp();
       // Definitions and signals that name the admin's email so far keep working.

@@ -7,10 +7,12 @@ import { membersOf } from '../../store/workspaces/members.ts';
 import {
   findWorkspacesOf,
   insertWorkspace,
+  type MemberRecord,
   type WorkspaceRecord,
 } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
 import { settingsOf } from '../workspaces/settings.ts';
+import { markMembers } from './marks.ts';
 
 /** Whoever joins again is the same member, and finds their runs and workflows. */
 export function memberIdOf(
@@ -25,12 +27,18 @@ export function memberIdOf(
 /** The personal one comes last, and is made when it is first missed. */
 async function workspacesOf(person: Person): Promise<WorkspaceRecord[]> {
   const found = await findWorkspacesOf(person.id);
+  const isMarked = ({ account, unverified }: MemberRecord) => account === person.id && unverified;
+  // The OpenID provider verifies an email at a sign-in, without a word to the members.
+  if (!person.unverified && found.some(({ members }) => members.some(isMarked))) {
+    await markMembers(person.id, { unverified: undefined });
+    return workspacesOf(person);
+  }
   const isPersonal = ({ account }: WorkspaceRecord) => Number(account === person.id);
   if (found.some(isPersonal)) return found.sort((a, b) => isPersonal(a) - isPersonal(b));
-  const { id: account, name, email } = person;
+  const { id: account, name, email, unverified } = person;
   const _id = newId('wsp');
   const owner = memberIdOf({ _id }, person);
-  const members = [{ id: owner, name, email, role: 'admin' as const, account }];
+  const members = [{ id: owner, name, email, role: 'admin' as const, account, unverified }];
   await insertWorkspace({ _id, owner, account, settings: { name }, members, revision: 1 });
   return workspacesOf(person);
 }

@@ -15,10 +15,12 @@ export interface AccountSettings {
   provider?: OpenIdProvider;
   /** Is not waited for, so that the time of an answer does not tell whether an account exists. */
   deliverReset?: (email: string, url: string) => void;
+  deliverVerification?: (email: string, url: string) => Promise<void>;
 }
 
 export const authPath = '/auth';
 export const resetPath = '/reset';
+export const verifyPath = '/verify';
 
 /** Carries an invitation to the provider and back. */
 export const invitationCookie = 'stellwerk.invitation';

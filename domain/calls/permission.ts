@@ -5,6 +5,7 @@ import { findMcpDefinitions } from '../../store/mcp/servers.ts';
 import { findInstallationOf } from '../../store/definitions/installations.ts';
 import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
 import { findRoot } from '../../store/runs/tree.ts';
+import { mayAct } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { Account } from '../../tools/service.ts';
@@ -67,8 +68,11 @@ export async function permit<T>(
         )
       : null,
   ]);
-  if (!workspace.members.some(({ id }) => id === run.owner)) {
-    return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
+  if (!mayAct(workspace, run.owner)) {
+    return interrupt(step, {
+      reason: 'permission',
+      message: "The run's owner has left the workspace, or is disabled.",
+    });
   }
   const context: ToolContext = {
     http: services.outbound.clientOf(workspace),

@@ -65,7 +65,10 @@ export async function requireAccess(step: ActiveStep, { pin, plan }: CalledWorkf
   const { key } = plan.workflow;
   const member = await findMember(workspace, owner);
   if (!member)
-    return interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
+    return interrupt(step, {
+      reason: 'permission',
+      message: "The run's owner has left the workspace, or is disabled.",
+    });
   if (pin.isLent) return;
   const current = await findWorkflow(workspace, key);
   const isOpen = current?._id === pin.workflowId ? mayUse(member, current) : await wasLastOpenTo(member, pin);

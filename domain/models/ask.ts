@@ -49,7 +49,10 @@ export async function askModel(
 async function requirePermission(step: ActiveStep, { id, tier }: ChosenModel): Promise<void> {
   const { workspace, owner } = step.run;
   if (!(await findMember(workspace, owner)))
-    await interrupt(step, { reason: 'permission', message: "The run's owner has left the workspace." });
+    await interrupt(step, {
+      reason: 'permission',
+      message: "The run's owner has left the workspace, or is disabled.",
+    });
   await requireResidency(step, `The model ${id}`, hostingOf(tier));
   if (!step.standIn && !(await isLineOpen(step.run))) throw new Superseded();
 }

@@ -1,3 +1,4 @@
+import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Invitation, InvitationRequest, NewInvitation } from '../../schemas/workspaces/invitations.ts';
@@ -13,23 +14,27 @@ import {
 } from '../../store/workspaces/invitations.ts';
 import { findListedMember } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
+import { countAttempt } from '../accounts/attempts.ts';
 import { notFound, Refusal } from '../errors.ts';
+import type { Mailer } from '../mailer.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf, requireAdmin } from './access.ts';
 import { audited } from './audit.ts';
 import { requireRoom } from './roster.ts';
+import { loadSettings } from './settings.ts';
 import { hashOf, newToken } from './tokens.ts';
 
 export const joinPath = '/join';
+
+const [mailsPerAdmin, mailsPerEmail] = [300, 5];
 
 function viewOf({ _id, email, role, expiresAt }: InvitationRecord): Invitation {
   return { id: _id, email: email ?? '', role, expiresAt: expiresAt.toISOString() };
 }
 
-export async function storeInvitation(
-  publicUrl: string,
-  offer: Pick<InvitationRecord, 'workspace' | 'owner' | 'email' | 'role'>,
-): Promise<NewInvitation> {
+type Offer = Pick<InvitationRecord, 'workspace' | 'owner' | 'email' | 'role' | 'mailed'>;
+
+export async function storeInvitation(publicUrl: string, offer: Offer): Promise<Required<NewInvitation>> {
   const token = newToken();
   const expiresAt = new Date(Date.now() + limits.invitationDays * 24 * 3600_000);
   const record = { _id: newId('inv'), ...offer, hash: hashOf(token), expiresAt };
@@ -37,9 +42,44 @@ export async function storeInvitation(
   return { ...viewOf(record), url: `${publicUrl}${joinPath}/${token}` };
 }
 
+/** The link goes to the mailbox alone, so whoever opens it proves the email. If the mail fails, an earlier link stays. */
+export async function mailInvitation(
+  mailer: Mailer,
+  publicUrl: string,
+  { workspace, owner, email, role }: Offer,
+): Promise<Invitation> {
+  await countAttempt(`invite/${owner}`, mailsPerAdmin, 'invitation mails');
+  await countAttempt(`invite/${owner}/${String(email)}`, mailsPerEmail, 'invitation mails for this email');
+  const { name } = await loadSettings(workspace);
+  const { url, ...invitation } = await storeInvitation(publicUrl, {
+    workspace,
+    owner,
+    email,
+    role,
+    mailed: true,
+  });
+  // The workspace's name comes last and on one line, since anyone can choose it.
+  const text = [
+    `You are invited to a workspace of Stellwerk. Join it here, within ${limits.invitationDays} days:`,
+    url,
+    '',
+    'Pass this link on to nobody: its holder can act under your email. If you expect no invitation, ignore it.',
+    '',
+    `The workspace calls itself "${escapeHidden(name.replace(/\s+/g, ' '))}".`,
+  ].join('\n');
+  try {
+    await mailer.send({ to: invitation.email, subject: 'You are invited to Stellwerk', text });
+  } catch (error) {
+    await removeInvitations(workspace, { _id: invitation.id });
+    throw new Refusal('conflict', `No invitation was made. ${(error as Error).message}`);
+  }
+  await removeInvitations(workspace, { email, _id: { $lt: invitation.id } });
+  return invitation;
+}
+
 /** A new link for an email replaces the one before. */
 export async function invite(
-  { publicUrl, maxMembers }: ApiServices,
+  { publicUrl, maxMembers, mailer }: ApiServices,
   admin: Member,
   { email, role }: InvitationRequest,
 ): Promise<NewInvitation> {
@@ -52,8 +92,10 @@ export async function invite(
   if ((await countInvitations(workspace)) >= most)
     throw new Refusal('conflict', `A workspace has at most ${most} open invitations. Withdraw one first.`);
   return audited(admin, { action: 'invitation.created', subject: email, details: { role } }, async () => {
+    const offer = { ...ownerOf(admin), email, role };
+    if (mailer) return mailInvitation(mailer, publicUrl, offer);
     await removeInvitations(workspace, { email });
-    return storeInvitation(publicUrl, { ...ownerOf(admin), email, role });
+    return storeInvitation(publicUrl, offer);
   });
 }
 

@@ -29,10 +29,13 @@ export const ResetRequest = z.strictObject({ email: Email });
 export const PasswordReset = z.strictObject({ token: z.string().min(1).max(200), newPassword: NewPassword });
 export type PasswordReset = z.infer<typeof PasswordReset>;
 
+export const Verification = z.strictObject({ token: PasswordReset.shape.token });
+
 export interface Person {
   id: string;
   name: string;
   email: string;
+  unverified?: true;
 }
 
 export const Account = z
@@ -40,6 +43,7 @@ export const Account = z
     id: z.string(),
     name: z.string(),
     email: z.string(),
+    unverified: Member.shape.unverified,
     workspaces: z
       .array(
         z.object({
@@ -60,5 +64,6 @@ export const SignInWays = z.object({
   provider: z.string().nullable().describe('The name of the OpenID provider.'),
   signUp: z.boolean(),
   passwordReset: z.boolean(),
+  mail: z.boolean().describe('Invitations and links to verify an email are mailed.'),
 });
 export type SignInWays = z.infer<typeof SignInWays>;

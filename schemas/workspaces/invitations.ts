@@ -11,7 +11,10 @@ export type Invitation = z.infer<typeof Invitation>;
 
 export const NewInvitation = z.object({
   ...Invitation.shape,
-  url: z.string().describe('Shown only this once. Give it to that person alone.'),
+  url: z
+    .string()
+    .optional()
+    .describe('Absent if it was mailed. Shown only this once. Give it to that person alone.'),
 });
 export type NewInvitation = z.infer<typeof NewInvitation>;
 

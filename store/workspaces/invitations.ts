@@ -10,13 +10,15 @@ export interface InvitationRecord extends Owned {
   email: string | null;
   role: Member['role'];
   hash: string;
+  /** Only the mailbox has got its link. */
+  mailed?: boolean;
   expiresAt: Date;
 }
 
 const Invitations = mongoose.model(
   'Invitation',
   new mongoose.Schema<InvitationRecord>(
-    { ...ownedPaths, email: String, role: required, hash: required, expiresAt: Date },
+    { ...ownedPaths, email: String, role: required, hash: required, mailed: Boolean, expiresAt: Date },
     schemaOptions,
   )
     .index({ hash: 1 })
@@ -55,7 +57,7 @@ export function listInvitations(workspace: string, query: PageQuery): Promise<Pa
 
 export async function removeInvitations(
   workspace: string,
-  which: { _id: string } | { email: string | null } | { owner: string },
+  which: { _id: string } | { email: string | null; _id?: { $lt: string } } | { owner: string },
 ): Promise<void> {
   await Invitations.deleteMany({ workspace, ...which });
 }

@@ -52,6 +52,13 @@ export class MailSink {
     return eventually(`mail ${count} to ${email}`, () => this.of(email)[count - 1]);
   }
 
+  /** Waits for a mail to this address and removes it, so that `next` does not count it. */
+  async take(email: string): Promise<Mail> {
+    const mail = await this.next(email);
+    this.mails.splice(this.mails.indexOf(mail), 1);
+    return mail;
+  }
+
   stop(): Promise<void> {
     return new Promise((resolve) => this.server.close(resolve));
   }

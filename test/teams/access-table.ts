@@ -302,6 +302,8 @@ export const accountRoutes: Record<string, boolean> = {
   'POST /account/password': true,
   'POST /account/reset-mail': false,
   'POST /account/reset': false,
+  'POST /account/verification-mail': true,
+  'POST /account/verification': true,
   'POST /account/offer': false,
   'POST /account/workspaces': true,
 };

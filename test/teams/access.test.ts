@@ -71,6 +71,7 @@ describe('every route, with every role and a second workspace', () => {
     async (route) => {
       const body = {
         'POST /account/password': { currentPassword: password, newPassword: password },
+        'POST /account/verification': { token: 'unknown' },
         'POST /account/workspaces': { invitation: 'unknown' },
       }[route];
       expect((await send(scene.people.admin, route, { body })).status).toBe(401);

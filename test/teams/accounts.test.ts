@@ -3,7 +3,7 @@ import { Browser } from '../support/browser.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { OpenIdProvider } from './openid-provider.ts';
-import { allStoredText, invited, newEmail, password, signUp, tokenOf } from './people.ts';
+import { allStoredText, inDatabase, invitedByMail, newEmail, password, signUp, tokenOf } from './people.ts';
 
 const requestsPerMinute = 300;
 let instance: Instance;
@@ -28,7 +28,11 @@ afterAll(() => Promise.all([instance.stop(), provider.stop(), mails.stop()]));
 const newBrowser = () => new Browser(instance.api.url, { 'x-forwarded-for': `192.0.2.${++addresses}` });
 const signIn = (email: string, given = password, browser = newBrowser()) =>
   browser.call('POST', '/session', { email, password: given });
-const invite = (email = newEmail()) => instance.api.ok('POST', '/invitations', { email });
+const invited = () => invitedByMail(instance.api, mails);
+async function invite(email = newEmail()) {
+  await instance.api.ok('POST', '/invitations', { email });
+  return { email, url: (await mails.take(email)).link };
+}
 const emailOf = async (browser: Browser) => (await browser.call('GET', '/account')).body.email;
 
 describe('with a password', () => {
@@ -45,6 +49,7 @@ describe('with a password', () => {
     expect((await browser.submit(link, form)).url.pathname).toBe('/app');
     const me = await instance.api.ok('GET', '/me');
     expect(me).toMatchObject({ email: 'head@example.com', role: 'admin' });
+    expect(me.unverified).toBeUndefined();
     expect((await browser.call('GET', '/account')).body.workspaces).toMatchObject([
       { member: me.id, isPersonal: true },
     ]);
@@ -71,11 +76,12 @@ describe('with a password', () => {
   });
 
   test('an account joins a second workspace only by pressing the button', async () => {
-    const [host, guest] = [await invited(instance.api), await invited(instance.api)];
+    const [host, guest] = [await invited(), await invited()];
     const personal = {
       'stellwerk-workspace': (await host.browser.call('GET', '/account')).body.workspaces[1].id,
     };
-    const { url } = (await host.browser.call('POST', '/invitations', { email: guest.email }, personal)).body;
+    await host.browser.call('POST', '/invitations', { email: guest.email }, personal);
+    const { link: url } = await mails.take(guest.email);
     await guest.browser.open(url);
     expect((await guest.browser.call('GET', '/me', undefined, personal)).status).toBe(404);
     await guest.browser.submit(url, {});
@@ -83,20 +89,19 @@ describe('with a password', () => {
   });
 
   test('a person who has left can let no new person in', async () => {
-    const host = await invited(instance.api);
+    const host = await invited();
     const personal = {
       'stellwerk-workspace': (await host.browser.call('GET', '/account')).body.workspaces[1].id,
     };
     async function guestSignsUp() {
-      const { url, email } = (
-        await host.browser.call('POST', '/invitations', { email: newEmail() }, personal)
-      ).body;
+      const { email } = (await host.browser.call('POST', '/invitations', { email: newEmail() }, personal))
+        .body;
       return (
         await newBrowser().call('POST', '/account', {
           name: 'Guest',
           email,
           password,
-          invitation: tokenOf(url),
+          invitation: tokenOf((await mails.take(email)).link),
         })
       ).status;
     }
@@ -106,7 +111,7 @@ describe('with a password', () => {
   });
 
   test('a session ends on signing out, and all others on a new password', async () => {
-    const { email, browser } = await invited(instance.api);
+    const { email, browser } = await invited();
     const [second, third] = [newBrowser(), newBrowser()];
     const { headers } = await signIn(email, password, second);
     expect(headers.get('set-cookie')).toMatch(/HttpOnly.*SameSite=Lax/);
@@ -125,7 +130,7 @@ describe('with a password', () => {
   });
 
   test("a lost password is replaced by a mailed link or the operator's, each once", async () => {
-    const { email, browser } = await invited(instance.api);
+    const { email, browser } = await invited();
     const answers = await Promise.all(
       [email, newEmail()].map((each) => newBrowser().submit('/reset', { email: each })),
     );
@@ -149,7 +154,7 @@ describe('with a password', () => {
   });
 
   test('guesses are limited, also in parallel, and do not lock the owner out', async () => {
-    const { email } = await invited(instance.api);
+    const { email } = await invited();
     const guesser = newBrowser();
     const guesses = await Promise.all(
       Array.from({ length: 14 }, (_, n) => signIn(email, `guess ${n}`, guesser)),
@@ -164,7 +169,7 @@ describe('with a password', () => {
   });
 
   test("another site's form cannot use the session, and a link cannot lead to another site", async () => {
-    const { browser, email } = await invited(instance.api);
+    const { browser, email } = await invited();
     const origins: Record<string, string>[] = [
       { origin: 'https://other.example' },
       { origin: 'null' },
@@ -181,7 +186,7 @@ describe('with a password', () => {
   });
 
   test('no password, key or link is stored or logged as it was given', async () => {
-    const [person, { url }] = [await invited(instance.api), await invite()];
+    const [person, { url }] = [await invited(), await invite()];
     await newBrowser().submit('/reset', { email: person.email });
     const secrets = [password, person.key, tokenOf(url), tokenOf((await mails.next(person.email)).link)];
     const everything = (await allStoredText(instance)) + instance.process.output;
@@ -190,7 +195,7 @@ describe('with a password', () => {
   });
 
   test('none of this asks the OpenID provider, so one that hangs locks nobody out', async () => {
-    expect((await signIn((await invited(instance.api)).email)).status).toBe(200);
+    expect((await signIn((await invited()).email)).status).toBe(200);
     expect(provider.requestCount).toBe(0);
   });
 });
@@ -233,13 +238,29 @@ describe('through OpenID Connect', () => {
     }
   });
 
-  test("the provider opens a password's account only after its owner has connected it", async () => {
-    const { email, browser } = await invited(instance.api);
+  test('the provider opens an account with an unverified email only after its owner has connected it', async () => {
+    const { email, browser } = await invited();
+    // As if it had been made without a mail server.
+    await inDatabase(instance, (db) =>
+      db.collection('accounts').updateOne({ email }, { $set: { emailVerified: false } }),
+    );
     expect((await throughProvider(newBrowser(), email)).html).toContain('Sign in with its password');
     expect((await throughProvider(browser, email, { next: '/account' })).html).toContain('is connected');
     const later = newBrowser();
     await throughProvider(later, email);
     expect(await emailOf(later)).toBe(email);
+  });
+
+  test('a disabled account does not open through the provider until it is enabled', async () => {
+    const { email } = await invited();
+    const operate = (flag: string) =>
+      new ProductProcess(['accounts', email, flag], instance.environment).exited;
+    expect(await operate('--disable')).toBe(0);
+    const [refused, admitted] = [newBrowser(), newBrowser()];
+    expect((await throughProvider(refused, email)).html).toContain('This account is disabled');
+    expect(await operate('--enable')).toBe(0);
+    await throughProvider(admitted, email);
+    expect([await emailOf(refused), await emailOf(admitted)]).toEqual([undefined, email]);
   });
 
   test('the way back works only in the browser that set out', async () => {
@@ -257,7 +278,7 @@ describe('through OpenID Connect', () => {
   });
 
   test('with STELLWERK_PASSWORDS=false it is the only way', async () => {
-    const { email, browser } = await invited(instance.api);
+    const { email, browser } = await invited();
     await throughProvider(browser, email, { next: '/account' });
     await instance.restart('SIGTERM', { STELLWERK_PASSWORDS: 'false' });
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, describe, expect, test } from '@jest/globals';
 import type { Notice } from '../../schemas/notices/notices.ts';
 import { write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
@@ -8,7 +8,9 @@ import { eventually } from '../support/eventually.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { calls, finishes } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
-import { invited, password, signUp, type Person } from './people.ts';
+import { operatorCases } from './operator-cases.ts';
+import { invitedByMail, password, signUp, type Person } from './people.ts';
+import { verificationCases } from './verification-cases.ts';
 
 const tools = { order: { method: 'POST', path: '/orders' } };
 const mails = await MailSink.start();
@@ -17,6 +19,7 @@ afterAll(() => mails.stop());
 
 async function newWorkspace(settings: object = {}): Promise<Person> {
   const admin = await signUp(world.api.url);
+  await admin.browser.submit((await mails.take(admin.email)).link, {});
   await admin.ok('PUT', '/workspace', settings);
   await admin.ok('PUT', '/integrations/erp', { baseUrl: world.erp.url, tools });
   return admin;
@@ -32,7 +35,7 @@ const addHook = (client: Client) =>
 
 test('a scanner that fetches the link of an approval three times changes nothing, and the person then rejects', async () => {
   const admin = await newWorkspace();
-  const approver = await invited(admin);
+  const approver = await invitedByMail(admin, mails);
   const run = await runStep(
     admin,
     order({ approvers: [approver.email] }, { iban: 'DE02 <b>1203</b>\u202e' }),
@@ -146,3 +149,7 @@ test('notices outlast a mail server that refuses and a kill, come as one mail, a
   expect(subject).toBe('2 runs need you');
   expect(runs.map(({ pending }) => text.includes(pending[0]!.id))).toEqual([false, true, true]);
 });
+
+// These need a mail server and open sign-up too.
+describe('emails', () => verificationCases(world, mails));
+describe('the operator', () => operatorCases(world, mails));

@@ -2,6 +2,7 @@ import mongoose from 'mongoose';
 import { Browser } from '../support/browser.ts';
 import { Client } from '../support/client.ts';
 import type { Instance } from '../support/instance.ts';
+import type { MailSink } from '../support/mail-sink.ts';
 
 export const password = 'a long enough password';
 
@@ -24,6 +25,16 @@ export async function signUp(url: string, email = newEmail(), invitation?: strin
 export async function invited(admin: Client, role: 'admin' | 'user' = 'user'): Promise<Person> {
   const { url, email } = await admin.ok('POST', '/invitations', { email: newEmail(), role });
   return signUp(admin.url, email, tokenOf(url));
+}
+
+/** Where there is a mail server, the link comes by mail alone. */
+export async function invitedByMail(
+  admin: Client,
+  mails: MailSink,
+  role: 'admin' | 'user' = 'user',
+): Promise<Person> {
+  const { email } = await admin.ok('POST', '/invitations', { email: newEmail(), role });
+  return signUp(admin.url, email, tokenOf((await mails.take(email)).link));
 }
 
 export async function inDatabase<T>(

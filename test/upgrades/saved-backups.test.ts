@@ -15,6 +15,7 @@ async function expectFurnished(api: Client, model: ScriptedModel): Promise<void>
     password,
   });
   expect(signedIn.body.workspaces).toHaveLength(2);
+  expect((await api.ok('GET', '/members/member@example.com')).unverified).toBe(true);
   expect((await api.ok('GET', '/connections')).items).toMatchObject([{ status: 'connected' }]);
   expect((await api.ok('GET', '/providers')).items).toMatchObject([{ hasApiKey: true }]);
 

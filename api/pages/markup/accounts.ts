@@ -50,8 +50,12 @@ ${provider}
 const resetRequest = `{% if ways.passwordReset %}<form method="post">${email}<button>{{ 'Send me a link' | t }}</button></form>
 {% else %}<p>{{ 'This Stellwerk sends no mail. Ask whoever runs it for a link.' | t }}</p>{% endif %}`;
 
-const reset = `<form method="post">${newPassword('newPassword', 'New password')}<button>{{ 'Set password' | t }}</button></form>
+const reset = `{% if isTakeover %}<p>{{ 'The email of this account is not verified, so someone else may have made it. With the new password, its API keys, connections and installations end.' | t }}</p>{% endif %}
+<form method="post">${newPassword('newPassword', 'New password')}<button>{{ 'Set password' | t }}</button></form>
 {% if problems %}<p><a href="/reset">{{ 'Ask for a new link' | t }}</a></p>{% endif %}`;
+
+const verify = `<p>{{ 'You are signed in as' | t }} {{ person.email }}.</p>
+<form method="post"><button>{{ 'This email is mine' | t }}</button></form>`;
 
 const inWorkspace = `<input type="hidden" name="workspace" value="{{ each.member.workspace }}">`;
 
@@ -93,4 +97,4 @@ const msTeamsLink = `{% if code %}<p class="lead">Send this code to the bot, in 
 <p>Go on only if the bot has just given you this link itself. Whoever runs the bot at Microsoft could then chat and approve as you, too.</p>
 <form method="post"><button>Show the code</button></form>{% endif %}`;
 
-export const accountMarkup = { signIn, signUp, resetRequest, reset, account, msTeamsLink };
+export const accountMarkup = { signIn, signUp, resetRequest, reset, verify, account, msTeamsLink };

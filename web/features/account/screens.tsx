@@ -11,6 +11,7 @@ import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { language, switchLanguage, t } from '../../ui/language.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { Notices } from './notices.tsx';
@@ -37,6 +38,7 @@ export default function Account() {
       }
     >
       <Failed error={signOut.error} />
+      {account.unverified && ways && <Unverified canMail={ways.mail} />}
       <section className="panel stack">
         <h2>{t('In this browser', 'In diesem Browser')}</h2>
         <div className="row">
@@ -77,6 +79,36 @@ export default function Account() {
       </section>
       {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}
     </Page>
+  );
+}
+
+function Unverified({ canMail }: { canMail: boolean }) {
+  const ask = useChange(() => send('POST', '/account/verification-mail'));
+  const remedy = canMail
+    ? ask.isSuccess && t('A link is on its way to you.', 'Ein Link ist zu Ihnen unterwegs.')
+    : t('Ask the operator to verify it.', 'Bitten Sie den Betreiber, sie zu bestätigen.');
+  return (
+    <>
+      <Notice
+        tone="warn"
+        title={t('Your email is not verified', 'Ihre Adresse ist nicht bestätigt')}
+        action={
+          canMail &&
+          !ask.isSuccess && (
+            <Button onClick={() => ask.mutate(undefined)}>{t('Send me a link', 'Link senden')}</Button>
+          )
+        }
+      >
+        <p>
+          {t(
+            'Your decisions are marked so, and resetting your password would end your keys, connections and installations.',
+            'Ihre Entscheidungen tragen diesen Vermerk, und das Zurücksetzen des Passworts würde Ihre Schlüssel, Verbindungen und Installationen beenden.',
+          )}{' '}
+          {remedy}
+        </p>
+      </Notice>
+      <Failed error={ask.error} />
+    </>
   );
 }
 

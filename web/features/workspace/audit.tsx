@@ -1,5 +1,6 @@
 import { Download, ScrollText } from 'lucide-react';
 import { useState } from 'react';
+import { markIfUnverified } from '../../../schemas/accounts/unverified.ts';
 import { AuditEntry } from '../../../schemas/workspaces/audit.ts';
 import { send } from '../../api/client.ts';
 import { saveAs } from '../../api/files.ts';
@@ -9,7 +10,7 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { language, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Empty, Failed, Loaded, More } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -62,7 +63,10 @@ export function AuditLog() {
             keyOf={({ id }) => id}
             columns={[
               { title: t('When', 'Wann'), cell: ({ at }) => formatTime(at) },
-              { title: t('Who', 'Wer'), cell: ({ actor }) => actor },
+              {
+                title: t('Who', 'Wer'),
+                cell: ({ actor, unverified }) => markIfUnverified(actor, unverified, language),
+              },
               {
                 title: t('What', 'Was'),
                 cell: ({ action, confirmed }) => (

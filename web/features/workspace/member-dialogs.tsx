@@ -1,10 +1,11 @@
 import { useState } from 'react';
+import { SignInWays } from '../../../schemas/accounts/accounts.ts';
 import { NewInvitation } from '../../../schemas/workspaces/invitations.ts';
 import { ServiceAccount, type Member } from '../../../schemas/workspaces/members.ts';
 import { call, path, send } from '../../api/client.ts';
-import { useChange } from '../../api/queries.ts';
+import { useChange, useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
-import { FormDialog } from '../../ui/dialog.tsx';
+import { Dialog, FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, Select, TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
 import { eurosAsText, readEuros } from './euros.ts';
@@ -44,6 +45,14 @@ export function AddMemberDialog({ isPerson, onClose }: { isPerson: boolean; onCl
     '/invitations',
     '/members',
   );
+  const isMailed = useGet('/session/ways', SignInWays).data?.mail;
+  if (add.isSuccess && add.data === undefined) {
+    return (
+      <Dialog title={t('The invitation', 'Die Einladung')} onClose={onClose}>
+        <p>{t(`A link was mailed to ${who}.`, `Ein Link wurde an ${who} gesendet.`)}</p>
+      </Dialog>
+    );
+  }
   if (add.data) {
     return (
       <SecretDialog
@@ -55,6 +64,7 @@ export function AddMemberDialog({ isPerson, onClose }: { isPerson: boolean; onCl
       </SecretDialog>
     );
   }
+  const invite = isMailed ? t('Send the invitation', 'Einladung senden') : t('Make a link', 'Link erzeugen');
   const title = isPerson
     ? t('Invite a person', 'Person einladen')
     : t('Add a service account', 'Dienstkonto anlegen');
@@ -62,7 +72,7 @@ export function AddMemberDialog({ isPerson, onClose }: { isPerson: boolean; onCl
     <FormDialog
       staysOpen
       title={title}
-      action={isPerson ? t('Make a link', 'Link erzeugen') : t('Add', 'Anlegen')}
+      action={isPerson ? invite : t('Add', 'Anlegen')}
       change={add}
       onClose={onClose}
     >

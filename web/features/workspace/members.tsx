@@ -59,9 +59,13 @@ export function Members() {
             columns={[
               {
                 title: 'Name',
-                cell: ({ id, name }) => (
+                cell: ({ id, name, unverified, disabled }) => (
                   <>
-                    {name} {id === me.id && <Badge tone="info">{t('You', 'Sie')}</Badge>}
+                    {name} {id === me.id && <Badge tone="info">{t('You', 'Sie')}</Badge>}{' '}
+                    {unverified && (
+                      <Badge tone="warn">{t('Unverified email', 'Adresse nicht bestätigt')}</Badge>
+                    )}{' '}
+                    {disabled && <Badge tone="bad">{t('Disabled', 'Gesperrt')}</Badge>}
                   </>
                 ),
               },

@@ -1,0 +1,68 @@
+import {
+  removeAccountLinks,
+  removePassword,
+  removeProviderIdentities,
+  removeSessions,
+  type AccountRecord,
+} from '../../store/accounts/accounts.ts';
+import { removeInvitations } from '../../store/workspaces/invitations.ts';
+import { revokeKeyAndThoseItMade, revokeKeys } from '../../store/workspaces/keys.ts';
+import { membersOf } from '../../store/workspaces/members.ts';
+import {
+  changeWorkspace,
+  findWorkspacesOf,
+  type WorkspaceRecord,
+} from '../../store/workspaces/workspaces.ts';
+import { isPerson, ownerOf } from '../workspaces/access.ts';
+import { audited } from '../workspaces/audit.ts';
+import { findKeysMadeBy } from '../workspaces/made-keys.ts';
+import { clearBelongings } from '../workspaces/removal.ts';
+import { markAsVerified } from './marks.ts';
+
+/**
+ * Gives the account to the holder of a reset link, who is the mailbox's owner or someone whom the operator vouches for.
+ * An account with an unverified email may have been made by someone else, so all that they could still use ends.
+ */
+export async function handOver(account: AccountRecord, setPassword: () => Promise<unknown>): Promise<void> {
+  const lockOut = async () => {
+    await removeSessions(account._id);
+    if (!account.emailVerified) await evictHolder(account._id);
+  };
+  await removePassword(account._id);
+  // Before, so that no crash leaves a new password beside the old keys. After, for requests that were under way.
+  await lockOut();
+  await setPassword();
+  await lockOut();
+  await removeAccountLinks(account._id);
+  if (account.emailVerified) return;
+  for (const member of (await findWorkspacesOf(account._id)).flatMap(membersOf)) {
+    if (member.account === account._id)
+      await audited(member, { action: 'member.taken_over', subject: account.email }, () => Promise.resolve());
+  }
+  await markAsVerified(account._id);
+}
+
+async function evictHolder(account: string): Promise<void> {
+  await removeProviderIdentities(account);
+  for (const workspace of await findWorkspacesOf(account)) {
+    const member = membersOf(workspace).find((each) => each.account === account);
+    if (!member) continue;
+    await clearBelongings(ownerOf(member));
+    for (const { _id } of await findKeysMadeBy(ownerOf(member)))
+      await revokeKeyAndThoseItMade(workspace._id, _id);
+    if (workspace.account === account) await reclaim(workspace, member.id);
+  }
+}
+
+/** The earlier holder chose who else is in the personal workspace. They stay, but none of them manages it. */
+async function reclaim({ _id }: WorkspaceRecord, owner: string): Promise<void> {
+  const reclaimed = await changeWorkspace(_id, ({ members }) => ({
+    members: members.map((member) =>
+      isPerson(member) ? { ...member, role: member.id === owner ? 'admin' : 'user' } : member,
+    ),
+  }));
+  for (const member of membersOf(reclaimed)) {
+    if (!isPerson(member)) await revokeKeys(ownerOf(member));
+    await removeInvitations(_id, { owner: member.id });
+  }
+}

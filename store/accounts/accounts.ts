@@ -1,0 +1,81 @@
+import { database } from '../database.ts';
+import { authCollections } from './collections.ts';
+
+// What Stellwerk itself reads and writes in better-auth's collections.
+
+export interface AccountRecord {
+  _id: string;
+  name: string;
+  email: string;
+  emailVerified: boolean;
+  createdAt: Date;
+  disabled?: boolean;
+  /** No reset link that was made up to this time works. */
+  linksEndedAt?: Date;
+}
+
+const accounts = () => database().collection<AccountRecord>(authCollections.user);
+const identities = () =>
+  database().collection<{ _id: string; userId: string; providerId: string }>(authCollections.account);
+const sessions = () => database().collection(authCollections.session);
+/** A link's `value` is the id of its account. */
+const links = () => database().collection(authCollections.verification);
+
+const password = { providerId: 'credential' };
+
+export function findAccount(which: { _id: string } | { email: string }): Promise<AccountRecord | null> {
+  return accounts().findOne(which);
+}
+
+export function findAllAccounts(): Promise<AccountRecord[]> {
+  return accounts().find().sort({ email: 1 }).toArray();
+}
+
+export async function changeAccount(
+  _id: string,
+  change: { disabled: boolean } | { emailVerified: true },
+): Promise<void> {
+  await accounts().updateOne({ _id }, { $set: change });
+}
+
+/**
+ * Ends every reset link of the account, and gives the account. Null if the link made at `madeAt` had ended
+ * before, so of several that are used at once exactly one counts.
+ */
+export function spendResetLink(_id: string, madeAt: Date): Promise<AccountRecord | null> {
+  return accounts().findOneAndUpdate(
+    { _id, disabled: { $ne: true }, linksEndedAt: { $not: { $gte: madeAt } } },
+    { $set: { linksEndedAt: new Date() } },
+  );
+}
+
+export async function removeAccountLinks(account: string): Promise<void> {
+  await links().deleteMany({ value: account });
+}
+
+export async function removeSessions(userId: string): Promise<void> {
+  await sessions().deleteMany({ userId });
+}
+
+export async function removeSession(token: string): Promise<void> {
+  await sessions().deleteOne({ token });
+}
+
+/** The id of the record that holds the password. A reset makes a new one. */
+export async function findPasswordId(userId: string): Promise<string | undefined> {
+  return (await identities().findOne({ userId, ...password }))?._id;
+}
+
+export async function removePassword(userId: string): Promise<void> {
+  await identities().deleteMany({ userId, ...password });
+}
+
+export async function removeProviderIdentities(userId: string): Promise<void> {
+  await identities().deleteMany({ userId, providerId: { $ne: password.providerId } });
+}
+
+/** The account's own record goes last, so that a removal that was cut off can be repeated. */
+export async function removeAccount(_id: string): Promise<void> {
+  await Promise.all([identities().deleteMany({ userId: _id }), removeSessions(_id), removeAccountLinks(_id)]);
+  await accounts().deleteOne({ _id });
+}
