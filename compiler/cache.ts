@@ -5,6 +5,10 @@ export class BoundedCache<T extends object> {
 
   constructor(private readonly bounds: { entries: number; characters: number }) {}
 
+  has(key: string): boolean {
+    return this.entries.has(key);
+  }
+
   get(key: string, compute: () => T): T {
     const known = this.entries.get(key);
     const value = known ?? compute();

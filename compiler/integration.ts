@@ -9,6 +9,7 @@ import { checkPlacements } from './checks/placements.ts';
 import { describeErrors } from './json-schema/issues.ts';
 import { metaErrors, validatorFor } from './json-schema/validator.ts';
 import { listOf, nestingProblem, objectOf, textOf } from './outline/loose.ts';
+import { spendOn } from './slice.ts';
 import { parseTemplate } from './templates/parse.ts';
 import { templatesIn } from './templates/references.ts';
 
@@ -16,6 +17,7 @@ const builtinKeys = ['records', 'files'];
 const pathParameter = /\{([^{}/]+)\}/g;
 
 export function compileIntegration(definition: unknown): Checked<Integration> {
+  spendOn(definition, 10);
   const tooDeep = nestingProblem(definition);
   if (tooDeep) return { ok: false, problems: [tooDeep] };
   const { data, issues } = inspectShape(Integration, definition);

@@ -3,11 +3,11 @@ import type { ConditionStep } from '../schemas/definitions/steps.ts';
 import type { Json } from '../schemas/json.ts';
 import { ValueError } from './errors.ts';
 import { describeAbsence, follow, lookUp, splitPath, type Scope } from './scope.ts';
-import { isTemplate } from './templates/parse.ts';
+import { spendOnSearch } from './slice.ts';
 import { namesUsedBy } from './templates/references.ts';
 import { render } from './templates/render.ts';
 import { asText, equals, order } from './values/compare.ts';
-import { readNumber } from './values/numbers.ts';
+import { looksLikeNumber, readDecimal } from './values/numbers.ts';
 import { quote, type Reading } from './values/text.ts';
 
 export function choosePath({ rules, otherwise }: ConditionStep, scope: Scope): string | undefined {
@@ -32,19 +32,9 @@ export function matches(
   }
 
   const expected = render(value, scope) ?? null;
-  const bound = isOrdering(op) && isTemplate(value) ? asBound(expected, actual) : { value: expected };
-  const verdict = 'value' in bound ? apply(op, actual, bound.value, scope) : bound;
+  const verdict = apply(op, actual, expected, scope);
   if ('value' in verdict) return verdict.value;
   throw new ValueError(`"${field}" cannot be compared with ${quote(value)}: ${verdict.problem}.`);
-}
-
-/** A service may give a limit as "500.00", and as text that would come after 12000. */
-function asBound(given: Json, actual: Json): Reading<Json> {
-  if (typeof given !== 'string' || isEmpty(given)) return { value: given };
-  const number = readNumber(given);
-  return 'value' in number || typeof actual === 'number' || typeof actual === 'bigint'
-    ? number
-    : { value: given };
 }
 
 export function namesTestedBy({ all = [], any = [], field, value = null }: Test): string[] {
@@ -109,7 +99,12 @@ function isAmong(actual: Json, options: Json, scope: Scope): Reading<boolean> {
   const verdicts = options
     .filter((option) => !isEmpty(option))
     .map((option) => equals(actual, option, scope));
-  // In a mixed list such as [1, "none"], one option that can be compared is enough.
+  // In a mixed list such as [1, "none"], one option that can be compared is enough. But "1,000" may be the match.
+  const unclear = options
+    .filter(looksLikeNumber)
+    .map(readDecimal)
+    .find((reading) => 'problem' in reading);
+  if (unclear && typeof actual === 'number' && !verdicts.some(holds)) return unclear;
   return (
     verdicts.find(holds) ?? verdicts.find((verdict) => 'value' in verdict) ?? verdicts[0] ?? { value: false }
   );
@@ -120,6 +115,7 @@ function compareTexts(
   expected: Json,
   test: (text: string, part: string) => boolean,
 ): Reading<boolean> {
+  spendOnSearch(actual, expected);
   const part = asText(expected);
   return 'problem' in part ? part : mapReading(asText(actual), (text) => test(text, part.value));
 }

@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import type { Checked } from '../schemas/check.ts';
 import { Key } from '../schemas/definitions/names.ts';
 import { objectOf, textOf } from './outline/loose.ts';
+import { spend } from './slice.ts';
 import { parseSource } from './source.ts';
 
 // SKILL.md, as the Agent Skills format has it: front matter with `name` and `description`, then Markdown.
@@ -14,6 +15,7 @@ interface SkillFile {
 
 /** Keys other than `name`, `description` and `metadata.title` are passed over. */
 export function readSkillFile(source: string): Checked<SkillFile & { key?: string }> {
+  spend(25 * source.length);
   const [, head, text = ''] =
     /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)$/s.exec(source.replace(/\r\n?/g, '\n').trimStart()) ?? [];
   if (head === undefined) {

@@ -3,6 +3,7 @@ import type { Checked } from '../schemas/check.ts';
 import type { Json } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
 import { formatPath, type Path, type Problem } from '../schemas/problems.ts';
+import { spendOnParsing } from './slice.ts';
 import { Converter } from './yaml/convert.ts';
 import { describeSyntaxError, findPastedExtra } from './yaml/syntax.ts';
 
@@ -63,6 +64,7 @@ export function withLines(text: string, problems: Problem[]): Problem[] {
 }
 
 function parse(text: string) {
+  spendOnParsing(text, /[,:[{\n-]/g, 200);
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(source, {

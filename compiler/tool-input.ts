@@ -3,11 +3,14 @@ import type { Json, JsonObject } from '../schemas/json.ts';
 import { describeErrors, type InputIssue } from './json-schema/issues.ts';
 import { childSchema, typesOf } from './json-schema/navigate.ts';
 import { validatorFor, withDoubles } from './json-schema/validator.ts';
+import { sizeOf, underWatchdog } from './slice.ts';
 import { readNumber } from './values/numbers.ts';
 import { readBoolean } from './values/read.ts';
 import { printValue, type Reading } from './values/text.ts';
 
 const reportedErrors = 200;
+/** A check of this many steps takes a few milliseconds at most, and is spared the cost of a watchdog. */
+const cheapSteps = 5_000_000;
 
 /** Checks a call's values against the tool's schema, after converting typed text at the top level. */
 export function checkToolInput(schema: JsonObject, input: JsonObject): Checked<JsonObject> {
@@ -41,8 +44,10 @@ function validate(schema: JsonObject, value: JsonObject): InputIssue[] {
   };
   const validator = validatorFor(schema);
   if (validator instanceof Error) return unusable(validator.message);
+  const check = () => validator(withDoubles(value));
+  const isCheap = sizeOf(value, cheapSteps / validator.cost) * validator.cost <= cheapSteps;
   try {
-    if (validator(withDoubles(value))) return [];
+    if (isCheap ? check() : underWatchdog(check)) return [];
   } catch (error) {
     if (error instanceof RangeError) return unusable('it refers to itself without end');
     throw error;

@@ -12,13 +12,15 @@ import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkOrigins } from './checks/origins.ts';
 import { checkSupervisors, warnOfLostInput } from './checks/supervisor.ts';
-import { checkTests, warnOfTextOrder, warnOfUnknownOptions } from './checks/tests.ts';
+import { checkTests, warnOfUnknownOptions } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
 import { checkWaits } from './checks/wait.ts';
 import { listOf, nestingProblem, objectOf } from './outline/loose.ts';
 import type { Outline } from './outline/types.ts';
 import { outlineWorkflow } from './outline/workflow.ts';
+import { spendOn } from './slice.ts';
+import { scheduleOf } from './triggers/times.ts';
 
 /** Reports every problem at once. There is a plan only if there is no problem. */
 export function compileWorkflow(
@@ -26,6 +28,7 @@ export function compileWorkflow(
   catalog: Catalog,
   callees: Callees = new Map(),
 ): { plan?: Plan; problems: Problem[]; warnings: Problem[] } {
+  spendOn(definition, 10);
   const tooDeep = nestingProblem(definition);
   if (tooDeep) return { problems: [tooDeep], warnings: [] };
 
@@ -52,7 +55,6 @@ export function compileWorkflow(
   ]);
   const warnings = toProblems([
     ...(outline.fields.size > limits.fieldsPerWorkflow ? [] : warnOfUnfilled(outline)),
-    ...warnOfTextOrder(outline),
     ...warnOfUnknownOptions(outline),
     ...warnOfUnaskedEmpties(outline),
     ...warnOfMisspeltParameters(outline),
@@ -62,10 +64,21 @@ export function compileWorkflow(
   ]);
   if (!workflow || problems.length) return { problems, warnings };
   return {
-    plan: { workflow, tools: pinTools(outline, catalog), workflows: pinWorkflows(outline) },
+    plan: {
+      workflow: withZone(workflow, raw.timezone !== undefined),
+      tools: pinTools(outline, catalog),
+      workflows: pinWorkflows(outline),
+    },
     problems,
     warnings,
   };
+}
+
+/** A schedule that fires at midnight in Berlin should not print the day before, as UTC would. */
+function withZone(workflow: Workflow, namesZone: boolean): Workflow {
+  return namesZone
+    ? workflow
+    : { ...workflow, timezone: scheduleOf(workflow)?.timezone ?? workflow.timezone };
 }
 
 function pinTools({ steps }: Outline, catalog: Catalog): Plan['tools'] {

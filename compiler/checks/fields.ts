@@ -9,6 +9,7 @@ import { usesOf, type Use } from '../outline/uses.ts';
 import { extraNames } from '../scope.ts';
 import { parseTemplate } from '../templates/parse.ts';
 import { namesUsedBy, templatesIn } from '../templates/references.ts';
+import { describeWrongBound } from './bounds.ts';
 
 const reservedNames = [...extraNames, 'rejection', 'true', 'false', 'nil', 'null', 'empty', 'blank'];
 const liquidOperators = ['and', 'or', 'not', 'contains'];
@@ -54,6 +55,12 @@ export function* checkFields(outline: Outline): Iterable<Issue> {
     for (const use of usesOf(step)) {
       const message = describeUnknown(use, rejects ? [...use.extras, 'rejection'] : use.extras, outline);
       if (message) yield { path: use.path, message };
+      if (use.bound === undefined) continue;
+      const wrong = describeWrongBound(
+        use.bound,
+        use.key === undefined ? declaredType(use.name, outline) : undefined,
+      );
+      if (wrong) yield { path: use.path, message: `cannot compare "${use.name}": ${wrong}` };
     }
   }
 }

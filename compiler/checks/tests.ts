@@ -7,7 +7,9 @@ import type { Outline } from '../outline/types.ts';
 import { isEmpty, isOrdering } from '../rules.ts';
 import { isTemplate, keepsType, parseTemplate } from '../templates/parse.ts';
 import { isIsoDate, readDate } from '../values/dates.ts';
+import { looksLikeNumber, readDecimal } from '../values/numbers.ts';
 import { fold, printValue, quote } from '../values/text.ts';
+import { describeWrongBound } from './bounds.ts';
 import { declaredType } from './fields.ts';
 
 const operators: readonly string[] = Test.shape.op.unwrap().options;
@@ -53,6 +55,14 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
   if (op.endsWith('empty')) return `"${op}" compares with nothing. Remove the value`;
   if (isEmpty(value)) return 'is empty. To test for an empty field, use the op "empty" or "not_empty"';
   if (isTemplate(value) && (keepsType(value) || 'problem' in parseTemplate(value))) return undefined;
+  if (type === 'number' && ['eq', 'ne', 'in'].includes(op)) {
+    const unclear = [value]
+      .flat()
+      .filter(looksLikeNumber)
+      .map(readDecimal)
+      .find((reading) => 'problem' in reading);
+    if (unclear) return unclear.problem;
+  }
   if (op === 'in')
     return Array.isArray(value)
       ? undefined
@@ -67,23 +77,9 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
   if (typeof value === 'object' || typeof value === 'boolean') {
     return `"${op}" needs an order, and ${describeTypeOf(value)} has none. Give a number, an ISO date or text`;
   }
-  const isDate = typeof value === 'string' && isIsoDate(value);
-  if (type === 'date' && !isDate)
+  if (type === 'date' && !(typeof value === 'string' && isIsoDate(value)))
     return `${quote(value)} is not an ISO date, but the field is a date. Write it like 2027-04-03`;
-  return type === 'number' && isDate ? 'is a date, but the field is a number. Give a number' : undefined;
-}
-
-/** The value decides the comparison, and as text "9" comes after "10". */
-export function* warnOfTextOrder(outline: Outline): Iterable<Issue> {
-  for (const { value: test, path } of outline.steps.flatMap(({ tests }) => tests)) {
-    const { field, op, value } = objectOf(test);
-    if (!isOrdering(op) || typeof value !== 'string' || isIsoDate(value) || isTemplate(value)) continue;
-    if (declaredType(textOf(field) ?? '', outline) !== 'number' && !/^-?\d[\d.,]*$/.test(value)) continue;
-    yield {
-      path: [...path, 'value'],
-      message: `is text, so "${op}" compares text, where "9" comes after "10". Write a number without quotes`,
-    };
-  }
+  return describeWrongBound(value, type);
 }
 
 export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issue> {

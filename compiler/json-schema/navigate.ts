@@ -1,5 +1,6 @@
 import { isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { follow } from '../scope.ts';
+import { spend } from '../slice.ts';
 
 export function splitPointer(pointer: string): string[] {
   return pointer
@@ -11,6 +12,7 @@ export function splitPointer(pointer: string): string[] {
 /** A schema with all that it refers to or combines. */
 export function formsOf(schema: Json | undefined, root: JsonObject, seen = new Set<Json>()): JsonObject[] {
   if (!isJsonObject(schema) || seen.has(schema)) return [];
+  spend(10);
   seen.add(schema);
   const { $ref, allOf, anyOf, oneOf } = schema;
   const target =

@@ -5,34 +5,36 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { Decimal } from 'decimal.js';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { BoundedCache } from '../cache.ts';
+import { spend, spendOnParsing } from '../slice.ts';
+import { compilePattern } from './patterns.ts';
 
-/** Many published patterns, such as `[\w\-]+\:`, are valid only without the Unicode flag. */
-const regExp = Object.assign(
-  (pattern: string, flags: string) => {
-    try {
-      return new RegExp(pattern, flags);
-    } catch {
-      return new RegExp(pattern);
-    }
-  },
-  { code: 'lenientRegExp' },
-);
+/** `cost` bounds the steps that it takes for each character of a value. */
+type Validator = ValidateFunction & { cost: number };
+
+/** With these keywords, a small schema and a small value can take very long. */
+const mayTakeLong = /"(pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/;
 
 const options: Options = { allErrors: true, strict: false, logger: false, ownProperties: true };
-const validators = new BoundedCache<ValidateFunction | Error>({ entries: 1000, characters: 8_000_000 });
+const validators = new BoundedCache<Validator | Error>({ entries: 1000, characters: 8_000_000 });
 const metaValidators = new Map<typeof Ajv2019, Ajv2019>();
 
 /** The schema's validator, or why it has none. Give it values through `withDoubles`. */
-export function validatorFor(schema: JsonObject): ValidateFunction | Error {
+export function validatorFor(schema: JsonObject): Validator | Error {
   const text = stringifyJson(schema);
+  spend(2 * text.length);
   return validators.get(text, () => {
+    spend(10_000 + 40 * text.length);
+    // Nothing can interrupt V8 while it compiles a pattern, which is slow for classes such as \p{L}.
+    spendOnParsing(text, /\\p\{/gi, 10_000);
     // An instance of its own keeps one schema's `$id` from another's, and is freed with its cache entry.
     const ajv = new (draftOf(text))({
       ...options,
       meta: false,
       validateSchema: false,
       verbose: true,
-      code: { regExp },
+      // Inlining would copy a definition's code to each place that refers to it.
+      inlineRefs: false,
+      code: { regExp: compilePattern },
     });
     formats.default(ajv, { keywords: false });
     ajv.removeKeyword('id').removeKeyword('multipleOf');
@@ -41,19 +43,34 @@ export function validatorFor(schema: JsonObject): ValidateFunction | Error {
       keyword: 'multipleOf',
       type: 'number',
       schemaType: 'number',
-      validate: (step: number, value: number) => new Decimal(value).modulo(step).isZero(),
+      validate: (step: number, value: number) => isMultiple(value, step),
     });
     try {
-      return ajv.compile(modernize(schema));
+      return Object.assign(ajv.compile(modernize(schema)), {
+        cost: mayTakeLong.test(text) ? Infinity : text.length,
+      });
     } catch (error) {
       return error instanceof Error ? error : new Error(String(error));
     }
   });
 }
 
+/** In whole numbers, since Decimal's arithmetic keeps a global flag that an interrupted check would leave set. */
+function isMultiple(value: number, step: number): boolean {
+  if (step === 0) return false;
+  const places = Math.max(new Decimal(value).decimalPlaces(), new Decimal(step).decimalPlaces());
+  const scaled = (number: number) => {
+    const [whole = '', fraction = ''] = new Decimal(number).toFixed().split('.');
+    return BigInt(whole + fraction.padEnd(places, '0'));
+  };
+  return scaled(value) % scaled(step) === 0n;
+}
+
 /** Where a schema breaks the rules of JSON Schema itself. */
 export function metaErrors(schema: JsonObject): ErrorObject[] {
-  const Draft = draftOf(stringifyJson(schema));
+  const text = stringifyJson(schema);
+  spend(20 * text.length);
+  const Draft = draftOf(text);
   const ajv = metaValidators.get(Draft) ?? new Draft({ ...options, verbose: true });
   metaValidators.set(Draft, ajv);
   return ajv.validateSchema(modernize(schema)) === true ? [] : (ajv.errors ?? []);

@@ -2,6 +2,7 @@ import type { Issue } from '../../schemas/check.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
+import { spendOn } from '../slice.ts';
 import { listOf, objectOf, textOf } from './loose.ts';
 import { outlineStep } from './step.ts';
 import { outlineTrigger } from './trigger.ts';
@@ -12,6 +13,7 @@ export function outlineWorkflow(
   shapeIssues: readonly Issue[],
   surroundings: Surroundings,
 ): Outline {
+  spendOn(definition, 10);
   const unread = unreadWords(definition, shapeIssues);
   const steps = listOf(definition.steps).map((step, index) =>
     outlineStep(step, ['steps', index], unread.get(index) ?? new Set(), surroundings),

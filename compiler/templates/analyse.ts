@@ -1,7 +1,18 @@
-import { IfTag, toValueSync, TypeGuards, UnlessTag, Value, type Template, type Token } from 'liquidjs';
+import {
+  CaseTag,
+  IfTag,
+  toValueSync,
+  TypeGuards,
+  UnlessTag,
+  Value,
+  type Template,
+  type Token,
+} from 'liquidjs';
 import { parseNumber } from '../../schemas/json.ts';
-import { missingAsNull } from './drops.ts';
+import { Missing, missingAsNull, Undecided } from './drops.ts';
 import { liquid } from './engine.ts';
+import type { Expression } from './filters/lists.ts';
+import { isSame } from './operators.ts';
 
 /** One use of a variable in a template. */
 export interface Reference {
@@ -14,6 +25,8 @@ export interface Reference {
   fallbackFor: string[];
   /** Some branch assigns this name, so it need not be a field. */
   maybeLocal: boolean;
+  /** The quoted text that it is ordered against, as in `amount > "1000"`. */
+  bound?: string;
 }
 
 interface Place {
@@ -28,7 +41,8 @@ const needsArgument = /^(default|plus|minus|times|divided_by|modulo|at_least|at_
 
 /**
  * Lists the variables that parsed Liquid reads, and throws on what would hide one. On the way it adapts
- * two things that Liquid has no option for: long number literals, and conditions on a missing value.
+ * what Liquid has no option for: long number literals, conditions on a missing value, the equality of `case`,
+ * and the expressions of filters.
  */
 export function analyse(templates: Template[]): Reference[] {
   const analysis = new Analysis();
@@ -51,6 +65,7 @@ class Analysis {
         else if (isCondition) this.condition(argument, place);
         else this.value(argument, place);
       }
+      adaptCase(template);
       if (template.children) {
         this.block(toValueSync(template.children(false, true)), {
           ...place,
@@ -83,8 +98,11 @@ class Analysis {
     }
     const start = this.references.length;
     const lastDefault = filters.findLastIndex(({ name }) => name === 'default');
-    for (const token of initial.postfix)
-      this.token(token, { ...place, optional: place.optional || lastDefault >= 0 });
+    this.operands(
+      initial.postfix,
+      { ...place, optional: place.optional || lastDefault >= 0 },
+      lastDefault >= 0,
+    );
 
     filters.forEach(({ name, args }, index) => {
       const fallbackFor = name === 'default' ? this.namesSince(start) : [];
@@ -97,13 +115,36 @@ class Analysis {
     });
   }
 
+  /** An operand of `<` or `>` needs a value even in a condition, unless the condition also asks for it. */
+  private operands(postfix: Token[], place: Place, hasDefault: boolean): void {
+    const asked = new Set<string>();
+    const ordered: Reference[] = [];
+    postfix.forEach((token, index) => {
+      const start = this.references.length;
+      this.token(token, place);
+      const found = this.references.slice(start);
+      const other = orderedAgainst(postfix, index);
+      if (!other) {
+        for (const { name } of found) asked.add(name);
+        return;
+      }
+      ordered.push(...found);
+      if (found[0] && TypeGuards.isQuotedToken(other)) found[0].bound = other.content;
+    });
+    for (const reference of hasDefault ? [] : ordered)
+      reference.optional = asked.has(reference.name) || place.asked.has(reference.name);
+  }
+
   /** Filters such as `where_exp` parse an argument as Liquid, so it must not come from a value. */
   private expression(filter: string, [item, source]: (Token | undefined)[], place: Place): void {
     if (!TypeGuards.isQuotedToken(item) || !TypeGuards.isQuotedToken(source)) {
       throw new Error(`"${filter}" needs a name and an expression, both in quotes`);
     }
     const locals = new Set([...place.locals, item.content]);
-    this.value(new Value(source.content, liquid), { ...place, locals });
+    const value = new Value(source.content, liquid);
+    this.value(value, { ...place, locals });
+    const evaluate: Expression = (context) => toValueSync(value.value(context));
+    Object.assign(source, { content: evaluate });
   }
 
   private token(token: Token, place: Place): void {
@@ -130,4 +171,31 @@ class Analysis {
     const maybeLocal = this.assigned.has(name);
     this.references.push({ name, key, optional: optional || asked.has(name), fallbackFor, maybeLocal });
   }
+}
+
+/** The other operand, if the token at `index` is an operand of `<`, `<=`, `>` or `>=`. */
+function orderedAgainst(postfix: Token[], index: number): Token | undefined {
+  const isOrdering = (token: Token | undefined) =>
+    TypeGuards.isOperatorToken(token) && /^[<>]=?$/.test(token.operator);
+  if (isOrdering(postfix[index + 1])) return postfix[index - 1];
+  return isOrdering(postfix[index + 2]) ? postfix[index + 1] : undefined;
+}
+
+function adaptCase(template: Template): void {
+  if (!(template instanceof CaseTag)) return;
+  const { value, branches } = template;
+  for (const { input, end } of branches.flatMap(({ values }) => values)) {
+    // Liquid would pass over the rest of `when amount > 5` without a word.
+    if (/^[ \t]*([<>=!]|(and|contains)\b)/.test(input.slice(end, end + 20)))
+      throw new Error('"when" takes only values. For a comparison, use "if" and "elsif"');
+  }
+  const evaluate = value.value.bind(value);
+  value.value = (context) => {
+    const target = toValueSync(evaluate(context));
+    if (target instanceof Missing || target instanceof Undecided) return target;
+    // Liquid leaves a comparison to an object that has these five methods.
+    const never = () => false;
+    const equals = (other: unknown) => (other instanceof Missing ? other.valueOf() : isSame(target, other));
+    return { equals, gt: never, geq: never, lt: never, leq: never };
+  };
 }

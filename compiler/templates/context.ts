@@ -1,9 +1,10 @@
 import { Context, Drop, type Liquid } from 'liquidjs';
 import { limits } from '../../schemas/limits.ts';
+import { ValueError } from '../errors.ts';
 import { describeAbsence, extraNames, lookUp, type Scope } from '../scope.ts';
+import { spend, spendOn } from '../slice.ts';
 import { LeftOut, Missing, plain, print } from './drops.ts';
 
-const renderLimitMs = 10_000;
 const rangeItems = 1_000_000;
 const workingCharacters = 8 * limits.valueBytes;
 
@@ -11,6 +12,8 @@ const workingCharacters = 8 * limits.valueBytes;
 export class TemplateContext extends Context {
   /** Liquid counts ranges and text against one limit, and a range as long as a large text exhausts memory. */
   readonly forFilters: TemplateContext;
+  /** An operator gets only values, and learns here the name of one that is null or blank. */
+  lastEmptyPath = '';
 
   constructor(
     liquid: Liquid,
@@ -22,8 +25,8 @@ export class TemplateContext extends Context {
     super(
       variables,
       liquid.options,
-      { sync: true, memoryLimit: rangeItems, renderLimit: renderLimitMs },
-      { liquid },
+      { sync: true },
+      { liquid, memoryLimit: rangeLimiter(liquid), renderLimit: tagLimiter(liquid) },
     );
     const { memoryLimit } = new Context({}, liquid.options, { memoryLimit: workingCharacters });
     this.forFilters = Object.create(this, { memoryLimit: { value: memoryLimit } }) as TemplateContext;
@@ -36,11 +39,16 @@ export class TemplateContext extends Context {
   }
 
   override _get(path: (string | number | Drop)[]): unknown {
+    spendOn(path, 2);
     let value = super._get(path.slice(0, 1));
     for (const key of path.slice(1)) {
       if (value instanceof Missing || value instanceof LeftOut) return value;
       value = value === null || value === undefined ? undefined : this.readProperty(value, key);
     }
+    // A text that a loop has put together may be huge, and its first use copies it.
+    if (typeof value === 'string') spend(value.length / 128);
+    const isBlank = typeof value === 'string' && value.length < 1000 && value.trim() === '';
+    if (value === null || isBlank) this.lastEmptyPath = path.map(print).join('.');
     return value === undefined ? missing(path.map(print), this.scope) : value;
   }
 
@@ -49,6 +57,23 @@ export class TemplateContext extends Context {
     const isLoop = parent instanceof Drop && 'index0' in parent;
     return super.readProperty(isLoop ? parent : (plain(parent) as object), key);
   }
+}
+
+/** Liquid tells this limiter the length of each range before it makes it. */
+function rangeLimiter(liquid: Liquid): Context['memoryLimit'] {
+  const { memoryLimit } = new Context({}, liquid.options, { memoryLimit: rangeItems });
+  const use = memoryLimit.use.bind(memoryLimit);
+  memoryLimit.use = (items) => {
+    if (Number.isNaN(items)) throw new ValueError('a range needs a whole number at each end.');
+    use(items);
+    spend(items);
+  };
+  return memoryLimit;
+}
+
+/** Liquid asks this limiter before each tag and each round of a loop. The limit of time is the server's affair. */
+function tagLimiter(liquid: Liquid): Context['renderLimit'] {
+  return Object.assign(new Context({}, liquid.options).renderLimit, { check: () => spend(30) });
 }
 
 function variable(name: string, scope: Scope): unknown {

@@ -32,6 +32,17 @@ export class Missing extends Drop {
   }
 }
 
+/** The outcome of a comparison that could not be made. `and` and `or` may not need it; any other use throws. */
+export class Undecided extends Drop {
+  constructor(readonly error: ValueError) {
+    super();
+  }
+
+  override valueOf(): never {
+    throw this.error;
+  }
+}
+
 /** What `default: nil` gives. */
 export class LeftOut extends Drop {
   override valueOf(): null {
@@ -71,6 +82,11 @@ export function plain(value: unknown): Json {
 export function print(value: unknown): string {
   const terminates = value instanceof Computed && value.decimal.decimalPlaces() <= 30;
   return terminates ? value.decimal.toFixed() : printValue(plain(value));
+}
+
+/** As in Liquid, only `false` and what has no value are not true. */
+export function isTrue(value: unknown): boolean {
+  return value instanceof Computed || (plain(missingAsNull(value)) ?? false) !== false;
 }
 
 export function missingAsNull(value: unknown): unknown {

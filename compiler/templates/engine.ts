@@ -1,32 +1,18 @@
-import { defaultOperators, filters, Liquid, toValueSync, type Context } from 'liquidjs';
+import { Liquid, type Context, type LiquidOptions } from 'liquidjs';
+import { spend, spendOn, spendOnSearch } from '../slice.ts';
 import { TemplateContext, type Filter } from './context.ts';
-import { Computed, LeftOut, Markup, Missing, missingAsNull, plain, print } from './drops.ts';
+import { Computed, LeftOut, Missing, missingAsNull, MissingValueError, plain, Undecided } from './drops.ts';
 import { dateFilters } from './filters/dates.ts';
-import { numberFilters, toDecimal } from './filters/numbers.ts';
+import { listFilters } from './filters/lists.ts';
+import { numberFilters } from './filters/numbers.ts';
+import { sortingFilters } from './filters/sorting.ts';
+import { stockFilters } from './filters/stock.ts';
 import { output, textFilters } from './filters/text.ts';
+import { operators } from './operators.ts';
 
-type Operator = (...operands: unknown[]) => boolean;
-type StockFilter = (this: object, ...values: unknown[]) => unknown;
 interface FilterCall {
   context: Context;
   token: { input: string; begin: number; end: number };
-}
-
-const isNumeric = (value: unknown) =>
-  value instanceof Computed || typeof value === 'number' || typeof value === 'bigint';
-
-/** JavaScript would take a missing amount for 0, and "1.428,50" for no number at all. */
-function ordering(holds: (sign: number) => boolean): Operator {
-  return (left, right) => {
-    if ([left, right].some((side) => !isNumeric(side) && plain(missingAsNull(side)) === null)) return false;
-    if (isNumeric(left) || isNumeric(right)) return holds(toDecimal(left).comparedTo(toDecimal(right)));
-    const [a, b] = [print(left), print(right)];
-    return holds(Number(a > b) - Number(a < b));
-  };
-}
-
-function lenient(operator: Operator): Operator {
-  return (...operands) => operator(...operands.map(missingAsNull));
 }
 
 export const liquid = new Liquid({
@@ -36,54 +22,46 @@ export const liquid = new Liquid({
   outputEscape(this: FilterCall, value: unknown) {
     return output(TemplateContext.of(this.context), value);
   },
-  operators: {
-    ...Object.fromEntries(
-      Object.entries(defaultOperators).map(([name, operator]) => [name, lenient(operator as Operator)]),
-    ),
-    '>': ordering((sign) => sign > 0),
-    '>=': ordering((sign) => sign >= 0),
-    '<': ordering((sign) => sign < 0),
-    '<=': ordering((sign) => sign <= 0),
-  },
+  // Liquid passes on whatever an operator gives, although its types allow only booleans.
+  operators: operators as LiquidOptions['operators'],
 });
 
-/** Liquid's filters that make text of their input and of their arguments. */
-const takesText =
-  /^(append|prepend|.*case|capitalize|[lr]?strip.*|squish|remove.*|replace.*|split|truncate.*|ur[il]_.*|cgi_escape|slugify|base64_.*|.*sha256|normalize_whitespace|number_of_words)$/;
+const readsLittle = /^(first|last|size)$/;
+/** The cost of these grows with the product of their input and their arguments. */
+const searchesOrRepeats = /^(remove.*|replace.*|split|join)$/;
 
-function stock(name: string, handler: StockFilter): Filter {
-  const prepare = (value: unknown, index: number) => {
-    if (takesText.test(name) && (index === 0 || typeof value === 'object')) return print(value);
-    return value instanceof Computed || value instanceof Markup ? plain(value) : value;
-  };
-  return ({ forFilters }, ...values) => {
-    if (values[0] === null && takesText.test(name)) return undefined;
-    return toValueSync(handler.call({ context: forFilters, liquid }, ...values.map(prepare)));
-  };
+function announce(name: string, value: unknown, args: unknown[]): void {
+  spend(100);
+  if (searchesOrRepeats.test(name)) spendOnSearch(value, args);
+  else if (!readsLittle.test(name)) spendOn([value, args]);
 }
 
 function register(name: string, filter: Filter): void {
   liquid.registerFilter(name, function (this: FilterCall, value: unknown, ...args: unknown[]) {
     if (value instanceof LeftOut) return value;
-    const absent = [value, ...args].find((operand) => operand instanceof Missing);
+    const absent = [value, ...args].find(
+      (operand) => operand instanceof Missing || operand instanceof Undecided,
+    );
     if (absent) return absent;
+    announce(name, value, args);
     const result = filter(TemplateContext.of(this.context), value, ...args);
     if (result !== undefined) return result;
     const { input, begin, end } = this.token;
     const start = Math.max(input.lastIndexOf('{{', begin), input.lastIndexOf('{%', begin)) + 2;
-    return new Missing(`"${input.slice(start, end).trim()}" has no value: "${name}" found nothing.`, false);
+    spend(input.length / 16);
+    const cause = [value, ...args].includes(null) || name === 'join' ? 'met a null' : 'found nothing';
+    return new Missing(`"${input.slice(start, end).trim()}" has no value: "${name}" ${cause}.`, false);
   });
 }
 
-for (const [name, handler] of Object.entries(filters)) {
-  if (typeof handler === 'function') register(name, stock(name, handler as StockFilter));
-}
-for (const [name, filter] of Object.entries({ ...numberFilters, ...dateFilters, ...textFilters })) {
-  register(name, filter);
+for (const filters of [stockFilters, listFilters, sortingFilters, numberFilters, dateFilters, textFilters]) {
+  for (const [name, filter] of Object.entries(filters)) register(name, filter);
 }
 
 liquid.registerFilter('default', (value: unknown, fallback: unknown) => {
-  const given = value instanceof Computed ? value : plain(missingAsNull(value));
+  spend(20);
+  const isAbsent = value instanceof Undecided && value.error instanceof MissingValueError;
+  const given = value instanceof Computed ? value : plain(isAbsent ? null : missingAsNull(value));
   if (given !== null && given !== '' && !(Array.isArray(given) && !given.length)) return value;
   if (fallback instanceof Missing || fallback instanceof Computed) return fallback;
   return plain(fallback) === null ? new LeftOut() : fallback;

@@ -1,6 +1,7 @@
 import { LiquidError, Output, TypeGuards, type Template, type Value } from 'liquidjs';
 import { didYouMean } from '../../schemas/check.ts';
 import { BoundedCache } from '../cache.ts';
+import { spendOnParsing } from '../slice.ts';
 import { analyse, type Reference } from './analyse.ts';
 import { liquid } from './engine.ts';
 
@@ -23,6 +24,7 @@ export function isTemplate(value: unknown): value is string {
 
 export function parseTemplate(text: string): ParsedTemplate | { problem: string } {
   return cache.get(text, () => {
+    spendOnParsing(text, /[{|[(,.]|\n/g, 200);
     try {
       const parts = liquid.parse(text);
       const references = analyse(parts);

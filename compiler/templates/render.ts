@@ -1,8 +1,10 @@
 import { LiquidError, toValueSync } from 'liquidjs';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { describeBytes, limits } from '../../schemas/limits.ts';
 import { ValueError } from '../errors.ts';
 import { childSchema, isHtml } from '../json-schema/navigate.ts';
 import type { Scope } from '../scope.ts';
+import { sizeOf, spend } from '../slice.ts';
 import { TemplateContext } from './context.ts';
 import { LeftOut, MissingValueError, NullInText, plain } from './drops.ts';
 import { liquid } from './engine.ts';
@@ -11,20 +13,33 @@ import { isTemplate, parseTemplate, withoutPosition, type ParsedTemplate } from 
 
 export type { Scope };
 
+const largestResult = 2 * limits.valueBytes;
+
 /** Renders each string inside a value. What `default: nil` leaves out is dropped, or undefined at the top. */
-export function render(template: Json, scope: Scope, options: { html?: boolean } = {}): Json | undefined {
-  if (isTemplate(template)) return renderText(template, scope, options.html ?? false);
-  return mapChildren(template, (child) => render(child, scope, options));
+export function render(template: Json, scope: Scope): Json | undefined {
+  return bounded(renderAll(template, scope, false));
+}
+
+function renderAll(template: Json, scope: Scope, html: boolean): Json | undefined {
+  if (isTemplate(template)) return renderText(template, scope, html);
+  return mapChildren(template, (child) => renderAll(child, scope, html));
+}
+
+/** Naming a large value many times is cheap here, but whoever stores or sends the result pays for each. */
+function bounded(value: Json | undefined): Json | undefined {
+  if (sizeOf(value, largestResult, 1) <= largestResult) return value;
+  throw new ValueError(`The templates give more than the limit of ${describeBytes(largestResult)}.`);
 }
 
 /** As `render`, escaping the values that go into the schema's HTML properties. */
 export function renderToolInput(template: JsonObject, schema: JsonObject, scope: Scope): JsonObject {
   const renderPart = (part: Json, partSchema: Json | undefined): Json | undefined => {
+    spend(50);
     const html = isHtml(partSchema, schema);
-    if (html || isTemplate(part)) return render(part, scope, { html });
+    if (html || isTemplate(part)) return renderAll(part, scope, html);
     return mapChildren(part, (child, key) => renderPart(child, childSchema(partSchema, key, schema)));
   };
-  return renderPart(template, schema) as JsonObject;
+  return bounded(renderPart(template, schema)) as JsonObject;
 }
 
 /** For an action's `fills`: what the tool's answer lacks is "no value", and no failure. */
@@ -46,6 +61,7 @@ function mapChildren(value: Json, map: (child: Json, key: string | number) => Js
 }
 
 function renderText(text: string, scope: Scope, html: boolean): Json | undefined {
+  spend(200);
   const parsed = parseTemplate(text);
   if ('problem' in parsed) throw new ValueError(`${excerpt(text)}: ${parsed.problem}`);
   try {

@@ -24,10 +24,18 @@ const yearFirst = /^(?<year>\d{4})([-/.])(?<month>\d\d?)\2(?<day>\d\d?)$/;
 const dotted = /^(?<day>\d\d?)\. ?(?<month>\d\d?)\. ?(?<year>\d{4})$/;
 const dayThenName = /^(?<day>\d\d?)(?:\.|st|nd|rd|th)?[ -]?(?:of )?(?<month>\p{L}+)\.?,?[ -](?<year>\d{4})$/u;
 const nameThenDay = /^(?<month>\p{L}+)\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/u;
+const dayFirstWithTime = /^\d\d?([./-])\d\d?\1\d{4},? \d\d?:\d\d/;
 const eitherOrder = /^(\d\d?)([/-])(\d\d?)\2(\d{4})$/;
 
 export function isIsoDate(text: string): boolean {
   return isoDate.test(text.trim());
+}
+
+/** Whether a text is written like a date, even like one that is refused, such as 03/04/2027 or 3.4.2027 9:00. */
+export function looksLikeDate(raw: Json): boolean {
+  if (typeof raw !== 'string' || raw.length > 100 || !/\d{4}/.test(raw)) return false;
+  if (isIsoDate(raw) || calendarReadings(raw).length > 0) return true;
+  return dayFirstWithTime.test(raw.trim()) || DateTime.fromRFC2822(raw.trim()).isValid;
 }
 
 /** Gives `YYYY-MM-DD`, or the ISO date and time that was given. */
@@ -40,7 +48,7 @@ export function readDate(raw: Json): Reading<string> {
     const value = raw.trim().toUpperCase().replace(' ', 'T');
     return DateTime.fromISO(value, { zone: 'UTC' }).isValid ? { value } : impossible;
   }
-  const readings = calendarReadings(fold(raw).replace(/\s+/g, ' ').replace(weekday, ''));
+  const readings = calendarReadings(raw);
   if (!readings.length) return refusal;
   const [value, other] = new Set(readings.flatMap((reading) => reading.toISODate() ?? []));
   if (value === undefined) return impossible;
@@ -56,7 +64,8 @@ export function readInstant(raw: Json, zone: string): Reading<DateTime> {
   return asInMail && asInMail.isValid ? { value: asInMail } : date;
 }
 
-function calendarReadings(text: string): DateTime[] {
+function calendarReadings(raw: string): DateTime[] {
+  const text = fold(raw).replace(/\s+/g, ' ').replace(weekday, '');
   const [, first, , second, year] = (eitherOrder.exec(text) ?? []).map(Number);
   if (year !== undefined && first !== undefined && second !== undefined) {
     return [DateTime.utc(year, second, first), DateTime.utc(year, first, second)];

@@ -15,14 +15,9 @@ const amount = new RegExp(
 export function readDecimal(raw: Json): Reading<Decimal> {
   if (typeof raw === 'number' || typeof raw === 'bigint') return { value: new Decimal(raw.toString()) };
   const refusal = { problem: `${quote(raw)} is not a number. Write it like 1428.50 or 1.428,50` };
-  if (typeof raw !== 'string' || raw.length > longestText) return refusal;
+  if (typeof raw !== 'string') return refusal;
 
-  const text = raw
-    .trim()
-    .replace(/\s+/g, ' ')
-    .replace(/[−–—‐‑]/g, '-')
-    .replace(/[’ʼ]/g, "'");
-  const [, outerSign = '', before, innerSign = '', digits, after] = amount.exec(text) ?? [];
+  const [, outerSign = '', before, innerSign = '', digits, after] = partsOf(raw);
   if (!digits || (outerSign && innerSign) || ![before, after].every(isCurrency)) return refusal;
   const sign = outerSign + innerSign === '-' ? '-' : '';
 
@@ -35,6 +30,33 @@ export function readDecimal(raw: Json): Reading<Decimal> {
   }
   const plain = withoutGrouping(digits);
   return plain === undefined ? refusal : { value: new Decimal(sign + plain) };
+}
+
+/** Whether a value is a number, or text with one reading or two as a number. */
+export function looksLikeNumber(raw: Json): boolean {
+  if (typeof raw !== 'string') return typeof raw === 'number' || typeof raw === 'bigint';
+  const [, , before, , digits, after] = partsOf(raw);
+  return !!digits && [before, after].every(isCurrency) && withoutGrouping(digits) !== undefined;
+}
+
+/** Whether an amount such as "$5" or "5 CHF" is plainly not in the currency with this code. */
+export function namesOtherCurrency(raw: string, code: string): boolean {
+  const [, , before, , , after] = partsOf(raw);
+  const word = (before ?? after)?.toUpperCase();
+  if (word === undefined) return false;
+  if (currencyCodes.has(word)) return word !== code;
+  // Signs such as $ and kr stand for several currencies, but never for the euro.
+  return /^(€|EUROS?)$/.test(word) !== (code === 'EUR');
+}
+
+function partsOf(raw: string): (string | undefined)[] {
+  if (raw.length > longestText) return [];
+  const text = raw
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/[−–—‐‑]/g, '-')
+    .replace(/[’ʼ]/g, "'");
+  return amount.exec(text) ?? [];
 }
 
 export function readNumber(raw: Json): Reading<number | bigint> {

@@ -12,6 +12,7 @@ import {
   YAMLSeq,
   type Node,
 } from 'yaml';
+import { spendOn } from '../slice.ts';
 import { parseSource } from '../source.ts';
 import {
   isJsonObject,
@@ -45,6 +46,7 @@ function nodeOf(value: Json): Node {
 }
 
 export function toYaml(value: Json): string {
+  spendOn(value, 25);
   return Object.assign(new Document(null, reading), { contents: nodeOf(value) }).toString(writing);
 }
 
@@ -101,6 +103,7 @@ export function rewrite(
   { source, definition }: { source: string; definition: JsonObject },
   changed: JsonObject,
 ): string {
+  spendOn([source, changed], 25);
   const isJson = source.trimStart().startsWith('{');
   for (const unshares of isJson ? [] : [false, true]) {
     const document = parseDocument(source.replace(/\r\n?/g, '\n'), reading);

@@ -1,10 +1,50 @@
-import { runTask, type ArgumentsOf, type ResultOf, type TaskName } from './tasks.ts';
+import { limits } from '../../schemas/limits.ts';
+import { fingerprint } from '../../store/ids.ts';
+import { Refusal } from '../errors.ts';
+import { budgets } from './budgets.ts';
+import { tryOnMainThread } from './main-thread.ts';
+import { computeInProcess } from './processes.ts';
+import type { ArgumentsOf, ResultOf, TaskName } from './tasks.ts';
+import { Turns, type Patience } from './turns.ts';
+
+/** The task needed more time or memory than it may use. Trying again would not help. */
+export class TooMuchWork extends Refusal {
+  constructor(message: string) {
+    super('too_large', message);
+  }
+}
+
+const turns = new Turns(limits.computations);
+const patienceOfRequests: Patience = { ms: 60_000, waiting: 200 };
 
 /** The one way in which a server runs users' templates, rules, schemas and definitions. */
-export async function compute<N extends TaskName>(
-  _workspace: string,
+export function compute<N extends TaskName>(
+  workspace: string,
   name: N,
   ...args: ArgumentsOf<N>
 ): Promise<ResultOf<N>> {
-  return Promise.resolve(runTask(name, args));
+  return computeWithin(patienceOfRequests, workspace, name, args);
+}
+
+/**
+ * Cheap work is done at once. Other work waits for its turn in a separate process, and throws `TooMany` if that
+ * takes more patience than the caller has.
+ */
+export async function computeWithin<N extends TaskName>(
+  patience: Patience,
+  workspace: string,
+  name: N,
+  args: ArgumentsOf<N>,
+): Promise<ResultOf<N>> {
+  const quick = await tryOnMainThread(workspace, name, args);
+  if (quick) return quick.value;
+
+  const { seconds, subject, remedy } = budgets[name];
+  // A task's first argument is its template, schema or definition.
+  const outcome = await turns.take({ workspace, subject: fingerprint([name, args[0]]) }, patience, () =>
+    computeInProcess({ name, args, seconds }),
+  );
+  if ('value' in outcome) return outcome.value as ResultOf<N>;
+  const limit = outcome.exceeded === 'time' ? `${seconds} s` : `${limits.computationMiB} MiB of memory`;
+  throw new TooMuchWork(`${subject} is too much work: it needs more than the limit of ${limit}. ${remedy}`);
 }

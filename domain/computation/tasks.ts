@@ -1,8 +1,10 @@
+import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
 import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { choosePath, matches } from '../../compiler/rules.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource, withLines } from '../../compiler/source.ts';
+import { namesOfTemplates } from '../../compiler/templates/references.ts';
 import { render, renderFill, renderToolInput } from '../../compiler/templates/render.ts';
 import { checkToolInput } from '../../compiler/tool-input.ts';
 import { identityOf } from '../../compiler/triggers/dedupe.ts';
@@ -14,7 +16,8 @@ import type { Catalog } from '../../schemas/definitions/tools.ts';
 
 /**
  * The functions whose cost depends on what users wrote. Each is pure, so it may be begun in one process and
- * repeated in another. Arguments and results must survive a structured clone.
+ * repeated in another. Arguments and results must survive a structured clone, and each must announce
+ * its cost as compiler/slice.ts describes.
  */
 export const tasks = {
   render,
@@ -24,6 +27,7 @@ export const tasks = {
   choosePath,
   identityOf,
   checkToolInput,
+  namesOfTemplates,
   isUsableSchema,
   parseSource,
   withLines,
@@ -31,6 +35,7 @@ export const tasks = {
   rewrite,
   toYaml,
   findCautions,
+  checkOriginsOfGiven,
   compileIntegration,
   // A clone of a Map loses its other properties, so the catalog's events travel beside it.
   compileWorkflow: (definition: unknown, tools: Catalog, events: Catalog['events'], callees: Callees) =>

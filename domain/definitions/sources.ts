@@ -5,7 +5,8 @@ import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { checkShape } from '../../schemas/check.ts';
 import type { Problem } from '../../schemas/problems.ts';
-import { compute } from '../computation/compute.ts';
+import { compute, TooMuchWork } from '../computation/compute.ts';
+import type { ResultOf } from '../computation/tasks.ts';
 import { invalid, parseOrRefuse } from '../errors.ts';
 
 /** Reads a definition that was sent to `key`. It may leave its own key out, and cannot have another. */
@@ -41,11 +42,17 @@ export async function locate(workspace: string, source: string, problems: Proble
   return problems.length ? compute(workspace, 'withLines', source, problems) : problems;
 }
 
-export function compileDefinition(
+/** A draft that is too much work to check has that as its problem, so that it can still be opened and mended. */
+export async function compileDefinition(
   workspace: string,
   definition: unknown,
   catalog: Catalog,
   callees: Callees = new Map(),
-) {
-  return compute(workspace, 'compileWorkflow', definition, catalog, catalog.events, callees);
+): Promise<ResultOf<'compileWorkflow'>> {
+  try {
+    return await compute(workspace, 'compileWorkflow', definition, catalog, catalog.events, callees);
+  } catch (error) {
+    if (!(error instanceof TooMuchWork)) throw error;
+    return { problems: [{ path: '', message: error.message.replace(/\.$/, '') }], warnings: [] };
+  }
 }

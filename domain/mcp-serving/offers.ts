@@ -1,4 +1,3 @@
-import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
@@ -8,6 +7,7 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { listInstallations, type InstallationRecord } from '../../store/definitions/installations.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
+import { compute } from '../computation/compute.ts';
 import { pinnedCallees } from '../definitions/callees.ts';
 import { ownInstallation } from '../definitions/installations.ts';
 import { isSigned } from '../triggers/secrets.ts';
@@ -20,7 +20,7 @@ export interface Offer {
   withheld: string | null;
 }
 
-async function whyWithheld(plan: Plan): Promise<string | null> {
+async function whyWithheld(workspace: string, plan: Plan): Promise<string | null> {
   const { key, trigger } = plan.workflow;
   if (key === followTool) return "Its key is the name of Stellwerk's own tool.";
   if (trigger.type === 'integration') return "It trusts its input to be a service's event.";
@@ -29,7 +29,9 @@ async function whyWithheld(plan: Plan): Promise<string | null> {
   const consent = fields.find(([, field]) => field.mustBeTrue);
   if (consent) return `Only a person can agree to "${consent[0]}".`;
   // Publishing took a form's values for the member's own. A model's may come from anything that it has read.
-  const [exposure] = checkOriginsOfGiven(
+  const [exposure] = await compute(
+    workspace,
+    'checkOriginsOfGiven',
     { plan, callees: await pinnedCallees(plan) },
     fields.map(([name]) => [name, `an MCP client's "${name}"`]),
   );
@@ -38,7 +40,7 @@ async function whyWithheld(plan: Plan): Promise<string | null> {
 
 async function offerOf(installation: InstallationRecord): Promise<Offer> {
   const plan = await loadPlan(installation.plan);
-  return { installation, plan, withheld: await whyWithheld(plan) };
+  return { installation, plan, withheld: await whyWithheld(installation.workspace, plan) };
 }
 
 export async function findOffer(member: Member, key: string): Promise<Offer> {

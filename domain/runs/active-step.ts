@@ -4,12 +4,14 @@ import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
 import type { Pause } from '../../schemas/runs/execution.ts';
 import { ownedBy } from '../../store/database.ts';
 import type { FinishedStep, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { ValueTooLarge, type RunOwned } from '../../store/runs/values.ts';
-import { compute } from '../computation/compute.ts';
+import { computeWithin, TooMuchWork } from '../computation/compute.ts';
 import type { ArgumentsOf, ResultOf, TaskName } from '../computation/tasks.ts';
+import { TooMany } from '../errors.ts';
 import type { StandIn } from '../rehearsals/stand-in.ts';
 import { loadFields } from './fields.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
@@ -53,6 +55,7 @@ export class ActiveStep {
   isUntouched = false;
   /** Only in a rehearsal. Its run is not stored: a subclass keeps it in memory, through `hold`. */
   standIn?: StandIn;
+  private readonly readAt = Date.now();
 
   constructor(
     public run: RunRecord,
@@ -89,9 +92,23 @@ export class ActiveStep {
     };
   }
 
-  /** Renders a template, tests a rule or checks an input, without holding up other runs. */
-  compute<N extends TaskName>(name: N, ...args: ArgumentsOf<N>): Promise<ResultOf<N>> {
-    return compute(this.run.workspace, name, ...args);
+  /**
+   * Renders a template, tests a rule or checks an input, without holding up other runs. An activity that waits
+   * holds one of the worker's slots, so after a short wait for its turn the step sleeps and begins again.
+   */
+  async compute<N extends TaskName>(name: N, ...args: ArgumentsOf<N>): Promise<ResultOf<N>> {
+    // A step that has been at work for long has more to repeat, and so waits longer. A rehearsal cannot sleep.
+    const patience = this.standIn
+      ? { ms: limits.rehearsalMinutes * 60_000, waiting: Infinity }
+      : { ms: 2000 + 10 * (Date.now() - this.readAt), waiting: 32 };
+    try {
+      return await computeWithin(patience, this.run.workspace, name, args);
+    } catch (error) {
+      if (error instanceof TooMuchWork) throw new ValueError(error.message);
+      if (!(error instanceof TooMany)) throw error;
+      const ageMs = Date.now() - this.run.current.startedAt.getTime();
+      throw new Paused({ type: 'sleep', ms: Math.round(Math.min(250 + Math.random() * ageMs, 30_000)) });
+    }
   }
 
   /** For a change that a crash may undo without harm. It is stored with a later one, or by `catchUp`. */

@@ -14,6 +14,7 @@ import { checkSoon, inBackground } from './follow-up.ts';
 import { takeOver } from './handover.ts';
 import { stopIfOrphaned } from './stopping.ts';
 import { Stretch } from './stretch.ts';
+import { readTemplatesOf } from './template-names.ts';
 import { hasExpired, pauseFor, settle } from './waiting.ts';
 
 type Work<T> = (step: ActiveStep) => Promise<T>;
@@ -71,6 +72,7 @@ export async function perform<T>(step: ActiveStep, work: Work<T>): Promise<T | M
   // An approved write stores this with its claim.
   if (step.definition?.kind !== 'action' && !isPlainStep(step.plan, run.current.step)) await step.catchUp();
   try {
+    await readTemplatesOf(step);
     return await work(step);
   } catch (error) {
     if (!isStepsFault(error)) throw error;

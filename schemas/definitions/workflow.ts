@@ -24,7 +24,7 @@ export const Workflow = z
     description: Description.optional(),
     access: Access.default('private'),
     sharedWith: z.array(z.string().trim().toLowerCase().min(1)).max(200).default([]),
-    timezone: TimeZone.default('UTC'),
+    timezone: TimeZone.default('UTC').describe("By default the schedule's, if that names one."),
     locale: z.string().refine(isLocale, 'must be a language tag such as de-DE').default('en'),
     budgetEur: Euros.positive()
       .optional()

@@ -5,6 +5,9 @@ import { root } from './checkout.mjs';
 const entries = [
   'cli/main',
   'client/index',
+  'domain/computation/child',
+  'domain/computation/compute',
+  'domain/computation/watchdog',
   'domain/openapi/thread',
   'tools/files/reading/child-process',
   'tools/files/reading/read',

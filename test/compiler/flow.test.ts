@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { compileSteps, lines, paths } from './support.ts';
+import { compile, compileSteps, lines, paths } from './support.ts';
 
 const branches = (value: string) => `
 - { id: check, kind: condition, rules: [{ field: long, op: eq, value: true, next: sum }], otherwise: keep }
@@ -47,7 +47,6 @@ test('a rejected or failed action leaves its fields unfilled', () => {
 });
 
 test.each([
-  ['kind: condition, rules: [{ field: n, op: gt, value: "10", next: a }]', 'steps[0].rules[0].value'],
   ['kind: agent, instruction: "Double {{ n }}"', 'steps[0].instruction'],
   [
     'kind: agent, instruction: Go, tools: [{ tool: erp.create_invoice, fixed: { amout: 1 } }]',
@@ -55,6 +54,45 @@ test.each([
   ],
 ])('a likely slip gives a warning: %s', (step, path) => {
   expect(paths(compileSteps(`[{ id: a, ${step} }]`, 'n: { type: number }').warnings)).toEqual([path]);
+});
+
+const bounded = '{ n: { type: number }, day: { type: date }, any: { type: json }, word: { type: text } }';
+
+test.each([
+  ['n', 'gt', '1,000', 'has two readings'],
+  ['any', 'gt', '1,000', 'has two readings'],
+  ['n', 'eq', '1,000', 'has two readings'],
+  ['n', 'lte', 'a lot', 'is not a number'],
+  ['day', 'lt', 'tomorrow', 'the field is a date'],
+  ['any', 'lt', '03/04/2027', 'has two readings'],
+  ['n', 'gt', '1.000,50', undefined],
+  ['word', 'gt', 'M', undefined],
+])('publishing judges the rule %s %s "%s"', (field, op, value, cause) => {
+  const step = `[{ id: a, kind: condition, rules: [{ field: ${field}, op: ${op}, value: "${value}", next: a }] }]`;
+  const messages = compileSteps(step, bounded).problems.map(({ message }) => message);
+  expect(messages).toEqual(cause ? [expect.stringContaining(cause)] : []);
+});
+
+test('publishing judges the comparisons in templates as it does rules', () => {
+  const compiled = (condition: string, fields = bounded) =>
+    compileSteps(`[{ id: a, kind: output, value: '{% if ${condition} %}yes{% endif %}' }]`, fields);
+  for (const wrong of ['n > "1,000"', '"soon" <= day', 'any.sum < "1.000"'])
+    expect(paths(compiled(wrong).problems)).toEqual(['steps[0].value']);
+  expect(compiled('n > "1000" and day < "3.4.2027" and word.size > "3"').problems).toEqual([]);
+
+  const optional = 'n: { type: number, required: false }';
+  expect(paths(compiled('n > 5', optional).warnings)).toEqual(['steps[0].value']);
+  expect(compiled('n and n > 5', optional).warnings).toEqual([]);
+});
+
+test.each([
+  [{}, { timezone: 'Europe/Berlin' }, 'Europe/Berlin'],
+  [{ timezone: 'UTC' }, { timezone: 'Europe/Berlin' }, 'UTC'],
+  [{}, {}, 'UTC'],
+])('a workflow with %j and a schedule with %j is in %s', (own, ofSchedule, zone) => {
+  const trigger = { type: 'schedule', cron: '@daily', ...ofSchedule };
+  const { plan } = compile({ key: 'a', ...own, trigger, steps: [{ id: 'a', kind: 'output', value: 1 }] });
+  expect(plan?.workflow.timezone).toBe(zone);
 });
 
 const form = '{ own: { type: email }, upload: { type: file } }';

@@ -18,6 +18,11 @@ const scope = scopeOf(
     day: '2027-03-28',
     items: [{ price: 0.1, name: 'a' }, { price: '0,20' }],
     file: { id: 'f1', name: 'März.pdf', type: 'application/pdf', size: 3 },
+    blank_text: ' ',
+    rows: [
+      { 'Order No': '10', due: '3.4.2027', paid: 'yes' },
+      { 'Order No': '9', due: '25.12.2026' },
+    ],
     html: '<b>"A" & B</b>\nC',
   },
   { timezone: 'Europe/Berlin', locale: 'de-DE' },
@@ -50,7 +55,7 @@ test.each<[string, Json | undefined]>([
   ['{{ absent | default: nil }}', undefined],
   ['{{ absent | default: nil | times: 100 }}', undefined],
   ['a{{ absent | default: nil }}b', 'ab'],
-  ['{% if absent %}a{% elsif unread.x == 1 or absent < 5 %}b{% else %}c{% endif %}', 'c'],
+  ['{% if absent %}a{% elsif unread.x == 1 or absent and absent < 5 %}b{% else %}c{% endif %}', 'c'],
   ['{% unless size %}none{% endunless %}', 'none'],
   ['{% if typed > 1000 %}high{% endif %}', 'high'],
   ['{% if absent == blank %}blank{% endif %}', 'blank'],
@@ -67,6 +72,40 @@ test.each<[string, Json | undefined]>([
   ['{{ day | date: "%A, %-d. %B %Y" }}', 'Sonntag, 28. März 2027'],
   ['{{ day | date: "%F", "America/Los_Angeles" }}', '2027-03-28'],
   ['{{ day | date }}', '28.03.2027'],
+  ['{{ 20270403 | date: "%F" }}', '2027-04-03'],
+  ['{{ "20270403" | date: "%F", "America/Los_Angeles" }}', '2027-04-03'],
+  ['{% if absent == nil or absent > 5 %}guarded{% endif %}', 'guarded'],
+  ['{% if soon != "soon" and soon > 5 %}high{% else %}guarded{% endif %}', 'guarded'],
+  ['{% if absent %}{% if absent > 5 %}high{% endif %}{% endif %}', ''],
+  ['{{ absent > 5 | default: false }}', false],
+  ['{{ "200" > "1000" }}', false],
+  ['{{ "3.4.2027" > "25.12.2026" }}', true],
+  ['{{ "2027-04-03T10:00:00+05:00" < "2027-04-03T09:00:00Z" }}', true],
+  ['{{ "b" > "a" }}', true],
+  ['{{ typed == 1428.5 }}', true],
+  ['{{ soon == 0 }}', false],
+  ['{{ "007" == "7" }}', false],
+  ['{{ "nullable" contains absent }}', false],
+  ['{{ id contains "890" }}', true],
+  ['{% case "2" %}{% when 1 %}one{% when 3, 2 %}two{% endcase %}', 'two'],
+  ['{% case nothing %}{% when 0 %}zero{% when nil %}none{% endcase %}', 'none'],
+  ['{{ "10,9,100" | split: "," | sort }}', ['9', '10', '100']],
+  ['{{ "b;1.428,50;a;200" | split: ";" | sort }}', ['200', '1.428,50', 'a', 'b']],
+  ['{{ "Zebra,Äpfel,a10,a9" | split: "," | sort_natural }}', ['a9', 'a10', 'Äpfel', 'Zebra']],
+  ['{{ rows | sort: "due" | map: "Order No" }}', ['9', '10']],
+  ['{{ items | sort: "name" | map: "price" }}', [0.1, '0,20']],
+  ['{{ rows | where: "Order No", 9 | map: "due" }}', ['25.12.2026']],
+  ['{{ rows | where_exp: "r", "r.paid" | size }}', 1],
+  ['{{ rows | reject_exp: "r", "r.paid" | size }}', 1],
+  ['{{ rows | has_exp: "r", "r.cancelled" }}', false],
+  ['{{ rows | find_index_exp: "r", "r.paid == nil" }}', 1],
+  ['{{ id | where_exp: "n", "n == 12345678901234567891" | size }}', 1],
+  ['{{ rows | group_by: "paid" | map: "name" }}', ['yes', null]],
+  ['{{ rows | json | split: "never" | concat: rows | concat: rows | uniq | size }}', 3],
+  ['{{ "abcdef" | slice: "1", "2" }}', 'bc'],
+  ['{{ " a  b " | split: " " }}', ['a', 'b']],
+  ['{{ "a😀" | last }}', '😀'],
+  ['{{ "5 €" | money }}', '5,00\u00a0€'],
 ])('%s', (template, expected) => {
   expect(render(template, scope)).toEqual(expected);
 });
@@ -84,6 +123,38 @@ test.each([
   ['{{ 1 | divided_by: zero }}', 'divides by zero'],
   ['{{ id | plus: 0.5 }}', 'more digits'],
   ['{{ soon | date: "%F" }}', '"soon" is not a date'],
+  ['{% if unread > 1000 %}high{% endif %}', '"unread" has no value: The letterhead is unreadable.'],
+  ['{% unless absent <= 1000 %}high{% endunless %}', '"absent" has no value.'],
+  ['{% if no %}{% elsif 1000 < absent %}high{% endif %}', '"absent" has no value.'],
+  ['{% if not absent > 1000 %}low{% endif %}', '"absent" has no value.'],
+  ['{% if no or absent > 1000 %}high{% endif %}', '"absent" has no value.'],
+  ['{% assign high = absent > 1000 %}{% if high %}high{% endif %}', '"absent" has no value.'],
+  ['{% if nothing > 1000 %}high{% endif %}', '"nothing" has no value'],
+  ['{% if blank_text < "2027-01-01" %}early{% endif %}', '"blank_text" has no value'],
+  ['{% case absent %}{% when 1 %}one{% endcase %}', '"absent" has no value.'],
+  ['{% case true %}{% when zero > 5 %}high{% endcase %}', '"when" takes only values'],
+  ['{{ items | where_exp: "i", "i.weight > 5" }}', '"i.weight" has no value.'],
+  ['{{ items | find_exp: "i", "i.weight > 5" }}', '"i.weight" has no value.'],
+  ['{{ "200" > "1,000" }}', 'has two readings'],
+  ['{{ day < soon }}', '"soon" is not a date'],
+  ['{{ items > "a" }}', 'a list has no order'],
+  ['{{ 20271399 | date }}', 'is not in the calendar'],
+  ['{{ 3042027 | date }}', 'is not a date'],
+  ['{{ 202704031200 | date }}', 'is not a date'],
+  ['{{ 1806710400000 | date }}', 'Divide milliseconds by 1000'],
+  ['{{ day | date: "dd.MM.yyyy" }}', 'is not a date format'],
+  ['{{ day | date: "%3N" }}', 'is not part of a date format'],
+  ['{{ "200;1.428" | split: ";" | sort }}', 'has two readings'],
+  ['{{ soon | split: "," | push: 5 | sort }}', '"soon" is not a number'],
+  ['{{ items | sort }}', 'Name the property to sort by'],
+  ['{{ items | sort: "prise" }}', 'no item has "prise"'],
+  ['{{ items | map: "name" | join: ", " }}', '"join" met a null'],
+  ['{{ "Dear " | append: nothing }}', '"append" met a null'],
+  ['{{ nothing | first }}', 'has no value'],
+  ['{{ 12345 | size }}', 'has no size'],
+  ['{{ "$5" | money }}', 'is not in EUR'],
+  ['{{ "/w==" | base64_decode }}', 'not UTF-8'],
+  ['{% for i in (1..soon) %}x{% endfor %}', 'a range needs a whole number'],
   ['{% for i in (1..999999999) %}x{% endfor %}', 'too much work'],
 ])('%s fails the step and says why', (template, message) => {
   expect(() => render(template, scope)).toThrow(ValueError);
@@ -125,6 +196,11 @@ test('what an answer lacks is no value, but a missing field still fails', () => 
 test('a text of 20 MB passes through filters', () => {
   const large = scopeOf({ text: 'x'.repeat(20_000_000) });
   expect(render('> {{ text | upcase | append: "!" }}', large)).toHaveLength(20_000_003);
+});
+
+test('naming a large value many times is refused before anyone has to store it', () => {
+  const large = scopeOf({ text: 'x'.repeat(1_000_000) });
+  expect(() => render(Array(100).fill('{{ text }}'), large)).toThrow('limit of 64 MiB');
 });
 
 test('the names of a template are its fields, not its own variables', () => {

@@ -8,13 +8,23 @@ import type { Filter } from '../context.ts';
 import { plain, print } from '../drops.ts';
 import { strftime } from './strftime.ts';
 
+/** Spells out a date that is written as 20270403. */
+function given(raw: unknown): Json {
+  const value = plain(raw);
+  const compact =
+    typeof value === 'object' ? null : /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(print(value).trim());
+  // A date with the day first, such as 20042027, is refused: its year's first digits are no month.
+  return compact ? compact.slice(1).join('-') : value;
+}
+
 function toTime(value: Json, { now, timezone: zone }: Scope): DateTime {
   if (value === 'now' || value === 'today') return DateTime.fromJSDate(now, { zone });
-  // Shorter digits are more likely a date such as 20270403 than a moment in 1970.
-  if (typeof value === 'number' || (typeof value === 'string' && /^\d{9,11}$/.test(value))) {
-    const time = DateTime.fromSeconds(Number(value), { zone });
-    if (time.isValid && time.year <= 9999) return time;
-    throw new ValueError(`${quote(value)} is not a time in seconds. Divide milliseconds by 1000.`);
+  const digits = typeof value === 'object' ? undefined : /^-?(\d+)(\.\d+)?$/.exec(print(value).trim())?.[1];
+  if (digits !== undefined) {
+    // Seconds of this length lie between 1973 and 2286. Other numbers are more likely something else.
+    if (digits.length === 9 || digits.length === 10) return DateTime.fromSeconds(Number(value), { zone });
+    const remedy = digits.length === 13 ? 'Divide milliseconds by 1000' : 'Write it like 2027-04-03';
+    throw new ValueError(`${quote(value)} is not a date, and not a time in seconds. ${remedy}.`);
   }
   const reading = readInstant(value, zone);
   if ('problem' in reading) throw new ValueError(`${reading.problem}.`);
@@ -34,7 +44,7 @@ function inZone(time: DateTime, zone: Json, keepLocalTime: boolean): DateTime {
 }
 
 const date: Filter = ({ scope }, raw, format, zone) => {
-  const value = plain(raw);
+  const value = given(raw);
   const dateOnly = isDateOnly(value);
   const local = toTime(value, scope).setLocale(scope.locale);
   const time = zone === undefined ? local : inZone(local, plain(zone), dateOnly && value !== 'today');
@@ -46,5 +56,5 @@ export const dateFilters: Record<string, Filter> = {
   date_to_xmlschema: (context, value) => date(context, value, '%FT%T%:z'),
   date_to_string: (context, value) => date(context, value, '%d %b %Y'),
   date_to_long_string: (context, value) => date(context, value, '%d %B %Y'),
-  date_to_rfc822: ({ scope }, value) => toTime(plain(value), scope).toRFC2822(),
+  date_to_rfc822: ({ scope }, value) => toTime(given(value), scope).toRFC2822(),
 };

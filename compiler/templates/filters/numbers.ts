@@ -1,7 +1,8 @@
 import { Decimal } from 'decimal.js';
 import { ValueError } from '../../errors.ts';
 import { follow, splitPath } from '../../scope.ts';
-import { readDecimal } from '../../values/numbers.ts';
+import { spend } from '../../slice.ts';
+import { namesOtherCurrency, readDecimal } from '../../values/numbers.ts';
 import { quote } from '../../values/text.ts';
 import type { Filter } from '../context.ts';
 import { Computed, plain, print } from '../drops.ts';
@@ -14,6 +15,7 @@ const Precise = Decimal.clone({
 });
 
 export function toDecimal(value: unknown): Decimal {
+  spend(100);
   if (value instanceof Computed) return value.decimal;
   const reading = readDecimal(plain(value));
   if ('problem' in reading) throw new ValueError(`${reading.problem}.`);
@@ -72,6 +74,11 @@ const money: Filter = ({ scope }, value, code = 'EUR') => {
   if (!/^[a-z]{3}$/i.test(currency)) {
     throw new ValueError(`${quote(currency)} is not a currency. Give a code such as "USD".`);
   }
+  const written = plain(value);
+  if (typeof written === 'string' && namesOtherCurrency(written, currency.toUpperCase())) {
+    throw new ValueError(`${quote(written)} is not in ${currency}. Give its currency, as in money: "USD".`);
+  }
+  spend(1000);
   const format = new Intl.NumberFormat(scope.locale, {
     style: 'currency',
     currency,

@@ -1,5 +1,7 @@
 import type { DateTime } from 'luxon';
 import { ValueError } from '../../errors.ts';
+import { spend } from '../../slice.ts';
+import { quote } from '../../values/text.ts';
 
 // Liquid's own formatter goes through the server's time zone, and is an hour off around its clock changes.
 
@@ -58,7 +60,10 @@ const words: Partial<Record<string, (time: DateTime) => string>> = {
 };
 
 export function strftime(time: DateTime, format: string): string {
-  return format.replace(/%([-_0^]?)(:z|[a-zA-Z%])/g, (directive, flag: string, code: string) => {
+  if (!format.includes('%'))
+    throw new ValueError(`${quote(format)} is not a date format. Write one like "%d.%m.%Y".`);
+  return format.replace(/%([-_0^]?)([\d:#]{0,3}[a-zA-Z]|%)/g, (directive, flag: string, code: string) => {
+    spend(500);
     const word = words[code]?.(time);
     if (word !== undefined) return flag === '^' ? word.toUpperCase() : word;
     const numeric = numbers[code];

@@ -1,6 +1,8 @@
 import { stringifyJson } from '../../../schemas/json.ts';
+import { spendOn, spend } from '../../slice.ts';
 import type { Filter, TemplateContext } from '../context.ts';
 import { Markup, NullInText, plain, print } from '../drops.ts';
+import { itemsOf } from './lists.ts';
 
 const entities: Record<string, string> = {
   '&': '&amp;',
@@ -18,6 +20,8 @@ function escapeHtml(value: unknown, unsafe = /[&<>"']/g): string {
 /** The last stage of every `{{ … }}` inside text. */
 export function output(context: TemplateContext, value: unknown): string {
   if (value === null) throw new NullInText();
+  // Plain text is only joined to the rest, whatever its length.
+  if (context.html || typeof value !== 'string') spendOn(value);
   return counted(context, context.html ? escapeHtml(value) : print(value));
 }
 
@@ -41,7 +45,11 @@ const json: Filter = (context, value, spaces) => {
 function indent(compact: string, spaces: number): string {
   let depth = 0;
   let inText = false;
-  const line = () => `\n${' '.repeat(depth * Math.min(spaces, 10))}`;
+  const line = () => {
+    const width = depth * Math.min(spaces, 10);
+    spend(width);
+    return `\n${' '.repeat(width)}`;
+  };
   return compact.replace(/\\.|\[\]|\{\}|["[\]{},:]/g, (mark) => {
     if (mark === '"') inText = !inText;
     if (inText || mark === '"' || mark.length > 1) return mark;
@@ -63,7 +71,9 @@ export const textFilters: Record<string, Filter> = {
   jsonify: json,
   inspect: json,
   join: (context, list, separator = ' ') => {
-    const items = [plain(list)].flat().map(print);
+    // A null would leave a gap in the text.
+    if (itemsOf(list).includes(null)) return undefined;
+    const items = itemsOf(list).map(print);
     context.forFilters.memoryLimit.use(items.length * print(separator).length);
     return counted(context, items.join(print(separator)));
   },

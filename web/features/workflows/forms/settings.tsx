@@ -14,6 +14,7 @@ const locales = 'en en-GB en-US de-DE de-AT de-CH fr-FR it-IT es-ES pt-PT nl-NL 
 export function SettingsForm({ workflow }: { workflow: Spot }) {
   const { me } = useSession();
   const [access, sharedWith] = [workflow.at('access'), workflow.at('sharedWith')];
+  const ofSchedule = workflow.at('trigger').at('timezone').text;
   return (
     <>
       <Text spot={workflow.at('name')} label={t('Name', 'Name')} placeholder={workflow.at('key').text} />
@@ -49,6 +50,7 @@ export function SettingsForm({ workflow }: { workflow: Spot }) {
         <ZoneChoice
           spot={workflow.at('timezone')}
           label={t('Time zone', 'Zeitzone')}
+          without={ofSchedule && t(`As the schedule (${ofSchedule})`, `Wie der Zeitplan (${ofSchedule})`)}
           hint={t(
             'For dates in templates, rules and schedules.',
             'Für Daten in Vorlagen, Regeln und Zeitplänen.',

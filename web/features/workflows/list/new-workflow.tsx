@@ -2,6 +2,8 @@ import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { rewrite, toYaml } from '../../../../compiler/yaml/rewrite.ts';
 import { Draft, noRevision } from '../../../../schemas/definitions/publishing.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
+import { Workspace } from '../../../../schemas/workspaces/workspace.ts';
 import { ApiError, call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
@@ -44,12 +46,16 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
   const key = typedKey?.trim() ?? (example && typedName === undefined ? example.key : keyFor(name));
   const called = example ? calledBy(example) : [];
   const creating = useChange(async () => {
-    const named = { key, name: name.trim() };
+    const { timezone } = await call('GET', '/workspace', Workspace);
+    // UTC is left unsaid, so that a schedule's zone can still decide.
+    const zone: JsonObject = timezone === 'UTC' ? {} : { timezone };
+    const named = { key, name: name.trim(), ...zone };
     const source = example
       ? rewrite(example, { ...example.definition, ...named })
       : toYaml({ ...named, trigger: { type: 'manual' }, steps: [] });
     await create(key, source);
-    for (const other of called) await create(other.key, other.source).catch(unlessTaken);
+    for (const other of called)
+      await create(other.key, rewrite(other, { ...other.definition, ...zone })).catch(unlessTaken);
     navigate(path`/workflows/${key}/edit` + (start === described ? '?describe' : ''));
   }, '/workflows');
   return (

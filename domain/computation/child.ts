@@ -1,0 +1,27 @@
+// Entry of a computing process. It does one job at a time.
+import { Worker } from 'node:worker_threads';
+import { ValueError } from '../../compiler/errors.ts';
+import { limits } from '../../schemas/limits.ts';
+import { memoryMiB, processorSeconds, type Answer, type Job, type Result } from './messages.ts';
+import { runTask } from './tasks.ts';
+
+const watchdog = new Worker(new URL('./watchdog.js', import.meta.url));
+// The process then ends by itself once the server has gone.
+watchdog.unref();
+
+function resultOf({ name, args }: Job): Result {
+  try {
+    return { value: runTask(name, args) };
+  } catch (error) {
+    return error instanceof ValueError ? { valueError: error.message } : { bug: error };
+  }
+}
+
+process.on('message', (job: Job) => {
+  const start = processorSeconds();
+  watchdog.postMessage(start + job.seconds);
+  const result = resultOf(job);
+  watchdog.postMessage(null);
+  const isWornOut = processorSeconds() - start > job.seconds / 2 || memoryMiB() > limits.computationMiB / 2;
+  process.send?.({ ...result, isWornOut } satisfies Answer);
+});

@@ -1,0 +1,30 @@
+import type { ArgumentsOf, TaskName } from './tasks.ts';
+
+// What a server and its computing processes tell each other.
+
+export interface Job {
+  name: TaskName;
+  args: ArgumentsOf<TaskName>;
+  /** The processor time that it may use. */
+  seconds: number;
+}
+
+/** A clone of an error loses its class, so a `ValueError` travels as its message. */
+export type Result = { value: unknown } | { valueError: string } | { bug: unknown };
+
+export type Answer = Result & {
+  /** The process came near a limit and holds much memory, so it should get no further job. */
+  isWornOut: boolean;
+};
+
+/** The watchdog writes this to the standard output before it kills its process. */
+export type Exceeded = 'time' | 'memory';
+
+export function processorSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+export function memoryMiB(): number {
+  return process.memoryUsage.rss() / 2 ** 20;
+}
