@@ -5,22 +5,26 @@ import type { TaskName } from './tasks.ts';
 export interface Budget {
   /** Processor time, which does not grow when the machine is busy. */
   seconds: number;
+  memoryMiB: number;
   subject: string;
   remedy: string;
 }
 
 const template = {
   seconds: limits.templateSeconds,
+  memoryMiB: limits.computationMiB,
   subject: 'A template or rule',
   remedy: 'Give it less data, or fewer nested loops.',
 };
 const input = {
   seconds: limits.templateSeconds,
+  memoryMiB: limits.computationMiB,
   subject: "Checking the input against the tool's schema",
   remedy: 'Simplify the patterns, "$ref" and "uniqueItems" in the schema, or give it less data.',
 };
 const definition = {
   seconds: limits.definitionSeconds,
+  memoryMiB: limits.computationMiB,
   subject: 'Checking the definition',
   remedy: 'Split it, or simplify its templates and the schemas of its tools.',
 };
@@ -44,4 +48,10 @@ export const budgets: Record<TaskName, Budget> = {
   checkOriginsOfGiven: definition,
   compileIntegration: definition,
   compileWorkflow: definition,
+  convertSpecification: {
+    seconds: limits.importSeconds,
+    memoryMiB: 1024,
+    subject: 'The specification',
+    remedy: 'Send it as JSON, or use "stellwerk openapi".',
+  },
 };

@@ -1,8 +1,7 @@
 // Entry of a computing process. It does one job at a time.
 import { Worker } from 'node:worker_threads';
 import { ValueError } from '../../compiler/errors.ts';
-import { limits } from '../../schemas/limits.ts';
-import { memoryMiB, processorSeconds, type Answer, type Job, type Result } from './messages.ts';
+import { memoryMiB, processorSeconds, type Answer, type Bounds, type Job, type Result } from './messages.ts';
 import { runTask } from './tasks.ts';
 
 const watchdog = new Worker(new URL('./watchdog.js', import.meta.url));
@@ -19,9 +18,9 @@ function resultOf({ name, args }: Job): Result {
 
 process.on('message', (job: Job) => {
   const start = processorSeconds();
-  watchdog.postMessage(start + job.seconds);
+  watchdog.postMessage({ processorSeconds: start + job.seconds, memoryMiB: job.memoryMiB } satisfies Bounds);
   const result = resultOf(job);
   watchdog.postMessage(null);
-  const isWornOut = processorSeconds() - start > job.seconds / 2 || memoryMiB() > limits.computationMiB / 2;
+  const isWornOut = processorSeconds() - start > job.seconds / 2 || memoryMiB() > job.memoryMiB / 2;
   process.send?.({ ...result, isWornOut } satisfies Answer);
 });

@@ -39,12 +39,16 @@ export async function computeWithin<N extends TaskName>(
   const quick = await tryOnMainThread(workspace, name, args);
   if (quick) return quick.value;
 
-  const { seconds, subject, remedy } = budgets[name];
   // A task's first argument is its template, schema or definition.
-  const outcome = await turns.take({ workspace, subject: fingerprint([name, args[0]]) }, patience, () =>
-    computeInProcess({ name, args, seconds }),
-  );
+  const subject = fingerprint([name, args[0]]);
+  return turns.take({ workspace, subject }, patience, () => computeApart(name, args));
+}
+
+/** Does a task in a separate process, within its budget. The caller bounds how many run at once. */
+export async function computeApart<N extends TaskName>(name: N, args: ArgumentsOf<N>): Promise<ResultOf<N>> {
+  const { seconds, memoryMiB, subject, remedy } = budgets[name];
+  const outcome = await computeInProcess({ name, args, seconds, memoryMiB });
   if ('value' in outcome) return outcome.value as ResultOf<N>;
-  const limit = outcome.exceeded === 'time' ? `${seconds} s` : `${limits.computationMiB} MiB of memory`;
+  const limit = outcome.exceeded === 'time' ? `${seconds} s` : `${memoryMiB} MiB of memory`;
   throw new TooMuchWork(`${subject} is too much work: it needs more than the limit of ${limit}. ${remedy}`);
 }

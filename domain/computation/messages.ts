@@ -7,6 +7,13 @@ export interface Job {
   args: ArgumentsOf<TaskName>;
   /** The processor time that it may use. */
   seconds: number;
+  memoryMiB: number;
+}
+
+/** Where the watchdog ends the process. */
+export interface Bounds {
+  processorSeconds: number;
+  memoryMiB: number;
 }
 
 /** A clone of an error loses its class, so a `ValueError` travels as its message. */

@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { fork, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { ValueError } from '../../compiler/errors.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -8,26 +8,27 @@ type Ending = { exceeded: Exceeded } | { bug: unknown };
 
 /** A process that gets no further job ends after this time, and so gives its memory back. */
 const idleMs = 10 * 60_000;
-/** Leaves room for the runtime, so that garbage is collected before the watchdog objects. */
-const heapMiB = limits.computationMiB - 120;
+/** The heap is smaller than the limit by this much, so that garbage is collected before the watchdog objects. */
+const runtimeMiB = 120;
 
 /** A process and not a thread, because one allocation that is too large makes V8 abort all threads. */
 class ComputingProcess {
   isAlive = true;
   private settle?: (outcome: Answer | Ending) => void;
-  private readonly child = fork(new URL('./child.js', import.meta.url), {
-    serialization: 'advanced',
-    // Users' computation gets neither our secrets nor our log.
-    env: { TZ: 'UTC' },
-    execArgv: [
-      `--max-old-space-size=${heapMiB}`,
-      '--max-semi-space-size=4',
-      '--enable-experimental-regexp-engine-on-excessive-backtracks',
-    ],
-    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
-  });
+  private readonly child: ChildProcess;
 
-  constructor() {
+  constructor(memoryMiB: number) {
+    this.child = fork(new URL('./child.js', import.meta.url), {
+      serialization: 'advanced',
+      // Users' computation gets neither our secrets nor our log.
+      env: { TZ: 'UTC' },
+      execArgv: [
+        `--max-old-space-size=${memoryMiB - runtimeMiB}`,
+        '--max-semi-space-size=4',
+        '--enable-experimental-regexp-engine-on-excessive-backtracks',
+      ],
+      stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+    });
     let lastWord = '';
     this.child.stdout?.on('data', (chunk: Buffer) => (lastWord += chunk.toString()));
     this.child.on('message', (answer: Answer) => this.settle?.(answer));
@@ -74,16 +75,17 @@ const idle: { computing: ComputingProcess; timer: NodeJS.Timeout }[] = [];
 
 function takeProcess(): ComputingProcess {
   const last = idle.pop();
-  if (!last) return new ComputingProcess();
+  if (!last) return new ComputingProcess(limits.computationMiB);
   clearTimeout(last.timer);
   return last.computing.isAlive ? last.computing : takeProcess();
 }
 
 /** Does a job in a process that has no other. The caller bounds how many run at once. */
 export async function computeInProcess(job: Job): Promise<{ value: unknown } | { exceeded: Exceeded }> {
-  const computing = takeProcess();
+  const isUsual = job.memoryMiB === limits.computationMiB;
+  const computing = isUsual ? takeProcess() : new ComputingProcess(job.memoryMiB);
   const outcome = await computing.run(job).catch((bug: unknown) => ({ bug }));
-  if ('isWornOut' in outcome && !outcome.isWornOut)
+  if (isUsual && 'isWornOut' in outcome && !outcome.isWornOut)
     idle.push({ computing, timer: setTimeout(() => computing.kill(), idleMs).unref() });
   else computing.kill();
 

@@ -1,6 +1,7 @@
 import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
 import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
+import { convertSpecification } from '../../compiler/openapi/convert.ts';
 import { choosePath, matches } from '../../compiler/rules.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource, withLines } from '../../compiler/source.ts';
@@ -36,6 +37,7 @@ export const tasks = {
   toYaml,
   findCautions,
   checkOriginsOfGiven,
+  convertSpecification,
   compileIntegration,
   // A clone of a Map loses its other properties, so the catalog's events travel beside it.
   compileWorkflow: (definition: unknown, tools: Catalog, events: Catalog['events'], callees: Callees) =>

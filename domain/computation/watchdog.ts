@@ -2,8 +2,7 @@
 // so a job also ends if the server has been killed.
 import { writeSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
-import { limits } from '../../schemas/limits.ts';
-import { memoryMiB, processorSeconds, type Exceeded } from './messages.ts';
+import { memoryMiB, processorSeconds, type Bounds, type Exceeded } from './messages.ts';
 
 const checkEveryMs = 10;
 let timer: NodeJS.Timeout | undefined;
@@ -16,12 +15,12 @@ function kill(reason: Exceeded): void {
   }
 }
 
-/** Gets the processor time at which the job must be over, or null once it is. */
-parentPort?.on('message', (deadline: number | null) => {
+/** Gets the bounds when a job begins, and null when it is over. */
+parentPort?.on('message', (bounds: Bounds | null) => {
   clearInterval(timer);
-  if (deadline === null) return;
+  if (bounds === null) return;
   timer = setInterval(() => {
-    if (processorSeconds() > deadline) kill('time');
-    else if (memoryMiB() > limits.computationMiB) kill('memory');
+    if (processorSeconds() > bounds.processorSeconds) kill('time');
+    else if (memoryMiB() > bounds.memoryMiB) kill('memory');
   }, checkEveryMs);
 });

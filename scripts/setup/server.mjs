@@ -8,7 +8,6 @@ const entries = [
   'domain/computation/child',
   'domain/computation/compute',
   'domain/computation/watchdog',
-  'domain/openapi/thread',
   'tools/files/reading/child-process',
   'tools/files/reading/read',
   'tools/files/reading/supervisor',

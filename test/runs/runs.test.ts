@@ -4,6 +4,7 @@ import { shareWorld } from '../support/world.ts';
 import { agentCases } from './agent-cases.ts';
 import { approvalCases } from './approval-cases.ts';
 import { cancelCases } from './cancel-cases.ts';
+import { computationCases } from './computation-cases.ts';
 import { executionCases } from './execution-cases.ts';
 import { indexCases } from './index-cases.ts';
 import { interlockCases } from './interlock-cases.ts';
@@ -20,6 +21,7 @@ shareWorld(
   {
     'the main job': mainJobCases,
     steps: stepCases,
+    'heavy computation': computationCases,
     approvals: approvalCases,
     signals: signalCases,
     cancelling: cancelCases,

@@ -125,14 +125,18 @@ export function builderCases(stage: Stage): void {
       expect((await draftOf(admin)).source).toBe(`${ordering}locale: de\n`);
     });
 
-    test('starts from an example with the workflow that it calls, and deletes it', async () => {
-      const page = await stage.open(await stage.newAdmin(), '/app/workflows');
+    test('starts from an example with the workflow that it calls, in the zone of the workspace, and deletes it', async () => {
+      const admin = await stage.newAdmin();
+      await admin.ok('PUT', '/workspace', { timezone: 'Europe/Lisbon' });
+      const page = await stage.open(admin, '/app/workflows');
       await button(page, 'New workflow').click();
       await page.getByLabel('Start from').selectOption('Invoice batch');
       await page.getByLabel('Name').fill('Größere Stapel');
       await button(page, 'Create').click();
       await page.waitForURL('/app/workflows/groessere-stapel/edit');
       await button(page, /^Register each/).waitFor();
+      for (const key of ['groessere-stapel', 'invoice-register'])
+        expect((await admin.ok('GET', `/workflows/${key}`)).definition.timezone).toBe('Europe/Lisbon');
       await page.getByRole('link', { name: 'Overview' }).click();
       await button(page, 'Delete').click();
       await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
