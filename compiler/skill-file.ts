@@ -40,7 +40,11 @@ function valueOf(key: string, entries: string[]) {
     const parsed = parseSource(`value: ${raw}\n`);
     if (parsed.ok) return objectOf(parsed.value).value;
   }
-  return raw.trim().replace(/\s*\n\s*/g, ' ');
+  return raw
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** Makes a key of a name such as "Reisekosten prüfen". */

@@ -6,7 +6,7 @@ import type { Answer } from '../../schemas/chat/conversations.ts';
 export function withTitles({ text, citations }: Answer): string {
   const titles = new Map(citations.map(({ number, title }) => [String(number), title]));
   return text.replace(/\[(\d+(?:\s*[,;]\s*\d+)*)\]/g, (mark, numbers: string) => {
-    const cited = numbers.split(/\s*[,;]\s*/).flatMap((number) => titles.get(number) ?? []);
+    const cited = numbers.split(/[,;]/).flatMap((number) => titles.get(number.trim()) ?? []);
     return cited.length ? `(${[...new Set(cited)].join('; ')})` : mark;
   });
 }

@@ -78,7 +78,7 @@ function isCurrency(word: string | undefined): boolean {
 }
 
 function withoutGrouping(digits: string): string | undefined {
-  if (/^\d*[.,]?\d+$/.test(digits)) return digits.replace(',', '.');
+  if (/^(\d*[.,])?\d+$/.test(digits)) return digits.replace(',', '.');
   const grouped =
     /^(?<whole>[1-9]\d{0,2}(?<mark>[.,' ])\d{3}(?:\k<mark>\d{3})*)(?:(?!\k<mark>)[.,](?<fraction>\d+))?$/;
   const indian = /^(?<whole>[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(?<fraction>\d+))?$/;

@@ -13,7 +13,7 @@ const yearMs = 366 * 24 * 3600_000;
 
 function instantOf(path: string, text: string, zone: string): number {
   // An address turns the "+" of an offset into a space.
-  const read = readInstant(text.replace(/(?<=:\d\d(?:\.\d+)?) (?=\d\d(:?\d\d)?$)/, '+'), zone);
+  const read = readInstant(text.replace(/(?<=:\d\d(?:\.\d{1,9})?) (?=\d\d(:?\d\d)?$)/, '+'), zone);
   if ('problem' in read) throw invalid([{ path, message: read.problem }]);
   return read.value.toMillis();
 }

@@ -84,6 +84,17 @@ test.each(['abc/def+gh"ü=', 'abc\\/def\\u002Bgh\\"\\u00fc\\u003d', 'abc%2Fdef%2
   },
 );
 
+test.each(['\\'.repeat(60), '\\"'.repeat(60)])(
+  'a secret full of backslashes is found, and a near miss ends',
+  (start) => {
+    const secret = `${start}x`;
+    for (const quoted of [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+      expect(withoutSecrets(`Bad ${quoted}.`, [secret])).toBe('Bad [secret].');
+    const nearMiss = JSON.stringify(start);
+    expect(withoutSecrets(nearMiss, [secret])).toBe(nearMiss);
+  },
+);
+
 test('a secret of digits does not damage a longer number', () => {
   expect(withoutSecrets('{"id":912345678,"key":"12345678"}', ['12345678'])).toBe(
     '{"id":912345678,"key":"[secret]"}',

@@ -1,8 +1,11 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { tryOnMainThread } from '../../domain/computation/main-thread.ts';
 import type { ArgumentsOf, TaskName } from '../../domain/computation/tasks.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { scopeOf } from '../compiler/support.ts';
+
+// The clock stands still, so that the estimates alone decide, however busy the machine is.
+jest.spyOn(performance, 'now').mockReturnValue(0);
 
 type Task = [name: TaskName, args: ArgumentsOf<TaskName>];
 
