@@ -78,7 +78,7 @@ export async function connect(
   try {
     if (options.oauth || !service.fields || (prefersOAuth && !hasFields))
       return await authorize(context, key, request);
-    const fields = await readFields(context, service, words, options.secret ?? []);
+    const fields = await readFields(context, service, words, options.secret ?? [], before?.method === 'key');
     if (!fields) return exitCodes.failure;
     return show(context, await api.call('PUT', path, Connection, { body: { ...request, fields } }));
   } finally {
@@ -101,6 +101,7 @@ async function readFields(
   { fields: schema, secretFields }: ServiceView,
   words: string[],
   secrets: string[],
+  isSaved: boolean,
 ) {
   const fields = new Map<string, string>();
   // Not quoted, since it may be the secret itself.
@@ -121,10 +122,11 @@ async function readFields(
   for (const name of Object.keys(isJsonObject(schema?.properties) ? schema.properties : {})) {
     const isSecret = secretFields.includes(name);
     if (fields.has(name) || !(isSecret || required.includes(name))) continue;
-    if (!prompter && isSecret && required.includes(name))
+    if (!prompter && !isSaved && isSecret && required.includes(name))
       throw wrongUsage(`"${name}" cannot be asked for without a terminal. Give --secret ${name}=VARIABLE.`);
     if (!prompter) continue;
-    const typed = await (isSecret ? prompter.askSecret(`${name}: `) : prompter.ask(`${name}: `));
+    const question = `${name}${isSecret && isSaved ? ' (empty keeps the saved one)' : ''}: `;
+    const typed = await (isSecret ? prompter.askSecret(question) : prompter.ask(question));
     if (typed === undefined) return undefined;
     if (typed !== '') fields.set(name, typed);
   }

@@ -16,8 +16,11 @@ export interface Service {
   baseUrl?: string;
   /** How a person connects: in either way, if both are given. Without it, no connection is needed. */
   connect?: {
-    /** What a person types in. Those named in `secret` are never shown again. */
-    key?: { fields: z.ZodObject; secret: string[] };
+    /**
+     * What a person types in. Those named in `secret` are never shown again. Left blank, they are kept, as long
+     * as only `neutral` fields change: those that have no bearing on where or how a secret is sent.
+     */
+    key?: { fields: z.ZodObject; secret: string[]; neutral?: string[] };
     oauth?: OAuthDefinition;
     /**
      * Tries new credentials, and names their account, such as by its email. A write in doubt is recovered

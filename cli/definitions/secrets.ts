@@ -9,7 +9,8 @@ export function withSecrets(integration: JsonObject): { value: JsonObject; unset
   const fill = (key: string, text: string) =>
     text.replace(/\$\{([A-Za-z_]\w*)\}/g, (placeholder, name: string) => {
       const secret = own(process.env, name);
-      if (secret === undefined) {
+      // The server would take an empty one as "keep the saved secret". Basic auth may have an empty half.
+      if (secret === undefined || (secret.trim() === '' && !secretKeys.basic.includes(key))) {
         const message = `the environment variable ${name} is not set. Set it for "apply": export ${name}=…`;
         unset.push({ path: `auth.${key}`, message });
       }

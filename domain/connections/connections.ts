@@ -33,6 +33,7 @@ import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { obstacleOf } from './accounts.ts';
 import { accountOf, contextOf, sealCredentials, type Credentials } from './credentials.ts';
+import { withKeptFields } from './kept-fields.ts';
 import { findProvider, findProviders, type Provider } from './providers.ts';
 
 async function viewOf(services: CommonServices, connection: ConnectionRecord): Promise<Connection> {
@@ -83,7 +84,7 @@ export async function draftConnection(
   if (request.hosting && request.hosting !== hosting)
     throw invalid([{ path: 'hosting', message: `cannot be chosen: ${provider.name} is "${hosting}"` }]);
   const audience = provider.audience ?? null;
-  return { provider, draft: { _id, ...ownerOf(member), key, service, audience, hosting } };
+  return { provider, before, draft: { _id, ...ownerOf(member), key, service, audience, hosting } };
 }
 
 /** Asks the service whose credentials these are. Throws a `ToolFault` if it does not take them. */
@@ -131,8 +132,10 @@ export async function putConnection(
   key: string,
   request: ConnectionRequest,
 ): Promise<Connection> {
-  const { provider, draft } = await draftConnection(services, member, key, request);
-  const fields = readFields(provider, request.fields);
+  const { provider, before, draft } = await draftConnection(services, member, key, request);
+  const fields = withKeptFields(services.vault, provider, before, request.fields, (given) =>
+    readFields(provider, given),
+  );
   const http = await services.outbound.clientFor(member);
   const identified = await identify(http, provider, { fields }).catch((fault: unknown) => {
     if (!(fault instanceof ToolFault)) throw fault;

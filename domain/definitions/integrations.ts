@@ -20,12 +20,20 @@ import { contractsOfMcpServer } from '../mcp/contracts.ts';
 import type { Vault } from '../vault.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
+import { withKeptSecrets } from './kept-secrets.ts';
 import { readDefinition, locate } from './sources.ts';
 
 export async function putIntegration(vault: Vault, member: Member, key: string, source: string) {
   requireAdmin(member);
   const given = await readDefinition(member.workspace, key, source);
-  const compiled = await compute(member.workspace, 'compileIntegration', given);
+  const before = await findIntegration(member.workspace, key);
+  const saved = before && {
+    type: before.definition.auth.type,
+    address: before.definition.baseUrl,
+    parts: openAuth(vault, member.workspace, before),
+  };
+  const whole = withKeptSecrets(given, 'baseUrl', saved);
+  const compiled = await compute(member.workspace, 'compileIntegration', whole);
   if (!compiled.ok) throw invalid(await locate(member.workspace, source, compiled.problems));
   if (await findMcpServer(member.workspace, key))
     throw invalid([{ path: 'key', message: `"${key}" is the name of an MCP server. Choose another key` }]);

@@ -1,7 +1,10 @@
 import type { Auth } from '../../schemas/definitions/integration.ts';
+import type { McpServerView } from '../../schemas/definitions/mcp.ts';
+import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { fingerprint } from '../../store/ids.ts';
 import type { SavedMcpServer } from '../../store/mcp/servers.ts';
 import type { McpOAuthClient } from '../../tools/mcp/discovery.ts';
+import type { SavedAuth } from '../definitions/kept-secrets.ts';
 import type { Vault } from '../vault.ts';
 
 /** With OAuth, `auth` is `none`, and each member has tokens of their own. */
@@ -32,6 +35,19 @@ export function openMcpCredentials(
   if (definition.auth.type === 'none') return { auth: { type: 'none' } };
   const text = vault.open(sealedAuth, placeOf(workspace, definition.key));
   return text === undefined ? undefined : (JSON.parse(text) as McpCredentials);
+}
+
+/** What the `given` definition may keep of the saved one. A client's secret belongs to that client alone. */
+export function savedAuthOf(
+  { url: address, auth }: McpServerView,
+  opened: McpCredentials | undefined,
+  given: JsonObject,
+): SavedAuth | null {
+  const { type, clientId, hasClientSecret } = auth;
+  if (type !== 'oauth') return { type, address, parts: opened?.auth };
+  const givenId = isJsonObject(given.auth) && given.auth.clientId;
+  if (!hasClientSecret || typeof givenId !== 'string' || givenId.trim() !== clientId) return null;
+  return { type, address, parts: { clientSecret: opened?.client?.clientSecret } };
 }
 
 export const resealedAdvice = (key: string): string =>

@@ -1,5 +1,6 @@
 import { checkShape } from '../../schemas/check.ts';
 import { McpServer, type McpServerView } from '../../schemas/definitions/mcp.ts';
+import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -17,12 +18,13 @@ import { ToolFault } from '../../tools/faults.ts';
 import { discoverClient } from '../../tools/mcp/discovery.ts';
 import { callbackPath } from '../connections/authorizing.ts';
 import { NeedsConnection } from '../connections/credentials.ts';
+import { askAgain, isBlank, withKeptSecrets } from '../definitions/kept-secrets.ts';
 import { readDefinition, locate } from '../definitions/sources.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices, CommonServices } from '../services.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { openMcpCredentials, sealMcpCredentials, type McpCredentials } from './credentials.ts';
+import { openMcpCredentials, savedAuthOf, sealMcpCredentials, type McpCredentials } from './credentials.ts';
 import { fetchOffered } from './listing.ts';
 import { problemsOfReviews } from './reviews.ts';
 
@@ -35,12 +37,24 @@ export async function putMcpServer(
 ): Promise<McpServerView> {
   requireAdmin(member);
   const given = await readDefinition(member.workspace, key, source);
-  const checked = checkShape(McpServer, given);
+  const before = await findMcpServer(member.workspace, key);
+  const opened = before ? openMcpCredentials(services.vault, member.workspace, before) : undefined;
+  const whole = withKeptSecrets(given, 'url', before && savedAuthOf(before.definition, opened, given));
+  const checked = checkShape(McpServer, whole);
   if (!checked.ok) throw invalid(await locate(member.workspace, source, checked.problems));
   const { auth, tools, ...rest } = checked.value;
   await requireFreeKey(member.workspace, key);
 
-  const credentials = await credentialsFor(services, member, checked.value).catch(refuseAsUnreachable);
+  const credentials = await credentialsFor(services, member, checked.value, opened?.client).catch(
+    refuseAsUnreachable,
+  );
+  // The server names its token endpoint, so that can change while its own address stays.
+  const isSecretKept = isJsonObject(given.auth) && isBlank(given.auth.clientSecret) && 'clientSecret' in auth;
+  if (isSecretKept && credentials.client?.tokenUrl !== opened?.client?.tokenUrl)
+    throw askAgain(
+      'clientSecret',
+      `since the server names another token endpoint, ${credentials.client?.tokenUrl ?? ''}`,
+    );
   const definition = { ...rest, auth: viewOfAuth(auth), tools: tools ?? {} };
   const sealedAuth = sealMcpCredentials(services.vault, member.workspace, key, credentials);
   // With OAuth, nobody can connect before the server is saved. Its tools then come with a refresh.
@@ -52,10 +66,10 @@ export async function putMcpServer(
 
   const details = { url: rest.url, hosting: rest.hosting, auth: auth.type, tools };
   const saved = await audited(member, { action: 'mcp_server.saved', subject: key, details }, () =>
-    changeMcpServer(ownerOf(member), key, (before) => ({
-      definition: { ...definition, tools: tools ?? before?.definition.tools ?? {} },
+    changeMcpServer(ownerOf(member), key, (now) => ({
+      definition: { ...definition, tools: tools ?? now?.definition.tools ?? {} },
       sealedAuth,
-      offered: listed ?? (before?.definition.url === rest.url ? before.offered : []),
+      offered: listed ?? (now?.definition.url === rest.url ? now.offered : []),
     })),
   );
   return saved.definition;
@@ -74,14 +88,13 @@ async function requireFreeKey(workspace: string, key: string): Promise<void> {
 }
 
 async function credentialsFor(
-  { outbound, vault, publicUrl }: ApiServices,
-  { workspace }: Member,
-  { key, url, auth }: McpServer,
+  { outbound, publicUrl }: ApiServices,
+  member: Member,
+  { url, auth }: McpServer,
+  before: McpCredentials['client'],
 ): Promise<McpCredentials> {
   if (auth.type !== 'oauth') return { auth };
-  const saved = await findMcpServer(workspace, key);
-  const before = saved ? openMcpCredentials(vault, workspace, saved)?.client : undefined;
-  const http = await outbound.clientFor({ workspace });
+  const http = await outbound.clientFor(member);
   const client = await discoverClient(http, { ...auth, url, redirectUri: publicUrl + callbackPath, before });
   return { auth: { type: 'none' }, client };
 }

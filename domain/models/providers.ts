@@ -59,14 +59,15 @@ export async function putProvider(vault: Vault, admin: Member, key: string, requ
   if (!before && all.length >= limits.providersPerWorkspace)
     throw new Refusal('conflict', `A workspace has at most ${limits.providersPerWorkspace} providers.`);
   const { apiKey } = request;
+  const isMoved = before?.baseUrl !== definition.baseUrl;
   // Otherwise one admin could have another's key sent to a server of their own.
-  if (apiKey === undefined && before?.sealedKey && before.baseUrl !== definition.baseUrl)
+  if (apiKey === undefined && before?.sealedKey && isMoved)
     throw invalid([
-      { path: 'apiKey', message: 'must be given again when "baseUrl" changes, or as "" for none' },
+      { path: 'apiKey', message: 'must be given again when "baseUrl" changes, or as null for none' },
     ]);
   const _id = providerIdOf(admin.workspace, key);
-  const sealedKey =
-    apiKey === undefined ? before?.sealedKey : apiKey ? vault.seal(apiKey, placeOfApiKey(_id)) : undefined;
+  const keptKey = apiKey === null || isMoved ? undefined : before?.sealedKey;
+  const sealedKey = apiKey ? vault.seal(apiKey, placeOfApiKey(_id)) : keptKey;
   const record = { _id, ...ownerOf(admin), ...definition, sealedKey };
   await audited(admin, { action: 'provider.saved', subject: key, details: viewOf(record) }, () =>
     saveProvider(record),

@@ -69,7 +69,7 @@ export async function putBot(
   const sealedSecret = secret ? services.vault.seal(secret, placeOfSecret(_id)) : before?.sealedSecret;
   if (!sealedSecret) throw invalid([{ path: 'secret', message: 'is required for a new bot' }]);
   const bot = { _id, ...ownerOf(admin), key, ...settings, sealedSecret, failure: null };
-  const details = { ...settings, hasNewSecret: secret !== undefined };
+  const details = { ...settings, hasNewSecret: !!secret };
   return (await audited(admin, { action: 'msteams_bot.saved', subject: key, details }, () => saveBot(bot)))
     ? viewOf(services, bot)
     : putBot(services, admin, key, request);

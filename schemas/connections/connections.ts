@@ -26,7 +26,9 @@ export const AuthorizationRequest = z.strictObject({
 export type AuthorizationRequest = z.infer<typeof AuthorizationRequest>;
 
 export const ConnectionRequest = AuthorizationRequest.extend({
-  fields: JsonObject.describe('What the service asks for, such as a key. Secret ones never come back.'),
+  fields: JsonObject.describe(
+    'What the service asks for, such as a key. Secret ones never come back. Left blank, they are kept, unless the server changes.',
+  ),
 });
 export type ConnectionRequest = z.infer<typeof ConnectionRequest>;
 

@@ -65,10 +65,9 @@ export const InstallationRequest = z.strictObject({
   signingSecret: z
     .string()
     .trim()
-    .min(1)
     .max(1000)
     .optional()
-    .describe('For a webhook with a `signature`. It is kept until replaced, and never shown.'),
+    .describe('For a webhook with a `signature`. It is never shown. Left out or blank, it stays.'),
 });
 export type InstallationRequest = z.infer<typeof InstallationRequest>;
 

@@ -50,8 +50,10 @@ export const ProviderRequest = z.strictObject({
     .string()
     .trim()
     .regex(/^[\x21-\x7e]{0,8192}$/, 'must be ASCII without spaces')
-    .optional()
-    .describe('Never shown. If left out, it stays. A new `baseUrl` needs it again.'),
+    .nullish()
+    .describe(
+      'Never shown. Left out or blank, it stays, and null removes it. A new `baseUrl` needs it again.',
+    ),
   models: z.array(OfferedModel).min(1).max(limits.modelsPerProvider),
 });
 export type ProviderRequest = z.infer<typeof ProviderRequest>;

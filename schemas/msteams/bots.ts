@@ -12,7 +12,7 @@ export const BotRequest = z.strictObject({
   agent: Key.nullable().default(null).describe('Without one, the base chat.'),
   appId: Guid.describe("The bot's Microsoft App ID."),
   tenantId: Guid.describe('The tenant of the bot, and of all who may write to it.'),
-  secret: z.string().trim().min(1).max(1000).optional().describe('Its client secret. Left out, it stays.'),
+  secret: z.string().trim().max(1000).optional().describe('Its client secret. Left out or blank, it stays.'),
   hosting: Hosting.default('worldwide').describe('Where your Teams and your Azure Bot keep their data.'),
 });
 export type BotRequest = z.infer<typeof BotRequest>;

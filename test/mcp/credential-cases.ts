@@ -59,6 +59,43 @@ export function credentialCases(stage: Stage): void {
       expect(stage.service.received('/items')[0]?.query.api_key).toBe(auth.value);
     });
 
+    test.each([
+      [
+        { type: 'basic', username: 'clerk', password: 'pass word' },
+        { username: 'clerk', password: '' },
+      ],
+      [
+        { type: 'basic', username: 'clerk', password: 'pass word' },
+        { username: '', password: null },
+      ],
+      [{ type: 'bearer', token: 'a-token' }, {}],
+      [
+        { type: 'header', name: 'Authorization', value: 'a-key' },
+        { name: 'Authorization', value: ' ' },
+      ],
+    ])('a secret that is left blank is kept, and never for a new address: %j as %j', async (auth, rest) => {
+      const { api } = world;
+      const blank = { type: auth.type, ...rest };
+      const tools = { list: { method: 'GET', path: '/items', readOnly: true } };
+      const save = (baseUrl: string, given: object) =>
+        api.request('PUT', '/integrations/shop', { baseUrl, auth: given, tools });
+      const server = await serving('kept', { add: {} }, { auth });
+      const sent = server.requests[0]?.headers.authorization;
+      await save(stage.service.url, auth);
+
+      const elsewhere = `${stage.service.url}/elsewhere`;
+      expect((await save(elsewhere, blank)).body.detail).toMatch(/given again when "baseUrl" changes/);
+      expect((await put('kept', { url: elsewhere, auth: blank })).body.detail).toMatch(/again when "url"/);
+      expect(stage.service.received('/elsewhere')).toEqual([]);
+
+      expect((await save(stage.service.url, blank)).status).toBe(200);
+      expect((await put('kept', { url: server.url, auth: blank })).status).toBe(200);
+      await call('shop.list', {});
+      const last = [stage.service.received('/items').at(-1), server.requests.at(-1)];
+      expect(sent).toBeDefined();
+      expect(last.map((request) => request?.headers.authorization)).toEqual([sent, sent]);
+    });
+
     test('with OAuth it finds the authority, registers, refreshes, and waits when the grant is gone', async () => {
       const { provider } = stage.authority;
       const server = new SdkServer(stage.service, 'pages', { add: {} });
@@ -120,6 +157,8 @@ export function credentialCases(stage: Stage): void {
         auth: { type: 'oauth', clientId, clientSecret },
       });
       expect(withClient.body.auth).toEqual({ type: 'oauth', clientId, hasClientSecret: true });
+      const withoutSecret = await put('pages', { url: server.url, auth: { type: 'oauth', clientId } });
+      expect(withoutSecret.body.auth).toEqual(withClient.body.auth);
       const moved = await world.api.run(key);
       expect(moved).toMatchObject(stopped('reconnect', 'stellwerk connect pages'));
       await connect();

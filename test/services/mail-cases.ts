@@ -15,6 +15,16 @@ export function mailCases(stage: Stage): void {
   const subjectsOf = async (query: object) =>
     (await stage.call('mail.search', query)).items.map(({ subject }: { subject: string }) => subject);
 
+  test('a password that is left blank is kept, unless the server or its security changes', async () => {
+    const { fields } = await stage.api.ok('GET', '/connections/mail');
+    const save = (change: object) =>
+      stage.api.request('PUT', '/connections/mail', { fields: { ...fields, password: '', ...change } });
+    for (const change of [{ smtpHost: 'localhost' }, { imapPort: stage.tap.port }, { imapSecurity: 'none' }])
+      expect((await save(change)).body.detail).toContain(`again when "${Object.keys(change)[0]}" changes`);
+    expect((await save({ copyToSent: false })).body.fields).toEqual({ ...fields, copyToSent: false });
+    expect(await subjectsOf({})).toEqual([]);
+  });
+
   test('a mail is not sent if its connection is removed while the worker signs in', async () => {
     stage.relay.greet = async () => {
       stage.relay.greet = async () => undefined;

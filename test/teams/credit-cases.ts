@@ -253,6 +253,7 @@ export function creditCases(world: World): void {
     test("a provider's key goes to its address alone", async () => {
       const admin = await signUp(world.api.url);
       const saved = await addProvider(admin, 'own', { apiKey: 'sk-workspace-secret' });
+      await addProvider(admin, 'own', { apiKey: '' });
       const run = await runAgent(admin);
       expect(callsTo('own')[0]?.headers.authorization).toBe('Bearer sk-workspace-secret');
       const seen = [

@@ -57,6 +57,22 @@ export function settingsCases(stage: Stage): void {
       await see(page, 'By mail', 'account');
     });
 
+    test('an integration is saved without its password, which is asked for again at a new address', async () => {
+      const admin = await stage.newAdmin();
+      const auth = { type: 'basic', username: 'clerk', password: 'secret' };
+      const tools = { list: { method: 'GET', path: '/items', readOnly: true } };
+      await admin.ok('PUT', '/integrations/shop', { baseUrl: stage.erp.url, auth, tools });
+      const page = await stage.open(admin, '/app/tools/integrations/shop');
+      await field(page, 'Address').fill(`${stage.erp.url}/moved`);
+      await see(page, 'not sent to a new address');
+      await field(page, 'Address').fill(stage.erp.url);
+      await see(page, 'Empty keeps the saved one.', 'integration-saved');
+      await press(page, 'Save');
+      await page.waitForURL('/app/tools/integrations');
+      await admin.run(await admin.deploy({ steps: [{ id: 'list', kind: 'action', tool: 'shop.list' }] }));
+      expect(stage.erp.received('/items')[0]?.headers.authorization).toBe(`Basic ${btoa('clerk:secret')}`);
+    });
+
     test('an admin connects a service, imports an integration and reviews an MCP tool', async () => {
       const admin = await stage.newAdmin();
       const page = await stage.open(admin, '/app/tools');

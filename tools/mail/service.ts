@@ -12,7 +12,7 @@ export const mail: Service = {
   name: 'Mail (IMAP and SMTP)',
   hosting: 'connection',
   connect: {
-    key: { fields: MailAccount, secret: ['password'] },
+    key: { fields: MailAccount, secret: ['password'], neutral: ['address', 'username', 'copyToSent'] },
     async identify(context) {
       const account = accountOf(context);
       (await openMailbox(context)).close();

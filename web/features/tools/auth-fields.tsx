@@ -40,19 +40,18 @@ export function authOf(draft: AuthDraft): object {
 export function AuthFields({
   value,
   onChange,
-  isSaved,
+  savedType,
   withOAuth,
 }: {
   value: AuthDraft;
   onChange: (auth: AuthDraft) => void;
-  isSaved: boolean;
+  /** The type whose secrets the server keeps. Undefined for a new address, since none is kept for that. */
+  savedType?: AuthDraft['type'];
   withOAuth?: boolean;
 }) {
   const types = (Object.keys(kinds) as AuthDraft['type'][]).filter((type) => withOAuth ?? type !== 'oauth');
-  const again = t(
-    'A saved secret is never shown. Enter it again to save a change.',
-    'Ein gespeichertes Geheimnis wird nie gezeigt. Geben Sie es zum Speichern erneut ein.',
-  );
+  const isKept = value.type === savedType;
+  const keptHint = t('Empty keeps the saved one.', 'Leer lassen, um den gespeicherten Wert zu behalten.');
   return (
     <>
       <Select
@@ -63,14 +62,17 @@ export function AuthFields({
       />
       {kinds[value.type].parts.map((part) => {
         const isSecret = secrets.some((secret) => secret === part);
+        const mayStayEmpty = isKept && (isSecret || part === 'username');
         return (
           <TextInput
             key={part}
             label={labels[part]}
-            required={value.type !== 'oauth' && (value.type !== 'basic' || part === 'username')}
+            required={
+              !mayStayEmpty && value.type !== 'oauth' && (value.type !== 'basic' || part === 'username')
+            }
             type={isSecret ? 'password' : 'text'}
             autoComplete={isSecret ? 'new-password' : 'off'}
-            hint={isSecret && isSaved && again}
+            hint={mayStayEmpty && keptHint}
             value={value[part] ?? ''}
             onChange={(text) => onChange({ ...value, [part]: text })}
           />

@@ -103,7 +103,7 @@ function Connect({
         />
       )}
       {method === 'key' ? (
-        <KeyFields service={service} values={fields} onChange={setFields} />
+        <KeyFields service={service} values={fields} onChange={setFields} isSaved={renew?.method === 'key'} />
       ) : (
         <>
           {service.oauthProblem && <Notice tone="warn">{service.oauthProblem}</Notice>}
@@ -138,10 +138,12 @@ function KeyFields({
   service,
   values,
   onChange,
+  isSaved,
 }: {
   service: ServiceView;
   values: JsonObject;
   onChange: (values: JsonObject) => void;
+  isSaved: boolean;
 }) {
   const { properties, required } = service.fields ?? {};
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([name, schema]) => {
@@ -162,12 +164,18 @@ function KeyFields({
       );
       return <Select key={name} {...common} value={text} options={options} />;
     }
+    const isKept = isSaved && service.secretFields.includes(name);
+    const keptHint = t(
+      'Empty keeps the saved one, unless the server changes.',
+      'Leer lassen, um den gespeicherten Wert zu behalten, solange der Server derselbe bleibt.',
+    );
     return (
       <TextInput
         key={name}
         {...common}
+        hint={isKept ? keptHint : common.hint}
         value={text}
-        required={Array.isArray(required) && required.includes(name)}
+        required={!isKept && Array.isArray(required) && required.includes(name)}
         type={service.secretFields.includes(name) ? 'password' : 'text'}
         autoComplete={service.secretFields.includes(name) ? 'new-password' : 'off'}
       />

@@ -15,26 +15,42 @@ interface EndpointFieldsProps {
   value: Endpoint;
   onChange: (part: Partial<Endpoint>) => void;
   address: { value: string; placeholder: string; onChange: (address: string) => void };
-  isSaved: boolean;
+  saved?: { address: string; auth: Pick<AuthDraft, 'type'> };
   withOAuth?: boolean;
 }
 
 /** What an integration and an MCP server have in common. */
-export function EndpointFields({ value, onChange, address, ...auth }: EndpointFieldsProps) {
+export function EndpointFields({ value, onChange, address, saved, withOAuth }: EndpointFieldsProps) {
+  const isMoved = !!saved && saved.address !== address.value;
+  const movedHint = t(
+    'Saved credentials are not sent to a new address. Enter them again.',
+    'Gespeicherte Zugangsdaten gehen nicht an eine neue Adresse. Geben Sie sie erneut ein.',
+  );
   return (
     <>
       <TextInput
         required
         label={t('Key', 'Schlüssel')}
         hint={t('Its tools are called key.tool.', 'Die Werkzeuge heißen schlüssel.werkzeug.')}
-        readOnly={auth.isSaved}
+        readOnly={!!saved}
         value={value.key}
         onChange={(key) => onChange({ key })}
       />
       <TextInput label="Name" value={value.name ?? ''} onChange={(name) => onChange({ name })} />
-      <TextInput required type="url" label={t('Address', 'Adresse')} {...address} />
+      <TextInput
+        required
+        type="url"
+        label={t('Address', 'Adresse')}
+        hint={isMoved && saved.auth.type !== 'none' && movedHint}
+        {...address}
+      />
       <HostingSelect value={value.hosting} onChange={(hosting) => onChange({ hosting })} />
-      <AuthFields {...auth} value={value.auth} onChange={(changed) => onChange({ auth: changed })} />
+      <AuthFields
+        withOAuth={withOAuth}
+        savedType={isMoved ? undefined : saved?.auth.type}
+        value={value.auth}
+        onChange={(changed) => onChange({ auth: changed })}
+      />
     </>
   );
 }

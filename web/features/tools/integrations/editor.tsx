@@ -82,7 +82,7 @@ function Editor({ saved }: { saved?: IntegrationView }) {
       >
         <fieldset className="panel stack" disabled={!isAdmin}>
           <EndpointFields
-            isSaved={!!saved}
+            saved={saved && { address: saved.baseUrl, auth: saved.auth }}
             value={draft}
             onChange={change}
             address={{

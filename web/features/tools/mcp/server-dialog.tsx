@@ -40,7 +40,7 @@ export function ServerDialog({ saved, onClose }: { saved?: McpServerView; onClos
     >
       <EndpointFields
         withOAuth
-        isSaved={!!saved}
+        saved={saved && { address: saved.url, auth: saved.auth }}
         value={draft}
         onChange={change}
         address={{
