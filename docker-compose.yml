@@ -137,7 +137,7 @@ services:
     depends_on:
       temporal: { condition: service_healthy }
 
-  # It has no sign-in, and whoever reaches it can decide approvals.
+  # It has no sign-in, and whoever reaches it can cancel or stall runs.
   temporal-ui:
     <<: *service
     image: temporalio/ui:2.53.0
