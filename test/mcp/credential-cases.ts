@@ -80,7 +80,7 @@ export function credentialCases(stage: Stage): void {
       const save = (baseUrl: string, given: object) =>
         api.request('PUT', '/integrations/shop', { baseUrl, auth: given, tools });
       const server = await serving('kept', { add: {} }, { auth });
-      const sent = server.requests[0]?.headers.authorization;
+      const sent = server.requests.at(-1)?.headers.authorization;
       await save(stage.service.url, auth);
 
       const elsewhere = `${stage.service.url}/elsewhere`;
@@ -90,7 +90,7 @@ export function credentialCases(stage: Stage): void {
 
       expect((await save(stage.service.url, blank)).status).toBe(200);
       expect((await put('kept', { url: server.url, auth: blank })).status).toBe(200);
-      await call('shop.list', {});
+      expect((await call('shop.list', {})).status).toBe('completed');
       const last = [stage.service.received('/items').at(-1), server.requests.at(-1)];
       expect(sent).toBeDefined();
       expect(last.map((request) => request?.headers.authorization)).toEqual([sent, sent]);
