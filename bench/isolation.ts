@@ -4,7 +4,7 @@ import { Command, Option } from 'commander';
 import { runBounded } from '../test/chaos/bounded.ts';
 import { brokenRun, expiredRuns, lostTemporal } from './isolation/background.ts';
 import { besideBystander } from './isolation/bystander.ts';
-import { largeAnswers, uploads, webhookBodies } from './isolation/bytes.ts';
+import { admittedBodies, largeAnswers, uploads, webhookBodies } from './isolation/bytes.ts';
 import { nestedLoops, slowPattern, workbooks } from './isolation/computation.ts';
 import { longChat, manyRows, quickCalls } from './isolation/crowds.ts';
 import { Site, type Input } from './isolation/site.ts';
@@ -15,6 +15,7 @@ const inputs: Record<string, Input> = {
   loops: nestedLoops,
   pattern: slowPattern,
   webhooks: webhookBodies,
+  admitted: admittedBodies,
   answers: largeAnswers,
   uploads,
   reconciler: brokenRun,

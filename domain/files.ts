@@ -2,9 +2,10 @@ import type { Readable } from 'node:stream';
 import type { Field, FileRef } from '../schemas/definitions/fields.ts';
 import { isJsonObject, type Json } from '../schemas/json.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
+import type { Page, PageQuery } from '../schemas/paging.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
 import type { Uploader } from '../store/file-quota.ts';
-import { fileStream, findFile, removeFile, saveFile } from '../store/files.ts';
+import { fileStream, findFile, listFiles, removeFile, saveFile } from '../store/files.ts';
 import { isFileInUse, isFileShownTo } from '../store/runs/runs.ts';
 import { mediaTypeOf } from '../tools/files/reading/media-type.ts';
 import { invalid, notFound, Refusal } from './errors.ts';
@@ -42,6 +43,16 @@ export function uploadFile(member: Member, upload: Upload, by: Uploader = 'membe
   const name = nameOf(upload);
   const type = mediaTypeOf({ name, declaredType: upload.declaredType });
   return saveFile(ownerOf(member), { name, type, bytes: upload.bytes }, { by });
+}
+
+/** An upload that no run took counts towards the quota until it is deleted, so its owner must be able to find it. */
+export async function getFiles(
+  member: Member,
+  query: PageQuery,
+): Promise<Page<FileRef & { inUse: boolean }>> {
+  const { items, next } = await listFiles(ownerOf(member), query);
+  const marked = items.map(async (file) => ({ ...file, inUse: await isFileInUse(file.id) }));
+  return { items: await Promise.all(marked), next };
 }
 
 export async function downloadFile(

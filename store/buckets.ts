@@ -60,4 +60,5 @@ export async function removeBytes(from: BucketName, filter: mongoose.mongo.Docum
 export async function createBucketIndexes(): Promise<void> {
   await database().collection('values.files').createIndex({ 'metadata.run': 1 });
   await database().collection('files.files').createIndex({ 'metadata.workspace': 1, length: 1 });
+  await database().collection('files.files').createIndex({ 'metadata.owner': 1, _id: 1 });
 }

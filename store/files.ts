@@ -1,8 +1,9 @@
 import type { Readable } from 'node:stream';
 import mongoose from 'mongoose';
 import type { FileRef } from '../schemas/definitions/fields.ts';
+import type { Page, PageQuery } from '../schemas/paging.ts';
 import { bucket, getBytes, putBytes, removeBytes, streamBytes } from './buckets.ts';
-import { ownedBy, type Owned } from './database.ts';
+import { ownedBy, readPage, type Owned } from './database.ts';
 import { withinQuota, type Uploader } from './file-quota.ts';
 
 const { ObjectId } = mongoose.mongo;
@@ -12,6 +13,8 @@ export interface FileContent {
   type: string;
   bytes: Buffer;
 }
+
+const isFileId = (id: string) => /^[0-9a-f]{24}$/.test(id);
 
 export const newFileId = (): string => new ObjectId().toHexString();
 
@@ -35,13 +38,31 @@ export async function findFile(
   workspace: string,
   id: string,
 ): Promise<{ file: FileRef; owner: string } | null> {
-  if (!/^[0-9a-f]{24}$/.test(id)) return null;
+  if (!isFileId(id)) return null;
   const found = await bucket('files')
     .find({ _id: new ObjectId(id), 'metadata.workspace': workspace })
     .next();
   if (!found) return null;
-  const { owner, type } = found.metadata as Owned & { type: string };
-  return { owner, file: { id, name: found.filename, type, size: found.length } };
+  return { owner: (found.metadata as Owned).owner, file: refOf(found) };
+}
+
+function refOf({ _id, filename, length, metadata }: mongoose.mongo.GridFSFile): FileRef {
+  return { id: _id.toHexString(), name: filename, type: String(metadata?.type), size: length };
+}
+
+/** Oldest first. */
+export function listFiles({ workspace, owner }: Owned, query: PageQuery): Promise<Page<FileRef>> {
+  const { cursor = '' } = query;
+  const filter = {
+    'metadata.workspace': workspace,
+    'metadata.owner': owner,
+    ...(isFileId(cursor) && { _id: { $gt: new ObjectId(cursor) } }),
+  };
+  return readPage(
+    query,
+    (count) => bucket('files').find(filter).sort({ _id: 1 }).limit(count).map(refOf).toArray(),
+    ({ id }) => id,
+  );
 }
 
 export function fileBytes(id: string): Promise<Buffer> {

@@ -15,6 +15,7 @@ import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
 import { disconnectDatabase } from '../store/database.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
 import { Changes } from '../store/changes.ts';
+import { setFileQuota } from '../store/file-quota.ts';
 import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
@@ -93,6 +94,7 @@ export async function startInstance(
   // Named after the database, so that two Stellwerks in one namespace never take each other's work.
   const taskQueue = `stellwerk-${databaseId}`;
   lifetime.atEnd(disconnectDatabase);
+  setFileQuota(settings.STELLWERK_FILE_QUOTA_MIB);
   if (servers.mongo === servers.embedded?.mongoUri) assumeSoleUse();
   else await markAsShared();
   const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { limits } from '../../schemas/limits.ts';
 import { eventually } from '../../test/support/eventually.ts';
 import { Refused } from '../speed/load.ts';
 import { tally, times, type Input, type Site } from './site.ts';
@@ -34,15 +35,22 @@ async function endsOf(site: Site): Promise<string> {
   return tally(statuses, ['completed']) || 'none';
 }
 
-export const webhookBodies: Input = async (site) => {
-  const steps = [{ id: 'count', kind: 'output', value: '{{ body | size }}' }];
-  const url = await site.deployOpen({ trigger: { type: 'webhook' }, steps });
-  const body = Buffer.from(`[${'{},'.repeat((4 * MiB - 4) / 3)}{}]`);
-  return async () => {
-    const statuses = await times(60, () => statusOf(url, body, { 'content-type': 'application/json' }));
-    return `${tally(statuses, [202, 413, 429])}. Their runs: ${await endsOf(site)}.`;
+/** A list of empty objects, padded to 4 MiB. */
+const emptyObjects =
+  (count: number): Input =>
+  async (site) => {
+    const steps = [{ id: 'count', kind: 'output', value: '{{ body | size }}' }];
+    const url = await site.deployOpen({ trigger: { type: 'webhook' }, steps });
+    const body = Buffer.from(`[${'{},'.repeat(count - 1)}{}]`.padEnd(4 * MiB));
+    return async () => {
+      const statuses = await times(60, () => statusOf(url, body, { 'content-type': 'application/json' }));
+      return `${tally(statuses, [202, 413, 429])}. Their runs: ${await endsOf(site)}.`;
+    };
   };
-};
+
+export const webhookBodies = emptyObjects(Math.floor((4 * MiB - 1) / 3));
+/** The costliest bodies that are not refused for their number of objects. */
+export const admittedBodies = emptyObjects(limits.containersPerJson - 1);
 
 export const largeAnswers: Input = async (site) => {
   const row = JSON.stringify({ number: 'R-2026-000001', note: 'x'.repeat(66) });

@@ -58,7 +58,7 @@ export const workbooks: Input = async ({ api }) => {
     form.append('file', new File([content], name));
     return api.ok('POST', '/files', form);
   };
-  const large = await times(6, (index) => upload('large.xlsx', largeWorkbook(60_000 + index)));
+  const large = await times(6, (index) => upload('large.xlsx', largeWorkbook(40_000 + index)));
   const small = await upload('small.csv', 'number,gross\nR-1,119\n');
   return async () => {
     const reading = Promise.all(large.map(async (file) => (await api.run(key, { file })).status));

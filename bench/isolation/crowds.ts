@@ -32,7 +32,11 @@ export const manyRows: Input = async ({ api, instance }) => {
     const model = await rows.findOne();
     if (!model) throw new Error('The first row is missing.');
     await rows.insertMany(
-      Array.from({ length: 100_000 }, (_, index) => ({ ...model, _id: `${model._id}${index}` })),
+      Array.from({ length: 100_000 }, (_, index) => ({
+        ...model,
+        _id: `${model._id}${index}`,
+        uniqueKey: `copy-${index}`,
+      })),
     );
   });
   await add('R-2');

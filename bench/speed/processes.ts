@@ -27,7 +27,16 @@ export function usageOf(pids: number[]): Usage[] {
     ...rows.filter(({ parent }) => parent === pid).flatMap((row) => below(row.pid)),
   ];
   const wanted = new Set(pids.flatMap(below));
-  return rows.filter(({ pid }) => wanted.has(pid)).map((row) => ({ ...row, cpuMs: cpuMsOf(row.pid) }));
+  return rows
+    .filter(({ pid }) => wanted.has(pid))
+    .flatMap((row) => {
+      try {
+        return { ...row, cpuMs: cpuMsOf(row.pid) };
+      } catch {
+        // A process that reads one file may have ended since `ps` saw it.
+        return [];
+      }
+    });
 }
 
 function cpuMsOf(pid: number): number {

@@ -238,6 +238,7 @@ describe('limits', () => {
 
   test.each([
     [{ seconds: 60, memoryMiB: 150 }, 'limit of 150 MiB of memory'],
+    [{ seconds: 60, cpuSeconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds of work'],
     [{ seconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds'],
   ])('a file that unpacks beyond %j is stopped', async (budget, reason) => {
     const bytes = edited('invoice.docx', 'word/document.xml', (xml) =>
@@ -247,6 +248,17 @@ describe('limits', () => {
       ...refusal(reason),
       isOverBudget: true,
     });
+  });
+
+  test('a small file is read before large ones that came earlier', async () => {
+    const ended: string[] = [];
+    const noting = async (name: string, content: string) => {
+      expect(await read(name, content)).toMatchObject({ kind: 'text' });
+      ended.push(name);
+    };
+    const large = Array.from({ length: 4 }, (_, index) => noting(`${index}.txt`, 'a'.repeat(1_500_000)));
+    await Promise.all([...large, noting('small.csv', 'number,gross\nR-1,119\n')]);
+    expect(ended.indexOf('small.csv')).toBeLessThan(3);
   });
 });
 

@@ -128,6 +128,7 @@ export const rules: Record<string, Rule> = {
   'POST /notifications/test': { allowed: everyone, status: 409 },
 
   'POST /files': { allowed: everyone, request: (scene) => ({ body: scene.upload('Some text') }) },
+  'GET /files': { allowed: everyone },
   'GET /files/{id}': { allowed: owner, request: at((scene) => scene.newFile()) },
   'DELETE /files/{id}': { allowed: owner, request: at((scene) => scene.newFile()) },
 

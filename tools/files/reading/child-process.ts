@@ -3,7 +3,8 @@ import { type DocumentFile, overBudget, type Reading } from './reading.ts';
 
 export interface Job {
   file: DocumentFile;
-  budget: { seconds: number; memoryMiB: number };
+  /** Unlike `seconds`, `cpuSeconds` does not pass while a busy machine keeps the process waiting. */
+  budget: { seconds: number; cpuSeconds?: number; memoryMiB: number };
 }
 
 /** A process, since a thread's memory limit does not count the buffers that a zip bomb fills. */

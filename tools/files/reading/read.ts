@@ -10,7 +10,10 @@ export type { Reading };
  * A file's size says little about its cost, since workbooks and documents are compressed. So a small file
  * gets a short try first, and goes on to the queue of the large files if that is not enough.
  */
-const short = { limit: fairLimit(2), budget: { seconds: 2, memoryMiB: 192 }, fileBytes: 1024 * 1024 };
+const short = { limit: fairLimit(2), budget: { seconds: 20, cpuSeconds: 1.5, memoryMiB: 192 } };
+const [smallBytes, mediumBytes] = [256 * 1024, 1024 * 1024];
+/** Medium files take only one of the two places for short tries, since many of them use up the whole try. */
+const mediumLimit = fairLimit(1);
 const full = { limit: fairLimit(1), budget: { seconds: 60, memoryMiB: 768 } };
 
 /**
@@ -18,9 +21,11 @@ const full = { limit: fairLimit(1), budget: { seconds: 60, memoryMiB: 768 } };
  * when the machine is at fault (no process could be started, say), which is worth a retry.
  */
 export async function readDocument(file: DocumentFile): Promise<Reading> {
-  const turn = { workspace: currentWorkspace(), rank: rankBySize(file.bytes.length) };
-  if (file.bytes.length <= short.fileBytes) {
-    const reading = await short.limit(turn, () => readInChildProcess(file, short.budget));
+  const size = file.bytes.length;
+  const turn = { workspace: currentWorkspace(), rank: rankBySize(size) };
+  if (size <= mediumBytes) {
+    const tryShortly = () => short.limit(turn, () => readInChildProcess(file, short.budget));
+    const reading = await (size <= smallBytes ? tryShortly() : mediumLimit(turn, tryShortly));
     if (!(reading.kind === 'unreadable' && reading.isOverBudget)) return reading;
   }
   return full.limit(turn, () => readInChildProcess(file, full.budget));

@@ -4,7 +4,7 @@ import type { Job } from './child-process.ts';
 import { overBudget, type Reading } from './reading.ts';
 
 const MiB = 1024 * 1024;
-const memoryCheckMs = 25;
+const checkMs = 25;
 
 // An ordinary exit would wait for a thread that may be stuck in native code.
 process.once('disconnect', () => process.kill(process.pid, 'SIGKILL'));
@@ -35,5 +35,8 @@ process.once('message', ({ file, budget }: Job) => {
   setTimeout(() => refuse(`${budget.seconds} seconds`), budget.seconds * 1000);
   setInterval(() => {
     if (process.memoryUsage.rss() > budget.memoryMiB * MiB) refuseForMemory();
-  }, memoryCheckMs);
+    const { user, system } = process.cpuUsage();
+    if (budget.cpuSeconds && user + system > budget.cpuSeconds * 1e6)
+      refuse(`${budget.cpuSeconds} seconds of work`);
+  }, checkMs);
 });
