@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { deleteFile, uploadFile } from '../../domain/files.ts';
+import { deleteFile, getFiles, uploadFile } from '../../domain/files.ts';
 import { requireFileInInbox } from '../../domain/runs/inbox-files.ts';
 import { FileRef } from '../../schemas/definitions/fields.ts';
+import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readUpload } from '../bodies.ts';
 import { sendFile } from '../downloads.ts';
 import { route } from '../route.ts';
@@ -19,6 +20,16 @@ export const fileRoutes = [
       answer: FileRef,
     },
     async ({ member, request }) => uploadFile(member, await readUpload(request)),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/files',
+      summary: 'List your files, oldest first',
+      query: PageQuery,
+      answer: pageOf(FileRef.extend({ inUse: z.boolean().describe('A run holds it.') })),
+    },
+    ({ member, query }) => getFiles(member, query),
   ),
   route(
     {
