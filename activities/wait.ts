@@ -1,5 +1,6 @@
 import { namesUsedBy } from '../compiler/templates/references.ts';
 import { readInstant } from '../compiler/values/dates.ts';
+import { markAncestorsRunning } from '../domain/children/parents.ts';
 import { Paused, StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
 import { finishStep } from '../domain/runs/advance.ts';
 import { checkLater } from '../domain/runs/follow-up.ts';
@@ -11,9 +12,18 @@ export async function runWait(step: ActiveStep): Promise<Move> {
   const { current } = step.run;
   const until = current.until ?? (await endOf(step));
   const timeoutMs = until.getTime() - Date.now();
-  if (timeoutMs <= 0) return finishStep(step, { next: step.as('wait').next });
-  await step.change({ current: { ...current, until }, checkAt: checkLater(until) });
+  if (timeoutMs <= 0) return wake(step);
+  const idle = step.run.parent && ({ idle: 'sleeping' } as const);
+  await step.change({ current: { ...current, until }, checkAt: checkLater(until), ...idle });
   throw new Paused({ type: 'wait', id: 'time', on: 'time', forPerson: false, timeoutMs });
+}
+
+async function wake(step: ActiveStep): Promise<Move> {
+  if (step.run.idle) {
+    await step.change({ idle: null });
+    await markAncestorsRunning(step.run);
+  }
+  return finishStep(step, { next: step.as('wait').next });
 }
 
 export async function endOf(step: ActiveStep): Promise<Date> {

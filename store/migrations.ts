@@ -1,5 +1,6 @@
 import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
+import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
 import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 
 type Db = mongoose.mongo.Db;
@@ -33,7 +34,11 @@ async function nameKeys(db: Db): Promise<void> {
 }
 
 /** The parts of the step from format 2 to 3, in order. Each has a file of its own in `format-3/`. */
-const toFormat3: readonly Migration[] = [markUnverifiedEmails, continueListsThatAreRead];
+const toFormat3: readonly Migration[] = [
+  markUnverifiedEmails,
+  continueListsThatAreRead,
+  releasePlacesOfSleepingChildren,
+];
 
 /** The first entry turns format 1 into format 2, and so on. Only append. */
 export const migrations: readonly Migration[] = [

@@ -9,7 +9,7 @@ import { isStepsFault, type ActiveStep } from '../../domain/runs/active-step.ts'
 import { limits } from '../../schemas/limits.ts';
 import type { Move } from '../../schemas/runs/execution.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { findChildrenFailedBefore, findChildrenIn, hasWaitingChild } from '../../store/runs/tree.ts';
+import { findBusyChildren, findChildrenFailedBefore, hasChildIn } from '../../store/runs/tree.ts';
 import { checkSharedInput, inputMaker } from './call-input.ts';
 import { collect } from './collect.ts';
 import { itemReader, recordItems } from './items.ts';
@@ -22,17 +22,19 @@ export async function callForEach(step: ActiveStep, called: CalledWorkflow): Pro
   const items = { total, started };
   if (!current.items) await step.change({ current: { ...current, items } });
 
-  const open = await findChildrenIn(step.key, ['queued', 'running', 'interrupted']);
-  const count = (standing: string) => open.filter((child) => standingOf(child) === standing).length;
-  // What interrupts many items would interrupt all the rest, each to be settled by a person.
-  const room =
-    count('interrupted') >= limits.interruptedItems ? 0 : step.as('call').concurrency - count('running');
-  if (room > 0) open.push(...(await launch(step, called, items, room)));
+  const busy = await findBusyChildren(step.key);
+  const count = (standing: string) => busy.filter((child) => standingOf(child) === standing).length;
+  // What interrupts many items would interrupt all the rest, and a busy service would be sent the whole list.
+  const isHeldBack = count('interrupted') + count('backing_off') >= limits.interruptedItems;
+  const room = isHeldBack ? 0 : step.as('call').concurrency - count('working');
+  if (room > 0) busy.push(...(await launch(step, called, items, room)));
 
   const progress = { current: { ...current, items } };
-  if (count('running') > 0) return pauseForChildren(step, 'running', open, progress);
-  if (open.length > 0) return pauseForChildren(step, 'interrupted', [], progress);
-  if (await hasWaitingChild(step.key)) return pauseForChildren(step, 'waiting', [], progress);
+  const standing = (['working', 'backing_off', 'interrupted'] as const).find((each) => count(each) > 0);
+  if (standing) return pauseForChildren(step, standing, busy, progress);
+  if (await hasChildIn(step.key, 'waiting')) return pauseForChildren(step, 'waiting', [], progress);
+  // A child that has woken since the first look has changed this run's revision, and so undoes this pause.
+  if (await hasChildIn(step.key, 'running')) return pauseForChildren(step, 'sleeping', [], progress);
   await step.change({ status: 'running', ...progress });
   return collect(step, called, total);
 }

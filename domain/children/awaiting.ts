@@ -2,17 +2,25 @@ import { skeletonOf } from '../../compiler/skeleton.ts';
 import type { ChildStarts } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import type { RunChange, RunRecord } from '../../store/runs/runs.ts';
+import type { Idleness, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { Paused, type ActiveStep } from '../runs/active-step.ts';
 import { placeOf, workflowTypeOf } from '../runs/engine.ts';
 import { createChild, findChild, requireAccess, retryIfFailed, type ChildRequest } from './launch.ts';
 
-type Standing = 'running' | 'waiting' | 'interrupted';
+/** Only `working` holds a place of a list's `concurrency`. */
+type Standing = 'working' | 'waiting' | 'interrupted' | Idleness;
 
-/** What an open child means for its parent. One that backs off by itself is still at work. */
-export function standingOf({ status, waiting }: RunRecord): Standing {
-  if (status === 'interrupted') return waiting?.expiresAt ? 'running' : status;
-  return status === 'waiting' ? status : 'running';
+/** What an open child means for its parent. */
+export function standingOf({ status, waiting, idle }: RunRecord): Standing {
+  if (status === 'interrupted') return waiting?.expiresAt ? 'backing_off' : status;
+  if (status === 'waiting') return status;
+  return status === 'running' && idle ? idle : 'working';
+}
+
+/** A parent whose children go on by themselves stays `running`. */
+function changeFor(standing: Standing, { parent }: RunRecord): RunChange {
+  if (standing === 'waiting' || standing === 'interrupted') return { status: standing };
+  return standing === 'working' || !parent ? { status: 'running' } : { status: 'running', idle: standing };
 }
 
 /** Starts, retries or finds the child, and gives it once it has ended. Until then the run stops here. */
@@ -28,11 +36,11 @@ export async function awaitChild(step: ActiveStep, request: ChildRequest): Promi
 /** The run needs no check meanwhile: each child that ends or waits reports to it. */
 export async function pauseForChildren(
   step: ActiveStep,
-  status: Standing,
+  standing: Standing,
   children: RunRecord[],
   also?: RunChange,
 ): Promise<never> {
-  await step.change({ status, checkAt: null, ...also });
+  await step.change({ ...changeFor(standing, step.run), checkAt: null, ...also });
   const starts = await startsOf(children.filter((child) => child.status === 'queued'));
   throw new Paused({ type: 'wait', id: 'children', on: 'children', forPerson: false, children: starts });
 }

@@ -6,9 +6,10 @@ import { checkSoon } from '../runs/follow-up.ts';
 // How a child's changes reach the runs above it. The nearest comes first, as each derives its status
 // from those below.
 
-/** The child goes on, so those above it no longer wait for a person. */
+/** The child goes on, so those above it no longer wait. */
 export async function markAncestorsRunning({ parent }: RunRecord): Promise<void> {
-  for (const id of parent?.ancestors ?? []) await rouse(id, { status: 'running', checkAt: checkSoon() });
+  for (const id of parent?.ancestors ?? [])
+    await rouse(id, { status: 'running', idle: null, checkAt: checkSoon() });
 }
 
 /** Makes the reconciler wake those who have to know, in case that the child's own signal was lost. */

@@ -113,17 +113,21 @@ export class ActiveStep {
 
   /** For a change that a crash may undo without harm. It is stored with a later one, or by `catchUp`. */
   hold(change: RunChange, ...finished: FinishedStep[]): void {
-    this.writer.hold({ checkAt: checkLater(), ...change }, ...finished);
+    // A change of status ends a child's idleness, unless the change itself says otherwise.
+    const woken = this.run.idle && change.status && { idle: null };
+    this.writer.hold({ checkAt: checkLater(), ...woken, ...change }, ...finished);
     this.run = this.writer.run;
   }
 
   /** Once this returns, the change is on disk, with all that was held. */
   async change(change: RunChange, ...finished: FinishedStep[]): Promise<void> {
-    const rests = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
+    const stops = change.status !== undefined && ![this.run.status, 'running'].includes(change.status);
+    const rests = stops || (!!change.idle && change.idle !== this.run.idle);
     const isAwaited = this.run.parent ?? (change.endedAt && this.run.awaitedBy);
     this.hold({ ...change, ...(rests && isAwaited && { checkAt: checkSoon() }) }, ...finished);
     await this.save({ isProvisional: false });
-    this.cameToRest ||= rests;
+    // An idle child tells its parent each time, since a crash may have kept it from doing so the first time.
+    this.cameToRest ||= rests || !!change.idle;
   }
 
   /** Stores what is held, without waiting for the disk. */

@@ -32,7 +32,7 @@ export async function reconcileRuns(services: WorkerServices): Promise<boolean> 
 
 async function reconcile(services: WorkerServices, run: RunRecord): Promise<void> {
   const { engine } = services;
-  if (run.status !== 'queued' && run.status !== 'running') await reportRest(run);
+  if (run.idle || (run.status !== 'queued' && run.status !== 'running')) await reportRest(run);
   if (hasEnded(run.status)) {
     if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
     if (run.status === 'cancelled') await engine.cancel(run._id);

@@ -43,6 +43,12 @@ export interface Waiting {
   write?: string;
 }
 
+/**
+ * Why a child does no work although its status is `running`: it, or a run below it, sleeps in a `wait`
+ * step, or a run below it backs off from a busy service.
+ */
+export type Idleness = 'sleeping' | 'backing_off';
+
 export interface ParentLink {
   run: string;
   /** The parent, then its parent, up to the root. */
@@ -92,6 +98,8 @@ export interface RunRecord extends Owned {
   /** The reply whose card started it, and which may wait for its end. */
   awaitedBy?: string;
   status: RunStatus;
+  /** Counts only while the status is `running`. */
+  idle?: Idleness | null;
   attempt: number;
   /** Grows with every change of state. An activity writes only to the revision that it read. */
   revision: number;
@@ -150,6 +158,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     typing: Mixed,
     awaitedBy: String,
     status: required,
+    idle: String,
     attempt: Number,
     revision: Number,
     position: Number,
@@ -191,7 +200,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
   .index({ 'waiting.deciders': 1, _id: 1 }, { partialFilterExpression: { 'waiting.deciders': exists } })
   .index({ 'files.id': 1 }, { sparse: true })
   .index({ 'parent.run': 1, _id: 1 }, { partialFilterExpression: { 'parent.run': exists } })
-  .index({ 'parent.visit': 1, status: 1 }, { partialFilterExpression: { 'parent.visit': exists } })
+  .index({ 'parent.visit': 1, status: 1, idle: 1 }, { partialFilterExpression: { 'parent.visit': exists } })
   .index(
     { 'parent.ancestors': 1, status: 1, _id: 1 },
     { partialFilterExpression: { 'parent.ancestors': exists } },

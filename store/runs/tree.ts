@@ -48,7 +48,11 @@ export async function statusesAbove({ parent }: RunRecord): Promise<RunStatus[]>
 }
 
 /** A new revision, so that what the run concluded from an older look at its children cannot be stored. */
-export async function rouse(run: string, change: { checkAt: Date; status?: 'running' }, step?: string) {
+export async function rouse(
+  run: string,
+  change: { checkAt: Date; status?: 'running'; idle?: null },
+  step?: string,
+) {
   await Runs.updateOne(
     { _id: run, ...isOpen, waiting: null, ...(step !== undefined && { 'current.step': step }) },
     { $set: change, $inc: { revision: 1 } },
@@ -60,12 +64,17 @@ export function findChildrenOf(visit: string): Promise<RunRecord[]> {
   return Runs.find({ 'parent.visit': visit }, withoutSteps).sort({ _id: 1 }).lean();
 }
 
-export function findChildrenIn(visit: string, statuses: RunStatus[]): Promise<RunRecord[]> {
-  return Runs.find({ 'parent.visit': visit, status: { $in: statuses } }, withoutSteps).lean();
+/** The open children but for those that sleep or wait for a decision, of which there may be thousands. */
+export function findBusyChildren(visit: string): Promise<RunRecord[]> {
+  const busy = [
+    { 'parent.visit': visit, status: { $in: ['queued' as const, 'interrupted' as const] } },
+    { 'parent.visit': visit, status: 'running' as const, idle: { $ne: 'sleeping' as const } },
+  ];
+  return Runs.find({ $or: busy }, withoutSteps).lean();
 }
 
-export async function hasWaitingChild(visit: string): Promise<boolean> {
-  return (await Runs.exists({ 'parent.visit': visit, status: 'waiting' })) !== null;
+export async function hasChildIn(visit: string, status: RunStatus): Promise<boolean> {
+  return (await Runs.exists({ 'parent.visit': visit, status })) !== null;
 }
 
 export function findChildrenFailedBefore(visit: string, ticket: string, count: number): Promise<RunRecord[]> {

@@ -73,7 +73,11 @@ function judgeCancel(job: Job, requests: Evidence['requests'], written: Effect[]
   const late = [...requests, ...written.filter(({ ref }) => isRow(ref))].filter(
     ({ at }) => at > (job.cancelledAt ?? Infinity),
   );
-  if (new Set(late.map(({ ref }) => ref)).size <= (job.shape === 'call' ? concurrency : 1)) return;
+  // An item that has been tried before may have waited since. It then goes on without a place of `concurrency`.
+  const isTriedAgain = (ref: string) =>
+    job.shape === 'call' && requests.some((request) => request.ref === ref && !late.includes(request));
+  const begun = new Set(late.map(({ ref }) => ref).filter((ref) => !isTriedAgain(ref)));
+  if (begun.size <= (job.shape === 'call' ? concurrency : 1)) return;
   findings.violate(
     'cancelled stays cancelled',
     `${late.map(({ ref }) => ref).join(', ')} came after the cancel`,

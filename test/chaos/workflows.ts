@@ -41,7 +41,7 @@ function inOrder(...steps: { id: string; [key: string]: unknown }[]): object[] {
   }));
 }
 
-/** How many writes of one run can be under way at a time. */
+/** How many items of a list make their first attempt at a time. */
 export const concurrency = 2;
 
 const childKey = (kind: 'entry' | 'gated', recovery: Recovery) => `${kind}-${recovery}`;

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import type { Run } from '../../schemas/runs/run.ts';
 import { eventually } from '../support/eventually.ts';
 import { useErpTools, type World } from '../support/world.ts';
@@ -181,6 +181,42 @@ export function eachCases(world: World): void {
       50,
       60,
     ]);
+  });
+
+  describe('an item that waits holds no place', () => {
+    const days = { id: 'pause', kind: 'wait', seconds: 3 * 86_400 };
+    const calling = async (...steps: { id: string }[]) => ({
+      id: 'inner',
+      kind: 'call',
+      workflow: await publish(world.api, { steps: inOrder(...steps) }),
+    });
+    const startList = async (...steps: { id: string }[]) =>
+      world.api.start(
+        await world.api.deploy({ steps: [{ ...(await calling(...steps)), each: upTo(3), concurrency: 1 }] }),
+      );
+
+    test.each([
+      ['in a wait step', async () => [write('order'), days]],
+      ['for a child in a wait step', async () => [write('order'), await calling(days)]],
+      ['for a list that sleeps', async () => [write('order'), { ...(await calling(days)), each: upTo(2) }]],
+      ['for a busy service', async () => [write('order'), write('note')]],
+      [
+        'for a child that waits for a busy service',
+        async () => [write('order'), await calling(write('note'))],
+      ],
+    ])('%s', async (_what, steps) => {
+      world.erp.on('/notes', () => ({ status: 429, headers: { 'retry-after': '3600' } }));
+      const run = await startList(...(await steps()));
+      await eventually('all three items to begin', () => ordered().length === 3);
+      expect((await get(world.api, run.id)).status).toBe('running');
+      await post(world.api, run, 'cancel');
+    });
+
+    test('and the list ends once its items have woken', async () => {
+      const run = await startList(await calling({ ...days, seconds: 0.5 }), write('order'));
+      expect((await world.api.rested(run)).status).toBe('completed');
+      expect(ordered()).toHaveLength(3);
+    });
   });
 
   test('a cancel has reached every child when it answers', async () => {
