@@ -24,6 +24,13 @@ export function tooLarge(what: string, limit: number, remedy: string): Refusal {
   return new Refusal('too_large', `${what} is larger than the limit of ${describeBytes(limit)}. ${remedy}`);
 }
 
+const rechecks = new WeakMap<Request, () => Promise<unknown>>();
+
+/** A sender can hold a body back until their key or account has ended, so the caller is checked again once it is here. */
+export function recheckAfterBody(request: Request, check: () => Promise<unknown>): void {
+  if (!request.complete) rechecks.set(request, check);
+}
+
 /**
  * The one way to a request's body. It returns once there is memory to parse it.
  * @param limit Holds for the body as sent and as unpacked.
@@ -33,6 +40,12 @@ export async function receiveBody(
   limit: number,
   whenTooLarge: () => Refusal,
 ): Promise<Body> {
+  const body = await receive(request, limit, whenTooLarge);
+  await rechecks.get(request)?.();
+  return body;
+}
+
+async function receive(request: Request, limit: number, whenTooLarge: () => Refusal): Promise<Body> {
   const arrival = new Arrival(request);
   try {
     if (Number(request.get('Content-Length')) > limit) throw whenTooLarge();

@@ -6,6 +6,7 @@ import type { ApiServices } from '../domain/services.ts';
 import { readJson } from './bodies.ts';
 import { callerOf, visitorOf, type Caller } from './callers.ts';
 import type { RateLimit } from './rates.ts';
+import { recheckAfterBody } from './receiving.ts';
 
 type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Name | ParamsOf<Rest>
@@ -88,6 +89,7 @@ export const route = routesFor(false, async ({ services, request, response }, co
     const caller = await callerOf(services, request, response, scope);
     response.locals.member = caller.member.id;
     chargeTo(caller.member.workspace);
+    recheckAfterBody(request, () => callerOf(services, request, response, scope));
     return caller;
   } finally {
     await count(request, response);

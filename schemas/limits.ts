@@ -87,6 +87,8 @@ export const limits = {
   signInsPerEmail: 100,
   signInsPerVisitor: 300,
   resetsPerEmail: 3,
+  invitationMailsPerAdmin: 300,
+  invitationMailsPerEmail: 5,
   reminders: 100,
   noticeDays: 3,
   testNotices: 10,

@@ -7,6 +7,7 @@ import { readJson } from '../bodies.ts';
 import { mcpCallerOf } from '../callers.ts';
 import { sendProblem } from '../errors.ts';
 import type { RateLimit } from '../rates.ts';
+import { recheckAfterBody } from '../receiving.ts';
 import { stopOf } from '../stop.ts';
 
 /** Stellwerk as an MCP server. It keeps no session, so any API process can take any request. */
@@ -19,6 +20,7 @@ export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count:
         member = await mcpCallerOf(services, request);
         response.locals.member = member.id;
         chargeTo(member.workspace);
+        recheckAfterBody(request, () => mcpCallerOf(services, request));
       } finally {
         await count(request, response);
       }

@@ -113,8 +113,9 @@ export function pageHandler(
     try {
       await count(request, response);
       const visitor = visitorOf(services, request, response);
-      person = await services.accounts.findPerson(visitor);
       const form = method === 'post' ? await readForm(request) : {};
+      // After the form, which a sender could hold back until their session has ended.
+      person = await services.accounts.findPerson(visitor);
       const common = { person, form, language, ways: services.accounts.ways };
       const show = (page: PageName, values: object) =>
         void response.send(renderPage(page, { ...common, ...values }));

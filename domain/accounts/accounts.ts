@@ -160,10 +160,6 @@ export class Accounts {
       throw new Refusal('conflict', 'This Stellwerk sends no reset mails. Its operator can make you a link.');
     await countVisitor(visitor.address);
     await countAttempt(`reset/${email}`, limits.resetsPerEmail, 'reset mails for this email');
-    await this.deliverReset(email);
-  }
-
-  async deliverReset(email: string): Promise<void> {
     if ((await findAccount({ email }))?.disabled) return;
     await this.call(({ api }) => api.requestPasswordReset({ body: { email } }));
   }

@@ -26,8 +26,6 @@ import { hashOf, newToken } from './tokens.ts';
 
 export const joinPath = '/join';
 
-const [mailsPerAdmin, mailsPerEmail] = [300, 5];
-
 function viewOf({ _id, email, role, expiresAt }: InvitationRecord): Invitation {
   return { id: _id, email: email ?? '', role, expiresAt: expiresAt.toISOString() };
 }
@@ -48,8 +46,12 @@ export async function mailInvitation(
   publicUrl: string,
   { workspace, owner, email, role }: Offer,
 ): Promise<Invitation> {
-  await countAttempt(`invite/${owner}`, mailsPerAdmin, 'invitation mails');
-  await countAttempt(`invite/${owner}/${String(email)}`, mailsPerEmail, 'invitation mails for this email');
+  await countAttempt(`invite/${owner}`, limits.invitationMailsPerAdmin, 'invitation mails');
+  await countAttempt(
+    `invite/${owner}/${String(email)}`,
+    limits.invitationMailsPerEmail,
+    'invitation mails for this email',
+  );
   const { name } = await loadSettings(workspace);
   const { url, ...invitation } = await storeInvitation(publicUrl, {
     workspace,

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import { database } from '../database.ts';
+import { newId } from '../ids.ts';
 import { authCollections } from './collections.ts';
 
 // What Stellwerk itself reads and writes in better-auth's collections.
@@ -19,7 +21,7 @@ const identities = () =>
   database().collection<{ _id: string; userId: string; providerId: string }>(authCollections.account);
 const sessions = () => database().collection(authCollections.session);
 /** A link's `value` is the id of its account. */
-const links = () => database().collection(authCollections.verification);
+const links = () => database().collection<{ _id: string; value: string }>(authCollections.verification);
 
 const password = { providerId: 'credential' };
 
@@ -36,6 +38,17 @@ export async function changeAccount(
   change: { disabled: boolean } | { emailVerified: true },
 ): Promise<void> {
   await accounts().updateOne({ _id }, { $set: change });
+}
+
+/**
+ * Stores a link as better-auth would. A short command cannot load that library, which begins to build indexes
+ * in the background and reports errors when the connection closes under them.
+ */
+export async function insertResetLink(account: string, token: string, expiresAt: Date): Promise<void> {
+  const identifier = createHash('sha256').update(`reset-password:${token}`).digest('base64url');
+  const now = new Date();
+  const link = { _id: newId('aut'), identifier, value: account, expiresAt, createdAt: now, updatedAt: now };
+  await links().insertOne(link);
 }
 
 /**

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { inOrder, write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
@@ -65,6 +67,13 @@ export function operatorCases(world: World, mails: MailSink): void {
         })
       ).status;
 
+    const heldBack = request(`${admin.url}/api/v1/workspace`, {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${person.key}` },
+    });
+    heldBack.write('{ "name": ');
+    const lateAnswer = once(heldBack, 'response');
+
     let said = '';
     world.erp.on('/found', async () => {
       said ||= (await accounts(` ${person.email.toUpperCase()}`, '--disable')).output;
@@ -74,7 +83,9 @@ export function operatorCases(world: World, mails: MailSink): void {
     const [run] = (await admin.ok('GET', '/runs')).items;
     expect((await admin.until(run, 'interrupted')).interruption?.reason).toBe('permission');
     expect(world.erp.received('/orders')).toEqual([]);
+    heldBack.end('"Late" }');
     expect({
+      requestUnderWay: (await lateAnswer)[0].resume().statusCode,
       key: await statusOf(person),
       mcp: await withKey('/mcp', person.key),
       ownServiceAccount: await withKey('/api/v1/me', own.key),
@@ -85,6 +96,7 @@ export function operatorCases(world: World, mails: MailSink): void {
       reset: (await new Browser(admin.url).submit(link, { newPassword: password })).status,
       webhook: await deliver(),
     }).toEqual({
+      requestUnderWay: 401,
       key: 401,
       mcp: 401,
       ownServiceAccount: 401,
