@@ -1,3 +1,4 @@
+import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 
@@ -31,6 +32,11 @@ export const german: Record<string, string> = {
   'Set password': 'Passwort festlegen',
   'Ask for a new link': 'Neuen Link anfordern',
   'Your new password is set.': 'Ihr neues Passwort gilt.',
+  'The email of this account is not verified, so someone else may have made it. With the new password, its API keys, connections and installations end.':
+    'Die Adresse dieses Kontos ist nicht bestätigt, also kann es jemand anderes angelegt haben. Mit dem neuen Passwort enden seine API-Schlüssel, Verbindungen und Installationen.',
+  'Verify your email': 'Adresse bestätigen',
+  'This email is mine': 'Das ist meine Adresse',
+  'Your email is verified.': 'Ihre Adresse ist bestätigt.',
   'That did not work': 'Das hat nicht geklappt',
   Inbox: 'Eingang',
   'Open the app': 'Zur App',
@@ -92,8 +98,9 @@ export const germanFieldProblems: Record<string, string> = {
 };
 
 export function germanClosing(outcome: Outcome | null): string {
-  if (outcome?.status === 'approved') return `Freigegeben von ${outcome.by}.`;
-  if (outcome?.status === 'rejected') return `Abgelehnt von ${outcome.by}.`;
-  if (outcome?.status === 'answered') return `Beantwortet von ${outcome.by}.`;
+  if (outcome?.status === 'approved' || outcome?.status === 'rejected' || outcome?.status === 'answered') {
+    const verb = { approved: 'Freigegeben', rejected: 'Abgelehnt', answered: 'Beantwortet' }[outcome.status];
+    return `${verb} von ${markIfUnverified(outcome.by, outcome.unverified, 'de')}.`;
+  }
   return outcome?.status === 'expired' ? 'Die Zeit ist abgelaufen.' : 'Das ist nicht mehr offen.';
 }

@@ -1,3 +1,4 @@
+import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
@@ -83,7 +84,7 @@ export async function whyClosed(run: RunRecord, id: string): Promise<string> {
   const outcome = await loadValue(stored);
   return outcome.status === 'expired'
     ? 'it has expired'
-    : `it was ${outcome.status} by ${String(outcome.by)}`;
+    : `it was ${outcome.status} by ${markIfUnverified(String(outcome.by), outcome.unverified)}`;
 }
 
 function differing(values: JsonObject, from: JsonObject): JsonObject {

@@ -25,7 +25,8 @@ export async function settleAs(
   const end = async () => {
     if (request.type === 'interruption' && request.budget)
       await raiseBudget(request.budget.run, toMicro(request.budget.afterResumeEur));
-    return settle(run, waiting, outcome);
+    const { unverified } = member;
+    return settle(run, waiting, outcome.status === 'expired' ? outcome : { ...outcome, unverified });
   };
   const event = eventOf(request, outcome);
   if (!event) return end();

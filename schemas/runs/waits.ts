@@ -76,19 +76,22 @@ export type Pending = z.infer<typeof Pending>;
 export const InboxItem = z.union([Pending, InterruptionRequest.extend(place)]);
 export type InboxItem = z.infer<typeof InboxItem>;
 
+const unverified = z.literal(true).optional().describe('The email in `by` was not verified at the time.');
+
 export const Outcome = z
   .discriminatedUnion('status', [
     z.object({
       status: z.literal('approved'),
       by: z.string(),
+      unverified,
       comment: z.string(),
       edits: JsonObject.describe('The values that the approver changed.'),
     }),
-    z.object({ status: z.literal('rejected'), by: z.string(), comment: z.string() }),
-    z.object({ status: z.literal('answered'), by: z.string(), answer: z.string() }),
-    z.object({ status: z.literal('done'), by: z.string(), result: Json }),
-    z.object({ status: z.literal('not_done'), by: z.string() }),
-    z.object({ status: z.literal('resumed'), by: z.string().optional() }),
+    z.object({ status: z.literal('rejected'), by: z.string(), unverified, comment: z.string() }),
+    z.object({ status: z.literal('answered'), by: z.string(), unverified, answer: z.string() }),
+    z.object({ status: z.literal('done'), by: z.string(), unverified, result: Json }),
+    z.object({ status: z.literal('not_done'), by: z.string(), unverified }),
+    z.object({ status: z.literal('resumed'), by: z.string().optional(), unverified }),
     z.object({ status: z.literal('expired') }),
   ])
   .meta({ id: 'Outcome' });

@@ -52,7 +52,7 @@ export function runsCases(stage: Stage): void {
       await button(page, 'Approve with changes').click();
       await admin.until(run, 'completed');
       expect(ordered()).toEqual([{ ...input, html: note, amount: 14.5, item: 'Black' }]);
-      await see(page, `Approved by ${clerk.email}`);
+      await see(page, `Approved by ${clerk.email} (unverified email)`);
       await see(page, '14.5');
       expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Black');
     });

@@ -1,11 +1,13 @@
+import { markIfUnverified } from '../../../schemas/accounts/unverified.ts';
 import type { Outcome, WaitRequest } from '../../../schemas/runs/waits.ts';
-import { t } from '../../ui/language.ts';
+import { language, t } from '../../ui/language.ts';
 import type { Tone } from '../../ui/notice.tsx';
 import { Value } from '../value.tsx';
 import { Proposal } from './values.tsx';
 
 export function describeOutcome(outcome: Outcome): [text: string, tone: Tone] {
-  const by = 'by' in outcome ? outcome.by : undefined;
+  const by =
+    'by' in outcome && outcome.by ? markIfUnverified(outcome.by, outcome.unverified, language) : undefined;
   const texts: Record<Outcome['status'], [string, Tone]> = {
     approved: [t(`Approved by ${by}`, `Freigegeben von ${by}`), 'good'],
     rejected: [t(`Rejected by ${by}`, `Abgelehnt von ${by}`), 'neutral'],
