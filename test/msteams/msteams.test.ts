@@ -242,7 +242,10 @@ describe('a conversation', () => {
     expect(await other.press(asked, 'approve', { member: person.id })).toContain('There is no request');
     expect(sent('/sent')).toEqual([]);
     const answers = await Promise.all([1, 2].map(() => account.press(asked, 'approve', { field_to: 'x' })));
-    expect(answers.sort()).toEqual(['Done.', expect.stringContaining(`approved by ${person.email}`)]);
+    expect(answers.sort()).toEqual([
+      'Done.',
+      expect.stringContaining(`approved by ${person.email} (unverified email)`),
+    ]);
     await account.sees('It is sent.');
     const settled = await account.sees('Approved.');
     expect([sent('/sent'), settled.id, verbsOf(settled)]).toEqual([[mail], asked.id, []]);
