@@ -1,3 +1,4 @@
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
@@ -33,4 +34,22 @@ export function destinationValue(
     path.push(key);
   }
   return { value, path };
+}
+
+/** Whoever wrote an integration's tool may not have thought of its destinations, so any input may be one. */
+export function hasUndeclaredDestinations({
+  destinations,
+  hasNoDestinations,
+  endpoint,
+}: ToolContract): boolean {
+  return endpoint.type === 'http' && destinations.length === 0 && !hasNoDestinations;
+}
+
+/** The input that holds the address, for the services' tools that fetch any. All others read from one host. */
+export const addressInputs: Record<string, string> = { 'web.read': 'url', 'tavily.extract': 'urls' };
+
+/** Whether this is a reading tool whose input may choose the host that it reads from. */
+export function mayFetchAddresses({ name, readOnly, hasNoDestinations, endpoint }: ToolContract): boolean {
+  if (!readOnly || hasNoDestinations || endpoint.type === 'builtin') return false;
+  return endpoint.type !== 'service' || Object.hasOwn(addressInputs, name);
 }

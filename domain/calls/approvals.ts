@@ -4,6 +4,7 @@ import { namesUsedBy } from '../../compiler/templates/references.ts';
 import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { loadValue } from '../../store/runs/values.ts';
@@ -25,6 +26,10 @@ export interface Proposal {
   approval: ToolUse['approval'];
   /** Says which write it may make a second time. A person is then asked, whatever `approval` says. */
   repeats?: string;
+  /** It waits because a model came up with an address that it would read, which the approval then says. */
+  hasMadeUpAddress?: boolean;
+  /** It needs no approval only because its conversation is in auto mode. */
+  byAutoMode?: boolean;
 }
 
 /** What a person is asked about: a call of a tool, or a supervisor's call of a workflow. */
@@ -102,6 +107,7 @@ async function describeApproval(
   const { show: shown = [], approvers, timeoutSeconds } = policy;
   const show = fieldViewsOf({
     ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
+    ...(proposal.hasMadeUpAddress && { [madeUpAddress.label]: { value: madeUpAddress.text, origins: [] } }),
     ...withoutValues(shown, 'No step has filled it.'),
     ...(await loadFields(step.run, shown)),
   });

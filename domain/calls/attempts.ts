@@ -9,6 +9,7 @@ import { prepareCall } from '../../tools/catalog.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { WriteTrace } from '../../tools/service.ts';
 import type { PreparedCall, ToolContext } from '../../tools/tool.ts';
+import { isAutoModeOn } from '../chat/auto-mode.ts';
 import { observed } from '../observed-calls.ts';
 import { throughOutage } from '../outages.ts';
 import { Superseded, type ActiveStep } from '../runs/active-step.ts';
@@ -91,6 +92,7 @@ export async function attemptWrite(
   let draft = await draftClaim(step, call, before, isRepeat);
   await requireCover(call);
   const grounds = new Grounds();
+  if (call.byAutoMode) grounds.require(() => isAutoModeOn(step.run));
   let turnedAway: WriteRecord | undefined;
   const send = async (context: ToolContext, sender?: Sender) => {
     if (turnedAway) draft = await draftClaim(step, call, turnedAway, isRepeat);
@@ -166,7 +168,7 @@ async function claimAndSend(
   const obstacle = [
     !(isAtVisit && isOpenAbove) && 'the run had left the step',
     !owner && 'its owner had left',
-    !isAsPermitted && 'its tool, connection or workspace had just been changed',
+    !isAsPermitted && 'its tool, connection or permission had just been changed',
     Date.now() > deadline && 'its claim had run out',
   ].find((cause) => cause !== false);
   if (obstacle) {

@@ -30,7 +30,14 @@ export async function callTool(
   const { key, tool } = proposal;
   const input = { ...proposal.input, ...approved?.edits };
   const origins = mergeOrigins(...Object.values(proposal.origins));
-  const call = { key, tool, input, origins, approval: approved?.id };
+  const call = {
+    key,
+    tool,
+    input,
+    origins,
+    approval: approved?.id,
+    byAutoMode: !approved && proposal.byAutoMode,
+  };
   const answer = step.standIn ? step.standIn.answer(call) : await send(services, step, call);
   const lost =
     answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;

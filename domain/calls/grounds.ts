@@ -18,6 +18,11 @@ export class Grounds {
     return record;
   }
 
+  /** For a fact that the caller has found true earlier. */
+  require(stillHolds: () => Promise<boolean>): void {
+    this.checks.push(stillHolds);
+  }
+
   async areUnchanged(): Promise<boolean> {
     return (await Promise.all(this.checks.map((check) => check()))).every(Boolean);
   }

@@ -15,6 +15,8 @@ export interface ToolCall {
   origins: string[];
   /** The approval that must cover it, if it needs one. */
   approval?: string;
+  /** Only the auto mode of its conversation allows it. */
+  byAutoMode?: boolean;
 }
 
 /** The call surely had no effect. It fails an action, and goes back to an agent's model. */

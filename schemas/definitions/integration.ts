@@ -74,8 +74,10 @@ export const HttpTool = z.strictObject({
     .describe('Inputs that are sent in a way of their own.'),
   destinations: z
     .array(z.string().min(1))
-    .default([])
-    .describe('Parameters that say where a write goes. `*` stands for all.'),
+    .optional()
+    .describe(
+      'Parameters that say where a call goes. `*` stands for all and `[]` for none. Left out, a chat takes all for such.',
+    ),
   timeoutSeconds: z.number().positive().max(limits.toolTimeoutSeconds).default(30),
 });
 export type HttpTool = z.infer<typeof HttpTool>;

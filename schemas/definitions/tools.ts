@@ -37,6 +37,12 @@ export const ToolContract = z
     input: JsonObject.describe('A JSON Schema.'),
     readOnly: z.boolean(),
     destinations: z.array(z.string()),
+    hasNoDestinations: z
+      .literal(true)
+      .optional()
+      .describe(
+        'An integration says so with an empty list. Otherwise its empty `destinations` are undeclared.',
+      ),
     recovery: z.enum(['repeat', 'lookup', 'ask']).describe('How an unknown outcome of a write is settled.'),
     hosting: Hosting,
     external: z.boolean().describe('Whether its results hold content from outside the workspace.'),

@@ -29,7 +29,7 @@ const types = [
   ['', t('Other', 'Anderes')],
 ] as const;
 
-function parametersOf({ input: { properties, required } = {}, destinations }: HttpTool): Parameter[] {
+function parametersOf({ input: { properties, required } = {}, destinations = [] }: HttpTool): Parameter[] {
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([name, schema]) => ({
     name,
     schema: isJsonObject(schema) ? schema : {},
@@ -38,18 +38,21 @@ function parametersOf({ input: { properties, required } = {}, destinations }: Ht
   }));
 }
 
-function withParameters(tool: HttpTool, parameters: Parameter[]): HttpTool {
+/** @param hasNone Whether the author says that no input is a destination. Ticking none does not say so. */
+function withParameters(tool: HttpTool, parameters: Parameter[], hasNone: boolean): HttpTool {
   const names = (test: (parameter: Parameter) => boolean) => parameters.filter(test).map(({ name }) => name);
   const listed = parametersOf(tool).map(({ name }) => name);
-  if (parameters.length + listed.length === 0) return tool;
+  const named = [
+    ...(tool.destinations ?? []).filter((name) => !listed.includes(name)),
+    ...names(({ isDestination }) => isDestination),
+  ];
+  const destinations = hasNone ? [] : named.length > 0 ? named : undefined;
+  if (parameters.length + listed.length === 0) return { ...tool, destinations };
   const properties = Object.fromEntries(parameters.map(({ name, schema }) => [name, schema]));
   return {
     ...tool,
     input: { type: 'object', ...tool.input, properties, required: names(({ isRequired }) => isRequired) },
-    destinations: [
-      ...tool.destinations.filter((name) => !listed.includes(name)),
-      ...names(({ isDestination }) => isDestination),
-    ],
+    destinations,
   };
 }
 
@@ -65,11 +68,12 @@ export function ToolDialog({ tools, name: before, onSave, onClose }: ToolDialogP
   const [name, setName] = useState(before ?? '');
   const [tool, setTool] = useState(tools[before ?? ''] ?? HttpTool.parse({ method: 'GET', path: '/' }));
   const [parameters, setParameters] = useState(parametersOf(tool));
+  const [hasNone, setHasNone] = useState(tool.destinations?.length === 0);
   const change = (part: Partial<HttpTool>) => setTool({ ...tool, ...part });
   const save = useChange(() => {
     // What settles a write is hidden for a tool that reads, and would be refused.
     const shown = tool.readOnly ? { ...tool, lookup: undefined, idempotencyHeader: undefined } : tool;
-    const checked = checkShape(HttpTool, withParameters(shown, parameters));
+    const checked = checkShape(HttpTool, withParameters(shown, parameters, hasNone));
     if (!checked.ok) throw new ApiError(422, '', checked.problems);
     if (name !== before && Object.hasOwn(tools, name))
       throw new Error(t('There is a tool of this name.', 'Ein Werkzeug mit diesem Namen gibt es schon.'));
@@ -136,7 +140,7 @@ export function ToolDialog({ tools, name: before, onSave, onClose }: ToolDialogP
         <ParameterRow
           key={index}
           parameter={parameter}
-          isWrite={!tool.readOnly}
+          mayBeDestination={!hasNone}
           onChange={(changed) =>
             setParameters(parameters.flatMap((other) => (other === parameter ? (changed ?? []) : other)))
           }
@@ -155,17 +159,33 @@ export function ToolDialog({ tools, name: before, onSave, onClose }: ToolDialogP
           {t('Add a parameter', 'Parameter hinzufügen')}
         </Button>
       </div>
+      <Checkbox
+        label={t('No input chooses a recipient or an address', 'Keine Eingabe wählt Empfänger oder Adresse')}
+        hint={
+          tool.readOnly
+            ? t(
+                'Otherwise a web address that a model makes up after reading outside content waits for approval.',
+                'Sonst wartet eine Webadresse auf Freigabe, die ein Modell nach Inhalten von außen selbst bildet.',
+              )
+            : t(
+                'If nothing is ticked, a chat takes every input for one, and asks once it has read outside content.',
+                'Ist nichts angekreuzt, gilt im Chat jede Eingabe als Ziel, und nach Inhalten von außen wird gefragt.',
+              )
+        }
+        value={hasNone}
+        onChange={setHasNone}
+      />
     </FormDialog>
   );
 }
 
 function ParameterRow({
   parameter,
-  isWrite,
+  mayBeDestination,
   onChange,
 }: {
   parameter: Parameter;
-  isWrite: boolean;
+  mayBeDestination: boolean;
   onChange: (parameter?: Parameter) => void;
 }) {
   const { name, schema, isRequired, isDestination } = parameter;
@@ -192,7 +212,7 @@ function ParameterRow({
         value={isRequired}
         onChange={(value) => change({ isRequired: value })}
       />
-      {isWrite && (
+      {mayBeDestination && (
         <Checkbox
           label={t('Says where it goes', 'Bestimmt das Ziel')}
           value={isDestination}
