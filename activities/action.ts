@@ -11,6 +11,7 @@ import { describeProblems } from '../schemas/problems.ts';
 import type { Move } from '../schemas/runs/execution.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
 import { slot } from '../store/runs/runs.ts';
+import { guardAddresses } from './addresses/guard.ts';
 import { renderInput } from './tool-input.ts';
 import type { CallTool } from './tool-slots.ts';
 
@@ -29,7 +30,10 @@ export async function runAction(callTool: CallTool, step: ActiveStep): Promise<M
     fixed: [],
     approval: action.approval,
   };
-  const made = await callTool(step, proposal);
+  const made = await callTool(
+    step,
+    await guardAddresses(step, proposal, { templates: action.input, allowExternal: action.allowExternal }),
+  );
   if ('rejection' in made) return followRejection(step, action, made.rejection);
   const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
   return finishStep(step, {

@@ -9,6 +9,7 @@ import { modelToolName } from '../../llm/tool-names.ts';
 import type { ToolUse } from '../../schemas/definitions/steps.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
+import { guardAddresses } from '../addresses/guard.ts';
 import { renderInput } from '../tool-input.ts';
 import type { CallTool } from '../tool-slots.ts';
 import { present } from './fence.ts';
@@ -61,7 +62,14 @@ async function useTool(
     ? `The model has already called ${tool.name} with these values. This would be a second write.`
     : undefined;
   try {
-    const made = await callTool(step, { ...proposal, repeats });
+    const made = await callTool(
+      step,
+      await guardAddresses(
+        step,
+        { ...proposal, repeats },
+        { templates: use.fixed, allowExternal: use.allowExternal },
+      ),
+    );
     return 'rejection' in made ? toldOfRejection(made.rejection) : toldOfResult(made, tool.readOnly);
   } catch (error) {
     if (!(error instanceof CallRefused)) throw error;

@@ -25,7 +25,7 @@ export function contractsOfMcpServer({ definition: server, offered }: SavedMcpSe
         input: tool.input,
         readOnly,
         // Until an admin has named them, any parameter may be one.
-        destinations: readOnly ? [] : (destinations ?? parametersOf(tool)),
+        destinations: destinations ?? (readOnly ? [] : parametersOf(tool)),
         recovery: readOnly || repeatable ? 'repeat' : 'ask',
         hosting,
         external: true,

@@ -22,7 +22,7 @@ const toolPermissions = {
   allowExternal: z
     .boolean()
     .optional()
-    .describe('Let outside content choose where an unapproved write goes.'),
+    .describe('Let outside content choose where an unapproved write goes, or which address a model reads.'),
 };
 
 export const ToolUse = z.strictObject({

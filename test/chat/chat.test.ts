@@ -1,5 +1,7 @@
 import { useWorld } from '../support/world.ts';
+import { addressCases } from './address-cases.ts';
 import { agentCases } from './agent-cases.ts';
+import { autoModeCases } from './auto-mode-cases.ts';
 import { cardCases } from './card-cases.ts';
 import { conversationCases } from './conversation-cases.ts';
 import { deletionCases } from './deletion-cases.ts';
@@ -11,7 +13,7 @@ const recipient = { type: 'object', properties: { to: { type: 'string' }, text: 
 const world = useWorld(
   {
     find: { method: 'GET', path: '/found', readOnly: true },
-    order: { method: 'POST', path: '/orders' },
+    order: { method: 'POST', path: '/orders', destinations: [] },
     send: { method: 'POST', path: '/sent', input: recipient, destinations: ['to'] },
   },
   ({ url }) => ({
@@ -24,5 +26,7 @@ const world = useWorld(
 conversationCases(world);
 cardCases(world);
 agentCases(world);
+autoModeCases(world);
+addressCases(world);
 deletionCases(world);
 terminalCases(world);

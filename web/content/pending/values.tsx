@@ -3,8 +3,9 @@ import type { ComponentType, ReactNode } from 'react';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { own, type Json, type JsonObject } from '../../../schemas/json.ts';
 import type { FieldView } from '../../../schemas/runs/fields.ts';
+import { madeUpAddress } from '../../../schemas/runs/made-up-address.ts';
 import { t } from '../../ui/language.ts';
-import { Badge } from '../../ui/notice.tsx';
+import { Badge, Notice } from '../../ui/notice.tsx';
 import { Origins } from '../status.tsx';
 import { Value } from '../value.tsx';
 import styles from './pending.module.css';
@@ -50,8 +51,14 @@ export function Proposal({
     : 'to' in values && 'subject' in values;
   const inOrder = isMail ? Object.keys(mailLabels).filter((name) => name in values) : [];
   const Icon = isMail ? Mail : Wrench;
+  const { [madeUpAddress.label]: caution, ...fields } = show;
   return (
     <div className="stack">
+      {caution && (
+        <Notice tone="warn" title={t(madeUpAddress.label, madeUpAddress.germanLabel)}>
+          {t(madeUpAddress.text, madeUpAddress.germanText)}
+        </Notice>
+      )}
       <div className={styles.sheet}>
         <p className={styles.tool}>
           <Icon aria-hidden /> <code>{tool}</code>
@@ -86,10 +93,10 @@ export function Proposal({
           })}
         </dl>
       </div>
-      {Object.keys(show).length > 0 && (
+      {Object.keys(fields).length > 0 && (
         <div className="stack tight">
           <p className="soft">{t('For your information', 'Zu Ihrer Information')}</p>
-          <FieldList fields={show} />
+          <FieldList fields={fields} />
         </div>
       )}
     </div>

@@ -1,4 +1,5 @@
 import { use } from 'react';
+import { hasUndeclaredDestinations, mayFetchAddresses } from '../../../../compiler/origins/destinations.ts';
 import type { ToolContract } from '../../../../schemas/definitions/tools.ts';
 import { isJsonObject } from '../../../../schemas/json.ts';
 import { Checkbox } from '../../../ui/fields.tsx';
@@ -22,6 +23,13 @@ interface ApprovalProps {
   caller: Caller;
 }
 
+/** The inputs that outside content may not choose unasked, in words. Empty if there are none. */
+function exposedInputsOf(tool: ToolContract, caller: Caller): string {
+  if (tool.readOnly) return mayFetchAddresses(tool) ? t('any web address', 'jede Webadresse') : '';
+  if (caller === 'chat' && hasUndeclaredDestinations(tool)) return t('every input', 'jede Eingabe');
+  return tool.destinations.join(', ');
+}
+
 export function Approval({ call, tool, caller }: ApprovalProps) {
   const approval = call.at('approval');
   const isWriting = !tool?.readOnly;
@@ -30,7 +38,7 @@ export function Approval({ call, tool, caller }: ApprovalProps) {
   const unasked = isWriting
     ? t('It writes without asking anyone.', 'Es schreibt, ohne jemanden zu fragen.')
     : undefined;
-  const destinations = tool?.destinations.join(', ') ?? '';
+  const destinations = tool && exposedInputsOf(tool, caller);
   const isDefault = approval.value === undefined;
   return (
     <>
@@ -49,7 +57,7 @@ export function Approval({ call, tool, caller }: ApprovalProps) {
         />
       )}
       {waits && <Policy approval={approval} tool={tool} caller={caller} />}
-      {((mayGoUnasked && isWriting && destinations) || call.at('allowExternal').value !== undefined) && (
+      {((mayGoUnasked && destinations) || call.at('allowExternal').value !== undefined) && (
         <Flag
           spot={call.at('allowExternal')}
           label={t('Let outside content choose where it goes', 'Inhalte von außen dürfen das Ziel bestimmen')}
