@@ -14,19 +14,28 @@ export function choosePath({ rules, otherwise }: ConditionStep, scope: Scope): s
   return rules.find((rule) => matches(rule, scope))?.next ?? otherwise;
 }
 
+/**
+ * Whether the `when` of an approval asks for a person. A country that nobody could read is "not DE" here,
+ * since the write would otherwise go out unasked.
+ */
+export function asksForApproval(when: Test, scope: Scope): boolean {
+  return matches(when, scope, { emptyDiffers: true });
+}
+
 /** `all` and `any` stop at the first test that decides, so an earlier test can guard a later one. */
 export function matches(
   { all, any, field = '', op = 'not_empty', value = null }: Test,
   scope: Scope,
+  options = { emptyDiffers: false },
 ): boolean {
-  if (all) return all.every((test) => matches(test, scope));
-  if (any) return any.some((test) => matches(test, scope));
+  if (all) return all.every((test) => matches(test, scope, options));
+  if (any) return any.some((test) => matches(test, scope, options));
 
   const path = splitPath(field);
   const actual = follow(lookUp(path[0] ?? '', scope), path.slice(1)) ?? null;
   if (op === 'empty' || op === 'not_empty') return isEmpty(actual) === (op === 'empty');
   if (isEmpty(actual)) {
-    if (!isOrdering(op)) return false;
+    if (!isOrdering(op)) return options.emptyDiffers && (op === 'ne' || op === 'not_contains');
     const remedy = `It cannot be compared with "${op}": put an "empty" rule before this one.`;
     throw new ValueError(`${describeAbsence(path, scope).replace(/[.!?]?$/, '.')} ${remedy}`);
   }

@@ -4,7 +4,7 @@ import type { Catalog } from '../schemas/definitions/tools.ts';
 import { Workflow } from '../schemas/definitions/workflow.ts';
 import { limits } from '../schemas/limits.ts';
 import type { Problem } from '../schemas/problems.ts';
-import { checkApprovals, warnOfUnaskedEmpties } from './checks/approvals.ts';
+import { checkApprovals } from './checks/approvals.ts';
 import { checkCalls, warnOfMisspeltParameters } from './checks/calls.ts';
 import { checkChildren, warnOfMissingOutput } from './checks/children.ts';
 import { checkEvent } from './checks/event.ts';
@@ -56,7 +56,6 @@ export function compileWorkflow(
   const warnings = toProblems([
     ...(outline.fields.size > limits.fieldsPerWorkflow ? [] : warnOfUnfilled(outline)),
     ...warnOfUnknownOptions(outline),
-    ...warnOfUnaskedEmpties(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),
     ...warnOfLostInput(outline),

@@ -1,6 +1,6 @@
 import { didYouMean, type Issue } from '../../schemas/check.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
-import { objectOf, textOf } from '../outline/loose.ts';
+import { objectOf } from '../outline/loose.ts';
 import { unfoldTest } from '../outline/proofs.ts';
 import type { Call, Outline } from '../outline/types.ts';
 import { splitPath } from '../scope.ts';
@@ -15,8 +15,8 @@ function testsOf({ raw, path }: Call) {
     proven: [],
   };
   return unfoldTest(when).flatMap(({ value, path: where }) => {
-    const { field, op } = objectOf(value);
-    return typeof field === 'string' ? [{ field, op: textOf(op), path: where }] : [];
+    const { field } = objectOf(value);
+    return typeof field === 'string' ? [{ field, path: where }] : [];
   });
 }
 
@@ -32,18 +32,6 @@ export function* checkApprovals({ steps }: Outline): Iterable<Issue> {
       if (name !== 'input' || key === undefined || known.includes(key)) continue;
       const remedy = didYouMean(key, known, 'Name one of its values');
       yield { path: [...path, 'field'], message: `"${key}" is not in this call's input. ${remedy}` };
-    }
-  }
-}
-
-export function* warnOfUnaskedEmpties({ steps, fields, trigger }: Outline): Iterable<Issue> {
-  for (const tests of steps.flatMap(({ calls }) => calls).map(testsOf)) {
-    for (const { field, op, path } of tests) {
-      if (op !== 'ne' && op !== 'not_contains') continue;
-      const isSure = fields.get(field)?.every((fill) => trigger.fills.includes(fill) && !fill.optional);
-      if (isSure || tests.some((other) => other.field === field && other.op?.endsWith('empty'))) continue;
-      const message = `does not match when "${field}" is empty, and then nobody is asked. Put it in "any" with an "empty" test`;
-      yield { path: [...path, 'op'], message };
     }
   }
 }

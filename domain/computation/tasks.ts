@@ -2,7 +2,7 @@ import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
 import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { convertSpecification } from '../../compiler/openapi/convert.ts';
-import { choosePath, matches } from '../../compiler/rules.ts';
+import { asksForApproval, choosePath } from '../../compiler/rules.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource, withLines } from '../../compiler/source.ts';
 import { namesOfTemplates } from '../../compiler/templates/references.ts';
@@ -24,7 +24,7 @@ export const tasks = {
   render,
   renderFill,
   renderToolInput,
-  matches,
+  matches: asksForApproval,
   choosePath,
   identityOf,
   checkToolInput,

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
-import { matches } from '../../compiler/rules.ts';
+import { asksForApproval, matches } from '../../compiler/rules.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { render } from '../../compiler/templates/render.ts';
 import { compileWorkflow } from '../../compiler/workflow.ts';
@@ -39,8 +39,6 @@ test('a null leaves no gap in a text', () => {
 test.each([
   ['{ field: input.txet, op: eq, value: x }', 'Did you mean "text"?'],
   ['{ field: kind, op: eq, value: refnud }', 'Did you mean "refund"?'],
-  ['{ field: country, op: ne, value: DE }', 'nobody is asked'],
-  ['{ any: [{ field: country, op: empty }, { field: country, op: ne, value: DE }] }', undefined],
   ['{ field: kind, op: ne, value: Sale }', undefined],
 ])('an approval that asks when %s is reported with: %s', (when, cause) => {
   const { problems, warnings } = compileSteps(
@@ -48,6 +46,14 @@ test.each([
     '{ kind: { type: choice, options: [sale, refund] }, country: { type: text, required: false } }',
   );
   expect(lines([...problems, ...warnings])).toEqual(cause ? [expect.stringContaining(cause)] : []);
+});
+
+test('an approval for all but one country is asked when the country is unknown', () => {
+  const abroad = { field: 'unread', op: 'ne', value: 'DE' } as const;
+  expect(asksForApproval(abroad, scopeOf())).toBe(true);
+  expect(asksForApproval({ any: [{ ...abroad, op: 'not_contains' }] }, scopeOf())).toBe(true);
+  expect(asksForApproval({ all: [{ field: 'unread', op: 'not_empty' }, abroad] }, scopeOf())).toBe(false);
+  expect(asksForApproval({ ...abroad, op: 'eq' }, scopeOf())).toBe(false);
 });
 
 const integration = (send: string) =>

@@ -67,7 +67,7 @@ export function computationCases(world: World): void {
     );
     await api.run(backtracking, { given: 'ann@example.com' });
     await api.run(lookingAhead, { given: 'änne@example.com' });
-    expect(erp.received('/orders').map(({ body }) => body)).toEqual([
+    expect(erp.received('/orders').map(({ json }) => json)).toEqual([
       { to: 'ann@example.com' },
       { to: 'änne@example.com' },
     ]);

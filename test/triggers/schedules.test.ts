@@ -128,6 +128,16 @@ test('by hand it runs for now or for a given time, and its responsibility applie
   expect(model.toldBefore(1)).toContain('2027-04-03');
 });
 
+test('a workflow without a zone prints its time in the zone of its schedule', async () => {
+  const key = await world.api.deploy({
+    trigger: { type: 'schedule', cron: '0 0 29 2 *', timezone: 'Europe/Berlin' },
+    steps: saying('{{ scheduled_at | date: "%F %R" }}'),
+  });
+  expect((await world.api.run(key, { scheduled_at: '2028-02-28T23:00:00Z' })).output).toBe(
+    '2028-02-29 00:00',
+  );
+});
+
 test('the example reports on an empty and on a filled register', async () => {
   const { api } = world;
   for (const key of ['scheduled-report', 'invoice-register'])

@@ -103,6 +103,11 @@ export function formsCases(stage: Stage): void {
       const times = await input(panel, 'Next times').getByRole('listitem').allTextContents();
       expect(times).toEqual(Array(5).fill(expect.stringMatching(/^Fri.*08:00 UTC$/)));
       await inspect(page, 'schedule-form');
+      await input(panel, 'Time zone').selectOption('Europe/Berlin');
+      await press(page, 'Settings and sharing');
+      const zone = input(panel, 'Time zone').locator('option:checked');
+      await zone.getByText('As the schedule (Europe/Berlin)').waitFor({ state: 'attached' });
+      await inspect(page, 'settings-form');
 
       await select(page, /^buy/);
       await input(panel, 'Instruction').fill('Order paper.');
@@ -119,7 +124,10 @@ export function formsCases(stage: Stage): void {
       await inspect(page, 'agent-form');
 
       const { definition, problems } = await saved();
-      expect([problems, definition.trigger]).toEqual([[], { type: 'schedule', cron: '0 8 * * 5' }]);
+      expect([problems, definition.trigger]).toEqual([
+        [],
+        { type: 'schedule', cron: '0 8 * * 5', timezone: 'Europe/Berlin' },
+      ]);
       expect(definition.steps).toEqual([
         {
           ...agent,
