@@ -5,6 +5,7 @@ import type { MadeCall } from '../domain/calls/call-tool.ts';
 import { StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
 import { endRun, finishStep } from '../domain/runs/advance.ts';
 import { mergeOrigins, originsOfFields, withoutValues } from '../domain/runs/fields.ts';
+import { markIfUnverified } from '../schemas/accounts/unverified.ts';
 import type { ActionStep } from '../schemas/definitions/steps.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
 import { describeProblems } from '../schemas/problems.ts';
@@ -77,10 +78,10 @@ function followRejection(
   { approval, fills }: ActionStep,
   rejection: Rejection,
 ): Promise<Move> {
-  const { by, comment, expired } = rejection;
+  const { by, unverified, comment, expired } = rejection;
   const reason = expired
     ? 'The approval expired.'
-    : `Rejected by ${String(by)}${comment ? `: ${comment}` : '.'}`;
+    : `Rejected by ${markIfUnverified(String(by), unverified)}${comment ? `: ${comment}` : '.'}`;
   const next = typeof approval === 'object' ? approval.onReject : undefined;
   if (next === undefined) return endRun(step, 'rejected', reason);
   // A field that an earlier visit filled keeps its value, so that a rework loop can use it.
@@ -88,6 +89,9 @@ function followRejection(
   return finishStep(step, {
     next,
     status: 'rejected',
-    fills: { ...withoutValues(unfilled, reason), rejection: { value: { ...rejection }, origins: [] } },
+    fills: {
+      ...withoutValues(unfilled, reason),
+      rejection: { value: { by, comment, expired }, origins: [] },
+    },
   });
 }

@@ -40,6 +40,7 @@ export const repeatLabel = 'Already written';
 
 export interface Rejection {
   by: string | null;
+  unverified?: true;
   comment: string;
   expired: boolean;
 }
@@ -58,7 +59,8 @@ interface Verdict {
 
 function rejectionIn(outcome: Outcome): Rejection | undefined {
   if (outcome.status === 'approved') return undefined;
-  if (outcome.status === 'rejected') return { by: outcome.by, comment: outcome.comment, expired: false };
+  if (outcome.status === 'rejected')
+    return { by: outcome.by, unverified: outcome.unverified, comment: outcome.comment, expired: false };
   return { by: null, comment: '', expired: true };
 }
 
