@@ -8,7 +8,7 @@ import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { Refusal } from '../errors.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { cancelRunsOf, clearBelongings } from '../workspaces/removal.ts';
+import { stopRunsOf, clearBelongings } from '../workspaces/removal.ts';
 import { goesWithAccount, obstaclesIn } from './obstacles.ts';
 import { disableAccount, findMemberships, operatorIn, type Membership } from './operator.ts';
 
@@ -42,7 +42,7 @@ async function leave({ member }: Membership, { email }: AccountRecord): Promise<
   await audited(operatorIn(workspace), event, async () => {
     await clearBelongings(ownerOf(member));
     await removeInvitations(workspace, { email });
-    await cancelRunsOf(ownerOf(member));
+    await stopRunsOf(ownerOf(member));
     await markConversationsDeleted(ownerOf(member));
     await changeWorkspace(workspace, ({ members }) => ({
       members: members.filter((each) => each.id !== id),
@@ -55,7 +55,7 @@ async function eraseWorkspace({ workspace }: Membership): Promise<void> {
   for (const member of membersOf(workspace)) await clearBelongings(ownerOf(member));
   // Members who have left may still have some.
   for (const owner of await findOwnersOfOpenRuns(workspace._id))
-    await cancelRunsOf({ workspace: workspace._id, owner });
+    await stopRunsOf({ workspace: workspace._id, owner });
   await eraseContentOf(workspace._id);
   await changeWorkspace(workspace._id, () => ({ members: [], settings: {} }));
 }

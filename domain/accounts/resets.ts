@@ -16,8 +16,10 @@ import {
 import { isPerson, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { findKeysMadeBy } from '../workspaces/made-keys.ts';
-import { clearBelongings } from '../workspaces/removal.ts';
+import { clearBelongings, stopRunsOf } from '../workspaces/removal.ts';
 import { markAsVerified } from './marks.ts';
+
+const takenOver = 'The account was taken over with a reset link. If this run is yours, retry it.';
 
 /**
  * Gives the account to the holder of a reset link, who is the mailbox's owner or someone whom the operator vouches for.
@@ -48,6 +50,8 @@ async function evictHolder(account: string): Promise<void> {
     const member = membersOf(workspace).find((each) => each.account === account);
     if (!member) continue;
     await clearBelongings(ownerOf(member));
+    // Left open, one could wait for the connections of the new holder. Failed, it is theirs to retry.
+    await stopRunsOf(ownerOf(member), takenOver);
     for (const { _id } of await findKeysMadeBy(ownerOf(member)))
       await revokeKeyAndThoseItMade(workspace._id, _id);
     if (workspace.account === account) await reclaim(workspace, member.id);

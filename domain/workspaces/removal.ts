@@ -2,6 +2,7 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
 import { removeInstallationsOfMember } from '../../store/definitions/installations.ts';
 import { removeLinks } from '../../store/msteams/links.ts';
+import { removeOffersOf } from '../../store/msteams/offers.ts';
 import { removeChannels } from '../../store/notices/channels.ts';
 import { findOpenRootsOf } from '../../store/runs/tree.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
@@ -28,9 +29,7 @@ export async function removeMember(actor: Member, idOrEmail: string, cancelRuns:
     if (!cancelRuns || (await findOpenRootsOf(former, 1)).length === 0)
       throw notFound(`member "${idOrEmail}"`);
     requireAdmin(actor);
-    return audited(actor, { action: 'member.runs_cancelled', subject: idOrEmail }, () =>
-      cancelRunsOf(former),
-    );
+    return audited(actor, { action: 'member.runs_cancelled', subject: idOrEmail }, () => stopRunsOf(former));
   }
   requireRemover(actor, member);
   const details = { id: member.id, name: member.name, role: member.role, cancelRuns };
@@ -44,7 +43,7 @@ export async function removeMember(actor: Member, idOrEmail: string, cancelRuns:
   );
   await clearBelongings(ownerOf(member));
   if (member.email) await removeInvitations(member.workspace, { email: member.email });
-  if (cancelRuns) await cancelRunsOf(ownerOf(member));
+  if (cancelRuns) await stopRunsOf(ownerOf(member));
 }
 
 /** What a member does not get back by joining again. Their workflows and runs stay theirs. */
@@ -53,15 +52,16 @@ export async function clearBelongings(holder: Owned): Promise<void> {
     revokeKeys(holder),
     removeConnectionsOf(holder),
     removeChannels(holder),
+    removeOffersOf(holder.owner),
     removeLinks({ owner: holder.owner }),
     removeInstallationsOfMember(holder.owner),
     removeInvitations(holder.workspace, { owner: holder.owner }),
   ]);
 }
 
-/** The reconciler tells Temporal, and ends the runs below. */
-export async function cancelRunsOf(holder: Owned): Promise<void> {
+/** Cancels the open runs, or with `failure` fails them. The reconciler tells Temporal, and ends the runs below. */
+export async function stopRunsOf(holder: Owned, failure?: string): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
-    await Promise.all(open.map((run) => stopRun(run)));
+    await Promise.all(open.map((run) => stopRun(run, failure)));
   }
 }

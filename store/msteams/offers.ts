@@ -59,6 +59,11 @@ export function countGuess(id: string): Promise<OfferRecord | null> {
   return Offers.findOneAndUpdate({ _id: id, ...open() }, { $inc: { guesses: 1 } }).lean();
 }
 
+/** Those that the member has confirmed, whose code would still make a link. */
+export async function removeOffersOf(owner: string): Promise<void> {
+  await Offers.deleteMany({ owner });
+}
+
 export async function removeOffer(id: string): Promise<void> {
   await Offers.deleteOne({ _id: id });
 }

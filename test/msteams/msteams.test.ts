@@ -178,7 +178,7 @@ describe('linking', () => {
     expect(await sender.say('Hello')).toContain('First link your account');
   });
 
-  test('a link ends by command, on the account page, and with the membership', async () => {
+  test('a link ends by command, on the account page, and with the membership, and rests while the account is disabled', async () => {
     const leaver = await invited(world.api);
     const account = await linked(leaver);
     await account.say('/unlink');
@@ -188,6 +188,10 @@ describe('linking', () => {
     expect(await account.say('/help')).toContain('/new');
     await leaver.browser.submit('/account/msteams', { workspace: leaver.workspace, link });
     await linked(leaver, account);
+    await new ProductProcess(['accounts', leaver.email, '--disable'], world.instance.environment).exited;
+    expect(await account.say('/help')).toContain('First link your account');
+    await new ProductProcess(['accounts', leaver.email, '--enable'], world.instance.environment).exited;
+    expect(await account.say('/help')).toContain('/new');
     await world.api.ok('DELETE', `/members/${leaver.id}`);
     expect(await account.say('Hello')).toContain('First link your account');
   });

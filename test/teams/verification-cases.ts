@@ -110,6 +110,12 @@ export function verificationCases(world: World, mails: MailSink): void {
     const { webhookUrl } = await holder.ok('GET', `/workflows/${key}/installation`);
     await holder.ok('PUT', '/notifications', { webhookUrl: `${world.erp.url}/hook` });
 
+    await holder.ok('PUT', '/notifications', { mail: false });
+    const open = await holder.start(
+      await holder.deploy({ steps: [{ id: 'later', kind: 'wait', seconds: 3600 }] }),
+    );
+    await holder.until(open, 'waiting');
+
     const link = await resetLinkFor(holder.email);
     expect((await stranger().open(link)).html).toContain('someone else may have made it');
     // The holder keeps signing in while the reset is under way.
@@ -131,7 +137,13 @@ export function verificationCases(world: World, mails: MailSink): void {
 
     // The email is verified by now, so a further reset costs no key.
     const kept = new Client(holder.url, (await owner.call('POST', '/keys', { name: 'Kept' })).body.key);
-    expect([await reset(await resetLinkFor(holder.email)), await statusOf(kept)]).toEqual([200, 200]);
+    const operator = new ProductProcess(['reset-link', holder.email, '--json'], world.instance.environment);
+    await operator.exited;
+    expect([await reset(JSON.parse(operator.output).url), await statusOf(kept)]).toEqual([200, 200]);
+
+    expect((await kept.until(open, 'failed')).error?.message).toContain('taken over');
+    await kept.ok('POST', `/runs/${open.id}/retry`);
+    await kept.until(open, 'waiting');
   });
 
   test('a new password ends all reset links, whether it was changed or reset', async () => {
