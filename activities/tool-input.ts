@@ -1,8 +1,9 @@
+import { withTemplatesAsValues } from '../compiler/row-filter.ts';
 import { namesUsedBy } from '../compiler/templates/references.ts';
 import type { ActiveStep } from '../domain/runs/active-step.ts';
 import { originsOfFields } from '../domain/runs/fields.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
-import { own, type JsonObject } from '../schemas/json.ts';
+import { isJsonObject, own, type JsonObject } from '../schemas/json.ts';
 
 /** An action's input or an agent's fixed values, each with the outside sources that shaped it. */
 export async function renderInput(step: ActiveStep, tool: ToolContract, templates: JsonObject) {
@@ -12,6 +13,8 @@ export async function renderInput(step: ActiveStep, tool: ToolContract, template
     tool.input,
     await step.scope(namesUsedBy(templates)),
   );
+  if (tool.name === 'records.find' && isJsonObject(values.where))
+    values.where = withTemplatesAsValues(templates.where, values.where);
   const originsOf = (name: string) => originsOfFields(step.run, namesUsedBy(own(templates, name) ?? null));
   return { values, origins: Object.fromEntries(Object.keys(values).map((name) => [name, originsOf(name)])) };
 }

@@ -31,7 +31,7 @@ export async function readJson(request: Request): Promise<Json> {
 
 export function parseBody(text: string): Json {
   try {
-    return parseForeignJson(text);
+    return parseForeignJson(text, limits.containersPerBody);
   } catch (error) {
     if (error instanceof JsonTooLarge) throw new Refusal('too_large', `${error.message}. Send less at once.`);
     throw new Refusal('malformed', `The body is not valid JSON: ${(error as Error).message}.`);

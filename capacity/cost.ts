@@ -8,13 +8,16 @@ export const costOfText = (bytes: number): number => 6 * bytes;
 
 /** An empty object takes two bytes as text, and about this many once it is parsed and written out again. */
 const bytesPerObject = 100;
-const [openingBrace, openingBracket] = [0x7b, 0x5b];
+const bytesPerKey = 30;
+const [openingBrace, openingBracket, colon] = [0x7b, 0x5b, 0x3a];
 
 /** For bytes that may be JSON, whole or in part. Brackets in strings count too, as those may hold JSON again. */
 export function costOfJson(bytes: Uint8Array): number {
-  let objects = 0;
+  let cost = costOfText(bytes.length);
   for (let at = 0; at < bytes.length; at++) {
-    if (bytes[at] === openingBrace || bytes[at] === openingBracket) objects++;
+    const byte = bytes[at];
+    if (byte === openingBrace || byte === openingBracket) cost += bytesPerObject;
+    else if (byte === colon) cost += bytesPerKey;
   }
-  return costOfText(bytes.length) + objects * bytesPerObject;
+  return cost;
 }

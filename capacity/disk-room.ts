@@ -38,11 +38,12 @@ export class DiskRoom {
     // Nothing is awaited from here on, so requests that come together each count those before them.
     const own = this.recent(key) + bytes;
     const { forSmallWork, forOpenRuns, forDeleting } = limits.diskReserveBytes;
-    const [unwritten, reserve] =
+    const [room, reserve] =
       own > littleBytes[purpose]
-        ? [this.recent('all') + bytes, forSmallWork]
-        : [own, purpose === 'new work' ? forOpenRuns : forDeleting];
-    if (free - Math.min(copies * unwritten, mostUnwrittenBytes) < reserve) return false;
+        ? [this.freeOnceWritten(free) - copies * bytes, forSmallWork]
+        : [free - copies * own, purpose === 'new work' ? forOpenRuns : forDeleting];
+    if (room < reserve) return false;
+    if (isNeeded) this.current.set('most free', Math.max(this.current.get('most free') ?? 0, free));
     this.count(workspace, bytes, purpose);
     return true;
   }
@@ -52,6 +53,12 @@ export class DiskRoom {
     this.advance();
     for (const key of [`${purpose}/${workspace}`, 'all'])
       this.current.set(key, (this.current.get(key) ?? 0) + bytes);
+  }
+
+  /** The disk shows only a part of what was stored lately. So all of that is taken from what was free before it. */
+  private freeOnceWritten(free: number): number {
+    const before = Math.max(free, this.current.get('most free') ?? 0, this.previous.get('most free') ?? 0);
+    return Math.min(free, Math.max(before - copies * this.recent('all'), free - mostUnwrittenBytes));
   }
 
   private recent(key: string): number {

@@ -32,6 +32,13 @@ interface Request {
   grant: () => void;
 }
 
+/**
+ * Parsing a large value holds the event loop. If one such job followed another at once, every round trip of
+ * every other run would wait behind a parse. So the place of an oversized job stays empty for a moment.
+ */
+const bytesPerMsOfRest = 512 * 1024;
+const longestRestMs = 300;
+
 /** The job's turn did not come within its patience. */
 export class NoMemory extends Error {}
 
@@ -76,9 +83,18 @@ export class MemoryBudget {
 
   /** Gives back all that the job holds. It may reserve again afterwards. */
   release(job: Job): void {
+    const restMs = Math.min(Math.floor(job.bytes / bytesPerMsOfRest), longestRestMs);
     job.bytes = 0;
-    const wasOversized = this.isOversized(job) && this.oversized.delete(job.workspace);
-    if (this.pooled.delete(job) || wasOversized) this.grantAll();
+    if (this.pooled.delete(job)) this.grantAll();
+    if (!this.isOversized(job)) return;
+    if (restMs > 0) {
+      const rest = { workspace: job.workspace, bytes: 0 };
+      this.oversized.set(job.workspace, rest);
+      setTimeout(() => this.release(rest), restMs);
+    } else {
+      this.oversized.delete(job.workspace);
+      this.grantAll();
+    }
   }
 
   private isOversized(job: Job): boolean {

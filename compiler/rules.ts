@@ -41,7 +41,7 @@ export function matches(
   }
 
   const expected = render(value, scope) ?? null;
-  const verdict = apply(op, actual, expected, scope);
+  const verdict = compare(op, actual, expected, scope);
   if ('value' in verdict) return verdict.value;
   throw new ValueError(`"${field}" cannot be compared with ${quote(value)}: ${verdict.problem}.`);
 }
@@ -70,7 +70,8 @@ export function isOrdering(op: unknown): op is keyof typeof orderings {
 
 type Comparison = Exclude<Operator, 'empty' | 'not_empty'>;
 
-function apply(op: Comparison, actual: Json, expected: Json, scope: Scope): Reading<boolean> {
+/** Compares a value that is not empty. */
+export function compare(op: Comparison, actual: Json, expected: Json, scope: Scope): Reading<boolean> {
   if (isEmpty(expected)) {
     return isOrdering(op) ? { problem: 'that is empty' } : { value: op === 'ne' || op === 'not_contains' };
   }

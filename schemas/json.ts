@@ -46,7 +46,7 @@ export function parseJson(text: string): Json {
 }
 
 /** For text from outside. Throws a `SyntaxError` that names the cause. */
-export function parseForeignJson(text: string, mostContainers: number = limits.containersPerJson): Json {
+export function parseForeignJson(text: string, mostContainers: number = limits.containersPerAnswer): Json {
   const { depth, containers, longNumbers } = outlineOf(text);
   if (depth > limits.nestingDepth)
     throw new SyntaxError(`The value is nested deeper than ${limits.nestingDepth} levels`);

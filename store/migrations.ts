@@ -1,6 +1,7 @@
 import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
+import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
 import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 
 type Db = mongoose.mongo.Db;
@@ -35,6 +36,7 @@ async function nameKeys(db: Db): Promise<void> {
 
 /** The parts of the step from format 2 to 3, in order. Each has a file of its own in `format-3/`. */
 const toFormat3: readonly Migration[] = [
+  dropIndexOfCellsAlone,
   markUnverifiedEmails,
   continueListsThatAreRead,
   releasePlacesOfSleepingChildren,

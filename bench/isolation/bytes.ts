@@ -50,7 +50,7 @@ const emptyObjects =
 
 export const webhookBodies = emptyObjects(Math.floor((4 * MiB - 1) / 3));
 /** The costliest bodies that are not refused for their number of objects. */
-export const admittedBodies = emptyObjects(limits.containersPerJson - 1);
+export const admittedBodies = emptyObjects(limits.containersPerBody - 1);
 
 export const largeAnswers: Input = async (site) => {
   const row = JSON.stringify({ number: 'R-2026-000001', note: 'x'.repeat(66) });

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { DiskFull } from '../../store/database.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { areAncestorsOpen, isOpenAtVisit } from '../../store/runs/tree.ts';
 import { isLarge, loadValue, storeValue, ValueTooLarge } from '../../store/runs/values.ts';
@@ -184,7 +185,11 @@ async function claimAndSend(
     if (!(fault instanceof ToolFault)) throw fault;
     return { write: await record(endOf(fault)), fault };
   }
-  const end = await throughOutage(() => doneWith(step, answer));
+  const end = await throughOutage(() => doneWith(step, answer)).catch((error: unknown) => {
+    // The disk has stayed full. The write is known to be done, and that must not be lost with its answer.
+    if (!(error instanceof DiskFull)) throw error;
+    return doneWith(step, { ...answer, body: '', lost: error.message });
+  });
   // Parsing a large answer takes long enough to be cut off. An agent's journal does not go through the writer.
   if (isLarge(end.answer) || step.definition?.kind !== 'action') return { write: await record(end) };
   const write = { ...claim, end };

@@ -81,7 +81,7 @@ export async function permit<T>(
     baseUrl: '',
     timeoutMs: tool.timeoutSeconds * 1000,
     timezone: step.plan.workflow.timezone,
-    records: tablesFor(run, idempotencyKey, origins),
+    records: tablesFor(run, idempotencyKey, origins, step.plan.workflow),
     ...filesOf(step),
     idempotencyKey,
     sentAt: new Date(),

@@ -35,6 +35,7 @@ export const budgets: Record<TaskName, Budget> = {
   renderToolInput: template,
   matches: template,
   choosePath: template,
+  testRows: { ...template, subject: 'Testing the rows', remedy: 'Give "where" fewer or shorter values.' },
   identityOf: template,
   checkToolInput: input,
   namesOfTemplates: definition,

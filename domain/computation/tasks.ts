@@ -3,6 +3,7 @@ import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { convertSpecification } from '../../compiler/openapi/convert.ts';
 import { asksForApproval, choosePath } from '../../compiler/rules.ts';
+import { testRows } from '../../compiler/row-filter.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource, withLines } from '../../compiler/source.ts';
 import { namesOfTemplates } from '../../compiler/templates/references.ts';
@@ -26,6 +27,7 @@ export const tasks = {
   renderToolInput,
   matches: asksForApproval,
   choosePath,
+  testRows,
   identityOf,
   checkToolInput,
   namesOfTemplates,

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
 import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
 import { removeFile } from '../../store/files.ts';
 import { findRunByIdempotencyKey, isFileInUse } from '../../store/runs/runs.ts';
 import { excessOf, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
@@ -78,7 +79,7 @@ async function checkField(
   if (isTyped && field.type === 'boolean') value ??= false;
   if (isTyped && field.type === 'json' && typeof value === 'string' && !isBlank(value)) {
     try {
-      value = parseForeignJson(value);
+      value = parseForeignJson(value, limits.containersPerBody);
     } catch (error) {
       return unreadable(`is not valid JSON: ${(error as Error).message}`);
     }

@@ -1,20 +1,24 @@
+import { ValueError } from '../../compiler/errors.ts';
+import { readWhere } from '../../compiler/row-filter.ts';
 import { isEmpty } from '../../compiler/rules.ts';
+import type { Scope } from '../../compiler/scope.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { isDuplicate, ownedBy, readPage, type Owned } from '../../store/database.ts';
+import { isDuplicate, ownedBy, type Owned } from '../../store/database.ts';
+import { countStored } from '../../store/disk.ts';
 import { fingerprint, newId } from '../../store/ids.ts';
 import {
   findRow,
   findRowWrittenBy,
   insertRow,
   replaceRow,
-  rowsWith,
   type FoundRow,
-  type TableKey,
   type RowRecord,
 } from '../../store/workspaces/records.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { RecordTables, TableRow } from '../../tools/records/tables.ts';
+import { Refusal, TooMany } from '../errors.ts';
+import { searchRows } from './row-search.ts';
 
 /** Repeats come within moments, so the latest writes are enough to recognise them. */
 const rememberedUpdates = 200;
@@ -52,23 +56,39 @@ function tableRowOf({ _id, values, origins }: FoundRow): TableRow {
   return { id: _id, values: parseJson(values) as JsonObject, origins };
 }
 
-async function firstRows(place: TableKey, cells: string[], count: number, cursor?: string) {
-  const found: FoundRow[] = [];
-  for await (const batch of rowsWith(place, cells, cursor)) if (found.push(...batch) >= count) break;
-  return found.slice(0, count);
+/** Each cell takes about this much in its row and in the index. */
+const bytesPerCell = 150;
+
+function countRow({ workspace, values, cells }: RowRecord): void {
+  countStored(workspace, values.length + cells.length * bytesPerCell, 'open run');
+}
+
+function asFault(error: unknown): unknown {
+  if (error instanceof TooMany) return new ToolFault('busy', error.message);
+  return error instanceof ValueError || error instanceof Refusal
+    ? new ToolFault('refused', error.message)
+    : error;
 }
 
 /** The `records` tool's view of a workspace. `write` names the call, and `origins` are those of its input. */
-export function tablesFor(holder: Owned, write: string, origins: string[]): RecordTables {
+export function tablesFor(
+  holder: Owned,
+  write: string,
+  origins: string[],
+  { timezone, locale }: Pick<Scope, 'timezone' | 'locale'>,
+): RecordTables {
   const { workspace } = holder;
+  const scope = { fields: {}, timezone, locale, now: new Date() };
   return {
     async find(table, where, page) {
-      const { items, next } = await readPage(
-        page,
-        (count) => firstRows({ workspace, table }, cellsOf(where), count, page.cursor),
-        ({ _id }) => _id,
-      );
-      return { items: items.map(tableRowOf), next };
+      try {
+        const { values, conditions } = readWhere(where);
+        const search = { cells: cellsOf(values), conditions, scope };
+        const { items, next } = await searchRows({ workspace, table }, search, page);
+        return { items: items.map(tableRowOf), next };
+      } catch (error) {
+        throw asFault(error);
+      }
     },
 
     async add(table, values, unique) {
@@ -90,10 +110,12 @@ export function tablesFor(holder: Owned, write: string, origins: string[]): Reco
         createdAt: now,
         updatedAt: now,
       };
+      const twins = { cells, conditions: [], scope };
       for (;;) {
-        const [twin] = cells.length ? await firstRows(place, cells, 1) : [];
+        const [twin] = cells.length ? (await searchRows(place, twins, { limit: 1 })).items : [];
         const existing = (await findRowWrittenBy(place, write)) ?? twin;
         if (existing) return { ...tableRowOf(existing), created: existing.writes.includes(write) };
+        countRow(row);
         if (await insertRow(row)) return { ...tableRowOf(row), created: true };
       }
     },
@@ -115,6 +137,7 @@ export function tablesFor(holder: Owned, write: string, origins: string[]): Reco
           revision: row.revision + 1,
           updatedAt: new Date(),
         };
+        countRow(updated);
         try {
           if (await replaceRow(updated)) return tableRowOf(updated);
         } catch (error) {

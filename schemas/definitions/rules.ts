@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Json } from '../json.ts';
 import { StepId } from './names.ts';
 
-const Operator = z.enum([
+export const Operator = z.enum([
   'eq',
   'ne',
   'gt',

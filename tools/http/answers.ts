@@ -1,4 +1,6 @@
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { outlineOf } from '../../schemas/json-outline.ts';
+import { limits } from '../../schemas/limits.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
@@ -17,9 +19,19 @@ export function answerOf(
   const text = body instanceof ToolFault ? '' : withoutSecrets(decode(body, type), secrets);
   if (status < 200 || status > 299) throw faultOfStatus({ status, headers }, text);
   const answer = { body: text, isJson: /json/i.test(type) || /^\s*[[{]/.test(text), origins: [tool.name] };
-  if (!(body instanceof ToolFault)) return answer;
-  if (tool.readOnly) throw body;
-  return { ...answer, lost: body.message };
+  const fault = body instanceof ToolFault ? body : answer.isJson && excessOf(text);
+  if (!fault) return answer;
+  if (tool.readOnly) throw fault;
+  return { ...answer, body: '', lost: fault.message };
+}
+
+function excessOf(json: string): ToolFault | undefined {
+  const most = limits.containersPerAnswer;
+  if (json.length <= 2 * most || outlineOf(json).containers <= most) return undefined;
+  return new ToolFault(
+    'refused',
+    `the answer has more than the limit of ${most.toLocaleString('en-US')} objects and lists`,
+  );
 }
 
 export function faultOfStatus({ status, headers }: Omit<HttpResponse, 'body'>, text: string): ToolFault {

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { createParser } from 'eventsource-parser';
-import { isJsonObject, parseForeignJson, type JsonObject } from '../../schemas/json.ts';
+import { isJsonObject, JsonTooLarge, parseForeignJson, type JsonObject } from '../../schemas/json.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
 import { ToolFault } from '../faults.ts';
 import type { StreamedResponse } from '../http/guard/exchange.ts';
@@ -43,7 +43,8 @@ export async function* messagesIn(
 function parse(text: string): JsonObject[] {
   try {
     return [parseForeignJson(text)].flat().filter(isJsonObject);
-  } catch {
+  } catch (error) {
+    if (error instanceof JsonTooLarge) throw new ToolFault('error', error.message);
     throw new ToolFault('error', 'its answer is not one of an MCP server');
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Key } from '../../schemas/definitions/names.ts';
+import { Operator } from '../../schemas/definitions/rules.ts';
 import { Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { defineBuiltin } from '../tool.ts';
@@ -10,11 +11,14 @@ const Columns = z.record(z.string(), Json);
 export const recordTools = [
   defineBuiltin({
     name: 'records.find',
-    description: 'Finds the rows of a table whose columns have the given values, oldest first.',
+    description:
+      'Finds the rows of a table whose columns have the given values or meet the given conditions, oldest first.',
     readOnly: true,
     input: z.strictObject({
       table,
-      where: Columns.default({}).describe('Column to value. Letter case and outer spaces do not count.'),
+      where: Columns.default({}).describe(
+        `Column to value, or to conditions such as { "gte": 100, "lt": 500 }. The operators are ${Operator.options.join(', ')}. Letter case and outer spaces do not count.`,
+      ),
       limit: z.int().min(1).max(limits.recordsPerFind).default(100),
       cursor: z
         .string()

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import pLimit from 'p-limit';
+import { fairLimit } from '../../../capacity/fair-limit.ts';
+import { rankBySize } from '../../../capacity/fair-queue.ts';
+import { currentWorkspace } from '../../../capacity/memory.ts';
 
 export interface ParsedMail {
   messageId: string;
@@ -18,12 +20,12 @@ export interface ParsedMail {
 }
 
 const budget = { ms: 30_000, memoryMiB: 1024 };
-const oneAtATime = pLimit(1);
+const oneAtATime = fairLimit(1);
 let thread: Worker | undefined;
 
 /** Undefined if the mail cannot be read. A thread parses it, since anyone can send one that takes long. */
 export function parseMail(raw: Uint8Array): Promise<ParsedMail | undefined> {
-  return oneAtATime(async () => {
+  return oneAtATime({ workspace: currentWorkspace(), rank: rankBySize(raw.length) }, async () => {
     thread ??= new Worker(new URL('./thread.js', import.meta.url), {
       resourceLimits: { maxOldGenerationSizeMb: budget.memoryMiB },
     });
