@@ -72,7 +72,7 @@ export async function seekApproval(step: ActiveStep, proposal: Approvable): Prom
   const policy = typeof approval === 'boolean' ? {} : approval;
   if (policy.when && !repeats) {
     const scope = await step.scope(namesTestedBy(policy.when), { input });
-    if (!(await step.compute('matches', policy.when, scope))) return {};
+    if (!(await step.compute('asksForApproval', policy.when, scope))) return {};
   }
 
   // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.

@@ -33,7 +33,7 @@ export const budgets: Record<TaskName, Budget> = {
   render: template,
   renderFill: template,
   renderToolInput: template,
-  matches: template,
+  asksForApproval: template,
   choosePath: template,
   testRows: { ...template, subject: 'Testing the rows', remedy: 'Give "where" fewer or shorter values.' },
   identityOf: template,

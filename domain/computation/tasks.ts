@@ -21,11 +21,11 @@ import type { Catalog } from '../../schemas/definitions/tools.ts';
  * repeated in another. Arguments and results must survive a structured clone, and each must announce
  * its cost as compiler/slice.ts describes.
  */
-export const tasks = {
+const tasks = {
   render,
   renderFill,
   renderToolInput,
-  matches: asksForApproval,
+  asksForApproval,
   choosePath,
   testRows,
   identityOf,

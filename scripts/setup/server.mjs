@@ -6,7 +6,6 @@ const entries = [
   'cli/main',
   'client/index',
   'domain/computation/child',
-  'domain/computation/compute',
   'domain/computation/watchdog',
   'tools/files/reading/child-process',
   'tools/files/reading/read',

@@ -40,7 +40,7 @@ test.each<[string, Task]>([
     rendering('{% for i in (1..60) %}{% assign list = list | push: list %}{% endfor %}'),
   ],
   ['a huge template', rendering('{{ list }}'.repeat(50_000))],
-  ['a rule on a large text', ['matches', [{ field: 'large', op: 'contains', value: 'y' }, scope]]],
+  ['a rule on a large text', ['asksForApproval', [{ field: 'large', op: 'contains', value: 'y' }, scope]]],
   ['a pattern that backtracks', checking({ pattern: evil }, 'a'.repeat(50))],
   ['such a pattern for keys', checking({ patternProperties: { [evil]: {} } }, { ['a'.repeat(50)]: 1 })],
   [
