@@ -1,3 +1,4 @@
+import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   removeAccountLinks,
   removePassword,
@@ -6,7 +7,7 @@ import {
   type AccountRecord,
 } from '../../store/accounts/accounts.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
-import { revokeKeyAndThoseItMade, revokeKeys } from '../../store/workspaces/keys.ts';
+import { revokeKeyAndThoseItMade } from '../../store/workspaces/keys.ts';
 import { membersOf } from '../../store/workspaces/members.ts';
 import {
   changeWorkspace,
@@ -44,14 +45,18 @@ export async function handOver(account: AccountRecord, setPassword: () => Promis
   await markAsVerified(account._id);
 }
 
+async function endAllOf(member: Member): Promise<void> {
+  await clearBelongings(ownerOf(member));
+  // A run that is left open could wait for the connections of the new holder. A failed one is theirs to retry.
+  await stopRunsOf(ownerOf(member), takenOver);
+}
+
 async function evictHolder(account: string): Promise<void> {
   await removeProviderIdentities(account);
   for (const workspace of await findWorkspacesOf(account)) {
     const member = membersOf(workspace).find((each) => each.account === account);
     if (!member) continue;
-    await clearBelongings(ownerOf(member));
-    // Left open, one could wait for the connections of the new holder. Failed, it is theirs to retry.
-    await stopRunsOf(ownerOf(member), takenOver);
+    await endAllOf(member);
     for (const { _id } of await findKeysMadeBy(ownerOf(member)))
       await revokeKeyAndThoseItMade(workspace._id, _id);
     if (workspace.account === account) await reclaim(workspace, member.id);
@@ -66,7 +71,6 @@ async function reclaim({ _id }: WorkspaceRecord, owner: string): Promise<void> {
     ),
   }));
   for (const member of membersOf(reclaimed)) {
-    if (!isPerson(member)) await revokeKeys(ownerOf(member));
-    await removeInvitations(_id, { owner: member.id });
+    await (isPerson(member) ? removeInvitations(_id, { owner: member.id }) : endAllOf(member));
   }
 }

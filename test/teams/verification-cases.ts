@@ -111,9 +111,11 @@ export function verificationCases(world: World, mails: MailSink): void {
     await holder.ok('PUT', '/notifications', { webhookUrl: `${world.erp.url}/hook` });
 
     await holder.ok('PUT', '/notifications', { mail: false });
-    const open = await holder.start(
-      await holder.deploy({ steps: [{ id: 'later', kind: 'wait', seconds: 3600 }] }),
-    );
+    await holder.ok('PUT', '/integrations/erp', {
+      baseUrl: world.erp.url,
+      tools: { order: { method: 'POST', path: '/orders' } },
+    });
+    const open = await holder.start(await holder.deploy({ steps: [write('order', { approval: true })] }));
     await holder.until(open, 'waiting');
 
     const link = await resetLinkFor(holder.email);
@@ -143,7 +145,7 @@ export function verificationCases(world: World, mails: MailSink): void {
 
     expect((await kept.until(open, 'failed')).error?.message).toContain('taken over');
     await kept.ok('POST', `/runs/${open.id}/retry`);
-    await kept.until(open, 'waiting');
+    expect((await kept.decide(await kept.until(open, 'waiting'))).status).toBe('completed');
   });
 
   test('a new password ends all reset links, whether it was changed or reset', async () => {
