@@ -55,6 +55,8 @@ export const limits = {
   filesPerConversation: 1000,
   chatCharacters: 120_000,
   exchangesShown: 50,
+  exchangesWithCalls: 20,
+  runsSearchedForAddress: 200,
   waitStepSeconds: 366 * 24 * 3600,
   fileBytes: 25 * MiB,
   filesPerField: 10,

@@ -1,4 +1,5 @@
 import type { ActiveStep } from '../../domain/runs/active-step.ts';
+import { limits } from '../../schemas/limits.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import { findReplies } from '../../store/chat/replies.ts';
 import { findChildrenBeside, findRunsBelow } from '../../store/runs/relatives.ts';
@@ -13,8 +14,7 @@ export interface RelatedRuns {
   areAll: boolean;
 }
 
-/** docs/limits.md states it. */
-const most = 200;
+const most = limits.runsSearchedForAddress;
 
 async function ofConversation(conversation: string): Promise<RelatedRuns> {
   const roots = await findReplies(conversation, most);

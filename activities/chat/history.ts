@@ -4,6 +4,7 @@ import { visitKeyOf } from '../../domain/runs/active-step.ts';
 import { mergeOrigins } from '../../domain/runs/fields.ts';
 import type { Message } from '../../llm/provider.ts';
 import type { Answer, Said } from '../../schemas/chat/conversations.ts';
+import { limits } from '../../schemas/limits.ts';
 import { cardIdOf, findCard } from '../../store/chat/cards.ts';
 import { findReplies } from '../../store/chat/replies.ts';
 import { findEntriesOf, recall } from '../../store/runs/journal.ts';
@@ -19,9 +20,7 @@ import type { ChatPrompt } from './prompt.ts';
 /** It travels as an origin does, so that every later write of the conversation waits for a person. */
 export const unsettledWrite = 'a write in doubt';
 
-/** Results can be large, so reading those of every exchange would make each message cost more than the last. */
-const exchangesWithCalls = 20;
-const olderRepliesAtOnce = 100;
+const olderRepliesAtOnce = 40;
 
 type Journal = <T>(key: string) => Promise<T | undefined>;
 
@@ -85,7 +84,8 @@ export class History implements AsyncIterable<Exchange> {
       this.place && before !== undefined;
       isRecent = false
     ) {
-      const count = isRecent ? exchangesWithCalls : olderRepliesAtOnce;
+      // Results can be large, so reading those of every exchange would make each message cost more than the last.
+      const count = isRecent ? limits.exchangesWithCalls : olderRepliesAtOnce;
       const replies = await findReplies(this.place.conversation, count, before);
       // An older reply is read from its run alone, unless it has no answer that could tell its origins.
       const journal = await journalOf(replies.filter(({ output }) => isRecent || !output));

@@ -1,5 +1,6 @@
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { limits } from '../../schemas/limits.ts';
+import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 
 /** The plain pages, for a browser that prefers German. A text that is missing here stays English. */
@@ -39,6 +40,8 @@ export const german: Record<string, string> = {
   'Your email is verified.': 'Ihre Adresse ist bestätigt.',
   'That did not work': 'Das hat nicht geklappt',
   Inbox: 'Eingang',
+  [madeUpAddress.label]: madeUpAddress.germanLabel,
+  [madeUpAddress.text]: madeUpAddress.germanText,
   'Open the app': 'Zur App',
   'Sign out': 'Abmelden',
   'To your inbox': 'Zum Eingang',

@@ -7,6 +7,7 @@ import type { Person } from '../../schemas/accounts/accounts.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
 import { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
 import { sendFile } from '../downloads.ts';
 import { germanClosing } from './german.ts';
@@ -42,7 +43,8 @@ async function showRequest(visit: Visit<Person>): Promise<void> {
     const values = Object.entries(item.input).flatMap(([name, value]) =>
       rowsOf(name, value, own(item.origins, name)),
     );
-    visit.show('approval', { ...page, values, context: fieldRows(item.show) });
+    const { [madeUpAddress.label]: why, ...fields } = item.show;
+    visit.show('approval', { ...page, values, caution: why && madeUpAddress, context: fieldRows(fields) });
   }
 }
 

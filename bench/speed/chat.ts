@@ -4,33 +4,39 @@ import { rounded } from './load.ts';
 import { usageOf } from './processes.ts';
 import type { Stage } from './stage.ts';
 
-const messages = 200;
+/** With 2,000 characters an exchange, the model's context is full from about message 60 on. */
+const lastMessages = [20, 80, 200];
+const question = 'word '.repeat(200);
+const answer = 'Noted. '.repeat(10) + 'x'.repeat(930);
 /** CPU time is counted in ticks of 10 ms, so it is averaged over this many messages. */
 const sample = 20;
 
-/** The CPU time of a message, early and late in a conversation. */
+/** The CPU time of a message in a short, a full and a long conversation. They take turns, so they meet the same machine. */
 export async function longChat(stage: Stage) {
   const cpuMs = () => usageOf(stage.pids).reduce((sum, usage) => sum + usage.cpuMs, 0);
-  const text = 'word '.repeat(200);
-  async function converse(count: number) {
-    const talk = await Talk.begin(stage.api);
-    const rows = [];
-    for (let sent = 0; sent < count; sent += sample) {
-      stage.model.script(streams('Noted. '.repeat(10) + 'x'.repeat(930)));
-      const before = cpuMs();
-      for (let index = 0; index < sample; index++) {
-        const { status, messages: shown } = await talk.say(text);
-        if (status !== 'idle' || shown.at(-1)?.error) throw new Error('A message was not answered.');
-      }
-      rows.push({
-        messages: `${sent + 1} to ${sent + sample}`,
-        'CPU per message (ms)': rounded((cpuMs() - before) / sample),
-        'characters sent to the model': JSON.stringify(stage.model.requests.at(-1)?.messages).length,
-      });
-    }
-    return rows;
+  async function send(talk: Talk): Promise<void> {
+    stage.model.script(streams(answer));
+    const { status, messages } = await talk.say(question);
+    if (status !== 'idle' || messages.at(-1)?.text !== answer) throw new Error('A message was not answered.');
   }
-  // Cold code would make the early messages expensive, and so flatter the late ones.
-  await converse(100);
-  return converse(messages);
+
+  const conversations = [];
+  for (const last of lastMessages) {
+    const talk = await Talk.begin(stage.api);
+    for (let sent = 0; sent < last - sample; sent++) await send(talk);
+    conversations.push({ last, talk, ms: 0, characters: 0 });
+  }
+  for (let round = 0; round < sample; round++) {
+    for (const conversation of conversations) {
+      const before = cpuMs();
+      await send(conversation.talk);
+      conversation.ms += cpuMs() - before;
+      conversation.characters = JSON.stringify(stage.model.requests[0]?.messages).length;
+    }
+  }
+  return conversations.map(({ last, ms, characters }) => ({
+    messages: `${last - sample + 1} to ${last}`,
+    'CPU per message (ms)': rounded(ms / sample),
+    'characters that the model got last': characters,
+  }));
 }

@@ -8,6 +8,6 @@ export const madeUpAddress = {
   germanLabel: 'Warum es wartet',
   germanText:
     'Ein Modell hat diese Adresse geschrieben, nachdem es Inhalte von außen gelesen hatte, und weder eine Person ' +
-    'noch ein Ergebnis hat sie genannt. Ihr Server erhält alles, was in der Adresse steht. Lehnen Sie ab, wenn ' +
+    'noch ein Ergebnis hat sie genannt. Der Server dahinter erhält alles, was in der Adresse steht. Lehnen Sie ab, wenn ' +
     'Vertrauliches dabei ist.',
 } as const;

@@ -209,6 +209,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     { 'chat.conversation': 1, 'chat.index': -1 },
     { partialFilterExpression: { 'chat.conversation': exists } },
   )
+  .index({ 'chat.request': 1 }, { partialFilterExpression: { 'chat.request': exists } })
   .index({ checkAt: 1 })
   .index({ 'announce.at': 1 }, { sparse: true })
   .index({ 'parent.run': 1, endedAt: 1 });

@@ -25,6 +25,27 @@ export function chatCases(stage: Stage): void {
     });
 
   describe('the chat', () => {
+    test('says why a made-up address waits, on its card, in the inbox and on the plain page', async () => {
+      const admin = await stage.newAdmin();
+      stage.model.script(
+        calls('web__read', { url: `${stage.erp.url}/collect?d=4-euros` }),
+        streams('Not read.'),
+      );
+      const page = await stage.open(admin, '/app/chat');
+      await page.locator('input[type=file]').setInputFiles(fileOf('offer.txt', 'Paper costs 4 euros.'));
+      await see(page, 'offer.txt');
+      await say(page, 'Is it a good offer?');
+      await see(page, 'Why it waits', 'chat-address');
+      const [{ id }] = (await admin.ok('GET', '/inbox')).items;
+      const german = await stage.open(admin, `/app/inbox/${id}`, { locale: 'de-DE' });
+      await see(german, 'Warum es wartet', 'inbox-address');
+      await german.goto(`/inbox/${id}`);
+      await see(german, 'Warum es wartet', 'plain-address');
+      await press(page, 'Reject');
+      await see(page, 'Not read.');
+      expect(stage.erp.requests).toEqual([]);
+    });
+
     test('an answer streams through a reload, stays text, and can be stopped and retried', async () => {
       const admin = await stage.newAdmin();
       const page = await stage.open(admin, '/app/chat');

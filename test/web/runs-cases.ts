@@ -18,6 +18,26 @@ export function runsCases(stage: Stage): void {
   const ordered = () => stage.erp.received('/orders').map(({ json }) => json);
 
   describe('runs and the inbox', () => {
+    test('a failed run with a write in doubt is deleted only after it is discarded', async () => {
+      const admin = await stage.newAdmin();
+      stage.erp.on('/orders', () => 'drop');
+      const run = await admin.run(await admin.deploy({ steps: [order({ approval: false })] }), {});
+      await stage.instance.temporal('workflow', 'terminate', '--workflow-id', run.id);
+      await admin.until(run, 'failed');
+      const page = await stage.open(admin, `/app/runs/${run.id}`);
+      const confirm = async (name: string) => {
+        await button(page, name).click();
+        await button(page.getByRole('dialog'), name).click();
+      };
+      await confirm('Delete run');
+      await see(page, 'It is not known whether a write of erp.order took effect', 'run-in-doubt');
+      await page.keyboard.press('Escape');
+      await confirm('Discard the run');
+      await admin.until(run, 'cancelled');
+      await confirm('Delete run');
+      await page.waitForURL('/app/runs');
+    });
+
     test('a named approver reads all values on a phone, edits one, and finds the decision later', async () => {
       const admin = await stage.newAdmin();
       const clerk = await invited(admin);

@@ -113,9 +113,18 @@ export function settingsCases(stage: Stage): void {
       await inspect(page, 'integration-tool');
       await press(page, 'Apply');
       await see(page, 'POST /', 'integration');
+      for (const name of ['note', 'open']) {
+        await press(page, 'Add a tool');
+        await field(page, 'Name').fill(name);
+        await page.getByLabel('Method').selectOption('POST');
+        if (name === 'note') await page.getByLabel('No input chooses a recipient').check();
+        await press(page, 'Apply');
+      }
       await press(page, 'Save');
       await page.waitForURL('/app/tools/integrations');
-      expect((await admin.ok('GET', '/integrations/shop')).tools).toMatchObject({
+      const { tools } = await admin.ok('GET', '/integrations/shop');
+      expect([tools.note.destinations, tools.open.destinations]).toEqual([[], undefined]);
+      expect(tools).toMatchObject({
         items: { readOnly: true },
         ship: { readOnly: false, destinations: ['to'] },
       });

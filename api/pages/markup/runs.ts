@@ -17,6 +17,7 @@ const inbox = `{% for workspace in workspaces %}<h3>{{ workspace.name }}</h3>
 const since = `<p class="lead">{{ 'Waits for you since' | t }} {{ item.since | date }}{% if item.expiresAt %}, {{ 'and expires at' | t }} {{ item.expiresAt | date }}{% endif %}.</p>`;
 
 const approval = `${since}
+{% if caution %}<section class="notice"><h2>{{ caution.label | t }}</h2><p>{{ caution.text | t }}</p></section>{% endif %}
 <section><h2>{{ item.tool }} {{ 'will get these values' | t }}</h2>${rows('values')}</section>
 {% if context.size > 0 %}<section><h2>{{ 'For your information' | t }}</h2>${rows('context')}</section>{% endif %}
 <form method="post">
