@@ -43,8 +43,8 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
     };
   if (error instanceof URIError)
     return { status: 400, detail: 'The address holds a malformed percent escape.' };
-  if (error instanceof OverQuota) return { status: 413, detail: error.message };
-  if (error instanceof DiskFull) return { status: 429, detail: error.message };
+  if (error instanceof OverQuota) return { status: 413, detail: error.message, code: 'over_quota' };
+  if (error instanceof DiskFull) return { status: 429, detail: error.message, code: 'disk_full' };
   if (isOutage(error)) {
     const detail = 'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.';
     return { status: 503, detail };

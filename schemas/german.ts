@@ -25,6 +25,10 @@ const refusals: Record<RefusalCode, string> = {
   edit_refused: 'Nichts wurde freigegeben, denn das Werkzeug nimmt diese Werte nicht an:',
   run_has_moved:
     'Der Lauf steht inzwischen woanders, daher ist nichts geschehen. Sehen Sie ihn sich erneut an.',
+  over_quota:
+    'Der Speicher für Dateien in diesem Arbeitsbereich ist voll. Löschen Sie Läufe oder Dateien, oder bitten Sie den Betreiber um mehr.',
+  disk_full:
+    'Der Speicherplatz ist fast aufgebraucht. Löschen Sie Läufe oder Dateien, oder bitten Sie den Betreiber um mehr.',
   write_in_flight: 'Ein Schreibzugriff ist gerade unterwegs. Warten Sie, bis er beendet ist.',
   write_in_doubt:
     'Ob ein Schreibzugriff angekommen ist, ist noch offen. Klären Sie das zuerst, oder verwerfen Sie den Lauf.',

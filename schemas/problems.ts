@@ -41,6 +41,8 @@ export type RefusalCode =
   | 'run_has_moved'
   | 'write_in_flight'
   | 'write_in_doubt'
+  | 'over_quota'
+  | 'disk_full'
   | 'needs_connection';
 
 export const ProblemDetails = z

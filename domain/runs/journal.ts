@@ -1,4 +1,5 @@
-import type { Json } from '../../schemas/json.ts';
+import { stringifyJson, type Json } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { JournalEntry } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -62,14 +63,15 @@ export async function getJournal(member: Member, id: string, query: PageQuery): 
     ),
   ].sort((a, b) => a.at.getTime() - b.at.getTime());
   const from = Math.max(Number(query.cursor) || 0, 0);
-  const to = from + query.limit;
-  const items = await Promise.all(
-    entries.slice(from, to).map(async ({ key, type, at, load }) => ({
-      key: key.slice(id.length + 1),
-      type,
-      at: at.toISOString(),
-      content: (await load()) as Json,
-    })),
-  );
+  const items: JournalEntry[] = [];
+  let size = 0;
+  for (const { key, type, at, load } of entries.slice(from, from + query.limit)) {
+    const content = (await load()) as Json;
+    items.push({ key: key.slice(id.length + 1), type, at: at.toISOString(), content });
+    // A full page of large answers would not fit into memory.
+    size += stringifyJson(content).length;
+    if (size > limits.requestBytes) break;
+  }
+  const to = from + items.length;
   return { items, next: to < entries.length ? String(to) : null };
 }

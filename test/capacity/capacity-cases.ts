@@ -80,6 +80,16 @@ export function capacityCases(world: World): void {
     expect(erp.requests).toHaveLength(4);
   });
 
+  test('a page of the journal ends once it is large, and the next one follows', async () => {
+    const { api, erp } = world;
+    erp.on('/export', () => ({ body: { note: 'x'.repeat(5 * MiB) } }));
+    const read = (id: string, next?: string) => ({ id, kind: 'action', tool: 'erp.export', next });
+    const { id } = await api.run(await api.deploy({ steps: [read('first', 'second'), read('second')] }));
+    const first = await api.ok('GET', `/runs/${id}/journal`);
+    const second = await api.ok('GET', `/runs/${id}/journal?cursor=${first.next}`);
+    expect([first.items.length, second.items.length, second.next]).toEqual([1, 1, null]);
+  });
+
   test('an answer of too many objects fails its read by name', async () => {
     const { api, erp } = world;
     erp.on('/export', () => ({ text: emptyObjects(1_000_001) }));
