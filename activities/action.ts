@@ -2,6 +2,7 @@ import { ValueError } from '../compiler/errors.ts';
 import { namesUsedBy } from '../compiler/templates/references.ts';
 import type { Rejection } from '../domain/calls/approvals.ts';
 import type { MadeCall } from '../domain/calls/call-tool.ts';
+import { completeResult } from '../domain/calls/missing-result.ts';
 import { StepFailure, type ActiveStep } from '../domain/runs/active-step.ts';
 import { endRun, finishStep } from '../domain/runs/advance.ts';
 import { mergeOrigins, originsOfFields, withoutValues } from '../domain/runs/fields.ts';
@@ -31,11 +32,12 @@ export async function runAction(callTool: CallTool, step: ActiveStep): Promise<M
     fixed: [],
     approval: action.approval,
   };
-  const made = await callTool(
+  const called = await callTool(
     step,
     await guardAddresses(step, proposal, { templates: action.input, allowExternal: action.allowExternal }),
   );
-  if ('rejection' in made) return followRejection(step, action, made.rejection);
+  if ('rejection' in called) return followRejection(step, action, called.rejection);
+  const made = await completeResult(step, proposal.key, called, (each) => scopeOfFills(step, action, each));
   const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
   return finishStep(step, {
     next: action.next,
@@ -44,10 +46,14 @@ export async function runAction(callTool: CallTool, step: ActiveStep): Promise<M
   });
 }
 
-async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {
-  const { input, result, approved, lost } = made;
+function scopeOfFills(step: ActiveStep, { fills }: ActionStep, { input, result, approved }: MadeCall) {
   const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
-  const scope = await step.scope(namesUsedBy(action.fills), { input, result, approval });
+  return step.scope(namesUsedBy(fills), { input, result, approval });
+}
+
+async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {
+  const { lost } = made;
+  const scope = await scopeOfFills(step, action, made);
   const fill = async (template: Json) => {
     try {
       return await step.compute('renderFill', template, scope);

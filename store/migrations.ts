@@ -3,6 +3,7 @@ import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
 import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
 import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
+import { notePublishedNames } from './format-3/published-names.ts';
 
 type Db = mongoose.mongo.Db;
 type Document = mongoose.mongo.Document & { _id: string };
@@ -40,6 +41,7 @@ const toFormat3: readonly Migration[] = [
   markUnverifiedEmails,
   continueListsThatAreRead,
   releasePlacesOfSleepingChildren,
+  notePublishedNames,
 ];
 
 /** The first entry turns format 1 into format 2, and so on. Only append. */

@@ -73,6 +73,7 @@ export const german: Record<string, string> = {
   Steps: 'Schritte',
   'Done: it arrived': 'Ja, es ist angekommen',
   'Not done: send it': 'Nein, erneut senden',
+  'Enter the values': 'Werte eingeben',
   Resume: 'Fortsetzen',
   'Discard the run': 'Lauf verwerfen',
   'Retry from that step': 'Ab diesem Schritt wiederholen',

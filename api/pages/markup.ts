@@ -19,6 +19,8 @@ main > .lead { margin-top: 0.5rem; }
 .link { width: auto; margin: 0; padding: 0; background: none; color: var(--accent); font-weight: 400; text-decoration: underline; }
 .buttons { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 1.5rem; }
 .buttons button { margin: 0; }
+.button { padding: 0.75rem 2rem; font-weight: 600; text-align: center; text-decoration: none; border: 1px solid var(--line); border-radius: 0.375rem; }
+@media (max-width: 34rem) { .button { flex: 100%; } }
 .inline { display: grid; grid-template-columns: 1fr auto; align-items: end; gap: 0.75rem; margin-top: 0.75rem; }
 .inline button { width: auto; margin: 0; padding: 0.625rem 1rem; }
 .list { margin: 0.5rem 0 0; padding: 0; list-style: none; }

@@ -12,6 +12,7 @@ async function showRun(visit: Visit<Person>): Promise<void> {
   const member = await memberAt(visit.person, 'run', id);
   const record = await visibleRun(member, id);
   const run = await viewOf(record, { abridge: true });
+  const write = run.interruption?.write ?? run.interruption?.written;
   visit.show('run', {
     title: `${run.workflow} #${run.number}`,
     run,
@@ -19,9 +20,8 @@ async function showRun(visit: Visit<Person>): Promise<void> {
     workspace: member.workspace,
     isOwner: ownsRun(member, record),
     wait: record.waiting?.id,
-    values: Object.entries(run.interruption?.write?.input ?? {}).flatMap(([name, value]) =>
-      rowsOf(name, value),
-    ),
+    write,
+    values: Object.entries(write?.input ?? {}).flatMap(([name, value]) => rowsOf(name, value)),
   });
 }
 
@@ -33,8 +33,7 @@ async function control(visit: Visit<Person>): Promise<void> {
   if (action === 'retry') await retryRun(services, member, id);
   else if (action === 'discard') await cancelRun(services, member, id, { onlyInterrupted: true });
   else if (action === 'resume') await resumeRun(services, member, id, { interruption: wait });
-  else if (action === 'done' || action === 'not_done')
-    await resumeRun(services, member, id, { outcome: action, interruption: wait });
+  else if (action === 'done') await resumeRun(services, member, id, { outcome: action, interruption: wait });
   else throw new Refusal('invalid', 'Press one of the buttons.');
   visit.goTo(`/runs/${id}`);
 }

@@ -65,7 +65,7 @@ export const memberRoutes = [
       status: 201,
       answer: NewInvitation,
     },
-    ({ services, member, body }) => invite(services, member, body),
+    ({ services, member, body, key }) => invite(services, member, body, key),
   ),
   route(
     {

@@ -4,11 +4,14 @@ import { didYouMean } from '../../schemas/check.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import type { Interruption } from '../../schemas/runs/waits.ts';
+import { readJsonOption } from '../arguments.ts';
 import { Failure, hasStatus } from '../failure.ts';
 import { droppedPath, upload } from '../runs/form.ts';
 import { models } from '../team/models.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled, table } from '../terminal/text.ts';
+import { resendWarning, resultPattern } from '../waits/describe.ts';
 import { complain } from '../waits/dialogue.ts';
 import { isUnderWay, newestCards } from './describe.ts';
 import { isPending, type Follower } from './follow.ts';
@@ -22,6 +25,12 @@ interface Command {
 }
 
 /** The prompt at which a person writes messages and commands. */
+function resumeHint({ write, needs }: Pick<Interruption, 'write' | 'needs'>): string {
+  const result = needs ? ` ${resultPattern(needs)}` : '';
+  if (write) return `Look at the service, then say /resume done${result} or /resume not_done.`;
+  return needs ? `Look at the service, then say /resume${result}.` : 'Once the cause is gone: /resume.';
+}
+
 export class Session {
   private hasLeft = false;
   private lastHints = '';
@@ -48,7 +57,7 @@ export class Session {
     },
     stop: { does: 'End the reply; so does Ctrl-C while it is written', run: () => this.follower.stop() },
     resume: {
-      usage: '[done|not_done]',
+      usage: '[done|not_done] [JSON]',
       does: 'Go on after an interruption',
       run: (word) => this.resume(word),
     },
@@ -137,9 +146,7 @@ export class Session {
       cards.some(({ mayDecide }) => mayDecide) && 'A card waits for you: /cards.',
       lapses && 'A new message lets the approval lapse.',
       cards.some(isUnderWay) && 'The workflow goes on; /cancel ends it.',
-      interrupted?.write
-        ? 'Look at the service, then say /resume done or /resume not_done.'
-        : interrupted && !interrupted.resumesAt && 'Once the cause is gone: /resume.',
+      interrupted && !interrupted.resumesAt && resumeHint(interrupted),
       status === 'idle' &&
         this.conversation.messages.at(-1)?.error &&
         'If it failed, /retry goes on from there.',
@@ -220,10 +227,23 @@ export class Session {
     await this.follower.follow();
   }
 
-  private async resume(outcome: string): Promise<void> {
+  private async resume(words: string): Promise<void> {
     const { interrupted } = this;
     if (!interrupted) throw new Failure('Nothing is interrupted.');
-    await this.control(interrupted.run, 'resume', { outcome: outcome || undefined });
+    const [, outcome, json] = /^(done|not_done)?\s*(.*)$/s.exec(words.trim()) ?? [];
+    if (json && !interrupted.write && !interrupted.written) throw new Failure('Say /resume alone here.');
+    const result = json ? await readJsonOption('/resume', json) : undefined;
+    if (outcome === 'not_done' && interrupted.write && !(await this.confirmsResending())) return;
+    // What is said of one write must not fall on another that has stopped the run meanwhile.
+    const interruption = interrupted.write || interrupted.written ? interrupted.id : undefined;
+    await this.control(interrupted.run, 'resume', { outcome, result, interruption });
+  }
+
+  private async confirmsResending(): Promise<boolean> {
+    this.context.output.print(styled('yellow', `  ${resendWarning}`));
+    const answer = await this.prompter.ask('Have you looked in the service, and is it missing? [y/N] ');
+    this.prompter.release();
+    return /^y(es)?$/i.test(answer ?? '');
   }
 
   private async control(run: string | null | undefined, action: string, body?: object): Promise<void> {

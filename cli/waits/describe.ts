@@ -1,5 +1,6 @@
-import { own, type JsonObject } from '../../schemas/json.ts';
-import type { InboxItem, Interruption, Pending } from '../../schemas/runs/waits.ts';
+import { own, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { mergeResults, resultWith } from '../../schemas/runs/given-result.ts';
+import type { InboxItem, Interruption, NeededValue, Pending } from '../../schemas/runs/waits.ts';
 import type { Context } from '../context.ts';
 import { styled, timeOf, wrap, type Line } from '../terminal/text.ts';
 import { fieldRows, layOut, leavesOf, nameOf, quoted, showValue, valueRows } from '../terminal/values.ts';
@@ -46,7 +47,8 @@ export function approvalLines(approval: Approval, columns: number, edits: JsonOb
   ];
 }
 
-export function interruptionLines({ message, resumesAt, write }: Interruption, columns: number): Line[] {
+export function interruptionLines(interruption: Interruption, columns: number): Line[] {
+  const { message, resumesAt, written, write = written } = interruption;
   const sent = write ? [`  For ${write.tool}, sent at ${timeOf(write.sentAt)} or later:`] : [];
   return [
     ...quoted(message, columns),
@@ -71,12 +73,26 @@ export function suggestions({ command }: Context, commands: string[]): Line[] {
   return ['Go on with one of:', ...commands.map((words) => styled('cyan', `  ${command(words)}`))];
 }
 
-export function waysToResume(context: Context, run: string, { resumesAt, write }: Interruption): Line[] {
+export const resendWarning = 'not_done sends it again. If it is there after all, it will be there twice.';
+
+/** The JSON of a result with a gap for each needed value. */
+export function resultPattern(needs: NeededValue[]): string {
+  return stringifyJson(
+    needs.reduce<Json>((known, { path }) => mergeResults(known, resultWith(path, '…')), null),
+  );
+}
+
+export function waysToResume(context: Context, run: string, interruption: Interruption): Line[] {
+  const { resumesAt, write, needs } = interruption;
   if (resumesAt) return [];
+  const result = needs ? ` --result '${resultPattern(needs).replaceAll("'", '\\u0027')}'` : '';
   const resumes = write
-    ? [`resume ${run} --outcome done`, `resume ${run} --outcome not_done`]
-    : [`resume ${run}`];
-  return suggestions(context, [...resumes, `discard ${run}`]);
+    ? [`resume ${run} --outcome done${result}`, `resume ${run} --outcome not_done`]
+    : [`resume ${run}${result}`];
+  return [
+    ...suggestions(context, [...resumes, `discard ${run}`]),
+    ...(write ? [styled('yellow', resendWarning)] : []),
+  ];
 }
 
 export function waysOn(context: Context, item: InboxItem): Line[] {

@@ -12,6 +12,7 @@ import { Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { mayInvite, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
+import { areKeysInForce } from '../workspaces/authentication.ts';
 import { mailInvitation } from '../workspaces/invitations.ts';
 import { clearBelongings } from '../workspaces/removal.ts';
 import { requireRoom, withMember } from '../workspaces/roster.ts';
@@ -32,6 +33,7 @@ const usedUp = () =>
 /** A link is good only while its maker could make it again. */
 async function findOpenInvitation(token: string): Promise<InvitationRecord | undefined> {
   const invitation = await findInvitationByHash(hashOf(token));
+  if (invitation && !(await areKeysInForce(invitation.workspace, invitation.makerKeys))) return undefined;
   const inviter = invitation && (await findMember(invitation.workspace, invitation.owner));
   return inviter && mayInvite(inviter) && (invitation.email !== null || !inviter.account)
     ? invitation

@@ -17,6 +17,8 @@ export interface MadeCall {
   approved?: Approved;
   /** Why there is no result, although the write was made. */
   lost?: string;
+  /** The service's own answer to a write is not to be had. Any result comes from a lookup or a person. */
+  lacksAnswer?: boolean;
 }
 
 /** Actions and agents call tools through this alone. Throws `CallRefused` if the tool refuses. */
@@ -41,7 +43,15 @@ export async function callTool(
   const answer = step.standIn ? step.standIn.answer(call) : await send(services, step, call);
   const lost =
     answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
-  return { input, result: resultOf(answer), origins: mergeOrigins(origins, answer.origins), approved, lost };
+  const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? lost !== undefined);
+  return {
+    input,
+    result: resultOf(answer),
+    origins: mergeOrigins(origins, answer.origins),
+    approved,
+    lost,
+    lacksAnswer,
+  };
 }
 
 async function send(services: WorkerServices, step: ActiveStep, call: ToolCall) {

@@ -10,6 +10,7 @@ import { createWait, stopAt } from '../runs/waiting.ts';
 import type { WorkerServices } from '../services.ts';
 import { attemptWrite, doneWith } from './attempts.ts';
 import { lookUp } from './lookup.ts';
+import { valuesNeededBy } from './missing-result.ts';
 import { setbackOf, type ToolCall } from './tool-call.ts';
 
 /** Repeats that were cut off by a crash, or met a busy service. One that ends in an error is the last. */
@@ -62,7 +63,14 @@ export async function recover(
     'Check in the service whether it holds these values. Then resume with "done" or "not_done", or discard the run.',
   ].join(' ');
   const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
-  const request = { type: 'interruption', reason: 'outcome_unknown', message, write: doubted } as const;
+  const needs = await valuesNeededBy(step);
+  const request = {
+    type: 'interruption',
+    reason: 'outcome_unknown',
+    message,
+    write: doubted,
+    needs,
+  } as const;
   return stopAt(step, await createWait(step, verdictKey(write), { request }), call.key);
 }
 
@@ -127,6 +135,7 @@ async function markDone(step: ActiveStep, call: ToolCall, write: WriteRecord, re
   const answer = {
     body: stringifyJson(result),
     isJson: true,
+    isSubstitute: true,
     origins: call.tool.external ? [call.tool.name] : [],
   };
   const end = await doneWith(step, answer, by);

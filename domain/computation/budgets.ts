@@ -46,6 +46,7 @@ export const budgets: Record<TaskName, Budget> = {
   rewrite: definition,
   toYaml: definition,
   findCautions: definition,
+  resultFillsOf: definition,
   checkOriginsOfGiven: definition,
   compileIntegration: definition,
   compileWorkflow: definition,

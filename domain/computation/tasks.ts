@@ -2,6 +2,7 @@ import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
 import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { convertSpecification } from '../../compiler/openapi/convert.ts';
+import { resultFillsOf } from '../../compiler/result-needs.ts';
 import { asksForApproval, choosePath } from '../../compiler/rules.ts';
 import { testRows } from '../../compiler/row-filter.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
@@ -38,6 +39,7 @@ const tasks = {
   rewrite,
   toYaml,
   findCautions,
+  resultFillsOf,
   checkOriginsOfGiven,
   convertSpecification,
   compileIntegration,

@@ -24,14 +24,20 @@ export async function publish(
   const { plan, problems, warnings } = await compileDraft(services, workflow);
   if (!plan) throw invalid(problems);
   await requireRoomForNewWork(member.workspace, stringifyJson(plan).length);
-  const { access, sharedWith } = plan.workflow;
+  const { name = key, access, sharedWith } = plan.workflow;
   const resultDetails = ({ version }: Publication) => ({ version });
   return audited(
     member,
     { action: 'workflow.published', subject: key, details: { access, sharedWith }, resultDetails },
     async () => {
       const version = await insertVersion(workflow, member.id, plan);
-      await notePublished(workflow._id, { version, fingerprint: fingerprint(plan), access, sharedWith });
+      await notePublished(workflow._id, {
+        version,
+        name,
+        fingerprint: fingerprint(plan),
+        access,
+        sharedWith,
+      });
       return { version, warnings };
     },
   );

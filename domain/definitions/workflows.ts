@@ -70,15 +70,19 @@ export async function compileDraft(
   };
 }
 
-function summaryOf({ key, name, published }: WorkflowRecord): WorkflowSummary {
-  return { key, name, access: published?.access ?? 'private', version: published?.version ?? null };
+function summaryOf(
+  { key, name, published }: WorkflowRecord,
+  { ofDraft }: { ofDraft: boolean },
+): WorkflowSummary {
+  const { access = 'private', version = null } = published ?? {};
+  return { key, name: ofDraft ? name : (published?.name ?? key), access, version };
 }
 
 async function draftOf(services: ApiServices, workflow: EditedWorkflow): Promise<Draft> {
   const { plan, ...compiled } = await compileDraft(services, workflow);
   const changed = !plan || fingerprint(plan) !== workflow.published?.fingerprint;
   return {
-    ...summaryOf(workflow),
+    ...summaryOf(workflow, { ofDraft: true }),
     ...compiled,
     source: workflow.draft,
     revision: revisionOf(workflow),
@@ -119,12 +123,19 @@ export async function getWorkflow(services: ApiServices, member: Member, key: st
   const version =
     published && mayReadVersions(member, workflow) && (await findVersion(workflow._id, published.version));
   const definition = version ? await readDefinition(member.workspace, key, version.source) : undefined;
-  return { ...summaryOf(workflow), definition, problems: [], warnings: [], changed: false };
+  return {
+    ...summaryOf(workflow, { ofDraft: false }),
+    definition,
+    problems: [],
+    warnings: [],
+    changed: false,
+  };
 }
 
+/** Only its author sees a workflow under the name of its draft. */
 export async function getWorkflows(member: Member, query: PageQuery): Promise<Page<WorkflowSummary>> {
   const { items, next } = await listWorkflows(ownerOf(member), namesOf(member), query);
-  return { items: items.map(summaryOf), next };
+  return { items: items.map((each) => summaryOf(each, { ofDraft: each.owner === member.id })), next };
 }
 
 /** Its runs stay, and open ones finish. */

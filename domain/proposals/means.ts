@@ -165,7 +165,7 @@ export class Means {
     const likeliest = ranked(
       items.filter(({ key, published }) => published && key !== own),
       description,
-      ({ key, name }) => `${key} ${name}`,
+      ({ key, published }) => `${key} ${published?.name ?? ''}`,
       ({ key }) => (named.has(key) ? 1000 : 0),
     ).slice(0, workflowsInFull);
     const callees = await findCallees(

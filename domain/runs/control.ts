@@ -1,7 +1,6 @@
 import { limits } from '../../schemas/limits.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
-import type { Outcome } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
@@ -14,6 +13,7 @@ import type { ApiServices } from '../services.ts';
 import { handleOf, maySeeRun, requireRunOwner } from '../workspaces/access.ts';
 import { checkDecisionSize } from './decisions.ts';
 import { inBackground } from './follow-up.ts';
+import { demandOf, meets, misfitOf, outcomeOf } from './resumption.ts';
 import { requeue } from './retry.ts';
 import { settleAs } from './settling.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
@@ -104,13 +104,16 @@ export async function resumeRun(
       'conflict',
       'That interruption is over, and the run has stopped for another. Look at it again.',
     ).coded('run_has_moved');
-  const isVerdict = request.outcome !== undefined;
-  const fitting = interrupted.filter(({ waiting }) => (waiting?.write !== undefined) === isVerdict);
-  if (isVerdict && fitting.length > 1) {
+  const demands = await Promise.all(interrupted.map(demandOf));
+  const fitting = interrupted.filter((_, index) => meets(request, demands[index]));
+  if (fitting.length === 0) throw invalid([misfitOf(request, demands)]);
+  if (fitting.length > 1 && (request.outcome !== undefined || request.result !== undefined)) {
     const remedy = 'Resume each of these runs by its own id; the inbox lists them.';
-    throw new Refusal('conflict', `${fitting.length} runs below this one have a write in doubt. ${remedy}`);
+    const lack = 'have a write in doubt, or need the result of one';
+    throw new Refusal('conflict', `${fitting.length} runs below this one ${lack}. ${remedy}`);
   }
-  const outcome = resumption(handleOf(member), fitting.length > 0 ? isVerdict : !isVerdict, request);
+  checkDecisionSize(request.result, 'result');
+  const outcome = outcomeOf(handleOf(member), request);
   let hasResumed = false;
   for (const target of fitting) {
     // No second try: the verdict was given on this interruption, and must not fall on a later one.
@@ -119,19 +122,4 @@ export async function resumeRun(
     inBackground(log, target._id, engine.wake(target._id, target.waiting));
   }
   if (!hasResumed) throw new Refusal('conflict', 'The run has just gone on or ended.').coded('run_has_moved');
-}
-
-function resumption(by: string, isWriteInDoubt: boolean, { outcome, result }: ResumeRequest): Outcome {
-  if (isWriteInDoubt !== (outcome !== undefined)) {
-    const message = isWriteInDoubt
-      ? 'is required: check the service, then say "done" or "not_done"'
-      : 'is only for a write whose outcome is unknown';
-    throw invalid([{ path: 'outcome', message }]);
-  }
-  if (result !== undefined && outcome !== 'done')
-    throw invalid([{ path: 'result', message: 'goes with "done" only' }]);
-  checkDecisionSize(result, 'result');
-  return outcome === 'done'
-    ? { status: outcome, by, result: result ?? null }
-    : { status: outcome ?? 'resumed', by };
 }

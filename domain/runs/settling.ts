@@ -38,7 +38,7 @@ export async function settleAs(
 function eventOf(request: WaitRequest, outcome: Outcome) {
   if (request.type === 'question') return undefined;
   if (request.type === 'interruption') {
-    const { budget, write } = request;
+    const { budget, written, write = written } = request;
     if (budget) return { action: 'budget.raised', details: { budgetEur: budget.afterResumeEur } } as const;
     return (
       write && ({ action: 'write.settled', details: { tool: write.tool, outcome: outcome.status } } as const)

@@ -40,10 +40,14 @@ export async function admitKey(key: KeyRecord, needed: KeyScope): Promise<Member
  * A key is revoked together with its maker. This check also stops one that was being made at that very
  * moment, and one whose revocation a crash cut off.
  */
-async function areMakersInForce({ workspace, makerKeys = [], makerAdmins = [] }: KeyRecord) {
-  const [keys, admins] = await Promise.all([
-    Promise.all(makerKeys.map((id) => findKey(workspace, id))),
-    Promise.all(makerAdmins.map((id) => findMember(workspace, id))),
-  ]);
-  return !keys.includes(null) && admins.every((admin) => admin && mayIssueForServiceAccounts(admin));
+async function areMakersInForce({ workspace, makerKeys, makerAdmins = [] }: KeyRecord): Promise<boolean> {
+  const admins = await Promise.all(makerAdmins.map((id) => findMember(workspace, id)));
+  return (
+    admins.every((admin) => admin && mayIssueForServiceAccounts(admin)) &&
+    areKeysInForce(workspace, makerKeys)
+  );
+}
+
+export async function areKeysInForce(workspace: string, ids: string[] = []): Promise<boolean> {
+  return !(await Promise.all(ids.map((id) => findKey(workspace, id)))).includes(null);
 }

@@ -12,6 +12,7 @@ import {
   removeInvitations,
   type InvitationRecord,
 } from '../../store/workspaces/invitations.ts';
+import type { KeyRecord } from '../../store/workspaces/keys.ts';
 import { findListedMember } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { countAttempt } from '../accounts/attempts.ts';
@@ -20,6 +21,7 @@ import type { Mailer } from '../mailer.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf, requireAdmin } from './access.ts';
 import { audited } from './audit.ts';
+import { lineageOf } from './keys.ts';
 import { requireRoom } from './roster.ts';
 import { loadSettings } from './settings.ts';
 import { hashOf, newToken } from './tokens.ts';
@@ -30,7 +32,7 @@ function viewOf({ _id, email, role, expiresAt }: InvitationRecord): Invitation {
   return { id: _id, email: email ?? '', role, expiresAt: expiresAt.toISOString() };
 }
 
-type Offer = Pick<InvitationRecord, 'workspace' | 'owner' | 'email' | 'role' | 'mailed'>;
+type Offer = Pick<InvitationRecord, 'workspace' | 'owner' | 'email' | 'role' | 'mailed' | 'makerKeys'>;
 
 export async function storeInvitation(publicUrl: string, offer: Offer): Promise<Required<NewInvitation>> {
   const token = newToken();
@@ -44,7 +46,7 @@ export async function storeInvitation(publicUrl: string, offer: Offer): Promise<
 export async function mailInvitation(
   mailer: Mailer,
   publicUrl: string,
-  { workspace, owner, email, role }: Offer,
+  { workspace, owner, email, role, makerKeys }: Offer,
 ): Promise<Invitation> {
   await countAttempt(`invite/${owner}`, limits.invitationMailsPerAdmin, 'invitation mails');
   await countAttempt(
@@ -58,6 +60,7 @@ export async function mailInvitation(
     owner,
     email,
     role,
+    makerKeys,
     mailed: true,
   });
   // The workspace's name comes last and on one line, since anyone can choose it.
@@ -84,8 +87,16 @@ export async function invite(
   { publicUrl, maxMembers, mailer }: ApiServices,
   admin: Member,
   { email, role }: InvitationRequest,
+  key?: KeyRecord,
 ): Promise<NewInvitation> {
   requireAdmin(admin);
+  if (key?.expiresAt) {
+    const remedy = 'Invite in the app, or with a key that does not expire.';
+    throw new Refusal(
+      'forbidden',
+      `This key expires, and a member that it invited would outlast it. ${remedy}`,
+    );
+  }
   const { workspace } = admin;
   if (await findListedMember(workspace, email))
     throw new Refusal('conflict', `${email} is a member already.`);
@@ -94,7 +105,7 @@ export async function invite(
   if ((await countInvitations(workspace)) >= most)
     throw new Refusal('conflict', `A workspace has at most ${most} open invitations. Withdraw one first.`);
   return audited(admin, { action: 'invitation.created', subject: email, details: { role } }, async () => {
-    const offer = { ...ownerOf(admin), email, role };
+    const offer = { ...ownerOf(admin), email, role, makerKeys: lineageOf(key) };
     if (mailer) return mailInvitation(mailer, publicUrl, offer);
     await removeInvitations(workspace, { email });
     return storeInvitation(publicUrl, offer);

@@ -3,6 +3,7 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
+import { removeInvitations } from '../../store/workspaces/invitations.ts';
 import {
   countKeys,
   findKey,
@@ -97,4 +98,5 @@ export async function revokeKey(member: Member, id: string): Promise<void> {
   await audited(member, { action: 'key.revoked', subject: id, details }, () =>
     revokeKeyAndThoseItMade(member.workspace, id),
   );
+  await removeInvitations(member.workspace, { makerKeys: id });
 }

@@ -7,4 +7,6 @@ export interface ToolAnswer {
   origins: string[];
   /** Why the body is missing, although the service reported a success. */
   lost?: string;
+  /** The body is not the service's own answer to the write: a lookup has found it, or a person has given it. */
+  isSubstitute?: boolean;
 }

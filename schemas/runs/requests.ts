@@ -44,7 +44,9 @@ export type AnswerRequest = z.infer<typeof AnswerRequest>;
 
 export const ResumeRequest = z.strictObject({
   outcome: z.enum(['done', 'not_done']).optional().describe('Needed when the outcome of a write is unknown.'),
-  result: Json.optional().describe('With `done`: what the service would have answered.'),
+  result: Json.optional().describe(
+    'With `done`, or when a result is needed: what the service would have answered.',
+  ),
   interruption: z
     .string()
     .optional()

@@ -11,6 +11,7 @@ const InterruptionReason = z.enum([
   'reconnect',
   'permission',
   'outcome_unknown',
+  'result_needed',
 ]);
 export type InterruptionReason = z.infer<typeof InterruptionReason>;
 
@@ -26,6 +27,14 @@ export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
 
 const QuestionRequest = z.object({ type: z.literal('question'), text: z.string() });
 
+const SentWrite = z.object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() });
+
+const NeededValue = z.object({
+  name: z.string().describe('As a template names it, such as `result.id`.'),
+  path: z.array(z.union([z.string(), z.number()])).describe('Its place in `result`.'),
+});
+export type NeededValue = z.infer<typeof NeededValue>;
+
 export const Interruption = z
   .object({
     id: z.string().optional().describe('As in the inbox, and for `resume`.'),
@@ -37,10 +46,9 @@ export const Interruption = z
       .object({ run: z.string(), afterResumeEur: z.number() })
       .optional()
       .describe('The run whose budget is used up, and what resuming raises it to.'),
-    write: z
-      .object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() })
-      .optional()
-      .describe('The write whose outcome is unknown.'),
+    write: SentWrite.optional().describe('The write whose outcome is unknown.'),
+    written: SentWrite.optional().describe('The write that was made, and whose result is needed.'),
+    needs: z.array(NeededValue).optional().describe("The parts of the write's result that later steps need."),
   })
   .meta({ id: 'Interruption' });
 export type Interruption = z.infer<typeof Interruption>;

@@ -14,6 +14,7 @@ import { forgetOnChange, remembered } from '../sole-use.ts';
 
 interface Published {
   version: number;
+  name: string;
   fingerprint: string;
   access: Access;
   sharedWith: string[];
@@ -22,6 +23,7 @@ interface Published {
 export interface WorkflowRecord extends Owned {
   _id: string;
   key: string;
+  /** That of the draft. */
   name: string;
   /** The definition as it was sent, YAML or JSON. */
   draft: string;

@@ -117,6 +117,11 @@ export async function recordEnd(write: WriteRecord, end: AttemptEnd): Promise<vo
   await bare(Writes).updateOne(filter, update);
 }
 
+/** Exchanges the answer of a write that is done, since a person has added to it. */
+export async function replaceEnd(key: string, end: Extract<AttemptEnd, { state: 'done' }>): Promise<void> {
+  await Writes.updateOne({ _id: key, 'end.state': 'done' }, { end });
+}
+
 export async function removeWritesOf(...runs: string[]): Promise<void> {
   await Writes.deleteMany({ run: { $in: runs } });
 }

@@ -12,13 +12,23 @@ export interface InvitationRecord extends Owned {
   hash: string;
   /** Only the mailbox has got its link. */
   mailed?: boolean;
+  /** The key that made it, and the keys that made that one. It is good only while they all are. */
+  makerKeys?: string[];
   expiresAt: Date;
 }
 
 const Invitations = mongoose.model(
   'Invitation',
   new mongoose.Schema<InvitationRecord>(
-    { ...ownedPaths, email: String, role: required, hash: required, mailed: Boolean, expiresAt: Date },
+    {
+      ...ownedPaths,
+      email: String,
+      role: required,
+      hash: required,
+      mailed: Boolean,
+      makerKeys: [String],
+      expiresAt: Date,
+    },
     schemaOptions,
   )
     .index({ hash: 1 })
@@ -57,7 +67,11 @@ export function listInvitations(workspace: string, query: PageQuery): Promise<Pa
 
 export async function removeInvitations(
   workspace: string,
-  which: { _id: string } | { email: string | null; _id?: { $lt: string } } | { owner: string },
+  which:
+    | { _id: string }
+    | { email: string | null; _id?: { $lt: string } }
+    | { owner: string }
+    | { makerKeys: string },
 ): Promise<void> {
   await Invitations.deleteMany({ workspace, ...which });
 }

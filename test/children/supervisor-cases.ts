@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
+import { signed } from '../support/signals.ts';
 import { useErpTools, type World } from '../support/world.ts';
 import { form, get, inOrder, output, post, publish, tools, valueOf, write } from './support.ts';
 
@@ -115,7 +116,7 @@ export function supervisorCases(world: World): void {
       const { id, run: child } = run.pending[0]!;
       await post(api, run, 'cancel');
       expect((await api.request('POST', `/approvals/${id}`, { decision: 'approve' })).status).toBe(409);
-      const signal = JSON.stringify({ id, decision: 'approve', by: 'admin@localhost' });
+      const signal = JSON.stringify(signed(id, { decision: 'approve' }));
       // Temporal refuses it if the execution has closed already.
       await instance
         .temporal('workflow', 'signal', '--workflow-id', child, '--name', 'approval', '--input', signal)

@@ -10,6 +10,7 @@ import { indexCases } from './index-cases.ts';
 import { interlockCases } from './interlock-cases.ts';
 import { lateChangeCases } from './late-change-cases.ts';
 import { mainJobCases } from './main-job-cases.ts';
+import { resultCases } from './result-cases.ts';
 import { shortcutCases } from './shortcut-cases.ts';
 import { signalCases } from './signal-cases.ts';
 import { stepCases } from './step-cases.ts';
@@ -28,6 +29,7 @@ shareWorld(
     executions: executionCases,
     'the interlock': interlockCases,
     'while the worker connects': (world) => lateChangeCases(world, gate),
+    'a missing result': resultCases,
     agents: agentCases,
     'a long history': indexCases,
     // Last, since a second process ends the first one's sole use of the database.

@@ -3,7 +3,7 @@ import { write } from '../children/support.ts';
 import { Client } from '../support/client.ts';
 import { ProductProcess } from '../support/instance.ts';
 import { useErpTools, type World } from '../support/world.ts';
-import { inDatabase, invited, signUp } from './people.ts';
+import { inDatabase, invited, newEmail, signUp } from './people.ts';
 
 export function keyCases(world: World): void {
   useErpTools(world, { order: { method: 'POST', path: '/orders' } });
@@ -113,6 +113,19 @@ export function keyCases(world: World): void {
         await admin.ok('PUT', `/members/${other.id}`, { role });
         expect(await statusesOf(...given, ...kept)).toEqual([401, 401, 401, 200, 200]);
       }
+    });
+
+    test('one that expires invites nobody, and an invitation ends with the key that made it', async () => {
+      const admin = await signUp(world.api.url);
+      const brief = await keyFrom(admin, { expiresAt: inDays(30) });
+      expect((await brief.request('POST', '/invitations', { email: newEmail() })).status).toBe(403);
+
+      const leaked = await keyFrom(admin);
+      const { url } = await (await keyFrom(leaked)).ok('POST', '/invitations', { email: newEmail() });
+      expect((await fetch(url)).status).toBe(200);
+      await admin.ok('DELETE', `/keys/${leaked.id}`);
+      expect((await fetch(url)).status).toBe(404);
+      expect((await admin.ok('GET', '/invitations')).items).toEqual([]);
     });
 
     test("a run's events end with the key that asked for them", async () => {

@@ -91,9 +91,7 @@ test('a question and a write in doubt are settled on the pages that their mails 
     expect.stringContaining('4711'),
   ]);
   // A page that was opened for an earlier interruption must not settle this one.
-  expect((await admin.browser.submit(doubt.link, { action: 'not_done', wait: 'int_earlier' })).status).toBe(
-    409,
-  );
+  expect((await admin.browser.submit(doubt.link, { action: 'done', wait: 'int_earlier' })).status).toBe(409);
   await admin.browser.submit(doubt.link, {
     action: 'done',
     wait: /name="wait" value="(\w+)"/.exec(html)?.[1] ?? '',

@@ -1,5 +1,6 @@
 import { shareWorld } from '../support/world.ts';
 import { creditCases } from './credit-cases.ts';
+import { draftCases } from './draft-cases.ts';
 import { keyCases } from './key-cases.ts';
 import { memberCases } from './member-cases.ts';
 
@@ -7,6 +8,7 @@ shareWorld(
   {
     members: memberCases,
     keys: keyCases,
+    drafts: draftCases,
     credit: creditCases,
   },
   // An empty value leaves the default.

@@ -1,6 +1,7 @@
 import { chatCases } from './chat-cases.ts';
 import { builderCases } from './builder-cases.ts';
 import { describeCases } from './describe-cases.ts';
+import { doubtCases } from './doubt-cases.ts';
 import { formsCases } from './forms-cases.ts';
 import { runsCases } from './runs-cases.ts';
 import { journeyCases } from './journey-cases.ts';
@@ -15,6 +16,7 @@ journeyCases(stage);
 shellCases(stage);
 settingsCases(stage);
 runsCases(stage);
+doubtCases(stage);
 builderCases(stage);
 describeCases(stage);
 formsCases(stage);

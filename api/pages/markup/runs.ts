@@ -1,4 +1,4 @@
-import { germanUnknownOutcome } from '../../../schemas/german.ts';
+import { germanNeededResult, germanUnknownOutcome } from '../../../schemas/german.ts';
 
 const rows = (list: string) => `<dl>{% for row in ${list} %}
 <dt>{{ row.label }}{% if row.origins.size > 0 %} <mark>{{ 'from outside' | t }}: {{ row.origins | join: ', ' }}</mark>{% endif %}</dt>
@@ -35,13 +35,18 @@ const question = `${since}
 const button = (action: string, label: string, look = '') =>
   `<button${look && ` class="${look}"`} name="action" value="${action}">{{ '${label}' | t }}</button>`;
 
+/** Leads to the app's dialog, which warns before anything is sent again, and asks for the values that are needed. */
+const dialog = (verdict: string, label: string) =>
+  `<a class="button plain" href="/app/inbox/{{ wait }}?workspace={{ workspace | url_encode }}&amp;verdict=${verdict}&amp;for={{ wait }}">{{ '${label}' | t }}</a>`;
+
 const run = `<p class="lead">Status: {{ run.status | t }}{% if run.parent %} · {{ 'called by' | t }} <a href="/runs/{{ run.parent }}">{{ 'another run' | t }}</a>{% endif %}</p>
 {% if run.error %}<section class="notice bad"><h2>{{ 'Failed' | t }}{% if run.error.step %} {{ 'at' | t }} {{ run.error.step }}{% endif %}</h2><p>{{ run.error.message }}</p></section>{% endif %}
-{% if run.interruption %}<section class="notice bad"><h2>{{ 'Interrupted' | t }}</h2>{% if run.interruption.write and language == 'de' %}<p>${germanUnknownOutcome}</p>{% else %}<p>{{ run.interruption.message }}</p>{% endif %}</section>{% endif %}
-{% if run.interruption.write %}<h3>{{ run.interruption.write.tool }}, {{ run.interruption.write.sentAt | date }}</h3>${rows('values')}{% endif %}
+{% if run.interruption %}<section class="notice bad"><h2>{{ 'Interrupted' | t }}</h2>{% if run.interruption.write and language == 'de' %}<p>${germanUnknownOutcome}</p>{% elsif write and language == 'de' %}<p>${germanNeededResult}</p>{% else %}<p>{{ run.interruption.message }}</p>{% endif %}</section>{% endif %}
+{% if write %}<h3>{{ write.tool }}, {{ write.sentAt | date }}</h3>${rows('values')}{% endif %}
 {% if run.interruption.run %}<p><a href="/runs/{{ run.interruption.run }}">{{ 'Open the interrupted run below this one' | t }}</a></p>
 {% elsif isOwner %}<form method="post"><input type="hidden" name="wait" value="{{ wait }}"><div class="buttons">
-{%- if run.interruption.write %}${button('done', 'Done: it arrived', 'plain')}${button('not_done', 'Not done: send it', 'plain')}
+{%- if run.interruption.write %}{% if run.interruption.needs %}${dialog('done', 'Done: it arrived')}{% else %}${button('done', 'Done: it arrived', 'plain')}{% endif %}${dialog('not_done', 'Not done: send it')}
+{%- elsif write %}${dialog('result', 'Enter the values')}
 {%- elsif run.interruption %}${button('resume', 'Resume')}{% endif %}
 {%- if run.interruption %}${button('discard', 'Discard the run', 'plain')}{% endif %}
 {%- if run.status == 'failed' and run.parent == nil %}${button('retry', 'Retry from that step')}{% endif -%}

@@ -2,22 +2,19 @@ import { Play } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
-import type { ResumeRequest } from '../../../schemas/runs/requests.ts';
 import type { Interruption } from '../../../schemas/runs/waits.ts';
 import { path, send } from '../../api/client.ts';
 import { useChange } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
-import { ConfirmButton, FormDialog } from '../../ui/dialog.tsx';
-import { Checkbox, TextArea } from '../../ui/fields.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
 import { language, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
-import { Value } from '../value.tsx';
 import styles from './pending.module.css';
 import { reasons } from './reasons.ts';
-import { resultIn } from './result.ts';
 import { Proposal } from './values.tsx';
+import { useLinkedVerdict, VerdictDialog, type Verdict } from './verdict.tsx';
 
 interface Props {
   run: string;
@@ -26,7 +23,8 @@ interface Props {
 
 /** Why a run has stopped, and for its owner the ways on. */
 export function InterruptionNotice({ isOwner = true, ...props }: Props & { isOwner?: boolean }) {
-  const { id, reason, message, resumesAt, write, run: stopped = props.run } = props.interruption;
+  const { id, reason, message, resumesAt, run: stopped = props.run } = props.interruption;
+  const write = props.interruption.write ?? props.interruption.written;
   return (
     <div className="stack">
       <Notice tone="warn" title={reasons[reason].title}>
@@ -75,8 +73,8 @@ export function InterruptionNotice({ isOwner = true, ...props }: Props & { isOwn
 }
 
 function WaysOn({ run, interruption }: Props) {
-  const { id, write, budget, resumesAt, run: stopped = run } = interruption;
-  const [verdict, setVerdict] = useState<ResumeRequest['outcome']>();
+  const { id, write, written, needs, budget, resumesAt, run: stopped = run } = interruption;
+  const [verdict, setVerdict] = useState<Verdict | undefined>(useLinkedVerdict(interruption));
   // Without a write in doubt, all children that have stopped go on together.
   const resuming = useChange(
     () => send('POST', path`/runs/${run}/resume`, { body: stopped === run ? { interruption: id } : {} }),
@@ -99,6 +97,10 @@ function WaysOn({ run, interruption }: Props) {
               {t('No, it is not there', 'Nein, es ist nicht da')}
             </Button>
           </>
+        ) : written ? (
+          <Button look="primary" onClick={() => setVerdict('result')}>
+            {t('Enter the values', 'Werte eingeben')}
+          </Button>
         ) : (
           <Button look="primary" icon={Play} isBusy={resuming.isPending} onClick={() => resuming.mutate()}>
             {raised ? t(`Raise the budget to ${raised}`, `Budget auf ${raised} erhöhen`) : plain}
@@ -116,70 +118,15 @@ function WaysOn({ run, interruption }: Props) {
           {write && t(' Runs that called it end too.', ' Läufe, die ihn aufgerufen haben, enden ebenfalls.')}
         </ConfirmButton>
       </div>
-      {verdict && <Verdict run={stopped} id={id} outcome={verdict} onClose={() => setVerdict(undefined)} />}
-    </>
-  );
-}
-
-function Verdict(props: {
-  run: string;
-  id?: string;
-  outcome: ResumeRequest['outcome'];
-  onClose: () => void;
-}) {
-  const { run, id, outcome, onClose } = props;
-  const [typed, setTyped] = useState('');
-  const [isSure, setSure] = useState(false);
-  const reading = resultIn(typed);
-  const settling = useChange(
-    () => send('POST', path`/runs/${run}/resume`, { body: { interruption: id, outcome, result: reading } }),
-    '/runs',
-    '/inbox',
-  );
-  const isDone = outcome === 'done';
-  return (
-    <FormDialog
-      title={isDone ? t('It arrived', 'Es ist angekommen') : t('It is not there', 'Es ist nicht da')}
-      action={
-        isDone ? t('Go on without sending', 'Ohne Senden fortfahren') : t('Send it again', 'Erneut senden')
-      }
-      change={settling}
-      onClose={onClose}
-    >
-      <p>
-        {isDone
-          ? t(
-              'Nothing is sent again, and the run goes on.',
-              'Nichts wird erneut gesendet, und der Lauf geht weiter.',
-            )
-          : t(
-              'Stellwerk waits until the first try can no longer arrive, and then sends it again. If it is there after all, it will be there twice.',
-              'Stellwerk wartet, bis der erste Versuch nicht mehr ankommen kann, und sendet dann erneut. Ist es doch da, gibt es das danach doppelt.',
-            )}
-      </p>
-      <Checkbox
-        required
-        label={t('I have looked in the other system', 'Ich habe im anderen System nachgesehen')}
-        value={isSure}
-        onChange={setSure}
-      />
-      {isDone && (
-        <TextArea
-          label={t('What the other system shows (optional)', 'Was das andere System zeigt (optional)')}
-          placeholder="id: B-17"
-          hint={t(
-            'One "name: value" a line, or JSON. Without it, fields that come from the answer get no value.',
-            'Ein „Name: Wert“ je Zeile, oder JSON. Ohne Angabe bleiben Felder aus der Antwort ohne Wert.',
-          )}
-          value={typed}
-          onChange={setTyped}
+      {verdict && (
+        <VerdictDialog
+          run={stopped}
+          id={id}
+          needs={needs}
+          verdict={verdict}
+          onClose={() => setVerdict(undefined)}
         />
       )}
-      {reading !== undefined && (
-        <div className="panel">
-          <Value value={reading} />
-        </div>
-      )}
-    </FormDialog>
+    </>
   );
 }

@@ -40,12 +40,13 @@ export function Remark({ outcome }: { outcome: Outcome | null }) {
 export function Asked({ item, outcome }: { item: WaitRequest; outcome: Outcome | null }) {
   if (item.type === 'approval')
     return <Proposal {...item} edits={outcome?.status === 'approved' ? outcome.edits : undefined} />;
+  const write = item.type === 'interruption' && (item.write ?? item.written);
   return (
     <>
       <p className="panel">
         <Value value={item.type === 'question' ? item.text : item.message} />
       </p>
-      {item.type === 'interruption' && item.write && <Proposal {...item.write} />}
+      {write && <Proposal {...write} />}
     </>
   );
 }

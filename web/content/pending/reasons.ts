@@ -1,4 +1,4 @@
-import { germanUnknownOutcome } from '../../../schemas/german.ts';
+import { germanNeededResult, germanUnknownOutcome } from '../../../schemas/german.ts';
 import type { InterruptionReason } from '../../../schemas/runs/waits.ts';
 import { t } from '../../ui/language.ts';
 
@@ -49,6 +49,13 @@ export const reasons: Record<InterruptionReason, { title: string; remedy: string
     remedy: t(
       'Resume the run once that is put right, or discard it.',
       'Setzen Sie den Lauf fort, sobald das behoben ist, oder verwerfen Sie ihn.',
+    ),
+  },
+  result_needed: {
+    title: t('It arrived, and values are missing', 'Es ist angekommen, und es fehlen Werte'),
+    remedy: t(
+      'It is not sent again. Later steps need values from the answer, so look them up in the other system. The run waits until you have them.',
+      germanNeededResult,
     ),
   },
   outcome_unknown: {

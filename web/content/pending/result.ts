@@ -12,3 +12,9 @@ export function resultIn(typed: string): Json | undefined {
     return Object.fromEntries(lines.map(([, name = '', value = '']) => [name, value]));
   }
 }
+
+/** One value of a result. A list or an object is typed as JSON. All else stays text, so that an id keeps its leading zeros. */
+export function valueIn(typed: string): Json | undefined {
+  const text = typed.trim();
+  return /^[[{]/.test(text) ? resultIn(text) : text || undefined;
+}

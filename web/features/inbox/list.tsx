@@ -20,7 +20,8 @@ const previewCharacters = 200;
 
 function previewOf(item: InboxItem): string {
   if (item.type === 'question') return item.text;
-  if (item.type === 'interruption') return [reasons[item.reason].title, item.write?.tool].join(' ');
+  if (item.type === 'interruption')
+    return [reasons[item.reason].title, (item.write ?? item.written)?.tool].join(' ');
   const values = Object.entries(item.input).flatMap(([name, value]) => {
     const plain = [value].flat().filter((part) => typeof part !== 'object');
     return plain.length > 0

@@ -1,0 +1,51 @@
+import type { Problem } from '../../schemas/problems.ts';
+import type { ResumeRequest } from '../../schemas/runs/requests.ts';
+import type { Outcome } from '../../schemas/runs/waits.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWait } from '../../store/runs/waits.ts';
+
+/** What an interrupted run needs from the person who resumes it. Most need nothing. */
+type Demand = { type: 'verdict' } | { type: 'result'; names: string[] } | undefined;
+
+export async function demandOf({ waiting }: RunRecord): Promise<Demand> {
+  if (waiting?.write !== undefined) return { type: 'verdict' };
+  const wait = waiting && (await findWait(waiting.id));
+  const request = wait && (await loadValue(wait.request));
+  const needs = request?.type === 'interruption' ? request.needs : undefined;
+  return needs && { type: 'result', names: needs.map(({ name }) => name) };
+}
+
+export function meets({ outcome, result }: ResumeRequest, demand: Demand): boolean {
+  switch (demand?.type) {
+    case 'verdict':
+      return outcome === 'done' || (outcome === 'not_done' && result === undefined);
+    case 'result':
+      return outcome !== 'not_done' && result !== undefined && result !== null;
+    case undefined:
+      return outcome === undefined && result === undefined;
+  }
+}
+
+/** Says why a request meets none of these demands. */
+export function misfitOf({ outcome }: ResumeRequest, demands: Demand[]): Problem {
+  if (demands.some((demand) => demand?.type === 'verdict')) {
+    return outcome
+      ? { path: 'result', message: 'goes with "done" only' }
+      : { path: 'outcome', message: 'is required: check the service, then say "done" or "not_done"' };
+  }
+  const needed = demands.find((demand) => demand?.type === 'result');
+  if (!needed)
+    return { path: outcome ? 'outcome' : 'result', message: 'is only for a write whose outcome is unknown' };
+  return outcome === 'not_done'
+    ? {
+        path: 'outcome',
+        message: 'cannot be "not_done": the write is settled as done, and is not sent again',
+      }
+    : { path: 'result', message: `is required: later steps need ${needed.names.join(', ')}` };
+}
+
+export function outcomeOf(by: string, { outcome, result }: ResumeRequest): Outcome {
+  if (outcome === 'done' || result !== undefined) return { status: 'done', by, result: result ?? null };
+  return { status: outcome ?? 'resumed', by };
+}

@@ -1,0 +1,52 @@
+import { expect, test } from '@jest/globals';
+import { resultFillsOf } from '../../compiler/result-needs.ts';
+import { Workflow } from '../../schemas/definitions/workflow.ts';
+
+const output = (value: string, id = 'after') => ({ id, kind: 'output', value });
+const rule = (test: object, next: string, otherwise?: string) => ({
+  id: 'after',
+  kind: 'condition',
+  rules: [{ field: 'booking', ...test, next }],
+  otherwise,
+});
+
+function fillsOf(template: string, ...later: object[]) {
+  const fills = { booking: template, plain: 'text' };
+  const steps = [{ id: 'order', kind: 'action', tool: 'erp.order', fills, next: 'after' }, ...later];
+  return resultFillsOf(Workflow.parse({ key: 'orders', trigger: { type: 'manual' }, steps }), 'order');
+}
+
+test.each([
+  ['a template reads it', true, [output('{{ booking }}')]],
+  ['a rule compares it', true, [rule({ op: 'eq', value: 'B-1' }, 'end'), output('Done', 'end')]],
+  [
+    'it is read where a rule found it empty',
+    true,
+    [rule({ op: 'empty' }, 'end'), output('{{ booking }}', 'end')],
+  ],
+  ['nothing reads it', false, [output('Done')]],
+  ['its reader has a default', false, [output('{{ booking | default: "none" }}')]],
+  ['a rule guards its reader', false, [rule({ op: 'not_empty' }, 'end'), output('{{ booking }}', 'end')]],
+  [
+    'another step fills it first',
+    false,
+    [{ id: 'after', kind: 'set', fills: { booking: 'B-1' }, next: 'end' }, output('{{ booking }}', 'end')],
+  ],
+])('where %s, the need for a value of the result is %s', (_case, isNeeded, later) => {
+  expect(fillsOf('{{ result.id }}', ...later)).toMatchObject([{ name: 'booking', isNeeded }]);
+});
+
+test('a fill with a default needs nothing', () => {
+  expect(fillsOf('{{ result.id | default: 0 }}', output('{{ booking }}'))).toMatchObject([
+    { isNeeded: false },
+  ]);
+});
+
+test.each([
+  ['{{ result }}', [[]]],
+  ['{{ result.data[0]["order no"] }}-{{ input.year }}', [['data', 0, 'order no']]],
+  ['{% for line in result.lines %}{{ line.id }}{% endfor %}', [['lines']]],
+  ['{{ result.ids[input.year] }}', [['ids']]],
+])('%s reads %j of the result', (template, paths) => {
+  expect(fillsOf(template, output('{{ booking }}'))[0]?.paths).toEqual(paths);
+});
