@@ -2,6 +2,7 @@ import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
 import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
+import { undeclareEmptyDestinations } from './format-3/undeclared-destinations.ts';
 import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
 
@@ -40,6 +41,7 @@ const toFormat3: readonly Migration[] = [
   dropIndexOfCellsAlone,
   markUnverifiedEmails,
   continueListsThatAreRead,
+  undeclareEmptyDestinations,
   releasePlacesOfSleepingChildren,
   notePublishedNames,
 ];

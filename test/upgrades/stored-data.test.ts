@@ -5,6 +5,7 @@ import mongoose from 'mongoose';
 import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
 import { continueListsThatAreRead } from '../../store/format-3/lists-that-continue.ts';
 import { NewerFormat, prepareDatabase } from '../../store/format.ts';
+import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-destinations.ts';
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
@@ -134,6 +135,16 @@ test('a stored list whose results a later step reads goes on past a failed item,
   const plans = (await everythingStored()).plans!.filter(({ key }) => key === 'lists');
   expect(plans.map(({ plan }) => JSON.parse(plan).workflow)).toMatchObject([migrated, migrated]);
   expect((await api.ok('GET', `/runs/${tested.id}`)).output).toBe(1);
+});
+
+test('an empty list of destinations from format 2 counts as undeclared, and a named one stays', async () => {
+  const tool = (destinations: string[]) => ({ method: 'POST', path: '/orders', destinations });
+  await world.putErp({ order: tool([]), send: tool(['to']) });
+  const client = await mongoose.mongo.MongoClient.connect(world.instance.mongoUri);
+  await undeclareEmptyDestinations(client.db());
+  await client.close();
+  const [{ tools }] = (await world.api.ok('GET', '/integrations')).items;
+  expect([tools.order.destinations, tools.send.destinations]).toEqual([undefined, ['to']]);
 });
 
 describe('a backup', () => {
