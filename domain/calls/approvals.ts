@@ -5,7 +5,7 @@ import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
-import type { Outcome } from '../../schemas/runs/waits.ts';
+import { repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWait, findWaitsForProposal } from '../../store/runs/waits.ts';
@@ -34,9 +34,6 @@ export interface Proposal {
 
 /** What a person is asked about: a call of a tool, or a supervisor's call of a workflow. */
 export type Approvable = Omit<Proposal, 'tool'> & { tool: Pick<ToolContract, 'name' | 'readOnly'> };
-
-/** Under this name an approval shows `repeats`. No field can have it, as it holds a space. */
-export const repeatLabel = 'Already written';
 
 export interface Rejection {
   by: string | null;

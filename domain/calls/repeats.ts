@@ -1,11 +1,12 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { repeatLabel } from '../../schemas/runs/waits.ts';
 import { findReplies } from '../../store/chat/replies.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWaitByKey } from '../../store/runs/waits.ts';
 import { findWrite, findWritesUnder, type WriteRecord } from '../../store/runs/writes.ts';
 import { visitKeyOf, type ActiveStep } from '../runs/active-step.ts';
-import { repeatLabel, type Proposal } from './approvals.ts';
+import type { Proposal } from './approvals.ts';
 import { mayHaveBeenMade } from './stranded.ts';
 
 /** How many replies without an answer are looked through. */

@@ -15,6 +15,9 @@ const InterruptionReason = z.enum([
 ]);
 export type InterruptionReason = z.infer<typeof InterruptionReason>;
 
+/** The entry of `show` that names the write which the call may repeat. No field's name holds a space. */
+export const repeatLabel = 'Already written';
+
 const ApprovalRequest = z.object({
   type: z.literal('approval'),
   tool: z.string(),

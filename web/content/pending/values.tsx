@@ -4,6 +4,7 @@ import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { own, type Json, type JsonObject } from '../../../schemas/json.ts';
 import type { FieldView } from '../../../schemas/runs/fields.ts';
 import { madeUpAddress } from '../../../schemas/runs/made-up-address.ts';
+import { repeatLabel } from '../../../schemas/runs/waits.ts';
 import { t } from '../../ui/language.ts';
 import { Badge, Notice } from '../../ui/notice.tsx';
 import { Origins } from '../status.tsx';
@@ -51,9 +52,17 @@ export function Proposal({
     : 'to' in values && 'subject' in values;
   const inOrder = isMail ? Object.keys(mailLabels).filter((name) => name in values) : [];
   const Icon = isMail ? Mail : Wrench;
-  const { [madeUpAddress.label]: caution, ...fields } = show;
+  const { [madeUpAddress.label]: caution, [repeatLabel]: repeat, ...fields } = show;
   return (
     <div className="stack">
+      {repeat && 'value' in repeat && (
+        <Notice
+          tone="warn"
+          title={t('This may write a second time', 'Das schreibt womöglich ein zweites Mal')}
+        >
+          <Value value={repeat.value} />
+        </Notice>
+      )}
       {caution && (
         <Notice tone="warn" title={t(madeUpAddress.label, madeUpAddress.germanLabel)}>
           {t(madeUpAddress.text, madeUpAddress.germanText)}
