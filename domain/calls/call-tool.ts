@@ -43,10 +43,12 @@ export async function callTool(
   const answer = step.standIn ? step.standIn.answer(call) : await send(services, step, call);
   const lost =
     answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
-  const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? lost !== undefined);
+  const result = resultOf(answer);
+  const isBrokenJson = answer.isJson && result === answer.body;
+  const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? (lost !== undefined || isBrokenJson));
   return {
     input,
-    result: resultOf(answer),
+    result,
     origins: mergeOrigins(origins, answer.origins),
     approved,
     lost,

@@ -71,6 +71,24 @@ export function terminalCases(world: World): void {
       });
     });
 
+    test('warns before it sends a write in doubt again, and takes the result of one that arrived', async () => {
+      const booking = write('order', { fills: { booking: '{{ result.id }}' } });
+      const key = await world.api.deploy({ steps: inOrder(booking, output('Booked as {{ booking }}')) });
+      world.erp.on('/orders', () => ({ status: 500 }));
+      world.model.script(calls(toolOf(key), {}), streams('All done.'));
+      const { sees, answers, exitCode } = sitDown();
+      await answers(prompt, `Order with @${key}.`);
+      await answers(choice, 'c');
+      await sees('/resume done {"id":"…"}');
+      await answers(prompt, '/resume not_done');
+      await sees('it will be there twice');
+      await answers('[y/N] ', '');
+      await answers(prompt, '/resume done {"id": "B-17"}');
+      await sees('Booked as B-17');
+      await answers(prompt, '/quit');
+      expect([await exitCode, orders().length]).toEqual([0, 1]);
+    });
+
     test('shows an answer as it comes, stops it on Ctrl-C, and retries one that failed', async () => {
       const opening = new Promise<ServerResponse>((resolve) =>
         world.model.service.on('/v1/chat/completions', (_request, _count, response) => {

@@ -90,13 +90,20 @@ export function resultCases(world: World): void {
     expectOneOrderPaidAs('B-17');
   });
 
-  test('a write that succeeds but whose answer is lost asks in the same way', async () => {
+  test.each([
+    ['is lost', { headers: { 'content-encoding': 'gzip' }, text: 'not gzip' }, 'its answer was lost'],
+    [
+      'is broken JSON',
+      { headers: { 'content-type': 'application/json' }, text: '{"id": ' },
+      'has taken effect',
+    ],
+  ])('a write that succeeds but whose answer %s asks in the same way', async (_fault, answer, message) => {
     const { api, erp } = world;
-    erp.on('/orders', () => ({ headers: { 'content-encoding': 'gzip' }, text: 'not gzip' }));
+    erp.on('/orders', () => answer);
     const run = await api.run(await api.deploy({ steps: steps({ booking: '{{ result.id }}' }) }));
     expect(run.interruption).toMatchObject({
       reason: 'result_needed',
-      message: expect.stringContaining('its answer was lost'),
+      message: expect.stringContaining(message),
     });
     expect((await resume(run, { result: { id: 'B-17' } })).body.status).toBe('completed');
     expectOneOrderPaidAs('B-17');

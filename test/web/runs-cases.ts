@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { Browser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { invited, password } from '../teams/people.ts';
 import { button, see } from './acts.ts';
@@ -18,6 +19,29 @@ export function runsCases(stage: Stage): void {
   const ordered = () => stage.erp.received('/orders').map(({ json }) => json);
 
   describe('runs and the inbox', () => {
+    test("a refused signal is on the run's page with its reason", async () => {
+      const admin = await stage.newAdmin();
+      const run = await admin.run(await admin.deploy({ steps: [order({})] }));
+      const input = JSON.stringify({ id: run.pending[0]?.id, decision: 'approve', by: admin.email });
+      await stage.instance.temporal(
+        'workflow',
+        'signal',
+        '-w',
+        run.id,
+        '--name',
+        'approval',
+        '--input',
+        input,
+      );
+      await eventually(
+        'its refusal',
+        async () => (await admin.ok('GET', `/inbox/${run.pending[0]?.id}`)).refusedSignals,
+      );
+      const page = await stage.open(admin, `/app/runs/${run.id}`);
+      await page.getByText('Signal without proof').click();
+      await see(page, 'A signal needs { id, token }', 'refused-signal');
+    });
+
     test('a failed run with a write in doubt is deleted only after it is discarded', async () => {
       const admin = await stage.newAdmin();
       stage.erp.on('/orders', () => 'drop');
