@@ -1,16 +1,17 @@
-const belowDomain = ['schemas', 'compiler', 'store', 'llm', 'tools'];
+const belowDomain = ['schemas', 'capacity', 'compiler', 'store', 'llm', 'tools'];
 
 /** What each folder may import besides itself. docs/architecture.md gives the reasons. */
 const mayImport = {
   schemas: [],
+  capacity: ['schemas'],
   compiler: ['schemas'],
   workflows: ['schemas', 'activities'],
-  store: ['schemas', 'compiler'],
-  llm: ['schemas'],
-  tools: ['schemas'],
+  store: ['schemas', 'capacity', 'compiler'],
+  llm: ['schemas', 'capacity'],
+  tools: ['schemas', 'capacity'],
   domain: belowDomain,
   activities: ['domain', ...belowDomain],
-  api: ['domain', 'schemas'],
+  api: ['domain', 'schemas', 'capacity'],
   workers: ['api', 'activities', 'workflows', 'domain', ...belowDomain],
   client: ['schemas'],
   cli: ['client', 'schemas', 'compiler', 'workers', 'tools/catalog.ts'],

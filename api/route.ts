@@ -68,7 +68,7 @@ function routesFor<Admitted>(
     ...info,
     isForVisitors,
     async serve(call, count) {
-      const { request, response } = call;
+      const { request } = call;
       const caller = await admit(call, count, info);
       const query = parseOrRefuse(info.query ?? NoQuery, { ...request.query }) as z.output<Query>;
       const body = (info.body && parseOrRefuse(info.body, await readJson(request))) as z.output<Body>;

@@ -25,7 +25,7 @@ export function resultFillsOf(workflow: Workflow, stepId: string): ResultFill[] 
   spendOn(workflow, 10);
   const surroundings = { catalog: new Map(), callees: new Map() };
   const steps = new Map(
-    workflow.steps.map((step) => [step.id, outlineStep(step as Json, [], new Set(), surroundings)]),
+    workflow.steps.map((step) => [step.id, outlineStep(step, [], new Set(), surroundings)]),
   );
   const action = steps.get(stepId);
   if (action?.kind !== 'action') return [];

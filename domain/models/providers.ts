@@ -66,7 +66,7 @@ export async function putProvider(vault: Vault, admin: Member, key: string, requ
       { path: 'apiKey', message: 'must be given again when "baseUrl" changes, or as null for none' },
     ]);
   const _id = providerIdOf(admin.workspace, key);
-  const keptKey = apiKey === null || isMoved ? undefined : before?.sealedKey;
+  const keptKey = apiKey === null || isMoved ? undefined : before.sealedKey;
   const sealedKey = apiKey ? vault.seal(apiKey, placeOfApiKey(_id)) : keptKey;
   const record = { _id, ...ownerOf(admin), ...definition, sealedKey };
   await audited(admin, { action: 'provider.saved', subject: key, details: viewOf(record) }, () =>
