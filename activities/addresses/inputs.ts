@@ -14,7 +14,11 @@ const freeTextName =
   /^(q|query|search|term|keywords?|filter|text|message|note|name|title|subject|value|content)$/i;
 const addressFormat = /^(uri|url|iri|hostname)/;
 const withScheme = /^\s*[a-z][a-z\d+.-]*:\/\//i;
-const withHostAndPath = /^\s*[\p{L}\d.-]+\.[\p{L}\d-]{2,}(:\d+)?[/?]/u;
+const withHostAndPath = /^\s*([\p{L}\d.-]+\.[\p{L}\d-]{2,}|(\d+\.){3}\d)(:\d+)?[/?]/u;
+/** Such as the invoice number `RE.2027/17`. No host name ends in a number, and an IP address has four of them. */
+const referenceNumber = /^\s*(?!(\d+\.){3})[\p{L}\d.-]+\.\d[\d-]*\/[\p{L}\d /.-]{0,20}$/u;
+/** The dot or colon of an address has no space beside it, unlike that of `St. Gallen`. */
+const withAddressMark = /[^ ][.:。][^ ]/;
 
 /** Each text inside a value, with the name of the property that holds it. */
 function textsIn(value: Json, name: string): [name: string, text: string][] {
@@ -30,8 +34,9 @@ function mayBeAddress(tool: ToolContract, key: string, name: string, text: strin
     tool.destinations.some((each) => each === anyParameter || `${each}.`.startsWith(`${key}.`)) ||
     addressName.test(name) ||
     (typeof format === 'string' && addressFormat.test(format));
-  if (isMeantAsOne) return /[.:。]/.test(text);
-  return !freeTextName.test(name) && (withScheme.test(text) || withHostAndPath.test(text));
+  if (isMeantAsOne) return withAddressMark.test(text);
+  if (freeTextName.test(name)) return false;
+  return withScheme.test(text) || (withHostAndPath.test(text) && !referenceNumber.test(text));
 }
 
 /** The web addresses that a reading tool may fetch when it gets this input. */

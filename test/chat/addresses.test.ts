@@ -54,6 +54,8 @@ test.each<[object, JsonObject, string[]]>([
     ['https://a.example', 'b.example/x'],
   ],
   [{}, { query: 'https://a.example', site: 'Berlin' }, []],
+  [{}, { number: 'RE.2027/17', file: '12.345/2027', site: 'St. Gallen', host: 'Acme Inc.' }, []],
+  [{}, { at: ['192.0.2.1/secret', '192.513/?d=secret'] }, ['192.0.2.1/secret', '192.513/?d=secret']],
   [{ destinations: ['query'] }, { query: 'a.example' }, ['a.example']],
   [{ input: { properties: { at: { format: 'hostname' } } } }, { at: 'a.example' }, ['a.example']],
   [{ destinations: [] }, { url: 'https://a.example' }, []],
