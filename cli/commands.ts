@@ -305,9 +305,14 @@ function addServerCommands(program: Command): void {
     'reset-link <email>',
     'Make a link with which a person sets a new password',
     'reset-link name@example.com',
-  ).action(async (email: string, _options, command: Command) =>
-    (await import('./team/reset-link.ts')).resetLink(email, localOptions(command)),
-  );
+  )
+    .option(
+      '--take-over',
+      'for an unverified account that someone else made: end its keys, connections and installations',
+    )
+    .action(async (email: string, options: { takeOver?: boolean }, command: Command) =>
+      (await import('./team/reset-link.ts')).resetLink(email, options, localOptions(command)),
+    );
   const changes = ['disable', 'enable', 'delete', 'verify', 'adminOf'];
   const change = (flags: string, description: string) => {
     const option = new Option(flags, description);

@@ -11,9 +11,9 @@ const lifeMs = 3600_000;
 /** For the operator alone. An account spans workspaces, so no admin's key may take it over. */
 export function makeResetLink(
   settings: Settings,
-  email: string,
+  { email, takeOver }: { email: string; takeOver: boolean },
   report: (line: string) => void,
-): Promise<{ url: string; isTakeover: boolean }> {
+): Promise<{ url: string; isVerified: boolean }> {
   return withDatabase(settings, report, async () => {
     const account = await findAccount({ email });
     if (!account) throw new SetupError(`There is no account with the email ${email}.`);
@@ -24,7 +24,9 @@ export function makeResetLink(
     const publicUrl =
       (settings.STELLWERK_URL ? undefined : readNote(settings.dataDir, 'url')) ?? settings.url;
     const token = newToken();
-    await insertResetLink(account._id, token, new Date(Date.now() + lifeMs));
-    return { url: `${publicUrl}${resetPath}/${token}`, isTakeover: !account.emailVerified };
+    const expiresAt = new Date(Date.now() + lifeMs);
+    // Without a mail server nearly every email is unverified, and a lost password must not cost its owner anything.
+    await insertResetLink(account._id, token, { expiresAt, isOnlyForPassword: !takeOver });
+    return { url: `${publicUrl}${resetPath}/${token}`, isVerified: account.emailVerified };
   });
 }

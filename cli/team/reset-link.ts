@@ -3,16 +3,20 @@ import { readSettings } from '../../workers/settings.ts';
 import type { GlobalOptions } from '../context.ts';
 import { Output } from '../terminal/output.ts';
 
-export async function resetLink(email: string, { json }: GlobalOptions): Promise<void> {
+export async function resetLink(
+  email: string,
+  { takeOver = false }: { takeOver?: boolean },
+  { json }: GlobalOptions,
+): Promise<void> {
   const output = new Output(process, json);
-  const { url, isTakeover } = await makeResetLink(readSettings(), email.trim().toLowerCase(), (line) =>
-    output.note(line),
-  );
+  const request = { email: email.trim().toLowerCase(), takeOver };
+  const { url, isVerified } = await makeResetLink(readSettings(), request, (line) => output.note(line));
   output.print(`Give this link to ${email} alone. It works once, for an hour:`, url);
-  if (isTakeover)
+  if (!isVerified)
     output.print(
-      "The email is not verified, so the link also ends the account's keys, connections and installations.",
-      `If you know that this person made the account, keep those by first running: stellwerk accounts ${email} --verify`,
+      takeOver
+        ? "The link also ends the account's keys, connections and installations, and fails its open runs."
+        : 'The email is not verified. If someone else made this account, make a link with --take-over instead.',
     );
-  output.document({ url, isTakeover });
+  output.document({ url, isTakeover: takeOver && !isVerified });
 }

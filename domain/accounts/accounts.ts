@@ -8,7 +8,13 @@ import type {
   SignUpRequest,
 } from '../../schemas/accounts/accounts.ts';
 import { limits } from '../../schemas/limits.ts';
-import { findAccount, findPasswordId, removeSession, spendResetLink } from '../../store/accounts/accounts.ts';
+import {
+  findAccount,
+  findPasswordId,
+  isOnlyForPassword,
+  removeSession,
+  spendResetLink,
+} from '../../store/accounts/accounts.ts';
 import { pingDatabase } from '../../store/database.ts';
 import { isOutage, Refusal } from '../errors.ts';
 import { newToken } from '../workspaces/tokens.ts';
@@ -168,16 +174,18 @@ export class Accounts {
   async resetPassword(visitor: Visitor, body: PasswordReset): Promise<void> {
     this.requirePasswords();
     await countVisitor(visitor.address);
+    const isTakeover = await this.isTakeover(body.token);
     const link = await this.findLink('reset-password', body.token);
     const account = link && (await spendResetLink(link.value, link.createdAt));
     if (!account) throw linkExpired();
-    await handOver(account, () => this.call(({ api }) => api.resetPassword({ body })));
+    await handOver(account, { isTakeover }, () => this.call(({ api }) => api.resetPassword({ body })));
   }
 
   /** Whether this reset link would take an account with an unverified email from its holder. */
   async isTakeover(token: string): Promise<boolean> {
     const link = await this.findLink('reset-password', token);
-    return !!link && (await findAccount({ _id: link.value }))?.emailVerified === false;
+    if (!link || (await isOnlyForPassword(token))) return false;
+    return (await findAccount({ _id: link.value }))?.emailVerified === false;
   }
 
   async requestVerification(visitor: Visitor): Promise<void> {

@@ -111,7 +111,7 @@ export async function join(services: JoinServices, person: Person, token: string
       if (!isFirstAdmin) return { members: withMember(members, member, services.maxMembers) };
       const admin = members.find((other) => other.id === id);
       if (!admin || admin.account) throw usedUp();
-      // Definitions and signals that name the admin's email so far keep working.
+      // Definitions that name the admin's email so far keep working.
       const claimed = {
         ...admin,
         name,

@@ -24,12 +24,16 @@ const takenOver = 'The account was taken over with a reset link. If this run is 
 
 /**
  * Gives the account to the holder of a reset link, who is the mailbox's owner or someone whom the operator vouches for.
- * An account with an unverified email may have been made by someone else, so all that they could still use ends.
+ * A takeover assumes that someone else made the account under that email, so all that they could still use ends.
  */
-export async function handOver(account: AccountRecord, setPassword: () => Promise<unknown>): Promise<void> {
+export async function handOver(
+  account: AccountRecord,
+  { isTakeover }: { isTakeover: boolean },
+  setPassword: () => Promise<unknown>,
+): Promise<void> {
   const lockOut = async () => {
     await removeSessions(account._id);
-    if (!account.emailVerified) await evictHolder(account._id);
+    if (isTakeover) await evictHolder(account._id);
   };
   await removePassword(account._id);
   // Before, so that no crash leaves a new password beside the old keys. After, for requests that were under way.
@@ -37,7 +41,7 @@ export async function handOver(account: AccountRecord, setPassword: () => Promis
   await setPassword();
   await lockOut();
   await removeAccountLinks(account._id);
-  if (account.emailVerified) return;
+  if (!isTakeover) return;
   for (const member of (await findWorkspacesOf(account._id)).flatMap(membersOf)) {
     if (member.account === account._id)
       await audited(member, { action: 'member.taken_over', subject: account.email }, () => Promise.resolve());

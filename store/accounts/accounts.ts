@@ -23,6 +23,9 @@ const sessions = () => database().collection(authCollections.session);
 /** A link's `value` is the id of its account. */
 const links = () => database().collection<{ _id: string; value: string }>(authCollections.verification);
 
+const identifierOf = (token: string) =>
+  createHash('sha256').update(`reset-password:${token}`).digest('base64url');
+
 const password = { providerId: 'credential' };
 
 export function findAccount(which: { _id: string } | { email: string }): Promise<AccountRecord | null> {
@@ -44,11 +47,20 @@ export async function changeAccount(
  * Stores a link as better-auth would. A short command cannot load that library, which begins to build indexes
  * in the background and reports errors when the connection closes under them.
  */
-export async function insertResetLink(account: string, token: string, expiresAt: Date): Promise<void> {
-  const identifier = createHash('sha256').update(`reset-password:${token}`).digest('base64url');
+export async function insertResetLink(
+  account: string,
+  token: string,
+  terms: { expiresAt: Date; isOnlyForPassword: boolean },
+): Promise<void> {
+  const identifier = identifierOf(token);
   const now = new Date();
-  const link = { _id: newId('aut'), identifier, value: account, expiresAt, createdAt: now, updatedAt: now };
+  const link = { _id: newId('aut'), identifier, value: account, ...terms, createdAt: now, updatedAt: now };
   await links().insertOne(link);
+}
+
+/** Whether this reset link only replaces the password, and says nothing about who owns the email. */
+export async function isOnlyForPassword(token: string): Promise<boolean> {
+  return (await links().countDocuments({ identifier: identifierOf(token), isOnlyForPassword: true })) > 0;
 }
 
 /**

@@ -148,6 +148,24 @@ export function verificationCases(world: World, mails: MailSink): void {
     expect((await kept.decide(await kept.until(open, 'waiting'))).status).toBe('completed');
   });
 
+  test("the operator's link replaces only the password of an unverified account, unless it is to take it over", async () => {
+    const person = await unverified();
+    async function resetByOperator(...flags: string[]) {
+      const operator = new ProductProcess(
+        ['reset-link', person.email, '--json', ...flags],
+        world.instance.environment,
+      );
+      await operator.exited;
+      expect(await reset(JSON.parse(operator.output).url)).toBe(200);
+    }
+    await resetByOperator();
+    expect((await person.browser.call('GET', '/me')).status).toBe(401);
+    expect((await person.ok('GET', '/me')).unverified).toBe(true);
+
+    await resetByOperator('--take-over');
+    expect(await statusOf(person)).toBe(401);
+  });
+
   test('a new password ends all reset links, whether it was changed or reset', async () => {
     const { email, browser } = await unverified();
     const beforeChange = await resetLinkFor(email);
