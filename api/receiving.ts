@@ -1,10 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate } from 'node:zlib';
 import type { Request } from 'express';
 import { costOfJson } from '../capacity/cost.ts';
 import { Refusal } from '../domain/errors.ts';
 import { own } from '../schemas/json.ts';
-import { describeBytes } from '../schemas/limits.ts';
+import { describeBytes, limits } from '../schemas/limits.ts';
 import { Arrival, reserveForBody } from './admission.ts';
 
 export interface Body {
@@ -50,14 +51,17 @@ async function receive(request: Request, limit: number, whenTooLarge: () => Refu
   try {
     if (Number(request.get('Content-Length')) > limit) throw whenTooLarge();
     const chunks: Buffer[] = [];
-    let size = 0;
+    let [size, cost] = [0, 0];
     for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       size += chunk.length;
       if (size > limit) throw whenTooLarge();
       arrival.add(chunk.length);
       chunks.push(chunk);
+      cost += costOfJson(chunk);
+      // Node reads megabytes from each connection in one turn of the event loop, unless it is held back.
+      if (size > limits.smallBodyBytes) await nextTurn();
     }
-    return await unpack(request, chunks, limit);
+    return await unpack(request, { chunks, cost }, limit);
   } catch (error) {
     // A sender that cannot finish sending would never read the answer.
     request.resume();
@@ -70,10 +74,14 @@ async function receive(request: Request, limit: number, whenTooLarge: () => Refu
   }
 }
 
-async function unpack(request: Request, chunks: Buffer[], limit: number): Promise<Body> {
+async function unpack(
+  request: Request,
+  { chunks, cost }: { chunks: Buffer[]; cost: number },
+  limit: number,
+): Promise<Body> {
   const encoding = request.get('Content-Encoding')?.toLowerCase();
   if (!encoding || encoding === 'identity') {
-    await reserveForBody(chunks.reduce((sum, chunk) => sum + costOfJson(chunk), 0));
+    await reserveForBody(cost);
     const sent = Buffer.concat(chunks);
     return { sent, bytes: sent };
   }

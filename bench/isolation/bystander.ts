@@ -1,5 +1,7 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { millisecondsOf, send } from '../speed/load.ts';
+import { millisecondsOf } from '../speed/load.ts';
 import { usageOf } from '../speed/processes.ts';
 import { newJob } from '../speed/stage.ts';
 import type { Site } from './site.ts';
@@ -37,19 +39,23 @@ export async function besideBystander({ instance, other, sink }: Site, sendInput
       .filter(({ name }) => !servers.test(name))
       .reduce((sum, { mebibytes }) => sum + mebibytes, 0);
 
-  const [health, runs, memory, outcome] = await Promise.all([
-    sample(50, () => millisecondsOf(() => send(`${other.url}/healthz`))),
+  const probe = fork(new URL('./health-probe.ts', import.meta.url), [`${other.url}/healthz`]);
+  await once(probe, 'message');
+  const [runs, memory, outcome] = await Promise.all([
     sample(200, () => millisecondsOf(othersRun)),
     sample(200, nodeMebibytes),
     sendInput()
       .catch(noteFault)
       .finally(() => (isOver = true)),
   ]);
+  probe.send('stop');
+  const [slowestMs] = (await once(probe, 'message')) as [string];
+  probe.kill();
   const most = (values: number[]) => Math.round(Math.max(...values));
   return {
     outcome,
     faults: [...faults],
-    healthMs: most(health),
+    healthMs: Math.round(Number(slowestMs)),
     runs: runs.length,
     runMs: most(runs),
     mebibytes: most(memory),
