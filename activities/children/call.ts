@@ -14,9 +14,9 @@ export async function runCall(step: ActiveStep): Promise<Move> {
   const called = await calledWorkflow(step, workflow);
   if (each !== undefined) return callForEach(step, called);
 
-  const input = await (await inputMaker(step, called))();
+  const makeInput = async () => (await inputMaker(step, called))();
   const ticket = String(step.run.current.tries);
-  const child = await awaitChild(step, { key: `${step.key}/child`, called, input, ticket });
+  const child = await awaitChild(step, { key: `${step.key}/child`, called, ticket }, makeInput);
   const { status, output, outputOrigins: origins = [] } = child;
   if (status === 'cancelled' || status === 'failed') await failIfWriteInDoubt(child, describeEnd(child));
   if (status === 'rejected' && onFailure === 'fail') return endRun(step, status, describeEnd(child));

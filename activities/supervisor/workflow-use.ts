@@ -73,13 +73,13 @@ async function useWorkflow(
   const isNewRun = (!previous || previous.status === 'completed') && !(await findChild(childKey));
   const rejection = isNewRun && (await askBeforeRepeat(step, key, choice.called, input));
   if (rejection) return toldOfRejection(rejection);
-  const child = await awaitChild(step, {
+  const request = {
     key: childKey,
     called: choice.called,
-    input,
     ticket: `${key}/${step.run.current.tries}`,
     supervised: { respondWith },
-  });
+  };
+  const child = await awaitChild(step, request, () => Promise.resolve(input));
   const { _id: run, status } = child;
   if (!hasEnded(status)) throw new Error(`${run} has not ended.`);
   if (status === 'cancelled' || status === 'failed') await failIfUnsafeToTell(child);

@@ -5,7 +5,14 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import type { Idleness, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { Paused, type ActiveStep } from '../runs/active-step.ts';
 import { placeOf, workflowTypeOf } from '../runs/engine.ts';
-import { createChild, findChild, requireAccess, retryIfFailed, type ChildRequest } from './launch.ts';
+import {
+  createChild,
+  findChild,
+  requireAccess,
+  retryIfFailed,
+  type ChildInput,
+  type ChildRequest,
+} from './launch.ts';
 
 /** Only `working` holds a place of a list's `concurrency`. */
 type Standing = 'working' | 'waiting' | 'interrupted' | Idleness;
@@ -23,11 +30,20 @@ function changeFor(standing: Standing, { parent }: RunRecord): RunChange {
   return standing === 'working' || !parent ? { status: 'running' } : { status: 'running', idle: standing };
 }
 
-/** Starts, retries or finds the child, and gives it once it has ended. Until then the run stops here. */
-export async function awaitChild(step: ActiveStep, request: ChildRequest): Promise<RunRecord> {
+/**
+ * Starts, retries or finds the child, and gives it once it has ended. Until then the run stops here.
+ * @param makeInput Is called only for a new child, so that a template cannot fail the step beside a child at work.
+ */
+export async function awaitChild(
+  step: ActiveStep,
+  request: Omit<ChildRequest, 'input'>,
+  makeInput: () => Promise<ChildInput>,
+): Promise<RunRecord> {
   const found = await findChild(request.key);
   if (!found || found.status === 'failed') await requireAccess(step, request.called);
-  const child = found ? await retryIfFailed(found, request.ticket) : await createChild(step, request);
+  const child = found
+    ? await retryIfFailed(found, request.ticket)
+    : await createChild(step, { ...request, input: await makeInput() });
   if (!hasEnded(child.status)) return pauseForChildren(step, standingOf(child), [child]);
   await step.change({ status: 'running' });
   return child;

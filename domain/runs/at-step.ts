@@ -7,6 +7,7 @@ import { changeRun } from '../../store/runs/run-changes.ts';
 import { findFinishedStep, findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { recordOutcome } from '../../store/runs/waits.ts';
 import { begunWrites } from '../calls/begun-writes.ts';
+import { describeUnsettledChildren } from '../children/doubts.ts';
 import type { WorkerServices } from '../services.ts';
 import { isStepsFault, RunFailure, Superseded, type ActiveStep } from './active-step.ts';
 import { failing, failRun, failStep } from './advance.ts';
@@ -88,7 +89,9 @@ async function followFailure(step: ActiveStep, error: Error): Promise<Move> {
     const note = `Before that, ${writes.join(', ')}. A retry goes on without repeating a write.`;
     return failRun(step, `${error.message} ${note}`);
   }
-  return (error instanceof RunFailure ? failRun : failStep)(step, error.message);
+  if (error instanceof RunFailure) return failRun(step, error.message);
+  const unsettled = await describeUnsettledChildren(step);
+  return unsettled ? failRun(step, `${error.message} ${unsettled}`) : failStep(step, error.message);
 }
 
 function exceededBound({ run, definition }: ActiveStep): string | undefined {

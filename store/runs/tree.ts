@@ -77,6 +77,10 @@ export async function hasChildIn(visit: string, status: RunStatus): Promise<bool
   return (await Runs.exists({ 'parent.visit': visit, status })) !== null;
 }
 
+export async function hasOpenChild(visit: string): Promise<boolean> {
+  return (await Runs.exists({ 'parent.visit': visit, ...isOpen })) !== null;
+}
+
 export function findChildrenFailedBefore(visit: string, ticket: string, count: number): Promise<RunRecord[]> {
   return Runs.find(
     { 'parent.visit': visit, status: 'failed', 'parent.ticket': { $ne: ticket } },

@@ -3,7 +3,7 @@ import { eventually } from '../support/eventually.ts';
 import { calls, finishes } from '../support/model.ts';
 import { useErpTools, type World } from '../support/world.ts';
 import { inDatabase } from '../teams/people.ts';
-import { form, get, inOrder, output, post, publish, tools, write } from './support.ts';
+import { form, get, inOrder, output, overwriteField, post, publish, tools, write } from './support.ts';
 
 export function callCases(world: World): void {
   useErpTools(world, tools);
@@ -58,6 +58,22 @@ export function callCases(world: World): void {
     const both = (await instance.plainHistory(sub)) + (await instance.plainHistory(run));
     expect(both).toContain('"step":"order"');
     expect(both).not.toMatch(/1428\.5|428,50|from the author/);
+  });
+
+  test("a call's input is rendered once, so that it cannot fail beside the child that it was for", async () => {
+    const key = await publish(world.api, {
+      trigger: form({ amount: { type: 'number' } }),
+      steps: inOrder(write('order', { approval: true }), output('ordered')),
+    });
+    const steps = inOrder(
+      { id: 'count', kind: 'set', fills: { count: 1 } },
+      call(key, { input: { amount: '{{ count | plus: 1 }}' }, onFailure: 'continue' }),
+      output('{{ got | default: "fallback" }}'),
+    );
+    const run = await world.api.run(await world.api.deploy({ steps }));
+    await overwriteField(world, run, 'count', 'many');
+    expect((await world.api.decide(run)).output).toBe('ordered');
+    expect(orders()).toHaveLength(1);
   });
 
   test('the version is pinned at publishing, even when the child is deleted', async () => {

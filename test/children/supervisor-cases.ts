@@ -4,7 +4,18 @@ import { eventually } from '../support/eventually.ts';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
 import { signed } from '../support/signals.ts';
 import { useErpTools, type World } from '../support/world.ts';
-import { form, get, inOrder, output, post, publish, tools, valueOf, write } from './support.ts';
+import {
+  form,
+  get,
+  inOrder,
+  output,
+  overwriteField,
+  post,
+  publish,
+  tools,
+  valueOf,
+  write,
+} from './support.ts';
 
 export function supervisorCases(world: World): void {
   useErpTools(world, tools);
@@ -79,6 +90,24 @@ export function supervisorCases(world: World): void {
     expect(await startOf((await startOf(child!)).parentWorkflowExecution.workflowId)).toMatchObject({
       workflowType: { name: 'supervisor' },
       parentWorkflowExecution: { workflowId: run.id },
+    });
+  });
+
+  test('a supervisor that fails beside an open child does not go on to a fallback', async () => {
+    const { api, model } = world;
+    model.script(picks());
+    const key = await ticket([write('order', { approval: true }), write('note', { approval: true })], {
+      topic: { type: 'text' },
+    });
+    const run = await supervise([{ workflow: key, fixed: { topic: '{{ request }}' } }], {
+      onFailure: 'continue',
+    });
+    await overwriteField(world, run, 'request', '');
+    await api.decide(run);
+    await eventually('the run to end', async () => (await get(api, run.id)).endedAt);
+    expect(await get(api, run.id)).toMatchObject({
+      status: 'failed',
+      error: { step: 'route', message: expect.stringContaining('has not ended') },
     });
   });
 

@@ -1,5 +1,8 @@
 import type { Run } from '../../schemas/runs/run.ts';
+import { slot } from '../../store/runs/runs.ts';
 import type { Client } from '../support/client.ts';
+import type { World } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
 
 export const tools = {
   order: { method: 'POST', path: '/orders', timeoutSeconds: 2 },
@@ -47,4 +50,12 @@ export function valueOf(run: Run, field: string) {
   if (!state || !('value' in state)) throw new Error(`"${field}" has no value in ${JSON.stringify(run)}`);
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape themselves
   return state.value as any;
+}
+
+/** Makes a template that has worked fail the next time, as an upgrade or a limit can. */
+export async function overwriteField(world: World, run: { id: string }, name: string, value: string) {
+  const change = { [`fields.${slot(name)}.value.json`]: JSON.stringify(value) };
+  await inDatabase(world.instance, (db) =>
+    db.collection<{ _id: string }>('runs').updateOne({ _id: run.id }, { $set: change }),
+  );
 }
