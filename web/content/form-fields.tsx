@@ -157,7 +157,12 @@ function Files({ field, label, value, onChange, problem }: EntryProps) {
   const isMany = field.type === 'files';
   const keep = (kept: FileRef[]) => onChange(isMany ? kept : (kept.at(-1) ?? null));
   const adding = useMutation({
-    mutationFn: (chosen: File[]) => Promise.all(chosen.map(upload)),
+    // One after another, since the server bounds what one member may be sending at once.
+    async mutationFn(chosen: File[]) {
+      const added: FileRef[] = [];
+      for (const file of chosen) added.push(await upload(file));
+      return added;
+    },
     onSuccess: (added) => keep([...files, ...added]),
   });
   return (
