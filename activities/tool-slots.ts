@@ -1,9 +1,9 @@
 import { activityInfo } from '@temporalio/activity';
+import { Places } from '../capacity/places.ts';
 import type { Proposal } from '../domain/calls/approvals.ts';
 import { callTool } from '../domain/calls/call-tool.ts';
 import { Paused, type ActiveStep } from '../domain/runs/active-step.ts';
 import type { WorkerServices } from '../domain/services.ts';
-import { Places } from './places.ts';
 
 /** `inAll` is well below the worker's slots for workflow tasks. */
 const localCalls = { perHolder: 32, inAll: 96 };

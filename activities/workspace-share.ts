@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { activityInfo } from '@temporalio/activity';
+import { Places } from '../capacity/places.ts';
 import { Paused, type ActiveStep } from '../domain/runs/active-step.ts';
-import { Places } from './places.ts';
 
 /** How many model calls and slow tool calls one worker makes at a time. One workspace gets at most half. */
 export const slowCallsAtOnce = 1000;

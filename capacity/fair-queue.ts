@@ -21,6 +21,10 @@ export class FairQueue<Job extends { workspace: string; rank: number }> {
     this.waiting.set(job.workspace, jobs);
   }
 
+  countOf(workspace: string): number {
+    return this.waiting.get(workspace)?.length ?? 0;
+  }
+
   /** False if the job was not waiting. */
   remove(job: Job): boolean {
     const jobs = this.waiting.get(job.workspace) ?? [];

@@ -1,3 +1,4 @@
+import { FairQueue } from '../../capacity/fair-queue.ts';
 import { TooMany } from '../errors.ts';
 
 interface Job {
@@ -14,6 +15,7 @@ export interface Patience {
 }
 
 interface Waiter extends Job {
+  rank: number;
   start: () => void;
 }
 
@@ -27,8 +29,7 @@ const busy = () =>
 /** Shares a few places among workspaces, which are served in turn. */
 export class Turns {
   private readonly running = new Set<Job>();
-  /** The waiters of each workspace. A workspace that is served moves to the end of the map. */
-  private readonly queues = new Map<string, Set<Waiter>>();
+  private readonly queue = new FairQueue<Waiter>();
 
   constructor(private readonly places: { inAll: number; perWorkspace: number }) {}
 
@@ -43,21 +44,22 @@ export class Turns {
   }
 
   private wait(job: Job, patience: Patience): Promise<Job> {
-    const queue = this.queues.get(job.workspace) ?? new Set();
-    if (queue.size >= patience.waiting && !this.mayStart(job)) return Promise.reject(busy());
+    if (this.queue.countOf(job.workspace) >= patience.waiting && !this.mayStart(job))
+      return Promise.reject(busy());
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
-        this.leaveQueue(waiter);
+        this.queue.remove(waiter);
         reject(busy());
       }, patience.ms);
       const waiter: Waiter = {
         ...job,
+        rank: performance.now(),
         start() {
           clearTimeout(timer);
           resolve(waiter);
         },
       };
-      this.queues.set(job.workspace, queue.add(waiter));
+      this.queue.add(waiter);
       this.startNext();
     });
   }
@@ -71,21 +73,11 @@ export class Turns {
     );
   }
 
+  /** Each call follows the arrival or the end of one job, so at most one can start. */
   private startNext(): void {
-    for (const [workspace, queue] of [...this.queues]) {
-      const waiter = [...queue].find((job) => this.mayStart(job));
-      if (!waiter) continue;
-      this.queues.delete(workspace);
-      this.queues.set(workspace, queue);
-      this.leaveQueue(waiter);
-      this.running.add(waiter);
-      waiter.start();
-    }
-  }
-
-  private leaveQueue(waiter: Waiter): void {
-    const queue = this.queues.get(waiter.workspace);
-    queue?.delete(waiter);
-    if (queue?.size === 0) this.queues.delete(waiter.workspace);
+    const waiter = this.queue.take((job) => this.mayStart(job));
+    if (!waiter) return;
+    this.running.add(waiter);
+    waiter.start();
   }
 }

@@ -27,7 +27,7 @@ test('workspaces are served in turn', async () => {
   const { started, add, finishAll } = arrange({ inAll: 1, perWorkspace: 1 });
   for (const name of ['a/1', 'a/2', 'a/3', 'a/4', 'b/1', 'b/2']) void add(name);
   await finishAll();
-  expect(started).toEqual(['a/1', 'a/2', 'b/1', 'a/3', 'b/2', 'a/4']);
+  expect(started).toEqual(['a/1', 'b/1', 'a/2', 'b/2', 'a/3', 'a/4']);
 });
 
 test('one template takes one place, and one workspace never takes all', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { Places } from '../../activities/places.ts';
+import { Places } from '../../capacity/places.ts';
 import { sharedReads } from '../../store/shared-reads.ts';
 
 describe('shared reads', () => {
