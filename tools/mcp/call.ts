@@ -44,7 +44,7 @@ export async function prepareMcpCall(
         const response = await request.send().finally(() => session.close());
         const result = resultIn(response, review !== undefined && (review.readOnly || review.trustErrors));
         return {
-          body: stringifyJson(await presentResult(result, saveFile)),
+          body: stringifyJson(await presentResult(result, saveFile, tool)),
           isJson: true,
           origins: [tool.name],
         };

@@ -7,6 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../schemas/json.ts';
+import { ToolFault } from '../faults.ts';
 import type { FileContent, SaveFile } from '../service.ts';
 
 const blocksOf = ({ content }: JsonObject) => (Array.isArray(content) ? content.filter(isJsonObject) : []);
@@ -22,7 +23,11 @@ export function textsOf(result: JsonObject): string[] {
 }
 
 /** A tool's result as steps and models get it. Pictures, sound and other bytes become files of the run. */
-export async function presentResult(result: JsonObject, saveFile: SaveFile): Promise<JsonObject> {
+export async function presentResult(
+  result: JsonObject,
+  saveFile: SaveFile,
+  { readOnly }: { readOnly: boolean },
+): Promise<JsonObject> {
   const text = textsOf(result).join('\n');
   const parsed = jsonIn(text);
   const data = result.structuredContent ?? parsed;
@@ -32,10 +37,13 @@ export async function presentResult(result: JsonObject, saveFile: SaveFile): Pro
     const file = fileIn(innerOf(block), index);
     if (type === 'resource_link') lists.links.push(link);
     else if (file) {
-      // The call has been made, so no failure here may hide its answer.
       await saveFile(file).then(
         (saved) => lists.files.push(saved),
-        (error: unknown) => lists.omitted.push(`${file.name} could not be kept: ${(error as Error).message}`),
+        (error: unknown) => {
+          // A read can wait for room and be made again. A write has been made, so nothing may hide its answer.
+          if (readOnly && !(error instanceof ToolFault)) throw error;
+          lists.omitted.push(`${file.name} could not be kept: ${(error as Error).message}`);
+        },
       );
     } else if (typeof innerOf(block).text !== 'string')
       lists.omitted.push(`Content of the type ${canonicalJson(type)}`);
