@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { isOutage } from './errors.ts';
+import { DiskFull } from './storage.ts';
 
 const firstPauseMs = 2000;
 const longestPauseMs = 5 * 60_000;
@@ -42,7 +43,8 @@ async function doAlone<T>(log: Logger, item: T, { name, idOf, work, putOff }: Ch
     await work(item);
     setbacks.delete(key);
   } catch (error) {
-    if (isOutage(error)) throw error;
+    // A full disk must not end the round, since retention comes later in it and makes room.
+    if (isOutage(error) && !(error instanceof DiskFull)) throw error;
     const count = before?.count ?? 0;
     const until = new Date(Date.now() + Math.min(firstPauseMs * 2 ** count, longestPauseMs));
     setbacks.set(key, { count: count + 1, until });

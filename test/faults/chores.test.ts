@@ -2,6 +2,7 @@ import { afterEach, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { pino } from 'pino';
 import { doChore } from '../../domain/chores.ts';
+import { DiskFull } from '../../domain/storage.ts';
 
 const log = pino({ enabled: false });
 afterEach(() => void jest.useRealTimers());
@@ -42,4 +43,10 @@ test('an outage of MongoDB ends the round, and counts against no item', async ()
   await expect(doChore(log, ['bad'], chore)).rejects.toBe(outage);
   await expect(doChore(log, ['bad'], chore)).rejects.toBe(outage);
   expect(tried).toEqual(['bad', 'bad']);
+});
+
+test('an item that finds no room on the disk stops no other', async () => {
+  const { tried, chore } = choreThatFails('Storing', new DiskFull());
+  await doChore(log, ['bad', 'good'], chore);
+  expect(tried).toEqual(['bad', 'good']);
 });
