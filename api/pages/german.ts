@@ -33,8 +33,11 @@ export const german: Record<string, string> = {
   'Set password': 'Passwort festlegen',
   'Ask for a new link': 'Neuen Link anfordern',
   'Your new password is set.': 'Ihr neues Passwort gilt.',
-  'The email of this account is not verified, so someone else may have made it. With the new password, its API keys, connections and installations end.':
-    'Die Adresse dieses Kontos ist nicht bestätigt, also kann es jemand anderes angelegt haben. Mit dem neuen Passwort enden seine API-Schlüssel, Verbindungen und Installationen.',
+  'The email of this account is not verified, so someone else may have made it. If so, its API keys, connections and installations end with the new password.':
+    'Die Adresse dieses Kontos ist nicht bestätigt, also kann es jemand anderes angelegt haben. In dem Fall enden mit dem neuen Passwort seine API-Schlüssel, Verbindungen und Installationen.',
+  'Who made this account?': 'Wer hat dieses Konto angelegt?',
+  'I did: keep everything': 'Ich selbst: alles behalten',
+  'Someone else: end their access': 'Jemand anderes: Zugriff beenden',
   'Verify your email': 'Adresse bestätigen',
   'This email is mine': 'Das ist meine Adresse',
   'Your email is verified.': 'Ihre Adresse ist bestätigt.',

@@ -171,17 +171,20 @@ export class Accounts {
   }
 
   /** Ends all of the account's sessions and reset links. */
-  async resetPassword(visitor: Visitor, body: PasswordReset): Promise<void> {
+  async resetPassword(visitor: Visitor, { madeBy, ...body }: PasswordReset): Promise<void> {
     this.requirePasswords();
     await countVisitor(visitor.address);
-    const isTakeover = await this.isTakeover(body.token);
+    const provesEmail = await this.isTakeover(body.token);
+    // Only the mailbox's owner knows whether the account is their own work.
+    const isTakeover = provesEmail && madeBy !== 'me';
     const link = await this.findLink('reset-password', body.token);
     const account = link && (await spendResetLink(link.value, link.createdAt));
     if (!account) throw linkExpired();
     await handOver(account, { isTakeover }, () => this.call(({ api }) => api.resetPassword({ body })));
+    if (provesEmail) await markAsVerified(account._id);
   }
 
-  /** Whether this reset link would take an account with an unverified email from its holder. */
+  /** Whether this reset link can take an account with an unverified email from its holder. */
   async isTakeover(token: string): Promise<boolean> {
     const link = await this.findLink('reset-password', token);
     if (!link || (await isOnlyForPassword(token))) return false;

@@ -18,7 +18,6 @@ import { isPerson, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { findKeysMadeBy } from '../workspaces/made-keys.ts';
 import { clearBelongings, stopRunsOf } from '../workspaces/removal.ts';
-import { markAsVerified } from './marks.ts';
 
 const takenOver = 'The account was taken over with a reset link. If this run is yours, retry it.';
 
@@ -46,7 +45,6 @@ export async function handOver(
     if (member.account === account._id)
       await audited(member, { action: 'member.taken_over', subject: account.email }, () => Promise.resolve());
   }
-  await markAsVerified(account._id);
 }
 
 async function endAllOf(member: Member): Promise<void> {

@@ -26,7 +26,16 @@ export type PasswordChange = z.infer<typeof PasswordChange>;
 
 export const ResetRequest = z.strictObject({ email: Email });
 
-export const PasswordReset = z.strictObject({ token: z.string().min(1).max(200), newPassword: NewPassword });
+export const PasswordReset = z.strictObject({
+  token: z.string().min(1).max(200),
+  newPassword: NewPassword,
+  madeBy: z
+    .enum(['me', 'other'])
+    .optional()
+    .describe(
+      'Who made an account whose email is not verified. Unless it is "me", its keys, connections and installations end.',
+    ),
+});
 export type PasswordReset = z.infer<typeof PasswordReset>;
 
 export const Verification = z.strictObject({ token: PasswordReset.shape.token });

@@ -148,6 +148,17 @@ export function verificationCases(world: World, mails: MailSink): void {
     expect((await kept.decide(await kept.until(open, 'waiting'))).status).toBe('completed');
   });
 
+  test('who made their own unverified account and forgot the password keeps their keys, and is verified', async () => {
+    const person = await unverified();
+    const link = await resetLinkFor(person.email);
+    expect((await stranger().open(link)).html).toContain('Who made this account?');
+    expect(
+      (await stranger().submit(link, { newPassword: 'a remembered password', madeBy: 'me' })).status,
+    ).toBe(200);
+    expect((await person.ok('GET', '/me')).unverified).toBeUndefined();
+    expect((await person.browser.call('GET', '/me')).status).toBe(401);
+  });
+
   test("the operator's link replaces only the password of an unverified account, unless it is to take it over", async () => {
     const person = await unverified();
     async function resetByOperator(...flags: string[]) {
