@@ -169,9 +169,13 @@ export function signalCases(world: World): void {
     const { id: keyId, key } = await newKey({ scope: 'decide' }, approver);
     const run = await waitingRun(order({ approval: { approvers: [approver.id] } }));
     const claims = `{"id": "${idOf(run)}", "decision": "approve", "input": {"item": 12345678901234567891}}`;
-    const { stdout } = await promisify(execFile)('python3', ['examples/signal-token.py', keyId, claims], {
-      env: { ...process.env, STELLWERK_KEY: key },
-    });
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ['examples/signal-token.mjs', keyId, claims],
+      {
+        env: { ...process.env, STELLWERK_KEY: key },
+      },
+    );
     await world.instance.temporal(
       'workflow',
       'signal',
