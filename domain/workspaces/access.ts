@@ -66,10 +66,6 @@ export function requireKeyIssuer(member: Member, holder: Member): void {
   if (isPerson(holder)) throw new Refusal('forbidden', 'People make their own keys. Not even an admin can.');
 }
 
-export function mayIssueForServiceAccounts(member: Member): boolean {
-  return member.role === 'admin';
-}
-
 /** Everyone may leave. */
 export function requireRemover(member: Member, removed: Member): void {
   if (removed.id !== member.id) requireAdmin(member);

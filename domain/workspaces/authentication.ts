@@ -3,7 +3,6 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { findKey, findKeyByHash, noteKeyUsed, type KeyRecord } from '../../store/workspaces/keys.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { Refusal } from '../errors.ts';
-import { mayIssueForServiceAccounts } from './access.ts';
 import { hashOf } from './tokens.ts';
 
 const usePrecisionMs = 3600_000;
@@ -28,7 +27,7 @@ export async function authenticate(
 export async function admitKey(key: KeyRecord, needed: KeyScope): Promise<Member> {
   const { expiresAt, lastUsedAt, scope } = key;
   const member = await findMember(key.workspace, key.owner);
-  if (!member || !(await areMakersInForce(key))) throw unknownKey();
+  if (!member || !(await areKeysInForce(key.workspace, key.makerKeys))) throw unknownKey();
   if (expiresAt && expiresAt <= new Date())
     throw new Refusal('unauthenticated', `This API key expired at ${expiresAt.toISOString()}.`);
   if (scope && scope !== needed) throw new Refusal('forbidden', scopeRefusals[scope]);
@@ -40,14 +39,6 @@ export async function admitKey(key: KeyRecord, needed: KeyScope): Promise<Member
  * A key is revoked together with its maker. This check also stops one that was being made at that very
  * moment, and one whose revocation a crash cut off.
  */
-async function areMakersInForce({ workspace, makerKeys, makerAdmins = [] }: KeyRecord): Promise<boolean> {
-  const admins = await Promise.all(makerAdmins.map((id) => findMember(workspace, id)));
-  return (
-    admins.every((admin) => admin && mayIssueForServiceAccounts(admin)) &&
-    areKeysInForce(workspace, makerKeys)
-  );
-}
-
 export async function areKeysInForce(workspace: string, ids: string[] = []): Promise<boolean> {
   return !(await Promise.all(ids.map((id) => findKey(workspace, id)))).includes(null);
 }

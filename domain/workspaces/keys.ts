@@ -73,7 +73,6 @@ export async function createKey(
     hash: hashOf(key),
     ...narrowed,
     makerKeys: lineageOf(maker),
-    makerAdmins: [...(maker?.makerAdmins ?? []), ...(holder.id === member.id ? [] : [member.id])],
     createdAt: new Date(),
     expiresAt,
   };

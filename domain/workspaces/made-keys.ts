@@ -4,8 +4,8 @@ import { findEntriesOf } from '../../store/workspaces/audit.ts';
 import { findKey, type KeyRecord } from '../../store/workspaces/keys.ts';
 
 /**
- * A key from format 2 does not name its makers, and so does not end with them. These are such keys of which a member
- * may hold a copy, as far as the audit log tells: those that they made for service accounts, and those that these have made since.
+ * The keys of which a member may hold a copy, as far as the audit log tells: those that they made for service
+ * accounts, and those that these have made since.
  */
 export async function findKeysMadeBy({ workspace, owner }: Owned): Promise<KeyRecord[]> {
   const ids: string[] = [];
@@ -19,5 +19,5 @@ export async function findKeysMadeBy({ workspace, owner }: Owned): Promise<KeyRe
     }
   }
   const keys = await Promise.all(ids.map((id) => findKey(workspace, id)));
-  return keys.filter((key) => key !== null).filter(({ makerAdmins }) => makerAdmins === undefined);
+  return keys.filter((key) => key !== null);
 }

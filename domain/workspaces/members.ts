@@ -8,7 +8,7 @@ import type {
 import { pageFrom } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
-import { revokeKeysGivenBy, type KeyRecord } from '../../store/workspaces/keys.ts';
+import type { KeyRecord } from '../../store/workspaces/keys.ts';
 import { findListedMember, membersOf } from '../../store/workspaces/members.ts';
 import { changeWorkspace, loadWorkspace, type MemberRecord } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
@@ -55,10 +55,7 @@ export async function changeMember(
       ),
     })),
   );
-  if (request.role === 'user') {
-    await removeInvitations(admin.workspace, { owner: target.id });
-    await revokeKeysGivenBy(ownerOf(target));
-  }
+  if (request.role === 'user') await removeInvitations(admin.workspace, { owner: target.id });
   return getMember(admin, target.id);
 }
 

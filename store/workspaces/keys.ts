@@ -12,8 +12,6 @@ export interface KeyRecord extends Owned {
   scope?: Exclude<KeyScope, 'all'>;
   /** The key that made this one, the key that made that one, and so on. It works only while they all do. */
   makerKeys?: string[];
-  /** The admins who gave this key or one of its makers to a service account. It works only while they are admins. */
-  makerAdmins?: string[];
   createdAt: Date;
   expiresAt?: Date;
   lastUsedAt?: Date;
@@ -32,7 +30,6 @@ const Keys = mongoose.model(
       hash: required,
       scope: String,
       makerKeys: [String],
-      makerAdmins: [String],
       createdAt: Date,
       expiresAt: Date,
       lastUsedAt: Date,
@@ -94,12 +91,12 @@ export function revokeKeyAndThoseItMade(workspace: string, id: string): Promise<
   return revoke({ workspace, $or: [{ _id: id }, { makerKeys: id }] });
 }
 
-/** Revokes the keys that this admin made for service accounts, and those that were made with them. */
-export function revokeKeysGivenBy({ workspace, owner }: Owned): Promise<void> {
-  return revoke({ workspace, makerAdmins: owner });
-}
-
-/** Revokes a member's own keys, and those that they gave to service accounts. */
-export function revokeKeys({ workspace, owner }: Owned): Promise<void> {
-  return revoke({ workspace, $or: [{ owner }, { makerAdmins: owner }] });
+/**
+ * Revokes the keys of a member who leaves. A service account is there to outlast people, so the keys that
+ * were made for one with these stop depending on them.
+ */
+export async function revokeKeys({ workspace, owner }: Owned): Promise<void> {
+  const own = await Keys.distinct('_id', { workspace, owner, ...inForce });
+  await Keys.updateMany({ workspace, makerKeys: { $in: own } }, { $pullAll: { makerKeys: own } });
+  await revoke({ workspace, owner });
 }

@@ -3,7 +3,7 @@ import { write } from '../children/support.ts';
 import { Client } from '../support/client.ts';
 import { ProductProcess } from '../support/instance.ts';
 import { useErpTools, type World } from '../support/world.ts';
-import { inDatabase, invited, newEmail, signUp } from './people.ts';
+import { inDatabase, newEmail, signUp } from './people.ts';
 
 export function keyCases(world: World): void {
   useErpTools(world, { order: { method: 'POST', path: '/orders' } });
@@ -100,19 +100,6 @@ export function keyCases(world: World): void {
         db.collection<{ _id: string }>('keys').updateOne({ _id: made.id }, { $unset: { revoked: '' } }),
       );
       expect(await statusesOf(made)).toEqual([401]);
-    });
-
-    test('an admin who becomes a user loses the keys that they gave to service accounts, for good', async () => {
-      const admin = await signUp(world.api.url);
-      const other = await invited(admin, 'admin');
-      const program = await other.newMember('admin');
-      const inApp = await other.browser.call('POST', '/keys', { name: 'In the app', member: program.id });
-      const given = [program, await keyFrom(program), new Client(admin.url, inApp.body.key)];
-      const kept = [await keyFrom(admin, { member: program.id }), await keyFrom(other)];
-      for (const role of ['user', 'admin']) {
-        await admin.ok('PUT', `/members/${other.id}`, { role });
-        expect(await statusesOf(...given, ...kept)).toEqual([401, 401, 401, 200, 200]);
-      }
     });
 
     test('one that expires invites nobody, and an invitation ends with the key that made it', async () => {

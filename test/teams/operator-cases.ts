@@ -34,15 +34,7 @@ export function operatorCases(world: World, mails: MailSink): void {
     const admin = await newWorkspace();
     const person = await invitedByMail(admin, mails, 'admin');
     await person.ok('PUT', '/notifications', { mail: false });
-    const [given, older, others] = [
-      await person.newMember(),
-      await person.newMember(),
-      await admin.newMember(),
-    ];
-    // As format 2 stored it.
-    await inDatabase(world.instance, (db) =>
-      db.collection('keys').updateOne({ owner: older.id }, { $unset: { makerKeys: 1, makerAdmins: 1 } }),
-    );
+    const [given, others] = [await person.newMember(), await admin.newMember()];
     const personal = {
       'stellwerk-workspace': (await person.browser.call('GET', '/account')).body.workspaces[1].id,
     };
@@ -100,7 +92,7 @@ export function operatorCases(world: World, mails: MailSink): void {
       key: 401,
       mcp: 401,
       ownServiceAccount: 401,
-      keyThatTheyGave: 401,
+      keyThatTheyGave: 200,
       othersServiceAccount: 200,
       session: 401,
       signIn: 'account_disabled',

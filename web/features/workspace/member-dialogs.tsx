@@ -139,8 +139,8 @@ export function RemoveMemberDialog({ member, onClose }: { member: Member; onClos
     >
       <p>
         {t(
-          'Keys, connections and installations end at once, and open runs stop before their next call. Keys that they made for service accounts end too. Workflows stay.',
-          'Schlüssel, Verbindungen und Installationen enden sofort, und offene Läufe halten vor dem nächsten Aufruf an. Auch Schlüssel, die das Mitglied für Dienstkonten erzeugt hat, enden. Workflows bleiben.',
+          'Keys, connections and installations end at once, and open runs stop before their next call. Workflows stay. So do keys that they made for service accounts: replace those of which they may have a copy.',
+          'Schlüssel, Verbindungen und Installationen enden sofort, und offene Läufe halten vor dem nächsten Aufruf an. Workflows bleiben, ebenso Schlüssel, die das Mitglied für Dienstkonten erzeugt hat. Ersetzen Sie die, von denen es eine Kopie haben könnte.',
         )}
       </p>
       <Checkbox
