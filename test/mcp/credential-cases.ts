@@ -83,10 +83,10 @@ export function credentialCases(stage: Stage): void {
       const sent = server.requests.at(-1)?.headers.authorization;
       await save(stage.service.url, auth);
 
-      const elsewhere = `${stage.service.url}/elsewhere`;
+      const elsewhere = `${stage.service.url}/moved-shop`;
       expect((await save(elsewhere, blank)).body.detail).toMatch(/given again when "baseUrl" changes/);
       expect((await put('kept', { url: elsewhere, auth: blank })).body.detail).toMatch(/again when "url"/);
-      expect(stage.service.received('/elsewhere')).toEqual([]);
+      expect(stage.service.received('/moved-shop')).toEqual([]);
 
       expect((await save(stage.service.url, blank)).status).toBe(200);
       expect((await put('kept', { url: server.url, auth: blank })).status).toBe(200);

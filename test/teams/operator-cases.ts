@@ -8,7 +8,7 @@ import { eventually } from '../support/eventually.ts';
 import { ProductProcess } from '../support/instance.ts';
 import type { MailSink } from '../support/mail-sink.ts';
 import type { World } from '../support/world.ts';
-import { allStoredText, inDatabase, invitedByMail, password, signUp, type Person } from './people.ts';
+import { allStoredText, invitedByMail, password, signUp, type Person } from './people.ts';
 
 export function operatorCases(world: World, mails: MailSink): void {
   const tools = {
