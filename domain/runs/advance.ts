@@ -82,7 +82,12 @@ export async function endRun(
 }
 
 export async function failRun(step: ActiveStep, message: string): Promise<Move> {
-  await step.change(failing(step.run, message), finishedStep(step.run, 'failed', message));
+  // A supervisor's model may go on past a failed child, and then no failure of the parent would tell anyone.
+  const announcement = step.run.parent?.supervised && { announce: announceNow() };
+  await step.change(
+    { ...failing(step.run, message), ...announcement },
+    finishedStep(step.run, 'failed', message),
+  );
   return { type: 'ended', status: 'failed' };
 }
 

@@ -6,7 +6,7 @@ import { Browser } from '../support/browser.ts';
 import type { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { MailSink } from '../support/mail-sink.ts';
-import { calls, finishes } from '../support/model.ts';
+import { calls, finishes, says } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
 import { operatorCases } from './operator-cases.ts';
 import { invitedByMail, password, signUp, type Person } from './people.ts';
@@ -126,6 +126,28 @@ test('reminders come as often as the workspace says, by a signed webhook, and a 
   expect(
     (await admin.request('GET', '/notifications')).text + (await admin.request('GET', '/audit')).text,
   ).not.toMatch(/hook-secret|whsec_/);
+});
+
+test("the failure of a supervisor's child is told, although the model goes on and its run completes", async () => {
+  const admin = await newWorkspace();
+  await addHook(admin);
+  const workflow = await admin.deploy(
+    { steps: [{ id: 'end', kind: 'output', value: 'No', fail: true }] },
+    'child',
+  );
+  world.model.script(
+    calls('workflow_child', { reason: 'It fits.', input: {} }),
+    says({ content: 'All done.' }),
+  );
+  const run = await runStep(admin, {
+    id: 'route',
+    kind: 'supervisor',
+    goal: 'Do it.',
+    workflows: [{ workflow }],
+  });
+  expect(run.status).toBe('completed');
+  await eventually('the notice', () => hooks().length);
+  expect(hooks()).toMatchObject([{ json: { type: 'failure', run: run.children[0]?.id } }]);
 });
 
 test('notices outlast a mail server that refuses and a kill, come as one mail, and leave out what is settled', async () => {
