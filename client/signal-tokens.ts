@@ -16,8 +16,8 @@ export type SignalClaims = z.input<typeof ApprovalClaims> | z.input<typeof Answe
 /** Makes the token of an `approval` or `answer` signal. It is good for this one decision, and needs no server. */
 export async function signalToken(claims: SignalClaims, signer: SigningKey): Promise<string> {
   // The types do not bind a caller who writes JavaScript.
-  const { id: kid, key }: Partial<SigningKey> = { ...signer };
-  if (!key || !kid?.startsWith('key_'))
+  const { id: kid = '', key } = { ...signer } as Partial<SigningKey>;
+  if (!key || !kid.startsWith('key_'))
     throw wrongUsage('A signal is signed with an API key. Give it as { id: "key_…", key: "sw_…" }.');
   // A signal has no reply, so what the run would refuse is refused here.
   const parsed = ('answer' in claims ? AnswerClaims : ApprovalClaims).safeParse(claims);

@@ -13,7 +13,7 @@ import { findListedMember, membersOf } from '../../store/workspaces/members.ts';
 import { changeWorkspace, loadWorkspace, type MemberRecord } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
-import { handleOf, oversees, ownerOf, requireAdmin } from './access.ts';
+import { handleOf, oversees, requireAdmin } from './access.ts';
 import { audited } from './audit.ts';
 import { createKey } from './keys.ts';
 import { keepingAnAdmin, withMember } from './roster.ts';

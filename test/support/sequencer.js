@@ -3,7 +3,7 @@ import Sequencer from '@jest/test-sequencer';
 
 /** By falling duration. */
 const longest =
-  'children runs schedules web chat teams cli deployment requests services google mcp outages deliveries rehearsals client saved-backups'.split(
+  'runs web chat children schedules teams cli services outages notices google requests rehearsals mcp access accounts stored-data deployment msteams deliveries pipedrive client saved-backups connections llama-server reading servers starting'.split(
     ' ',
   );
 
