@@ -15,7 +15,11 @@ export async function findRoot(run: RunRecord): Promise<RunRecord | null> {
 }
 
 async function areAllOpen(ids: string[]): Promise<boolean> {
-  return (await Runs.countDocuments({ _id: { $in: ids }, ...isOpen })) === ids.length;
+  // This comes before every read, and a plain find costs MongoDB less than a count.
+  const open = await bare(Runs)
+    .find({ _id: { $in: ids }, ...isOpen }, { projection: { _id: 1 }, hint: '_id_' })
+    .toArray();
+  return open.length === ids.length;
 }
 
 export const isLineOpen = (run: RunRecord): Promise<boolean> => areAllOpen(lineOf(run));
