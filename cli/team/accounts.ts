@@ -12,7 +12,9 @@ function tableOf(accounts: AccountReport['accounts']) {
       email,
       name,
       `${disabled ? 'disabled' : 'enabled'}${verified ? '' : ', unverified email'}`,
-      workspaces.map((each) => `${each.isPersonal ? 'personal' : each.name} (${each.role})`).join(', '),
+      workspaces
+        .map((each) => `${each.name} (${each.isPersonal ? 'personal, ' : ''}${each.role})`)
+        .join(', '),
     ]),
   );
 }

@@ -50,9 +50,9 @@ ${provider}
 const resetRequest = `{% if ways.passwordReset %}<form method="post">${email}<button>{{ 'Send me a link' | t }}</button></form>
 {% else %}<p>{{ 'This Stellwerk sends no mail. Ask whoever runs it for a link.' | t }}</p>{% endif %}`;
 
-const reset = `{% if isTakeover %}<p>{{ 'The email of this account is not verified, so someone else may have made it. If so, its API keys, connections and installations end with the new password.' | t }}</p>{% endif %}
-<form method="post">{% if isTakeover %}<label for="madeBy">{{ 'Who made this account?' | t }}</label>
-<select id="madeBy" name="madeBy" required><option></option><option value="me">{{ 'I did: keep everything' | t }}</option><option value="other">{{ 'Someone else: end their access' | t }}</option></select>
+const reset = `<form method="post">{% if isTakeover %}<div class="field"><label for="madeBy">{{ 'Who made this account?' | t }}</label>
+<p class="hint">{{ 'The email of this account is not verified, so someone else may have made it. If so, its API keys, connections and installations end with the new password.' | t }}</p>
+<select id="madeBy" name="madeBy" required><option></option><option value="me">{{ 'I did: keep everything' | t }}</option><option value="other">{{ 'Someone else: end their access' | t }}</option></select></div>
 {% endif %}${newPassword('newPassword', 'New password')}<button>{{ 'Set password' | t }}</button></form>
 {% if problems %}<p><a href="/reset">{{ 'Ask for a new link' | t }}</a></p>{% endif %}`;
 
