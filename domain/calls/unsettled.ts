@@ -6,7 +6,7 @@ import { mayHaveBeenMade } from './stranded.ts';
 
 type Root = Pick<RunRecord, '_id' | 'status'>;
 
-const isInFlight = ({ end, quietAt }: WriteRecord) => !end && quietAt > new Date();
+export const isInFlight = ({ end, quietAt }: WriteRecord) => !end && quietAt > new Date();
 
 /**
  * A write of this run, or of a run below it, that is in flight or that somebody still has to settle.
