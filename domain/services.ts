@@ -4,12 +4,12 @@ import type { Accounts } from './accounts/accounts.ts';
 import type { Mailer } from './mailer.ts';
 import type { EnvironmentProvider } from './models/choice.ts';
 import type { Outbound } from './outbound.ts';
-import type { Engine } from './runs/engine.ts';
+import type { Executions } from './runs/executions.ts';
 import type { TemporalSchedules } from './triggers/temporal-schedules.ts';
 import type { Vault } from './vault.ts';
 
 export interface CommonServices {
-  engine: Engine;
+  executions: Executions;
   vault: Vault;
   log: Logger;
   outbound: Outbound;

@@ -7,7 +7,7 @@ import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { embeddingStarter } from '../domain/knowledge/embedding-starter.ts';
 import { Outbound } from '../domain/outbound.ts';
-import { Engine } from '../domain/runs/engine.ts';
+import { Executions } from '../domain/runs/executions.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
 import { Vault } from '../domain/vault.ts';
@@ -105,7 +105,7 @@ export async function startInstance(
     servesApi: !!listener,
   });
   const common = {
-    engine: new Engine(client, taskQueue, role === 'start', new SearchAttributes(log)),
+    executions: new Executions(client, taskQueue, role === 'start', new SearchAttributes(log)),
     vault,
     log,
     outbound: new Outbound(

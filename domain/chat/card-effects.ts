@@ -61,7 +61,7 @@ export async function carryOut(services: CommonServices, card: CardRecord): Prom
   await rouse(card.run, { checkAt: checkSoon() });
   await touchConversation(card.conversation);
   await updateCard(card._id, { checkAt: null });
-  inBackground(services.log, card.run, services.engine.nudge(card.run));
+  inBackground(services.log, card.run, services.executions.wake(card.run));
 }
 
 export async function carryOutLeftCards(services: CommonServices): Promise<void> {

@@ -36,8 +36,8 @@ export async function deleteConversation(
   await eraseReplies(services, id);
 }
 
-async function stop({ engine, log }: CommonServices, reply: RunRecord): Promise<void> {
-  if (await stopRun(reply)) inBackground(log, reply._id, engine.cancel(reply._id));
+async function stop({ executions, log }: CommonServices, reply: RunRecord): Promise<void> {
+  if (await stopRun(reply)) inBackground(log, reply._id, executions.cancel(reply._id));
 }
 
 /** False if a message that crossed the deletion has begun a write. The next sweep then goes on. */

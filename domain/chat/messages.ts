@@ -40,7 +40,7 @@ async function readMessage(member: Member, { text, mentions, files }: MessageReq
 }
 
 /** A reply that only waits gives way: its approval lapses, and its cards and their runs stay. False if it moved. */
-async function setAside({ engine, log }: ApiServices, reply: RunRecord): Promise<boolean> {
+async function setAside({ executions, log }: ApiServices, reply: RunRecord): Promise<boolean> {
   if (reply.status === 'queued' || reply.status === 'running')
     throw new Refusal(
       'conflict',
@@ -54,7 +54,7 @@ async function setAside({ engine, log }: ApiServices, reply: RunRecord): Promise
   if (!(await stopRun(reply))) return false;
   // The approval of a subagent lapses at the same time.
   await stopDescendants({ _id: reply._id, status: 'cancelled' });
-  inBackground(log, reply._id, engine.cancel(reply._id));
+  inBackground(log, reply._id, executions.cancel(reply._id));
   return true;
 }
 

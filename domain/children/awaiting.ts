@@ -4,7 +4,7 @@ import { hasEnded } from '../../schemas/runs/run.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import type { Idleness, RunChange, RunRecord } from '../../store/runs/runs.ts';
 import { Paused, type ActiveStep } from '../runs/active-step.ts';
-import { placeOf, workflowTypeOf } from '../runs/engine.ts';
+import { placeOf, workflowTypeOf } from '../runs/executions.ts';
 import {
   createChild,
   findChild,

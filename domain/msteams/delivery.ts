@@ -47,13 +47,13 @@ export async function checkMirrors(services: CommonServices): Promise<boolean> {
   return due.length === mirrorsPerSweep;
 }
 
-async function checkMirror({ engine }: CommonServices, mirror: MirrorRecord): Promise<void> {
+async function checkMirror({ executions }: CommonServices, mirror: MirrorRecord): Promise<void> {
   const quietMs = Date.now() - mirror.heardAt.getTime();
   const hasChanged = mirror.stamp !== (await stampOf(mirror));
   const isOver = !hasChanged && !mirror.isOpen && quietMs > lingerMs;
   const pauseMs = Math.min(Math.max(quietMs / 20, 1000), longestPauseMs.waiting);
   await putOffMirror(mirror, isOver ? null : fromNow(pauseMs));
-  if (hasChanged) await engine.deliverToTeams(mirror._id);
+  if (hasChanged) await executions.deliverToTeams(mirror._id);
 }
 
 /** Undefined once the conversation may not go to Teams any more. */

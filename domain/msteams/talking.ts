@@ -24,9 +24,9 @@ const help = `Write to me, and I answer.
 /unlink separates this account of Teams from yours at Stellwerk.`;
 
 /** Spares the wait for the reconciler. */
-export async function deliverSoon({ engine, log }: ApiServices, link: LinkRecord, ...more: string[]) {
+export async function deliverSoon({ executions, log }: ApiServices, link: LinkRecord, ...more: string[]) {
   for (const id of new Set([...more, ...(await wakeOpenMirrors(link))]))
-    inBackground(log, id, engine.deliverToTeams(id));
+    inBackground(log, id, executions.deliverToTeams(id));
 }
 
 /** A new one if the last is gone, or was with another agent than the bot's. */

@@ -33,7 +33,7 @@ export async function announceRuns(services: WorkerServices): Promise<boolean> {
     name: 'Starting a delivery of notices',
     idOf: ({ owner, channel }) => `${owner}/${channel}`,
     async work(recipient) {
-      await services.engine.deliverNotices(recipient);
+      await services.executions.deliverNotices(recipient);
       await putOffCheck(recipient, new Date(Date.now() + recheckMs));
     },
     putOff: putOffCheck,

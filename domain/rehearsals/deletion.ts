@@ -41,14 +41,14 @@ export async function eraseRehearsal(rehearsal: string): Promise<void> {
   await removeRehearsal(rehearsal);
 }
 
-export async function sweepRehearsals({ engine, log }: WorkerServices): Promise<void> {
+export async function sweepRehearsals({ executions, log }: WorkerServices): Promise<void> {
   const old = await idsOfRehearsalsBefore(new Date(Date.now() - limits.rehearsalHours * 3600_000));
   await doChore(log, old, { name: 'Removing a rehearsal', idOf: String, work: eraseRehearsal });
   await doChore(log, await idsOfDueRehearsals(), {
     name: 'Starting a rehearsal',
     idOf: String,
     async work(id) {
-      await engine.rehearse(id);
+      await executions.rehearse(id);
       await setRehearsalCheck(id, checkLater());
     },
   });

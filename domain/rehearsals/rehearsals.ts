@@ -32,7 +32,7 @@ type NewItem = Pick<ItemRecord, 'plan' | 'run' | 'number' | 'case'>;
 
 /** The rehearsal is stored first, so that whatever `makeItems` stores under its id is swept with it. */
 export async function beginRehearsal(
-  { engine, log }: ApiServices,
+  { executions, log }: ApiServices,
   member: Member,
   { budgetEur, accept = false }: { budgetEur: number; accept?: boolean },
   makeItems: (rehearsal: string) => Promise<NewItem[]>,
@@ -57,7 +57,7 @@ export async function beginRehearsal(
     const items = await makeItems(id);
     await insertItems(items.map((item) => ({ _id: newId('rhi'), ...holder, rehearsal: id, ...item })));
     await setRehearsalCheck(id, items.length ? checkSoon() : null);
-    if (items.length) inBackground(log, id, engine.rehearse(id));
+    if (items.length) inBackground(log, id, executions.rehearse(id));
   } catch (error) {
     await eraseRehearsal(id);
     throw error;
@@ -107,11 +107,11 @@ export function awaitRehearsal(member: Member, id: string, hold: Hold): Promise<
 
 /** Also stops one that is under way. */
 export async function deleteRehearsal(
-  { engine, log }: ApiServices,
+  { executions, log }: ApiServices,
   member: Member,
   id: string,
 ): Promise<void> {
   const { checkAt } = await ownRehearsal(member, id);
   await eraseRehearsal(id);
-  if (checkAt) inBackground(log, id, engine.cancel(id));
+  if (checkAt) inBackground(log, id, executions.cancel(id));
 }

@@ -25,7 +25,7 @@ type Work<T> = (step: ActiveStep) => Promise<T>;
  * makes every activity safe to run twice, late, or on two workers at once.
  */
 export async function atStep<T>(
-  { engine, log }: WorkerServices,
+  { executions, log }: WorkerServices,
   key: StretchKey,
   work: Work<T>,
 ): Promise<T | Move | Pause> {
@@ -48,7 +48,7 @@ export async function atStep<T>(
       if (!(error instanceof Superseded)) throw error;
     } finally {
       const waiter = run.parent?.run ?? run.awaitedBy;
-      if (stretch.cameToRest && waiter) inBackground(log, run._id, engine.nudge(waiter));
+      if (stretch.cameToRest && waiter) inBackground(log, run._id, executions.wake(waiter));
     }
   }
 }

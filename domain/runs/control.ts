@@ -60,13 +60,13 @@ export async function cancelRun(
     await markAncestorsRunning(run);
   }
   await stopDescendants({ _id: id, status: 'cancelled' });
-  const { engine, log } = services;
-  inBackground(log, id, engine.cancel(id));
+  const { executions, log } = services;
+  inBackground(log, id, executions.cancel(id));
   const waiter = run.parent?.run ?? run.awaitedBy;
-  if (waiter) inBackground(log, id, engine.nudge(waiter));
+  if (waiter) inBackground(log, id, executions.wake(waiter));
 }
 
-export async function retryRun({ engine, log }: ApiServices, member: Member, id: string): Promise<void> {
+export async function retryRun({ executions, log }: ApiServices, member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
   if (run.status !== 'failed') {
     throw new Refusal('conflict', `Only a failed run can be retried, and this one is ${run.status}.`).coded(
@@ -81,12 +81,12 @@ export async function retryRun({ engine, log }: ApiServices, member: Member, id:
     throw new Refusal('conflict', 'Its conversation has gone on. Only the newest reply can be retried.');
   const retried = await requeue(run);
   if (!retried) throw new Refusal('conflict', 'The run has just been retried or deleted.');
-  inBackground(log, id, engine.start(retried));
+  inBackground(log, id, executions.start(retried));
 }
 
 /** For a parent, resumes the runs below it. A verdict is on one write, so it needs exactly one. */
 export async function resumeRun(
-  { engine, log }: ApiServices,
+  { executions, log }: ApiServices,
   member: Member,
   id: string,
   request: ResumeRequest,
@@ -119,7 +119,7 @@ export async function resumeRun(
     // No second try: the verdict was given on this interruption, and must not fall on a later one.
     if (!target.waiting || !(await settleAs(member, target, target.waiting, outcome))) continue;
     hasResumed = true;
-    inBackground(log, target._id, engine.wake(target._id, target.waiting));
+    inBackground(log, target._id, executions.wake(target._id, target.waiting));
   }
   if (!hasResumed) throw new Refusal('conflict', 'The run has just gone on or ended.').coded('run_has_moved');
 }

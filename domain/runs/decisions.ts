@@ -35,11 +35,11 @@ export function answerQuestion(member: Member, id: string, { answer }: AnswerReq
 
 /** Signals a decision that came through the API. */
 export function deliver(
-  { engine, log }: ApiServices,
+  { executions, log }: ApiServices,
   type: 'approval' | 'question',
   settled: Settled,
 ): Settled {
-  inBackground(log, settled.run, engine.wake(settled.run, { id: settled.id, type }));
+  inBackground(log, settled.run, executions.wake(settled.run, { id: settled.id, type }));
   return settled;
 }
 

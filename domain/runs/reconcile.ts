@@ -7,7 +7,7 @@ import { reportRest } from '../children/parents.ts';
 import { doChore } from '../chores.ts';
 import type { WorkerServices } from '../services.ts';
 import { eraseRun } from './deletion.ts';
-import type { Execution } from './engine.ts';
+import type { Execution } from './executions.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
 import { checkAfterExpiry, hasExpired, settle } from './waiting.ts';
@@ -31,13 +31,13 @@ export async function reconcileRuns(services: WorkerServices): Promise<boolean> 
 }
 
 async function reconcile(services: WorkerServices, run: RunRecord): Promise<void> {
-  const { engine } = services;
+  const { executions } = services;
   if (run.idle || (run.status !== 'queued' && run.status !== 'running')) await reportRest(run);
   if (hasEnded(run.status)) {
     if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
-    if (run.status === 'cancelled') await engine.cancel(run._id);
+    if (run.status === 'cancelled') await executions.cancel(run._id);
     // It may have been failed from above, while its execution waits.
-    else if (run.status === 'failed' && run.parent) await engine.nudge(run._id);
+    else if (run.status === 'failed' && run.parent) await executions.wake(run._id);
     await (run.deleted ? eraseRun(run) : setCheckTime(run, null));
   } else if (run.waiting?.write) {
     // A worker that was taken for dead may yet report how its write ended.
@@ -52,8 +52,12 @@ async function reconcile(services: WorkerServices, run: RunRecord): Promise<void
 }
 
 /** Nothing has happened that the run must be woken for. But its timer and signals need an execution. */
-async function leaveWaiting({ engine }: WorkerServices, run: RunRecord, checkAt: Date | null): Promise<void> {
-  if (!(await engine.describe(run._id))) await engine.start(run, { inTurn: true });
+async function leaveWaiting(
+  { executions }: WorkerServices,
+  run: RunRecord,
+  checkAt: Date | null,
+): Promise<void> {
+  if (!(await executions.describe(run._id))) await executions.start(run, { inTurn: true });
   await setCheckTime(run, checkAt);
 }
 
@@ -63,12 +67,12 @@ function nextLookAt(write: WriteRecord | null): Date | null {
   return write.quietAt > new Date() ? checkSoon() : checkLater();
 }
 
-async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): Promise<void> {
-  const execution = await engine.describe(run._id);
+async function keepExecuting({ executions, log }: WorkerServices, run: RunRecord): Promise<void> {
+  const execution = await executions.describe(run._id);
   if (execution && (await closeIfTerminated(run, execution))) return;
   const isOpen = execution?.state === 'open';
   if (isOpen && execution.failedTasks) {
-    // No nudge meanwhile, as each signal makes Temporal count the failures anew.
+    // It is not woken meanwhile, as each signal makes Temporal count the failures anew.
     if (execution.failedTasks < stuckAfterFailedTasks) return setCheckTime(run, checkSoon());
     log.error(
       { run: run._id },
@@ -76,13 +80,13 @@ async function keepExecuting({ engine, log }: WorkerServices, run: RunRecord): P
     );
     // As a new attempt, so that the termination is not taken for an operator's. The next check starts it.
     if (await changeRun(run, { attempt: run.attempt + 1, checkAt: checkSoon() }))
-      await engine.terminate(run._id);
+      await executions.terminate(run._id);
     return;
   }
-  if (!isOpen) await engine.start(run, { inTurn: true });
-  // The nudge stands in for any signal that was lost, since the decision itself is in MongoDB.
+  if (!isOpen) await executions.start(run, { inTurn: true });
+  // Waking it stands in for any signal that was lost, since the decision itself is in MongoDB.
   else if (run.status !== 'queued' || run.restored || execution.attempt !== run.attempt)
-    await engine.nudge(run._id);
+    await executions.wake(run._id);
   const nextCheck = run.waiting && !hasExpired(run.waiting) ? checkAfterExpiry(run.waiting) : checkLater();
   await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : nextCheck);
 }
@@ -94,8 +98,8 @@ async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution):
 }
 
 /** Finds terminated runs that are due no check, such as those that wait for a person. */
-export async function closeTerminatedRuns({ engine, log }: WorkerServices, since: Date): Promise<void> {
-  await doChore(log, await engine.terminatedSince(since), {
+export async function closeTerminatedRuns({ executions, log }: WorkerServices, since: Date): Promise<void> {
+  await doChore(log, await executions.terminatedSince(since), {
     name: 'Closing a terminated run',
     idOf: ({ run }) => run,
     async work(execution) {

@@ -25,7 +25,7 @@ export function idempotencyKeyOf({ _id }: InstallationRecord, ...identity: unkno
 
 /** Once this returns, the run is in MongoDB and will be carried out, whether or not Temporal is up. */
 export async function startTriggeredRun(
-  services: Pick<ApiServices, 'engine' | 'log'>,
+  services: Pick<ApiServices, 'executions' | 'log'>,
   installation: InstallationRecord,
   entered: Pick<NewRun, 'input' | 'fields' | 'files' | 'idempotencyKey'>,
 ): Promise<{ id: string; isNew: boolean }> {

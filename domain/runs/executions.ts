@@ -31,6 +31,8 @@ const signalNames: Record<WaitRequest['type'], SignalName> = {
   interruption: 'resume',
 };
 
+const anyWait = { id: '*' satisfies AnyWait, type: 'interruption' } as const;
+
 function executionOf({ workflowId, memo, status }: Omit<WorkflowExecutionInfo, 'raw'>): Execution {
   const state = status.name === 'RUNNING' ? 'open' : status.name === 'TERMINATED' ? 'terminated' : 'closed';
   return { run: workflowId, attempt: Number(memo?.attempt), state };
@@ -46,7 +48,7 @@ export function placeOf({ position, current }: RunRecord): Place {
 }
 
 /** All that Stellwerk asks of Temporal. Every call is safe to repeat. */
-export class Engine {
+export class Executions {
   /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
   constructor(
     private readonly client: Client,
@@ -87,17 +89,11 @@ export class Engine {
     }
   }
 
-  /** Tells the run that a decision is in MongoDB. */
-  async wake(run: string, wait: { id: string; type: WaitRequest['type'] }): Promise<void> {
+  /** Makes the run read MongoDB again, because of a decision on one wait or, without one, whatever it waits for. */
+  async wake(run: string, wait: { id: string; type: WaitRequest['type'] } = anyWait): Promise<void> {
     await this.ifPresent(() =>
       this.client.workflow.getHandle(run).signal(signalNames[wait.type], { id: wait.id }),
     );
-  }
-
-  /** Makes the run read MongoDB again, whatever it waits for. */
-  nudge(run: string): Promise<void> {
-    const anyWait: AnyWait = '*';
-    return this.wake(run, { id: anyWait, type: 'interruption' });
   }
 
   /** One execution per recipient, so that their notices go out in order and together. */
