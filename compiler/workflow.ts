@@ -6,16 +6,15 @@ import { limits } from '../schemas/limits.ts';
 import type { Problem } from '../schemas/problems.ts';
 import { checkApprovals } from './checks/approvals.ts';
 import { checkCalls, warnOfMisspeltParameters } from './checks/calls.ts';
-import { checkChildren, warnOfMissingOutput } from './checks/children.ts';
+import { checkChildren } from './checks/children.ts';
 import { checkEvent } from './checks/event.ts';
 import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
+import { checkByKind, warnByKind } from './checks/kinds.ts';
 import { checkOrigins } from './checks/origins.ts';
-import { checkSupervisors, warnOfLostInput } from './checks/supervisor.ts';
 import { checkTests, warnOfUnknownOptions } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
-import { checkWaits } from './checks/wait.ts';
 import { listOf, nestingProblem, objectOf } from './outline/loose.ts';
 import type { Outline } from './outline/types.ts';
 import { outlineWorkflow } from './outline/workflow.ts';
@@ -48,9 +47,8 @@ export function compileWorkflow(
     ...checkTests(outline),
     ...checkCalls(outline, catalog),
     ...checkApprovals(outline),
-    ...checkWaits(outline),
     ...checkChildren(outline),
-    ...checkSupervisors(outline),
+    ...checkByKind(outline),
     ...checkOrigins(outline),
   ]);
   const warnings = toProblems([
@@ -58,8 +56,7 @@ export function compileWorkflow(
     ...warnOfUnknownOptions(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),
-    ...warnOfLostInput(outline),
-    ...warnOfMissingOutput(outline),
+    ...warnByKind(outline),
   ]);
   if (!workflow || problems.length) return { problems, warnings };
   return {

@@ -2,7 +2,7 @@ import { closest, didYouMean, type Issue } from '../../schemas/check.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, type Json } from '../../schemas/json.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
-import { objectOf, textOf } from '../outline/loose.ts';
+import { textOf } from '../outline/loose.ts';
 import type { Call, Outline, StepOutline } from '../outline/types.ts';
 import { isEmpty } from '../rules.ts';
 import { declaredType } from './fields.ts';
@@ -17,26 +17,6 @@ export function* checkCalls(outline: Outline, catalog: Catalog): Iterable<Issue>
         yield { path: [...call.path, 'tool'], message: `"${name}" is an unknown tool. ${remedy}` };
       }
       yield* checkValues(call, step, outline);
-    }
-    if (step.kind === 'agent') yield* checkAgent(step);
-  }
-}
-
-function* checkAgent({ calls }: StepOutline): Iterable<Issue> {
-  const listed = new Set<string | undefined>();
-  for (const call of calls) {
-    const name = textOf(call.raw.tool);
-    if (name !== undefined && listed.has(name)) {
-      yield {
-        path: [...call.path, 'tool'],
-        message: `"${name}" is listed twice in this step. Remove one of them`,
-      };
-    }
-    listed.add(name);
-    if (objectOf(call.raw.approval).onReject !== undefined) {
-      const message =
-        'applies only to actions: a rejected call of an agent goes back to the model. Remove it';
-      yield { path: [...call.path, 'approval', 'onReject'], message };
     }
   }
 }

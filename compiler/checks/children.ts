@@ -6,7 +6,6 @@ import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
 import { isEmpty } from '../rules.ts';
-import { keepsType, parseTemplate } from '../templates/parse.ts';
 import { templatesIn } from '../templates/references.ts';
 import { readValue } from '../values/read.ts';
 import { isBlank } from './calls.ts';
@@ -14,23 +13,11 @@ import { isBlank } from './calls.ts';
 export function* checkChildren({ key: caller = '', steps }: Outline): Iterable<Issue> {
   const chains = new Chains(caller);
   for (const step of steps) {
-    if (step.kind === 'call') yield* checkCallStep(step);
     for (const use of step.children) {
       const message = describeUncallable(use, caller, chains);
       if (message) yield { path: [...use.path, 'workflow'], message };
       else if (use.callee) yield* checkValues(use, use.callee.plan, step);
     }
-  }
-}
-
-function* checkCallStep({ raw, path }: StepOutline): Iterable<Issue> {
-  for (const [key, gives] of [
-    ['each', 'a list'],
-    ['input', 'an object'],
-  ] as const) {
-    const value = raw[key];
-    if (typeof value !== 'string' || 'problem' in parseTemplate(value) || keepsType(value)) continue;
-    yield { path: [...path, key], message: `must be ${gives}, or one {{ … }} that gives ${gives}` };
   }
 }
 
@@ -112,16 +99,4 @@ function describeMisfit(field: FormField, value: Json): string | undefined {
     return 'takes a file of this run, such as "{{ invoice }}"';
   const read = readValue(field, value);
   return 'problem' in read ? read.problem : undefined;
-}
-
-export function* warnOfMissingOutput({ steps }: Outline): Iterable<Issue> {
-  for (const { kind, raw, path, children } of steps) {
-    const called = children[0]?.callee?.plan.workflow;
-    if (kind !== 'call' || !called || raw.into === undefined || raw.each !== undefined) continue;
-    if (called.steps.some((step) => step.kind === 'output' && !step.fail)) continue;
-    yield {
-      path: [...path, 'into'],
-      message: `gets no value, since "${called.key}" has no output step. Add one there`,
-    };
-  }
 }

@@ -3,7 +3,6 @@ import type { Field } from '../../schemas/definitions/fields.ts';
 import { FieldName } from '../../schemas/definitions/names.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath } from '../../schemas/problems.ts';
-import { textOf } from '../outline/loose.ts';
 import type { Fill, Outline } from '../outline/types.ts';
 import { usesOf, type Use } from '../outline/uses.ts';
 import { extraNames } from '../scope.ts';
@@ -114,11 +113,10 @@ function describeUnknown(
 
 /** Outside values reach a model only as fenced data, never as a part of its instruction. */
 export function* warnOfTemplatedInstructions({ steps, fields }: Outline): Iterable<Issue> {
-  for (const { kind, raw, path } of steps) {
-    const key = kind === 'supervisor' ? 'goal' : 'instruction';
-    const name = namesUsedBy(textOf(raw[key]) ?? '').find((used) => fields.has(used));
+  for (const { text, path } of steps.flatMap(({ instructions }) => instructions)) {
+    const name = namesUsedBy(text).find((used) => fields.has(used));
     if (!name) continue;
     const message = `is not a template, so the model sees the braces as written. List "${name}" in "reads" and refer to it by name`;
-    yield { path: [...path, key], message };
+    yield { path, message };
   }
 }

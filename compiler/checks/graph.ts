@@ -1,6 +1,7 @@
 import { closest, didYouMean, type Issue } from '../../schemas/check.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import type { Outline, StepOutline } from '../outline/types.ts';
+import { kindOf } from '../steps/table.ts';
 
 export function* checkGraph(outline: Outline): Iterable<Issue> {
   yield* checkIds(outline);
@@ -25,7 +26,7 @@ function* checkIds({ steps, stepsById }: Outline): Iterable<Issue> {
 }
 
 function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
-  // A step that cannot be named has its problem already, and so has a misspelt way to a step.
+  // A step without an id of its own, and a misspelt exit, are reported elsewhere. They count as reached here.
   const reached = new Set(
     steps.filter((step, index) => index === 0 || stepsById.get(step.id ?? '') !== step),
   );
@@ -44,10 +45,10 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
   }
 }
 
-/** Apart from conditions and rejections a step has one way on, so following `next` finds every endless loop. */
+/** Unless it branches or is rejected, a step has one exit. Following those exits finds every endless loop. */
 function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
-  const onward = ({ kind, exits }: StepOutline) =>
-    kind === 'condition' ? undefined : exits.find(({ isRejection }) => !isRejection);
+  const onward = ({ raw, exits }: StepOutline) =>
+    kindOf(raw).branches ? undefined : exits.find(({ isRejection }) => !isRejection);
   const seen = new Set<StepOutline>();
   for (const start of steps) {
     const trail: StepOutline[] = [];

@@ -40,16 +40,16 @@ function exposuresOf(trace: Trace, known: Map<Trace, Exposure[]>): Exposure[] {
 }
 
 /** A model can add parameters to those that the step gives. */
-function destinationsOf({ tool, values }: Call, { kind }: StepOutline): string[] {
-  const any = [...Object.keys(values), ...(kind === 'agent' ? [anyParameter] : [])];
+function destinationsOf({ tool, values, valuesKey }: Call): string[] {
+  const any = [...Object.keys(values), ...(valuesKey === 'fixed' ? [anyParameter] : [])];
   return (tool?.destinations ?? []).flatMap((name) => (name === anyParameter ? any : name));
 }
 
 function* ofWrites(trace: Trace, step: StepOutline): Iterable<Exposure> {
   for (const call of step.calls.filter(isUnguardedWrite)) {
-    for (const name of destinationsOf(call, step)) {
+    for (const name of destinationsOf(call)) {
       const given = destinationValue(call, name);
-      const chosenByModel = !given && step.kind === 'agent';
+      const chosenByModel = !given && call.valuesKey === 'fixed';
       const written = [given?.value ?? null, own(call.values, name) ?? null];
       const source = chosenByModel ? trace.seenBy(step) : sourceIn(written, trace.sourcesAt(step));
       if (source === undefined) continue;

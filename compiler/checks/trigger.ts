@@ -4,18 +4,9 @@ import { readCron } from '../triggers/cron.ts';
 import { dedupeProblem } from '../triggers/dedupe.ts';
 import { findWrittenSecrets } from '../triggers/secrets.ts';
 
-const withoutAsker = ['manual', 'public_form', 'schedule', 'webhook', 'integration'];
-
-export function* checkTrigger({ trigger, steps }: Outline): Iterable<Issue> {
+export function* checkTrigger({ trigger }: Outline): Iterable<Issue> {
   yield* checkSettings(trigger);
   yield* findWrittenSecrets(trigger.raw);
-  if (!withoutAsker.includes(trigger.type ?? '')) return;
-  for (const { kind, raw, path } of steps) {
-    if (kind !== 'agent' || raw.questions !== true) continue;
-    const message =
-      'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it';
-    yield { path: [...path, 'questions'], message };
-  }
 }
 
 function* checkSettings({ type, raw: { cron, dedupe }, fills }: TriggerOutline): Iterable<Issue> {

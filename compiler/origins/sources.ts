@@ -1,5 +1,5 @@
 import type { Json } from '../../schemas/json.ts';
-import type { Call } from '../outline/types.ts';
+import type { Call, Fill, StepOutline } from '../outline/types.ts';
 import { referencesIn } from '../templates/references.ts';
 
 /** The fields that can hold content from anyone but the run's owner, each with one such source. */
@@ -14,6 +14,22 @@ export function sourceOfResult({ tool, values }: Call, sources: Sources): string
 
 export function sourceIn(template: Json | undefined, sources: Sources): string | undefined {
   return firstOf(referencesIn(template), ({ name }) => sources.get(name));
+}
+
+/** The step's fills for which `sourceOf` gives a source. */
+export function sourcesOfFills(
+  { fills }: StepOutline,
+  sourceOf: (fill: Fill) => string | undefined,
+): Source[] {
+  return fills.flatMap((fill): Source[] => {
+    const source = sourceOf(fill);
+    return source === undefined ? [] : [[fill.name, source]];
+  });
+}
+
+/** For a step whose fills all come from one place, such as a model. */
+export function sourcesOfAllFills(step: StepOutline, source: string | undefined): Source[] {
+  return sourcesOfFills(step, () => source);
 }
 
 export function firstOf<T>(

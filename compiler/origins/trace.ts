@@ -1,10 +1,10 @@
 import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own } from '../../schemas/json.ts';
-import { listOf, objectOf, textOf } from '../outline/loose.ts';
-import type { Call, ChildUse, Fill, Outline, StepOutline } from '../outline/types.ts';
+import { objectOf } from '../outline/loose.ts';
+import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
 import { outlineWorkflow } from '../outline/workflow.ts';
-import { referencesIn } from '../templates/references.ts';
+import { kindOf } from '../steps/table.ts';
 import { firstOf, sourceIn, sourceOfResult, type Source, type Sources } from './sources.ts';
 
 /** The traces of called workflows, by plan and by the fields that come in with a stranger's content. */
@@ -36,7 +36,7 @@ export class Trace {
     for (const [step, fresh] of pending) {
       pending.delete(step);
       const kept = fresh.filter(([name]) => !step.fills.some((fill) => fill.name === name && !fill.optional));
-      const afterwards = [...kept, ...this.filledBy(step)];
+      const afterwards = [...kept, ...kindOf(step.raw).originsOfFills(step, this)];
       for (const { to, isRejection } of step.exits)
         offer(outline.stepsById.get(to), isRejection ? fresh : afterwards);
     }
@@ -49,10 +49,11 @@ export class Trace {
   /** All that a model writes can be shaped by all that it reads, the results of its own calls included. */
   seenBy(step: StepOutline): string | undefined {
     const sources = this.sourcesAt(step);
+    const { fields, templates, hasDocuments } = step.modelInput;
     return (
-      firstOf(listOf(step.raw.reads), (name) => sources.get(textOf(name) ?? '')) ??
-      sourceIn(step.raw.task, sources) ??
-      (listOf(step.raw.documents).length ? 'documents' : undefined) ??
+      firstOf(fields, (name) => sources.get(name)) ??
+      sourceIn(templates, sources) ??
+      (hasDocuments ? 'documents' : undefined) ??
       firstOf(step.calls, (call) => sourceOfResult(call, sources)) ??
       firstOf(step.children, (use) => this.traceChild(step, use, undefined)?.sourceAnywhere())
     );
@@ -60,7 +61,7 @@ export class Trace {
 
   /** The trace of a called workflow, with what this step passes to it. */
   child(step: StepOutline, use: ChildUse): Trace | undefined {
-    return this.traceChild(step, use, step.kind === 'supervisor' ? this.seenBy(step) : undefined);
+    return this.traceChild(step, use, use.valuesKey === 'fixed' ? this.seenBy(step) : undefined);
   }
 
   private traceChild(step: StepOutline, { raw, valuesKey, callee }: ChildUse, seen: string | undefined) {
@@ -81,30 +82,13 @@ export class Trace {
     return trace;
   }
 
-  private filledBy(step: StepOutline): Source[] {
-    const ofAll = this.sourceOfAllFills(step);
-    return step.fills.flatMap((fill): Source[] => {
-      const source = ofAll ?? sourceOfFill(fill, step.calls[0], this.sourcesAt(step));
-      return source === undefined ? [] : [[fill.name, source]];
-    });
-  }
-
-  private sourceOfAllFills(step: StepOutline): string | undefined {
-    if (step.kind === 'agent' || step.kind === 'supervisor') return this.seenBy(step);
-    return firstOf(step.children, (use) => {
-      const child = this.child(step, use);
-      if (step.raw.each === undefined) return child?.sourceOfOutput();
-      return sourceIn(step.raw.each, this.sourcesAt(step)) ?? child?.sourceAnywhere();
-    });
-  }
-
-  private sourceOfOutput(): string | undefined {
-    const outputs = this.outline.steps.filter(({ kind, raw }) => kind === 'output' && raw.fail !== true);
-    return firstOf(outputs, (step) => sourceIn(step.raw.value, this.sourcesAt(step)));
+  /** What the output of this workflow can hold. */
+  sourceOfOutput(): string | undefined {
+    return firstOf(this.outline.steps, (step) => sourceIn(step.output, this.sourcesAt(step)));
   }
 
   /** What the result of any step, or an error's message, can hold. */
-  private sourceAnywhere(): string | undefined {
+  sourceAnywhere(): string | undefined {
     this.anySource ??= {
       source: this.given[0]?.[1] ?? firstOf(this.outline.steps, (step) => this.seenBy(step)),
     };
@@ -114,12 +98,4 @@ export class Trace {
 
 export function outlineOf({ plan: { workflow, tools }, callees }: Omit<Callee, 'pin'>): Outline {
   return outlineWorkflow(objectOf(workflow), [], { catalog: new Map(Object.entries(tools)), callees });
-}
-
-function sourceOfFill({ template }: Fill, call: Call | undefined, sources: Sources): string | undefined {
-  return firstOf(referencesIn(template), ({ name, key }) => {
-    if (call && name === 'result') return sourceOfResult(call, sources);
-    if (call && name === 'input') return sourceIn(own(call.values, key ?? '') ?? call.values, sources);
-    return sources.get(name);
-  });
 }

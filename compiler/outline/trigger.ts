@@ -1,7 +1,7 @@
 import { builtInFields } from '../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { declaredFills } from './keys.ts';
 import { textOf } from './loose.ts';
-import { declaredFills } from './step.ts';
 import type { Fill, TriggerOutline } from './types.ts';
 
 export function outlineTrigger(raw: JsonObject): TriggerOutline {

@@ -39,7 +39,13 @@ export interface StepOutline {
   templates: Expression[];
   tests: Expression[];
   named: { name: string; path: Path }[];
-  /** The words in its parts of the wrong shape. They excuse what would be a follow-up problem. */
+  /** Texts that a model gets as they are written. */
+  instructions: { text: string; path: Path }[];
+  /** What its model is shown of the run, besides the results of its own calls. */
+  modelInput: { fields: string[]; templates: Json[]; hasDocuments: boolean };
+  /** The template of the run's output, if this step gives it. */
+  output?: Json;
+  /** The words in those of its parts that have the wrong shape. A problem that only follows from them is not reported. */
   unread: ReadonlySet<string>;
 }
 
@@ -62,12 +68,19 @@ export interface Fill {
   optional: boolean;
 }
 
+/** Where a call's values stand. `input` holds all of them, and to those in `fixed` a model adds the rest. */
+type ValuesKey = 'input' | 'fixed';
+
+/** The object at `where`, a path within the step, names a model, tool or workflow under the key `type`. */
+export type Dependency =
+  { type: 'model'; where: Path } | { type: 'tool' | 'workflow'; where: Path; valuesKey: ValuesKey };
+
 /** An action's call, or one tool of an agent. */
 export interface Call {
   path: Path;
   raw: JsonObject;
   tool?: ToolContract;
-  valuesKey: 'input' | 'fixed';
+  valuesKey: ValuesKey;
   values: JsonObject;
 }
 
@@ -77,7 +90,7 @@ export interface ChildUse {
   raw: JsonObject;
   key?: string;
   callee?: Callee;
-  valuesKey: 'input' | 'fixed';
+  valuesKey: ValuesKey;
 }
 
 export interface Expression {

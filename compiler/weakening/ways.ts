@@ -1,6 +1,6 @@
-import { canonicalJson } from '../../schemas/json.ts';
-import { listOf, objectOf } from '../outline/loose.ts';
+import { objectOf } from '../outline/loose.ts';
 import type { Call, Exit, Outline, StepOutline } from '../outline/types.ts';
+import { kindOf } from '../steps/table.ts';
 
 /** A tool that is not known counts as a write. */
 export function asks({ raw: { approval }, tool }: Call): 'always' | 'sometimes' | 'never' {
@@ -8,40 +8,23 @@ export function asks({ raw: { approval }, tool }: Call): 'always' | 'sometimes' 
   return objectOf(approval).when === undefined ? 'always' : 'sometimes';
 }
 
-function needsApproval({ kind, calls, raw }: StepOutline, { isRejection }: Exit): boolean {
-  return (
-    kind === 'action' &&
-    !isRejection &&
-    raw.onFailure !== 'continue' &&
-    calls.every((call) => asks(call) === 'always')
-  );
-}
-
-/** What, in this step, decides whether a run goes on by this exit. */
-function termsOf({ kind, id, raw }: StepOutline, { path }: Exit): string[] {
-  if (kind === 'set') return [canonicalJson(raw.fills)];
-  if (kind !== 'condition') return [];
-  const rule = path.at(-1) === 'otherwise' ? undefined : Number(path.at(-2));
-  const tests = listOf(raw.rules).map((each) => ({ ...objectOf(each), next: null }));
-  return [
-    canonicalJson([
-      id,
-      rule,
-      raw.onFailure === 'continue',
-      tests.slice(0, rule === undefined ? rule : rule + 1),
-    ]),
-  ];
+/** Whether a run leaves by this exit only after an approval. A model may never make its calls, so they do not count. */
+function needsApproval({ calls, raw }: StepOutline, { isRejection }: Exit): boolean {
+  if (isRejection || raw.onFailure === 'continue') return false;
+  return calls.some((call) => call.valuesKey === 'input' && asks(call) === 'always');
 }
 
 /**
- * Gives, for a step, all that decides whether a run gets to it without an approval on the way,
- * or undefined if none can.
+ * Gives a function that finds, for a step, the routing terms of all paths that reach it without passing an
+ * approval. It gives undefined if there is no such path.
  */
 export function openWaysIn({ steps }: Outline): (target: StepOutline) => Set<string> | undefined {
   const entries = new Map<string | undefined, { from: StepOutline; terms: string[] }[]>();
   for (const from of steps) {
     for (const exit of from.exits.filter((each) => !needsApproval(from, each))) {
-      const terms = exit.isRejection ? [`rejected ${from.id ?? ''}`] : termsOf(from, exit);
+      const terms = exit.isRejection
+        ? [`rejected ${from.id ?? ''}`]
+        : kindOf(from.raw).routingTerms(from, exit);
       entries.set(exit.to, [...(entries.get(exit.to) ?? []), { from, terms }]);
     }
   }

@@ -1,8 +1,9 @@
+import { dependenciesOf } from '../../compiler/outline/dependencies.ts';
 import type { Callees, Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { Catalog, ToolContract } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
-import type { Problem } from '../../schemas/problems.ts';
+import { formatPath, type Problem } from '../../schemas/problems.ts';
 import { findService } from '../../tools/catalog.ts';
 import { settingsOf } from '../workspaces/settings.ts';
 import type { ModelChoice } from './choice.ts';
@@ -13,35 +14,20 @@ type Use = (Thing | { workflow: string }) & { path: string };
 /** Something that a plan uses itself, or through the workflows that it calls. */
 type Reach = Thing & { path: string; plan: Plan; through?: string };
 
-function usesOfStep(step: Step, at: string): Use[] {
-  switch (step.kind) {
-    case 'action':
-      return [{ path: `${at}.tool`, tool: step.tool }];
-    case 'agent':
-      return [
-        { path: `${at}.model`, model: step.model },
-        ...step.tools.map(({ tool }, index) => ({ path: `${at}.tools[${index}].tool`, tool })),
-      ];
-    case 'call':
-      return [{ path: `${at}.workflow`, workflow: step.workflow }];
-    case 'supervisor':
-      return [
-        { path: `${at}.model`, model: step.model },
-        ...step.workflows.map(({ workflow }, index) => ({
-          path: `${at}.workflows[${index}].workflow`,
-          workflow,
-        })),
-      ];
-    default:
-      return [];
-  }
+function usesOfStep(step: Step, index: number): Use[] {
+  return dependenciesOf(step).map(({ type, name, where }) => {
+    const path = formatPath(['steps', index, ...where, type]);
+    // A step that names no model uses the default one. A published step always names its tool or workflow.
+    if (type === 'model') return { path, model: name };
+    return type === 'tool' ? { path, tool: name ?? '' } : { path, workflow: name ?? '' };
+  });
 }
 
 function reachOf(plan: Plan, callees: Callees, visited = new Set<Plan>()): Reach[] {
   const { trigger, steps } = plan.workflow;
   const uses: Use[] = [
     ...(trigger.responsibility ? [{ path: 'trigger.responsibility', model: undefined }] : []),
-    ...steps.flatMap((step, index) => usesOfStep(step, `steps[${index}]`)),
+    ...steps.flatMap(usesOfStep),
   ];
   return uses.flatMap((use): Reach[] => {
     if (!('workflow' in use)) return [{ ...use, plan }];

@@ -152,3 +152,4 @@ export const Step = z.discriminatedUnion('kind', [
   SupervisorStep,
 ]);
 export type Step = z.infer<typeof Step>;
+export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;

@@ -1,0 +1,79 @@
+import type { Issue } from '../../schemas/check.ts';
+import { sourcesOfAllFills } from '../origins/sources.ts';
+import {
+  approval,
+  declaredFields,
+  dependency,
+  exit,
+  fieldsForModel,
+  instruction,
+  setting,
+  template,
+} from '../outline/keys.ts';
+import { listOf, objectOf, textOf } from '../outline/loose.ts';
+import type { Dependency, StepOutline, TriggerOutline } from '../outline/types.ts';
+import type { StepKindOf } from './kind.ts';
+
+export const agent: StepKindOf<'agent'> = {
+  keys: {
+    next: exit,
+    instruction,
+    reads: fieldsForModel,
+    fills: declaredFields,
+    tools(step, where) {
+      for (const index of listOf(step.raw.tools).keys()) {
+        template()(step, [...where, index, 'fixed']);
+        approval(step, [...where, index, 'approval']);
+      }
+    },
+    documents(step) {
+      step.modelInput.hasDocuments = listOf(step.raw.documents).length > 0;
+    },
+    skills: setting,
+    globalKnowledge: setting,
+    questions: setting,
+    model: dependency,
+    maxTurns: setting,
+  },
+  dependencies: ({ tools }) => [
+    { type: 'model', where: [] },
+    ...listOf(tools).map((_, index): Dependency => ({
+      type: 'tool',
+      where: ['tools', index],
+      valuesKey: 'fixed',
+    })),
+  ],
+  originsOfFills: (step, trace) => sourcesOfAllFills(step, trace.seenBy(step)),
+  routingTerms: () => [],
+  branches: false,
+  hasResult: true,
+  problems: (step, { trigger }) => [...checkQuestions(step, trigger), ...checkTools(step)],
+};
+
+const triggersWithoutAsker = ['manual', 'public_form', 'schedule', 'webhook', 'integration'];
+
+function* checkQuestions({ raw, path }: StepOutline, trigger: TriggerOutline): Iterable<Issue> {
+  if (raw.questions !== true || !triggersWithoutAsker.includes(trigger.type ?? '')) return;
+  const message =
+    'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it';
+  yield { path: [...path, 'questions'], message };
+}
+
+function* checkTools({ calls }: StepOutline): Iterable<Issue> {
+  const listed = new Set<string | undefined>();
+  for (const call of calls) {
+    const name = textOf(call.raw.tool);
+    if (name !== undefined && listed.has(name)) {
+      yield {
+        path: [...call.path, 'tool'],
+        message: `"${name}" is listed twice in this step. Remove one of them`,
+      };
+    }
+    listed.add(name);
+    if (objectOf(call.raw.approval).onReject !== undefined) {
+      const message =
+        'applies only to actions: a rejected call of an agent goes back to the model. Remove it';
+      yield { path: [...call.path, 'approval', 'onReject'], message };
+    }
+  }
+}
