@@ -3,7 +3,8 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
-  globalSetup: '<rootDir>/test/support/prepare-servers.js',
+  globalSetup: '<rootDir>/test/support/global-setup.js',
+  globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 90_000,
   // One more than CI has cores, since tests also wait for timers.
   maxWorkers: 3,

@@ -13,6 +13,7 @@ const entries = [
   'tools/files/reading/thread',
   'tools/gmail/mime/thread',
   'workers/embedded/programs',
+  'workers/embedded/servers',
 ];
 
 const unbundled = [

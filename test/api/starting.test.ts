@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { freePort, Instance, ProductProcess } from '../support/instance.ts';
+import { embeddedServers, freePort, Instance, ProductProcess } from '../support/instance.ts';
 import { Service } from '../support/service.ts';
 
 async function refusalOf(role: string, environment: Record<string, string>): Promise<string> {
-  const instance = await Instance.create(environment);
+  const instance = await Instance.create({ ...embeddedServers, ...environment });
   const product = new ProductProcess([role], instance.environment);
   expect(await product.exited).toBe(1);
   await instance.stop();

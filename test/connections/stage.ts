@@ -44,7 +44,7 @@ export class Stage {
     );
     const servers = {
       MONGODB_URI: this.instance.mongoUri,
-      TEMPORAL_ADDRESS: `127.0.0.1:${this.instance.servers.temporal.port}`,
+      TEMPORAL_ADDRESS: this.instance.temporal.address,
     };
     const peer = await Instance.create({ ...Object.fromEntries(rest), ...servers, ...changes });
     this.peers.push(peer);

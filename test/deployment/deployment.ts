@@ -1,16 +1,14 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll } from '@jest/globals';
-import { findProgram } from '../../workers/embedded/programs.ts';
 import { startEmbeddedServers } from '../../workers/embedded/servers.ts';
 import { Client } from '../support/client.ts';
-import { cleanEnvironment, freePort, ProductProcess } from '../support/instance.ts';
+import { freePort, ProductProcess } from '../support/instance.ts';
 import { ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
+import { Temporal } from '../support/temporal.ts';
 import { makeCertificates, serverName, startRelay } from './tls-relay.ts';
 
 export const apiKey = 'temporal-api-key';
@@ -28,6 +26,7 @@ async function deploy(folder: string, stops: Stop[]) {
   const stoppedLater = <T extends { stop: Stop }>(part: T) => (stops.push(() => part.stop()), part);
   const service = async () => stoppedLater(await Service.start());
   const [erp, collector, model] = [await service(), await service(), new ScriptedModel(await service())];
+  // These servers are not the shared ones, since a test takes a search attribute away from Temporal.
   process.env.STELLWERK_RANDOM_PORTS = '1';
   const wanted = { dataDir: folder, temporal: true, mongo: true, report: () => undefined };
   const servers = stoppedLater(await startEmbeddedServers(wanted));
@@ -76,12 +75,8 @@ async function deploy(folder: string, stops: Stop[]) {
   ]);
   const auth = { type: 'bearer', token: erpToken };
   await first.api.ok('PUT', '/integrations/erp', { baseUrl: erp.url, auth, tools });
-
-  async function temporal(...args: string[]): Promise<string> {
-    const program = await findProgram('temporal', () => undefined);
-    const options = { env: cleanEnvironment() };
-    return (await promisify(execFile)(program, [...args, '--address', address], options)).stdout;
-  }
+  const temporal = new Temporal(address);
+  stops.push(() => temporal.close());
   return { first, second, workers, erp, model, collector, temporal, withKey, withCertificate };
 }
 

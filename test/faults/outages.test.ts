@@ -4,12 +4,12 @@ import { afterEach, expect, test } from '@jest/globals';
 import { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { insertQueuedCopy } from '../support/history.ts';
-import { freePort, ProductProcess } from '../support/instance.ts';
+import { embeddedServers, freePort, ProductProcess } from '../support/instance.ts';
 import { loseTemporalData } from '../support/lost-temporal.ts';
 import { useWorld } from '../support/world.ts';
 import { inDatabase } from '../teams/people.ts';
 
-const world = useWorld({ order: { method: 'POST', path: '/orders' } });
+const world = useWorld({ order: { method: 'POST', path: '/orders' } }, embeddedServers);
 
 const order = (approval: boolean) => ({
   steps: [
@@ -37,7 +37,7 @@ test('with Temporal down, starts, decisions and cancels are accepted, and carrie
   const [asking, direct] = [await api.deploy(order(true)), await api.deploy(order(false))];
   const [approved, cancelled] = [await api.run(asking), await api.run(asking)];
   // A query is answered only once Temporal knows that the run waits.
-  await instance.temporal('workflow', 'query', '--workflow-id', cancelled.id, '--type', 'pending');
+  await instance.temporal.query(cancelled, 'pending');
   freeze(instance.servers.temporal.pid);
 
   const started = await api.start(direct);
@@ -77,7 +77,8 @@ test('when Temporal loses its file, timers, waiting children and schedules are r
   const parent = await api.run(await api.deploy({ steps: [{ id: 'call', kind: 'call', workflow: child }] }));
   const [childRun] = (await api.ok('GET', `/runs?parent=${parent.id}`)).items;
   const scheduled = await api.deploy({ trigger: { type: 'schedule', cron: '0 3 1 1 *' }, ...order(true) });
-  const hasSchedule = async () => (await instance.temporal('schedule', 'list')).includes(scheduled);
+  const hasSchedule = async () =>
+    (await instance.temporal.scheduleIds()).some((id) => id.includes(scheduled));
   const pause = { id: 'pause', kind: 'wait', seconds: 4, next: 'order' };
   const sleeping = await api.start(await api.deploy({ steps: [pause, ...order(false).steps] }));
   await api.until(sleeping, 'running');

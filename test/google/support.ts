@@ -112,3 +112,13 @@ export async function listen(api: Client, event: string, input: object = {}, ...
     stop: () => api.ok('DELETE', installationOf(key)),
   };
 }
+
+export const hourAt = (
+  start: string,
+  end = start.replace(/T\d\d/, (hour) => `T${Number(hour.slice(1)) + 1}`),
+) => ({
+  start: { dateTime: start, timeZone: 'Europe/Berlin' },
+  end: { dateTime: end, timeZone: 'Europe/Berlin' },
+});
+
+export const folderType = 'application/vnd.google-apps.folder';

@@ -6,7 +6,7 @@ import { connectByKey } from '../support/connections.ts';
 import { freePort, Instance } from '../support/instance.ts';
 import { ScriptedModel } from '../support/model.ts';
 import { Service, type Answer, type Received } from '../support/service.ts';
-import { Dovecot, hasDovecot } from './dovecot.ts';
+import { Dovecot } from './dovecot.ts';
 import { Relay } from './relay.ts';
 import { ImapTap } from './tap.ts';
 
@@ -33,8 +33,8 @@ export class Stage {
   tap!: ImapTap;
   private slack!: Emulator;
 
-  constructor() {
-    beforeAll(() => this.start());
+  constructor({ mailboxes = false, settings = {} }) {
+    beforeAll(() => this.start(mailboxes, settings));
     beforeEach(() => {
       this.front.reset();
       this.inner.reset();
@@ -94,11 +94,11 @@ export class Stage {
     return (await this.run(tool, input)).error?.message;
   }
 
-  private async start(): Promise<void> {
+  private async start(mailboxes: boolean, settings: Record<string, string>): Promise<void> {
     [this.front, this.relay] = await Promise.all([Service.start(), Relay.start()]);
     this.inner = await Service.start();
     this.model = new ScriptedModel(await Service.start());
-    if (hasDovecot) {
+    if (mailboxes) {
       this.dovecot = await Dovecot.start();
       this.tap = await ImapTap.before(this.dovecot.plainPort);
     }
@@ -129,6 +129,7 @@ export class Stage {
       STELLWERK_POLL_SECONDS: '1',
       STELLWERK_SLACK_URL: this.front.url,
       STELLWERK_TAVILY_URL: this.front.url,
+      ...settings,
     });
     this.api = this.instance.api;
   }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { inDatabase } from '../teams/people.ts';
 import type { Instance } from './instance.ts';
 
@@ -27,9 +28,10 @@ let copies = 0;
 export function insertQueuedCopy(instance: Instance, model: { id: string }, changes: object = {}) {
   return inDatabase(instance, async (db) => {
     const runs = db.collection<{ _id: string }>('runs');
-    const id = `run_queued${++copies}`;
+    // Other test files use the same Temporal, where this is the id of a workflow.
+    const id = `run_queued${randomBytes(6).toString('hex')}`;
     const queued = {
-      number: 2_000_000 + copies,
+      number: 2_000_000 + ++copies,
       status: 'queued',
       position: 0,
       steps: [],

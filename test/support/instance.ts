@@ -1,4 +1,4 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -6,10 +6,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-import { findProgram } from '../../workers/embedded/programs.ts';
 import { Client } from './client.ts';
 import { eventually } from './eventually.ts';
+import { borrowDatabase, hasSharedServers, type LentDatabase } from './shared-servers.ts';
+import { Temporal } from './temporal.ts';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -72,17 +72,28 @@ export class ProductProcess {
   }
 }
 
-/** `stellwerk start` with real embedded servers in a data folder of its own. */
+/** Settings with which an instance starts its own servers, as it does by default. An empty value counts as unset. */
+export const embeddedServers = { TEMPORAL_ADDRESS: '', MONGODB_URI: '' };
+
+/**
+ * `stellwerk start` with a data folder of its own. Unless its settings have `MONGODB_URI`, it gets an empty
+ * database on the shared servers, and with that a task queue of its own.
+ */
 export class Instance {
   readonly api: Client;
   process!: ProductProcess;
+  private knownTemporal?: Temporal;
 
-  private constructor(public environment: Environment & { PORT: string; STELLWERK_DATA: string }) {
+  private constructor(
+    public environment: Environment & { PORT: string; STELLWERK_DATA: string },
+    private readonly database?: LentDatabase,
+  ) {
     this.api = new Client(`http://127.0.0.1:${environment.PORT}`, 'test-admin-key');
   }
 
   static async create(environment: Environment = {}): Promise<Instance> {
-    return new Instance({
+    const database = hasSharedServers && !('MONGODB_URI' in environment) ? await borrowDatabase() : undefined;
+    const settings = {
       PORT: String(await freePort()),
       STELLWERK_DATA: join(mkdtempSync(join(tmpdir(), 'stellwerk-test-')), 'data'),
       STELLWERK_ADMIN_KEY: 'test-admin-key',
@@ -91,8 +102,10 @@ export class Instance {
       // Every double is on loopback, and many tests use several workspaces.
       STELLWERK_HOSTS_FOR: 'all',
       STELLWERK_MODEL_FOR: 'all',
+      ...database?.settings,
       ...environment,
-    });
+    };
+    return new Instance(settings, database);
   }
 
   static async start(environment: Environment = {}): Promise<Instance> {
@@ -112,6 +125,7 @@ export class Instance {
     await this.boot();
   }
 
+  /** Only an instance with `embeddedServers` has these. */
   get servers(): {
     temporal: { pid: number; port: number; uiPort: number; httpPort: number; metricsPort: number };
     mongo: { pid: number; port: number };
@@ -120,21 +134,20 @@ export class Instance {
   }
 
   get mongoUri(): string {
+    if (this.environment.MONGODB_URI) return this.environment.MONGODB_URI;
     const password = readFileSync(join(this.environment.STELLWERK_DATA, 'mongo.key'), 'utf8').trim();
     return `mongodb://admin:${password}@127.0.0.1:${this.servers.mongo.port}/stellwerk?authSource=admin&directConnection=true`;
   }
 
-  /** Runs Temporal's own CLI against the embedded server. */
-  async temporal(...args: string[]): Promise<string> {
-    const address = ['--address', `127.0.0.1:${this.servers.temporal.port}`];
-    const program = await findProgram('temporal', () => undefined);
-    const options = { maxBuffer: 64 * 1024 * 1024, env: cleanEnvironment() };
-    return (await promisify(execFile)(program, [...args, ...address], options)).stdout;
+  get temporal(): Temporal {
+    return (this.knownTemporal ??= new Temporal(
+      this.environment.TEMPORAL_ADDRESS || `127.0.0.1:${this.servers.temporal.port}`,
+    ));
   }
 
   /** The history of the run's latest execution, as JSON with its payloads in base64. */
   history(run: { id: string }): Promise<string> {
-    return this.temporal('workflow', 'show', '--workflow-id', run.id, '--output', 'json');
+    return this.temporal.history(run);
   }
 
   /** The same with its payloads decoded, to be searched for what must not be there. */
@@ -151,7 +164,9 @@ export class Instance {
   }
 
   async stop(): Promise<void> {
+    await this.knownTemporal?.close();
     await this.process?.end();
+    this.database?.giveBack();
     rmSync(join(this.environment.STELLWERK_DATA, '..'), { recursive: true, force: true });
   }
 }

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, describe } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import type { Client } from './client.ts';
 import { Instance } from './instance.ts';
 import { ScriptedModel } from './model.ts';
@@ -32,16 +32,8 @@ export function useErpTools(world: World, tools: object): void {
   beforeEach(() => world.putErp(tools));
 }
 
-/** Runs groups of cases in turn on one instance, which costs seconds to start. No run of a group outlasts it. */
-export function shareWorld(groups: Record<string, (world: World) => void>, environment?: Settings): void {
-  const world = useBareWorld(environment);
-  describe.each(Object.entries(groups))('%s', (_title, cases) => {
-    cases(world);
-    afterAll(() => cancelOpenRuns(world.api));
-  });
-}
-
-async function cancelOpenRuns(api: Client): Promise<void> {
+/** For the end of a group of tests whose runs would go on calling `erp` in the next group. */
+export async function cancelOpenRuns(api: Client): Promise<void> {
   for (const status of ['queued', 'running', 'waiting', 'interrupted']) {
     const { items } = await api.ok('GET', `/runs?status=${status}&limit=200`);
     // One that has ended meanwhile is refused.
@@ -49,7 +41,8 @@ async function cancelOpenRuns(api: Client): Promise<void> {
   }
 }
 
-function useBareWorld(environment: Settings = {}): World {
+/** A world without the integration `erp`, for a file whose groups of tests each want their own tools. */
+export function useBareWorld(environment: Settings = {}): World {
   const world = {
     putErp: (tools: object, rest = {}) =>
       world.api.ok('PUT', '/integrations/erp', {

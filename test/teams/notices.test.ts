@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { afterAll, describe, expect, test } from '@jest/globals';
+import { afterAll, expect, test } from '@jest/globals';
 import type { Notice } from '../../schemas/notices/notices.ts';
 import { write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
@@ -8,9 +8,7 @@ import { eventually } from '../support/eventually.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
-import { operatorCases } from './operator-cases.ts';
 import { invitedByMail, password, signUp, type Person } from './people.ts';
-import { verificationCases } from './verification-cases.ts';
 
 const tools = { order: { method: 'POST', path: '/orders' } };
 const mails = await MailSink.start();
@@ -169,7 +167,3 @@ test('notices outlast a mail server that refuses and a kill, come as one mail, a
   expect(subject).toBe('2 runs need you');
   expect(runs.map(({ pending }) => text.includes(pending[0]!.id))).toEqual([false, true, true]);
 });
-
-// These need a mail server and open sign-up too.
-describe('emails', () => verificationCases(world, mails));
-describe('the operator', () => operatorCases(world, mails));

@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { Client as TemporalClient, Connection } from '@temporalio/client';
+import type { Client as TemporalClient } from '@temporalio/client';
 import { eventually } from '../support/eventually.ts';
-import { Instance, ProductProcess } from '../support/instance.ts';
+import { embeddedServers, Instance, ProductProcess } from '../support/instance.ts';
 import { calls } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
 import { inDatabase } from '../teams/people.ts';
 import { installationOf, runsOf, saying } from './support.ts';
 
-const world = useWorld({ order: { method: 'POST', path: '/orders' } });
+const world = useWorld({ order: { method: 'POST', path: '/orders' } }, embeddedServers);
 
 const minuteMs = 60_000;
 const dayMs = 24 * 60 * minuteMs;
@@ -30,8 +30,7 @@ async function inTemporal<T>(
   work: (client: TemporalClient) => Promise<T>,
   instance = world.instance,
 ): Promise<T> {
-  const connection = await Connection.connect({ address: `127.0.0.1:${instance.servers.temporal.port}` });
-  return work(new TemporalClient({ connection })).finally(() => connection.close());
+  return work(await instance.temporal.client());
 }
 
 /** The ids of the Temporal schedules of a workflow, once there are as many as expected. */
@@ -241,7 +240,7 @@ test('a restore gives a new Temporal the schedule, paused', async () => {
   const key = await api.deploy(scheduled('0 0 29 2 *'));
   await reconciled();
   const file = join(dirname(instance.environment.STELLWERK_DATA), 'backup.gz');
-  const restored = await Instance.create();
+  const restored = await Instance.create(embeddedServers);
   try {
     expect(await new ProductProcess(['backup', file], instance.environment).exited).toBe(0);
     expect(await new ProductProcess(['restore', file], restored.environment).exited).toBe(0);

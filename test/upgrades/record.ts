@@ -32,7 +32,7 @@ const runSteps = async (...steps: object[]) => api.run(await api.deploy({ steps 
 const post = (run: Run, verb: string, body?: object): Promise<Run> =>
   api.ok('POST', `/runs/${run.id}/${verb}?wait=60`, body);
 const signal = (run: Run, name: string, payload: object) =>
-  instance.temporal(
+  instance.temporal.cli(
     'workflow',
     'signal',
     '--workflow-id',
@@ -113,7 +113,7 @@ async function supervisorOf(run: Run): Promise<{ id: string }> {
 function newestOfType(type: string): Promise<{ id: string }> {
   const list = ['workflow', 'list', '--query', `WorkflowType = "${type}"`, '--output', 'json'];
   const probe = async () => {
-    const [newest] = JSON.parse(await instance.temporal(...list));
+    const [newest] = JSON.parse(await instance.temporal.cli(...list));
     return newest && { id: newest.execution.workflowId as string };
   };
   return eventually(`an execution of ${type}`, probe, 90_000);
@@ -272,7 +272,15 @@ try {
     if (existsSync(file)) continue;
     const run = await play();
     const history = await eventually('the last workflow task', async () => {
-      const text = await instance.history(run);
+      // The CLI gives a history in the form of JSON that the SDK can replay.
+      const text = await instance.temporal.cli(
+        'workflow',
+        'show',
+        '--workflow-id',
+        run.id,
+        '--output',
+        'json',
+      );
       return !/WORKFLOW_TASK_S|_REQUESTED/.test(JSON.parse(text).events.at(-1).eventType) && text;
     });
     await writeFile(

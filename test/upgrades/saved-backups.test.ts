@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { Browser } from '../support/browser.ts';
 import type { Client } from '../support/client.ts';
-import { Instance, ProductProcess } from '../support/instance.ts';
+import { embeddedServers, Instance, ProductProcess } from '../support/instance.ts';
 import { calls, finishes, says, ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
 import { password } from '../teams/people.ts';
@@ -33,7 +33,7 @@ test.each(readdirSync(folder))(
   async (file) => {
     const model = new ScriptedModel(await Service.start());
     model.script(calls('records__add', { values: { colour: 'green' } }), finishes({ colour: 'green' }));
-    const instance = await Instance.create(model.environment);
+    const instance = await Instance.create({ ...embeddedServers, ...model.environment });
     try {
       expect(await new ProductProcess(['restore', `${folder}/${file}`], instance.environment).exited).toBe(0);
       const { api } = await instance.boot();

@@ -9,11 +9,14 @@ import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-dest
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
-import { Instance, ProductProcess } from '../support/instance.ts';
+import { embeddedServers, Instance, ProductProcess } from '../support/instance.ts';
 import { calls, finishes, streams } from '../support/model.ts';
 import { erpToken, useWorld } from '../support/world.ts';
 
-const world = useWorld({ order: { method: 'POST', path: '/orders', idempotencyHeader: 'Idempotency-Key' } });
+const world = useWorld(
+  { order: { method: 'POST', path: '/orders', idempotencyHeader: 'Idempotency-Key' } },
+  embeddedServers,
+);
 
 const order = (id: string, rest: object) => ({
   id,
@@ -175,7 +178,7 @@ describe('a backup', () => {
       output: expect.stringContaining('not empty'),
     });
 
-    const restored = await Instance.create({ STELLWERK_ALLOW_HOSTS: erp.host });
+    const restored = await Instance.create({ ...embeddedServers, STELLWERK_ALLOW_HOSTS: erp.host });
     try {
       await writeFile(`${file}.cut`, (await readFile(file)).subarray(0, -20));
       expect(await command(restored, 'restore', `${file}.cut`)).toEqual({

@@ -1,0 +1,377 @@
+import { readFile } from 'node:fs/promises';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { eventually } from '../support/eventually.ts';
+import { finishes } from '../support/model.ts';
+import { Service } from '../support/service.ts';
+import { cancelOpenRuns, erpToken, useBareWorld, useErpTools } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
+
+const world = useBareWorld({ STELLWERK_PATIENCE_SECONDS: '1' });
+
+describe('HTTP tools', () => {
+  afterAll(() => cancelOpenRuns(world.api));
+  const tools = {
+    get: { method: 'GET', path: '/items/{id}', readOnly: true },
+    list: { method: 'GET', path: '/list', readOnly: true, timeoutSeconds: 1 },
+    slow: { method: 'POST', path: '/slow', timeoutSeconds: 120 },
+    form: { method: 'POST', path: '/form', body: 'form' },
+  };
+  useErpTools(world, tools);
+
+  /** Also on loopback, but not among the allowed hosts. */
+  let stranger: Service;
+  beforeAll(async () => void (stranger = await Service.start()));
+  afterAll(() => stranger.stop());
+
+  const step = (tool: string, input: object = {}) => ({
+    id: 'call',
+    kind: 'action',
+    tool: `erp.${tool}`,
+    input,
+    approval: false,
+    fills: { answer: '{{ result }}' },
+  });
+  const call = async (tool: string, input?: object) =>
+    world.api.run(await world.api.deploy({ steps: [step(tool, input)] }));
+
+  describe('requests', () => {
+    test('a path value is encoded, and the rest goes into the query', async () => {
+      await call('get', { id: 'a/b?c#ü', tag: ['x y', 'z&'], none: null });
+      expect(world.erp.requests[0]?.url).toBe('/items/a%2Fb%3Fc%23%C3%BC?tag=x+y&tag=z%26');
+    });
+
+    test.each(['..', '.', '../admin'])('the path value %s is refused', async (id) => {
+      expect((await call('get', { id })).error?.message).toContain('cannot be "." or ".."');
+      expect(world.erp.requests).toEqual([]);
+    });
+
+    test('a form body is encoded as a form', async () => {
+      await call('form', { text: 'a=b&c €', count: 2 });
+      expect(world.erp.requests[0]).toMatchObject({
+        text: 'text=a%3Db%26c+%E2%82%AC&count=2',
+        headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      });
+    });
+
+    test.each([
+      [{ type: 'header', name: 'X-Api-Key', value: 'header-secret' }, { 'x-api-key': 'header-secret' }],
+      [
+        { type: 'basic', username: 'clerk', password: 'basic-secret' },
+        { authorization: `Basic ${btoa('clerk:basic-secret')}` },
+      ],
+    ])('credentials %j are sent, and never shown', async (auth, headers) => {
+      world.erp.on('/list', (request) => ({ body: request.headers }));
+      const saved = await world.putErp(tools, { auth });
+      const run = await call('list');
+      expect(world.erp.requests[0]?.headers).toMatchObject(headers);
+      const shown = JSON.stringify([
+        saved,
+        run,
+        await world.api.ok('GET', '/integrations'),
+        await world.api.ok('GET', '/tools'),
+      ]);
+      for (const secret of ['-secret', ...Object.values(headers)]) expect(shown).not.toContain(secret);
+    });
+
+    test('an answer in Latin-1 or with a byte order mark reads as one in UTF-8', async () => {
+      const latin1 = {
+        headers: { 'content-type': 'application/json; charset=ISO-8859-1' },
+        text: Buffer.from('"März"', 'latin1'),
+      };
+      world.erp.on('/list', (_request, count) => (count === 1 ? latin1 : { text: '\uFEFF"März"' }));
+      for (const run of [await call('list'), await call('list')])
+        expect(run.fields.answer).toMatchObject({ value: 'März' });
+    });
+  });
+
+  describe('the guard', () => {
+    test.each(['127.0.0.1', 'localhost'])('a private host (%s) is refused, with the remedy', async (host) => {
+      await world.putErp(tools, { baseUrl: stranger.url.replace('127.0.0.1', host) });
+      expect((await call('form')).error?.message).toMatch(/private address.*STELLWERK_ALLOW_HOSTS/);
+      expect(stranger.requests).toEqual([]);
+    });
+
+    test('a read follows a redirect, but not to a private host', async () => {
+      const { erp } = world;
+      erp.on('/list', (_request, count) => ({
+        status: 302,
+        headers: { location: count === 1 ? '/moved' : `${stranger.url}/inside` },
+      }));
+      expect((await call('list')).status).toBe('completed');
+      expect(erp.received('/moved')[0]?.headers.authorization).toBe(`Bearer ${erpToken}`);
+      expect((await call('list')).error?.message).toContain('private address');
+      expect(stranger.requests).toEqual([]);
+    });
+  });
+
+  describe('a service in trouble', () => {
+    test('a read that times out backs off, and waits for a person when patience runs out', async () => {
+      const { api, erp } = world;
+      erp.on('/list', () => 'hold');
+      const run = await call('list');
+      expect(run.interruption).toEqual({
+        id: expect.any(String),
+        reason: 'timeout',
+        message: expect.stringContaining('stopped trying'),
+      });
+      erp.reset();
+      expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
+    });
+
+    test('a write that never connected is tried again, and is in no doubt', async () => {
+      const { api, erp } = world;
+      const port = Number(new URL(erp.url).port);
+      const key = await api.deploy({ steps: [step('form')] });
+      await erp.stop();
+      const run = await api.run(key);
+      world.erp = await Service.start(port);
+      expect(run.interruption).toMatchObject({
+        reason: 'overloaded',
+        message: expect.stringContaining('ECONNREFUSED'),
+      });
+      expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
+      expect(world.erp.requests).toHaveLength(1);
+    });
+
+    test('a tool that may be slow runs as a regular activity', async () => {
+      const run = await call('slow');
+      expect(run.status).toBe('completed');
+      expect(await world.instance.history(run)).toContain('ACTIVITY_TASK_SCHEDULED');
+    });
+
+    test('many calls that hang on one host leave room for other runs', async () => {
+      const { api, erp } = world;
+      const releases: (() => void)[] = [];
+      erp.on('/form', () => new Promise((resolve) => releases.push(() => resolve({}))));
+      const [hanging, quick] = [
+        await api.deploy({ steps: [step('form')] }),
+        await api.deploy({ steps: [step('list')] }),
+      ];
+      const runs = await Promise.all(Array.from({ length: 30 }, () => api.start(hanging)));
+      await eventually('all calls', () => releases.length === 30);
+      expect((await api.run(quick)).status).toBe('completed');
+      for (const release of releases) release();
+      for (const run of runs) expect((await api.rested(run)).status).toBe('completed');
+      expect(erp.received('/form')).toHaveLength(30);
+    });
+  });
+});
+
+describe('files', () => {
+  afterAll(() => cancelOpenRuns(world.api));
+  useErpTools(world, { mail: { method: 'POST', path: '/mails', body: 'multipart' } });
+
+  const fixture = (name: string) => `test/fixtures/files/${name}`;
+  const trigger = { type: 'form', fields: { document: { type: 'file' } } };
+  const agent = {
+    id: 'read',
+    kind: 'agent',
+    instruction: 'Find the sum.',
+    reads: ['document'],
+    fills: { sum: { type: 'number' } },
+  };
+
+  async function runWith(file: string, step: object = agent) {
+    const { api } = world;
+    return api.run(await api.deploy({ trigger, steps: [step] }), {
+      document: (await api.upload(fixture(file))).id,
+    });
+  }
+
+  function formWith(bytes: Uint8Array, part = 'file'): FormData {
+    const form = new FormData();
+    form.append(part, new Blob([bytes]), 'upload.txt');
+    return form;
+  }
+
+  test('a name with umlauts survives upload, download and sending, as does the subject', async () => {
+    const { api, erp } = world;
+    const [name, subject] = ['Größenübersicht März.pdf', 'Rückfrage: 5 € ✓'];
+    const bytes = await readFile(fixture('summe.pdf'));
+    const file = await api.upload(fixture('summe.pdf'), name.normalize('NFD'));
+    expect(file).toEqual({ id: expect.any(String), name, type: 'application/pdf', size: bytes.length });
+
+    const download = await api.fetch(`/files/${file.id}`);
+    expect(download.headers.get('content-disposition')).toContain(
+      `filename*=UTF-8''${encodeURIComponent(name)}`,
+    );
+    expect(bytes.equals(new Uint8Array(await download.arrayBuffer()))).toBe(true);
+
+    const send = {
+      id: 'send',
+      kind: 'action',
+      tool: 'erp.mail',
+      input: { subject, attachment: '{{ document }}' },
+      approval: false,
+    };
+    await api.run(await api.deploy({ trigger, steps: [send] }), { document: file });
+    const [sent] = erp.requests;
+    const parts = await new Response(sent?.bytes, {
+      headers: { 'content-type': String(sent?.headers['content-type']) },
+    }).formData();
+    expect(parts.get('subject')).toBe(subject);
+    expect(parts.get('attachment')).toMatchObject({ name, size: bytes.length });
+  });
+
+  test('a CSV with a byte order mark, semicolons and a two-line note has one row of three cells', async () => {
+    const step = {
+      id: 'read',
+      kind: 'action',
+      tool: 'files.read',
+      input: { file: '{{ document }}' },
+      fills: { rows: '{{ result.tables[0].rows }}' },
+    };
+    expect((await runWith('notes.csv', step)).fields.rows).toMatchObject({
+      value: [
+        ['Name', 'Notiz', 'Betrag'],
+        [expect.any(String), expect.stringContaining('\n'), '12,50'],
+      ],
+    });
+  });
+
+  test('the text of a PDF reaches the model', async () => {
+    world.model.script(finishes({ sum: '84,20 €' }));
+    expect((await runWith('summe.pdf')).fields.sum).toMatchObject({ value: 84.2 });
+    expect(world.model.toldBefore(1)).toContain('Summe 84,20 €');
+  });
+
+  test.each([
+    ['summe-scan.pdf', /picture|scan/],
+    ['summe-password.pdf', /password/],
+  ])('%s gives no value with the reason, and no model may invent one', async (file, reason) => {
+    world.model.script(finishes({ sum: 1 }));
+    expect(await runWith(file)).toMatchObject({
+      status: 'completed',
+      fields: { sum: { noValue: expect.stringMatching(reason) } },
+    });
+    expect(world.model.requests).toEqual([]);
+  });
+
+  test('a model that can ask is told why a file cannot be read', async () => {
+    world.model.script(finishes({}, { sum: 'The PDF has a password.' }));
+    await runWith('summe-password.pdf', { ...agent, questions: true });
+    expect(world.model.toldBefore(1)).toMatch(/cannot be read.*password/);
+  });
+
+  test('a picture goes to a model that sees, and gives no value with one that does not', async () => {
+    const { model } = world;
+    model.script(finishes({ sum: 84.2 }));
+    await runWith('summe.png');
+    const url = `data:image/png;base64,${await readFile(fixture('summe.png'), 'base64')}`;
+    expect(model.requests[0]?.messages[1]?.content).toContainEqual({ type: 'image_url', image_url: { url } });
+
+    model.script({ status: 500, body: { error: { message: 'image input is not supported' } } });
+    expect((await runWith('summe.png')).fields.sum).toEqual({
+      noValue: expect.stringContaining('cannot see'),
+    });
+  });
+
+  test('an oversized, empty or misnamed upload is refused with the cause', async () => {
+    const post = (body: unknown) => world.api.request('POST', '/files', body);
+    const limit = 25 * 1024 * 1024;
+    expect((await post(formWith(new Uint8Array(limit)))).status).toBe(201);
+    expect(await post(formWith(new Uint8Array(limit + 1)))).toMatchObject({
+      status: 413,
+      body: { detail: expect.stringContaining('25 MiB') },
+    });
+    expect(await post(formWith(new Uint8Array(0)))).toMatchObject({
+      status: 422,
+      body: { detail: expect.stringContaining('empty') },
+    });
+    for (const body of [formWith(new Uint8Array(1), 'upload'), { file: 'text' }]) {
+      expect(await post(body)).toMatchObject({
+        status: 422,
+        body: { detail: expect.stringContaining('part named "file"') },
+      });
+    }
+  });
+
+  test("a member can neither use nor download another's file, and a field takes ten files at most", async () => {
+    const { api } = world;
+    const foreign = await (await api.newMember()).upload(fixture('summe.pdf'));
+    const own = await api.upload(fixture('summe.pdf'));
+    const fields = { one: { type: 'file' }, many: { type: 'files' } };
+    const key = await api.deploy({
+      trigger: { type: 'form', fields },
+      steps: [{ id: 'end', kind: 'output', value: 1 }],
+    });
+    const reply = await api.request('POST', `/workflows/${key}/runs`, {
+      input: { one: foreign.id, many: Array(11).fill(own.id) },
+    });
+    expect(reply.body.problems).toMatchObject([
+      { path: 'input.one' },
+      { path: 'input.many', message: 'takes at most 10 files' },
+    ]);
+    expect((await api.request('GET', `/files/${foreign.id}`)).status).toBe(404);
+  });
+});
+
+describe('searching rows', () => {
+  const copies = 1500;
+
+  async function call(tool: string, input: object, given: object = {}) {
+    const step = { id: 'call', kind: 'action', tool, input: { table: 'bills', ...input }, approval: false };
+    const key = await world.api.deploy({
+      trigger: { type: 'form', fields: { asked: { type: 'json', required: false } } },
+      steps: [
+        { ...step, fills: { found: '{{ result }}' }, next: 'end' },
+        { id: 'end', kind: 'output', value: '{{ found }}' },
+      ],
+    });
+    return world.api.run(key, given);
+  }
+
+  async function find(input: object, given?: object) {
+    const { output } = await call('records.find', input, given);
+    const { items, next } = output as { items: { values: { number: string } }[]; next: string | null };
+    return { numbers: items.map(({ values }) => values.number), next };
+  }
+
+  beforeAll(async () => {
+    await call('records.add', { values: { status: 'open', number: 'R-1', gross: 20 } });
+    await inDatabase(world.instance, async (db) => {
+      const rows = db.collection<{ _id: string; table: string; uniqueKey?: string }>('records');
+      const first = await rows.findOne({ table: 'bills' });
+      const ids = Array.from({ length: copies }, (_, index) => `${first!._id}${index}`);
+      await rows.insertMany(ids.map((_id) => ({ ...first!, _id, uniqueKey: _id })));
+    });
+    await call('records.add', { values: { status: 'open', number: 'R-2', gross: 119 } });
+    await call('records.add', { values: { status: 'paid', number: 'R-3', gross: '1.428,50' } });
+    await call('records.add', { values: { status: 'open', number: 'R-4' } });
+  });
+
+  test('an operator finds its rows, page by page and beside plain values', async () => {
+    const where = { gross: { gt: 100 } };
+    const first = await find({ where, limit: 1 });
+    expect(first.numbers).toEqual(['R-2']);
+    expect(await find({ where, cursor: first.next })).toEqual({ numbers: ['R-3'], next: null });
+    expect((await find({ where: { ...where, status: 'Paid' } })).numbers).toEqual(['R-3']);
+  });
+
+  test('an unknown operator is refused by name', async () => {
+    const { error } = await call('records.find', { where: { gross: { over: 100 } } });
+    expect(error?.message).toMatch(/where.gross: "over" is no operator/);
+  });
+
+  test('a sender cannot slip an operator in through a template', async () => {
+    const where = { number: '{{ asked }}' };
+    expect((await find({ where }, { asked: { ne: 'none' } })).numbers).toEqual([]);
+  });
+
+  test.each([
+    { status: 'open', number: 'R-2' },
+    { number: 'R-2', status: 'open' },
+  ])('one row by %j is found without reading the others', (where) =>
+    inDatabase(world.instance, async (db) => {
+      await db.command({ profile: 2, sampleRate: 1 });
+      const { numbers } = await find({ where });
+      await db.setProfilingLevel('off');
+      const profile = db.collection('system.profile');
+      const queries = await profile.find({ ns: /\.records$/ }).toArray();
+      await profile.drop();
+      expect(numbers).toEqual(['R-2']);
+      expect(queries.length).toBeGreaterThan(0);
+      expect(queries.reduce((sum, { keysExamined }) => sum + keysExamined, 0)).toBeLessThan(copies / 10);
+    }),
+  );
+});

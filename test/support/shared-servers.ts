@@ -1,0 +1,26 @@
+import { connect } from 'node:net';
+
+export interface LentDatabase {
+  /** The variables that lead Stellwerk to this database and to the shared Temporal. */
+  settings: Record<string, string>;
+  /** The keeper then drops the database, and ends its executions and schedules. */
+  giveBack(): void;
+}
+
+/** Only jest has shared servers. The benchmarks and the chaos run start their own. */
+export const hasSharedServers = !!process.env.SERVER_KEEPER_PORT;
+
+/** An empty database from `server-keeper.js`, for as long as the connection to the keeper lasts. */
+export function borrowDatabase(): Promise<LentDatabase> {
+  const socket = connect(Number(process.env.SERVER_KEEPER_PORT), '127.0.0.1');
+  return new Promise((resolve, reject) => {
+    socket.on('error', reject).on('end', () => reject(new Error('The shared servers did not start.')));
+    socket.once('data', (text) => {
+      const settings = {
+        ...JSON.parse(String(text)),
+        STELLWERK_SECRET: 'a secret that protects only test data',
+      };
+      resolve({ settings, giveBack: () => socket.destroy() });
+    });
+  });
+}

@@ -1,0 +1,284 @@
+import { describe, expect, test } from '@jest/globals';
+import { Browser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
+import { calls, finishes, says } from '../support/model.ts';
+import { invited, password } from '../teams/people.ts';
+import { button, field, follow, press, see } from './acts.ts';
+import { inspect, phone, useStage } from './stage.ts';
+
+const stage = useStage();
+
+describe('runs and the inbox', () => {
+  const order = (rest: object) => ({
+    id: 'order',
+    name: 'Order',
+    kind: 'action',
+    tool: 'erp.order',
+    input: { item: 'Toner' },
+    ...rest,
+  });
+
+  const ordered = () => stage.erp.received('/orders').map(({ json }) => json);
+
+  test("a refused signal is on the run's page with its reason", async () => {
+    const admin = await stage.newAdmin();
+    const run = await admin.run(await admin.deploy({ steps: [order({})] }));
+    const input = { id: run.pending[0]?.id, decision: 'approve', by: admin.email };
+    await stage.instance.temporal.signal(run, 'approval', input);
+    await eventually(
+      'its refusal',
+      async () => (await admin.ok('GET', `/inbox/${run.pending[0]?.id}`)).refusedSignals,
+    );
+    const page = await stage.open(admin, `/app/runs/${run.id}`);
+    await page.getByText('Signal without proof').click();
+    await see(page, 'A signal needs { id, token }', 'refused-signal');
+  });
+
+  test('a failed run with a write in doubt is deleted only after it is discarded', async () => {
+    const admin = await stage.newAdmin();
+    stage.erp.on('/orders', () => 'drop');
+    const run = await admin.run(await admin.deploy({ steps: [order({ approval: false })] }), {});
+    await stage.instance.temporal.terminate(run);
+    await admin.until(run, 'failed');
+    const page = await stage.open(admin, `/app/runs/${run.id}`);
+    const confirm = async (name: string) => {
+      await button(page, name).click();
+      await button(page.getByRole('dialog'), name).click();
+    };
+    await confirm('Delete run');
+    await see(page, 'It is not known whether a write of erp.order took effect', 'run-in-doubt');
+    await page.keyboard.press('Escape');
+    await confirm('Discard the run');
+    await admin.until(run, 'cancelled');
+    await confirm('Delete run');
+    await page.waitForURL('/app/runs');
+  });
+
+  test('a named approver reads all values on a phone, edits one, and finds the decision later', async () => {
+    const admin = await stage.newAdmin();
+    const clerk = await invited(admin);
+    const input = { to: 'shop@example.com', subject: 'Toner', html: '{{ note }}', amount: 12 };
+    const key = await admin.deploy({
+      trigger: { type: 'form', fields: { note: { type: 'text' } } },
+      steps: [order({ input, approval: { approvers: [clerk.email] } })],
+    });
+    const note = '<img src="/x"> pay\u202Eme';
+    const run = await admin.run(key, { note });
+    const page = await stage.open(clerk, `/app/inbox?workspace=${admin.workspace}`, phone);
+    await see(page, 'shop@example.com');
+    await inspect(page, 'inbox-phone');
+    await page.getByRole('link', { name: /Approval/ }).click();
+    await see(page, '<img src="/x"> pay\\u202eme');
+    await see(page, 'from outside');
+    expect(await page.getByRole('link', { name: 'Open the run' }).count()).toBe(0);
+    await page.getByLabel('Comment').fill('Two more');
+    await page.keyboard.press('Enter');
+
+    await button(page, 'Edit values').click();
+    await page.getByLabel('amount').fill('many');
+    expect(await button(page, 'Review changes').isDisabled()).toBe(true);
+    await page.getByLabel('amount').fill('14,50');
+    await page.getByLabel('Add a value').selectOption('item');
+    await page.getByRole('textbox', { name: 'item' }).fill('Black');
+    await button(page, 'Review changes').click();
+    await page.reload();
+    await see(page, '14.5', 'approval-phone');
+    expect(await page.getByLabel('Comment').inputValue()).toBe('Two more');
+    expect(ordered()).toEqual([]);
+    await button(page, 'Approve with changes').click();
+    await admin.until(run, 'completed');
+    expect(ordered()).toEqual([{ ...input, html: note, amount: 14.5, item: 'Black' }]);
+    await see(page, `Approved by ${clerk.email} (unverified email)`);
+    await see(page, '14.5');
+    expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Black');
+  });
+
+  test('the page that a notice leads to words a decimal and a late decision in German', async () => {
+    const admin = await stage.newAdmin();
+    const run = await admin.run(await admin.deploy({ steps: [order({ input: { amount: 1.428 } })] }));
+    const browser = new Browser(admin.url, { 'accept-language': 'de' });
+    const signIn = async (given: string) =>
+      (await browser.submit('/sign-in', { email: admin.email, password: given })).html;
+    expect(await signIn('another password')).toContain('das Passwort ist falsch');
+    await signIn(password);
+    const address = `/inbox/${run.pending[0]?.id}`;
+    expect((await browser.open(address)).html).toMatch(/>1,428<[^]*>Freigeben</);
+    await admin.decide(run, { decision: 'reject' });
+    expect((await browser.submit(address, { decision: 'approve' })).html).toMatch(
+      /nicht übernommen[^]*Abgelehnt von/,
+    );
+  });
+
+  test('follows a run over a reload, through a question, a fixed value, a failure and a retry', async () => {
+    const admin = await stage.newAdmin();
+    stage.model.script(
+      calls('ask_user', { question: 'How many?' }),
+      calls('erp__order', { amount: 2 }),
+      finishes({}, { supplier: 'Nobody sells it.' }),
+    );
+    stage.erp.on('/found', (_, count) => ({ status: count === 1 ? 400 : 200 }));
+    const tools = [{ tool: 'erp.order', fixed: { item: 'Toner' } }];
+    const fills = { supplier: { type: 'text' } };
+    const key = await admin.deploy({
+      trigger: { type: 'form', fields: { wish: { type: 'text' } } },
+      steps: [
+        { id: 'buy', kind: 'agent', instruction: 'Buy.', questions: true, tools, fills, next: 'find' },
+        { id: 'find', name: 'Find', kind: 'action', tool: 'erp.find' },
+      ],
+    });
+    const { id } = await admin.run(key, { wish: 'Toner' });
+    const page = await stage.open(admin, `/app/runs/${id}`);
+    await page.getByLabel('Your answer').fill('Two');
+    await button(page, 'Send answer').click();
+    await button(page, 'Edit values').waitFor();
+    await page.reload();
+    await see(page, `Answered by ${admin.email}`);
+    await button(page, 'Edit values').click();
+    expect(await page.getByRole('textbox').count()).toBe(1);
+    await button(page, 'Review changes').click();
+    await button(page, 'Approve').click();
+    await see(page, 'Failed at "Find"');
+    await see(page, 'Nobody sells it.');
+    await page.getByText('Model turn 3').click();
+    await inspect(page, 'run');
+    await button(page, 'Retry from this step').click();
+    await page.getByRole('status').getByText('Completed').waitFor();
+    expect(ordered()).toEqual([{ item: 'Toner', amount: 2 }]);
+
+    await page.getByRole('link', { name: 'Graph' }).click();
+    await page.locator('[data-place="1"]').click();
+    await page.getByRole('heading', { name: 'Find' }).first().waitFor();
+    await inspect(page, 'run-graph');
+    await button(page, 'Delete run').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete run' }).click();
+    await see(page, 'No runs yet');
+  });
+
+  test("settles a child's unknown outcome from its supervisor's run, and filters the history", async () => {
+    const admin = await stage.newAdmin();
+    stage.erp.on('/orders', () => 'drop');
+    stage.model.script(
+      calls('workflow_shop', { reason: 'It sells toner.', input: {} }),
+      says({ content: 'Ordered.' }),
+    );
+    const child = await admin.deploy({
+      name: 'Shop',
+      steps: [order({ approval: false, fills: { receipt: '{{ result.id }}' } })],
+    });
+    const workflows = [{ workflow: child }];
+    const run = await admin.run(
+      await admin.deploy({
+        steps: [{ id: 'route', kind: 'supervisor', goal: 'Route.', workflows, into: 'outcome' }],
+      }),
+    );
+    const page = await stage.open(admin, `/app/runs/${run.id}`, { colorScheme: 'dark' });
+    await see(page, 'It sells toner.');
+    await button(page, 'Yes, it arrived').click();
+    await page.getByLabel('I have looked').check();
+    await page.getByLabel('What the other system shows').fill('id: B-17');
+    await inspect(page, 'verdict');
+    await button(page, 'Go on without sending').click();
+    await see(page, 'Ordered.');
+    const settled = await admin.rested(run.children[0]!);
+    expect([settled.fields.receipt, ordered().length]).toMatchObject([{ value: 'B-17' }, 1]);
+
+    await page.getByRole('link', { name: 'Runs' }).first().click();
+    await page.getByLabel('Workflow', { exact: true }).selectOption({ label: 'Shop' });
+    await page.getByRole('link', { name: 'Shop #1 You' }).waitFor();
+    expect(await page.getByRole('row').count()).toBe(2);
+    await inspect(page, 'runs');
+  });
+
+  test('a list shows how its items ended, and a supervisor what it has already written', async () => {
+    const admin = await stage.newAdmin();
+    stage.erp.on('/orders', (_request, count) => (count === 1 ? { status: 422 } : {}));
+    const workflow = await admin.deploy({ name: 'Buy', steps: [order({ approval: false })] });
+    const again = calls('workflow_buy', { reason: 'It is due.', input: {} });
+    stage.model.script(again, again);
+    const steps = [
+      { id: 'all', kind: 'call', workflow, each: [1, 2, 3], onFailure: 'continue', next: 'more' },
+      { id: 'more', kind: 'supervisor', goal: 'Buy toner.', workflows: [{ workflow }] },
+    ];
+    const run = await admin.run(await admin.deploy({ steps }));
+    const page = await stage.open(admin, `/app/runs/${run.id}?workspace=${admin.workspace}`);
+    await see(page, 'Completed: 2');
+    await see(page, 'had the same input', 'run-repeat');
+    await page.getByText('Failed: 1').scrollIntoViewIfNeeded();
+    await inspect(page, 'run-items');
+  });
+
+  test('tells the definition to those who may read it, and Temporal to operators alone', async () => {
+    const steps = [{ id: 'end', kind: 'output', value: 'Done' }];
+    const key = await stage.api.deploy({ access: 'workspace', steps });
+    const [user, stranger] = await Promise.all([stage.api.newMember(), stage.newAdmin()]);
+    await Promise.all([
+      user.ok('PUT', `/workflows/${key}/installation`, {}),
+      stranger.deploy({ steps }, key),
+    ]);
+    const contexts = [stage.api, user, stranger].map(async (member) =>
+      member.ok('GET', `/runs/${(await member.start(key)).id}/context`),
+    );
+    const definition = expect.objectContaining({ steps });
+    expect(await Promise.all(contexts)).toEqual([
+      {
+        definition,
+        temporalUrl: expect.stringMatching(/^http:.*\/namespaces\/default\/workflows\/run_\w+$/),
+      },
+      {},
+      { definition },
+    ]);
+  });
+});
+
+describe('a write in doubt, from the page that a mail links to,', () => {
+  async function inDoubt() {
+    stage.erp.on('/orders', () => ({ status: 500 }));
+    const admin = await stage.newAdmin();
+    const order = {
+      id: 'order',
+      kind: 'action',
+      tool: 'erp.order',
+      input: { item: 'Toner' },
+      approval: false,
+    };
+    const steps = [
+      { ...order, fills: { booking: '{{ result.lines[0].id }}' }, next: 'end' },
+      { id: 'end', kind: 'output', value: 'Booked as {{ booking }}' },
+    ];
+    return { admin, run: await admin.run(await admin.deploy({ steps })) };
+  }
+
+  test('is sent again only through the dialog that warns', async () => {
+    const { admin, run } = await inDoubt();
+    const wait = String(run.interruption?.id);
+    expect((await admin.browser.submit(`/runs/${run.id}`, { action: 'not_done', wait })).status).toBe(422);
+    const page = await stage.open(admin, `/runs/${run.id}`, phone);
+    await inspect(page, 'doubt-page');
+    await follow(page, 'Not done: send it');
+    await see(page, 'it will be there twice', 'doubt-warning');
+    await press(page, 'Send it again');
+    expect((await admin.ok('GET', `/inbox/${wait}`)).open).toBe(true);
+    await page.getByLabel('I have looked').check();
+    await press(page, 'Send it again');
+    await see(page, 'It had not arrived, says');
+    await admin.ok('POST', `/runs/${run.id}/cancel`);
+  });
+
+  test('can be declared arrived at once, and get its values later', async () => {
+    const { admin, run } = await inDoubt();
+    const page = await stage.open(admin, `/runs/${run.id}`, { locale: 'de-DE' });
+    await follow(page, 'Ja, es ist angekommen');
+    await page.getByLabel('Ich habe im anderen System').check();
+    await inspect(page, 'doubt-arrived');
+    await press(page, 'Ohne Senden fortfahren');
+    await see(page, 'Angekommen, laut');
+
+    await page.goto(`/app/runs/${run.id}`);
+    await see(page, 'es fehlen Werte', 'result-needed');
+    await press(page, 'Werte eingeben');
+    await field(page, 'lines[0].id').fill(' 0017 ');
+    await press(page, 'Fortfahren');
+    await see(page, 'Booked as 0017');
+    expect(stage.erp.received('/orders')).toHaveLength(1);
+  });
+});
