@@ -47,6 +47,7 @@ export class Clerk {
 
   private async decide(job: Job, item: Pending): Promise<void> {
     const { api, findings } = this.desk;
+    job.wasAsked = true;
     const subject = `${job.name}'s ${item.type}`;
     if (!this.firstAsked.has(subject)) this.firstAsked.set(subject, item.id);
     if (this.firstAsked.get(subject) !== item.id) {

@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
+import type { Conversation } from '../../schemas/chat/conversations.ts';
 import type { JournalEntry, Run } from '../../schemas/runs/run.ts';
 import type { Row, Table } from '../../schemas/workspaces/records.ts';
 import type { Findings } from './findings.ts';
+import type { Job } from './jobs.ts';
 import type { Effect, Entry } from './ledger.ts';
 import type { PatientClient } from './patient-client.ts';
 import { table } from './workflows.ts';
@@ -11,6 +13,14 @@ interface JournalledWrite {
   attempts: number;
   state: string;
   settledBy?: string;
+}
+
+/** The conversations of the chat jobs and their newest replies, which the list of runs leaves out. */
+export async function readChats(api: PatientClient, jobs: Job[]) {
+  const ids = jobs.flatMap(({ conversation }) => conversation ?? []);
+  const conversations = await pLimit(8).map(ids, (id) => api.get<Conversation>(`/conversations/${id}`));
+  const replyIds = conversations.flatMap(({ reply }) => reply ?? []);
+  return { conversations, replies: await pLimit(8).map(replyIds, (id) => api.get<Run>(`/runs/${id}`)) };
 }
 
 /** The table is the destination of `records.add`, so its rows are the effects themselves. */

@@ -3,6 +3,7 @@ export const promises = [
   'no acknowledged run lost',
   'no acknowledged decision lost',
   'run numbers without gaps',
+  'one run for each start, delivery, message and time',
   'no write twice',
   'no write without approval, or with other values',
   'every finished run has all its writes',
@@ -10,6 +11,7 @@ export const promises = [
   'cancelled stays cancelled',
   'no crash and no unexpected answer',
   'faults overlap with work',
+  'every kind of job and fault happened',
 ] as const;
 
 export type PromiseName = (typeof promises)[number];

@@ -15,7 +15,14 @@ export interface Job {
   decision: 'approve' | 'edit' | 'reject';
   cancelAfterMs?: number;
 
-  acknowledged?: { id: string; number: number };
+  /** The run that its start was answered with. Only a start through the API is told the number. */
+  acknowledged?: { id: string; number?: number };
+  /** For a chat. */
+  conversation?: string;
+  /** For a webhook: the run that each acknowledged delivery was answered with. */
+  deliveries?: string[];
+  /** Whether the clerk has seen an approval or a question of it. */
+  wasAsked?: boolean;
   /** Noted before it is sent, as an approval can take effect although its acknowledgement is lost. */
   approved?: Entry & { at: number };
   cancelledAt?: number;
@@ -29,17 +36,23 @@ interface DueWrite {
 
 const cancelledShare = 0.08;
 
+/** The shapes are dealt from shuffled decks, and the first deck is never cancelled. So each shape gets to write. */
 export function planJobs(dice: Dice, count: number): Job[] {
-  return Array.from({ length: count }, (_, index) => ({
-    name: `job-${index + 1}`,
-    shape: dice.pick(shapes),
-    recovery: dice.pick(recoveries),
-    amount: dice.between(1, 999),
-    turns: dice.between(2, 5),
-    answer: dice.between(1000, 1999),
-    decision: dice.weighted({ approve: 2, edit: 1, reject: 1 }),
-    cancelAfterMs: dice.fraction() < cancelledShare ? dice.between(0, 2000) : undefined,
-  }));
+  const decks = Array.from({ length: Math.ceil(count / shapes.length) }, () => dice.shuffled(shapes));
+  return decks
+    .flat()
+    .slice(0, count)
+    .map((shape, index) => ({
+      name: `job-${index + 1}`,
+      shape,
+      recovery: dice.pick(recoveries),
+      amount: dice.between(1, 999),
+      turns: dice.between(2, 5),
+      answer: dice.between(1000, 1999),
+      decision: dice.weighted({ approve: 2, edit: 1, reject: 1 }),
+      cancelAfterMs:
+        index >= shapes.length && dice.fraction() < cancelledShare ? dice.between(0, 2000) : undefined,
+    }));
 }
 
 /** The job that a business key, a question or a prompt is about. */
@@ -57,6 +70,10 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
   switch (shape) {
     case 'plain':
       return ['first', 'row', 'second'].map(write);
+    case 'webhook':
+      return ['first', 'row'].map(write);
+    case 'chat':
+      return [write('first'), ...gated];
     case 'loop':
       return perTurn;
     case 'call':

@@ -1,29 +1,35 @@
-import { hasEnded, type Run } from '../../schemas/runs/run.ts';
-import type { Strike } from './faults.ts';
+import type { Conversation } from '../../schemas/chat/conversations.ts';
+import type { Run } from '../../schemas/runs/run.ts';
 import type { Findings } from './findings.ts';
+import { groupBy } from './group-by.ts';
 import { dueChildren, dueStatus, dueWrites, isRow, jobNameIn, type Job } from './jobs.ts';
 import type { Effect, Ledger } from './ledger.ts';
+import type { Strike } from './saboteur.ts';
+import { isScheduled } from './schedules.ts';
 import { concurrency } from './workflows.ts';
 
 export interface Evidence {
   jobs: Job[];
   /** What the product says. It is checked against the clerk's notes and the service, and vouches for no write. */
   runs: Run[];
+  conversations: Conversation[];
+  replies: Run[];
   /** The service's entries, and the rows that `records.add` made. */
   effects: Effect[];
   requests: Ledger['requests'];
   strikes: Strike[];
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T) => string | undefined): Map<string | undefined, T[]> {
-  const groups = new Map<string | undefined, T[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
-}
+const oneRunEach = 'one run for each start, delivery, message and time';
 
-export function judge({ jobs, runs, effects, requests, strikes }: Evidence, findings: Findings): void {
-  const runsByJob = groupBy(runs, ({ input }) => String(input?.job));
-  const effectsByJob = groupBy(effects, ({ ref }) => jobNameIn(ref));
+/** Checks the promises for every job. The runs of schedules belong to no job, and are judged in `schedules.ts`. */
+export function judgeJobs(evidence: Evidence, findings: Findings): void {
+  const { jobs, runs, conversations, replies, effects, requests } = evidence;
+  const runsByJob = groupBy([...runs, ...replies], ({ input }) => jobNameIn(JSON.stringify(input)));
+  const effectsByJob = groupBy(
+    effects.filter(({ ref }) => !isScheduled(ref)),
+    ({ ref }) => jobNameIn(ref),
+  );
   const requestsByJob = groupBy(requests, ({ ref }) => jobNameIn(ref));
   for (const job of jobs) {
     const written = effectsByJob.get(job.name) ?? [];
@@ -31,17 +37,16 @@ export function judge({ jobs, runs, effects, requests, strikes }: Evidence, find
     judgeWrites(job, written, findings);
     judgeCancel(job, requestsByJob.get(job.name) ?? [], written, findings);
     const ofJob = runsByJob.get(job.name) ?? [];
-    judgeRun(
+    const started = ofJob.filter(({ parent }) => parent === null);
+    const children = ofJob.filter(({ parent }) => parent !== null);
+    judgeRepeats(
       job,
-      ofJob.filter(({ parent }) => parent === null),
-      written,
+      started,
+      conversations.find(({ id }) => id === job.conversation),
       findings,
     );
-    judgeChildren(
-      job,
-      ofJob.filter(({ parent }) => parent !== null),
-      findings,
-    );
+    judgeRun(job, started, written, findings);
+    judgeChildren(job, children, findings);
   }
   for (const stray of [...effectsByJob.values()].flat()) {
     findings.violate(
@@ -50,7 +55,16 @@ export function judge({ jobs, runs, effects, requests, strikes }: Evidence, find
     );
   }
   judgeNumbers(runs, findings);
-  judgeOverlap(strikes, runs, findings);
+}
+
+/** A start, a delivery or a message that was sent again must lead to the same run. */
+function judgeRepeats(job: Job, runs: Run[], chat: Conversation | undefined, findings: Findings): void {
+  const { name, deliveries } = job;
+  if (runs.length > 1) findings.violate(oneRunEach, `${name} was started ${runs.length} times`);
+  if (new Set(deliveries).size > 1) findings.violate(oneRunEach, `${name} was answered with ${deliveries}`);
+  const messages = chat?.messages.filter(({ role }) => role === 'user');
+  if (messages && messages.length > 1)
+    findings.violate(oneRunEach, `${name} has ${messages.length} messages`);
 }
 
 function judgeWrites(job: Job, written: Effect[], findings: Findings): void {
@@ -86,8 +100,9 @@ function judgeCancel(job: Job, requests: Evidence['requests'], written: Effect[]
 
 function judgeRun(job: Job, runs: Run[], written: Effect[], findings: Findings): void {
   const { name, acknowledged } = job;
-  const run = runs.find(({ id, number }) => id === acknowledged?.id && number === acknowledged.number);
-  if (runs.length > 1) findings.violate('no write twice', `${name} was started ${runs.length} times`);
+  const run = runs.find(
+    ({ id, number }) => id === acknowledged?.id && number === (acknowledged.number ?? number),
+  );
   if (!run)
     return findings.violate(
       'no acknowledged run lost',
@@ -110,8 +125,9 @@ function judgeRun(job: Job, runs: Run[], written: Effect[], findings: Findings):
     return effect && !isRow(ref) ? [effect.receipt] : [];
   });
   const output = ['Receipts:', ...receipts].join(' ');
-  if (status === 'completed' && run.output !== output) {
-    findings.violate('no run stuck or wrongly ended', `${name} gave "${run.output}" instead of "${output}"`);
+  const given = job.shape === 'chat' ? (run.output as { text: string } | null)?.text : run.output;
+  if (status === 'completed' && given !== output) {
+    findings.violate('no run stuck or wrongly ended', `${name} gave "${given}" instead of "${output}"`);
   }
 }
 
@@ -120,7 +136,7 @@ function judgeChildren(job: Job, children: Run[], findings: Findings): void {
   if (children.length > due)
     findings.violate('no write twice', `${job.name} has ${children.length} children instead of ${due}`);
   for (const { id, status } of children.filter(
-    (child) => !hasEnded(child.status) || child.status === 'failed',
+    (child) => child.endedAt === null || child.status === 'failed',
   )) {
     findings.violate('no run stuck or wrongly ended', `${job.name}'s child ${id} is ${status}`);
   }
@@ -132,22 +148,5 @@ function judgeNumbers(runs: Run[], findings: Findings): void {
     const gap = numbers.findIndex((number, index) => number !== index + 1);
     if (gap >= 0)
       findings.violate('run numbers without gaps', `${workflow} has ${numbers[gap]} for ${gap + 1}`);
-  }
-}
-
-/** Faults that strike an idle system prove nothing. */
-function judgeOverlap(strikes: Strike[], runs: Run[], findings: Findings): void {
-  for (const [index, { at }] of strikes.entries()) {
-    const wasOpen = ({ createdAt, endedAt }: Run) =>
-      Date.parse(createdAt) <= at && (endedAt === null || Date.parse(endedAt) > at);
-    if (!runs.some(wasOpen))
-      findings.violate('faults overlap with work', `fault ${index + 1} met no open run`);
-  }
-  const midWrite = strikes.filter(({ writesInFlight }) => writesInFlight > 0).length;
-  if (midWrite < strikes.length / 2) {
-    findings.violate(
-      'faults overlap with work',
-      `only ${midWrite} of ${strikes.length} met a write in flight`,
-    );
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { calls, finishes, says, type ModelRequest } from '../support/model.ts';
+import { calls, finishes, says, streams, type ModelRequest } from '../support/model.ts';
 import type { Answer } from '../support/service.ts';
 import type { Dice } from './dice.ts';
 import { jobNameIn, type Job } from './jobs.ts';
@@ -12,7 +12,7 @@ export function agentScript(dice: Dice, jobs: Map<string, Job>) {
   return async ({ messages }: ModelRequest): Promise<Answer> => {
     await sleep(dice.between(20, 200));
     if (dice.fraction() < overloadedShare) return { status: 429, headers: { 'retry-after': '1' } };
-    const { name, recovery, shape } = jobs.get(jobNameIn(JSON.stringify(messages))!)!;
+    const { name, recovery, shape, amount } = jobs.get(jobNameIn(JSON.stringify(messages))!)!;
     const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => String(content));
     const receipts = ['Receipts:', ...(results.join().match(/receipt-\d+/g) ?? [])].join(' ');
     if (shape === 'supervisor') {
@@ -24,6 +24,13 @@ export function agentScript(dice: Dice, jobs: Map<string, Job>) {
         }),
       ];
       return moves[results.length] ?? says({ content: receipts });
+    }
+    if (shape === 'chat') {
+      const moves = [
+        calls(`ledger__add_${otherRecovery(recovery)}`, { ref: `${name}/first`, amount }),
+        calls(`ledger__add_${recovery}`, { ref: `${name}/gated`, amount: dice.between(2000, 9999) }),
+      ];
+      return moves[results.length] ?? streams(receipts);
     }
     switch (results.length) {
       case 0:

@@ -30,13 +30,17 @@ export class PatientClient {
     }
   }
 
+  async get<T>(path: string): Promise<T> {
+    const reply = await this.insist('GET', path);
+    if (reply.status !== 200) throw new Error(`GET ${path} answered ${reply.status}: ${reply.text}`);
+    return reply.body;
+  }
+
   async list<T>(path: string, filter: Record<string, string> = {}): Promise<T[]> {
     const items: T[] = [];
     const query = new URLSearchParams({ ...filter, limit: '200' });
     for (;;) {
-      const reply = await this.insist('GET', `${path}?${query}`);
-      if (reply.status !== 200) throw new Error(`GET ${path} answered ${reply.status}: ${reply.text}`);
-      const page: Page<T> = reply.body;
+      const page = await this.get<Page<T>>(`${path}?${query}`);
       items.push(...page.items);
       if (page.next === null) return items;
       query.set('cursor', page.next);

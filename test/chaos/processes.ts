@@ -13,7 +13,7 @@ export interface Target {
 
 const startPatienceMs = 90_000;
 
-/** An API or a worker, kept up as a service manager would. */
+/** An API, a worker or the single process of `stellwerk start`, kept up as a service manager would. */
 export class RoleProcess implements Target {
   /** The last output of each process that ended although nobody had killed it. */
   readonly crashes: string[] = [];
@@ -21,7 +21,7 @@ export class RoleProcess implements Target {
   private isStopped = false;
 
   constructor(
-    private readonly role: 'api' | 'worker',
+    private readonly role: 'api' | 'worker' | 'start',
     private readonly environment: Record<string, string>,
     private readonly logFile: string,
   ) {}

@@ -1,13 +1,23 @@
+import { kindOf } from './fault-plan.ts';
 import { promises, type Findings } from './findings.ts';
 import { isRow } from './jobs.ts';
 import type { Evidence } from './judge.ts';
+import { scheduled } from './workflows.ts';
 
 const detailsPerPromise = 10;
 
-export function countEvidence({ runs, effects, requests, strikes }: Evidence, findings: Findings): void {
-  for (const { status } of runs) findings.count('Runs', status);
-  for (const { target, kind, writesInFlight, othersDown } of strikes) {
-    findings.count('Faults', `${target.replace(/ \d$/, '')} ${kind}`);
+export function countEvidence(
+  { jobs, runs, replies, effects, requests, strikes }: Evidence,
+  findings: Findings,
+): void {
+  for (const { status } of [...runs, ...replies]) findings.count('Runs', status);
+  for (const { shape } of jobs) findings.count('Jobs', shape);
+  for (const { workflow } of runs) if (scheduled.has(workflow)) findings.count('Jobs', 'schedule');
+  for (const { deliveries } of jobs)
+    if (deliveries) findings.count('Deliveries', 'acknowledged', deliveries.length);
+  for (const strike of strikes) {
+    const { writesInFlight, othersDown } = strike;
+    findings.count('Faults', kindOf(strike));
     findings.count('Faults that met', 'a write in flight', Number(writesInFlight > 0));
     findings.count('Faults that met', 'another fault', Number(othersDown > 0));
   }

@@ -1,11 +1,15 @@
 import { recoveries, type Recovery } from './ledger.ts';
 
-export const shapes = ['plain', 'loop', 'approval', 'agent', 'call', 'supervisor'] as const;
+const workflowShapes = ['plain', 'loop', 'approval', 'agent', 'call', 'supervisor', 'webhook'] as const;
+type WorkflowShape = (typeof workflowShapes)[number];
+
+/** The kinds of job. */
+export const shapes = [...workflowShapes, 'chat'] as const;
 export type Shape = (typeof shapes)[number];
 
 export const table = 'entries';
 
-const trigger = {
+const form = {
   type: 'form',
   fields: { job: { type: 'text' }, amount: { type: 'number' }, turns: { type: 'number' } },
 };
@@ -62,10 +66,17 @@ const child = (kind: 'entry' | 'gated', recovery: Recovery) => ({
   ),
 });
 
-function stepsOf(shape: Shape, main: Recovery, other: Recovery): object[] {
+function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[] {
   switch (shape) {
     case 'plain':
       return inOrder(begin, write('first', main), addRow, write('second', other), done);
+    case 'webhook':
+      return inOrder(
+        { ...begin, fills: { ...begin.fills, job: '{{ body.job }}', amount: '{{ body.amount }}' } },
+        write('first', main),
+        addRow,
+        done,
+      );
     case 'loop':
       return inOrder(
         begin,
@@ -138,6 +149,15 @@ function stepsOf(shape: Shape, main: Recovery, other: Recovery): object[] {
   }
 }
 
+/** A webhook knows a repeated delivery by its `Idempotency-Key`, or else by a value in its body. */
+export const dedupesByHeader = (recovery: Recovery) => recovery === 'header';
+
+function triggerOf(shape: WorkflowShape, recovery: Recovery): object {
+  if (shape !== 'webhook') return form;
+  return { type: 'webhook', dedupe: dedupesByHeader(recovery) ? undefined : '{{ body.job }}' };
+}
+
+/** The key of a job's workflow, or of its agent. */
 export const workflowKey = (shape: Shape, recovery: Recovery) => `${shape}-${recovery}`;
 
 export const otherRecovery = (recovery: Recovery): Recovery =>
@@ -148,13 +168,42 @@ export const workflows = new Map<string, object>([
   ...(['entry', 'gated'] as const).flatMap((kind) =>
     recoveries.map((recovery) => [childKey(kind, recovery), child(kind, recovery)] as const),
   ),
-  ...shapes.flatMap((shape) =>
+  ...workflowShapes.flatMap((shape) =>
     recoveries.map(
       (recovery) =>
         [
           workflowKey(shape, recovery),
-          { trigger, steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
+          { trigger: triggerOf(shape, recovery), steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
         ] as const,
     ),
   ),
 ]);
+
+/** The agents of the chats, by key. Each reply makes one write at once, and asks for approval of another. */
+export const agents = new Map<string, object>(
+  recoveries.map((recovery) => [
+    workflowKey('chat', recovery),
+    {
+      instruction: 'Add the two entries of the job.',
+      tools: [
+        { tool: `ledger.add_${otherRecovery(recovery)}`, approval: false },
+        { tool: `ledger.add_${recovery}`, approval: true },
+      ],
+    },
+  ]),
+);
+
+/** The workflows that run every minute, by key. Each writes its key and its time as the business key. */
+export const scheduled = new Map<string, object>(
+  recoveries.map((recovery) => [
+    `schedule-${recovery}`,
+    {
+      trigger: { type: 'schedule', cron: '* * * * *' },
+      steps: inOrder(
+        begin,
+        { ...write('write', recovery), input: { ref: `schedule-${recovery}/{{ scheduled_at }}`, amount: 1 } },
+        done,
+      ),
+    },
+  ]),
+);

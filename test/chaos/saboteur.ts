@@ -1,20 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from './cluster.ts';
-import type { Dice } from './dice.ts';
+import type { Fault, TargetName } from './fault-plan.ts';
 import type { Target } from './processes.ts';
-
-const targetNames = ['api', 'worker 1', 'worker 2', 'temporal', 'mongo'] as const;
-type TargetName = (typeof targetNames)[number];
-
-export interface Fault {
-  target: TargetName;
-  kind: 'kill' | 'freeze' | 'long freeze';
-  freezeMs: number;
-  /** Whether it strikes without waiting for the faults before it to heal. */
-  overlaps: boolean;
-  /** How long the new runs get to work first. */
-  leadMs: number;
-}
 
 export interface Strike extends Fault {
   at: number;
@@ -23,31 +10,8 @@ export interface Strike extends Fault {
   othersDown: number;
 }
 
-/** A long freeze outlasts the 10 s after which Temporal hands a worker's task to another. */
-const freezeRangesMs = { kill: [0, 0], freeze: [500, 4000], 'long freeze': [11_000, 14_000] } as const;
-const longFreezeShare = 0.25;
-const overlapEvery = 4;
 /** Time for a worker that has woken to send what it was about to send. */
 const wakingMs = 1500;
-
-/** Dealt from shuffled decks, so that every ten faults kill and freeze each process once. */
-export function planFaults(dice: Dice, count: number): Fault[] {
-  const deck = targetNames.flatMap((target) => [true, false].map((kills) => ({ target, kills })));
-  const dealt = Array.from({ length: Math.ceil(count / deck.length) }, () => dice.shuffled(deck)).flat();
-  return dealt.slice(0, count).map(({ target, kills }, index) => {
-    // Even the shortest form must have a worker that wakes after its work was taken over.
-    const isLong = target === 'worker 1' || dice.fraction() < longFreezeShare;
-    const kind = kills ? 'kill' : isLong ? 'long freeze' : 'freeze';
-    const [shortest, longest] = freezeRangesMs[kind];
-    return {
-      target,
-      kind,
-      freezeMs: dice.between(shortest, longest),
-      overlaps: (index + 1) % overlapEvery === 0,
-      leadMs: dice.between(300, 1500),
-    };
-  });
-}
 
 /** Strikes the processes of a cluster, and brings them back. */
 export class Saboteur {
@@ -61,7 +25,14 @@ export class Saboteur {
     { api, workers, temporal, mongo }: Cluster,
     private readonly stopping: AbortSignal,
   ) {
-    this.targets = { api, 'worker 1': workers[0]!, 'worker 2': workers[1]!, temporal, mongo };
+    this.targets = {
+      api,
+      'single process': api,
+      'worker 1': workers[0]!,
+      'worker 2': workers[1]!,
+      temporal,
+      mongo,
+    };
   }
 
   areWorkersAwake(): boolean {
@@ -84,7 +55,7 @@ export class Saboteur {
   }
 
   private async freeze({ target, freezeMs }: Fault): Promise<void> {
-    const isWorker = target.startsWith('worker');
+    const isWorker = target.startsWith('worker') || target === 'single process';
     this.targets[target].signal('SIGSTOP');
     if (isWorker) this.frozenWorkers++;
     await sleep(freezeMs, undefined, { signal: this.stopping });
