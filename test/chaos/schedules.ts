@@ -20,7 +20,7 @@ export class Schedules {
   /** Each schedule must start a run for this time or a later one. */
   private lastDue?: number;
 
-  private constructor(private readonly firstDue: number) {}
+  constructor(private readonly firstDue: number) {}
 
   static async install(client: Client): Promise<Schedules> {
     for (const [key, definition] of scheduled) await client.deploy(definition, key);
