@@ -1,11 +1,16 @@
+import './english.ts';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { outlineWorkflow } from '../../compiler/outline/workflow.ts';
 import { rewrite } from '../../compiler/yaml/rewrite.ts';
 import { parseSource } from '../../compiler/source.ts';
+import type { Step } from '../../schemas/definitions/steps.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { exitsOf, stepsOf } from '../../web/features/graph/exits.ts';
 import { layOut } from '../../web/features/graph/layout.ts';
 import { insertStep, removeStep } from '../../web/features/workflows/editor/edits.ts';
+import { renameStep } from '../../web/features/workflows/forms/rename-step.ts';
+import { exitsOfStep, newStep, stepKinds } from '../../web/features/workflows/step-kinds.ts';
 
 function read(source: string) {
   const parsed = parseSource(source);
@@ -32,6 +37,32 @@ describe('editing on the canvas', () => {
         expect(restored.definition).toEqual(example.definition);
         expect(comments(restored.source)).toEqual(comments(example.source));
       }
+  });
+
+  test('the canvas draws every exit that the compiler follows', () => {
+    const surroundings = { catalog: new Map(), callees: new Map() };
+    for (const { definition } of examples)
+      for (const { raw, exits } of outlineWorkflow(definition, [], surroundings).steps)
+        expect(exitsOfStep(raw).map(({ path }) => path)).toEqual(
+          expect.arrayContaining(exits.map(({ path }) => path.slice(2))),
+        );
+  });
+
+  test.each(Object.keys(stepKinds) as Step['kind'][])('a new %s step goes on where its exit led', (kind) => {
+    const definition = { steps: [{ id: 'last', kind: 'output', value: 1 }] };
+    const [longer] = insertStep(definition, exitsOf(definition)[0]!, newStep(kind, definition));
+    expect(stepsOf(longer)[0]).toMatchObject({ [kind === 'condition' ? 'otherwise' : 'next']: 'last' });
+  });
+
+  test('a renamed step keeps every exit that leads to it', () => {
+    const leadingTo = (id: string): JsonObject => ({
+      steps: [
+        { id, kind: 'action', next: 'choose', approval: { onReject: id } },
+        { id: 'choose', kind: 'condition', rules: [{ next: 'pause' }, { next: id }], otherwise: id },
+        { id: 'pause', kind: 'wait', next: id },
+      ],
+    });
+    expect(renameStep(leadingTo('old'), 0, 'new')).toEqual(leadingTo('new'));
   });
 
   test('deleting the first step puts its successor first', () => {

@@ -15,9 +15,9 @@ import type { Problem } from '../../../schemas/problems.ts';
 import type { Run } from '../../../schemas/runs/run.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { t } from '../../ui/language.ts';
-import { captionOfStep, captionOfTrigger, labelOf } from './captions.ts';
+import { captionOfStep, captionOfTrigger } from './captions.ts';
 import { Card } from './card.tsx';
-import { exitsOf, stepsOf, textOf, type Exit, type Place } from './exits.ts';
+import { exitsOf, labelOf, stepsOf, textOf, type Exit, type Place } from './exits.ts';
 import { findingsByPlace } from './findings.ts';
 import styles from './graph.module.css';
 import { card, layOut } from './layout.ts';
@@ -122,7 +122,7 @@ export function WorkflowGraph({
         t(`Add a step after ${title}`, `Schritt nach ${title} einfügen`) + (label && `, ${label}`);
       return (
         <div
-          key={exit.by}
+          key={exit.path.join()}
           className={styles.joint}
           style={{ left: joint.x, top: joint.y }}
           data-open={exit.to === undefined}
@@ -169,12 +169,12 @@ export function WorkflowGraph({
             >
               <path d="M0,0L8,4L0,8z" />
             </marker>
-            {exits.map(({ from, by, to }, index) => (
+            {exits.map(({ from, path, type, to }, index) => (
               <path
-                key={`${from} ${by}`}
+                key={`${from} ${path.join()}`}
                 d={layout.lines[index]?.path}
                 markerEnd={to === undefined ? undefined : `url(#${arrow})`}
-                data-by={by}
+                data-type={type}
                 data-taken={taken.has(`${from} ${to}`)}
               />
             ))}

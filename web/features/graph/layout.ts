@@ -79,7 +79,7 @@ export function layOut(exits: Exit[]): Layout {
       w: to === undefined ? `end ${index}` : nameOf(to),
       name: String(index),
     };
-    const isPlain = exit.by === 'next';
+    const isPlain = exit.type === 'next';
     const room = { width: isPlain ? 24 : labelWidth, height: isPlain ? 20 : 44 };
     if (to === undefined) graph.setNode(edge.w, room);
     graph.setEdge(edge, { ...(to !== undefined && room), labelpos: 'c', weight: isPlain ? 2 : 1 });

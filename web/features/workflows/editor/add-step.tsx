@@ -7,7 +7,7 @@ import { Select } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { captionOfStep } from '../../graph/captions.ts';
 import { stepsOf, type Exit, type Place } from '../../graph/exits.ts';
-import { newStep, stepKinds } from '../forms/new-step.ts';
+import { newStep, stepKinds } from '../step-kinds.ts';
 import styles from './editor.module.css';
 import { insertStep, redirect } from './edits.ts';
 

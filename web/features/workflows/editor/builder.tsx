@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
+import { use } from 'react';
 import { Draft } from '../../../../schemas/definitions/publishing.ts';
 import { call, path } from '../../../api/client.ts';
 import { t } from '../../../ui/language.ts';
 import { Page } from '../../../ui/page.tsx';
 import { Empty, Loaded } from '../../../ui/states.tsx';
+import { stepForms } from '../forms/steps/step.tsx';
 import { DraftStore, unsavedDraft } from './draft-store.ts';
 import { Editor } from './editor.tsx';
 
@@ -13,6 +15,7 @@ async function open(workflow: string): Promise<DraftStore | null> {
 }
 
 export default function Builder({ workflow }: { workflow: string }) {
+  use(stepForms);
   // Read once on each visit: from then on the store has the newest text.
   const query = useQuery({
     queryKey: ['builder', workflow],

@@ -1,8 +1,8 @@
 import { objectOf } from '../../../../compiler/outline/loose.ts';
-import { own, type JsonObject } from '../../../../schemas/json.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
 import { formatPath, type Problem } from '../../../../schemas/problems.ts';
 import { t } from '../../../ui/language.ts';
-import { stepKinds } from './new-step.ts';
+import { kindOf } from '../step-kinds.ts';
 import styles from './parts/parts.module.css';
 import { FindingsScope, isWithin } from './parts/problems.tsx';
 import { Spot } from './parts/spot.ts';
@@ -25,7 +25,7 @@ interface PanelProps {
 function titleOf(selected: Selection, spot: Spot): string {
   if (selected === 'workflow') return t('Settings', 'Einstellungen');
   if (selected === 'trigger') return t('Trigger', 'Auslöser');
-  return own(stepKinds, spot.at('kind').text)?.title ?? t('Step', 'Schritt');
+  return kindOf(spot.object)?.title ?? t('Step', 'Schritt');
 }
 
 export function Panel({ definition, selected, problems, warnings, onChange }: PanelProps) {

@@ -1,22 +1,19 @@
-import { objectOf } from '../../../../compiler/outline/loose.ts';
-import type { Json, JsonObject } from '../../../../schemas/json.ts';
-import { Spot } from './parts/spot.ts';
+import { listOf, objectOf } from '../../../../compiler/outline/loose.ts';
+import { follow } from '../../../../compiler/scope.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
+import { exitsOfStep } from '../step-kinds.ts';
+import { asText, withValueAt } from './parts/spot.ts';
 
-function linksOf(step: Spot): Spot[] {
-  const ofRules = step.at('rules').items.map((rule) => rule.at('next'));
-  return [step.at('next'), step.at('otherwise'), step.at('approval').at('onReject'), ...ofRules];
-}
-
-/** The links to the step follow. Of two steps with one id, they mean the first. */
+/** Also changes the exits that lead to the step. If two steps have one id, exits lead to the first. */
 export function renameStep(definition: JsonObject, index: number, id: string): JsonObject {
-  let renamed = definition;
-  const keep = (value: Json | undefined) => (renamed = objectOf(value));
-  const root = () => new Spot(renamed, keep);
-  const steps = root().at('steps').items;
-  const before = steps[index]?.at('id').text;
-  const isLinked = !!before && steps.findIndex((step) => step.at('id').text === before) === index;
-  const links = isLinked ? steps.flatMap(linksOf).filter(({ text }) => text === before) : [];
-  for (const path of [['steps', index, 'id'], ...links.map((link) => link.path)])
-    path.reduce<Spot>((spot, key) => spot.at(key), root()).set(id);
-  return renamed;
+  const steps = listOf(definition.steps).map(objectOf);
+  const before = asText(steps[index]?.id);
+  const isTarget = before !== '' && steps.findIndex((step) => asText(step.id) === before) === index;
+  const exits = steps
+    .flatMap((step, from) => exitsOfStep(step).map(({ path }) => ['steps', from, ...path]))
+    .filter((path) => isTarget && asText(follow(definition, path)) === before);
+  return [['steps', index, 'id'], ...exits].reduce(
+    (renamed, path) => withValueAt(renamed, path, id),
+    definition,
+  );
 }

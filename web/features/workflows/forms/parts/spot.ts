@@ -53,6 +53,14 @@ export class Spot {
   }
 }
 
+/** A copy of `object` with this value at `path`. `undefined` removes the key. */
+export function withValueAt(object: JsonObject, path: Spot['path'], value: Json | undefined): JsonObject {
+  let changed = object;
+  const root = new Spot(object, (whole) => (changed = objectOf(whole)));
+  path.reduce<Spot>((spot, key) => spot.at(key), root).set(value);
+  return changed;
+}
+
 export function asText(value: Json | undefined): string {
   if (value === undefined || value === null) return '';
   return typeof value === 'string' ? value : stringifyJson(value);

@@ -1,8 +1,6 @@
-import { createElement, type ComponentType } from 'react';
-import type { Step } from '../../../../../schemas/definitions/steps.ts';
-import { own } from '../../../../../schemas/json.ts';
+import { createElement, use } from 'react';
 import { t } from '../../../../ui/language.ts';
-import { stepKinds } from '../new-step.ts';
+import { exitsOfStep, stepKinds } from '../../step-kinds.ts';
 import { Folded } from '../parts/groups.tsx';
 import { Amount, Choice, Name, Text } from '../parts/inputs.tsx';
 import { StepLink, StepOptions, stepOptionsOf } from '../parts/links.tsx';
@@ -13,27 +11,17 @@ import type { Spot } from '../parts/spot.ts';
 import { renameStep } from '../rename-step.ts';
 import { useTools } from '../tool-picker.tsx';
 import { useEvents } from '../triggers/event.tsx';
-import { ActionForm } from './action.tsx';
-import { AgentForm } from './agent.tsx';
-import { CallForm, SupervisorForm } from './children.tsx';
-import { ConditionForm, OutputForm, SetForm, WaitForm } from './plain.tsx';
 
-const forms: Record<Step['kind'], ComponentType<{ step: Spot }>> = {
-  agent: AgentForm,
-  action: ActionForm,
-  condition: ConditionForm,
-  set: SetForm,
-  output: OutputForm,
-  wait: WaitForm,
-  call: CallForm,
-  supervisor: SupervisorForm,
-};
+/** The form of each kind. The builder waits for all of them as it opens, so that editing needs no network. */
+export const stepForms = Promise.all(
+  Object.entries(stepKinds).map(async ([kind, { loadForm }]) => [kind, await loadForm()] as const),
+).then((forms) => new Map(forms));
 
 export function StepForm({ workflow, index }: { workflow: Spot; index: number }) {
   const [steps, definition] = [workflow.at('steps'), workflow.object];
   const step = steps.at(index);
   const [kind, id] = [step.at('kind'), step.at('id')];
-  const form = own(forms, kind.text);
+  const form = use(stepForms).get(kind.text);
   const { data: tools } = useTools();
   const event = useEvents().data?.find(({ name }) => name === workflow.at('trigger').at('event').text);
   const offers = [
@@ -64,7 +52,7 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
             options={Object.entries(stepKinds).map(([key, { title }]) => [key, title])}
           />
         )}
-        {kind.text !== 'condition' && (
+        {exitsOfStep(step.object).some(({ type }) => type === 'next') && (
           <div className={styles.section}>
             <StepLink spot={step.at('next')} label={t('Next step', 'Nächster Schritt')} />
           </div>

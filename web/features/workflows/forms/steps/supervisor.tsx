@@ -1,101 +1,15 @@
-import { outlineTrigger } from '../../../../../compiler/outline/trigger.ts';
-import { Version, WorkflowSummary } from '../../../../../schemas/definitions/publishing.ts';
-import type { Json, JsonObject } from '../../../../../schemas/json.ts';
-import { path } from '../../../../api/client.ts';
-import { useAll, useGet } from '../../../../api/queries.ts';
 import { Checkbox } from '../../../../ui/fields.tsx';
 import { t } from '../../../../ui/language.ts';
-import { AlsoOffer } from '../parts/field-picker.tsx';
 import { AddButton, Card, Folded, Section } from '../parts/groups.tsx';
 import { Amount, Choice, Duration, Flag, Text } from '../parts/inputs.tsx';
-import { stepOptionsOf } from '../parts/links.tsx';
 import { Offered } from '../parts/offered.ts';
 import { FieldPicks } from '../parts/picks.tsx';
 import { GroupNote } from '../parts/problems.tsx';
-import { Spot } from '../parts/spot.ts';
+import type { Spot } from '../parts/spot.ts';
 import { Template } from '../parts/template.tsx';
 import { Properties, Value } from '../parts/value.tsx';
 import { ModelChoice } from './model-choice.tsx';
-
-const useWorkflows = () => useAll('/workflows', WorkflowSummary);
-
-function WorkflowChoice({ spot }: { spot: Spot }) {
-  const { data, error } = useWorkflows();
-  const published = data?.filter(({ version }) => version !== null) ?? [];
-  return (
-    <Choice
-      spot={spot}
-      label={t('Workflow', 'Workflow')}
-      hint={
-        error?.message ?? t('Only published ones can be called.', 'Nur veröffentlichte lassen sich aufrufen.')
-      }
-      options={published.map(({ key, name }) => [key, name])}
-    />
-  );
-}
-
-/** The newest version of a called workflow. Of one that may be started but not read, nothing is known. */
-function useCallee(key: string) {
-  const version = useWorkflows().data?.find((each) => each.key === key)?.version;
-  const { data } = useGet(path`/workflows/${key}/versions/${version ?? 0}`, Version, { enabled: !!version });
-  const definition = new Spot(data?.definition, () => undefined);
-  const { fills } = outlineTrigger(definition.at('trigger').object);
-  const properties = fills.map(({ name, type, declaration = {} }): [string, Json] => {
-    const description = declaration.description ?? declaration.label ?? '';
-    if (type === 'choice') return [name, { description, enum: declaration.options ?? [] }];
-    if (type === 'json' || type === 'files') return [name, { description }];
-    return [name, { description, type: type === 'number' || type === 'boolean' ? type : 'string' }];
-  });
-  const required = fills
-    .filter(({ optional, declaration }) => declaration && !optional)
-    .map(({ name }) => name);
-  const form: JsonObject = data?.definition
-    ? { properties: Object.fromEntries(properties), required, additionalProperties: false }
-    : {};
-  return { form, steps: stepOptionsOf(definition.at('steps')) };
-}
-
-export function CallForm({ step }: { step: Spot }) {
-  const [input, each] = [step.at('input'), step.at('each')];
-  const { form } = useCallee(step.at('workflow').text);
-  const [isRepeated, isWhole] = [each.value !== undefined, typeof input.value === 'string'];
-  return (
-    <>
-      <WorkflowChoice spot={step.at('workflow')} />
-      <Checkbox
-        role="switch"
-        label={t('Once for each item of a list', 'Einmal je Eintrag einer Liste')}
-        value={isRepeated}
-        onChange={(isOn) => step.change(isOn ? { each: '' } : { each: undefined, concurrency: undefined })}
-      />
-      {isRepeated && (
-        <>
-          <Value isKept spot={each} label={t('List', 'Liste')} schema={{ type: ['string', 'array'] }} />
-          <Amount
-            spot={step.at('concurrency')}
-            label={t('Items at a time', 'Einträge zugleich')}
-            placeholder="5"
-          />
-        </>
-      )}
-      <AlsoOffer offers={isRepeated ? [{ name: 'item' }] : []}>
-        {isWhole ? (
-          <Template spot={input} label={t('Input', 'Eingabe')} onChange={input.set} />
-        ) : (
-          <Section title={t('Input', 'Eingabe')} spot={input}>
-            <Properties spot={input} schema={form} />
-          </Section>
-        )}
-      </AlsoOffer>
-      <Checkbox
-        label={t('One field holds the whole input', 'Ein Feld enthält die ganze Eingabe')}
-        value={isWhole}
-        onChange={(isOn) => input.set(isOn ? (isRepeated ? '{{ item }}' : '') : undefined)}
-      />
-      <Text spot={step.at('into')} label={t('Field for its result', 'Feld für das Ergebnis')} />
-    </>
-  );
-}
+import { useCallee, WorkflowChoice } from './callee.tsx';
 
 export function SupervisorForm({ step }: { step: Spot }) {
   const [workflows, ownsPrompt] = [step.at('workflows'), step.at('allowPromptEditing')];

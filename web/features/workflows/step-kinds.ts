@@ -1,0 +1,141 @@
+import { Bot, Clock, Flag, Network, Split, Variable, Workflow, Wrench, type LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import { listOf, objectOf, textOf } from '../../../compiler/outline/loose.ts';
+import type { Step } from '../../../schemas/definitions/steps.ts';
+import { own, type Json, type JsonObject } from '../../../schemas/json.ts';
+import { t } from '../../ui/language.ts';
+import { describeTest } from './describe-test.ts';
+import { freeName, type Spot } from './forms/parts/spot.ts';
+
+/** A key of a step that can name the step at which the run goes on. */
+export interface StepExit {
+  /** The path of that key within the step. */
+  path: Spot['path'];
+  /** A run takes `next` or `otherwise` unless a `branch` or a `rejection` applies. A step has one of the two. */
+  type: 'next' | 'otherwise' | 'branch' | 'rejection';
+  label: string;
+}
+
+/** What the app knows of one kind of step. The step that these functions get is a draft, and may have any shape. */
+interface StepKind {
+  title: string;
+  description: string;
+  icon: LucideIcon;
+  /** What a new step has besides its id and kind. */
+  initial: JsonObject;
+  /** The run page draws steps too, and should not have to load their forms. */
+  loadForm: () => Promise<ComponentType<{ step: Spot }>>;
+  /** What its card shows beside the title of the kind. */
+  summary?: (step: JsonObject) => string | undefined;
+  exits: (step: JsonObject) => StepExit[];
+}
+
+const next: StepExit = { path: ['next'], type: 'next', label: '' };
+const otherwise: StepExit = { path: ['otherwise'], type: 'otherwise', label: t('otherwise', 'sonst') };
+const onReject: StepExit = {
+  path: ['approval', 'onReject'],
+  type: 'rejection',
+  label: t('if rejected', 'bei Ablehnung'),
+};
+
+function exitOfRule(rule: Json, index: number): StepExit {
+  const label = describeTest(objectOf(rule)) || t(`Rule ${index + 1}`, `Regel ${index + 1}`);
+  return { path: ['rules', index, 'next'], type: 'branch', label };
+}
+
+/** In the order in which the builder offers them. */
+export const stepKinds: Record<Step['kind'], StepKind> = {
+  agent: {
+    title: t('Agent', 'Agent'),
+    description: t(
+      'A model reads, uses tools and fills fields.',
+      'Ein Modell liest, nutzt Werkzeuge und füllt Felder.',
+    ),
+    icon: Bot,
+    initial: {},
+    loadForm: async () => (await import('./forms/steps/agent.tsx')).AgentForm,
+    exits: () => [next],
+  },
+  action: {
+    title: t('Action', 'Aktion'),
+    description: t('Calls one tool with values that you give.', 'Ruft ein Werkzeug mit Ihren Werten auf.'),
+    icon: Wrench,
+    initial: {},
+    loadForm: async () => (await import('./forms/steps/action.tsx')).ActionForm,
+    summary: ({ tool }) => textOf(tool),
+    exits: ({ approval }) => (objectOf(approval).onReject === undefined ? [next] : [next, onReject]),
+  },
+  condition: {
+    title: t('Condition', 'Bedingung'),
+    description: t('Chooses the way on by rules.', 'Wählt den weiteren Weg nach Regeln.'),
+    icon: Split,
+    initial: { rules: [{ op: 'eq' }] },
+    loadForm: async () => (await import('./forms/steps/condition.tsx')).ConditionForm,
+    exits: ({ rules }) => [...listOf(rules).map(exitOfRule), otherwise],
+  },
+  set: {
+    title: t('Set fields', 'Felder setzen'),
+    description: t('Computes fields from others.', 'Berechnet Felder aus anderen.'),
+    icon: Variable,
+    initial: { fills: {} },
+    loadForm: async () => (await import('./forms/steps/set.tsx')).SetForm,
+    exits: () => [next],
+  },
+  wait: {
+    title: t('Wait', 'Warten'),
+    description: t('Waits for a while, or until a time.', 'Wartet eine Weile oder bis zu einem Zeitpunkt.'),
+    icon: Clock,
+    initial: { seconds: 3600 },
+    loadForm: async () => (await import('./forms/steps/wait.tsx')).WaitForm,
+    exits: () => [next],
+  },
+  call: {
+    title: t('Call a workflow', 'Workflow aufrufen'),
+    description: t(
+      'Runs another workflow, once or per item.',
+      'Startet einen anderen Workflow, einmal oder je Eintrag.',
+    ),
+    icon: Workflow,
+    initial: {},
+    loadForm: async () => (await import('./forms/steps/call.tsx')).CallForm,
+    summary: ({ workflow }) => textOf(workflow),
+    exits: () => [next],
+  },
+  supervisor: {
+    title: t('Supervisor', 'Supervisor'),
+    description: t('A model chooses which workflows to run.', 'Ein Modell wählt, welche Workflows laufen.'),
+    icon: Network,
+    initial: { workflows: [] },
+    loadForm: async () => (await import('./forms/steps/supervisor.tsx')).SupervisorForm,
+    exits: () => [next],
+  },
+  output: {
+    title: t('Output', 'Ergebnis'),
+    description: t(
+      'Gives the run its result, or fails it.',
+      'Gibt dem Lauf sein Ergebnis oder lässt ihn fehlschlagen.',
+    ),
+    icon: Flag,
+    initial: { value: '' },
+    loadForm: async () => (await import('./forms/steps/output.tsx')).OutputForm,
+    exits: () => [next],
+  },
+};
+
+/** Undefined if the step has no kind, or a misspelt one. */
+export function kindOf(step: JsonObject): StepKind | undefined {
+  return own(stepKinds, textOf(step.kind) ?? '');
+}
+
+export function exitsOfStep(step: JsonObject): StepExit[] {
+  return kindOf(step)?.exits(step) ?? [next];
+}
+
+/** The new step has an id that no other has, and is not yet connected to any. */
+export function newStep(kind: Step['kind'], definition: JsonObject): JsonObject & { id: string } {
+  const id = freeName(
+    kind,
+    listOf(definition.steps).map((step) => objectOf(step).id),
+  );
+  return { id, kind, ...structuredClone(stepKinds[kind].initial) };
+}
