@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler, Request, Response } from 'express';
 import type { Logger } from 'pino';
 import { isOutage, Refusal, TooMany } from '../domain/errors.ts';
-import { DiskFull, OverQuota } from '../domain/storage.ts';
+import { DiskFull, OverQuota, UnreadablePlan } from '../domain/storage.ts';
 import type { Problem, ProblemDetails } from '../schemas/problems.ts';
 import { sendJson } from './bodies.ts';
 
@@ -53,6 +53,7 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   const route = (request.route as { path: string } | undefined)?.path;
   const run = /\/(run_\w{1,40})(\/|$)/.exec(request.path)?.[1];
   log.error({ err: error, method: request.method, route, run }, 'A request failed.');
+  if (error instanceof UnreadablePlan) return { status: 500, detail: error.message };
   return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
 }
 

@@ -1,8 +1,9 @@
+import { UnreadablePlan } from '../store/definitions/plan-format.ts';
 import { DiskFull } from '../store/database.ts';
 import { requireRoom } from '../store/disk.ts';
 import { OverQuota } from '../store/file-quota.ts';
 
-export { DiskFull, OverQuota };
+export { DiskFull, OverQuota, UnreadablePlan };
 
 export function isOutOfRoom(error: unknown): error is DiskFull | OverQuota {
   return error instanceof DiskFull || error instanceof OverQuota;

@@ -1,31 +1,31 @@
-import type { KnowledgeSources } from '../knowledge/sources.ts';
+import { z } from 'zod';
+import { KnowledgeSources } from '../knowledge/sources.ts';
 
-export interface OfferedWorkflow {
-  /** A workflow that is made anew under its key is another one. */
-  id: string;
-  key: string;
-  name: string;
+const OfferedWorkflow = z.object({
+  /** A workflow that is deleted and made anew under the same key has another id. */
+  id: z.string(),
+  key: z.string(),
+  name: z.string(),
   /** Absent if the person may not use it, and so may not see its form. */
-  plan?: string;
-}
+  plan: z.string().optional(),
+});
+export type OfferedWorkflow = z.infer<typeof OfferedWorkflow>;
 
-export interface Subagent {
-  key: string;
-  description: string;
-  plan: string;
-}
+const Subagent = z.object({ key: z.string(), description: z.string(), plan: z.string() });
+export type Subagent = z.infer<typeof Subagent>;
 
 /** What the plan of a reply holds beside its one agent step. */
-export interface ChatSetup {
-  /** It answers another agent, and only reads. */
-  isSubagent: boolean;
-  auto: boolean;
-  /** By service. */
-  connections: Record<string, string>;
-  sources: KnowledgeSources;
-  workflows: OfferedWorkflow[];
-  subagents: Subagent[];
+export const ChatSetup = z.object({
+  /** A subagent answers another agent, and has only tools that read. */
+  isSubagent: z.boolean(),
+  auto: z.boolean(),
+  /** The keys of the person's connections, by service. */
+  connections: z.record(z.string(), z.string()),
+  sources: KnowledgeSources,
+  workflows: z.array(OfferedWorkflow),
+  subagents: z.array(Subagent),
   /** The id of the agent, if the person may add to its documents. */
-  editableAgent?: string;
-  mayAddKnowledge: boolean;
-}
+  editableAgent: z.string().optional(),
+  mayAddKnowledge: z.boolean(),
+});
+export type ChatSetup = z.infer<typeof ChatSetup>;

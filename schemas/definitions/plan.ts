@@ -1,29 +1,32 @@
-import type { ChatSetup } from '../chat/setup.ts';
-import type { KnowledgeSources } from '../knowledge/sources.ts';
+import { z } from 'zod';
+import { ChatSetup } from '../chat/setup.ts';
+import { KnowledgeSources } from '../knowledge/sources.ts';
 import type { Step } from './steps.ts';
-import type { ToolContract } from './tools.ts';
-import type { Workflow } from './workflow.ts';
+import { ToolContract } from './tools.ts';
+import { Workflow } from './workflow.ts';
+
+const PinnedWorkflow = z.object({
+  workflowId: z.string(),
+  version: z.int(),
+  plan: z.string(),
+  /** Its own author published the caller, and so lets all who may use the caller run it this way. */
+  isLent: z.boolean(),
+});
+export type PinnedWorkflow = z.infer<typeof PinnedWorkflow>;
 
 /** What publishing emits and a run executes. It never changes. */
-export interface Plan {
-  workflow: Workflow;
+export const Plan = z.object({
+  workflow: Workflow,
   /** Every tool that a step uses, and the tools that their lookups use. */
-  tools: Record<string, ToolContract>;
+  tools: z.record(z.string(), ToolContract),
   /** The workflows that it calls, by key. */
-  workflows?: Record<string, PinnedWorkflow>;
+  workflows: z.record(z.string(), PinnedWorkflow).optional(),
   /** By the id of each agent step that has any. */
-  knowledge?: Record<string, KnowledgeSources>;
+  knowledge: z.record(z.string(), KnowledgeSources).optional(),
   /** Present if it answers a message in a conversation. */
-  chat?: ChatSetup;
-}
-
-export interface PinnedWorkflow {
-  workflowId: string;
-  version: number;
-  plan: string;
-  /** Its own author published the caller, and so lets all who may use the caller run it this way. */
-  isLent: boolean;
-}
+  chat: ChatSetup.optional(),
+});
+export type Plan = z.infer<typeof Plan>;
 
 /** A published workflow as the compiler of a caller sees it. */
 export interface Callee {

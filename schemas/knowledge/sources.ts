@@ -1,11 +1,12 @@
 import { z } from 'zod';
 
 /** What a model may draw on, by id. The content is read at run time, and what was deleted is left out. */
-export interface KnowledgeSources {
-  documents: string[];
-  skills: string[];
-  globalKnowledge: boolean;
-}
+export const KnowledgeSources = z.object({
+  documents: z.array(z.string()),
+  skills: z.array(z.string()),
+  globalKnowledge: z.boolean(),
+});
+export type KnowledgeSources = z.infer<typeof KnowledgeSources>;
 
 export const Citation = z
   .object({

@@ -1,19 +1,18 @@
 import mongoose from 'mongoose';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { ownedPaths, readPage, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
 import { fingerprint, newId } from '../ids.ts';
+import { decodePlan, encodePlan, type EncodedPlan } from './plan-format.ts';
 import type { WorkflowRecord } from './workflows.ts';
 
 /** A published version, or a draft as it was test-run. It is never changed, and outlives its workflow. */
-export interface PlanRecord extends Owned {
+export interface PlanRecord extends Owned, EncodedPlan {
   _id: string;
   workflowId: string;
   key: string;
   version: number | null;
   source: string;
-  plan: string;
   createdAt: Date;
 }
 
@@ -28,6 +27,7 @@ const Plans = mongoose.model(
       key: required,
       version: Number,
       source: required,
+      format: Number,
       plan: required,
       createdAt: Date,
     },
@@ -46,7 +46,7 @@ function recordOf(workflow: WorkflowRecord, author: string, plan: Plan) {
     workflowId,
     key,
     source,
-    plan: stringifyJson(plan),
+    ...encodePlan(plan),
     createdAt: new Date(),
   };
 }
@@ -80,14 +80,14 @@ export async function insertChatPlan(holder: Owned, plan: Plan): Promise<string>
     workflowId: key,
     key,
     version: null,
-    plan: stringifyJson(plan),
+    ...encodePlan(plan),
     createdAt: new Date(),
   };
   await unlessDuplicate(Plans.updateOne({ _id }, { $setOnInsert: record }, { upsert: true }));
   return _id;
 }
 
-/** It goes with its rehearsal, through `removePlansOf`. */
+/** The plan is deleted together with its rehearsal, by `removePlansOf`. */
 export async function insertRehearsedPlan(holder: Owned, rehearsal: string, plan: Plan): Promise<string> {
   const _id = `${rehearsal}/${fingerprint(plan)}`;
   const record = {
@@ -97,7 +97,7 @@ export async function insertRehearsedPlan(holder: Owned, rehearsal: string, plan
     version: null,
     createdAt: new Date(),
   };
-  await Plans.updateOne({ _id }, { ...record, plan: stringifyJson(plan) }, { upsert: true });
+  await Plans.updateOne({ _id }, { ...record, ...encodePlan(plan) }, { upsert: true });
   return _id;
 }
 
@@ -134,6 +134,7 @@ export function listVersions(
 const cachedPlans = 500;
 const cache = new Map<string, Plan>();
 
+/** Throws `UnreadablePlan` if the plan is damaged, or of a format that this program does not know. */
 export async function loadPlan(id: string): Promise<Plan> {
   const plan = cache.get(id) ?? (await readPlan(id));
   // Inserting anew keeps the map in the order of last use.
@@ -145,6 +146,7 @@ export async function loadPlan(id: string): Promise<Plan> {
 }
 
 async function readPlan(id: string): Promise<Plan> {
-  const { plan } = await Plans.findById(id, { plan: 1 }).orFail().lean();
-  return parseJson(plan) as unknown as Plan;
+  const encoded = await Plans.findById(id, { format: 1, plan: 1 }).orFail().lean();
+  // Another caller may have parsed it while this one was reading.
+  return cache.get(id) ?? decodePlan(id, encoded);
 }
