@@ -2,7 +2,7 @@ import { readValue } from '../../compiler/values/read.ts';
 import type { Card, CardRequest } from '../../schemas/chat/cards.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import { readAssignment, type Assignment } from '../arguments.ts';
-import { connect } from '../connections.ts';
+import { connect } from '../connections/connections.ts';
 import type { Context } from '../context.ts';
 import { Failure, hasStatus, isTransient } from '../failure.ts';
 import { askField, readGiven } from '../runs/form.ts';

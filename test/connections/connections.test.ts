@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { connect, connections } from '../../cli/connections.ts';
+import { connect, connections } from '../../cli/connections/connections.ts';
 import { installation } from '../../cli/definitions/installation.ts';
 import { Client } from '../support/client.ts';
 import { codeShownAt, connectByKey } from '../support/connections.ts';

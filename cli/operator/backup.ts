@@ -1,8 +1,8 @@
-import * as backups from '../workers/backup.ts';
-import { readSettings } from '../workers/settings.ts';
-import type { GlobalOptions } from './context.ts';
-import { Output } from './terminal/output.ts';
-import { counted } from './terminal/text.ts';
+import * as backups from '../../workers/backup.ts';
+import { readSettings } from '../../workers/settings.ts';
+import type { GlobalOptions } from '../context.ts';
+import { Output } from '../terminal/output.ts';
+import { counted } from '../terminal/text.ts';
 
 const afterRestore = [
   'All installations are paused.',

@@ -1,16 +1,16 @@
-import { route } from '../client/api.ts';
+import { route } from '../../client/api.ts';
 import {
   Authorization,
   Connection,
   ServiceView,
   type AuthorizationRequest,
-} from '../schemas/connections/connections.ts';
-import { isJsonObject, own } from '../schemas/json.ts';
-import { didYouMean } from '../schemas/check.ts';
-import { readAssignment } from './arguments.ts';
-import type { Context } from './context.ts';
-import { exitCodes, ignoring, wrongUsage, type ExitCode } from './failure.ts';
-import { styled, table } from './terminal/text.ts';
+} from '../../schemas/connections/connections.ts';
+import { isJsonObject, own } from '../../schemas/json.ts';
+import { didYouMean } from '../../schemas/check.ts';
+import { readAssignment } from '../arguments.ts';
+import type { Context } from '../context.ts';
+import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
+import { styled, table } from '../terminal/text.ts';
 
 interface Options extends AuthorizationRequest {
   secret?: string[];

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { passwordFile } from '../workers/embedded/mongo-access.ts';
-import { startInstance, type Addresses, type Role } from '../workers/instance.ts';
-import { Lifetime } from '../workers/lifetime.ts';
-import { readSettings, type Settings } from '../workers/settings.ts';
+import { passwordFile } from '../../workers/embedded/mongo-access.ts';
+import { startInstance, type Addresses, type Role } from '../../workers/instance.ts';
+import { Lifetime } from '../../workers/lifetime.ts';
+import { readSettings, type Settings } from '../../workers/settings.ts';
 
 function banner(
   role: Role,
@@ -31,7 +31,7 @@ function banner(
       role !== 'api' &&
       (model ?? "none; agent steps need a workspace's provider, or OPENAI_BASE_URL and STELLWERK_MODEL"),
   }).flatMap(([name, place]) => (place ? [`  ${name.padEnd(13)}${place}`] : []));
-  const example = shown(fileURLToPath(new URL('../../examples/invoice-register.yaml', import.meta.url)));
+  const example = shown(fileURLToPath(new URL('../../../examples/invoice-register.yaml', import.meta.url)));
   const firstSteps = [
     '',
     'Try this in a second terminal. It needs no model and no account:',
