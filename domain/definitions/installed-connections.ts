@@ -60,7 +60,7 @@ export async function describeConnections(
 ): Promise<Pick<Installation, 'connections' | 'missingConnections'>> {
   const all = await choices(installation, plan, installation.connections);
   if (all.length === 0) return {};
-  const stillNeeded = Object.entries(installation.connections ?? {}).filter(([name]) =>
+  const stillNeeded = Object.entries(installation.connections).filter(([name]) =>
     all.some(({ service }) => service === name),
   );
   return {

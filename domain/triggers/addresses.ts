@@ -42,7 +42,7 @@ export function urlOf(
   { _id, addresses }: InstallationRecord,
   kind: AddressKind,
 ): string | undefined {
-  const address = addresses?.[kind];
+  const address = addresses[kind];
   const token = address && vault.open(address.sealed, placeOf(_id));
   return token && `${publicUrl}${addressPaths[kind]}/${token}`;
 }

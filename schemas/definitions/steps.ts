@@ -50,7 +50,7 @@ const AgentStep = z.strictObject({
   fills: z.record(FieldName, Field).default({}),
   tools: z.array(ToolUse).max(limits.toolsPerAgent).default([]),
   questions: z.boolean().default(false).describe('Let the model ask the person who started the run.'),
-  // Without defaults, so that plans from before these keys keep their fingerprint.
+  // These have no defaults. One would change the fingerprint of stored plans, and their drafts would count as changed.
   documents: z.array(Key).max(limits.attachedToAgent).optional().describe('Searched, and cited.'),
   skills: z.array(Key).max(limits.attachedToAgent).optional(),
   globalKnowledge: z.boolean().optional(),

@@ -29,20 +29,20 @@ export interface InstallationRecord extends Owned {
   paused: boolean;
   viewers: string[];
   /** One of each kind, so that the published address of a form never opens a later version's webhook. */
-  addresses?: Partial<Record<AddressKind, Address>>;
+  addresses: Partial<Record<AddressKind, Address>>;
   sealedSigningSecret?: string | null;
   /** The keys of the owner's connections, by service. */
-  connections?: Record<string, string>;
-  /** For an integration trigger. New whenever it begins from now: after a pause, or with another event. */
-  listening?: string | null;
-  /** Its schedule owes no run up to this time. */
-  firedUntil?: Date;
-  /** When the reconciler brings Temporal in line. Set as long as Temporal may hold a schedule for it. */
-  checkAt?: Date | null;
+  connections: Record<string, string>;
+  /** For an integration trigger: an id that changes when polling starts afresh, after a pause or with another event. */
+  listening: string | null;
+  /** Every time of its schedule up to this one has been handled. */
+  firedUntil: Date;
+  /** When its schedule in Temporal is next compared with this record. Set as long as Temporal may have one. */
+  checkAt: Date | null;
   /** It is gone for users, and stays until Temporal has dropped its schedule. */
-  removed?: boolean;
+  removed: boolean;
   /** New with every change by a user. */
-  revision?: string;
+  revision: string;
 }
 
 const Installations = mongoose.model(
@@ -77,7 +77,7 @@ const Installations = mongoose.model(
 );
 
 const present = { removed: { $ne: true } };
-const asRead = ({ _id, revision }: InstallationRecord) => ({ _id, revision: revision ?? { $exists: false } });
+const asRead = ({ _id, revision }: InstallationRecord) => ({ _id, revision });
 
 export const installationIdOf = (workflowId: string, owner: string): string => `${workflowId}/${owner}`;
 
@@ -117,7 +117,9 @@ export function listInstallations(owner: string, query: PageQuery): Promise<Page
 /** Makes or changes an installation. `change` runs again if someone else was faster. */
 export async function changeInstallation(
   id: string,
-  change: (before: InstallationRecord | undefined) => Promise<InstallationRecord>,
+  change: (
+    before: InstallationRecord | undefined,
+  ) => Promise<Omit<InstallationRecord, 'removed' | 'revision'>>,
 ): Promise<InstallationRecord> {
   for (;;) {
     const stored = await Installations.findById(id).lean();
@@ -129,7 +131,7 @@ export async function changeInstallation(
   }
 }
 
-async function replace(stored: InstallationRecord, { firedUntil = new Date(), ...rest }: InstallationRecord) {
+async function replace(stored: InstallationRecord, { firedUntil, ...rest }: InstallationRecord) {
   // A tick may have moved `firedUntil` on since the record was read.
   const { matchedCount } = await Installations.updateOne(asRead(stored), {
     $set: rest,
@@ -150,7 +152,7 @@ export function findInstallationsToCheck(count: number): Promise<InstallationRec
     .lean();
 }
 
-/** Leaves one that changed meanwhile due. A removed one that needs no further check is dropped. */
+/** An installation that has changed since it was read stays due. A removed one that needs no more checks is deleted. */
 export async function setNextCheck(installation: InstallationRecord, checkAt: Date | null): Promise<void> {
   if (installation.removed && !checkAt) await Installations.deleteOne(asRead(installation));
   else await Installations.updateOne(asRead(installation), { checkAt });
