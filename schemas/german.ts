@@ -37,12 +37,6 @@ const refusals: Record<RefusalCode, string> = {
 
 export const germanRefusal = (code: string | undefined): string | undefined => own(refusals, code ?? '');
 
-export const germanNeededResult =
-  'Es wird nicht erneut gesendet. Spätere Schritte brauchen Werte aus der Antwort: Sehen Sie im anderen System nach. Der Lauf wartet, bis Sie sie haben.';
-
-export const germanUnknownOutcome =
-  'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und sagen Sie, was Sie finden.';
-
 const perFile = describeBytes(limits.fileBytes);
 
 /** Each fits a field that is blank as well as one that cannot be read. */

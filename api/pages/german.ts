@@ -1,7 +1,4 @@
-import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { limits } from '../../schemas/limits.ts';
-import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
-import type { Outcome } from '../../schemas/runs/waits.ts';
 
 /** The plain pages, for a browser that prefers German. A text that is missing here stays English. */
 export const german: Record<string, string> = {
@@ -43,54 +40,12 @@ export const german: Record<string, string> = {
   'Your email is verified.': 'Ihre Adresse ist bestätigt.',
   'That did not work': 'Das hat nicht geklappt',
   Inbox: 'Eingang',
-  [madeUpAddress.label]: madeUpAddress.germanLabel,
-  [madeUpAddress.text]: madeUpAddress.germanText,
   'Open the app': 'Zur App',
   'Sign out': 'Abmelden',
   'To your inbox': 'Zum Eingang',
   'You are signed in as': 'Sie sind angemeldet als',
   Join: 'Beitreten',
   'Sign out to accept it': 'Abmelden, um sie anzunehmen',
-  'from outside': 'von außen',
-  'No values': 'Keine Werte',
-  Approve: 'Freigeben',
-  'Answer a question': 'Frage beantworten',
-  Interrupted: 'Unterbrochen',
-  'More is waiting behind these.': 'Dahinter wartet mehr.',
-  'Nothing waits for you.': 'Nichts wartet auf Sie.',
-  'Waits for you since': 'Wartet auf Sie seit',
-  'and expires at': 'und das bis',
-  'will get these values': 'erhält diese Werte',
-  'For your information': 'Zu Ihrer Information',
-  Comment: 'Kommentar',
-  Reject: 'Ablehnen',
-  "The workflow's model asks": 'Das Modell des Workflows fragt',
-  'Your answer': 'Ihre Antwort',
-  'Send answer': 'Antwort senden',
-  'called by': 'aufgerufen von',
-  'another run': 'einem anderen Lauf',
-  Failed: 'Fehlgeschlagen',
-  at: 'bei',
-  'Open the interrupted run below this one': 'Den unterbrochenen Lauf darunter öffnen',
-  "Only the run's owner can make it go on.": 'Nur wem der Lauf gehört, kann ihn fortsetzen.',
-  Steps: 'Schritte',
-  'Done: it arrived': 'Ja, es ist angekommen',
-  'Not done: send it': 'Nein, erneut senden',
-  'Enter the values': 'Werte eingeben',
-  Resume: 'Fortsetzen',
-  'Discard the run': 'Lauf verwerfen',
-  'Retry from that step': 'Ab diesem Schritt wiederholen',
-  'Open the approval': 'Zur Freigabe',
-  'Open the question': 'Zur Frage',
-  queued: 'eingereiht',
-  running: 'läuft',
-  waiting: 'wartet',
-  interrupted: 'unterbrochen',
-  completed: 'abgeschlossen',
-  failed: 'fehlgeschlagen',
-  skipped: 'übersprungen',
-  rejected: 'abgelehnt',
-  cancelled: 'abgebrochen',
 };
 
 const { min, max } = limits.passwordCharacters;
@@ -103,11 +58,3 @@ export const germanFieldProblems: Record<string, string> = {
   password,
   newPassword: password,
 };
-
-export function germanClosing(outcome: Outcome | null): string {
-  if (outcome?.status === 'approved' || outcome?.status === 'rejected' || outcome?.status === 'answered') {
-    const verb = { approved: 'Freigegeben', rejected: 'Abgelehnt', answered: 'Beantwortet' }[outcome.status];
-    return `${verb} von ${markIfUnverified(outcome.by, outcome.unverified, 'de')}.`;
-  }
-  return outcome?.status === 'expired' ? 'Die Zeit ist abgelaufen.' : 'Das ist nicht mehr offen.';
-}

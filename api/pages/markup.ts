@@ -3,7 +3,6 @@ import { own } from '../../schemas/json.ts';
 import { styles as formStyles } from '../triggers/page/styles.ts';
 import { german } from './german.ts';
 import { accountMarkup } from './markup/accounts.ts';
-import { runMarkup } from './markup/runs.ts';
 
 const styles = `${formStyles}
 body { padding-top: 1rem; }
@@ -17,20 +16,9 @@ main > p, form + p, section > p + p { margin-top: 1.25rem; }
 main > .lead { margin-top: 0.5rem; }
 .plain { background: none; color: var(--accent); border-color: var(--line); }
 .link { width: auto; margin: 0; padding: 0; background: none; color: var(--accent); font-weight: 400; text-decoration: underline; }
-.buttons { display: flex; flex-wrap: wrap; gap: 0.75rem; margin-top: 1.5rem; }
-.buttons button { margin: 0; }
-.button { padding: 0.75rem 2rem; font-weight: 600; text-align: center; text-decoration: none; border: 1px solid var(--line); border-radius: 0.375rem; }
-@media (max-width: 34rem) { .button { flex: 100%; } }
-.inline { display: grid; grid-template-columns: 1fr auto; align-items: end; gap: 0.75rem; margin-top: 0.75rem; }
-.inline button { width: auto; margin: 0; padding: 0.625rem 1rem; }
 .list { margin: 0.5rem 0 0; padding: 0; list-style: none; }
 .list li { display: flex; justify-content: space-between; gap: 1rem; padding: 0.625rem 0; border-bottom: 1px solid var(--rule); }
 .list li > :last-child:not(:first-child) { flex: none; }
-dl { margin: 0.5rem 0 0; }
-dt { margin-top: 0.875rem; color: var(--soft); font-size: 0.9375rem; }
-dd { margin: 0.125rem 0 0; font-family: ui-monospace, monospace; white-space: pre-wrap; }
-dd.text { padding-left: 0.75rem; border-left: 3px solid var(--rule); font-family: inherit; }
-mark { padding: 0.0625rem 0.5rem; background: #fdf0c8; color: #5c4300; border-radius: 1rem; font-size: 0.8125rem; }
 input[hidden] { display: none; }
 input[readonly] { background: var(--page); }
 @media (max-width: 34rem) { nav { padding: 0 1.25rem 0.875rem; border-bottom: 1px solid var(--rule); flex-wrap: wrap; gap: 0.25rem 0.75rem; font-size: 0.875rem; } }
@@ -47,7 +35,7 @@ const frame = `<!doctype html>
 </head>
 <body>
 <nav><strong>Stellwerk</strong>
-{%- if person %}<a href="/inbox">{{ 'Inbox' | t }}</a><a href="/app/{{ inApp }}{% if workspace %}?workspace={{ workspace | url_encode }}{% endif %}">{{ 'Open the app' | t }}</a>
+{%- if person %}<a href="/inbox">{{ 'Inbox' | t }}</a><a href="/app/">{{ 'Open the app' | t }}</a>
 <form method="post" action="/sign-out"><button class="link">{{ 'Sign out' | t }}</button></form>{% endif -%}
 </nav>
 <main>
@@ -61,15 +49,13 @@ const frame = `<!doctype html>
 
 const message = `<p>{% if person %}<a href="/inbox">{{ 'To your inbox' | t }}</a>{% else %}<a href="/sign-in">{{ 'Sign in' | t }}</a>{% endif %}</p>`;
 
-const pages = { message, ...accountMarkup, ...runMarkup };
+const pages = { message, ...accountMarkup };
 export type PageName = keyof typeof pages;
 
 const framed = Object.entries(pages).map(([name, body]) => [name, `{% layout 'frame' %}${body}`] as const);
 const liquid = new Liquid({
   templates: { frame, ...Object.fromEntries(framed) },
   outputEscape: 'escape',
-  timezoneOffset: 0,
-  dateFormat: '%Y-%m-%d %H:%M UTC',
   cache: true,
 });
 
@@ -77,7 +63,7 @@ liquid.registerFilter('t', function (text: string) {
   return (this.context.getSync(['language']) === 'de' && own(german, text)) || text;
 });
 
-/** Every value is escaped, so that what runs and people wrote stays text. */
+/** Every value is escaped, so that what people wrote stays text. */
 export function renderPage(page: PageName, values: object): string {
   return liquid.renderFileSync(page, values) as string;
 }

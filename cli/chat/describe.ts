@@ -2,19 +2,21 @@ import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation, Message } from '../../schemas/chat/conversations.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Citation } from '../../schemas/knowledge/sources.ts';
+import { waitOfCard, waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
 import { isRequired, type Form } from '../runs/form.ts';
 import { shorten, styled, wrap, type Line, type Style } from '../terminal/text.ts';
 import { layOut, nameOf, quoted, showValue } from '../terminal/values.ts';
-import { suggestions, waysToResume } from '../waits/describe.ts';
+import { describeForTerminal } from '../waits/describe.ts';
+import { suggestions, waysOn as waysOnFromWait } from '../waits/suggestions.ts';
 
 const noteForm: Form = { title: { type: 'text', required: true }, text: { type: 'text', required: true } };
 
 export const formOf = ({ type, fields = {} }: Card): Form => (type === 'workflow' ? fields : noteForm);
 
 /** An approval or a question, and not one of Stellwerk's own cards. */
-export const isWait = ({ type }: Card): boolean => type === 'approval' || type === 'question';
+export const isWait = (card: Card): boolean => waitOfCard(card) !== undefined;
 
 export const isUnderWay = ({ status }: Card): boolean =>
   ['running', 'waiting', 'interrupted'].includes(status);
@@ -84,9 +86,16 @@ export function formLines(card: Card, columns: number, edits: JsonObject = {}): 
   ];
 }
 
+function wordsFor(card: Card): string {
+  const waiting = waitOfCard(card);
+  if (!waiting) return card.interruption ? `"${card.name ?? ''}" is interrupted:` : card.text;
+  const { title, closing } = describeForTerminal(waiting.wait, waiting.state);
+  return `${title}: ${closing?.text ?? card.status}.`;
+}
+
 /** How a card stands that is no longer pending. */
 export function statusLines(card: Card, columns: number): Line[] {
-  const { type, status, text, tool = '', interruption, name = '' } = card;
+  const { status } = card;
   const [style, mark]: [Style, string] = isUnderWay(card)
     ? ['cyan', '…']
     : haveFailed.includes(status)
@@ -94,8 +103,7 @@ export function statusLines(card: Card, columns: number): Line[] {
       : status === 'declined'
         ? ['dim', '-']
         : ['green', '✓'];
-  const subject = type === 'question' ? 'The question' : `The approval for ${tool}`;
-  const words = isWait(card) ? `${subject}: ${status}.` : interruption ? `"${name}" is interrupted:` : text;
+  const words = wordsFor(card);
   // An output or an error may come from outside.
   const [first = ''] = wrap(words.split(/\r?\n/, 1)[0] ?? '', Math.max(columns - 5, 8));
   const fits = first === words;
@@ -105,10 +113,10 @@ export function statusLines(card: Card, columns: number): Line[] {
 }
 
 export function waysToSettle(context: Context, card: Card): Line[] {
-  const { id, type, input, mayDecide, missingConnections = [] } = card;
+  const { id, input, mayDecide, missingConnections = [] } = card;
   if (!mayDecide) return [];
-  if (type === 'question') return suggestions(context, [`answer ${id} "TEXT"`]);
-  if (type === 'approval') return suggestions(context, [`approve ${id}`, `reject ${id}`]);
+  const waiting = waitOfCard(card);
+  if (waiting) return waysOnFromWait(context, waiting.wait);
   const blanks = Object.entries(formOf(card)).flatMap(([name, field]) =>
     isRequired(field) && !Object.hasOwn(input, name) ? `${name}=VALUE` : [],
   );
@@ -127,7 +135,9 @@ export function waysOn(context: Context, conversation: Conversation): Line[] {
   const hint = (words: string, command: string): Line => [words, styled('cyan', context.command(command))];
   const hasFailed = status === 'idle' && messages.at(-1)?.error !== undefined;
   return [
-    ...(interruption ? waysToResume(context, interruption.run ?? reply ?? '', interruption) : []),
+    ...(interruption
+      ? waysOnFromWait(context, waitOfInterruption(interruption.run ?? reply ?? '', interruption))
+      : []),
     ...cards
       .filter(isUnderWay)
       .flatMap(({ name = '', run }) => (run ? [hint(`Cancel "${name}" with: `, `cancel ${run}`)] : [])),

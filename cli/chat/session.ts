@@ -2,17 +2,20 @@ import { route } from '../../client/api.ts';
 import { Conversation, type ConversationChange } from '../../schemas/chat/conversations.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
-import { own } from '../../schemas/json.ts';
+import { own, stringifyJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import type { Interruption } from '../../schemas/runs/waits.ts';
+import { waitOfInterruption } from '../../schemas/waits/describe.ts';
+import type { WaitAction, WaitDescription } from '../../schemas/waits/description.ts';
+import { routeOf } from '../../schemas/waits/sending.ts';
 import { readJsonOption } from '../arguments.ts';
 import { Failure, hasStatus } from '../failure.ts';
 import { droppedPath, upload } from '../runs/form.ts';
 import { models } from '../team/models.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled, table } from '../terminal/text.ts';
-import { resendWarning, resultPattern } from '../waits/describe.ts';
+import { describeForTerminal } from '../waits/describe.ts';
 import { complain } from '../waits/dialogue.ts';
+import { patternOf, warningLines } from '../waits/suggestions.ts';
 import { isUnderWay, newestCards } from './describe.ts';
 import { isPending, type Follower } from './follow.ts';
 import { menuLines } from './lists.ts';
@@ -25,10 +28,21 @@ interface Command {
 }
 
 /** The prompt at which a person writes messages and commands. */
-function resumeHint({ write, needs }: Pick<Interruption, 'write' | 'needs'>): string {
-  const result = needs ? ` ${resultPattern(needs)}` : '';
-  if (write) return `Look at the service, then say /resume done${result} or /resume not_done.`;
-  return needs ? `Look at the service, then say /resume${result}.` : 'Once the cause is gone: /resume.';
+const resumingActions = ({ actions }: WaitDescription) =>
+  actions.filter(({ sends }) => sends.verb === 'resume');
+
+function resumeCommand(action: WaitAction): string {
+  const { outcome, result } = patternOf(action);
+  return ['/resume', typeof outcome === 'string' && outcome, result && stringifyJson(result)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function resumeHint(interruption: WaitDescription): string {
+  const commands = resumingActions(interruption).map(resumeCommand).join(' or ');
+  return interruption.call
+    ? `Look at the service, then say ${commands}.`
+    : `Once the cause is gone: ${commands}.`;
 }
 
 export class Session {
@@ -61,7 +75,7 @@ export class Session {
       does: 'Go on after an interruption',
       run: (word) => this.resume(word),
     },
-    retry: { does: 'Try a failed reply again', run: () => this.control(this.conversation.reply, 'retry') },
+    retry: { does: 'Try a failed reply again', run: () => this.retry() },
     help: { does: 'Show this', run: () => this.help() },
     quit: { does: 'Leave; so does Ctrl-D', run: () => (this.hasLeft = true) },
   };
@@ -129,11 +143,12 @@ export class Session {
     }
   }
 
-  private get interrupted() {
+  private get interrupted(): WaitDescription | undefined {
     const { interruption, reply, cards } = this.conversation;
     const card = cards.findLast((each) => each.interruption);
     const found = interruption ?? card?.interruption;
-    return found && { ...found, run: found.run ?? (interruption ? reply : card?.run) };
+    const run = found?.run ?? (interruption ? reply : card?.run);
+    return found && run ? describeForTerminal(waitOfInterruption(run, found)) : undefined;
   }
 
   private showHints(): void {
@@ -146,7 +161,7 @@ export class Session {
       cards.some(({ mayDecide }) => mayDecide) && 'A card waits for you: /cards.',
       lapses && 'A new message lets the approval lapse.',
       cards.some(isUnderWay) && 'The workflow goes on; /cancel ends it.',
-      interrupted && !interrupted.resumesAt && resumeHint(interrupted),
+      interrupted?.needsPerson && resumeHint(interrupted),
       status === 'idle' &&
         this.conversation.messages.at(-1)?.error &&
         'If it failed, /retry goes on from there.',
@@ -231,24 +246,30 @@ export class Session {
     const { interrupted } = this;
     if (!interrupted) throw new Failure('Nothing is interrupted.');
     const [, outcome, json] = /^(done|not_done)?\s*(.*)$/s.exec(words.trim()) ?? [];
-    if (json && !interrupted.write && !interrupted.written) throw new Failure('Say /resume alone here.');
+    const action = resumingActions(interrupted).find(({ sends }) => sends.body.outcome === outcome);
+    if (!action || (json && Object.keys(action.fields).length === 0))
+      throw new Failure(resumeHint(interrupted));
     const result = json ? await readJsonOption('/resume', json) : undefined;
-    if (outcome === 'not_done' && interrupted.write && !(await this.confirmsResending())) return;
-    // What is said of one write must not fall on another that has stopped the run meanwhile.
-    const interruption = interrupted.write || interrupted.written ? interrupted.id : undefined;
-    await this.control(interrupted.run, 'resume', { outcome, result, interruption });
+    if (action.confirmation?.isRisky && !(await this.confirmsResending(action))) return;
+    await this.control(routeOf(action), { ...action.sends.body, result });
   }
 
-  private async confirmsResending(): Promise<boolean> {
-    this.context.output.print(styled('yellow', `  ${resendWarning}`));
+  private async confirmsResending(action: WaitAction): Promise<boolean> {
+    const { output } = this.context;
+    output.printAll(warningLines(action, output.columns));
     const answer = await this.prompter.ask('Have you looked in the service, and is it missing? [y/N] ');
     this.prompter.release();
     return /^y(es)?$/i.test(answer ?? '');
   }
 
-  private async control(run: string | null | undefined, action: string, body?: object): Promise<void> {
-    if (!run) throw new Failure('There is no reply yet.');
-    await this.context.api.send('POST', route`/runs/${run}/${action}`, { body });
+  private async retry(): Promise<void> {
+    const { reply } = this.conversation;
+    if (!reply) throw new Failure('There is no reply yet.');
+    await this.control(route`/runs/${reply}/retry`);
+  }
+
+  private async control(path: string, body?: object): Promise<void> {
+    await this.context.api.send('POST', path, { body });
     this.lastHints = '';
     await this.follower.follow();
   }

@@ -1,10 +1,11 @@
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation, Message } from '../../schemas/chat/conversations.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
+import { waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Output } from '../terminal/output.ts';
-import { styled } from '../terminal/text.ts';
+import { styled, type Line } from '../terminal/text.ts';
 import { quoted } from '../terminal/values.ts';
-import { interruptionLines } from '../waits/describe.ts';
+import { contentLines, describeForTerminal } from '../waits/describe.ts';
 import { citationLine, isAnswered, saidLines, statusLines } from './describe.ts';
 
 /** Prints what is new in a conversation, and nothing twice, however often it is seen. Pending cards are left out. */
@@ -138,6 +139,10 @@ export class Transcript {
     }
     this.interruption = state;
   }
+}
+
+function interruptionLines(interruption: Interruption, columns: number): Line[] {
+  return contentLines(describeForTerminal(waitOfInterruption(interruption.run ?? '', interruption)), columns);
 }
 
 /** A retry gives the id of an error to the message that takes its place. */

@@ -1,11 +1,13 @@
 import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { hasEnded, Run, type ChildView, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
+import { waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Context } from '../context.ts';
 import { advising, Failure } from '../failure.ts';
 import { styled, timeOf, type Line, type Part, type Style } from '../terminal/text.ts';
 import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
-import { interruptionLines, waitLines, waysOn, waysToResume } from '../waits/describe.ts';
+import { contentLines, describeForTerminal, waitLines } from '../waits/describe.ts';
+import { waysOn } from '../waits/suggestions.ts';
 
 const looks: Record<RunStatus, { style: Style; mark: string }> = {
   queued: { style: 'dim', mark: '…' },
@@ -85,10 +87,11 @@ export function standingLines(context: Context, run: Run): Line[] {
     ];
   }
   if (interruption) {
+    const wait = waitOfInterruption(id, interruption);
     return [
       headline(` (${interruption.reason}):`),
-      ...interruptionLines(interruption, columns),
-      ...waysToResume(context, interruption.run ?? id, interruption),
+      ...contentLines(describeForTerminal(wait), columns),
+      ...waysOn(context, wait),
     ];
   }
   if (pending.length === 0) return [headline(), followHint(context, id)];

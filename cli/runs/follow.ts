@@ -7,9 +7,10 @@ import type { Context } from '../context.ts';
 import { exitCodes, Failure, isTransient, type ExitCode } from '../failure.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
-import { waitLines, waysOn } from '../waits/describe.ts';
+import { waitLines } from '../waits/describe.ts';
 import { Dialogue } from '../waits/dialogue.ts';
 import { fetchInbox } from '../waits/requests.ts';
+import { waysOn } from '../waits/suggestions.ts';
 import { followHint, progressOf, standingLines, stepLine } from './describe.ts';
 
 export function exitCodeOf({ status }: Run): ExitCode {

@@ -1,10 +1,12 @@
 import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { JournalEntry, Run, type RunStatus } from '../../schemas/runs/run.ts';
+import type { WaitDescription } from '../../schemas/waits/description.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { literal, shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
 import { fieldRows, layOut, valueRows } from '../terminal/values.ts';
+import { describeForTerminal } from '../waits/describe.ts';
 import { childLine, standingLines, statusOf, stepLine, titleOf, unknownRun } from './describe.ts';
 import { exitCodeOf, follow } from './follow.ts';
 
@@ -59,8 +61,10 @@ async function list(
   return exitCodes.success;
 }
 
+const gistOfWait = ({ kind, subject }: WaitDescription) => `${kind.name}: ${subject}`;
+
 function gistOf({ output, error, reason, interruption, pending: [pending] }: Run): string {
-  if (pending) return pending.type === 'approval' ? `approval for ${pending.tool}` : pending.text;
+  if (pending) return gistOfWait(describeForTerminal(pending));
   const result = output === null || typeof output === 'string' ? output : literal(output);
   return error?.message ?? interruption?.message ?? reason ?? result ?? '';
 }

@@ -1,107 +1,95 @@
-import { own, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
-import { mergeResults, resultWith } from '../../schemas/runs/given-result.ts';
-import type { InboxItem, Interruption, NeededValue, Pending } from '../../schemas/runs/waits.ts';
-import type { Context } from '../context.ts';
-import { styled, timeOf, wrap, type Line } from '../terminal/text.ts';
-import { fieldRows, layOut, leavesOf, nameOf, quoted, showValue, valueRows } from '../terminal/values.ts';
+import { escapeHidden } from '../../schemas/hidden-text.ts';
+import type { InboxItem } from '../../schemas/runs/waits.ts';
+import { describeWait } from '../../schemas/waits/describe.ts';
+import type {
+  CallDescription,
+  Note,
+  ShownValue,
+  Wait,
+  WaitDescription,
+  WaitState,
+} from '../../schemas/waits/description.ts';
+import { plainReader } from '../../schemas/waits/reader.ts';
+import { literal, styled, timeOf, wrap, type Line, type Style } from '../terminal/text.ts';
+import { layOut, leavesOf, nameOf, quoted, showValue, type Row } from '../terminal/values.ts';
 
-export type Approval = Extract<Pending, { type: 'approval' }>;
+export function describeForTerminal(wait: Wait, state?: WaitState): WaitDescription {
+  return describeWait(wait, { ...plainReader, formatTime: timeOf }, state);
+}
 
-function heading(title: string, { workflow, number, step }: InboxItem): Line {
-  return [styled('bold', title), styled('dim', `  ${workflow} #${number}${step ? `, step ${step}` : ''}`)];
+export function indented(text: string, columns: number, style?: Style): Line[] {
+  return wrap(text, Math.max(columns - 3, 8)).map((piece) => ['  ', style ? styled(style, piece) : piece]);
+}
+
+function quoteLines(text: string, columns: number): Line[] {
+  return quoted(escapeHidden(text.replaceAll('\r\n', '\n')), columns);
+}
+
+function noteLines({ title, text, quote }: Note, columns: number): Line[] {
+  return [
+    ...indented(title, columns, 'yellow'),
+    ...(text ? indented(text, columns) : []),
+    ...(quote ? quoteLines(quote, columns) : []),
+  ];
+}
+
+/** One row for each value inside it, under the name by which it is edited. */
+function sentRows({ name, value, proposed, origins, isFixed }: ShownValue): Row[] {
+  const before = proposed === undefined ? [] : leavesOf({ [name]: proposed });
+  const proposedTexts = new Map(before.map((leaf) => [leaf.name, showValue(leaf.value)]));
+  return leavesOf({ [name]: value }).map((leaf) => {
+    const text = showValue(leaf.value);
+    const isEdited = proposedTexts.get(leaf.name) !== text;
+    const remark = isEdited ? ' (edited)' : isFixed ? ' (fixed)' : '';
+    return { label: leaf.name + remark, text, isExternal: !isEdited && origins.length > 0 };
+  });
+}
+
+function callLines({ tool, caption, values }: CallDescription, columns: number): Line[] {
+  return [
+    ...(caption ? indented(`${tool}: ${caption}`, columns) : []),
+    ...(values.length ? layOut(values.flatMap(sentRows), columns) : ['    It is called without values.']),
+  ];
+}
+
+function contextRow({ name, value, noValue, origins }: ShownValue): Row {
+  const text = noValue === undefined ? showValue(value) : `no value: ${literal(noValue)}`;
+  return { label: nameOf(name), text, isExternal: origins.length > 0 };
 }
 
 /** Each outside source, with the values that it shaped. */
-function sourcesOf({ origins, show }: Approval): string[] {
-  const shown = Object.entries(show).map(
-    ([name, field]) => [name, 'origins' in field ? field.origins : []] as const,
-  );
+function legendLines(values: ShownValue[], columns: number): Line[] {
   const shaped = new Map<string, Set<string>>();
-  for (const [name, sources] of [...Object.entries(origins), ...shown]) {
-    for (const source of sources) shaped.set(source, (shaped.get(source) ?? new Set<string>()).add(name));
+  for (const { name, origins } of values) {
+    for (const source of origins) shaped.set(source, (shaped.get(source) ?? new Set<string>()).add(name));
   }
-  return [...shaped].map(([source, names]) => `${source} (${[...names].map(nameOf).join(', ')})`);
+  if (shaped.size === 0) return [];
+  const sources = [...shaped].map(([source, names]) => `${source} (${[...names].map(nameOf).join(', ')})`);
+  const legend = wrap(`came from outside: ${sources.join('; ')}`, Math.max(columns - 5, 8));
+  return legend.map((piece, index) => styled('yellow', `  ${index ? ' ' : '!'} ${piece}`));
 }
 
 /** Shows exactly what will be sent, and shortens nothing. */
-export function approvalLines(approval: Approval, columns: number, edits: JsonObject = {}): Line[] {
-  const { tool, input, fixed, origins, show, expiresAt } = approval;
-  const proposed = new Map(leavesOf(input).map(({ name, value }) => [name, showValue(value)]));
-  const rows = leavesOf({ ...input, ...edits }).map(({ name, path: [key = ''], value }) => {
-    const text = showValue(value);
-    const isEdited = proposed.get(name) !== text;
-    const remark = isEdited ? ' (edited)' : fixed.includes(key) ? ' (fixed)' : '';
-    return { label: name + remark, text, isExternal: !isEdited && Boolean(own(origins, key)?.length) };
-  });
-  const shown = fieldRows(show);
-  const sources = sourcesOf(approval);
-  const legend = wrap(`came from outside: ${sources.join('; ')}`, Math.max(columns - 5, 8));
+export function contentLines(
+  { notes, quote, call, context, footnotes }: WaitDescription,
+  columns: number,
+): Line[] {
   return [
-    heading(`Approval for ${tool}`, approval),
-    ...(rows.length ? layOut(rows, columns) : ['    It is called without values.']),
-    ...(shown.length ? [styled('dim', '  For reference, not sent:'), ...layOut(shown, columns)] : []),
-    ...(sources.length
-      ? legend.map((piece, index) => styled('yellow', `  ${index ? ' ' : '!'} ${piece}`))
+    ...notes.flatMap((note) => noteLines(note, columns)),
+    ...(quote === undefined ? [] : quoteLines(quote, columns)),
+    ...(call ? callLines(call, columns) : []),
+    ...(context.length
+      ? [styled('dim', '  For reference, not sent:'), ...layOut(context.map(contextRow), columns)]
       : []),
-    ...(expiresAt ? [`  Expires at ${timeOf(expiresAt)}.`] : []),
+    ...legendLines([...(call?.values ?? []), ...context], columns),
+    ...footnotes.flatMap((footnote) => indented(footnote, columns)),
   ];
 }
 
-export function interruptionLines(interruption: Interruption, columns: number): Line[] {
-  const { message, resumesAt, written, write = written } = interruption;
-  const sent = write ? [`  For ${write.tool}, sent at ${timeOf(write.sentAt)} or later:`] : [];
-  return [
-    ...quoted(message, columns),
-    ...sent,
-    ...layOut(valueRows(write?.input ?? {}), columns),
-    ...(resumesAt ? [`  It goes on by itself at ${timeOf(resumesAt)}.`] : []),
-  ];
-}
-
-export function waitLines(item: InboxItem, columns: number): Line[] {
-  switch (item.type) {
-    case 'approval':
-      return approvalLines(item, columns);
-    case 'question':
-      return [heading('Question', item), ...quoted(item.text, columns)];
-    case 'interruption':
-      return [heading(`Interrupted (${item.reason})`, item), ...interruptionLines(item, columns)];
-  }
-}
-
-export function suggestions({ command }: Context, commands: string[]): Line[] {
-  return ['Go on with one of:', ...commands.map((words) => styled('cyan', `  ${command(words)}`))];
-}
-
-export const resendWarning = 'not_done sends it again. If it is there after all, it will be there twice.';
-
-/** The JSON of a result with a gap for each needed value. */
-export function resultPattern(needs: NeededValue[]): string {
-  return stringifyJson(
-    needs.reduce<Json>((known, { path }) => mergeResults(known, resultWith(path, '…')), null),
-  );
-}
-
-export function waysToResume(context: Context, run: string, interruption: Interruption): Line[] {
-  const { resumesAt, write, needs } = interruption;
-  if (resumesAt) return [];
-  const result = needs ? ` --result '${resultPattern(needs).replaceAll("'", '\\u0027')}'` : '';
-  const resumes = write
-    ? [`resume ${run} --outcome done${result}`, `resume ${run} --outcome not_done`]
-    : [`resume ${run}${result}`];
-  return [
-    ...suggestions(context, [...resumes, `discard ${run}`]),
-    ...(write ? [styled('yellow', resendWarning)] : []),
-  ];
-}
-
-export function waysOn(context: Context, item: InboxItem): Line[] {
-  switch (item.type) {
-    case 'approval':
-      return suggestions(context, [`approve ${item.id}`, `reject ${item.id}`]);
-    case 'question':
-      return ['Go on with:', styled('cyan', `  ${context.command(`answer ${item.id} "TEXT"`)}`)];
-    case 'interruption':
-      return waysToResume(context, item.run, item);
-  }
+/** An item of the inbox, under a heading that says where it belongs. */
+export function waitLines(item: InboxItem, columns: number, state?: WaitState): Line[] {
+  const { workflow, number, step } = item;
+  const description = describeForTerminal(item, state);
+  const place = `  ${workflow} #${number}${step ? `, step ${step}` : ''}`;
+  return [[styled('bold', description.title), styled('dim', place)], ...contentLines(description, columns)];
 }

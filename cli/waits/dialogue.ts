@@ -1,15 +1,23 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { Pending } from '../../schemas/runs/waits.ts';
+import type { CallDescription, WaitAction } from '../../schemas/waits/description.ts';
 import { readAssignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { describeProblem, Failure, hasStatus, isTransient } from '../failure.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
-import { approvalLines, waitLines, type Approval } from './describe.ts';
+import { describeForTerminal, waitLines } from './describe.ts';
 import { withEdit } from './edits.ts';
-import { sendAnswer, sendDecision } from './requests.ts';
+import { sendAction } from './requests.ts';
 
-/** Lets a person settle one approval or question. */
+/** The words that choose an action besides its name and that name's first letter. */
+const synonyms: Record<WaitAction['look'], string[]> = {
+  primary: ['y', 'yes'],
+  danger: ['n', 'no'],
+  plain: [],
+};
+
+/** Lets a person settle one wait, by the actions that its description offers. */
 export class Dialogue {
   constructor(
     private readonly context: Context,
@@ -19,49 +27,80 @@ export class Dialogue {
 
   /** False if it ended without a word to the server: the person left, or the prompt was withdrawn. */
   async settle(pending: Pending): Promise<boolean> {
-    const { output } = this.context;
-    await this.prompter.discardTypeahead();
-    output.printAll(['', ...waitLines(pending, output.columns)]);
+    await this.show(pending, {});
     try {
-      return await (pending.type === 'approval' ? this.decide(pending) : this.answer(pending.id));
+      return await this.converse(pending);
     } finally {
       this.prompter.release();
     }
   }
 
-  private async answer(id: string): Promise<boolean> {
+  private async show(pending: Pending, edits: JsonObject): Promise<void> {
+    const { output } = this.context;
+    await this.prompter.discardTypeahead();
+    output.printAll(['', ...waitLines(pending, output.columns, { edits })]);
+  }
+
+  private async converse(pending: Pending): Promise<boolean> {
+    for (let edits: JsonObject | undefined = {}; edits;) {
+      const { actions, call } = describeForTerminal(pending, { edits });
+      const isOnlyWay = actions.length === 1 && !call;
+      const choice = isOnlyWay ? actions[0] : await this.choose(actions, call);
+      if (!choice) return false;
+      if ('values' in choice) {
+        edits = await this.edit(pending.id, choice, edits);
+        if (edits) await this.show(pending, edits);
+        continue;
+      }
+      // The usual choice takes one key, so it is not followed by a question for an optional comment.
+      const filled = await this.fill(choice, isOnlyWay || choice.look !== 'primary');
+      if (!filled) return false;
+      if (await this.send(choice, filled)) return true;
+    }
+    return false;
+  }
+
+  /** Gives the call if the person wants to edit it, and nothing if they leave the wait for later. */
+  private async choose(
+    actions: WaitAction[],
+    call: CallDescription | undefined,
+  ): Promise<WaitAction | CallDescription | undefined> {
+    const choices = actions.map((action) => ({
+      word: action.name,
+      others: synonyms[action.look],
+      choice: action as WaitAction | CallDescription,
+    }));
+    if (call) choices.splice(1, 0, { word: 'edit', others: [], choice: call });
+    const offer = choices.map(({ word }) => `[${word.charAt(0)}]${word.slice(1)}`).join(', ');
     for (;;) {
-      const text = await this.ask('Your answer: ');
-      if (text === undefined) return false;
-      if (text && (await this.send('Answered.', sendAnswer(this.context.api, id, text)))) return true;
+      const typed = (await this.ask(`${offer} or decide [l]ater? `))?.toLowerCase();
+      if (typed === undefined || ['l', 'later', 'q'].includes(typed)) return undefined;
+      const found = choices.find(({ word, others }) => [word, word.charAt(0), ...others].includes(typed));
+      if (found) return found.choice;
+      this.context.output.print(
+        `Type ${choices.map(({ word }) => word.charAt(0)).join(', ')} or l, then Enter.`,
+      );
     }
   }
 
-  private async decide(approval: Approval): Promise<boolean> {
-    const { api, output } = this.context;
-    let edits: JsonObject = {};
-    for (;;) {
-      const choice = (await this.ask('[a]pprove, [e]dit, [r]eject or decide [l]ater? '))?.toLowerCase();
-      if (choice === undefined || ['l', 'later', 'q'].includes(choice)) return false;
-      if (['a', 'approve', 'y', 'yes'].includes(choice)) {
-        const request = sendDecision(api, approval.id, { decision: 'approve', input: edits });
-        if (await this.send('Approved.', request)) return true;
-      } else if (['r', 'reject', 'n', 'no'].includes(choice)) {
-        const comment = await this.ask('Why? (optional) ');
-        if (comment === undefined) return false;
-        const request = sendDecision(api, approval.id, { decision: 'reject', comment });
-        if (await this.send('Rejected.', request)) return true;
-      } else if (['e', 'edit'].includes(choice)) {
-        const edited = await this.edit(approval, edits);
-        if (!edited) return false;
-        edits = edited;
-        await this.prompter.discardTypeahead();
-        output.printAll(['', ...approvalLines(approval, output.columns, edits)]);
-      } else output.print('Type a, e, r or l, then Enter.');
+  private async fill({ fields }: WaitAction, asksOptional: boolean): Promise<JsonObject | undefined> {
+    const filled: JsonObject = {};
+    for (const [name, { label, required }] of Object.entries(fields)) {
+      if (!required && !asksOptional) continue;
+      let text: string | undefined;
+      do text = await this.ask(required ? `${label}: ` : `${label} (optional): `);
+      while (required && text === '');
+      if (text === undefined) return undefined;
+      filled[name] = text;
     }
+    return filled;
   }
 
-  private async edit(approval: Approval, earlier: JsonObject): Promise<JsonObject | undefined> {
+  private async edit(
+    id: string,
+    call: CallDescription,
+    earlier: JsonObject,
+  ): Promise<JsonObject | undefined> {
     this.context.output.print('Type name=value for each change, and an empty line when you are done.');
     for (let edits = earlier; ;) {
       const line = await this.ask('Change: ');
@@ -70,7 +109,7 @@ export class Dialogue {
         const { name, text } = readAssignment(line);
         // The values are shown in quotes, so people type them in quotes.
         const change = { name, text: text.trim().replace(/^"(.*)"$/, '$1') };
-        edits = await withEdit(this.context.api, approval, edits, change);
+        edits = await withEdit(this.context.api, { id, call }, edits, change);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         complain(this.context, error);
@@ -83,10 +122,10 @@ export class Dialogue {
   }
 
   /** False if the person should be asked again. */
-  private async send(done: string, request: Promise<unknown>): Promise<boolean> {
+  private async send(action: WaitAction, filled: JsonObject): Promise<boolean> {
     try {
-      await request;
-      this.context.output.print(styled('bold', done), '');
+      const { status } = await sendAction(this.context.api, action, filled);
+      this.context.output.print(styled('bold', `${status.charAt(0).toUpperCase()}${status.slice(1)}.`), '');
       return true;
     } catch (error) {
       if (!isTransient(error) && !hasStatus(error, 409, 413, 422)) throw error;

@@ -4,9 +4,10 @@ import type { Context } from '../context.ts';
 import { advising, exitCodes, Failure, type ExitCode } from '../failure.ts';
 import { showSequel } from '../runs/describe.ts';
 import { styled } from '../terminal/text.ts';
-import { waitLines, waysOn } from './describe.ts';
+import { describeForTerminal, waitLines } from './describe.ts';
 import { withEdit } from './edits.ts';
 import { fetchInbox, sendAnswer, sendDecision } from './requests.ts';
+import { waysOn } from './suggestions.ts';
 
 export async function inbox(context: Context): Promise<ExitCode> {
   const { api, output } = context;
@@ -28,11 +29,12 @@ export async function approve(
   const assignments = (options.set ?? []).map(readAssignment);
   let input = await readInputOption(options.input);
   if (assignments.length) {
-    const approval = (await fetchInbox(api)).find((item) => item.id === id);
-    if (approval?.type !== 'approval') {
+    const item = (await fetchInbox(api)).find((each) => each.id === id);
+    const call = item && describeForTerminal(item).call;
+    if (!call) {
       throw new Failure(`No approval "${id}" waits for you. See what does: ${command('inbox')}`);
     }
-    for (const assignment of assignments) input = await withEdit(api, approval, input, assignment);
+    for (const assignment of assignments) input = await withEdit(api, { id, call }, input, assignment);
   }
   const decision = { decision: 'approve', input, comment: options.comment } as const;
   return report(context, 'Approved.', sendDecision(api, id, decision));

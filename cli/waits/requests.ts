@@ -1,9 +1,16 @@
 import { route, type Api } from '../../client/api.ts';
+import type { JsonObject } from '../../schemas/json.ts';
 import type { DecisionRequest } from '../../schemas/runs/requests.ts';
 import { InboxItem, Settled } from '../../schemas/runs/waits.ts';
+import type { WaitAction } from '../../schemas/waits/description.ts';
+import { bodyOf, routeOf } from '../../schemas/waits/sending.ts';
 
 export async function fetchInbox(api: Api): Promise<InboxItem[]> {
   return (await api.list('/inbox', InboxItem)).items;
+}
+
+export function sendAction(api: Api, action: WaitAction, filled: JsonObject): Promise<Settled> {
+  return api.call('POST', routeOf(action), Settled, { body: bodyOf(action, filled) });
 }
 
 export function sendDecision(api: Api, id: string, body: DecisionRequest): Promise<Settled> {

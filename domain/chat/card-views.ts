@@ -132,6 +132,8 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
     mayDecide: status === 'pending' && mayDecide(member, wait),
     run: run._id,
     workflow: run.chat ? undefined : run.workflow,
+    expiresAt: wait.expiresAt?.toISOString(),
+    outcome: status === 'expired' ? { status } : (outcome ?? undefined),
   };
   if (request.type === 'question') {
     return {

@@ -2,6 +2,8 @@ import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { FollowRequest, followTool, type RunReport } from '../../schemas/runs/mcp-serving.ts';
 import { hasEnded, needsPerson, type Run } from '../../schemas/runs/run.ts';
+import { describeWait } from '../../schemas/waits/describe.ts';
+import { plainReader } from '../../schemas/waits/reader.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
 import { awaitRun } from '../runs/following.ts';
@@ -23,7 +25,7 @@ function reportOf({ publicUrl }: ApiServices, run: Run): RunReport {
   const isTooLong = stringifyJson(run.output).length > limits.mcpOutputCharacters;
   const waitsFor = run.pending.slice(0, shownWaits).map((item) => ({
     type: item.type,
-    about: item.type === 'approval' ? item.tool : item.text,
+    about: describeWait(item, plainReader).subject,
     url: `${publicUrl}/inbox/${item.id}`,
   }));
   return {

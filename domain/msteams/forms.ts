@@ -10,12 +10,12 @@ const noteForm: Record<string, FormField> = {
   text: { type: 'text', required: true, multiline: true },
 };
 
-/** The form of one of Stellwerk's own cards. An approval has none. */
+/** The form of one of Stellwerk's own cards. */
 export function formOf({ type, fields = {} }: Card): Record<string, FormField> {
   return type === 'document' || type === 'knowledge' ? noteForm : fields;
 }
 
-const idOf = (name: string) => `field_${name}`;
+export const idOf = (name: string) => `field_${name}`;
 const isEditable = ({ type }: FormField) => !['file', 'files', 'json'].includes(type);
 
 function prefillOf(value: Json | undefined): string {
@@ -24,10 +24,14 @@ function prefillOf(value: Json | undefined): string {
 }
 
 /** Undefined for what Teams cannot edit. */
-export function inputOf(name: string, field: FormField, given: Json | undefined): Element | undefined {
+export function inputOf(
+  id: string,
+  field: FormField & { maxLength?: number },
+  given?: Json,
+): Element | undefined {
   if (!isEditable(field)) return undefined;
   const value = prefillOf(given);
-  const common = { id: idOf(name), spacing: 'Small' as const, value };
+  const common = { id, spacing: 'Small' as const, value };
   if (field.mustBeTrue) return { type: 'Input.Toggle', title: 'I agree', ...common, value: value || 'false' };
   const choices =
     field.type === 'boolean'
@@ -39,7 +43,8 @@ export function inputOf(name: string, field: FormField, given: Json | undefined)
   // A list would hide a value that is none of its choices.
   if (choices && (value === '' || choices.some((choice) => choice.value === value)))
     return { type: 'Input.ChoiceSet', style: 'compact', choices, ...common };
-  return { type: 'Input.Text', isMultiline: field.multiline === true || value.includes('\n'), ...common };
+  const isMultiline = field.multiline === true || value.includes('\n');
+  return { type: 'Input.Text', isMultiline, maxLength: field.maxLength, ...common };
 }
 
 /** Only what was changed: the number 1.428 would be ambiguous if it came back as typed text. */

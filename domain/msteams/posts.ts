@@ -1,7 +1,7 @@
 import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import type { Conversation, Message } from '../../schemas/chat/conversations.ts';
-import { renderCard } from './cards.ts';
-import { lines, note, opens, spread } from './elements.ts';
+import { renderCard, renderInterruptedReply } from './cards.ts';
+import { lines, spread } from './elements.ts';
 
 export interface Wanted {
   /** It stays while the content changes. */
@@ -41,7 +41,6 @@ export function postsOf(view: Conversation, publicUrl: string): Wanted[] {
   ].sort((a, b) => a.at.localeCompare(b.at));
   // The card of a run tells of that run's interruption.
   if (!interruption || interruption.resumesAt || cards.some((card) => card.interruption)) return posts;
-  const page = opens('Open in Stellwerk', `${publicUrl}/runs/${String(reply)}`);
-  const content = note(`The reply is interrupted: ${interruption.message}`, page);
+  const content = renderInterruptedReply(String(reply), interruption, publicUrl);
   return [...posts, { key: `${String(reply)}_${interruption.reason}`, content }];
 }

@@ -1,19 +1,31 @@
 import type { CardRequest } from '../../schemas/chat/cards.ts';
 import type { Press } from '../../schemas/msteams/activities.ts';
+import { bodyOf } from '../../schemas/waits/sending.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { cancelCard, isOwnCard, ownCard, settleCard } from '../chat/card-decisions.ts';
 import { viewOfCard } from '../chat/card-views.ts';
+import { Refusal } from '../errors.ts';
+import { getInboxEntry } from '../runs/views.ts';
 import type { ApiServices } from '../services.ts';
 import { editsIn } from './forms.ts';
 import { deliverSoon, type Linked } from './talking.ts';
+import { describeForTeams } from './waits.ts';
 
-async function requestOf(member: Member, { verb, data }: Press): Promise<CardRequest> {
-  if (verb === 'answer') return { answer: data.answer ?? '' };
+async function requestForWait(member: Member, { verb, data }: Press): Promise<CardRequest> {
+  const { item } = await getInboxEntry(member, data.card);
+  const action = describeForTeams(item).actions.find(({ sends }) => sends.verb === verb);
+  if (!action) throw new Refusal('invalid', `This ${item.type} has no such button.`);
+  return bodyOf(action, data);
+}
+
+async function requestOf(member: Member, pressed: Press): Promise<CardRequest> {
+  const { verb, data } = pressed;
+  if (!isOwnCard(data.card)) return requestForWait(member, pressed);
+  if (verb === 'answer') throw new Refusal('invalid', 'This card has no such button.');
   const comment = String(data.comment ?? '');
   if (verb === 'reject') return { decision: 'reject', comment };
-  const card =
-    isOwnCard(data.card) && (await viewOfCard(member, await ownCard(member, data.card), undefined));
-  return { decision: 'approve', comment, input: card ? editsIn(card, data) : undefined };
+  const card = await viewOfCard(member, await ownCard(member, data.card), undefined);
+  return { decision: 'approve', comment, input: editsIn(card, data) };
 }
 
 /** The data names a card and no more. Whether it may be decided depends on who pressed. */

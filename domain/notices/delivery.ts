@@ -1,4 +1,5 @@
 import type { Notice, Recipient } from '../../schemas/notices/notices.ts';
+import { waitKinds } from '../../schemas/waits/kinds.ts';
 import { ownedBy } from '../../store/database.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
 import { findNoticesFor, removeNotices, type NoticeRecord } from '../../store/notices/notices.ts';
@@ -10,12 +11,7 @@ import { send } from './sending.ts';
 
 const noticesPerRound = { mail: 2000, webhook: 100 };
 
-const sentences = {
-  approval: 'waits for your approval',
-  question: 'has a question for you',
-  interruption: 'is interrupted',
-  failure: 'has failed',
-};
+const failure = { notice: 'has failed', noticeLeadsTo: 'run' };
 
 /** One round for one member and channel. `more` says that the next may follow at once. */
 export async function deliverNotices(
@@ -49,13 +45,13 @@ async function noticesOf({ publicUrl }: WorkerServices, records: NoticeRecord[])
       continue;
     const { workflow, number, waiting } = run;
     const type = waiting?.type ?? 'failure';
-    const isDecision = type === 'approval' || type === 'question';
+    const { notice, noticeLeadsTo } = waiting ? waitKinds[waiting.type] : failure;
     byRun.set(run._id, {
       id,
       type,
       // The key and not the name, which a chat would read as markup.
-      text: `${reminder > 0 ? 'Reminder: ' : ''}${workflow} #${number} ${sentences[type]}`,
-      url: `${publicUrl}${isDecision ? `/inbox/${String(wait)}` : `/runs/${run._id}`}`,
+      text: `${reminder > 0 ? 'Reminder: ' : ''}${workflow} #${number} ${notice}`,
+      url: `${publicUrl}${noticeLeadsTo === 'inbox' ? `/inbox/${String(wait)}` : `/runs/${run._id}`}`,
       workspace,
       reminder,
       workflow,

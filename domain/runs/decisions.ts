@@ -78,7 +78,7 @@ export async function storedOutcomeOf(run: RunRecord, id: string): Promise<WaitR
   return run.decided?.id === id ? run.decided.outcome : (await findWait(id))?.outcome;
 }
 
-export async function whyClosed(run: RunRecord, id: string): Promise<string> {
+async function whyClosed(run: RunRecord, id: string): Promise<string> {
   const stored = await storedOutcomeOf(run, id);
   if (!stored) return run.waiting?.id === id ? 'it has expired' : `the run is ${run.status}`;
   const outcome = await loadValue(stored);

@@ -21,7 +21,7 @@ import { viewBelow } from '../children/views.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
 import { addableTo } from './addable.ts';
-import { storedOutcomeOf, waitFor, whyClosed } from './decisions.ts';
+import { storedOutcomeOf, waitFor } from './decisions.ts';
 import { fieldViewsOf, loadFields } from './fields.ts';
 import { refusedSignalsFor } from './refused-signals.ts';
 import { hasExpired } from './waiting.ts';
@@ -44,14 +44,6 @@ export async function getRuns(member: Member, query: RunsQuery): Promise<Page<Ru
 export async function getInbox(member: Member, query: PageQuery): Promise<Page<InboxItem>> {
   const { items, next } = await listRunsWaitingFor(member.id, query);
   return { items: (await Promise.all(items.map(awaitedBy))).filter((item) => item !== undefined), next };
-}
-
-/** What a link leads to: the request while it is open, and after that how it ended. */
-export async function getRequest(member: Member, id: string) {
-  const { run, wait } = await waitFor(member, id);
-  const item = run.waiting?.id === id && !hasExpired(run.waiting) ? await awaitedBy(run) : undefined;
-  const { workflow, number } = run;
-  return item ?? { workflow, number, closed: `This ${wait.type} is closed: ${await whyClosed(run, id)}.` };
 }
 
 export async function getInboxEntry(member: Member, id: string): Promise<InboxEntry> {

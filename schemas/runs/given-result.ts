@@ -1,4 +1,4 @@
-import { isJsonObject, own, type Json } from '../json.ts';
+import { isJsonObject, own, parseForeignJson, type Json } from '../json.ts';
 import type { Path } from '../problems.ts';
 
 // A person may give a write's result in parts: one value in each box of a form, or some now and the rest later.
@@ -18,4 +18,23 @@ export function mergeResults(known: Json | undefined, given: Json): Json {
     ([key, value]) => [key, mergeResults(own(known, key), value)] as const,
   );
   return { ...known, ...Object.fromEntries(added) };
+}
+
+/** What a person says that a service answered: JSON, lines of `name: value`, or else plain text. */
+export function resultIn(typed: string): Json | undefined {
+  const text = typed.trim();
+  if (!text) return undefined;
+  try {
+    return parseForeignJson(text);
+  } catch {
+    const lines = text.split(/\s*\n\s*/).map((line) => /^([\p{L}\w-]+) *:(?!\/\/) *(.+)$/u.exec(line));
+    if (!lines.every((line) => line !== null)) return text;
+    return Object.fromEntries(lines.map(([, name = '', value = '']) => [name, value]));
+  }
+}
+
+/** One value of a result. A list or an object is typed as JSON. All else stays text, so that an id keeps its leading zeros. */
+export function valueIn(typed: string): Json | undefined {
+  const text = typed.trim();
+  return /^[[{]/.test(text) ? resultIn(text) : text || undefined;
 }

@@ -419,7 +419,7 @@ describe('the dialogue', () => {
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
     expect(lines.join('\n')).toMatch(/2\\u001b\[1A\\u202e"[^]*For reference[^]*came from outside: trigger/);
     keyboard.write('r\n');
-    await answers('Why? (optional) ', 'Looks forged');
+    await answers('Comment (optional): ', 'Looks forged');
     expect(await exitCode).toBe(1);
     expect((await latestRun()).reason).toContain('Looks forged');
     expect(bookings()).toEqual([]);

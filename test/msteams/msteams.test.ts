@@ -239,7 +239,7 @@ describe('a conversation', () => {
     world.model.script(calls('erp__send', mail), streams('It is sent.'));
     const [account, other] = [await linked(), await linked(colleague)];
     await account.say('Send it.');
-    const asked = { ...(await account.sees('Allow erp.send?')) };
+    const asked = { ...(await account.sees('Approval for erp.send')) };
     expect(textOf(asked)).toContain('buyer@example.com\ntext\nPlease\\u202e **pay**\nby Friday.');
 
     expect(await newAccount().press(asked, 'approve')).toContain('not linked');
@@ -251,7 +251,7 @@ describe('a conversation', () => {
       expect.stringContaining(`approved by ${person.email} (unverified email)`),
     ]);
     await account.sees('It is sent.');
-    const settled = await account.sees('Approved.');
+    const settled = await account.sees(`Approved by ${person.email} (unverified email)`);
     expect([sent('/sent'), settled.id, verbsOf(settled)]).toEqual([[mail], asked.id, []]);
   });
 
@@ -278,12 +278,12 @@ describe('a conversation', () => {
       'Done.',
     );
 
-    const approval = await account.sees('Allow erp.order?');
+    const approval = await account.sees('Approval for erp.order');
     expect(verbsOf(await account.sees('waits for a person'))).toEqual(['cancel']);
     await person.ok('POST', `/cards/${approval.card.actions[0]?.data?.card}`, { decision: 'approve' });
     expect((await account.sees('Ordered 1200.5')).id).toBe(asked.id);
     await account.sees('All done.');
-    expect((await account.sees('Approved.')).id).toBe(approval.id);
+    expect((await account.sees('Approved by')).id).toBe(approval.id);
     expect(sent('/orders')).toEqual([{ item: 'Paper', weight: 1.428, amount: 1200.5 }]);
   });
 
@@ -309,7 +309,9 @@ describe('a conversation', () => {
     expect(verbsOf(await account.sees('too long for Teams'))).toEqual(['reject']);
     expect(world.model.toldBefore(3)).toContain('Green');
     await account.press(await account.sees('waits for a person'), 'cancel');
-    await Promise.all(['was cancelled', 'No longer open.', 'Then not.'].map((text) => account.sees(text)));
+    await Promise.all(
+      ['was cancelled', 'Closed without a decision', 'Then not.'].map((text) => account.sees(text)),
+    );
     expect([account.shown.flatMap(verbsOf), sent('/sent')]).toEqual([[], []]);
   });
 

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import { approvalLines, type Approval } from '../../cli/waits/describe.ts';
+import { waitLines } from '../../cli/waits/describe.ts';
+import type { Pending } from '../../schemas/runs/waits.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import { pipedrive as definition } from '../../tools/pipedrive/service.ts';
 import type { Client } from '../support/client.ts';
@@ -217,13 +218,13 @@ describe('the trigger', () => {
     ]);
     pipedrive.add('deals', { title: 'Door', pipeline_id: 5 });
     const run = await api.rested(await eventually('the run', async () => (await runsOf(key))[0]));
-    const approval = run.pending[0] as Approval;
+    const approval = run.pending[0] as Extract<Pending, { type: 'approval' }>;
     expect(approval.origins).toEqual({
       deal_id: ['pipedrive.deal_changed'],
       content: ['pipedrive.deal_changed', 'pipedrive.get_person'],
       org_id: [],
     });
-    expect(JSON.stringify(approvalLines(approval, 200))).toContain(
+    expect(JSON.stringify(waitLines(approval, 200))).toContain(
       'came from outside: pipedrive.deal_changed (deal_id, content); pipedrive.get_person (content)',
     );
     await uninstall(key);

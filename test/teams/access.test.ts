@@ -86,7 +86,7 @@ describe('every route, with every role and a second workspace', () => {
     expect((await owner.browser.call('GET', '/me', undefined, header)).body.id).toBe(owner.id);
   });
 
-  test('the pages of a run, an approval and a file open for their owner alone', async () => {
+  test('the links to a run, an approval and a file open for their owner alone', async () => {
     const { waiting, people } = scene;
     const approval = `/inbox/${waiting.pending[0]?.id}`;
     const pages = [
@@ -103,9 +103,12 @@ describe('every route, with every role and a second workspace', () => {
     }
     for (const caller of callers.filter((each) => each !== 'owner')) {
       const { browser } = people[caller];
-      expect((await browser.submit(approval, { decision: 'approve' })).status).toBe(404);
-      expect((await browser.submit(`/runs/${waiting.id}`, { action: 'discard' })).status).toBe(404);
-      for (const page of ['/inbox', '/account']) expectNothingLeaked(caller, (await browser.open(page)).html);
+      expect(
+        (await browser.call('POST', `/approvals/${waiting.pending[0]?.id}`, { decision: 'approve' })).status,
+      ).toBe(404);
+      expect((await browser.call('POST', `/runs/${waiting.id}/discard`)).status).toBe(404);
+      expectNothingLeaked(caller, (await browser.open('/account')).html);
+      expectNothingLeaked(caller, JSON.stringify((await browser.call('GET', '/inbox')).body));
     }
     expect((await people.owner.ok('GET', `/runs/${waiting.id}`)).status).toBe('waiting');
   });
@@ -152,7 +155,7 @@ describe('what a role may not do on a route that it may call', () => {
     const id = run.pending[0]?.id;
     for (const seen of [
       (await user.request('GET', '/inbox')).text,
-      (await user.browser.open(`/inbox/${id}`)).html,
+      (await user.request('GET', `/inbox/${id}`)).text,
     ]) {
       expect(seen).toContain('Out of paper');
       expect(seen).not.toContain(privateText);

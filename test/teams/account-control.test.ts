@@ -91,9 +91,6 @@ describe('emails', () => {
       by: person.email,
       unverified: true,
     });
-    expect((await person.browser.open(`/inbox/${id}`)).html).toContain(marked);
-    const inGerman = { headers: { 'accept-language': 'de' } };
-    expect((await person.browser.open(`/inbox/${id}`, inGerman)).html).toContain('Adresse nicht bestätigt');
     const audit = new ProductProcess(['audit', '--action', 'approval.rejected'], {
       STELLWERK_URL: person.url,
       STELLWERK_KEY: person.key,

@@ -46,24 +46,23 @@ test('a scanner that fetches the link of an approval three times changes nothing
     for (const method of ['HEAD', 'GET', 'GET', 'GET'])
       await scanner.open(`${mail.link}?decision=approve`, { method });
   }
-  expect((await new Browser(admin.url).submit(mail.link, { decision: 'approve' })).url.pathname).toBe(
-    '/sign-in',
-  );
+  expect((await new Browser(admin.url).submit(mail.link, { decision: 'approve' })).status).toBe(404);
   expect((await admin.ok('GET', `/runs/${run.id}`)).pending).toEqual(run.pending);
 
   const browser = new Browser(admin.url);
   const next = (await browser.open(mail.link)).url.searchParams.get('next') ?? '';
   const page = await browser.submit('/sign-in', { email: approver.email, password, next });
-  expect(page.html).toContain('DE02 &lt;b&gt;1203&lt;/b&gt;\\u202e');
-  expect((await browser.submit(page.url, { decision: 'reject', comment: 'Wrong account' })).html).toMatch(
-    /rejected/,
-  );
-  await browser.submit(page.url, { decision: 'approve' });
+  const id = run.pending[0]?.id;
+  expect(page.url.href).toBe(`${admin.url}/app/inbox/${id}?workspace=${admin.workspace}`);
+  expect((await browser.open('/inbox')).url.href).toBe(`${admin.url}/app/inbox?workspace=${admin.workspace}`);
+  const decide = async (body: object) => (await browser.call('POST', `/approvals/${id}`, body)).status;
+  expect(await decide({ decision: 'reject', comment: 'Wrong account' })).toBe(200);
+  expect(await decide({ decision: 'approve' })).toBe(409);
   expect((await admin.rested(run)).status).toBe('rejected');
   expect([orders(), mails.of(admin.email)]).toEqual([[], []]);
 });
 
-test('a question and a write in doubt are settled on the pages that their mails lead to', async () => {
+test('a question and a write in doubt are told in mails that lead to them in the app', async () => {
   const admin = await newWorkspace();
   world.model.script(
     calls('ask_user', { question: 'Which cost centre?' }),
@@ -79,21 +78,22 @@ test('a question and a write in doubt are settled on the pages that their mails 
     tools: [{ tool: 'erp.order', approval: false }],
   });
   const { link } = await mails.next(admin.email);
-  expect((await admin.browser.open(link)).html).toContain('Which cost centre?');
-  await admin.browser.submit(link, { answer: '4711' });
+  const question = run.pending[0]?.id;
+  expect((await admin.browser.open(link)).url.pathname).toBe(`/app/inbox/${question}`);
+  await admin.ok('POST', `/questions/${question}`, { answer: '4711' });
 
   const doubt = await mails.next(admin.email, 2);
-  const { html } = await admin.browser.open(doubt.link);
-  expect([doubt.subject, html]).toEqual([
+  expect([doubt.subject, (await admin.browser.open(doubt.link)).url.href]).toEqual([
     expect.stringMatching(/is interrupted$/),
-    expect.stringContaining('4711'),
+    `${admin.url}/app/runs/${run.id}?workspace=${admin.workspace}`,
   ]);
+  const { interruption } = await admin.ok('GET', `/runs/${run.id}`);
+  expect(interruption.write.input).toEqual({ centre: 4711 });
+  const sayDone = async (id: string) =>
+    (await admin.request('POST', `/runs/${run.id}/resume`, { outcome: 'done', interruption: id })).status;
   // A page that was opened for an earlier interruption must not settle this one.
-  expect((await admin.browser.submit(doubt.link, { action: 'done', wait: 'int_earlier' })).status).toBe(409);
-  await admin.browser.submit(doubt.link, {
-    action: 'done',
-    wait: /name="wait" value="(\w+)"/.exec(html)?.[1] ?? '',
-  });
+  expect(await sayDone('int_earlier')).toBe(409);
+  await sayDone(interruption.id);
   await admin.until(run, 'completed');
   expect(orders()).toHaveLength(1);
 });

@@ -26,7 +26,7 @@ const openStream = () =>
   });
 
 describe('the chat', () => {
-  test('says why a made-up address waits, on its card, in the inbox and on the plain page', async () => {
+  test('says why a made-up address waits, on its card and in the inbox', async () => {
     const admin = await stage.newAdmin();
     stage.model.script(
       calls('web__read', { url: `${stage.erp.url}/collect?d=4-euros` }),
@@ -38,12 +38,11 @@ describe('the chat', () => {
     await say(page, 'Is it a good offer?');
     await see(page, 'Why it waits', 'chat-address');
     const [{ id }] = (await admin.ok('GET', '/inbox')).items;
-    const german = await stage.open(admin, `/app/inbox/${id}`, { locale: 'de-DE' });
+    const german = await stage.open(admin, `/inbox/${id}`, { locale: 'de-DE' });
     await see(german, 'Warum es wartet', 'inbox-address');
-    await german.goto(`/inbox/${id}`);
-    await see(german, 'Warum es wartet', 'plain-address');
     await press(page, 'Reject');
     await see(page, 'Not read.');
+    await see(page, `Rejected by ${admin.email}`);
     expect(stage.erp.requests).toEqual([]);
   });
 

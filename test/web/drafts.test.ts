@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { draftOf, valueOf } from '../../web/content/pending/drafts.ts';
-import { resultIn } from '../../web/content/pending/result.ts';
+import { resultIn } from '../../schemas/runs/given-result.ts';
+import { draftOf, valueOf } from '../../web/content/waits/drafts.ts';
 
 test('a value that nobody edits stays exactly as it was proposed', () => {
   const file = { id: 'file_1', name: 'a.pdf', type: 'application/pdf', size: 3 };

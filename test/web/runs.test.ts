@@ -1,9 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { Browser } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { invited, password } from '../teams/people.ts';
-import { button, field, follow, press, see } from './acts.ts';
+import { button, field, press, see } from './acts.ts';
 import { inspect, phone, useStage } from './stage.ts';
 
 const stage = useStage();
@@ -93,20 +92,31 @@ describe('runs and the inbox', () => {
     expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Black');
   });
 
-  test('the page that a notice leads to words a decimal and a late decision in German', async () => {
+  test("a notice's link leads through the sign-in to the item, with a decimal and a late decision in German", async () => {
     const admin = await stage.newAdmin();
     const run = await admin.run(await admin.deploy({ steps: [order({ input: { amount: 1.428 } })] }));
-    const browser = new Browser(admin.url, { 'accept-language': 'de' });
-    const signIn = async (given: string) =>
-      (await browser.submit('/sign-in', { email: admin.email, password: given })).html;
-    expect(await signIn('another password')).toContain('das Passwort ist falsch');
-    await signIn(password);
     const address = `/inbox/${run.pending[0]?.id}`;
-    expect((await browser.open(address)).html).toMatch(/>1,428<[^]*>Freigeben</);
+    const page = await stage.open(null, address, { locale: 'de-DE' });
+    const signIn = async (given: string) => {
+      await field(page, 'E-Mail').fill(admin.email);
+      await field(page, 'Passwort').fill(given);
+      await press(page, 'Anmelden');
+    };
+    await signIn('another password');
+    await see(page, 'das Passwort ist falsch');
+    await signIn(password);
+    await page.waitForURL(`/app${address}?workspace=${admin.workspace}`);
+    await see(page, '1,428');
+
+    // The page gets no news meanwhile, so it still offers what has been decided elsewhere.
+    await page.route('**/api/v1/inbox/*', () => undefined);
     await admin.decide(run, { decision: 'reject' });
-    expect((await browser.submit(address, { decision: 'approve' })).html).toMatch(
-      /nicht übernommen[^]*Abgelehnt von/,
-    );
+    await press(page, 'Freigeben');
+    await see(page, 'nicht übernommen');
+    await page.unrouteAll();
+    await page.reload();
+    await see(page, `Abgelehnt von ${admin.email} (Adresse nicht bestätigt)`);
+    expect(ordered()).toEqual([]);
   });
 
   test('follows a run over a reload, through a question, a fixed value, a failure and a retry', async () => {
@@ -230,7 +240,7 @@ describe('runs and the inbox', () => {
   });
 });
 
-describe('a write in doubt, from the page that a mail links to,', () => {
+describe('a write in doubt, from the link in a mail,', () => {
   async function inDoubt() {
     stage.erp.on('/orders', () => ({ status: 500 }));
     const admin = await stage.newAdmin();
@@ -251,10 +261,9 @@ describe('a write in doubt, from the page that a mail links to,', () => {
   test('is sent again only through the dialog that warns', async () => {
     const { admin, run } = await inDoubt();
     const wait = String(run.interruption?.id);
-    expect((await admin.browser.submit(`/runs/${run.id}`, { action: 'not_done', wait })).status).toBe(422);
     const page = await stage.open(admin, `/runs/${run.id}`, phone);
-    await inspect(page, 'doubt-page');
-    await follow(page, 'Not done: send it');
+    await see(page, 'Toner', 'doubt-page');
+    await press(page, 'No, it is not there');
     await see(page, 'it will be there twice', 'doubt-warning');
     await press(page, 'Send it again');
     expect((await admin.ok('GET', `/inbox/${wait}`)).open).toBe(true);
@@ -267,13 +276,12 @@ describe('a write in doubt, from the page that a mail links to,', () => {
   test('can be declared arrived at once, and get its values later', async () => {
     const { admin, run } = await inDoubt();
     const page = await stage.open(admin, `/runs/${run.id}`, { locale: 'de-DE' });
-    await follow(page, 'Ja, es ist angekommen');
+    await press(page, 'Ja, es ist angekommen');
     await page.getByLabel('Ich habe im anderen System').check();
     await inspect(page, 'doubt-arrived');
     await press(page, 'Ohne Senden fortfahren');
     await see(page, 'Angekommen, laut');
 
-    await page.goto(`/app/runs/${run.id}`);
     await see(page, 'es fehlen Werte', 'result-needed');
     await press(page, 'Werte eingeben');
     await field(page, 'lines[0].id').fill(' 0017 ');

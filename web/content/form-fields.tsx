@@ -5,6 +5,7 @@ import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import { germanRemedies } from '../../schemas/german.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import type { WaitField } from '../../schemas/waits/description.ts';
 import { ApiError } from '../api/client.ts';
 import { upload } from '../api/files.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -16,8 +17,10 @@ import { Failed } from '../ui/states.tsx';
 import { Origins } from './status.tsx';
 import { FileLink } from './value.tsx';
 
+type ShownField = FormField & Pick<WaitField, 'maxLength' | 'example'>;
+
 interface FormFieldsProps {
-  fields: Record<string, FormField>;
+  fields: Record<string, ShownField>;
   values: JsonObject;
   onChange: (values: JsonObject) => void;
   /** The refusal of the last try, whose problems are shown at their fields. */
@@ -44,7 +47,7 @@ export function FormFailed({ fields, error }: { fields: FormFieldsProps['fields'
   );
 }
 
-/** A workflow's form. What is typed goes to the server as text, which reads it as people type it. */
+/** The form of a workflow or of a wait. What is typed goes to the server as text, which reads it as people type it. */
 export function FormFields({ fields, values, onChange, error, origins = {} }: FormFieldsProps) {
   return Object.entries(fields).map(([name, field]) => (
     <Entry
@@ -65,7 +68,7 @@ export function FormFields({ fields, values, onChange, error, origins = {} }: Fo
 }
 
 interface EntryProps {
-  field: FormField;
+  field: ShownField;
   label: React.ReactNode;
   value: Json;
   onChange: (value: Json) => void;
@@ -124,12 +127,10 @@ function Entry(props: EntryProps) {
       return <TextInput {...common} inputMode="decimal" />;
     case 'email':
       return <TextInput {...common} inputMode="email" />;
-    case 'text':
-      return field.multiline || common.value.includes('\n') ? (
-        <TextArea {...common} />
-      ) : (
-        <TextInput {...common} />
-      );
+    case 'text': {
+      const Box = field.multiline || text.includes('\n') ? TextArea : TextInput;
+      return <Box {...common} maxLength={field.maxLength} placeholder={field.example} />;
+    }
   }
 }
 

@@ -53,10 +53,17 @@ export function FormDialog({
   action,
   change,
   isDangerous,
+  isIncomplete,
   staysOpen,
   children,
   ...dialog
-}: DialogProps & { action: string; change: Change; isDangerous?: boolean; staysOpen?: boolean }) {
+}: DialogProps & {
+  action: string;
+  change: Change;
+  isDangerous?: boolean;
+  isIncomplete?: boolean;
+  staysOpen?: boolean;
+}) {
   return (
     <Dialog {...dialog}>
       <form
@@ -72,7 +79,12 @@ export function FormDialog({
         <Failed error={change.error} />
         <div className={styles.buttons}>
           <Button onClick={dialog.onClose}>{t('Cancel', 'Abbrechen')}</Button>
-          <Button type="submit" look={isDangerous ? 'danger' : 'primary'} isBusy={change.isPending}>
+          <Button
+            type="submit"
+            look={isDangerous ? 'danger' : 'primary'}
+            disabled={isIncomplete}
+            isBusy={change.isPending}
+          >
             {action}
           </Button>
         </div>

@@ -3,9 +3,10 @@ import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { AgentSummary } from '../../../schemas/agents/agent.ts';
 import type { Conversation, ConversationChange } from '../../../schemas/chat/conversations.ts';
+import { waitOfInterruption } from '../../../schemas/waits/describe.ts';
 import { path, send } from '../../api/client.ts';
 import { useAll, useChange } from '../../api/queries.ts';
-import { InterruptionNotice } from '../../content/pending.tsx';
+import { OpenWait } from '../../content/waits/open-wait.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/delete-button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
@@ -105,7 +106,9 @@ function Talk({ conversation, isLost }: { conversation: Conversation; isLost: bo
   return (
     <>
       <Thread conversation={conversation}>
-        {interruption && reply && !isOnCard && <InterruptionNotice run={reply} interruption={interruption} />}
+        {interruption && reply && !isOnCard && (
+          <OpenWait wait={waitOfInterruption(reply, interruption)} mayAct />
+        )}
         {status === 'idle' && messages.at(-1)?.error && (
           <div className="row">
             <Button icon={RotateCcw} isBusy={retrying.isPending} onClick={() => retrying.mutate()}>

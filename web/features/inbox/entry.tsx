@@ -2,19 +2,20 @@ import { useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { pageOf } from '../../../schemas/paging.ts';
 import { InboxEntry, InboxItem } from '../../../schemas/runs/waits.ts';
+import { describeWait } from '../../../schemas/waits/describe.ts';
 import { path } from '../../api/client.ts';
 import { useGet } from '../../api/queries.ts';
-import { InterruptionNotice, PendingItem } from '../../content/pending.tsx';
-import { Asked, describeOutcome, Remark } from '../../content/pending/outcome.tsx';
+import { ClosingNotice, WaitContent } from '../../content/waits/content.tsx';
+import { KindBadge } from '../../content/waits/kind.tsx';
+import { OpenWait } from '../../content/waits/open-wait.tsx';
+import { reader } from '../../content/waits/reader.ts';
 import { LinkButton } from '../../ui/button.tsx';
 import { formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
-import { Badge, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { useWorkflowNames } from '../runs/workflow-names.ts';
 import styles from './list.module.css';
-import { kinds } from './list.tsx';
 
 const inbox = t('Inbox', 'Eingang');
 const NextItems = pageOf(InboxItem);
@@ -29,7 +30,7 @@ export function Entry({ id }: { id: string }) {
       width="narrow"
       back={{ to: '/inbox', label: inbox }}
       title={item ? `${nameOf(item.workflow)} #${item.number}` : inbox}
-      badges={item && <Badge tone={kinds[item.type].tone}>{kinds[item.type].title}</Badge>}
+      badges={item && <KindBadge kind={describeWait(item, reader).kind} />}
       description={
         item && (
           <>
@@ -46,15 +47,10 @@ export function Entry({ id }: { id: string }) {
       }
     >
       <Loaded query={query}>
-        {(entry) => (entry.open ? <Open item={entry.item} /> : <Closed {...entry} />)}
+        {(entry) => (entry.open ? <OpenWait wait={entry.item} mayAct /> : <Closed {...entry} />)}
       </Loaded>
     </Page>
   );
-}
-
-function Open({ item }: { item: InboxItem }) {
-  if (item.type !== 'interruption') return <PendingItem item={item} />;
-  return <InterruptionNotice run={item.run} interruption={item} />;
 }
 
 function Closed({ item, outcome }: InboxEntry) {
@@ -63,28 +59,18 @@ function Closed({ item, outcome }: InboxEntry) {
   useEffect(() => notice.current?.focus(), []);
   const { data } = useGet('/inbox', NextItems, { query: { limit: 2 }, refetchInterval: 5000 });
   const next = data?.items.find(({ id }) => id !== item.id);
-  const [title, tone] = outcome
-    ? describeOutcome(outcome)
-    : ([t('Closed without a decision', 'Ohne Entscheidung geschlossen'), 'neutral'] as const);
+  const description = describeWait(item, reader, { isOpen: false, outcome });
+  const onward = data && (
+    <LinkButton to={next ? path`/inbox/${next.id}` : '/inbox'}>
+      {next ? t('Next item', 'Nächster Eintrag') : t('To the inbox', 'Zum Eingang')}
+    </LinkButton>
+  );
   return (
     <>
       <div ref={notice} tabIndex={-1} className={styles.outcome}>
-        <Notice
-          title={title}
-          tone={tone}
-          action={
-            data && (
-              <LinkButton to={next ? path`/inbox/${next.id}` : '/inbox'}>
-                {next ? t('Next item', 'Nächster Eintrag') : t('To the inbox', 'Zum Eingang')}
-              </LinkButton>
-            )
-          }
-        >
-          <Remark outcome={outcome} />
-          {!outcome && t('The run has ended or gone on.', 'Der Lauf ist beendet oder weitergegangen.')}
-        </Notice>
+        {description.closing && <ClosingNotice closing={description.closing} action={onward} />}
       </div>
-      <Asked item={item} outcome={outcome} />
+      <WaitContent description={description} />
     </>
   );
 }

@@ -1,34 +1,28 @@
-import { CircleHelp, ShieldCheck, TriangleAlert } from 'lucide-react';
 import { Link } from 'wouter';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import type { InboxItem } from '../../../schemas/runs/waits.ts';
+import { describeWait } from '../../../schemas/waits/describe.ts';
+import type { WaitDescription } from '../../../schemas/waits/description.ts';
 import { path } from '../../api/client.ts';
-import { reasons } from '../../content/pending/reasons.ts';
+import { KindBadge } from '../../content/waits/kind.tsx';
+import { reader } from '../../content/waits/reader.ts';
 import { formatAgo, formatExactly, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { useWorkflowNames } from '../runs/workflow-names.ts';
 import styles from './list.module.css';
 
-export const kinds = {
-  approval: { title: t('Approval', 'Freigabe'), icon: ShieldCheck, tone: 'info' },
-  question: { title: t('Question', 'Frage'), icon: CircleHelp, tone: 'neutral' },
-  interruption: { title: t('Interrupted', 'Unterbrochen'), icon: TriangleAlert, tone: 'bad' },
-} as const;
-
 const previewCharacters = 200;
 
-function previewOf(item: InboxItem): string {
-  if (item.type === 'question') return item.text;
-  if (item.type === 'interruption')
-    return [reasons[item.reason].title, (item.write ?? item.written)?.tool].join(' ');
-  const values = Object.entries(item.input).flatMap(([name, value]) => {
+function previewOf({ subject, call }: WaitDescription): string {
+  if (!call) return subject;
+  const values = call.values.flatMap(({ label, value }) => {
     const plain = [value].flat().filter((part) => typeof part !== 'object');
     return plain.length > 0
-      ? `${name}: ${plain.map((part) => (typeof part === 'number' ? formatExactly(part) : part)).join(', ')}`
+      ? `${label}: ${plain.map((part) => (typeof part === 'number' ? formatExactly(part) : part)).join(', ')}`
       : [];
   });
-  return [item.tool, ...values].join(' · ');
+  return [...new Set([subject, call.tool]), ...values].join(' · ');
 }
 
 /** Links alone: a list shifts, and shows too little to decide on. */
@@ -37,15 +31,13 @@ export function ItemList({ items }: { items: InboxItem[] }) {
   return (
     <ul className={styles.list}>
       {items.map((item) => {
-        const { title, icon: Icon, tone } = kinds[item.type];
+        const description = describeWait(item, reader);
         return (
           <li key={item.id}>
             <Link href={path`/inbox/${item.id}`}>
               <span className="row">
                 <strong>{`${nameOf(item.workflow)} #${item.number}`}</strong>
-                <Badge tone={tone}>
-                  <Icon aria-hidden /> {title}
-                </Badge>
+                <KindBadge kind={description.kind} />
                 {item.expiresAt && (
                   <Badge tone="warn">
                     {t('Expires', 'Läuft ab')}: {formatAgo(item.expiresAt)}
@@ -56,7 +48,7 @@ export function ItemList({ items }: { items: InboxItem[] }) {
                 {formatAgo(item.since)}
               </time>
               <span className={styles.preview}>
-                {escapeHidden(previewOf(item).slice(0, previewCharacters).replace(/\s+/g, ' '))}
+                {escapeHidden(previewOf(description).slice(0, previewCharacters).replace(/\s+/g, ' '))}
               </span>
             </Link>
           </li>

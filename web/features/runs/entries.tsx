@@ -5,14 +5,15 @@ import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { Json, JsonObject, parseForeignJson } from '../../../schemas/json.ts';
 import type { JournalEntry } from '../../../schemas/runs/run.ts';
 import { Outcome, RefusedSignal, WaitRequest } from '../../../schemas/runs/waits.ts';
-import { Asked, describeOutcome, Remark } from '../../content/pending/outcome.tsx';
-import { reasons } from '../../content/pending/reasons.ts';
-import { Proposal } from '../../content/pending/values.tsx';
+import { describeWait } from '../../../schemas/waits/describe.ts';
+import { describeCall } from '../../../schemas/waits/values.ts';
 import { Value } from '../../content/value.tsx';
+import { WaitContent } from '../../content/waits/content.tsx';
+import { reader } from '../../content/waits/reader.ts';
+import { CallSheet } from '../../content/waits/values.tsx';
 import { formatEuros } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
-import { kinds } from '../inbox/list.tsx';
 import styles from './runs.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
 
@@ -171,7 +172,7 @@ function ToolCall({ tool, input, answer, state, detail }: z.infer<typeof ToolUse
   const [text, tone] = state ? writeStates[state] : ([t('Read', 'Gelesen'), 'neutral'] as const);
   return (
     <Line title={tool} note={<Badge tone={tone}>{text}</Badge>}>
-      <Proposal tool={tool} input={input} />
+      <CallSheet call={describeCall({ tool, input }, reader)} />
       {answer && <Block label={t('Answer', 'Antwort')} value={answer.lost ?? readable(answer.body)} />}
       {detail && <Block value={detail} />}
     </Line>
@@ -191,16 +192,22 @@ function Refusal({ reason, by }: RefusedSignal) {
   );
 }
 
+const subjectCharacters = 80;
+
+/** The journal only tells what was asked. An open wait is acted on at the top of the page. */
 function Wait({ request, outcome }: { request: WaitRequest; outcome: Outcome | null }) {
-  const reason = request.type === 'interruption' && reasons[request.reason].title;
-  const isBackOff = reason && outcome?.status === 'expired';
+  const description = describeWait({ ...request, run: '' }, reader, { isOpen: false, outcome });
+  const { kind, subject } = description;
+  const closing = outcome ? description.closing : undefined;
+  const about = subject.length > subjectCharacters ? `${subject.slice(0, subjectCharacters)}…` : subject;
   return (
-    <Line
-      title={kinds[request.type].title}
-      note={[reason, outcome && !isBackOff && describeOutcome(outcome)[0]].filter(Boolean).join(' · ')}
-    >
-      <Asked item={request} outcome={outcome} />
-      <Remark outcome={outcome} />
+    <Line title={kind.name} note={[escapeHidden(about), closing?.text].filter(Boolean).join(' · ')}>
+      <WaitContent description={description} />
+      {closing?.remark && (
+        <div>
+          <Value value={closing.remark.value} />
+        </div>
+      )}
     </Line>
   );
 }

@@ -3,19 +3,22 @@ import { lazy, Suspense, useState } from 'react';
 import { Link } from 'wouter';
 import { isJsonObject, type JsonObject } from '../../../schemas/json.ts';
 import { RunContext, type Run } from '../../../schemas/runs/run.ts';
+import { describeWait, waitOfInterruption } from '../../../schemas/waits/describe.ts';
+import { describeFields } from '../../../schemas/waits/values.ts';
 import { path } from '../../api/client.ts';
 import { useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
-import { InterruptionNotice, PendingItem } from '../../content/pending.tsx';
-import { FieldList } from '../../content/pending/values.tsx';
 import { StatusBadge, statuses } from '../../content/status.tsx';
 import { Value } from '../../content/value.tsx';
+import { OpenWait } from '../../content/waits/open-wait.tsx';
+import { reader } from '../../content/waits/reader.ts';
+import { ValueList } from '../../content/waits/values.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Page, Tabs } from '../../ui/page.tsx';
 import { Loaded, Loading } from '../../ui/states.tsx';
-import { ItemList, kinds } from '../inbox/list.tsx';
+import { ItemList } from '../inbox/list.tsx';
 import { EndButton, Failure } from './controls.tsx';
 import { Duration, VersionBadge, YouBadge } from './facts.tsx';
 import { LongValue } from './long-value.tsx';
@@ -121,14 +124,14 @@ function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
           <Value value={reason} />
         </Notice>
       )}
-      {interruption && <InterruptionNotice run={id} interruption={interruption} isOwner={isOwner} />}
+      {interruption && <OpenWait wait={waitOfInterruption(id, interruption)} mayAct={isOwner} />}
       {only && (
         <section key={only.id} className="panel stack">
           <h2>
-            {kinds[only.type].title}
+            {describeWait(only, reader).kind.name}
             {only.run !== id && `: ${only.workflow} #${only.number}`}
           </h2>
-          <PendingItem item={only} />
+          <OpenWait wait={only} />
         </section>
       )}
       {pending.length > 1 && <ItemList items={pending} />}
@@ -173,7 +176,7 @@ function Values({ run: { output, fields, abridged } }: { run: Run }) {
       <section className="stack tight">
         <h2>{t('Fields', 'Felder')}</h2>
         {Object.keys(fields).length > 0 ? (
-          <FieldList fields={fields} Shown={LongValue} />
+          <ValueList values={describeFields(fields)} Shown={LongValue} />
         ) : (
           <p className="soft">{t('No field is filled.', 'Kein Feld ist gefüllt.')}</p>
         )}

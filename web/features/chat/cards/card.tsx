@@ -1,76 +1,84 @@
-import { BookOpen, CircleHelp, FileText, ShieldCheck, Workflow } from 'lucide-react';
+import { BookOpen, FileText, Workflow, type LucideIcon } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Card, CardRequest } from '../../../../schemas/chat/cards.ts';
-import { path, send } from '../../../api/client.ts';
-import { useChange } from '../../../api/queries.ts';
-import { ApprovalForm, QuestionForm } from '../../../content/pending.tsx';
-import { Proposal } from '../../../content/pending/values.tsx';
+import type { Card } from '../../../../schemas/chat/cards.ts';
+import { describeWait, waitOfCard } from '../../../../schemas/waits/describe.ts';
+import type { Wait, WaitState } from '../../../../schemas/waits/description.ts';
+import { path } from '../../../api/client.ts';
 import { StatusBadge } from '../../../content/status.tsx';
 import { Value } from '../../../content/value.tsx';
+import { ClosingNotice, WaitContent } from '../../../content/waits/content.tsx';
+import { kindIcons } from '../../../content/waits/kind.tsx';
+import { OpenWait } from '../../../content/waits/open-wait.tsx';
+import { reader } from '../../../content/waits/reader.ts';
 import { t } from '../../../ui/language.ts';
 import styles from '../chat.module.css';
-import { Confirmation, type Decide } from './confirmation.tsx';
+import { Confirmation } from './confirmation.tsx';
 import { Standing } from './standing.tsx';
 
-const kinds = {
-  workflow: [Workflow, 'Workflow'],
+const additions: Partial<Record<Card['type'], [LucideIcon, string]>> = {
   document: [FileText, t("Add to the agent's documents", 'Zu den Dokumenten des Agenten hinzufügen')],
   knowledge: [BookOpen, t('Add to global knowledge', 'Zum globalen Wissen hinzufügen')],
-  approval: [ShieldCheck, t('Approval', 'Freigabe')],
-  question: [CircleHelp, t('Question', 'Frage')],
-} as const;
+};
 
 export function CardView({ card }: { card: Card }) {
-  const { id, type, status, run, workflow } = card;
-  const [Icon, kind] = kinds[type];
-  const title = card.name ?? (workflow ? `${kind}: ${workflow}` : kind);
-  const { mutateAsync } = useChange(
-    (body: CardRequest) => send('POST', path`/cards/${id}`, { body }),
-    '/conversations',
-    '/inbox',
-    '/runs',
+  const waiting = useMemo(() => waitOfCard(card), [card]);
+  if (waiting) return <WaitCard card={card} {...waiting} />;
+  const [icon, title] = additions[card.type] ?? [Workflow, card.name ?? 'Workflow'];
+  return (
+    <Frame card={card} icon={icon} title={title} run={card.run}>
+      {card.mayDecide ? <Confirmation card={card} /> : <Standing card={card} />}
+    </Frame>
   );
+}
+
+function WaitCard({ card, wait, state }: { card: Card; wait: Wait; state: WaitState }) {
+  const description = describeWait(wait, reader, state);
+  const { kind, subject, call, closing } = description;
+  const title = card.workflow ? `${kind.name}: ${card.workflow}` : kind.name;
+  return (
+    <Frame card={card} icon={kindIcons[kind.icon]} title={title}>
+      {closing ? (
+        <>
+          {/* The values of a call that is decided would crowd the conversation. */}
+          {call ? (
+            <details>
+              <summary>
+                <Value value={subject} />
+              </summary>
+              <WaitContent description={description} />
+            </details>
+          ) : (
+            <WaitContent description={description} />
+          )}
+          <ClosingNotice closing={closing} />
+        </>
+      ) : (
+        <OpenWait wait={wait} mayAct={card.mayDecide} />
+      )}
+    </Frame>
+  );
+}
+
+interface FrameProps {
+  card: Card;
+  icon: LucideIcon;
+  title: string;
+  /** The run that the card links to. */
+  run?: string;
+  children: ReactNode;
+}
+
+function Frame({ card, icon: Icon, title, run, children }: FrameProps) {
   return (
     <section className={`panel stack ${styles.card ?? ''}`} aria-label={title} data-open={card.mayDecide}>
       <div className="row apart">
         <div className="row">
-          <Icon aria-hidden /> <h2>{title}</h2> <StatusBadge status={status} />
+          <Icon aria-hidden /> <h2>{title}</h2> <StatusBadge status={card.status} />
         </div>
-        {run && type === 'workflow' && (
-          <Link href={path`/runs/${run}`}>{t('Open the run', 'Lauf öffnen')}</Link>
-        )}
+        {run && <Link href={path`/runs/${run}`}>{t('Open the run', 'Lauf öffnen')}</Link>}
       </div>
-      <Body card={card} decide={mutateAsync} />
-      {status === 'pending' && !card.mayDecide && (
-        <p className="soft">{t('This waits for someone else.', 'Das wartet auf eine andere Person.')}</p>
-      )}
+      {children}
     </section>
   );
-}
-
-function Body({ card, decide }: { card: Card; decide: Decide }) {
-  const { type, mayDecide, text, input, tool = '' } = card;
-  if (type === 'approval') {
-    if (mayDecide) return <ApprovalForm approval={{ ...card, tool }} decide={decide} />;
-    return (
-      <details open={card.status === 'pending'}>
-        <summary>
-          <code>{tool}</code>
-        </summary>
-        <Proposal {...card} tool={tool} />
-      </details>
-    );
-  }
-  if (type === 'question') {
-    if (mayDecide) return <QuestionForm id={card.id} text={text} answer={(answer) => decide({ answer })} />;
-    return (
-      <div className="stack tight">
-        <p className="soft">
-          <Value value={text} />
-        </p>
-        {input.answer !== undefined && <Value value={input.answer} />}
-      </div>
-    );
-  }
-  return mayDecide ? <Confirmation card={card} decide={decide} /> : <Standing card={card} />;
 }

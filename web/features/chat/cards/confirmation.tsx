@@ -4,10 +4,11 @@ import type { Card, CardRequest } from '../../../../schemas/chat/cards.ts';
 import { Connection } from '../../../../schemas/connections/connections.ts';
 import { FormField } from '../../../../schemas/definitions/fields.ts';
 import { JsonObject, own } from '../../../../schemas/json.ts';
-import { useAll } from '../../../api/queries.ts';
+import { path, send } from '../../../api/client.ts';
+import { useAll, useChange } from '../../../api/queries.ts';
 import { useUnsent } from '../../../api/unsent.ts';
 import { FormFailed, FormFields } from '../../../content/form-fields.tsx';
-import { useDeciding } from '../../../content/pending/use-deciding.ts';
+import { useDeciding } from '../../../content/waits/use-deciding.ts';
 import { Button } from '../../../ui/button.tsx';
 import { t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
@@ -15,16 +16,20 @@ import { Failed } from '../../../ui/states.tsx';
 import { ConnectDialog } from '../../tools/connect-dialog.tsx';
 import { ConnectionSelect } from '../connections.tsx';
 
-export type Decide = (body: CardRequest) => Promise<unknown>;
-
 const noteFields = {
   title: FormField.parse({ type: 'text', label: t('Title', 'Titel'), required: true }),
   text: FormField.parse({ type: 'text', label: 'Text', required: true, multiline: true }),
 };
 
 /** The model's proposal as a form. It is no `<form>`, so Enter in a field starts nothing. */
-export function Confirmation({ card, decide }: { card: Card; decide: Decide }) {
+export function Confirmation({ card }: { card: Card }) {
   const { id, type, input, origins, missingConnections: missing = [] } = card;
+  const { mutateAsync: decide } = useChange(
+    (body: CardRequest) => send('POST', path`/cards/${id}`, { body }),
+    '/conversations',
+    '/inbox',
+    '/runs',
+  );
   const isWorkflow = type === 'workflow';
   const fields = isWorkflow ? (card.fields ?? {}) : noteFields;
   const [kept, setKept, forget] = useUnsent(id, JsonObject, {});
@@ -51,12 +56,11 @@ export function Confirmation({ card, decide }: { card: Card; decide: Decide }) {
   });
   const chosen =
     needs.length > 0 ? Object.fromEntries(needs.map(({ service, key }) => [service, key])) : undefined;
-  const deciding = useDeciding((decision) =>
-    decide(decision === 'approve' ? { decision, input: edits, connections: chosen } : { decision }).then(
-      forget,
-    ),
+  const deciding = useDeciding();
+  const approving = deciding.buttonOf('approve', () =>
+    decide({ decision: 'approve', input: edits, connections: chosen }).then(forget),
   );
-  const approving = deciding.buttonOf('approve');
+  const declining = deciding.buttonOf('reject', () => decide({ decision: 'reject' }).then(forget));
   return (
     <>
       <FormFields fields={fields} values={values} onChange={edit} origins={origins} error={deciding.error} />
@@ -80,7 +84,7 @@ export function Confirmation({ card, decide }: { card: Card; decide: Decide }) {
         >
           {isWorkflow ? t('Start', 'Starten') : t('Add', 'Hinzufügen')}
         </Button>
-        <Button {...deciding.buttonOf('reject')}>{t('Decline', 'Ablehnen')}</Button>
+        <Button {...declining}>{t('Decline', 'Ablehnen')}</Button>
       </div>
     </>
   );

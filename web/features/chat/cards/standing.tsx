@@ -1,8 +1,9 @@
 import type { Card } from '../../../../schemas/chat/cards.ts';
+import { waitOfInterruption } from '../../../../schemas/waits/describe.ts';
 import { path, send } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
-import { InterruptionNotice } from '../../../content/pending.tsx';
 import { Value } from '../../../content/value.tsx';
+import { OpenWait } from '../../../content/waits/open-wait.tsx';
 import { ConfirmButton } from '../../../ui/dialog.tsx';
 import { formatDuration } from '../../../ui/format.ts';
 import { t } from '../../../ui/language.ts';
@@ -39,7 +40,7 @@ export function Standing({ card }: { card: Card }) {
           <Value value={output} />
         </div>
       )}
-      {run && interruption && <InterruptionNotice run={run} interruption={interruption} />}
+      {run && interruption && <OpenWait wait={waitOfInterruption(run, interruption)} mayAct />}
       {facts.length > 0 && <p className="soft">{facts.join(' · ')}</p>}
       {Object.keys(input).length > 0 && (
         <details>

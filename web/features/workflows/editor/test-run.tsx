@@ -3,12 +3,13 @@ import { Link } from 'wouter';
 import { fieldsOfTrigger, Trigger } from '../../../../schemas/definitions/triggers.ts';
 import type { JsonObject } from '../../../../schemas/json.ts';
 import { hasEnded, type Run } from '../../../../schemas/runs/run.ts';
+import { waitOfInterruption } from '../../../../schemas/waits/describe.ts';
 import { path, send } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormFields } from '../../../content/form-fields.tsx';
-import { InterruptionNotice, PendingItem } from '../../../content/pending.tsx';
 import { StatusBadge } from '../../../content/status.tsx';
 import { Value } from '../../../content/value.tsx';
+import { OpenWait } from '../../../content/waits/open-wait.tsx';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { t } from '../../../ui/language.ts';
@@ -66,9 +67,9 @@ function Progress({ run }: { run: Run }) {
       </div>
       {run.error && <Notice tone="bad">{run.error.message}</Notice>}
       {run.reason && <Notice tone="neutral">{run.reason}</Notice>}
-      {run.interruption && <InterruptionNotice run={run.id} interruption={run.interruption} />}
+      {run.interruption && <OpenWait wait={waitOfInterruption(run.id, run.interruption)} mayAct />}
       {run.pending.map((item) => (
-        <PendingItem key={item.id} item={item} />
+        <OpenWait key={item.id} wait={item} />
       ))}
       {run.output !== null && (
         <section className="stack tight">

@@ -6,7 +6,7 @@ import { formatExactly } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { FileLink } from '../value.tsx';
 import { valueOf, type Draft } from './drafts.ts';
-import styles from './pending.module.css';
+import styles from './waits.module.css';
 
 interface EditorProps {
   label: string;

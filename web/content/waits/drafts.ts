@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { readNumber } from '../../../compiler/values/numbers.ts';
 import { FileRef } from '../../../schemas/definitions/fields.ts';
-import { isJsonObject, type Json } from '../../../schemas/json.ts';
+import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../../../schemas/json.ts';
 import type { Addable } from '../../../schemas/runs/waits.ts';
+import type { ShownValue } from '../../../schemas/waits/description.ts';
 
 /** A value while it is edited. It keeps the type that was proposed. */
 export type Draft =
@@ -11,6 +12,9 @@ export type Draft =
   | { kind: 'file'; value: FileRef }
   | { kind: 'list'; items: Draft[]; pattern: Draft }
   | { kind: 'object'; parts: [name: string, part: Draft][] };
+
+/** By the name of the value. */
+export type Drafts = Record<string, Draft>;
 
 export const Draft: z.ZodType<Draft> = z.lazy(() =>
   z.discriminatedUnion('kind', [
@@ -74,4 +78,15 @@ export function valueOf(draft: Draft): Json | undefined {
       return parts.some(([, part]) => part === undefined) ? undefined : (Object.fromEntries(parts) as Json);
     }
   }
+}
+
+/** The values that differ from the proposed ones. What cannot be read is left out. */
+export function editsIn(drafts: Drafts, values: ShownValue[]): JsonObject {
+  return Object.fromEntries(
+    Object.entries(drafts).flatMap(([name, draft]) => {
+      const value = valueOf(draft);
+      const proposed = values.find((shown) => shown.name === name)?.proposed;
+      return value === undefined || canonicalJson(value) === canonicalJson(proposed) ? [] : [[name, value]];
+    }),
+  );
 }

@@ -1,0 +1,46 @@
+import { memberAt, memberFor, membershipsOf } from '../../domain/accounts/membership.ts';
+import { waitFor } from '../../domain/runs/decisions.ts';
+import { getInbox, visibleRun } from '../../domain/runs/views.ts';
+import type { Person } from '../../schemas/accounts/accounts.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { sendFile } from '../downloads.ts';
+import { paramOf, signedIn, type Page, type Visit } from './page.ts';
+
+// The links in notices name no workspace, and the app shows one workspace at a time. So each link is
+// followed here first, to find the workspace.
+
+const inApp = (path: string, { workspace }: Member) => `/app${path}?workspace=${workspace}`;
+
+async function openInbox({ person, goTo }: Visit<Person>): Promise<void> {
+  for (const { member } of await membershipsOf(person)) {
+    const { items } = await getInbox(member, { limit: 1 });
+    if (items.length > 0) return goTo(inApp('/inbox', member));
+  }
+  goTo('/app/inbox');
+}
+
+async function openWait(visit: Visit<Person>): Promise<void> {
+  const id = paramOf(visit, 'id');
+  const member = await memberAt(visit.person, 'request', id);
+  await waitFor(member, id);
+  visit.goTo(inApp(`/inbox/${id}`, member));
+}
+
+async function openRun(visit: Visit<Person>): Promise<void> {
+  const id = paramOf(visit, 'id');
+  const member = await memberAt(visit.person, 'run', id);
+  await visibleRun(member, id);
+  visit.goTo(inApp(`/runs/${id}`, member));
+}
+
+async function download(visit: Visit<Person>): Promise<void> {
+  const member = await memberFor(visit.person, paramOf(visit, 'workspace'));
+  await sendFile(visit.response, member, paramOf(visit, 'id'));
+}
+
+export const linkPages: Page[] = [
+  { method: 'get', path: '/inbox', serve: signedIn(openInbox) },
+  { method: 'get', path: '/inbox/:id', serve: signedIn(openWait) },
+  { method: 'get', path: '/runs/:id', serve: signedIn(openRun) },
+  { method: 'get', path: '/downloads/:workspace/:id', serve: signedIn(download) },
+];

@@ -1,0 +1,69 @@
+import { stringifyJson } from '../json.ts';
+import { limits } from '../limits.ts';
+import type { FieldView } from '../runs/fields.ts';
+import { madeUpAddress } from '../runs/made-up-address.ts';
+import { repeatLabel } from '../runs/waits.ts';
+import type { KindDescription, Note, Wait, WaitFields, WaitState } from './description.ts';
+import { translatorFor, type Reader, type Translate } from './reader.ts';
+import { describeCall, describeFields } from './values.ts';
+
+export function describeApproval(
+  approval: Extract<Wait, { type: 'approval' }>,
+  reader: Reader,
+  { outcome, edits = {}, addable = [] }: WaitState,
+): KindDescription {
+  const t = translatorFor(reader);
+  const { id: target = '', tool } = approval;
+  // Stellwerk's own warnings are stored in `show`, among the fields that the workflow shows.
+  const { [repeatLabel]: repeat, [madeUpAddress.label]: madeUp, ...shown } = approval.show;
+  const call = describeCall(approval, reader, outcome?.status === 'approved' ? outcome.edits : edits);
+  const isEditable = addable.length > 0 || call.values.some(({ isFixed }) => !isFixed);
+  const isEdited = Object.keys(edits).length > 0;
+  const fields: WaitFields = {
+    comment: {
+      type: 'text',
+      label: t('Comment', 'Kommentar'),
+      required: false,
+      maxLength: limits.commentCharacters,
+      path: ['comment'],
+    },
+  };
+  return {
+    title: t(`Approval for ${tool}`, `Freigabe für ${tool}`),
+    subject: tool,
+    notes: [...(repeat ? [repeatNote(repeat, t)] : []), ...(madeUp ? [madeUpAddressNote(t)] : [])],
+    call: { ...call, editing: isEditable ? { addable } : undefined },
+    context: describeFields(shown),
+    fields,
+    actions: [
+      {
+        name: 'approve',
+        label: isEdited ? t('Approve with changes', 'Geändert freigeben') : t('Approve', 'Freigeben'),
+        look: 'primary',
+        sends: { verb: 'approve', target, body: { decision: 'approve', ...(isEdited && { input: edits }) } },
+        fields,
+      },
+      {
+        name: 'reject',
+        label: t('Reject', 'Ablehnen'),
+        look: 'danger',
+        sends: { verb: 'reject', target, body: { decision: 'reject' } },
+        fields,
+      },
+    ],
+  };
+}
+
+function repeatNote(earlier: FieldView, t: Translate): Note {
+  const writes = 'value' in earlier ? earlier.value : earlier.noValue;
+  return {
+    tone: 'warn',
+    title: t('This may write a second time', 'Das schreibt womöglich ein zweites Mal'),
+    quote: typeof writes === 'string' ? writes : stringifyJson(writes),
+  };
+}
+
+function madeUpAddressNote(t: Translate): Note {
+  const { label, germanLabel, text, germanText } = madeUpAddress;
+  return { tone: 'warn', title: t(label, germanLabel), text: t(text, germanText) };
+}

@@ -1,0 +1,57 @@
+import { markIfUnverified } from '../accounts/unverified.ts';
+import type { Json } from '../json.ts';
+import type { Outcome } from '../runs/waits.ts';
+import type { Closing } from './description.ts';
+import { translatorFor, type Reader } from './reader.ts';
+
+function remark(label: string, value: Json): Closing['remark'] {
+  return value === '' || value === null ? undefined : { label, value };
+}
+
+export function describeClosing(outcome: Outcome | null | undefined, reader: Reader): Closing {
+  const t = translatorFor(reader);
+  if (!outcome) {
+    return {
+      text: t('Closed without a decision', 'Ohne Entscheidung geschlossen'),
+      tone: 'neutral',
+      remark: remark(
+        t('Why', 'Grund'),
+        t('The run has ended or gone on.', 'Der Lauf ist beendet oder weitergegangen.'),
+      ),
+    };
+  }
+  if (outcome.status === 'expired')
+    return { text: t('The time ran out', 'Die Zeit ist abgelaufen'), tone: 'neutral' };
+  if (outcome.by === undefined) return { text: t('Resumed', 'Fortgesetzt'), tone: 'good' };
+  const by = markIfUnverified(outcome.by, outcome.unverified, reader.language);
+  switch (outcome.status) {
+    case 'approved':
+      return {
+        text: t(`Approved by ${by}`, `Freigegeben von ${by}`),
+        tone: 'good',
+        remark: remark(t('Comment', 'Kommentar'), outcome.comment),
+      };
+    case 'rejected':
+      return {
+        text: t(`Rejected by ${by}`, `Abgelehnt von ${by}`),
+        tone: 'neutral',
+        remark: remark(t('Comment', 'Kommentar'), outcome.comment),
+      };
+    case 'answered':
+      return {
+        text: t(`Answered by ${by}`, `Beantwortet von ${by}`),
+        tone: 'good',
+        remark: remark(t('Answer', 'Antwort'), outcome.answer),
+      };
+    case 'done':
+      return {
+        text: t(`It arrived, says ${by}`, `Angekommen, laut ${by}`),
+        tone: 'good',
+        remark: remark(t('Result', 'Ergebnis'), outcome.result),
+      };
+    case 'not_done':
+      return { text: t(`It had not arrived, says ${by}`, `Nicht angekommen, laut ${by}`), tone: 'info' };
+    case 'resumed':
+      return { text: t(`Resumed by ${by}`, `Fortgesetzt von ${by}`), tone: 'good' };
+  }
+}

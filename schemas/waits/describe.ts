@@ -1,0 +1,69 @@
+import type { Card } from '../chat/cards.ts';
+import { WaitRequest, type Interruption } from '../runs/waits.ts';
+import { describeApproval } from './approval.ts';
+import { describeClosing } from './closing.ts';
+import type { KindDescription, Wait, WaitDescription, WaitState } from './description.ts';
+import { describeInterruption } from './interruption.ts';
+import { waitKinds } from './kinds.ts';
+import { describeQuestion } from './question.ts';
+import { translatorFor, type Reader } from './reader.ts';
+
+function describeKind(wait: Wait, reader: Reader, state: WaitState): KindDescription {
+  switch (wait.type) {
+    case 'approval':
+      return describeApproval(wait, reader, state);
+    case 'question':
+      return describeQuestion(wait, reader);
+    case 'interruption':
+      return describeInterruption(wait, reader, state);
+  }
+}
+
+/** All that a front end shows of a wait, and all that a person can do about it. */
+export function describeWait(wait: Wait, reader: Reader, state: WaitState = {}): WaitDescription {
+  const t = translatorFor(reader);
+  const { isOpen = true, mayAct = true, outcome } = state;
+  const { name, tone, icon } = waitKinds[wait.type];
+  const expiry = wait.expiresAt && `${t('Expires', 'Läuft ab')}: ${reader.formatTime(wait.expiresAt)}`;
+  const {
+    forOthers = t('This waits for someone else.', 'Das wartet auf eine andere Person.'),
+    footnotes = expiry ? [expiry] : [],
+    closing = describeClosing(outcome, reader),
+    ...parts
+  } = describeKind(wait, reader, state);
+  const whole = {
+    key: wait.id ?? wait.run,
+    kind: { name: t(...name), tone, icon },
+    needsPerson: true,
+    notes: [],
+    context: [],
+    fields: {},
+    footnotes,
+    ...parts,
+  };
+  if (isOpen && mayAct) return whole;
+  const readOnly = {
+    ...whole,
+    call: whole.call && { ...whole.call, editing: undefined },
+    fields: {},
+    actions: [],
+  };
+  return isOpen
+    ? { ...readOnly, footnotes: forOthers ? [forOthers, ...footnotes] : footnotes }
+    : { ...readOnly, footnotes: [], closing };
+}
+
+/** The interruption that a run, a reply or a card shows. It may be that of a run below `run`. */
+export function waitOfInterruption(run: string, interruption: Interruption): Wait {
+  const stopped = interruption.run ?? run;
+  return { type: 'interruption', ...interruption, run: stopped, seenFrom: stopped === run ? undefined : run };
+}
+
+/** The wait that a card of a conversation stands for. Stellwerk's own cards stand for none. */
+export function waitOfCard(card: Card): { wait: Wait; state: WaitState } | undefined {
+  const { id, run = '', expiresAt, status, mayDecide, outcome } = card;
+  const request = WaitRequest.safeParse(card).data;
+  if (!request) return undefined;
+  const state = { isOpen: status === 'pending', mayAct: mayDecide, outcome };
+  return { wait: { ...request, id, run, expiresAt }, state };
+}

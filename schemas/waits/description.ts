@@ -1,0 +1,148 @@
+import type { FormField } from '../definitions/fields.ts';
+import type { Json, JsonObject } from '../json.ts';
+import type { Path } from '../problems.ts';
+import type { Addable, Outcome, WaitRequest } from '../runs/waits.ts';
+
+// The app, the CLI, chat and Teams all show a wait from this description, which `describeWait` makes.
+// Values, quotes, remarks and the subject come from users or models: show them as text, and spell out their
+// hidden characters.
+
+/** A wait and the place where it stands. An item of the inbox is one as it is. */
+export type Wait = WaitRequest & {
+  id?: string;
+  /** The run that has stopped. */
+  run: string;
+  /** A run above that one, if the person is looking at the wait from there. */
+  seenFrom?: string;
+  expiresAt?: string;
+};
+
+/** How a wait stands for the person who looks at it. By default it is open, and they may act on it. */
+export interface WaitState {
+  isOpen?: boolean;
+  mayAct?: boolean;
+  outcome?: Outcome | null;
+  addable?: Addable[];
+  /** The values that the person has changed and not yet sent. */
+  edits?: JsonObject;
+}
+
+export type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
+
+export interface WaitDescription {
+  /** What a person has typed or opened belongs to this key, and must not pass to a wait with another. */
+  key: string;
+  kind: WaitKind;
+  title: string;
+  /** What it is about, for a list: the tool, the question, or the cause of the interruption. */
+  subject: string;
+  /** False if the run goes on by itself. */
+  needsPerson: boolean;
+  notes: Note[];
+  /** What a model asks. */
+  quote?: string;
+  call?: CallDescription;
+  /** Values that help to decide, and are not sent. */
+  context: ShownValue[];
+  /** The fields that are shown with the wait. An action with a confirmation asks for its own. */
+  fields: WaitFields;
+  /** Empty unless the wait is open and the person may act on it. */
+  actions: WaitAction[];
+  footnotes: string[];
+  /** How it ended, once it is closed. */
+  closing?: Closing;
+}
+
+export interface WaitKind {
+  name: string;
+  tone: Tone;
+  icon: 'shield' | 'question' | 'warning';
+}
+
+export interface Note {
+  tone: Tone;
+  title: string;
+  text?: string;
+  quote?: string;
+  /** The quote adds little for most readers, so a front end may fold it away. */
+  isQuoteTechnical?: boolean;
+  link?: { label: string; run: string };
+}
+
+/** A call of a tool, with every one of its values. */
+export interface CallDescription {
+  tool: string;
+  isMail: boolean;
+  caption?: string;
+  values: ShownValue[];
+  /** Present if the person may change the values that are not fixed, or add these. */
+  editing?: { addable: Addable[] };
+}
+
+export interface ShownValue {
+  name: string;
+  label: string;
+  value: Json;
+  /** Why there is no value. */
+  noValue?: string;
+  /** The outside sources that shaped it. */
+  origins: string[];
+  isFixed?: boolean;
+  isEdited?: boolean;
+  /** The value before any edit. It is absent for one that was added. */
+  proposed?: Json;
+  /** A mail's header has one line for each item, and its body takes the whole width. */
+  layout?: 'header' | 'body';
+}
+
+export interface WaitField extends FormField {
+  label: string;
+  /** Where its value goes in the body of the request. */
+  path: Path;
+  /** Text that stands for a service's answer, or for one value in it, is read into JSON. */
+  reads?: 'result' | 'value';
+  maxLength?: number;
+  example?: string;
+}
+
+export type WaitFields = Record<string, WaitField>;
+
+export interface WaitAction {
+  /** No other action of the wait has it. */
+  name: string;
+  label: string;
+  look: 'primary' | 'plain' | 'danger';
+  /** The verb is also the command of the CLI. The target is the id of a wait or of a run. */
+  sends: { verb: Verb; target: string; body: JsonObject };
+  /** `bodyOf` adds what was filled into these to the body. */
+  fields: WaitFields;
+  /** A step between choosing the action and sending it. */
+  confirmation?: Confirmation;
+}
+
+export type Verb = 'approve' | 'reject' | 'answer' | 'resume' | 'discard';
+
+export interface Confirmation {
+  title: string;
+  effect: string;
+  /** The label of the button that sends it. */
+  label: string;
+  /** What the person has to affirm first. */
+  pledge?: string;
+  /** The action can make a write happen twice, so its effect is told wherever it is offered. */
+  isRisky?: boolean;
+}
+
+export interface Closing {
+  text: string;
+  tone: Tone;
+  /** The comment, the answer or the result that came with the decision. */
+  remark?: { label: string; value: Json };
+}
+
+/** What differs between the kinds of wait. `describeWait` adds the rest. */
+export type KindDescription = Pick<WaitDescription, 'title' | 'subject' | 'actions'> &
+  Partial<Omit<WaitDescription, 'kind'>> & {
+    /** What someone is told who may not act on it. Null if nobody has to act. */
+    forOthers?: string | null;
+  };

@@ -1,0 +1,35 @@
+import type { WaitRequest } from '../runs/waits.ts';
+import type { WaitKind } from './description.ts';
+
+interface Kind extends Omit<WaitKind, 'name'> {
+  name: [english: string, german: string];
+  /** Ends the sentence of a notice, which may hold no value of the run. */
+  notice: string;
+  /** Where a notice leads. A run's viewers hear of an interruption too, and it is not in their inbox. */
+  noticeLeadsTo: 'inbox' | 'run';
+}
+
+/** What can be said of a wait from its type alone. */
+export const waitKinds: Record<WaitRequest['type'], Kind> = {
+  approval: {
+    name: ['Approval', 'Freigabe'],
+    tone: 'info',
+    icon: 'shield',
+    notice: 'waits for your approval',
+    noticeLeadsTo: 'inbox',
+  },
+  question: {
+    name: ['Question', 'Frage'],
+    tone: 'neutral',
+    icon: 'question',
+    notice: 'has a question for you',
+    noticeLeadsTo: 'inbox',
+  },
+  interruption: {
+    name: ['Interrupted', 'Unterbrochen'],
+    tone: 'bad',
+    icon: 'warning',
+    notice: 'is interrupted',
+    noticeLeadsTo: 'run',
+  },
+};

@@ -1,0 +1,78 @@
+import type { InterruptionReason } from '../runs/waits.ts';
+
+type Words = [english: string, german: string];
+
+interface Reason {
+  title: Words;
+  remedy: Words;
+  /** The interruption's own message says the same as the remedy, in the terms of the API. */
+  isMessageTechnical?: boolean;
+}
+
+const tryLater: Words = [
+  'Resume the run once it answers again.',
+  'Setzen Sie den Lauf fort, sobald er wieder antwortet.',
+];
+
+export const reasons: Record<InterruptionReason, Reason> = {
+  overloaded: {
+    title: ['A service is busy or cannot be reached', 'Ein Dienst ist ausgelastet oder nicht erreichbar'],
+    remedy: tryLater,
+  },
+  timeout: {
+    title: ['A service did not answer in time', 'Ein Dienst hat nicht rechtzeitig geantwortet'],
+    remedy: tryLater,
+  },
+  no_model: {
+    title: ['There is no model to ask', 'Es steht kein Modell bereit'],
+    remedy: [
+      'An admin can set one up, in the app under Workspace. Then resume the run.',
+      'Ein Admin kann im Arbeitsbereich eines einrichten. Setzen Sie den Lauf danach fort.',
+    ],
+  },
+  no_credit: {
+    title: ['The credit is used up', 'Das Guthaben ist aufgebraucht'],
+    remedy: [
+      'Ask an admin for more. Then resume the run.',
+      'Bitten Sie einen Admin um mehr. Setzen Sie den Lauf danach fort.',
+    ],
+  },
+  budget: {
+    title: ['The budget is used up', 'Das Budget ist aufgebraucht'],
+    remedy: [
+      'The run goes on only if it may spend more.',
+      'Der Lauf geht nur weiter, wenn er mehr ausgeben darf.',
+    ],
+  },
+  reconnect: {
+    title: ['A connection has to be renewed', 'Eine Verbindung muss erneuert werden'],
+    remedy: [
+      'Connect again, in the app under Tools. Then resume the run.',
+      'Verbinden Sie sich unter Werkzeuge neu. Setzen Sie den Lauf danach fort.',
+    ],
+    isMessageTechnical: true,
+  },
+  permission: {
+    title: ['The run is no longer allowed to do this', 'Der Lauf darf das nicht mehr'],
+    remedy: [
+      'Resume the run once that is put right, or discard it.',
+      'Setzen Sie den Lauf fort, sobald das behoben ist, oder verwerfen Sie ihn.',
+    ],
+  },
+  result_needed: {
+    title: ['It arrived, and values are missing', 'Es ist angekommen, und es fehlen Werte'],
+    remedy: [
+      'It is not sent again. Later steps need values from the answer, so look them up in the other system. The run waits until you have them.',
+      'Es wird nicht erneut gesendet. Spätere Schritte brauchen Werte aus der Antwort: Sehen Sie im anderen System nach. Der Lauf wartet, bis Sie sie haben.',
+    ],
+    isMessageTechnical: true,
+  },
+  outcome_unknown: {
+    title: ['Did this arrive?', 'Ist das angekommen?'],
+    remedy: [
+      'Stellwerk got no clear answer, and will not risk doing it twice. Look in the other system for an entry with the values below, and say what you find.',
+      'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und sagen Sie, was Sie finden.',
+    ],
+    isMessageTechnical: true,
+  },
+};

@@ -1,0 +1,76 @@
+import { describe, expect, test } from '@jest/globals';
+import type { Context } from '../../cli/context.ts';
+import { render } from '../../cli/terminal/text.ts';
+import { waitLines } from '../../cli/waits/describe.ts';
+import { waysOn } from '../../cli/waits/suggestions.ts';
+import { renderCard, renderInterruptedReply } from '../../domain/msteams/cards.ts';
+import type { Card } from '../../schemas/chat/cards.ts';
+import type { InboxItem } from '../../schemas/runs/waits.ts';
+import { approval, doubt, interruption, neededResult, question } from './samples.ts';
+
+describe('the terminal', () => {
+  const context = { command: (words: string) => `stellwerk ${words}`, output: { columns: 80 } } as Context;
+  const printed = (item: InboxItem) =>
+    [...waitLines(item, 80), ...waysOn(context, item)].map((line) => render(line)).join('\n');
+  const commandsFor = (item: InboxItem) => printed(item).match(/(?<=^ {2}stellwerk ).*/gm);
+  const result = `--result '{"lines":{"0":{"id":"…"}}}'`;
+
+  test.each<[string, InboxItem, string[] | null]>([
+    ['an approval', approval, ['approve apr_1', 'reject apr_1']],
+    ['a question', question, ['answer qst_1 "TEXT"']],
+    [
+      'a doubt',
+      doubt,
+      [`resume run_1 --outcome done ${result}`, 'resume run_1 --outcome not_done', 'discard run_1'],
+    ],
+    ['a needed result', neededResult, [`resume run_1 ${result}`, 'discard run_1']],
+    ['a lack of credit', interruption('no_credit'), ['resume run_1', 'discard run_1']],
+    ['a backoff', interruption('timeout', { resumesAt: approval.expiresAt }), null],
+  ])('gives the commands for %s', (_name, item, commands) => {
+    expect(commandsFor(item)).toEqual(commands);
+  });
+
+  test('marks values, spells out what is hidden, and warns before a write is sent again', () => {
+    expect(printed(approval)).toMatch(/! iban +"DE02 <b>1203<\/b>\\u202e"\n.*\n +account \(fixed\) +"4711"/);
+    expect(printed(approval)).toContain('came from outside: trigger (iban); mail.read (reason)');
+    expect(printed(question)).toContain('│ Which **colour**?\\u202e');
+    expect(printed(doubt).replace(/\s+/g, ' ')).toContain('it will be there twice');
+  });
+});
+
+describe('Teams', () => {
+  const textOf = (card: object) =>
+    [...JSON.stringify(card).matchAll(/"TextRun","text":("(?:[^"\\]|\\.)*")/g)]
+      .map(([, text]) => JSON.parse(text!))
+      .join('\n');
+  const rendered = (wait: object, rest: Partial<Card> = {}) => {
+    const card = { status: 'pending', mayDecide: true, text: '', input: {}, origins: {}, ...wait, ...rest };
+    return renderCard(card as Card, 'https://stellwerk.example.com');
+  };
+
+  test('shows the values of an approval as text, with their marks', () => {
+    const card = rendered(approval);
+    expect(textOf(card)).toContain('iban\nShaped by outside content: trigger\nDE02 <b>1203</b>\\u202e');
+    expect(textOf(card)).toContain('account (fixed)\n4711\noffer\noffer.pdf');
+    expect(card.actions).toMatchObject([
+      { verb: 'approve', data: { card: 'apr_1' } },
+      { verb: 'reject' },
+      { url: 'https://stellwerk.example.com/inbox/apr_1' },
+    ]);
+    expect(rendered(approval, { mayDecide: false }).actions).toEqual([]);
+  });
+
+  test('has a box for the answer to a question, and then shows who gave which', () => {
+    expect(rendered(question).body?.at(-1)).toMatchObject({ type: 'Input.Text', id: 'answer' });
+    const outcome = { status: 'answered', by: 'a@example.com', answer: 'Blue' } as const;
+    expect(textOf(rendered(question, { status: 'answered', mayDecide: false, outcome }))).toMatch(
+      /Answered by a@example.com\nWhich \*\*colour\*\*\?\\u202e\nAnswer\nBlue$/,
+    );
+  });
+
+  test('shows a write in doubt, and leaves its settling to the app', () => {
+    const card = renderInterruptedReply('run_1', doubt, 'https://stellwerk.example.com');
+    expect(textOf(card)).toMatch(/Did this arrive\?[^]*erp\.order[^]*item\nToner/);
+    expect(card.actions).toMatchObject([{ url: 'https://stellwerk.example.com/runs/run_1' }]);
+  });
+});

@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Closing, Note, WaitDescription } from '../../../schemas/waits/description.ts';
+import { path } from '../../api/client.ts';
+import { t } from '../../ui/language.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { Value } from '../value.tsx';
+import { CallSheet, ValueList, type EditorOf } from './values.tsx';
+
+/** What there is to read of a wait, open or closed. */
+export function WaitContent({
+  description,
+  editorOf,
+}: {
+  description: WaitDescription;
+  editorOf?: EditorOf;
+}) {
+  const { notes, quote, call, context } = description;
+  return (
+    <div className="stack">
+      {notes.map((note) => (
+        <NoteView key={note.title} note={note} />
+      ))}
+      {quote !== undefined && (
+        <p className="panel">
+          <Value value={quote} />
+        </p>
+      )}
+      {call && <CallSheet call={call} editorOf={editorOf} />}
+      {context.length > 0 && (
+        <div className="stack tight">
+          <p className="soft">{t('For your information', 'Zu Ihrer Information')}</p>
+          <ValueList values={context} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function NoteView({ note: { tone, title, text, quote, isQuoteTechnical, link } }: { note: Note }) {
+  return (
+    <Notice tone={tone} title={title}>
+      {text && <p>{text}</p>}
+      {quote &&
+        (isQuoteTechnical ? (
+          <details className="soft">
+            <summary>{t('Technical details', 'Technische Angaben')}</summary>
+            <Value value={quote} />
+          </details>
+        ) : (
+          <p className={text && 'soft'}>
+            <Value value={quote} />
+          </p>
+        ))}
+      {link && <Link href={path`/runs/${link.run}`}>{link.label}</Link>}
+    </Notice>
+  );
+}
+
+export function ClosingNotice({ closing, action }: { closing: Closing; action?: ReactNode }) {
+  return (
+    <Notice title={closing.text} tone={closing.tone} action={action}>
+      {closing.remark && (
+        <div>
+          <Value value={closing.remark.value} />
+        </div>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,62 @@
+import { useState } from 'react';
+import type { JsonObject } from '../../../schemas/json.ts';
+import { InboxEntry } from '../../../schemas/runs/waits.ts';
+import { describeWait } from '../../../schemas/waits/describe.ts';
+import type { Wait, WaitAction, WaitState } from '../../../schemas/waits/description.ts';
+import { bodyOf, routeOf } from '../../../schemas/waits/sending.ts';
+import { ApiError, path, send } from '../../api/client.ts';
+import { useChange, useGet } from '../../api/queries.ts';
+import { ActionDialog } from './action-dialog.tsx';
+import { WaitContent } from './content.tsx';
+import { WaitForm, type SendAction } from './form.tsx';
+import { reader } from './reader.ts';
+
+/** A wait that is open. Who may not act on it only reads it; without `mayAct`, the server is asked. */
+export function OpenWait({ wait, mayAct }: { wait: Wait; mayAct?: boolean }) {
+  const { data, error } = useGet(path`/inbox/${wait.id ?? ''}`, InboxEntry, {
+    enabled: wait.id !== undefined && mayAct !== false,
+  });
+  const isForOthers = error instanceof ApiError && error.status === 403;
+  const state = { mayAct: mayAct ?? !isForOthers, addable: data?.addable };
+  const description = describeWait(wait, reader, state);
+  return (
+    <div className="stack">
+      {state.mayAct ? (
+        <Acting key={description.key} wait={wait} state={state} actions={description.actions} />
+      ) : (
+        <WaitContent description={description} />
+      )}
+      {description.footnotes.map((footnote) => (
+        <p key={footnote} className="soft">
+          {footnote}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Acting({ wait, state, actions }: { wait: Wait; state: WaitState; actions: WaitAction[] }) {
+  const [chosen, choose] = useState<string>();
+  const action = actions.find(({ name }) => name === chosen);
+  const { mutateAsync } = useChange(
+    ([action, filled]: [WaitAction, JsonObject]) =>
+      send('POST', routeOf(action), { body: bodyOf(action, filled) }),
+    '/inbox',
+    '/runs',
+    '/conversations',
+  );
+  const sendAction: SendAction = (action, filled) => mutateAsync([action, filled]);
+  return (
+    <>
+      <WaitForm key={wait.id} wait={wait} state={state} sendAction={sendAction} confirm={choose} />
+      {action?.confirmation && (
+        <ActionDialog
+          action={action}
+          confirmation={action.confirmation}
+          sendAction={sendAction}
+          onClose={() => choose(undefined)}
+        />
+      )}
+    </>
+  );
+}
