@@ -1,8 +1,9 @@
 import { cancellationSignal } from '@temporalio/activity';
+import { doRound } from '../domain/duty.ts';
 import { embedSome } from '../domain/knowledge/embedding.ts';
+import { duties, type DutyName } from '../domain/maintenance/duties.ts';
 import { deliverToTeams } from '../domain/msteams/delivery.ts';
 import { deliverNotices } from '../domain/notices/delivery.ts';
-import { sweep } from '../domain/reconciler.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { pollOnce } from '../domain/triggers/polling/poll.ts';
 import { fireSchedule } from '../domain/triggers/schedules.ts';
@@ -14,10 +15,10 @@ import { rehearseSome } from './rehearsal/batch.ts';
 /** The activities that belong to no run. */
 export function backgroundActivities(services: WorkerServices) {
   return {
-    reconcile: ({ since }: { since: number }) =>
-      guarded(services.log, undefined, async () => {
-        return { type: 'done', hasMore: await sweep(services, new Date(since)) } as const;
-      }),
+    doDutyRound: (duty: string) =>
+      guarded(services.log, undefined, async () => ({
+        type: await doRound(services, duties[duty as DutyName]),
+      })),
     poll: ({ installation }: Tick) =>
       guarded(services.log, undefined, async () => {
         return {

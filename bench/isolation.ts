@@ -18,7 +18,7 @@ const inputs: Record<string, Input> = {
   admitted: admittedBodies,
   answers: largeAnswers,
   uploads,
-  reconciler: brokenRun,
+  relay: brokenRun,
   temporal: lostTemporal,
   calls: quickCalls,
   workbooks,

@@ -7,6 +7,7 @@ import { longChat } from './speed/chat.ts';
 import { besideHeldRuns, besideWaitingRuns } from './speed/crowds.ts';
 import { fiveSteps } from './speed/five-steps.ts';
 import { growth } from './speed/growth.ts';
+import { idleMinute } from './speed/idle.ts';
 import { lists } from './speed/lists.ts';
 import { readOptions } from './speed/options.ts';
 import { Stage } from './speed/stage.ts';
@@ -14,6 +15,7 @@ import { warmStart } from './speed/start.ts';
 
 const limitMs = 40 * 60_000;
 const parts = {
+  idle: idleMinute,
   runs: fiveSteps,
   approval: approvalToWrite,
   start: warmStart,

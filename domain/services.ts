@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Changes } from '../store/changes.ts';
 import type { Accounts } from './accounts/accounts.ts';
+import type { Background } from './background.ts';
 import type { Mailer } from './mailer.ts';
 import type { EnvironmentProvider } from './models/choice.ts';
 import type { Outbound } from './outbound.ts';
@@ -10,6 +11,9 @@ import type { Vault } from './vault.ts';
 
 export interface CommonServices {
   executions: Executions;
+  background: Background;
+  /** Rejects if Temporal does not answer. */
+  pingTemporal: () => Promise<unknown>;
   vault: Vault;
   log: Logger;
   outbound: Outbound;
@@ -35,8 +39,6 @@ export interface ApiServices extends CommonServices {
 
 export interface WorkerServices extends CommonServices {
   schedules: TemporalSchedules;
-  /** Has Temporal embed a workspace's documents, unless it is at it. */
-  startEmbedding: (workspace: string) => Promise<void>;
   /** How long a run backs off by itself before it waits for a person. */
   patienceMs: number;
   /** Ended runs are deleted after this many days. By default they are kept. */

@@ -8,8 +8,8 @@ export class NewerFormat extends Error {}
 
 const Formats = mongoose.model(
   'Format',
-  new mongoose.Schema<{ _id: string; version: number; databaseId: string }>(
-    { _id: required, version: Number, databaseId: required },
+  new mongoose.Schema<{ _id: string; version: number; databaseId: string; namespaceId?: string }>(
+    { _id: required, version: Number, databaseId: required, namespaceId: String },
     schemaOptions,
   ),
   'format',
@@ -17,6 +17,15 @@ const Formats = mongoose.model(
 
 export async function hasFormat(): Promise<boolean> {
   return (await Formats.exists({ _id: 'format' })) !== null;
+}
+
+/** The id of the Temporal namespace that has this database's executions and schedules. */
+export async function findNamespaceId(): Promise<string | undefined> {
+  return (await Formats.findById('format').lean())?.namespaceId;
+}
+
+export async function noteNamespaceId(namespaceId: string): Promise<void> {
+  await Formats.updateOne({ _id: 'format' }, { namespaceId });
 }
 
 /**

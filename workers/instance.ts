@@ -3,12 +3,13 @@ import { setFlagsFromString } from 'node:v8';
 import { pino } from 'pino';
 import { createApp } from '../api/app.ts';
 import { Accounts } from '../domain/accounts/accounts.ts';
+import { Background } from '../domain/background.ts';
 import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
-import { embeddingStarter } from '../domain/knowledge/embedding-starter.ts';
 import { Outbound } from '../domain/outbound.ts';
 import { Executions } from '../domain/runs/executions.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
+import { ping } from '../domain/temporal-calls.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
 import { Vault } from '../domain/vault.ts';
 import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
@@ -20,9 +21,11 @@ import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
 import { writeNote } from './data-folder.ts';
+import { watchDuties } from './duty-watch.ts';
 import { SetupError } from './embedded/errors.ts';
 import { lockDataFolder } from './embedded/lock.ts';
 import { startEmbeddedServers } from './embedded/servers.ts';
+import { removeScheduleOfFormat2 } from './format-2-schedule.ts';
 import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
 import { environmentProviderOf, searchOf } from './model-settings.ts';
@@ -30,7 +33,7 @@ import { startObserving } from './observing/observing.ts';
 import { findOwnServers, refusingOwnTools } from './own-servers.ts';
 import { adminKeyOf, reviewStoredSecrets, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { ensureReconciler, watchTemporal } from './temporal-watch.ts';
+import { rebuildIfTemporalIsNew, watchTemporal } from './temporal-watch.ts';
 import { startWorkers } from './temporal-workers.ts';
 
 export type Role = 'start' | 'api' | 'worker';
@@ -80,6 +83,8 @@ export async function startInstance(
 ): Promise<Addresses> {
   // By default the heap may grow to four times what is in use before it is swept.
   setFlagsFromString('--heap-growing-percent=30');
+  // Every duty and every long poll listens for the shutdown.
+  setMaxListeners(0, lifetime.stopping);
   const listener = role === 'worker' ? undefined : await listen(settings);
   const log = pino(
     { level: settings.STELLWERK_LOG_LEVEL, base: undefined },
@@ -106,6 +111,8 @@ export async function startInstance(
   });
   const common = {
     executions: new Executions(client, taskQueue, role === 'start', new SearchAttributes(log)),
+    background: new Background(client, taskQueue),
+    pingTemporal: () => ping(client),
     vault,
     log,
     outbound: new Outbound(
@@ -132,11 +139,11 @@ export async function startInstance(
     const services = {
       ...common,
       schedules: new TemporalSchedules(client, taskQueue),
-      startEmbedding: embeddingStarter(client, taskQueue),
       patienceMs: settings.STELLWERK_PATIENCE_SECONDS * 1000,
       retentionDays: settings.STELLWERK_RETENTION_DAYS,
       auditDays: settings.STELLWERK_AUDIT_DAYS,
     };
+    await removeScheduleOfFormat2(client, taskQueue);
     const workers = await startWorkers(services, { connection, namespace, taskQueue });
     lifetime.watch(workers.finished);
     lifetime.atEnd(async () => {
@@ -145,8 +152,9 @@ export async function startInstance(
     });
     // This Temporal may be another than the one that held them.
     await checkAllSchedulesNow();
-    await ensureReconciler(common);
-    lifetime.watch(watchTemporal(common, lifetime.stopping));
+    await rebuildIfTemporalIsNew(client, log);
+    lifetime.watch(watchTemporal(client, log, lifetime.stopping));
+    lifetime.watch(watchDuties(services, lifetime.stopping));
   }
   let setupUrl;
   if (listener) {
@@ -156,8 +164,6 @@ export async function startInstance(
     });
     const changes = new Changes(role === 'start');
     lifetime.atEnd(() => changes.close());
-    // Every held answer listens for the shutdown.
-    setMaxListeners(0, lifetime.stopping);
     const uiUrl = settings.TEMPORAL_UI_URL?.replace(/\/+$/, '') ?? servers.embedded?.temporal?.uiUrl;
     const services = {
       ...common,

@@ -1,31 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CommonServices } from '../domain/services.ts';
+import type { Client } from '@temporalio/client';
+import type { Logger } from 'pino';
+import { bounded } from '../domain/temporal-calls.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
+import { findNamespaceId, noteNamespaceId } from '../store/format.ts';
 import { checkAllOpenRunsNow } from '../store/runs/runs.ts';
 
 const lookEveryMs = 10_000;
 
-type Services = Pick<CommonServices, 'executions' | 'log'>;
-
 /**
- * A Temporal without the reconciler's schedule is new, or has lost its data, and so knows no run or schedule
- * either. They are marked as due, and the reconciler rebuilds them from MongoDB. Its schedule is made last, so
- * that a crash in between leads here again.
+ * Temporal gives a namespace a random id when it creates it. So a Temporal with another id than the one that
+ * MongoDB remembers is new, or has lost its data, and knows no run or schedule. They are all marked as due, and
+ * the relay and the duty `schedules` rebuild them. The id is stored last, so that a crash in between leads here again.
  */
-export async function ensureReconciler({ executions, log }: Services): Promise<void> {
-  if (await executions.hasReconciler()) return;
+export async function rebuildIfTemporalIsNew(client: Client, log: Logger): Promise<void> {
+  const { namespace } = client.options;
+  const { namespaceInfo } = await bounded(client, () =>
+    client.workflowService.describeNamespace({ namespace }),
+  );
+  const [id, known] = [String(namespaceInfo?.id), await findNamespaceId()];
+  if (id === known) return;
   const runs = await checkAllOpenRunsNow();
   await checkAllSchedulesNow();
-  if (runs > 0)
+  if (known !== undefined && runs > 0)
     log.warn({ runs }, 'Temporal has lost its data. Open runs and schedules are rebuilt from MongoDB.');
-  await executions.scheduleReconciler();
+  await noteNamespaceId(id);
 }
 
-/** The reconciler lives in Temporal and cannot notice its own loss, so each worker looks after it. */
-export async function watchTemporal(services: Services, stopping: AbortSignal): Promise<void> {
+export async function watchTemporal(client: Client, log: Logger, stopping: AbortSignal): Promise<void> {
   while (await sleep(lookEveryMs, true, { signal: stopping }).catch(() => false)) {
-    await ensureReconciler(services).catch((error: unknown) => {
-      services.log.warn({ cause: String(error) }, "The reconciler's schedule could not be checked.");
+    await rebuildIfTemporalIsNew(client, log).catch((error: unknown) => {
+      log.warn({ cause: String(error) }, 'Whether Temporal still has its data could not be checked.');
     });
   }
 }

@@ -54,10 +54,12 @@ export const expiredRuns: Input = async ({ api, instance, sink }) => {
         db.collection<{ _id: string }>('runs'),
         db.collection<{ _id: string }>('writes'),
       ];
-      const seconds = await secondsOf(async () => {
-        await runs.updateMany(areCopies, { $set: { endedAt: new Date(0) } });
-        await eventually('the deletion', async () => !(await runs.findOne(areCopies)), 15 * 60_000);
-      });
+      await runs.updateMany(areCopies, { $set: { endedAt: new Date(0) } });
+      // The time until the duty's next look says nothing about its speed.
+      await eventually('the deletion to begin', () => runs.findOne({ deleted: true }));
+      const seconds = await secondsOf(() =>
+        eventually('the deletion', async () => !(await runs.findOne(areCopies)), 15 * 60_000),
+      );
       if (await writes.findOne(areCopies)) throw new Error('Writes of deleted runs are left.');
       return `${expiredCount} runs of five steps were deleted at ${Math.round(expiredCount / seconds)} a second.`;
     });

@@ -1,5 +1,5 @@
 import { Note } from '../../schemas/chat/cards.ts';
-import { findCardsToCheck, updateCard, type CardRecord } from '../../store/chat/cards.ts';
+import { updateCard, type CardRecord } from '../../store/chat/cards.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { ownedBy } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -8,7 +8,6 @@ import { findRun } from '../../store/runs/runs.ts';
 import { rouse } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findMember } from '../../store/workspaces/members.ts';
-import { doChore } from '../chores.ts';
 import { Refusal } from '../errors.ts';
 import { addNote } from '../knowledge/notes.ts';
 import { checkSoon, inBackground } from '../runs/follow-up.ts';
@@ -16,8 +15,6 @@ import { readInput } from '../runs/input.ts';
 import { launch } from '../runs/launch.ts';
 import { createRun } from '../runs/new-run.ts';
 import type { CommonServices } from '../services.ts';
-
-const cardsPerSweep = 50;
 
 async function startRunOf(
   services: CommonServices,
@@ -62,13 +59,4 @@ export async function carryOut(services: CommonServices, card: CardRecord): Prom
   await touchConversation(card.conversation);
   await updateCard(card._id, { checkAt: null });
   inBackground(services.log, card.run, services.executions.wake(card.run));
-}
-
-export async function carryOutLeftCards(services: CommonServices): Promise<void> {
-  await doChore(services.log, await findCardsToCheck(cardsPerSweep), {
-    name: 'Carrying out a card',
-    idOf: (card) => card._id,
-    work: (card) => carryOut(services, card),
-    putOff: (card, checkAt) => updateCard(card._id, { checkAt }),
-  });
 }

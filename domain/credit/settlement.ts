@@ -1,9 +1,7 @@
 import type { MicroEur } from '../../schemas/credit/euros.ts';
 import { recordCharge, sumChargesOf, type Cost } from '../../store/credit/charges.ts';
-import { closeHold, dropHold, findExpiredHolds, type Hold } from '../../store/credit/ledgers.ts';
+import { closeHold, type Hold } from '../../store/credit/ledgers.ts';
 import { noteCost } from '../../store/runs/costs.ts';
-import { doChore } from '../chores.ts';
-import type { WorkerServices } from '../services.ts';
 
 /**
  * Safe to do twice, and to finish after a crash. The hold goes last, so that at every instant the money
@@ -17,13 +15,4 @@ export async function settleHold(hold: Hold, heard?: Cost): Promise<MicroEur> {
   await Promise.all(hold.line.map(async (run) => noteCost(run, await sumChargesOf(run))));
   await closeHold(hold, cost);
   return cost;
-}
-
-/** For the holds of workers that died. */
-export async function settleExpiredHolds({ log }: WorkerServices): Promise<void> {
-  await doChore(log, await findExpiredHolds(), {
-    name: 'Settling a hold of credit',
-    idOf: ({ id }) => id,
-    work: (hold) => (hold.isSent ? settleHold(hold) : dropHold(hold)),
-  });
 }

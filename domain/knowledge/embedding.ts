@@ -2,7 +2,6 @@ import { ModelFault } from '../../llm/faults.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import {
   findDocumentToEmbed,
-  isEmbeddingDue,
   noteEmbedding,
   type DocumentHead,
   type DocumentRecord,
@@ -14,11 +13,9 @@ import {
   saveVectors,
   type VectorSet,
 } from '../../store/knowledge/vectors.ts';
-import { findWorkspacesThatEmbed } from '../../store/workspaces/workspaces.ts';
-import { doChore } from '../chores.ts';
 import { embedTexts, type EmbeddingPayer } from '../models/embed.ts';
 import type { WorkerServices } from '../services.ts';
-import { loadSettings, settingsOf } from '../workspaces/settings.ts';
+import { loadSettings } from '../workspaces/settings.ts';
 import { searchedText } from './search/cache.ts';
 
 /** Some servers take no more. Stored batches begin at its multiples. */
@@ -40,19 +37,6 @@ export const vectorSetOf = ({ _id, revision }: DocumentHead, model: string): Vec
   revision,
   model,
 });
-
-/** What is due follows from the records and the setting, so no crash and no change of model can lose work. */
-export async function startDueEmbeddings({ startEmbedding, log }: WorkerServices): Promise<void> {
-  await doChore(log, await findWorkspacesThatEmbed(), {
-    name: "Starting a workspace's embeddings",
-    idOf: (workspace) => workspace._id,
-    async work(workspace) {
-      const { embeddingModel } = settingsOf(workspace);
-      if (embeddingModel && (await isEmbeddingDue(workspace._id, embeddingModel)))
-        await startEmbedding(workspace._id);
-    },
-  });
-}
 
 /** One round of work on one document, at its author's cost. */
 export async function embedSome(services: WorkerServices, workspace: string): Promise<'more' | 'nothing'> {

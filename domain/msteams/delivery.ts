@@ -8,7 +8,6 @@ import { findBot } from '../../store/msteams/bots.ts';
 import { findLink } from '../../store/msteams/links.ts';
 import {
   findMirror,
-  findMirrorsToCheck,
   notePost,
   putOffMirror,
   removeMirror,
@@ -18,43 +17,18 @@ import {
 } from '../../store/msteams/mirrors.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { viewOfConversation } from '../chat/views.ts';
-import { doChore } from '../chores.ts';
 import type { CommonServices } from '../services.ts';
 import { botResidencyProblem } from './bots.ts';
 import { sendCard, Undelivered } from './connector.ts';
 import { note } from './elements.ts';
 import { postsOf } from './posts.ts';
 
-const mirrorsPerSweep = 100;
 const lookMs = 200;
 const looksPerRound = 5;
-/** Long enough for a message that was under way to have been stored. */
-const lingerMs = 60_000;
-const longestPauseMs = { waiting: 15_000, failing: 5 * 60_000 };
+const longestPauseMs = 5 * 60_000;
 
 const fromNow = (ms: number) => new Date(Date.now() + ms);
 const isOpen = ({ status }: Card) => ['pending', 'running', 'waiting', 'interrupted'].includes(status);
-
-/** Has Temporal deliver each conversation that has changed since Teams last got it. True if more is due at once. */
-export async function checkMirrors(services: CommonServices): Promise<boolean> {
-  const due = await findMirrorsToCheck(mirrorsPerSweep);
-  await doChore(services.log, due, {
-    name: 'Checking a conversation in Teams',
-    idOf: (mirror) => mirror._id,
-    work: (mirror) => checkMirror(services, mirror),
-    putOff: putOffMirror,
-  });
-  return due.length === mirrorsPerSweep;
-}
-
-async function checkMirror({ executions }: CommonServices, mirror: MirrorRecord): Promise<void> {
-  const quietMs = Date.now() - mirror.heardAt.getTime();
-  const hasChanged = mirror.stamp !== (await stampOf(mirror));
-  const isOver = !hasChanged && !mirror.isOpen && quietMs > lingerMs;
-  const pauseMs = Math.min(Math.max(quietMs / 20, 1000), longestPauseMs.waiting);
-  await putOffMirror(mirror, isOver ? null : fromNow(pauseMs));
-  if (hasChanged) await executions.deliverToTeams(mirror._id);
-}
 
 /** Undefined once the conversation may not go to Teams any more. */
 async function partiesOf({ _id, workspace, owner, link: linkId }: MirrorRecord) {
@@ -136,7 +110,7 @@ async function place(
 async function backOff(mirror: MirrorRecord, { retryAfterMs }: Undelivered): Promise<void> {
   const failingSince = mirror.failingSince ?? new Date();
   const failingMs = Date.now() - failingSince.getTime();
-  const pauseMs = Math.min(Math.max(failingMs, retryAfterMs, 1000), longestPauseMs.failing);
+  const pauseMs = Math.min(Math.max(failingMs, retryAfterMs, 1000), longestPauseMs);
   await updateMirror(mirror._id, { failingSince, isOpen: true, stamp: '' });
   await putOffMirror(mirror, failingMs > limits.msTeamsDays * 24 * 3600_000 ? null : fromNow(pauseMs));
 }

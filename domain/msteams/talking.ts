@@ -23,10 +23,10 @@ const help = `Write to me, and I answer.
 /stop stops the reply.
 /unlink separates this account of Teams from yours at Stellwerk.`;
 
-/** Spares the wait for the reconciler. */
-export async function deliverSoon({ executions, log }: ApiServices, link: LinkRecord, ...more: string[]) {
+/** Starts the delivery at once. Otherwise the duty `teams` would, at its next look. */
+export async function deliverSoon({ background, log }: ApiServices, link: LinkRecord, ...more: string[]) {
   for (const id of new Set([...more, ...(await wakeOpenMirrors(link))]))
-    inBackground(log, id, executions.deliverToTeams(id));
+    inBackground(log, id, background.deliverToTeams(id));
 }
 
 /** A new one if the last is gone, or was with another agent than the bot's. */

@@ -1,19 +1,10 @@
-import { limits } from '../../schemas/limits.ts';
 import { removePlansOf } from '../../store/definitions/plans.ts';
 import { findItemsOfRuns, idsOfItems, removeItems } from '../../store/rehearsals/items.ts';
-import {
-  idsOfDueRehearsals,
-  idsOfRehearsalsBefore,
-  removeRehearsal,
-  setRehearsalCheck,
-} from '../../store/rehearsals/rehearsals.ts';
+import { removeRehearsal } from '../../store/rehearsals/rehearsals.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
-import { doChore } from '../chores.ts';
-import { checkLater } from '../runs/follow-up.ts';
-import type { WorkerServices } from '../services.ts';
 
 /** Removes what the steps stored while these items were replayed. */
 export async function clearScratch(...items: string[]): Promise<void> {
@@ -34,22 +25,9 @@ export async function forgetRehearsed(runs: RunRecord[]): Promise<void> {
   await eraseItems(items.filter(({ run, owner }) => owners.get(run) === owner).map((item) => item._id));
 }
 
-/** Its own record goes last, so that the reconciler finishes a removal that was cut off. */
+/** Its own record goes last, so that the duty `rehearsals` finishes a removal that was cut off. */
 export async function eraseRehearsal(rehearsal: string): Promise<void> {
   await eraseItems(await idsOfItems(rehearsal));
   await removePlansOf(rehearsal);
   await removeRehearsal(rehearsal);
-}
-
-export async function sweepRehearsals({ executions, log }: WorkerServices): Promise<void> {
-  const old = await idsOfRehearsalsBefore(new Date(Date.now() - limits.rehearsalHours * 3600_000));
-  await doChore(log, old, { name: 'Removing a rehearsal', idOf: String, work: eraseRehearsal });
-  await doChore(log, await idsOfDueRehearsals(), {
-    name: 'Starting a rehearsal',
-    idOf: String,
-    async work(id) {
-      await executions.rehearse(id);
-      await setRehearsalCheck(id, checkLater());
-    },
-  });
 }

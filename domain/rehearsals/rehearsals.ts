@@ -32,7 +32,7 @@ type NewItem = Pick<ItemRecord, 'plan' | 'run' | 'number' | 'case'>;
 
 /** The rehearsal is stored first, so that whatever `makeItems` stores under its id is swept with it. */
 export async function beginRehearsal(
-  { executions, log }: ApiServices,
+  { background, log }: ApiServices,
   member: Member,
   { budgetEur, accept = false }: { budgetEur: number; accept?: boolean },
   makeItems: (rehearsal: string) => Promise<NewItem[]>,
@@ -57,7 +57,7 @@ export async function beginRehearsal(
     const items = await makeItems(id);
     await insertItems(items.map((item) => ({ _id: newId('rhi'), ...holder, rehearsal: id, ...item })));
     await setRehearsalCheck(id, items.length ? checkSoon() : null);
-    if (items.length) inBackground(log, id, executions.rehearse(id));
+    if (items.length) inBackground(log, id, background.rehearse(id));
   } catch (error) {
     await eraseRehearsal(id);
     throw error;

@@ -6,11 +6,11 @@ import { removeCardsOf } from '../../store/chat/cards.ts';
 import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
 import { findOpenRunsBelow, findRunsBelow, removeRuns } from '../../store/runs/erasure.ts';
-import { idsOfGraves, insertGrave } from '../../store/runs/graves.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumbers } from '../../store/runs/numbers.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
 import { isFileInUse, type RunRecord } from '../../store/runs/runs.ts';
+import { insertTombstone } from '../../store/runs/graves.ts';
 import { rootOf } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
@@ -26,7 +26,6 @@ import { stopRun } from './stopping.ts';
 
 const runsAtOnce = 200;
 const filesAtOnce = 20;
-const gravesAtOnce = 1000;
 /** A tool's timeout holds for connecting, and again for the answer. */
 const longestActivityMs = 2 * limits.toolTimeoutSeconds * 1000;
 
@@ -47,7 +46,7 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
 /**
  * Removes an ended run with its content and the runs below it. False if it changed since it was read, or if
  * one of its writes is not settled. It is marked first, so that it cannot be retried without its claims, and so
- * that the reconciler finishes a cut-off removal.
+ * that the duty `deleted-runs` finishes a cut-off removal.
  */
 export async function eraseRun(run: RunRecord): Promise<boolean> {
   if (!run.deleted && (await findUnsettledWrite(run))) return false;
@@ -84,20 +83,13 @@ async function removeWithContent(runs: RunRecord[]): Promise<void> {
 async function markIfStillAtWork(run: RunRecord): Promise<void> {
   const quietAt = new Date((run.endedAt?.getTime() ?? 0) + longestActivityMs);
   const wasStopped = run.status === 'cancelled' || run.status === 'failed';
-  if (wasStopped && quietAt > new Date()) await insertGrave(run._id, ownedBy(run), quietAt);
+  if (wasStopped && quietAt > new Date()) await insertTombstone(run._id, ownedBy(run), quietAt);
 }
 
-async function removeContentOf(runs: string[]): Promise<void> {
+export async function removeContentOf(runs: string[]): Promise<void> {
   await Promise.all(
     [removeCardsOf, removeJournalOf, removeWaitsOf, removeWritesOf, removeValuesOf].map((remove) =>
       remove(...runs),
     ),
   );
-}
-
-/** Removes what a call that was under way has stored since its run was deleted. */
-export async function sweepGraves(): Promise<void> {
-  const runs = await idsOfGraves();
-  for (let from = 0; from < runs.length; from += gravesAtOnce)
-    await removeContentOf(runs.slice(from, from + gravesAtOnce));
 }

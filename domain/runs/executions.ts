@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  ScheduleAlreadyRunning,
-  ScheduleNotFoundError,
   WorkflowExecutionAlreadyStartedError,
   WorkflowNotFoundError,
   type Client,
   type WorkflowExecutionInfo,
 } from '@temporalio/client';
 import { skeletonOf } from '../../compiler/skeleton.ts';
-import type { Recipient } from '../../schemas/notices/notices.ts';
 import type { Place, RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
@@ -17,13 +14,16 @@ import type { RunRecord } from '../../store/runs/runs.ts';
 import { bounded } from '../temporal-calls.ts';
 import type { SearchAttributes } from './search-attributes.ts';
 
-export interface Execution {
+interface Execution {
   run: string;
   attempt: number;
   state: 'open' | 'terminated' | 'closed';
   /** How often in a row its workflow task has failed. */
   failedTasks?: number;
 }
+
+/** The first list that a process asks for reaches as far back as Temporal keeps executions. */
+const listTimeoutMs = 60_000;
 
 const signalNames: Record<WaitRequest['type'], SignalName> = {
   approval: 'approval',
@@ -47,7 +47,7 @@ export function placeOf({ position, current }: RunRecord): Place {
   return { position, step: current.step, turn: 1 };
 }
 
-/** All that Stellwerk asks of Temporal. Every call is safe to repeat. */
+/** Starts, wakes, cancels and describes the executions of runs in Temporal. Every call is safe to repeat. */
 export class Executions {
   /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
   constructor(
@@ -96,41 +96,6 @@ export class Executions {
     );
   }
 
-  /** One execution per recipient, so that their notices go out in order and together. */
-  async deliverNotices(recipient: Recipient): Promise<void> {
-    await bounded(this.client, () =>
-      this.client.workflow.start('notices', {
-        workflowId: `${this.taskQueue}-notices-${recipient.owner}-${recipient.channel}`,
-        workflowIdConflictPolicy: 'USE_EXISTING',
-        taskQueue: this.taskQueue,
-        args: [recipient],
-      }),
-    );
-  }
-
-  /** One execution per conversation, so that nothing of it is sent by two at once. */
-  async deliverToTeams(conversation: string): Promise<void> {
-    await bounded(this.client, () =>
-      this.client.workflow.start('msTeams', {
-        workflowId: `${this.taskQueue}-msteams-${conversation}`,
-        workflowIdConflictPolicy: 'USE_EXISTING',
-        taskQueue: this.taskQueue,
-        args: [conversation],
-      }),
-    );
-  }
-
-  async rehearse(rehearsal: string): Promise<void> {
-    await bounded(this.client, () =>
-      this.client.workflow.start('rehearsal', {
-        workflowId: rehearsal,
-        workflowIdConflictPolicy: 'USE_EXISTING',
-        taskQueue: this.taskQueue,
-        args: [{ rehearsal }],
-      }),
-    );
-  }
-
   async cancel(run: string): Promise<void> {
     await this.ifPresent(() => this.client.workflow.getHandle(run).cancel());
   }
@@ -147,56 +112,17 @@ export class Executions {
 
   async terminate(run: string): Promise<void> {
     await this.ifPresent(() =>
-      this.client.workflow.getHandle(run).terminate('Stuck, and started anew by the reconciler.'),
+      this.client.workflow.getHandle(run).terminate('Stuck, and started anew by the relay.'),
     );
   }
 
   terminatedSince(time: Date): Promise<Execution[]> {
-    const query = `ExecutionStatus = "Terminated" AND CloseTime > "${time.toISOString()}"`;
-    return bounded(this.client, async () => {
+    const query = `TaskQueue = "${this.taskQueue}" AND ExecutionStatus = "Terminated" AND CloseTime > "${time.toISOString()}"`;
+    return this.client.withDeadline(Date.now() + listTimeoutMs, async () => {
       const found = [];
       for await (const execution of this.client.workflow.list({ query })) found.push(executionOf(execution));
       return found;
     });
-  }
-
-  async ping(): Promise<void> {
-    await this.client.withDeadline(Date.now() + 2000, () => this.client.workflowService.getSystemInfo({}));
-  }
-
-  async hasReconciler(): Promise<boolean> {
-    try {
-      await bounded(this.client, () => this.client.schedule.getHandle(this.reconcilerId).describe());
-      return true;
-    } catch (error) {
-      if (error instanceof ScheduleNotFoundError) return false;
-      throw error;
-    }
-  }
-
-  /** Each tick queues a shift behind the one at work, so that exactly one is always running. */
-  async scheduleReconciler(): Promise<void> {
-    const scheduleId = this.reconcilerId;
-    try {
-      const schedule = await this.client.schedule.create({
-        scheduleId,
-        spec: { intervals: [{ every: '1 minute' }] },
-        policies: { overlap: 'BUFFER_ONE', catchupWindow: '1 minute' },
-        action: {
-          type: 'startWorkflow',
-          workflowType: 'reconciler',
-          workflowId: scheduleId,
-          taskQueue: this.taskQueue,
-        },
-      });
-      await schedule.trigger('BUFFER_ONE');
-    } catch (error) {
-      if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-    }
-  }
-
-  private get reconcilerId(): string {
-    return `${this.taskQueue}-reconciler`;
   }
 
   private async ifPresent<T>(call: () => Promise<T>): Promise<T | undefined> {

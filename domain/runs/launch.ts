@@ -4,21 +4,21 @@ import type { ApiServices } from '../services.ts';
 import { inBackground } from './follow-up.ts';
 
 const startsAtOnce = 16;
-const lines = new Map<string, LimitFunction>();
+const queues = new Map<string, LimitFunction>();
 
 /**
- * Hands a new run to Temporal. Each workspace has a line of its own, so one's burst delays no other's start.
- * A run that stands in it until its first check is left to the reconciler, which goes at Temporal's pace.
+ * Hands a new run to Temporal. Each workspace has a queue of its own, so one's burst delays no other's start.
+ * A run that waits in it until its first check is left to the relay, which goes at Temporal's pace.
  */
 export function launch({ executions, log }: Pick<ApiServices, 'executions' | 'log'>, run: RunRecord): void {
-  const line = lines.get(run.workspace) ?? pLimit(startsAtOnce);
-  lines.set(run.workspace, line);
+  const queue = queues.get(run.workspace) ?? pLimit(startsAtOnce);
+  queues.set(run.workspace, queue);
   const isLate = () => Number(run.checkAt) <= Date.now();
-  const started = line(async () => {
+  const started = queue(async () => {
     try {
-      if (!isLate()) await executions.start(run, { inTurn: line.pendingCount > 0 });
+      if (!isLate()) await executions.start(run, { inTurn: queue.pendingCount > 0 });
     } finally {
-      if (line.activeCount + line.pendingCount === 1) lines.delete(run.workspace);
+      if (queue.activeCount + queue.pendingCount === 1) queues.delete(run.workspace);
     }
   });
   inBackground(log, run._id, started);

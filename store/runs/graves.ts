@@ -2,8 +2,8 @@ import mongoose from 'mongoose';
 import { ownedPaths, schemaOptions, type Owned } from '../database.ts';
 
 /** A deleted run of which an activity may still be at work, and store what it got. */
-const Graves = mongoose.model(
-  'Grave',
+const Tombstones = mongoose.model(
+  'Tombstone',
   new mongoose.Schema<Owned & { _id: string; until: Date }>(
     { ...ownedPaths, until: Date },
     schemaOptions,
@@ -11,10 +11,10 @@ const Graves = mongoose.model(
   'graves',
 );
 
-export async function insertGrave(run: string, owned: Owned, until: Date): Promise<void> {
-  await Graves.updateOne({ _id: run }, { ...owned, until }, { upsert: true });
+export async function insertTombstone(run: string, owned: Owned, until: Date): Promise<void> {
+  await Tombstones.updateOne({ _id: run }, { ...owned, until }, { upsert: true });
 }
 
-export function idsOfGraves(): Promise<string[]> {
-  return Graves.distinct('_id');
+export function idsOfTombstones(): Promise<string[]> {
+  return Tombstones.distinct('_id');
 }

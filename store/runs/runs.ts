@@ -211,6 +211,8 @@ const schema = new mongoose.Schema<RunWithSteps>(
   )
   .index({ 'chat.request': 1 }, { partialFilterExpression: { 'chat.request': exists } })
   .index({ checkAt: 1 })
+  .index({ workspace: 1, checkAt: 1 })
+  .index({ deleted: 1, checkAt: 1 }, { partialFilterExpression: { deleted: true } })
   .index({ 'announce.at': 1 }, { sparse: true })
   .index({ 'parent.run': 1, endedAt: 1 });
 
@@ -251,13 +253,6 @@ export async function hasVisitFrom(id: string, startedAt: Date): Promise<boolean
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {
   await Runs.updateOne({ _id: run._id, revision: run.revision }, { checkAt });
-}
-
-export function findRunsToCheck(count: number): Promise<RunRecord[]> {
-  return Runs.find({ checkAt: { $lte: new Date() } }, withoutSteps)
-    .sort({ checkAt: 1 })
-    .limit(count)
-    .lean();
 }
 
 /** Gives how many there are. */

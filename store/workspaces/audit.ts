@@ -101,6 +101,10 @@ export function findEntriesOf(actor: Owned, action: string): Promise<AuditRecord
     .lean();
 }
 
+export async function hasEntriesBefore(time: Date): Promise<boolean> {
+  return (await Audit.exists({ at: { $lt: time } })) !== null;
+}
+
 export async function removeEntriesBefore(time: Date): Promise<void> {
   await Audit.deleteMany({ at: { $lt: time } });
 }

@@ -1,8 +1,8 @@
 import { proxyActivities, workflowInfo } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.ts';
-import { slowPolicy, slowQueueSuffix } from './policies.ts';
+import type { Activities } from '../../activities/index.ts';
+import { slowPolicy, slowQueueSuffix } from '../policies.ts';
 
-/** The reconciler starts another execution for what is left then, and for what failed. */
+/** The duty `embeddings` starts another execution for what is left then, and for what failed. */
 const mostRounds = 200;
 
 /** Gives the sections of one workspace's documents their vectors. */

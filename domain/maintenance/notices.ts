@@ -1,3 +1,4 @@
+import type { Recipient } from '../../schemas/notices/notices.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { fingerprint } from '../../store/ids.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
@@ -6,40 +7,41 @@ import { findRunsToAnnounce, setAnnouncement } from '../../store/runs/announceme
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { membersOf } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
-import { doChore } from '../chores.ts';
+import type { Duty, Sweep } from '../duty.ts';
+import { openChannels } from '../notices/channels.ts';
 import type { WorkerServices } from '../services.ts';
 import { mayDecide, maySeeRun, ownerOf } from '../workspaces/access.ts';
 import { settingsOf } from '../workspaces/settings.ts';
-import { openChannels } from './channels.ts';
 
-const runsPerSweep = 200;
-const runsAtOnce = 10;
+const runsPerRound = 200;
 const recheckMs = 30_000;
 
+const markedRuns: Sweep<RunRecord> = {
+  name: 'Announcing a run',
+  findDue: () => findRunsToAnnounce(runsPerRound),
+  idOf: (run) => run._id,
+  work: announce,
+  putOff: (run, at) => setAnnouncement(run, { at, reminder: run.announce?.reminder ?? 0 }),
+  atOnce: 10,
+  drains: true,
+};
+
+const recipientsWithNotices: Sweep<Recipient> = {
+  name: 'Starting a delivery of notices',
+  findDue: () => findRecipientsToCheck(),
+  idOf: ({ owner, channel }) => `${owner}/${channel}`,
+  async work(recipient, { background }) {
+    await background.deliverNotices(recipient);
+    await putOffCheck(recipient, new Date(Date.now() + recheckMs));
+  },
+  putOff: putOffCheck,
+};
+
 /**
- * Turns the mark that a run got as it stopped into notices, and has Temporal deliver them. The mark is
- * part of the write that stopped it, so no crash loses a notice. True if more is due at once.
+ * Turns the mark that a run got as it stopped into notices, and has them delivered. The mark is part of the
+ * write that stopped the run, so no crash loses a notice.
  */
-export async function announceRuns(services: WorkerServices): Promise<boolean> {
-  const due = await findRunsToAnnounce(runsPerSweep);
-  await doChore(services.log, due, {
-    name: 'Announcing a run',
-    idOf: (run) => run._id,
-    work: (run) => announce(services, run),
-    putOff: (run, at) => setAnnouncement(run, { at, reminder: run.announce?.reminder ?? 0 }),
-    atOnce: runsAtOnce,
-  });
-  await doChore(services.log, await findRecipientsToCheck(), {
-    name: 'Starting a delivery of notices',
-    idOf: ({ owner, channel }) => `${owner}/${channel}`,
-    async work(recipient) {
-      await services.executions.deliverNotices(recipient);
-      await putOffCheck(recipient, new Date(Date.now() + recheckMs));
-    },
-    putOff: putOffCheck,
-  });
-  return due.length === runsPerSweep;
-}
+export const notices: Duty = { everyMs: 2000, sweeps: [markedRuns, recipientsWithNotices] };
 
 /** Viewers hear of trouble too, since nobody reads the notices of a service account. */
 function concerns(member: Member, run: RunRecord): boolean {
@@ -48,7 +50,7 @@ function concerns(member: Member, run: RunRecord): boolean {
   return (waiting !== null || status === 'failed') && maySeeRun(member, run);
 }
 
-async function announce(services: WorkerServices, run: RunRecord): Promise<void> {
+async function announce(run: RunRecord, services: WorkerServices): Promise<void> {
   const workspace = await loadWorkspace(run.workspace);
   const reminder = run.announce?.reminder ?? 0;
   const about = { run: run._id, attempt: run.attempt, wait: run.waiting?.id ?? null, reminder };

@@ -1,9 +1,9 @@
 import { proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.ts';
-import type { Recipient } from '../schemas/notices/notices.ts';
-import { slowPolicy, slowQueueSuffix } from './policies.ts';
+import type { Activities } from '../../activities/index.ts';
+import type { Recipient } from '../../schemas/notices/notices.ts';
+import { slowPolicy, slowQueueSuffix } from '../policies.ts';
 
-/** The reconciler starts another execution for what is left then. */
+/** The duty `notices` starts another execution for what is left then. */
 const mostRounds = 200;
 const firstPauseMs = 2000;
 const longestPauseMs = 5 * 60_000;

@@ -1,8 +1,8 @@
 import { proxyActivities, workflowInfo } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.ts';
-import { slowPolicy, slowQueueSuffix } from './policies.ts';
+import type { Activities } from '../../activities/index.ts';
+import { slowPolicy, slowQueueSuffix } from '../policies.ts';
 
-/** Most replies end within these. After them, the reconciler starts another execution at each change. */
+/** Most replies end within these. After them, the duty `teams` starts another execution at each change. */
 const mostRounds = 15;
 
 /** Brings Teams up to date with one conversation. */

@@ -1,45 +1,45 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
+import { findDueRuns } from '../../store/runs/due-runs.ts';
 import { changeRun } from '../../store/runs/run-changes.ts';
-import { findRun, findRunsToCheck, setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
+import { setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
 import { findWrite, type WriteRecord } from '../../store/runs/writes.ts';
 import { isInDoubt } from '../calls/attempts.ts';
 import { reportRest } from '../children/parents.ts';
-import { doChore } from '../chores.ts';
+import type { Duty, Sweep } from '../duty.ts';
 import type { WorkerServices } from '../services.ts';
-import { eraseRun } from './deletion.ts';
-import type { Execution } from './executions.ts';
 import { checkLater, checkSoon } from './follow-up.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
 import { checkAfterExpiry, hasExpired, settle } from './waiting.ts';
 
-const runsPerSweep = 200;
-const runsAtOnce = 10;
+/** A round is short, because a run that becomes due during one waits for the next. */
+const runsPerRound = 30;
 const stuckAfterFailedTasks = 3;
 const dayMs = 24 * 3600_000;
 
-/** Brings Temporal in line with what MongoDB has accepted. True if more is due at once. */
-export async function reconcileRuns(services: WorkerServices): Promise<boolean> {
-  const due = await findRunsToCheck(runsPerSweep);
-  await doChore(services.log, due, {
-    name: 'Checking a run',
-    idOf: (run) => run._id,
-    work: (run) => reconcile(services, run),
-    putOff: setCheckTime,
-    atOnce: runsAtOnce,
-  });
-  return due.length === runsPerSweep;
-}
+const dueRuns: Sweep<RunRecord> = {
+  name: 'Checking a run',
+  findDue: () => findDueRuns(runsPerRound),
+  idOf: (run) => run._id,
+  work: checkRun,
+  putOff: setCheckTime,
+  atOnce: 10,
+  drains: true,
+};
 
-async function reconcile(services: WorkerServices, run: RunRecord): Promise<void> {
-  const { executions } = services;
-  if (run.idle || (run.status !== 'queued' && run.status !== 'running')) await reportRest(run);
+/**
+ * Tells Temporal what MongoDB has accepted: it starts a run that has no execution, wakes one that has a decision,
+ * and cancels one that was cancelled. Whoever changes a run tries that first, and sets the run's `checkAt` in the
+ * same write. So the relay makes up for a call that was lost or never made.
+ */
+export const relay: Duty = { everyMs: 1000, sweeps: [dueRuns] };
+
+async function checkRun(run: RunRecord, services: WorkerServices): Promise<void> {
   if (hasEnded(run.status)) {
-    if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
-    if (run.status === 'cancelled') await executions.cancel(run._id);
-    // It may have been failed from above, while its execution waits.
-    else if (run.status === 'failed' && run.parent) await executions.wake(run._id);
-    await (run.deleted ? eraseRun(run) : setCheckTime(run, null));
-  } else if (run.waiting?.write) {
+    await relayEnd(services, run);
+    return setCheckTime(run, null);
+  }
+  if (run.idle || (run.status !== 'queued' && run.status !== 'running')) await reportRest(run);
+  if (run.waiting?.write) {
     // A worker that was taken for dead may yet report how its write ended.
     const write = await findWrite(run.waiting.write);
     if (write && !isInDoubt(write)) await settle(run, run.waiting, { status: 'resumed' });
@@ -49,6 +49,15 @@ async function reconcile(services: WorkerServices, run: RunRecord): Promise<void
   } else {
     await keepExecuting(services, run);
   }
+}
+
+/** Passes the end of a run on to the runs above and below it, and to its execution. */
+export async function relayEnd({ executions }: WorkerServices, run: RunRecord): Promise<void> {
+  await reportRest(run);
+  if (run.status === 'cancelled' || run.status === 'failed') await stopDescendants(run);
+  if (run.status === 'cancelled') await executions.cancel(run._id);
+  // It may have been failed from above, while its execution waits.
+  else if (run.status === 'failed' && run.parent) await executions.wake(run._id);
 }
 
 /** Nothing has happened that the run must be woken for. But its timer and signals need an execution. */
@@ -69,7 +78,7 @@ function nextLookAt(write: WriteRecord | null): Date | null {
 
 async function keepExecuting({ executions, log }: WorkerServices, run: RunRecord): Promise<void> {
   const execution = await executions.describe(run._id);
-  if (execution && (await closeIfTerminated(run, execution))) return;
+  if (execution?.state === 'terminated' && execution.attempt === run.attempt) return failTerminatedRun(run);
   const isOpen = execution?.state === 'open';
   if (isOpen && execution.failedTasks) {
     // It is not woken meanwhile, as each signal makes Temporal count the failures anew.
@@ -91,20 +100,6 @@ async function keepExecuting({ executions, log }: WorkerServices, run: RunRecord
   await setCheckTime(run, isOpen && execution.attempt !== run.attempt ? checkSoon() : nextCheck);
 }
 
-async function closeIfTerminated(run: RunRecord, { state, attempt }: Execution): Promise<boolean> {
-  if (state !== 'terminated' || attempt !== run.attempt || hasEnded(run.status)) return false;
+export async function failTerminatedRun(run: RunRecord): Promise<void> {
   await stopRun(run, 'An operator terminated the run in Temporal. Retry it to go on from this step.');
-  return true;
-}
-
-/** Finds terminated runs that are due no check, such as those that wait for a person. */
-export async function closeTerminatedRuns({ executions, log }: WorkerServices, since: Date): Promise<void> {
-  await doChore(log, await executions.terminatedSince(since), {
-    name: 'Closing a terminated run',
-    idOf: ({ run }) => run,
-    async work(execution) {
-      const run = await findRun(execution.run);
-      if (run) await closeIfTerminated(run, execution);
-    },
-  });
 }

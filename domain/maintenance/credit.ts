@@ -1,0 +1,13 @@
+import { dropHold, findExpiredHolds, type Hold } from '../../store/credit/ledgers.ts';
+import { settleHold } from '../credit/settlement.ts';
+import type { Duty, Sweep } from '../duty.ts';
+
+const expiredReservations: Sweep<Hold> = {
+  name: 'Settling a reservation of credit',
+  findDue: () => findExpiredHolds(),
+  idOf: ({ id }) => id,
+  work: (reservation) => (reservation.isSent ? settleHold(reservation) : dropHold(reservation)),
+};
+
+/** Settles the credit that a worker had reserved for a model call when it died. */
+export const credit: Duty = { everyMs: 5000, sweeps: [expiredReservations] };

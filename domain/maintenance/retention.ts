@@ -1,0 +1,72 @@
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { idsOfConversations, removeConversation, touchConversation } from '../../store/chat/conversations.ts';
+import { findNewestReply } from '../../store/chat/replies.ts';
+import { findEndedBefore, markAsDeleted } from '../../store/runs/erasure.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { findUnsettledWrite } from '../calls/unsettled.ts';
+import type { Duty, Sweep } from '../duty.ts';
+import { removeMarkedRuns } from '../runs/deletion.ts';
+import { checkLater } from '../runs/follow-up.ts';
+
+const runsPerBatch = 500;
+const checksAtOnce = 20;
+const conversationsPerRound = 50;
+
+/** Expired runs that stay because a write is in doubt. Without this, every batch would begin with them again. */
+const kept = new LRUCache<string, true>({ max: 100_000, ttl: 10 * 60_000 });
+
+const daysAgo = (days: number) => new Date(Date.now() - days * 24 * 3600_000);
+const findExpired = (endedBefore: Date, count: number) =>
+  findEndedBefore(endedBefore, count, [...kept.keys()]);
+
+interface Batch {
+  endedBefore: Date;
+  runs: Pick<RunRecord, '_id' | 'status'>[];
+}
+
+/**
+ * An item is a whole batch, since removing many runs takes hardly more commands than removing one. If that
+ * breaks off, the runs are marked already, and the duty `deleted-runs` removes them one by one.
+ */
+const expiredRuns: Sweep<Batch> = {
+  name: 'Expiring runs',
+  async findDue({ retentionDays }) {
+    if (retentionDays === undefined) return [];
+    const endedBefore = daysAgo(retentionDays);
+    const runs = await findExpired(endedBefore, runsPerBatch);
+    return runs.length > 0 ? [{ endedBefore, runs }] : [];
+  },
+  idOf: ({ runs }) => `from ${runs[0]?._id}`,
+  async work({ endedBefore, runs }, { log }) {
+    await pLimit(checksAtOnce).map(runs, async (run) => {
+      const mustStay = await findUnsettledWrite(run).catch((error: unknown) => {
+        log.error(
+          { run: run._id, err: error },
+          "An expired run's writes could not be checked, so it stays for now.",
+        );
+        return true;
+      });
+      if (mustStay) kept.set(run._id, true);
+    });
+    const ids = runs.map((run) => run._id).filter((id) => !kept.has(id));
+    await removeMarkedRuns(await markAsDeleted(ids, endedBefore, checkLater()));
+  },
+  drains: true,
+};
+
+const expiredConversations: Sweep<string> = {
+  name: 'Expiring a conversation',
+  async findDue({ retentionDays }) {
+    if (retentionDays === undefined) return [];
+    const updatedAt = daysAgo(retentionDays);
+    return idsOfConversations({ updatedAt }, conversationsPerRound);
+  },
+  idOf: String,
+  // One that still has a reply gets another period.
+  work: async (id) => ((await findNewestReply(id)) ? touchConversation(id) : removeConversation(id)),
+  drains: true,
+};
+
+/** Removes the runs that ended more than STELLWERK_RETENTION_DAYS ago, and then the conversations that this empties. */
+export const retention: Duty = { everyMs: 10_000, sweeps: [expiredRuns, expiredConversations] };
