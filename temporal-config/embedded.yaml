@@ -22,5 +22,5 @@ dynamicConfig:
 # Each entry becomes a --sqlite-pragma.
 sqlitePragmas:
   journal_mode: WAL
-  # A power cut can undo the last commits, and no more. The reconciler makes up for them from MongoDB.
+  # A power cut can undo the last commits, and no more. The relay makes up for them from MongoDB.
   synchronous: NORMAL

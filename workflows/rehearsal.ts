@@ -2,7 +2,7 @@ import { proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import { slowPolicy, slowQueueSuffix } from './policies.ts';
 
-/** The reconciler starts another execution for what is left then, and for what failed. */
+/** The duty `rehearsals` starts another execution for what is left then, and for what failed. */
 const mostRounds = 200;
 
 /** Works off the items of one rehearsal, on the queue where it holds up no run's short steps. */

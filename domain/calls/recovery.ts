@@ -115,7 +115,7 @@ async function followVerdict(
   if (!asked.outcome) return stopAt(step, asked, call.key);
   const verdict = await loadValue(asked.outcome);
   if (verdict.status === 'done') return markDone(step, call, write, verdict.result, verdict.by);
-  // The reconciler ended the wait, as the write's own worker reported after all.
+  // The relay ended the wait, as the write's own worker reported after all.
   if (verdict.status !== 'not_done') throw new Superseded();
   const untilQuietMs = write.quietAt.getTime() - Date.now();
   if (untilQuietMs > 0) {

@@ -16,7 +16,7 @@ import { requeue } from '../runs/retry.ts';
 import { interrupt } from '../runs/waiting.ts';
 import { isOpenTo, mayUse } from '../workspaces/access.ts';
 
-/** The parent's execution starts a child. Only after this time does the reconciler step in. */
+/** The parent's execution starts a child. Only after this time does the relay step in. */
 const startPatienceMs = 10_000;
 
 export interface CalledWorkflow {

@@ -12,7 +12,7 @@ export async function markAncestorsRunning({ parent }: RunRecord): Promise<void>
     await rouse(id, { status: 'running', idle: null, checkAt: checkSoon() });
 }
 
-/** Makes the reconciler wake those who have to know, in case that the child's own signal was lost. */
+/** Makes the relay wake those who have to know, in case that the child's own signal was lost. */
 export async function reportRest({ parent, awaitedBy, status }: RunRecord): Promise<void> {
   const due = { checkAt: new Date() };
   if (awaitedBy && hasEnded(status)) await rouse(awaitedBy, due);

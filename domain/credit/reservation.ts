@@ -63,7 +63,7 @@ export class Reservation {
   }
 
   settle(cost?: Cost): Promise<MicroEur> {
-    // If this breaks off, the hold stays, and the reconciler settles it.
+    // If this breaks off, the reservation stays, and the duty `credit` settles it.
     this.isOpen = false;
     return settleHold(this.hold, cost);
   }

@@ -79,7 +79,7 @@ async function versionToInstall(
   return { workflowId, workflow: key, version, plan: plan._id };
 }
 
-/** Needs only MongoDB. The reconciler tells Temporal of a schedule. */
+/** Needs only MongoDB. The duty `schedules` tells Temporal of a schedule. */
 export async function install(
   services: ApiServices,
   member: Member,

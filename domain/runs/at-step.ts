@@ -56,7 +56,7 @@ export async function atStep<T>(
 async function recordedMove(run: RunRecord, { position }: StepKey): Promise<Move> {
   const next = (await findFinishedStep(run._id, position))?.next;
   if (next !== undefined) return { type: 'next', step: next };
-  // Temporal is ahead of a database that was restored or has crashed. The reconciler starts anew from the record.
+  // Temporal is ahead of a database that was restored or has crashed. The relay starts anew from the record.
   await changeRun(run, { checkAt: checkSoon() });
   return { type: 'ended', status: 'superseded' };
 }

@@ -62,7 +62,7 @@ export async function unnumberedRun(
   };
 }
 
-/** Stores a run, unless one has its idempotency key. The reconciler starts it if the caller does not. */
+/** Stores a run, unless one has its idempotency key. The relay starts it if the caller does not. */
 export async function createRun(given: NewRun): Promise<{ run: RunRecord; isNew: boolean }> {
   const id = newId('run');
   const unnumbered = await unnumberedRun(id, given).catch(async (error: unknown) => {

@@ -59,7 +59,7 @@ export async function clearBelongings(holder: Owned): Promise<void> {
   ]);
 }
 
-/** Cancels the open runs, or with `failure` fails them. The reconciler tells Temporal, and ends the runs below. */
+/** Cancels the open runs, or with `failure` fails them. The relay tells Temporal, and ends the runs below. */
 export async function stopRunsOf(holder: Owned, failure?: string): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
     await Promise.all(open.map((run) => stopRun(run, failure)));

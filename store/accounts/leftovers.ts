@@ -26,7 +26,7 @@ export function findRunsWaitingFor({ owner }: Owned): Promise<RunRecord[]> {
   return Runs.find({ 'waiting.deciders': owner, owner: { $ne: owner }, ...isOpen }, withoutSteps).lean();
 }
 
-/** The reconciler removes them with their replies. */
+/** The duty `deleted-conversations` removes them with their replies. */
 export async function markConversationsDeleted(holder: Owned): Promise<void> {
   await Conversations.updateMany(
     { ...holder, deletedAt: { $exists: false } },

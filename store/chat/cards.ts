@@ -22,7 +22,7 @@ export interface CardRecord extends RunOwned {
   /** What came of confirming: the id of a run, or the key of a note. */
   result?: string;
   error?: string;
-  /** It is decided, and may not have been carried out. Then the reconciler does that. */
+  /** It is decided, and may not have been carried out. Then the duty `cards` does that. */
   checkAt: Date | null;
   createdAt: Date;
 }

@@ -3,7 +3,7 @@ import type mongoose from 'mongoose';
 const oldIndex = 'parent.visit_1_status_1';
 
 /**
- * In format 2, a child in a `wait` step held a place in its parent's list. When the reconciler wakes such
+ * In format 2, a child in a `wait` step held a place in its parent's list. When the relay wakes such
  * a child, it marks itself as idle and tells its parent.
  */
 export async function releasePlacesOfSleepingChildren(db: mongoose.mongo.Db): Promise<void> {

@@ -29,7 +29,7 @@ export interface MirrorRecord extends Owned {
   /** When the person last wrote or pressed. */
   heardAt: Date;
   failingSince?: Date | null;
-  /** When the reconciler looks for a change. Null once none can come without the person. */
+  /** When the duty `teams` looks for a change. Null once none can come without the person. */
   checkAt: Date | null;
 }
 

@@ -12,7 +12,7 @@ export interface NoticeRecord extends Recipient {
   wait: string | null;
   reminder: number;
   createdAt: Date;
-  /** When the reconciler makes sure that Temporal is at it. */
+  /** When the duty `notices` makes sure that Temporal is at it. */
   checkAt: Date;
 }
 

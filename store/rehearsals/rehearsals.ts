@@ -8,7 +8,7 @@ export interface RehearsalRecord extends Owned {
   accept: boolean;
   /** How many turns it has asked of models. */
   asked: number;
-  /** When the reconciler sees to it that it has an execution. Null once it has ended. */
+  /** When the duty `rehearsals` sees to it that it has an execution. Null once it has ended. */
   checkAt: Date | null;
   createdAt: Date;
 }

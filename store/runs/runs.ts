@@ -131,7 +131,7 @@ export interface RunRecord extends Owned {
   restored?: boolean;
   /** Its content is being removed. */
   deleted?: boolean;
-  /** When the reconciler looks at the run, unless it moves before. */
+  /** When the relay looks at the run, unless it moves before. */
   checkAt: Date | null;
   createdAt: Date;
   endedAt: Date | null;

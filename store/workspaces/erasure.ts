@@ -3,8 +3,8 @@ import { database } from '../database.ts';
 import { findDocumentHeads, removeDocuments } from '../knowledge/documents.ts';
 import { Runs } from '../runs/runs.ts';
 
-/** The reconciler needs these to end what Temporal holds of them, and then removes them itself. */
-const leftToReconciler = new Set(['runs', 'installations', 'graves']);
+/** The duties need these to end what Temporal has of them, and then remove them. */
+const leftToDuties = new Set(['runs', 'installations', 'graves']);
 
 /** Removes all that a workspace holds but its own record. Its runs must have ended, and its installations be removed. */
 export async function eraseContentOf(workspace: string): Promise<void> {
@@ -18,7 +18,7 @@ export async function eraseContentOf(workspace: string): Promise<void> {
   // A record names its workspace, or is the only one of its kind there and has the workspace's id.
   for (const collection of await database().collections()) {
     const { collectionName: name } = collection;
-    if (name === 'workspaces' || name.includes('.') || leftToReconciler.has(name)) continue;
+    if (name === 'workspaces' || name.includes('.') || leftToDuties.has(name)) continue;
     await database()
       .collection<{ _id: string }>(name)
       .deleteMany({ $or: [{ workspace }, { _id: workspace }] });

@@ -57,7 +57,7 @@ test('with Temporal down, starts, decisions and cancels are accepted, and carrie
   expect(erp.requests).toHaveLength(2);
 });
 
-test('a run that the reconciler cannot start backs off, and the runs after it go on', async () => {
+test('a run that the relay cannot start backs off, and the runs after it go on', async () => {
   const { api, instance } = world;
   const model = await api.run(await api.deploy({ steps: [{ id: 'end', kind: 'output', value: 1 }] }));
   const dueAt = new Date(Date.now() - 60_000);

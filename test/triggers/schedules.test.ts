@@ -44,11 +44,11 @@ function awaitSchedules(key: string, count: number, instance?: Instance): Promis
   return inTemporal((client) => eventually(`${count} schedules of ${key}`, () => probe(client)), instance);
 }
 
-/** Waits until the reconciler has told Temporal of every change. */
-const reconciled = () =>
+/** Waits until the duty has told Temporal of every change. */
+const toldToTemporal = () =>
   inDatabase(world.instance, (db) =>
     eventually(
-      'the reconciler',
+      'Temporal to be told',
       async () => !(await db.collection('installations').findOne({ checkAt: { $lte: new Date() } })),
     ),
   );
@@ -162,7 +162,7 @@ test('days of outage end in one run; a pause, another cron or lost access in non
   await api.ok('PUT', `/workflows/${closed}`, { ...daily, access: 'private' });
   await api.ok('POST', `/workflows/${closed}/publish`);
   for (const key of [paused, unpaused]) await api.ok('PUT', installationOf(key), { paused: true });
-  await reconciled();
+  await toldToTemporal();
 
   const firedUntil = new Date(Date.now() - 5 * dayMs);
   await inDatabase(instance, (db) =>
@@ -171,7 +171,7 @@ test('days of outage end in one run; a pause, another cron or lost access in non
   await api.deploy(daily, upgraded);
   await api.deploy(scheduled(`1 ${hour} * * *`), changed);
   await api.ok('PUT', installationOf(unpaused), { paused: false });
-  await reconciled();
+  await toldToTemporal();
   for (const key of keys) {
     const [id = ''] = await awaitSchedules(key, 1);
     await inTemporal(async (client) => {
@@ -238,7 +238,7 @@ test('case 11: one run a tick on version 2, through pauses, a restart and an out
 test('a restore gives a new Temporal the schedule, paused', async () => {
   const { api, instance } = world;
   const key = await api.deploy(scheduled('0 0 29 2 *'));
-  await reconciled();
+  await toldToTemporal();
   const file = join(dirname(instance.environment.STELLWERK_DATA), 'backup.gz');
   const restored = await Instance.create(embeddedServers);
   try {

@@ -225,7 +225,7 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
     );
     return rehearsal;
   },
-  reconciler: () => newestOfType('reconciler'),
+
   async 'schedule-tick'() {
     const steps = [{ id: 'end', kind: 'output', value: 'Tick' }];
     await api.deploy({ trigger: { type: 'schedule', cron: '* * * * *' }, steps });

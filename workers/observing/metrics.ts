@@ -36,7 +36,7 @@ export class Metrics implements Observer {
     // The default of 10 ms would wake an idle process a hundred times a second.
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
     this.count('runs_waiting', 'Runs that wait for a person.', countRunsWaitingForPeople);
-    this.count('runs_due', 'Runs that the reconciler has yet to look at.', countDueRuns);
+    this.count('runs_due', 'Runs that the relay has yet to check or that wait to be removed.', countDueRuns);
   }
 
   runChanged({ before, after, finished }: ObservedChange): void {
