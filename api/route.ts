@@ -59,7 +59,13 @@ function routesFor<Admitted>(
     Body extends z.ZodType = z.ZodUndefined,
     Answer extends z.ZodType = z.ZodVoid,
   >(
-    info: RouteInfo & { path: Path; query?: Query; body?: Body; answer?: Answer },
+    // Without `Omit`, the type checker would compare each schema with zod's base type member by member, which is slow.
+    info: Omit<RouteInfo, 'path' | 'query' | 'body' | 'answer'> & {
+      path: Path;
+      query?: Query;
+      body?: Body;
+      answer?: Answer;
+    },
     handle: (
       call: Call &
         Admitted & { params: Record<ParamsOf<Path>, string>; query: z.output<Query>; body: z.output<Body> },
