@@ -4,13 +4,13 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 
-const names = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The shell is Chromium without a browser's own windows and services, and needs half the processor time. */
+const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const onMac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 function installed(): string | undefined {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)));
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   return [process.env.CHROMIUM ?? '', ...onPath, onMac, chromium.executablePath()].find(existsSync);
 }
 
@@ -22,7 +22,7 @@ export async function findChromium(): Promise<string> {
     await run('apt-get', ['update', '-qq']);
     await run(
       'apt-get',
-      ['install', '-qq', '--yes', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'],
+      ['install', '-qq', '--yes', '--no-install-recommends', 'chromium-headless-shell', 'fonts-dejavu-core'],
       { env },
     );
   } else if (!installed()) await run('npx', ['playwright-core', 'install', '--no-shell', 'chromium']);
