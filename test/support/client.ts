@@ -81,10 +81,12 @@ export class Client {
   }
 
   until({ id }: { id: string }, status: Run['status'], boundMs?: number): Promise<Run> {
+    // A long poll answers as soon as the run rests, and costs the product less than asking again and again.
+    const wait = status === 'queued' || status === 'running' ? 0 : 1;
     return eventually(
       `${id} to be ${status}`,
       async () => {
-        const run: Run = await this.ok('GET', `/runs/${id}`);
+        const run: Run = await this.ok('GET', `/runs/${id}?wait=${wait}`);
         return run.status === status && run;
       },
       boundMs,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** A probe costs the product work, so a long wait asks less often. */
-const pauseAfter = (waitedMs: number) => Math.min(Math.max(waitedMs / 8, 50), 300);
+const pauseAfter = (waitedMs: number) => Math.min(Math.max(waitedMs / 4, 50), 500);
 
 /** Waits until `probe` gives something truthy. The bound only ends a test that has failed. */
 export async function eventually<T>(what: string, probe: () => T | Promise<T>, boundMs = 60_000) {

@@ -34,6 +34,9 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs.test(name)));
 }
 
+/** A test's process lives for seconds, so it is given memory rather than spend its time collecting garbage. */
+const nodeFlags = hasSharedServers ? ['--min-semi-space-size=16', '--initial-old-space-size=400'] : [];
+
 /** One process of the built product. */
 export class ProductProcess {
   output = '';
@@ -41,7 +44,7 @@ export class ProductProcess {
   readonly exited: Promise<number | null>;
 
   constructor(args: string[], environment: Environment, program = cliPath) {
-    this.child = spawn(process.execPath, [program, ...args], {
+    this.child = spawn(process.execPath, [...nodeFlags, program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });
     for (const stream of [this.child.stdout, this.child.stderr])

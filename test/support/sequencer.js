@@ -1,14 +1,18 @@
-import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 
 /** By falling duration. */
-const longest =
-  'runs web chat children schedules teams cli services outages notices google requests rehearsals mcp access accounts stored-data deployment msteams deliveries pipedrive client saved-backups connections llama-server reading servers starting'.split(
-    ' ',
-  );
+const longest = `
+  triggers/schedules children/supervisors web/builder chat/cards runs/interlock faults/outages web/runs web/app
+  capacity/load runs/steps children/each cli/cli chat/agents runs/agents chat/conversations web/chat teams/credit
+  services/mailboxes children/calls teams/account-control runs/signals upgrades/stored-data mcp/mcp
+  deployment/deployment teams/members teams/accounts teams/access pipedrive/pipedrive connections/connections
+  msteams/msteams client/client runs/approvals runs/main-job rehearsals/rehearsals children/examples
+`
+  .trim()
+  .split(/\s+/);
 
 function rankOf({ path }) {
-  const rank = longest.indexOf(basename(path, '.test.ts'));
+  const rank = longest.findIndex((name) => path.endsWith(`/${name}.test.ts`));
   return rank < 0 ? longest.length : rank;
 }
 

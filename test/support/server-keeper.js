@@ -11,6 +11,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const listLagMs = 1500;
 
 const dataDir = mkdtempSync(join(tmpdir(), 'stellwerk-servers-'));
+/** Using a database again spares the next instance the making of its collections and indexes. */
+const emptiedDatabases = [];
 let starting;
 let databases = 0;
 
@@ -23,21 +25,22 @@ async function startServers() {
 async function lendDatabase(socket) {
   const returned = new Promise((resolve) => socket.on('close', resolve).on('error', resolve).resume());
   const { temporal, mongoUri } = await (starting ??= startServers());
-  const uri = mongoUri.replace('/stellwerk', `/stellwerk-${++databases}`);
+  const uri = emptiedDatabases.pop() ?? mongoUri.replace('/stellwerk', `/stellwerk-${++databases}`);
   const settings = { TEMPORAL_ADDRESS: temporal.address, TEMPORAL_UI_URL: temporal.uiUrl, MONGODB_URI: uri };
   socket.write(JSON.stringify(settings));
   await returned;
+  const databaseId = await emptyDatabase(uri);
+  emptiedDatabases.push(uri);
   await sleep(listLagMs);
-  const databaseId = await dropDatabase(uri);
   if (databaseId) await clearTaskQueue(temporal.address, `stellwerk-${databaseId}`);
 }
 
-/** Gives the id after which Stellwerk named its task queue, if it ever started on this database. */
-async function dropDatabase(uri) {
+/** Gives the id after which Stellwerk named its task queue. The next instance draws a new one. */
+async function emptyDatabase(uri) {
   const { mongo } = await import('mongoose');
   const client = new mongo.MongoClient(uri);
   const format = await client.db().collection('format').findOne();
-  await client.db().dropDatabase();
+  for (const collection of await client.db().collections()) await collection.deleteMany();
   await client.close();
   return format?.databaseId;
 }

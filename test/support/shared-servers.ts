@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 export interface LentDatabase {
   /** The variables that lead Stellwerk to this database and to the shared Temporal. */
   settings: Record<string, string>;
-  /** The keeper then drops the database, and ends its executions and schedules. */
+  /** The keeper then empties the database, and ends its executions and schedules. */
   giveBack(): void;
 }
 

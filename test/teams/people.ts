@@ -1,4 +1,4 @@
-import mongoose from 'mongoose';
+import type mongoose from 'mongoose';
 import { Browser } from '../support/browser.ts';
 import { Client } from '../support/client.ts';
 import type { Instance } from '../support/instance.ts';
@@ -41,7 +41,9 @@ export async function inDatabase<T>(
   instance: Instance,
   use: (db: mongoose.mongo.Db) => Promise<T>,
 ): Promise<T> {
-  const client = new mongoose.mongo.MongoClient(instance.mongoUri);
+  // Loaded only here, since it takes long and most files that import this one never need it.
+  const { mongo } = (await import('mongoose')).default;
+  const client = new mongo.MongoClient(instance.mongoUri);
   try {
     return await use(client.db());
   } finally {
