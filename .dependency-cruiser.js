@@ -1,16 +1,18 @@
-const belowDomain = ['schemas', 'capacity', 'compiler', 'store', 'llm', 'tools'];
+const belowDomain = ['schemas', 'capacity', 'compiler', 'engine', 'store', 'llm', 'tools'];
 
 /** What each folder may import besides itself. docs/architecture.md gives the reasons. */
 const mayImport = {
   schemas: [],
   capacity: ['schemas'],
   compiler: ['schemas'],
+  engine: ['schemas', 'compiler'],
   workflows: ['schemas', 'activities'],
-  store: ['schemas', 'capacity', 'compiler'],
+  store: ['schemas', 'capacity', 'compiler', 'engine'],
   llm: ['schemas', 'capacity'],
   tools: ['schemas', 'capacity'],
   domain: belowDomain,
-  activities: ['domain', ...belowDomain],
+  rehearsal: ['domain', ...belowDomain],
+  activities: ['rehearsal', 'domain', ...belowDomain],
   api: ['domain', 'schemas', 'capacity'],
   workers: ['api', 'activities', 'workflows', 'domain', ...belowDomain],
   client: ['schemas'],

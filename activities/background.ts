@@ -7,10 +7,10 @@ import { deliverNotices } from '../domain/notices/delivery.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { pollOnce } from '../domain/triggers/polling/poll.ts';
 import { fireSchedule } from '../domain/triggers/schedules.ts';
+import { rehearseSome } from '../rehearsal/batch.ts';
 import type { Recipient } from '../schemas/notices/notices.ts';
 import type { Tick } from '../schemas/triggers/tick.ts';
 import { guarded } from './guard.ts';
-import { rehearseSome } from './rehearsal/batch.ts';
 
 /** The activities that belong to no run. */
 export function backgroundActivities(services: WorkerServices) {

@@ -7,8 +7,15 @@ import type { Pause } from '../schemas/runs/execution.ts';
 const heartbeatIntervalMs = 1000;
 const outagePauseMs = 2000;
 
+/** The worker has no room for the activity at present. Temporal runs it again after the pause. */
+export class NoCapacity extends Error {
+  constructor(readonly pause: Pause) {
+    super('The worker has no capacity for this step.');
+  }
+}
+
 /**
- * Sends heartbeats, turns a database outage into a pause, and keeps the text of any other error, which
+ * Sends heartbeats, turns a database outage or a lack of capacity into a pause, and keeps the text of any other error, which
  * may quote users' data, in the log and out of Temporal's history.
  */
 export async function guarded<T>(
@@ -20,6 +27,7 @@ export async function guarded<T>(
   try {
     return await work();
   } catch (error) {
+    if (error instanceof NoCapacity) return error.pause;
     if (error instanceof DiskFull) {
       log.warn({ run }, "Work waits, because the database's disk is nearly full.");
       return { type: 'sleep', ms: error.retryAfterSeconds * 1000 };

@@ -1,25 +1,14 @@
-import { cancellationSignal } from '@temporalio/activity';
-import type { ActiveStep } from '../domain/runs/active-step.ts';
-import { atStep } from '../domain/runs/at-step.ts';
 import { takeSignal } from '../domain/runs/signals.ts';
-import { closeRun } from '../domain/runs/stopping.ts';
 import type { WorkerServices } from '../domain/services.ts';
-import type { CallKey, RunKey, StepKey, StretchKey, TurnKey } from '../schemas/runs/execution.ts';
+import { drive, type NextMove } from '../engine/drive.ts';
+import { closeRun } from '../engine/stopping.ts';
+import type { CallKey, Move, PartKey, Pause, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
 import type { UncheckedSignal } from '../schemas/runs/signals.ts';
-import { runAction } from './action.ts';
-import { makeCall } from './agents/call.ts';
-import { taskOf } from './agents/task-of.ts';
-import { takeTurn } from './agents/turn.ts';
+import { storedRuns } from '../store/runs/run-store.ts';
 import { backgroundActivities } from './background.ts';
-import { runCall } from './children/call.ts';
-import { runCondition } from './condition.ts';
 import { guarded } from './guard.ts';
-import { runOutput } from './output.ts';
-import { runSet } from './set.ts';
-import { withinCapacity } from './step-capacity.ts';
-import { withinSlots } from './tool-slots.ts';
-import { runWait } from './wait.ts';
-import { withinWorkspaceShare } from './workspace-share.ts';
+import { portsOfActivity } from './ports.ts';
+import { Slots } from './slots.ts';
 
 const done = { type: 'done' } as const;
 const cutOffMessage =
@@ -27,40 +16,21 @@ const cutOffMessage =
 
 export function createActivities(services: WorkerServices) {
   const { log } = services;
-  const callTool = withinSlots(services);
-  const withinShare = withinWorkspaceShare();
-  const inStep = <T>(key: StepKey, work: (step: ActiveStep) => Promise<T>) =>
-    guarded(log, key.run, () =>
-      atStep(services, key, (step) => withinShare(step, () => withinCapacity(step, work))),
-    );
-  const work = {
-    action: (step: ActiveStep) => runAction(callTool, step),
-    condition: runCondition,
-    set: runSet,
-    output: runOutput,
-  };
-  const inStretch = (key: StretchKey) =>
-    inStep(key, (step) => work[step.as('action', 'condition', 'set', 'output').kind](step));
+  const slots = new Slots();
+  const step = (key: PartKey) => guarded(log, key.run, () => drive(portsOfActivity(services, slots), key));
+  // All of these do the same. Their names tell a reader of Temporal's history what is going on, and their types
+  // tell the workflow what can come back: only a turn gives calls, and only a call is answered.
+  const wholeStep = step as (key: StepKey) => Promise<Move | Pause>;
 
   return {
-    action: inStretch,
-    condition: inStretch,
-    set: inStretch,
-    output: inStretch,
-    wait: (key: StepKey) => inStep(key, runWait),
-    call: (key: StepKey) => inStep(key, runCall),
-    modelTurn: (key: TurnKey) =>
-      inStep(key, async (step) =>
-        takeTurn({
-          services,
-          step,
-          task: await taskOf(services, callTool, step),
-          number: key.turn,
-          cancelled: cancellationSignal(),
-        }),
-      ),
-    modelCall: (key: CallKey) =>
-      inStep(key, async (step) => makeCall(step, await taskOf(services, callTool, step), key)),
+    action: wholeStep,
+    condition: wholeStep,
+    set: wholeStep,
+    output: wholeStep,
+    wait: wholeStep,
+    call: wholeStep,
+    modelTurn: step as (key: TurnKey) => Promise<Exclude<NextMove, { type: 'answered' }>>,
+    modelCall: step as (key: CallKey) => Promise<Exclude<NextMove, { type: 'calls' }>>,
 
     takeSignal: ({ run, signal }: RunKey & { signal: UncheckedSignal }) =>
       guarded(log, run, async () => {
@@ -69,7 +39,7 @@ export function createActivities(services: WorkerServices) {
       }),
     closeRun: ({ cause, ...key }: RunKey & { cause: 'cancelled' | 'cut_off' }) =>
       guarded(log, key.run, async () => {
-        await closeRun(key, cause === 'cut_off' ? cutOffMessage : undefined);
+        await closeRun(storedRuns, key, cause === 'cut_off' ? cutOffMessage : undefined);
         return done;
       }),
 

@@ -1,5 +1,6 @@
 import { checkShape } from '../schemas/check.ts';
 import { describeProblems, type Problem, type RefusalCode } from '../schemas/problems.ts';
+import type { Interruption } from '../schemas/runs/waits.ts';
 import type { z } from 'zod';
 
 export { isOutage } from '../store/database.ts';
@@ -56,4 +57,11 @@ export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown): z
   const checked = checkShape(schema, value);
   if (!checked.ok) throw invalid(checked.problems);
   return checked.value;
+}
+
+/** A run's call may not be made at present. The port that was asked for the call turns this into an interruption. */
+export class NotAllowed extends Error {
+  constructor(readonly interruption: Interruption) {
+    super(interruption.message);
+  }
 }

@@ -1,23 +1,15 @@
 import { APIConnectionError, APIError, APIUserAbortError } from 'openai';
 import { z } from 'zod';
 import { retryAfterMs } from '../schemas/retry-after.ts';
+import type { ModelFaultKind } from '../schemas/runs/faults.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
-
-/**
- * - `overloaded` and `timeout` pass by themselves.
- * - `no_model` and `no_credit` need an operator.
- * - `error` is the server's own failure, which may or may not come again.
- * - `refused`, `too_long` and `cannot_see` would come again for the same request.
- */
-type FaultKind =
-  'overloaded' | 'timeout' | 'no_model' | 'no_credit' | 'error' | 'refused' | 'too_long' | 'cannot_see';
 
 export class ModelFault extends Error {
   /** The provider may have worked on the request, and nobody heard how much. */
   mayBeBilled = false;
 
   constructor(
-    readonly kind: FaultKind,
+    readonly kind: ModelFaultKind,
     message: string,
     readonly retryAfterMs?: number,
   ) {
@@ -43,7 +35,7 @@ export function faultOfBody(body: unknown, apiKey: string, response?: APIError):
 }
 
 // Servers agree on neither status nor code for some causes, which leaves their words.
-function kindOf(status: number, words: string, hasRetryAfter: boolean): FaultKind {
+function kindOf(status: number, words: string, hasRetryAfter: boolean): ModelFaultKind {
   if (creditCodes.test(words)) return 'no_credit';
   if (contextCodes.test(words) || status === 413) return 'too_long';
   if (status === 402) return hasRetryAfter ? 'overloaded' : 'no_credit';
@@ -54,7 +46,7 @@ function kindOf(status: number, words: string, hasRetryAfter: boolean): FaultKin
   return status >= 500 ? 'error' : 'refused';
 }
 
-const cutOff = (kind: FaultKind, message: string) =>
+const cutOff = (kind: ModelFaultKind, message: string) =>
   Object.assign(new ModelFault(kind, message), { mayBeBilled: true });
 
 const brokeOff = "the answer of the model's server broke off";

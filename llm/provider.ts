@@ -1,15 +1,11 @@
 import OpenAI from 'openai';
-import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from 'openai/resources';
 import { setWorkTimeout } from '../capacity/memory.ts';
 import { isJsonObject } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
-import { Completion } from '../schemas/runs/messages.ts';
+import { Completion, type ModelMessage, type ModelReply, type ModelTool } from '../schemas/runs/messages.ts';
 import { faultOfBody, faultOfError } from './faults.ts';
+import { proseOf, replyOf } from './replies.ts';
 import { readStream } from './stream.ts';
-import { proseOf, replyOf, type Reply } from './replies.ts';
-
-export type Message = ChatCompletionMessageParam;
-export type ModelTool = ChatCompletionFunctionTool['function'];
 
 interface ProviderSettings {
   baseUrl: string;
@@ -22,7 +18,7 @@ interface ProviderSettings {
 
 export interface ModelRequest {
   model: string;
-  messages: Message[];
+  messages: ModelMessage[];
   tools: ModelTool[];
   /** Ask the server to allow nothing but a call. Not every server can. */
   mustCall: boolean;
@@ -48,7 +44,7 @@ export class ModelProvider {
   }
 
   /** Throws a `ModelFault`, or the reason of `cancelled`. */
-  async complete(request: ModelRequest, cancelled: AbortSignal): Promise<Reply> {
+  async complete(request: ModelRequest, cancelled: AbortSignal): Promise<ModelReply> {
     // Node's fetch waits no longer than this limit for an answer to begin.
     const { model, messages, tools, mustCall, onText, timeoutSeconds = limits.modelTimeoutSeconds } = request;
     const timeoutMs = Math.ceil(timeoutSeconds * 1000);

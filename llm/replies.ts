@@ -1,24 +1,7 @@
 import type { ChatCompletionAssistantMessageParam, ChatCompletionMessageParam } from 'openai/resources';
-import {
-  isJsonObject,
-  parseForeignJson,
-  stringifyJson,
-  type Json,
-  type JsonObject,
-} from '../schemas/json.ts';
-import type { Completion } from '../schemas/runs/messages.ts';
-
-type Arguments = { arguments: JsonObject } | { problem: string };
-type ModelCall = { id: string; name: string } & Arguments;
-
-export interface Reply {
-  /** To be sent back in later turns. Only what a server would refuse is changed. */
-  message: ChatCompletionAssistantMessageParam;
-  calls: ModelCall[];
-  /** Its prose, unless that is empty or was cut off. */
-  text?: string;
-  usage: Completion['usage'];
-}
+import { isJsonObject, stringifyJson } from '../schemas/json.ts';
+import type { Completion, ModelReply } from '../schemas/runs/messages.ts';
+import { parseArguments } from '../schemas/runs/model-arguments.ts';
 
 /** What a reasoning model puts before its answer, on servers that do not split it off. */
 const thoughts = /^\s*<think>[^]*?(<\/think>|$)/;
@@ -31,7 +14,7 @@ export function replyOf(
   { message, finish_reason }: Completion['choices'][number],
   usage: Completion['usage'],
   earlier: readonly ChatCompletionMessageParam[],
-): Reply {
+): ModelReply {
   const { tool_calls: proposed, ...rest } = message;
   const usedIds = new Set(earlier.flatMap((sent) => (sent.role === 'tool' ? [sent.tool_call_id] : [])));
   const tidied = (proposed ?? []).map((call, index, all) => {
@@ -76,43 +59,4 @@ function isObjectText(raw: unknown): raw is string {
   } catch {
     return false;
   }
-}
-
-/** Arguments that a server sends as an object have been through the client's plain JSON parser. */
-function hasLostDigits(value: Json): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasLostDigits);
-}
-
-const saysNothing = /^(|null|none|nil|undefined|\[\s*\]|\(\s*\))$/i;
-
-function parseArguments(raw: unknown, mayBeCutOff: boolean): Arguments {
-  if (isJsonObject(raw)) {
-    const problem = 'A number in the arguments is too long to arrive whole. Send it as text.';
-    return hasLostDigits(raw) ? { problem } : { arguments: raw };
-  }
-  const text = (typeof raw === 'string' ? raw : stringifyJson(raw))
-    .trim()
-    .replace(/^```(?:json)?([^]*)```$/, '$1')
-    .trim();
-  const cutOff = { problem: 'The arguments were cut off at the length limit. Call again with less text.' };
-  if (saysNothing.test(text)) return mayBeCutOff ? cutOff : { arguments: {} };
-  try {
-    const value = parseForeignJson(text);
-    if (isJsonObject(value)) return { arguments: value };
-    // Encoded twice.
-    if (typeof value === 'string') return parseArguments(value, mayBeCutOff);
-    return { problem: 'The arguments must be a JSON object.' };
-  } catch (error) {
-    return mayBeCutOff
-      ? cutOff
-      : { problem: `The arguments are not valid JSON: ${(error as Error).message}.` };
-  }
-}
-
-/** An argument that should be an object, which models also send as text or as nothing. */
-export function objectIn(argument: unknown): JsonObject | undefined {
-  if (isJsonObject(argument)) return argument;
-  const parsed = parseArguments(argument, false);
-  return 'arguments' in parsed ? parsed.arguments : undefined;
 }

@@ -1,5 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { canonicalJson } from '../schemas/json.ts';
+import { randomBytes } from 'node:crypto';
 
 let lastTick = 0;
 
@@ -7,8 +6,4 @@ let lastTick = 0;
 export function newId(prefix: string): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 100);
   return `${prefix}_${lastTick.toString(36).padStart(10, '0')}${randomBytes(8).toString('hex')}`;
-}
-
-export function fingerprint(value: unknown): string {
-  return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, 32);
 }

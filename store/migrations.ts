@@ -1,10 +1,11 @@
 import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
-import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
-import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
-import { undeclareEmptyDestinations } from './format-3/undeclared-destinations.ts';
-import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
+import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
+import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
+import { undeclareEmptyDestinations } from './format-3/undeclared-destinations.ts';
+import { giveUpUnsentClaims } from './format-3/unsent-claims.ts';
+import { markUnverifiedEmails } from './format-3/unverified-emails.ts';
 
 type Db = mongoose.mongo.Db;
 type Document = mongoose.mongo.Document & { _id: string };
@@ -44,6 +45,7 @@ const toFormat3: readonly Migration[] = [
   undeclareEmptyDestinations,
   releasePlacesOfSleepingChildren,
   notePublishedNames,
+  giveUpUnsentClaims,
 ];
 
 /** The first entry turns format 1 into format 2, and so on. Only append. */

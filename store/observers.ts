@@ -1,4 +1,5 @@
-import type { FinishedStep, RunRecord } from './runs/runs.ts';
+import type { FinishedStep } from '../engine/run-state.ts';
+import type { RunRecord } from './runs/runs.ts';
 
 /** A change that this process has stored. */
 export interface ObservedChange {

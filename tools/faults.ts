@@ -1,14 +1,8 @@
-/**
- * - `refused`: the service surely did nothing, and would refuse again.
- * - `busy`: it surely did nothing, and may accept later.
- * - `unauthorized`: it surely did nothing, as it does not take the connection's credentials.
- * - `timeout`, `unavailable` and `error`: it may have acted.
- */
-type FaultKind = 'refused' | 'busy' | 'unauthorized' | 'timeout' | 'unavailable' | 'error';
+import type { ToolFaultKind } from '../schemas/runs/faults.ts';
 
 export class ToolFault extends Error {
   constructor(
-    readonly kind: FaultKind,
+    readonly kind: ToolFaultKind,
     message: string,
     readonly retryAfterMs?: number,
   ) {

@@ -4,18 +4,18 @@ import { pino } from 'pino';
 import { createApp } from '../api/app.ts';
 import { Accounts } from '../domain/accounts/accounts.ts';
 import { Background } from '../domain/background.ts';
-import { attemptsInFlight } from '../domain/calls/attempts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { Outbound } from '../domain/outbound.ts';
+import { whenNotSending } from '../domain/ports/tools.ts';
 import { Executions } from '../domain/runs/executions.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { ping } from '../domain/temporal-calls.ts';
 import { TemporalSchedules } from '../domain/triggers/temporal-schedules.ts';
 import { Vault } from '../domain/vault.ts';
 import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
+import { Changes } from '../store/changes.ts';
 import { disconnectDatabase } from '../store/database.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
-import { Changes } from '../store/changes.ts';
 import { setFileQuota } from '../store/file-quota.ts';
 import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
@@ -148,7 +148,7 @@ export async function startInstance(
     lifetime.watch(workers.finished);
     lifetime.atEnd(async () => {
       await workers.stop();
-      await Promise.all(attemptsInFlight.values());
+      await whenNotSending();
     });
     // This Temporal may be another than the one that held them.
     await checkAllSchedulesNow();

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
-import { slowCallsAtOnce } from '../activities/workspace-share.ts';
+import { slowCallsAtOnce } from '../activities/slots.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
 

@@ -1,8 +1,8 @@
 import { Router, type Request, type RequestHandler, type Response } from 'express';
 import { ipKeyGenerator } from 'express-rate-limit';
 import { chargeTo } from '../../capacity/memory.ts';
+import { holdsFiles } from '../../compiler/values/files.ts';
 import { invalid, Refusal } from '../../domain/errors.ts';
-import { holdsFiles } from '../../domain/files.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { isOutOfRoom } from '../../domain/storage.ts';
 import { addressPaths, findEntrance, refuseIfPaused } from '../../domain/triggers/addresses.ts';
@@ -13,10 +13,10 @@ import { formatPath } from '../../schemas/problems.ts';
 import { budgeted } from '../admission.ts';
 import { sendJson } from '../bodies.ts';
 import { explain, setRetryAfter } from '../errors.ts';
+import { perMinute } from '../rates.ts';
 import { idempotencyKeyIn, readContent } from './content.ts';
 import { failurePage, formPage, pageIdName, thanksOf, thanksPage } from './page/pages.ts';
 import { readPayload } from './payload.ts';
-import { perMinute } from '../rates.ts';
 
 const path = `${addressPaths.public_form}/:token`;
 

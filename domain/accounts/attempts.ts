@@ -1,6 +1,6 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { limits } from '../../schemas/limits.ts';
 import { addAttempt, takeBackAttempt } from '../../store/accounts/attempts.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { TooMany } from '../errors.ts';
 
 export async function countAttempt(key: string, most: number, what: string): Promise<void> {

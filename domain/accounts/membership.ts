@@ -1,6 +1,7 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Account, Person } from '../../schemas/accounts/accounts.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import { findRun } from '../../store/runs/runs.ts';
 import { findWait } from '../../store/runs/waits.ts';
 import { membersOf } from '../../store/workspaces/members.ts';

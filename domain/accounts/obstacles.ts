@@ -1,3 +1,4 @@
+import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import {
   countOpenRoots,
@@ -7,8 +8,6 @@ import {
 } from '../../store/accounts/leftovers.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { mayAct } from '../../store/workspaces/members.ts';
-import { mayHaveBeenMade } from '../calls/stranded.ts';
-import { isInFlight } from '../calls/unsettled.ts';
 import { isPerson, ownerOf } from '../workspaces/access.ts';
 import { hasAdmin } from '../workspaces/roster.ts';
 import { settingsOf } from '../workspaces/settings.ts';
@@ -36,9 +35,9 @@ function lastAdmin(membership: Membership): string[] {
 async function writesInDoubt(holder: Holder): Promise<string[]> {
   const sentences = [];
   for await (const write of readUnfinishedWrites(holder)) {
-    const run = (await mayHaveBeenMade(write)) && (await findRun(write.run));
+    const run = isInDoubt(write) && (await findRun(write.run));
     // Nobody can settle a write of a run that was discarded, or that has gone past it.
-    if (!run || (!isInFlight(write) && hasEnded(run.status) && run.status !== 'failed')) continue;
+    if (!run || (!isInFlight(write, new Date()) && hasEnded(run.status) && run.status !== 'failed')) continue;
     sentences.push(
       `A write is in doubt: ${write.tool} in ${nameOf(run)}, sent at ${write.sentAt.toISOString()}. Its owner must settle it, or discard or delete the run.`,
     );

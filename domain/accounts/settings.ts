@@ -1,4 +1,4 @@
-import { fingerprint } from '../../store/ids.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 
 interface OpenIdProvider {
   name: string;

@@ -1,19 +1,20 @@
+import { checkSoon } from '../../engine/check-times.ts';
 import { Note } from '../../schemas/chat/cards.ts';
 import { updateCard, type CardRecord } from '../../store/chat/cards.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { ownedBy } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findFile } from '../../store/files.ts';
+import { createRun } from '../../store/runs/creation.ts';
+import { markDue } from '../../store/runs/run-changes.ts';
 import { findRun } from '../../store/runs/runs.ts';
-import { rouse } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { Refusal } from '../errors.ts';
 import { addNote } from '../knowledge/notes.ts';
-import { checkSoon, inBackground } from '../runs/follow-up.ts';
+import { inBackground } from '../runs/in-background.ts';
 import { readInput } from '../runs/input.ts';
 import { launch } from '../runs/launch.ts';
-import { createRun } from '../runs/new-run.ts';
 import type { CommonServices } from '../services.ts';
 
 async function startRunOf(
@@ -55,7 +56,7 @@ export async function carryOut(services: CommonServices, card: CardRecord): Prom
     );
     await updateCard(card._id, outcome);
   }
-  await rouse(card.run, { checkAt: checkSoon() });
+  await markDue(card.run, { checkAt: checkSoon(new Date()) });
   await touchConversation(card.conversation);
   await updateCard(card._id, { checkAt: null });
   inBackground(services.log, card.run, services.executions.wake(card.run));

@@ -1,3 +1,5 @@
+import type { WaitRecord } from '../../engine/records.ts';
+import { hasExpired } from '../../engine/status.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
@@ -6,10 +8,8 @@ import type { CardRecord } from '../../store/chat/cards.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { findRun, findRunWithSteps } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import type { WaitRecord } from '../../store/runs/waits.ts';
 import { missingConnections } from '../definitions/installed-connections.ts';
 import { viewOf } from '../runs/views.ts';
-import { hasExpired } from '../runs/waiting.ts';
 import { mayDecide, ownerOf } from '../workspaces/access.ts';
 import { permittedVersion } from './menu.ts';
 
@@ -123,7 +123,7 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
   // The wait is stored just before its run stops at it.
   if (!waiting && !outcome && !hasEnded(run.status)) return undefined;
   const closed = (outcome?.status ?? 'cancelled') as Card['status'];
-  const status = !waiting ? closed : hasExpired(waiting) ? 'expired' : 'pending';
+  const status = !waiting ? closed : hasExpired(waiting, new Date()) ? 'expired' : 'pending';
   const common = {
     id: wait._id,
     status,

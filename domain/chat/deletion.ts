@@ -1,12 +1,13 @@
+import { stopRun } from '../../engine/stopping.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { findNewestReply, findUncompletedReplies } from '../../store/chat/replies.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { findUnsettledWrite, requireSettledWrites } from '../calls/unsettled.ts';
 import { eraseRun } from '../runs/deletion.ts';
-import { inBackground } from '../runs/follow-up.ts';
-import { stopRun } from '../runs/stopping.ts';
+import { inBackground } from '../runs/in-background.ts';
+import { findUnsettledWrite, requireSettledWrites } from '../runs/unsettled.ts';
 import type { CommonServices } from '../services.ts';
 import { ownConversation } from './conversations.ts';
 
@@ -32,7 +33,7 @@ export async function deleteConversation(
 }
 
 async function stop({ executions, log }: CommonServices, reply: RunRecord): Promise<void> {
-  if (await stopRun(reply)) inBackground(log, reply._id, executions.cancel(reply._id));
+  if (await stopRun(storedRuns, reply)) inBackground(log, reply._id, executions.cancel(reply._id));
 }
 
 /** False if a message that crossed the deletion has begun a write. The duty `deleted-conversations` then goes on. */

@@ -1,3 +1,5 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
+import { stopDescendants, stopRun } from '../../engine/stopping.ts';
 import type { MessageRequest, Said } from '../../schemas/chat/conversations.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -6,16 +8,15 @@ import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { findNewestReply, hasReplyTo } from '../../store/chat/replies.ts';
-import { fingerprint } from '../../store/ids.ts';
+import { createRun } from '../../store/runs/creation.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { findUnsettledWrite } from '../calls/unsettled.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import { cancelRun } from '../runs/control.ts';
-import { inBackground } from '../runs/follow-up.ts';
+import { inBackground } from '../runs/in-background.ts';
 import { launch } from '../runs/launch.ts';
-import { createRun } from '../runs/new-run.ts';
-import { stopDescendants, stopRun } from '../runs/stopping.ts';
+import { findUnsettledWrite } from '../runs/unsettled.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { ownConversation } from './conversations.ts';
@@ -51,9 +52,9 @@ async function setAside({ executions, log }: ApiServices, reply: RunRecord): Pro
       'conflict',
       `It is not known whether a write took effect. Resume ${reply._id} with its outcome, or stop the reply.`,
     );
-  if (!(await stopRun(reply))) return false;
+  if (!(await stopRun(storedRuns, reply))) return false;
   // The approval of a subagent lapses at the same time.
-  await stopDescendants({ _id: reply._id, status: 'cancelled' });
+  await stopDescendants(storedRuns, { _id: reply._id, status: 'cancelled' });
   inBackground(log, reply._id, executions.cancel(reply._id));
   return true;
 }

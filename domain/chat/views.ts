@@ -1,17 +1,19 @@
-import type { Reply } from '../../llm/replies.ts';
+import { describeBegunWrites } from '../../engine/interlock/doubts.ts';
+import type { JournalRecord, Stored } from '../../engine/records.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Answer, Conversation, Message, Said } from '../../schemas/chat/conversations.ts';
 import { limits } from '../../schemas/limits.ts';
+import type { ModelReply } from '../../schemas/runs/messages.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import type { ConversationRecord } from '../../store/chat/conversations.ts';
 import { findReplies, findSubagentsOf } from '../../store/chat/replies.ts';
-import { findEntriesOf, type JournalRecord } from '../../store/runs/journal.ts';
+import { findEntriesOf } from '../../store/runs/journal.ts';
+import { runStore } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { loadValue, type Stored } from '../../store/runs/values.ts';
+import { loadValue } from '../../store/runs/values.ts';
 import { findDecisionsIn } from '../../store/runs/waits.ts';
-import { describeBegunWrites } from '../calls/begun-writes.ts';
 import { viewOf } from '../runs/views.ts';
 import { messageIdOf, runOfCard, viewOfCard, viewOfWait } from './card-views.ts';
 import { summaryOf } from './conversations.ts';
@@ -29,14 +31,14 @@ async function messagesOf(reply: RunRecord, turns: JournalRecord[]): Promise<Mes
     messages.push({ id: messageIdOf(id, turn), role: 'assistant', createdAt: at.toISOString(), ...rest });
 
   for (const [index, turn] of turns.entries()) {
-    const { text, calls } = await loadValue(turn.content as Stored<Reply>);
+    const { text, calls } = await loadValue(turn.content as Stored<ModelReply>);
     const citations = index === turns.length - 1 && output?.citations.length ? output.citations : undefined;
     const names = calls.length ? calls.map(({ name }) => name) : undefined;
     if (text ?? names) add(index + 1, turn.createdAt, { text: text ?? '', calls: names, citations });
   }
   const next = turns.length + 1;
   const text = typing?.turn === next ? typing.text : '';
-  const error = status === 'cancelled' ? await describeBegunWrites(reply) : reply.error?.message;
+  const error = status === 'cancelled' ? await describeBegunWrites(runStore, reply) : reply.error?.message;
   if (text || error)
     add(next, endedAt ?? turns.at(-1)?.createdAt ?? createdAt, {
       text,

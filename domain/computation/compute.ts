@@ -1,5 +1,5 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { limits } from '../../schemas/limits.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { Refusal } from '../errors.ts';
 import { budgets } from './budgets.ts';
 import { tryOnMainThread } from './main-thread.ts';

@@ -1,19 +1,15 @@
 import { checkOriginsOfGiven } from '../../compiler/checks/origins.ts';
-import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { compileIntegration } from '../../compiler/integration.ts';
+import { isUsableSchema } from '../../compiler/json-schema/validator.ts';
 import { convertSpecification } from '../../compiler/openapi/convert.ts';
-import { resultFillsOf } from '../../compiler/result-needs.ts';
-import { asksForApproval, choosePath } from '../../compiler/rules.ts';
 import { testRows } from '../../compiler/row-filter.ts';
 import { readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource, withLines } from '../../compiler/source.ts';
-import { namesOfTemplates } from '../../compiler/templates/references.ts';
-import { render, renderFill, renderToolInput } from '../../compiler/templates/render.ts';
-import { checkToolInput } from '../../compiler/tool-input.ts';
 import { identityOf } from '../../compiler/triggers/dedupe.ts';
 import { findCautions } from '../../compiler/weakening/cautions.ts';
 import { compileWorkflow } from '../../compiler/workflow.ts';
 import { rewrite, toYaml } from '../../compiler/yaml/rewrite.ts';
+import { computations } from '../../engine/computations.ts';
 import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 
@@ -23,15 +19,9 @@ import type { Catalog } from '../../schemas/definitions/tools.ts';
  * its cost as compiler/slice.ts describes.
  */
 const tasks = {
-  render,
-  renderFill,
-  renderToolInput,
-  asksForApproval,
-  choosePath,
+  ...computations,
   testRows,
   identityOf,
-  checkToolInput,
-  namesOfTemplates,
   isUsableSchema,
   parseSource,
   withLines,
@@ -39,7 +29,6 @@ const tasks = {
   rewrite,
   toYaml,
   findCautions,
-  resultFillsOf,
   checkOriginsOfGiven,
   convertSpecification,
   compileIntegration,

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type {
   Authorization,
   AuthorizationRequest,
@@ -13,7 +14,6 @@ import {
   takeGuess,
 } from '../../store/connections/authorizations.ts';
 import { connectionIdOf } from '../../store/connections/connections.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { beginAuthorization, OAuthRefusal, redeemCode, type OAuthClient } from '../../tools/oauth.ts';

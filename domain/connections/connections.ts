@@ -1,4 +1,5 @@
 import { checkToolInput } from '../../compiler/tool-input.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { checkShape, didYouMean, type Checked } from '../../schemas/check.ts';
 import type {
   AuthorizationRequest,
@@ -23,7 +24,7 @@ import {
 } from '../../store/connections/connections.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import { checkPollsNow } from '../../store/definitions/installations.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { GuardedClient } from '../../tools/http/client.ts';
 import { discreetly, jsonSchemaOf } from '../../tools/service-calls.ts';

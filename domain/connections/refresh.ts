@@ -8,9 +8,9 @@ import {
   type ConnectionRecord,
 } from '../../store/connections/connections.ts';
 import { newId } from '../../store/ids.ts';
+import { throughOutage } from '../../store/outages.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { OAuthRefusal, refreshTokens } from '../../tools/oauth.ts';
-import { throughOutage } from '../outages.ts';
 import type { CommonServices } from '../services.ts';
 import { NeedsConnection, reconnectAdvice, sealCredentials, type Credentials } from './credentials.ts';
 import type { Provider } from './providers.ts';

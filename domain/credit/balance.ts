@@ -1,9 +1,10 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Credit } from '../../schemas/credit/credit.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { addToBalance, loadLedger, monthOf, setBalance } from '../../store/credit/ledgers.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { requireAdmin } from '../workspaces/access.ts';

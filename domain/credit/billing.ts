@@ -1,3 +1,4 @@
+import { withAncestors, type RunState } from '../../engine/run-state.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import { costOf, mostInputTokens } from '../../llm/pricing.ts';
 import type { ModelRequest } from '../../llm/provider.ts';
@@ -9,11 +10,8 @@ import { recordCharge } from '../../store/credit/charges.ts';
 import { loadLedger, type Purpose } from '../../store/credit/ledgers.ts';
 import { ownedBy } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
-import { lineOf } from '../../store/runs/tree.ts';
 import type { WorkspaceRecord } from '../../store/workspaces/workspaces.ts';
 import type { ChosenModel } from '../models/choice.ts';
-import type { ActiveStep } from '../runs/active-step.ts';
-import { interrupt } from '../runs/waiting.ts';
 import { todayIn } from '../workspaces/settings.ts';
 import { Reservation } from './reservation.ts';
 
@@ -23,7 +21,7 @@ type Usage = Completion['usage'];
 interface Bill {
   /** What the request must not let the answer exceed. */
   maxOutputTokens?: number;
-  /** Returns once the call may be sent, with `check` passed after any wait. Interrupts the run if it may not. */
+  /** Returns once the call may be sent, with `check` passed after any wait. Throws if it may not. */
   reserve(cancelled: AbortSignal, check: () => Promise<void>): Promise<void>;
   /** Without usage, the call costs what was reserved. */
   settle(usage?: Usage): Promise<MicroEur>;
@@ -37,11 +35,11 @@ export interface Payer extends Omit<Purpose, 'model' | 'day'> {
   onCapReached: (interruption: Interruption) => Promise<unknown>;
 }
 
-export function payerOf(step: ActiveStep): Payer {
-  const { run } = step;
-  const onCapReached = (interruption: Interruption) => interrupt(step, interruption);
-  const line = step.standIn ? [step.standIn.rehearsal] : lineOf(run);
-  return { ...ownedBy(run), line, workflow: run.workflow, onCapReached };
+export type RunPayer = Omit<Payer, 'onCapReached'>;
+
+/** A run's model calls count against its own budget and those of its ancestors. */
+export function payerOf(run: RunState): RunPayer {
+  return { ...ownedBy(run), line: withAncestors(run), workflow: run.workflow };
 }
 
 export async function billFor(

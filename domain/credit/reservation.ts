@@ -11,7 +11,6 @@ import {
   type Purpose,
 } from '../../store/credit/ledgers.ts';
 import { newId } from '../../store/ids.ts';
-import { Superseded } from '../runs/active-step.ts';
 import { capsOn } from './caps.ts';
 import { settleHold } from './settlement.ts';
 
@@ -20,6 +19,9 @@ const leaseMs = 20_000;
 const renewalMs = 4000;
 const firstLookMs = 50;
 const longestLookMs = 1000;
+
+/** A model call was given up before it was sent, and may be begun anew. */
+export class NotSent extends Error {}
 
 const leaseEnd = () => new Date(Date.now() + leaseMs);
 
@@ -58,7 +60,8 @@ export class Reservation {
       ledger = await loadLedger(hold.workspace);
     }
     await check();
-    if (!(await updateHold(hold, { expiresAt: leaseEnd(), isSent: true }))) throw new Superseded();
+    if (!(await updateHold(hold, { expiresAt: leaseEnd(), isSent: true })))
+      throw new NotSent('The reservation has run out.');
     hold.isSent = true;
   }
 

@@ -1,10 +1,10 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Publication, Version } from '../../schemas/definitions/publishing.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findVersion, insertVersion, listVersions, type PlanRecord } from '../../store/definitions/plans.ts';
 import { notePublished } from '../../store/definitions/workflows.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { invalid, notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { requireRoomForNewWork } from '../storage.ts';

@@ -1,4 +1,5 @@
 import { calledKeys } from '../../compiler/outline/children.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { noRevision, type Draft, type WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -12,7 +13,7 @@ import {
   updateDraft,
   type WorkflowRecord,
 } from '../../store/definitions/workflows.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import { notFound, Refusal } from '../errors.ts';
 import { resolveSteps } from '../knowledge/steps.ts';
 import { ModelChoice } from '../models/choice.ts';
@@ -23,7 +24,7 @@ import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } fr
 import { audited } from '../workspaces/audit.ts';
 import { findCallees } from './callees.ts';
 import { catalogOf } from './integrations.ts';
-import { readDefinition, compileDefinition, locate } from './sources.ts';
+import { compileDefinition, locate, readDefinition } from './sources.ts';
 
 export async function usableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
   const workflow = await findWorkflow(member.workspace, key);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import {
   Document,
   DocumentText,
@@ -12,7 +13,7 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { ownedBy, pageFrom } from '../../store/database.ts';
 import { fileBytes } from '../../store/files.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import {
   findDocument,
   findDocumentHeads,
@@ -26,8 +27,8 @@ import { readDocument } from '../../tools/files/reading/read.ts';
 import { readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
-import { requireRoomForNewWork } from '../storage.ts';
 import type { ApiServices } from '../services.ts';
+import { requireRoomForNewWork } from '../storage.ts';
 import {
   mayEditSource,
   maySeeSource,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { Label } from '../../schemas/definitions/names.ts';
 import { DocumentText } from '../../schemas/knowledge/documents.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { findDocument, findDocumentHeads, removeDocuments } from '../../store/knowledge/documents.ts';
 import { findEntries } from '../../store/knowledge/global.ts';
 import { parseOrRefuse } from '../errors.ts';

@@ -1,10 +1,11 @@
+import { stopRun } from '../../engine/stopping.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { findDueDeletedRuns } from '../../store/runs/due-runs.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import { setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { eraseRun } from '../runs/deletion.ts';
 import { relayEnd } from '../runs/relay.ts';
-import { stopRun } from '../runs/stopping.ts';
 
 const runsPerRound = 200;
 
@@ -14,7 +15,7 @@ const markedRuns: Sweep<RunRecord> = {
   idOf: (run) => run._id,
   async work(run, services) {
     // A run can start while its workspace is being deleted. It is due again once it has been stopped.
-    if (!hasEnded(run.status)) return stopRun(run);
+    if (!hasEnded(run.status)) return stopRun(storedRuns, run);
     await relayEnd(services, run);
     return eraseRun(run);
   },

@@ -1,6 +1,6 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Recipient } from '../../schemas/notices/notices.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
 import { findRecipientsToCheck, putOffCheck, queueNotice } from '../../store/notices/notices.ts';
 import { findRunsToAnnounce, setAnnouncement } from '../../store/runs/announcements.ts';

@@ -1,3 +1,4 @@
+import { checkLater } from '../../engine/check-times.ts';
 import { limits } from '../../schemas/limits.ts';
 import {
   idsOfDueRehearsals,
@@ -6,7 +7,6 @@ import {
 } from '../../store/rehearsals/rehearsals.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { eraseRehearsal } from '../rehearsals/deletion.ts';
-import { checkLater } from '../runs/follow-up.ts';
 
 const openRehearsals: Sweep<string> = {
   name: 'Starting a rehearsal',
@@ -14,7 +14,7 @@ const openRehearsals: Sweep<string> = {
   idOf: String,
   async work(id, { background }) {
     await background.rehearse(id);
-    await setRehearsalCheck(id, checkLater());
+    await setRehearsalCheck(id, checkLater(new Date()));
   },
 };
 

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
+import { checkLater } from '../../engine/check-times.ts';
 import { idsOfConversations, removeConversation, touchConversation } from '../../store/chat/conversations.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
 import { findEndedBefore, markAsDeleted } from '../../store/runs/erasure.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { findUnsettledWrite } from '../calls/unsettled.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { removeMarkedRuns } from '../runs/deletion.ts';
-import { checkLater } from '../runs/follow-up.ts';
+import { findUnsettledWrite } from '../runs/unsettled.ts';
 
 const runsPerBatch = 500;
 const checksAtOnce = 20;
@@ -50,7 +50,7 @@ const expiredRuns: Sweep<Batch> = {
       if (mustStay) kept.set(run._id, true);
     });
     const ids = runs.map((run) => run._id).filter((id) => !kept.has(id));
-    await removeMarkedRuns(await markAsDeleted(ids, endedBefore, checkLater()));
+    await removeMarkedRuns(await markAsDeleted(ids, endedBefore, checkLater(new Date())));
   },
   drains: true,
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { schemaOfField, schemaOfFields } from '../../compiler/json-schema/parameters.ts';
+import { holdsFiles } from '../../compiler/values/files.ts';
 import type { Field } from '../../schemas/definitions/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { JsonObject } from '../../schemas/json.ts';
@@ -13,7 +14,6 @@ import {
   RunReport,
 } from '../../schemas/runs/mcp-serving.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { holdsFiles } from '../files.ts';
 import { listOffers, type Offer } from './offers.ts';
 
 export const instructions =

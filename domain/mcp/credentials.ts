@@ -1,7 +1,7 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Auth } from '../../schemas/definitions/integration.ts';
 import type { McpServerView } from '../../schemas/definitions/mcp.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
-import { fingerprint } from '../../store/ids.ts';
 import type { SavedMcpServer } from '../../store/mcp/servers.ts';
 import type { McpOAuthClient } from '../../tools/mcp/discovery.ts';
 import type { SavedAuth } from '../definitions/kept-secrets.ts';

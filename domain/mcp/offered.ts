@@ -1,9 +1,9 @@
 import { splitPointer } from '../../compiler/json-schema/navigate.ts';
 import { objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { follow } from '../../compiler/scope.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { OfferedTool } from '../../schemas/definitions/mcp.ts';
 import { isNestedDeeperThan, type JsonObject } from '../../schemas/json.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { compute } from '../computation/compute.ts';
 
 const longestDescription = 10_000;

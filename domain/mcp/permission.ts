@@ -1,33 +1,33 @@
+import type { RunState } from '../../engine/run-state.ts';
 import type { McpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { changeMcpServer, findMcpServer, type SavedMcpServer } from '../../store/mcp/servers.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { ToolContext } from '../../tools/tool.ts';
-import type { ActiveStep } from '../runs/active-step.ts';
-import { interrupt } from '../runs/waiting.ts';
+import { NotAllowed } from '../errors.ts';
 import type { WorkerServices } from '../services.ts';
 import { reviewOf } from './contracts.ts';
 import { openMcpCredentials, resealedAdvice } from './credentials.ts';
 import { describeTool, fingerprintOf } from './offered.ts';
 
 interface McpCall {
-  step: ActiveStep;
+  run: RunState;
   tool: ToolContract;
   pinned: McpEndpoint;
 }
 
 const republish = 'or discard this run and publish the workflow again.';
 
-/** Does the work with the server's credentials, or interrupts the run if the call may no longer be made. */
+/** Does the work with the server's credentials, or throws `NotAllowed` if the call may no longer be made. */
 export async function atMcpServer<T>(
   { vault }: WorkerServices,
   call: McpCall,
   work: (reach: Pick<ToolContext, 'auth' | 'admitMcpTool'>) => Promise<T>,
 ): Promise<T> {
-  const { step, pinned } = call;
-  const credentials = openMcpCredentials(vault, step.run.workspace, await requireServer(call));
+  const { run, pinned } = call;
+  const credentials = openMcpCredentials(vault, run.workspace, await requireServer(call));
   if (!credentials)
-    return interrupt(step, {
+    throw new NotAllowed({
       reason: 'reconnect',
       message: `${resealedAdvice(pinned.server)}, then resume.`,
     });
@@ -36,17 +36,17 @@ export async function atMcpServer<T>(
   } catch (fault) {
     if (!(fault instanceof ToolFault && fault.kind === 'unauthorized')) throw fault;
     const message = `"${pinned.server}" does not take its credentials: ${fault.message}. Apply the MCP server with new ones, then resume.`;
-    return interrupt(step, { reason: 'reconnect', message });
+    throw new NotAllowed({ reason: 'reconnect', message });
   }
 }
 
-async function requireServer({ step, tool, pinned }: McpCall): Promise<SavedMcpServer> {
-  const saved = await findMcpServer(step.run.workspace, pinned.server);
+async function requireServer({ run, tool, pinned }: McpCall): Promise<SavedMcpServer> {
+  const saved = await findMcpServer(run.workspace, pinned.server);
   if (saved?.definition.url === pinned.url) return saved;
   const cause = saved
     ? `The address of ${tool.name} has changed since this version was published`
     : `${tool.name} was removed`;
-  return interrupt(step, {
+  throw new NotAllowed({
     reason: 'permission',
     message: `${cause}. Put it back as it was and resume, ${republish}`,
   });
@@ -54,11 +54,11 @@ async function requireServer({ step, tool, pinned }: McpCall): Promise<SavedMcpS
 
 /** Judges the definition that the server has just given, by the reviews as they are now. */
 async function admit(call: McpCall, definition: JsonObject | undefined) {
-  const { step, tool, pinned } = call;
-  const stop = (message: string) =>
-    interrupt(step, { reason: 'permission', message: `${message}, ${republish}` });
+  const { tool, pinned } = call;
+  const denial = (message: string) =>
+    new NotAllowed({ reason: 'permission', message: `${message}, ${republish}` });
   const saved = await requireServer(call);
-  if (!definition) return stop(`The server no longer offers ${tool.name}. Resume when it does`);
+  if (!definition) throw denial(`The server no longer offers ${tool.name}. Resume when it does`);
   const name = tool.name.slice(pinned.server.length + 1);
   const fingerprint = fingerprintOf(pinned.url, definition);
   if (!saved.offered.some((offered) => offered.fingerprint === fingerprint))
@@ -67,19 +67,19 @@ async function admit(call: McpCall, definition: JsonObject | undefined) {
   const review = reviewOf(saved.definition, { name, fingerprint });
   const mark = tool.readOnly ? ' and marked it read-only' : '';
   if (!review && fingerprint !== pinned.fingerprint) {
-    return stop(
+    throw denial(
       `The server has changed the definition of ${tool.name}. Resume when an admin has reviewed it${mark}`,
     );
   }
   if (tool.readOnly && !review?.readOnly)
-    return stop(`${tool.name} is no longer marked read-only. Resume when it is`);
+    throw denial(`${tool.name} is no longer marked read-only. Resume when it is`);
   return { definition, review };
 }
 
 /** Only this tool: the others may look different to this member than to the admin who listed them. */
-async function noteChange({ step, pinned }: McpCall, definition: JsonObject): Promise<void> {
-  const tool = await describeTool(step.run.workspace, pinned.url, definition);
-  await changeMcpServer(step.run, pinned.server, (saved) =>
+async function noteChange({ run, pinned }: McpCall, definition: JsonObject): Promise<void> {
+  const tool = await describeTool(run.workspace, pinned.url, definition);
+  await changeMcpServer(run, pinned.server, (saved) =>
     saved?.definition.url === pinned.url
       ? { ...saved, offered: [...saved.offered.filter(({ name }) => name !== tool.name), tool] }
       : null,

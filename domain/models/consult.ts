@@ -1,7 +1,6 @@
 import { ModelFault } from '../../llm/faults.ts';
-import type { Message } from '../../llm/provider.ts';
-import type { Reply } from '../../llm/replies.ts';
 import type { MicroEur } from '../../schemas/credit/euros.ts';
+import type { ModelMessage, ModelReply } from '../../schemas/runs/messages.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { billFor } from '../credit/billing.ts';
 import type { CommonServices } from '../services.ts';
@@ -14,7 +13,7 @@ interface Consultation {
   /** The key under which it is charged. */
   workflow: string;
   model?: string;
-  messages: Message[];
+  messages: ModelMessage[];
   timeoutSeconds: number;
   onCost: (cost: MicroEur) => void;
 }
@@ -25,7 +24,7 @@ export async function consultModel(
   member: Member,
   { workflow, model: wanted, messages, timeoutSeconds, onCost }: Consultation,
   cancelled: AbortSignal,
-): Promise<Reply & { model: string }> {
+): Promise<ModelReply & { model: string }> {
   const choose = async () => {
     const choice = await ModelChoice.of(member.workspace, services.environmentProvider);
     const model = choice.choose(wanted);

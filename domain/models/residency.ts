@@ -1,7 +1,6 @@
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
-import type { ActiveStep } from '../runs/active-step.ts';
-import { interrupt } from '../runs/waiting.ts';
+import { NotAllowed } from '../errors.ts';
 import { loadSettings } from '../workspaces/settings.ts';
 
 type Hosting = ToolContract['hosting'];
@@ -23,14 +22,13 @@ export async function residencyProblem(
   return outsideEu(name);
 }
 
-/** Interrupts the run before anything of it leaves the EU against its workspace's demand. */
+/** Throws `NotAllowed` before anything of a run leaves the EU against its workspace's demand. */
 export async function requireResidency(
-  step: ActiveStep,
+  workspace: string,
   name: string,
   hosting: Hosting,
   { settings, remedy = adminsRemedy }: { settings?: WorkspaceSettings; remedy?: string } = {},
 ): Promise<void> {
-  const problem = await residencyProblem(step.run.workspace, name, hosting, settings);
-  if (!problem) return;
-  await interrupt(step, { reason: 'permission', message: `${problem}. ${remedy}` });
+  const problem = await residencyProblem(workspace, name, hosting, settings);
+  if (problem) throw new NotAllowed({ reason: 'permission', message: `${problem}. ${remedy}` });
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { IAdaptiveCard } from '@microsoft/teams.cards';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { limits } from '../../schemas/limits.ts';
 import { findConversation } from '../../store/chat/conversations.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { findBot } from '../../store/msteams/bots.ts';
 import { findLink } from '../../store/msteams/links.ts';
 import {

@@ -1,7 +1,7 @@
 import type { IAdaptiveCard } from '@microsoft/teams.cards';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { Press, type Activity } from '../../schemas/msteams/activities.ts';
 import { describeProblems } from '../../schemas/problems.ts';
-import { fingerprint } from '../../store/ids.ts';
 import type { BotRecord } from '../../store/msteams/bots.ts';
 import { findLink, readdressLink } from '../../store/msteams/links.ts';
 import { hasReceipt, insertReceipt } from '../../store/msteams/receipts.ts';

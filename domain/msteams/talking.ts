@@ -8,7 +8,7 @@ import { usableAgent } from '../agents/agents.ts';
 import { createConversation } from '../chat/conversations.ts';
 import { postMessage, stopReply } from '../chat/messages.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
-import { inBackground } from '../runs/follow-up.ts';
+import { inBackground } from '../runs/in-background.ts';
 import type { ApiServices } from '../services.ts';
 import { unlink } from './linking.ts';
 

@@ -1,9 +1,9 @@
 import { calledKeys } from '../../compiler/outline/children.ts';
 import { ModelFault } from '../../llm/faults.ts';
-import type { Message } from '../../llm/provider.ts';
 import { toEuros } from '../../schemas/credit/euros.ts';
 import type { Proposal, ProposalRequest } from '../../schemas/definitions/proposals.ts';
 import { limits } from '../../schemas/limits.ts';
+import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { compute } from '../computation/compute.ts';
@@ -47,8 +47,8 @@ function refusalOf({ kind, message }: ModelFault): Refusal {
 async function converse(
   bench: Bench,
   means: Means,
-  opening: Message[],
-  ask: (messages: Message[]) => Promise<string | undefined>,
+  opening: ModelMessage[],
+  ask: (messages: ModelMessage[]) => Promise<string | undefined>,
 ) {
   let best: Attempt | undefined;
   const toolsTold: string[] = [];
@@ -111,13 +111,13 @@ export async function proposeDraft(
   const task = base
     ? `The workflow so far:\n\`\`\`yaml\n${draft}\`\`\``
     : `A new workflow, with the key ${key}.`;
-  const opening: Message[] = [
+  const opening: ModelMessage[] = [
     { role: 'system', content: system.join('\n\n') },
     { role: 'user', content: `${task}\n\n${description}` },
   ];
 
   const spent = { model: '', cost: 0 };
-  async function ask(messages: Message[]) {
+  async function ask(messages: ModelMessage[]) {
     const timeoutSeconds = Math.floor((deadline - Date.now()) / 1000);
     if (timeoutSeconds < 1) throw new ModelFault('timeout', `the ${limits.proposalSeconds} s are used up`);
     const onCost = (cost: number) => (spent.cost += cost);

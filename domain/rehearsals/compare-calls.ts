@@ -1,10 +1,9 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { RecordedCall, Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Change } from '../../schemas/rehearsals/rehearsal.ts';
-import { fingerprint } from '../../store/ids.ts';
-import { differences, effectOf } from './differences.ts';
+import { differences, effectOf, isSame } from './differences.ts';
 import { sentBy, termsOf } from './recorded-calls.ts';
-import { isSame } from './script.ts';
 
 type Placed = RecordedCall & { step: string };
 

@@ -3,9 +3,8 @@ import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording
 import { touchesWrites, type Change, type RehearsedRun } from '../../schemas/rehearsals/rehearsal.ts';
 import { aheadOf } from './ahead.ts';
 import { compareCalls } from './compare-calls.ts';
-import { differences, effectOf, withinLimits } from './differences.ts';
+import { differences, effectOf, isSame, withinLimits } from './differences.ts';
 import type { Replayed } from './replayed.ts';
-import { isSame } from './script.ts';
 
 /** A write that differs settles the verdict, even if what follows from it is not known. */
 export function judge(replayed: Replayed): Pick<RehearsedRun, 'verdict' | 'changes' | 'abridged' | 'reason'> {

@@ -7,7 +7,7 @@ import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 
 /** Removes what the steps stored while these items were replayed. */
-export async function clearScratch(...items: string[]): Promise<void> {
+async function clearScratch(...items: string[]): Promise<void> {
   await Promise.all([removeJournalOf, removeWaitsOf, removeValuesOf].map((remove) => remove(...items)));
 }
 

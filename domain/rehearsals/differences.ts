@@ -1,8 +1,9 @@
-import { isJsonObject, own, stringifyJson, type Json } from '../../schemas/json.ts';
+import { canonicalJson, isJsonObject, own, stringifyJson, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath, type Path } from '../../schemas/problems.ts';
 import type { Change, RehearsedRun, ValueChange } from '../../schemas/rehearsals/rehearsal.ts';
-import { isSame } from './script.ts';
+
+export const isSame = (a: unknown, b: unknown): boolean => canonicalJson([a]) === canonicalJson([b]);
 
 type Maybe = Json | undefined;
 

@@ -1,10 +1,10 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
+import type { RunStore } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own } from '../../schemas/json.ts';
-import type { Reply } from '../../llm/replies.ts';
-import { loadPlan } from '../../store/definitions/plans.ts';
-import { fingerprint } from '../../store/ids.ts';
+import type { ModelReply } from '../../schemas/runs/messages.ts';
 
 // Fingerprints of what a model is given. They leave out the ids of calls, which a provider makes up, and
 // Stellwerk's standing instructions, so that a case file outlives a change of their wording.
@@ -15,7 +15,7 @@ export interface Opening {
   parts: { type: string; text: string }[];
 }
 export interface Exchange {
-  turn: Pick<Reply, 'calls' | 'text'>;
+  turn: Pick<ModelReply, 'calls' | 'text'>;
   results: ({ content: string } | undefined)[];
 }
 
@@ -24,7 +24,11 @@ export function isFromDocuments({ text }: { text: string }): boolean {
 }
 
 /** All in a plan from which a step's system prompt and functions are made. */
-export async function offerOf(plan: Plan, step: Step | undefined): Promise<unknown> {
+export async function offerOf(
+  store: Pick<RunStore, 'loadPlan'>,
+  plan: Plan,
+  step: Step | undefined,
+): Promise<unknown> {
   if (step?.kind === 'agent') {
     const {
       instruction,
@@ -45,7 +49,7 @@ export async function offerOf(plan: Plan, step: Step | undefined): Promise<unkno
   const workflows = [];
   for (const { workflow, description, inputSchema, fixed } of step.workflows) {
     const pin = own(plan.workflows ?? {}, workflow);
-    const called = pin && (await loadPlan(pin.plan)).workflow;
+    const called = pin && (await store.loadPlan(pin.plan)).workflow;
     workflows.push({
       workflow,
       name: called?.name,
@@ -60,7 +64,6 @@ export async function offerOf(plan: Plan, step: Step | undefined): Promise<unkno
 
 /** What a search found follows from the rest, and is replayed with it. */
 export function openingPrint(offer: unknown, { system, parts }: Opening): string {
-  // Older runs have this sentence in another place.
   const today = system.match(/Today is \d{4}-\d\d-\d\d \(\S+\)\./g)?.at(-1);
   return fingerprint([offer, today, parts.filter((part) => !isFromDocuments(part)).map(({ text }) => text)]);
 }

@@ -1,4 +1,5 @@
-import type { Reply } from '../../llm/replies.ts';
+import type { Turn } from '../../engine/agents/transcript.ts';
+import type { RunStore } from '../../engine/run-store.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
@@ -19,7 +20,7 @@ interface ResultEntry {
 }
 
 /** The functions whose answers come from neither a tool nor a workflow. */
-export const answeredFunctions = ['ask_user', 'search_documents', 'read_skill'];
+const answeredFunctions = ['ask_user', 'search_documents', 'read_skill'];
 
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length ? list : undefined);
 
@@ -34,6 +35,7 @@ export function messageOf({ message, text, calls }: RecordedTurn): JsonObject {
 
 /** What the model of one visit was given and said. Nothing, if the visit has no prompt. */
 export async function modelWorkOf(
+  store: Pick<RunStore, 'loadPlan'>,
   plan: Plan,
   { step, key, failure }: { step: string | null; key: string; failure?: string },
   entries: Entries,
@@ -41,12 +43,12 @@ export async function modelWorkOf(
   const prompt = entries.get(`${key}/prompt`) as PromptEntry | undefined;
   if (!prompt) return {};
   const definition = plan.workflow.steps.find(({ id }) => id === step);
-  const opening = openingPrint(await offerOf(plan, definition), prompt);
+  const opening = openingPrint(await offerOf(store, plan, definition), prompt);
   const turns: RecordedTurn[] = [];
   const answers: RecordedStep['answers'] = [];
   let asked = opening;
   for (let number = 1; entries.has(`${key}/turn${number}`); number++) {
-    const turn = entries.get(`${key}/turn${number}`) as Reply & { blind: boolean };
+    const turn = entries.get(`${key}/turn${number}`) as Turn;
     const results = turn.calls.map(
       (_, index) => entries.get(`${key}/turn${number}/call${index}`) as ResultEntry | undefined,
     );
@@ -75,10 +77,7 @@ export async function modelWorkOf(
   };
 }
 
-function recordedTurn(
-  asked: string,
-  { text, calls, message, blind }: Reply & { blind: boolean },
-): RecordedTurn {
+function recordedTurn(asked: string, { text, calls, message, blind }: Turn): RecordedTurn {
   const turn = { asked, text, calls: unlessEmpty(calls), blind: blind || undefined };
   const isPlain = stringifyJson(messageOf(turn)) === stringifyJson(message);
   return isPlain ? turn : { ...turn, message: message as unknown as JsonObject };

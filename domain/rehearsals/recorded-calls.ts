@@ -1,13 +1,12 @@
+import type { FailedCall } from '../../engine/interlock/call-tool.ts';
+import { describeFault, resultOf } from '../../engine/interlock/tool-call.ts';
+import type { WaitRecord, WriteRecord } from '../../engine/records.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
-import type { RecordedCall, RecordedStep } from '../../schemas/rehearsals/recording.ts';
+import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
-import type { Plan } from '../../schemas/definitions/plan.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import type { WaitRecord } from '../../store/runs/waits.ts';
-import type { WriteRecord } from '../../store/runs/writes.ts';
-import type { FailedCall } from '../calls/failures.ts';
-import { describeFault, resultOf } from '../calls/tool-call.ts';
 import { unlessEmpty, type Entries } from './model-work.ts';
 
 /** All that one run has stored, by journal key. */
@@ -30,17 +29,14 @@ export function sentBy({ input, approval }: RecordedCall): JsonObject | undefine
   return decision.status === 'approved' ? { ...input, ...decision.edits } : undefined;
 }
 
-/** The writes of a step that took effect, with the values that were sent. */
-export function writesIn({ calls = [] }: RecordedStep): { tool: string; input: JsonObject }[] {
-  return calls.flatMap((call) => {
-    const input = call.write && !call.failure && sentBy(call);
-    return input ? [{ tool: call.tool, input }] : [];
-  });
-}
-
 export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
   if (step?.kind === 'action') return [step];
   return step?.kind === 'agent' ? step.tools : [];
+}
+
+export function policyOf(step: Step | undefined, tool: string): ApprovalPolicy | undefined {
+  const approval = toolUsesOf(step).find((use) => use.tool === tool)?.approval;
+  return typeof approval === 'object' ? approval : undefined;
 }
 
 function answered(answer: ToolAnswer) {
@@ -60,9 +56,8 @@ export async function recordedCall(
   const asked = request?.type === 'approval' ? request : undefined;
   const { tool, input } = asked ?? made ?? {};
   if (tool === undefined || !input) return undefined;
-  const policy = toolUsesOf(step).find((use) => use.tool === tool)?.approval;
   const approval = asked && {
-    ...termsOf(typeof policy === 'object' ? policy : undefined),
+    ...termsOf(policyOf(step, tool)),
     decision: wait?.outcome && (await loadValue(wait.outcome)),
   };
   const write = own(traces.plan.tools, tool)?.readOnly ? undefined : true;

@@ -1,12 +1,15 @@
+import { loadFields } from '../../engine/fields.ts';
+import { nameOfStored, type RunState } from '../../engine/run-state.ts';
+import type { Values } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, own } from '../../schemas/json.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import { nameInSlot, type RunRecord, type RunWithSteps } from '../../store/runs/runs.ts';
+import { runStore } from '../../store/runs/run-store.ts';
+import type { RunWithSteps } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { loadFields } from '../runs/fields.ts';
 
 const recordOf = <T>(entries: (readonly [string, T])[]) =>
   entries.length ? Object.fromEntries(entries) : undefined;
@@ -56,7 +59,7 @@ export async function firstFieldsOf(run: RunWithSteps, { workflow }: Plan): Prom
   const names = Object.keys(fieldsOfTrigger(workflow.trigger));
   const taken = new Set(run.steps.map(({ step }) => step));
   const refilled = workflow.steps.filter(({ id }) => taken.has(id)).flatMap(namesFilledIn);
-  const fields = await loadFields(run, names);
+  const fields = await loadFields(runStore.values, run, names);
   const input = await loadValue(run.input);
   for (const name of names.filter((each) => refilled.includes(each))) {
     const value = own(input, name);
@@ -66,14 +69,19 @@ export async function firstFieldsOf(run: RunWithSteps, { workflow }: Plan): Prom
   return fields;
 }
 
-export async function endOf(run: RunRecord, first: Fields, at: string): Promise<Recording['end']> {
+export async function endOf(
+  values: Values,
+  run: RunState,
+  first: Fields,
+  at: string,
+): Promise<Recording['end']> {
   const print = (field?: Fields[string]) => field && canonicalJson({ ...field, origins: undefined });
-  const last = await loadFields(run, Object.keys(run.fields).map(nameInSlot).sort());
+  const last = await loadFields(values, run, Object.keys(run.fields).map(nameOfStored).sort());
   const filled = Object.entries(last).filter(([name, field]) => print(field) !== print(own(first, name)));
   return {
     at,
     status: run.status,
-    output: run.output && (await loadValue(run.output)),
+    output: run.output && (await values.load(run.output)),
     error: run.error?.message,
     reason: run.reason,
     ...statesOf(Object.fromEntries(filled)),

@@ -1,17 +1,18 @@
-import type { Reply } from '../../llm/replies.ts';
+import type { Turn } from '../../engine/agents/transcript.ts';
+import { isInDoubt } from '../../engine/interlock/doubts.ts';
+import { storedName, visitKeyOf, type FinishedStep } from '../../engine/run-state.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
-import { findRunWithSteps, slot, type FinishedStep, type RunWithSteps } from '../../store/runs/runs.ts';
+import { runStore } from '../../store/runs/run-store.ts';
+import { findRunWithSteps, type RunWithSteps } from '../../store/runs/runs.ts';
 import { listChildren } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWaitsOf } from '../../store/runs/waits.ts';
 import { findWritesOf } from '../../store/runs/writes.ts';
-import { isInDoubt } from '../calls/attempts.ts';
-import { visitKeyOf } from '../runs/active-step.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
 import { recordedCall, toolUsesOf, type Traces } from './recorded-calls.ts';
 import { endOf, firstFieldsOf, namesFilledIn, triggerOf } from './recorded-fields.ts';
@@ -57,7 +58,7 @@ export class Recorder {
       trigger: triggerOf(first),
       files: unlessEmpty(withReadings(run.files, entries)),
       steps,
-      end: await endOf(run, first, run.endedAt.toISOString()),
+      end: await endOf(runStore.values, run, first, run.endedAt.toISOString()),
     };
     this.count([recording.trigger, recording.end]);
     return recording;
@@ -98,7 +99,7 @@ function visitsOf(run: RunWithSteps): Map<string, FinishedStep> {
 function callKeysOf(key: string, entries: Entries): string[] {
   const keys = [`${key}/call`];
   for (let turn = 1; entries.has(`${key}/turn${turn}`); turn++) {
-    const { calls } = entries.get(`${key}/turn${turn}`) as Reply;
+    const { calls } = entries.get(`${key}/turn${turn}`) as Turn;
     keys.push(...calls.map((_, index) => `${key}/turn${turn}/call${index}`));
   }
   return keys;
@@ -124,7 +125,7 @@ async function stepOf(
   const causes = [...toolUsesOf(definition).map(({ tool }) => `${tool} failed:`), 'None of the approvers'];
   const gap = problems.find((problem) => causes.some((cause) => problem?.startsWith(cause)));
   // A step keeps only the start of its error.
-  const filled = (definition ? namesFilledIn(definition) : []).map((name) => run.fields[slot(name)]);
+  const filled = (definition ? namesFilledIn(definition) : []).map((name) => run.fields[storedName(name)]);
   const wholes = [
     run.error?.message,
     ...filled.map((field) => (field && 'noValue' in field ? field.noValue : '')),
@@ -135,9 +136,9 @@ async function stepOf(
     at: startedAt.toISOString(),
     status: status === 'completed' ? undefined : status,
     tries: tries > 1 ? tries : undefined,
-    until: definition?.kind === 'wait' ? until?.toISOString() : undefined,
+    until: definition?.kind === 'wait' && until && until > startedAt ? until.toISOString() : undefined,
     gap,
-    ...(await modelWorkOf(traces.plan, { step, key, failure }, traces.entries)),
+    ...(await modelWorkOf(runStore, traces.plan, { step, key, failure }, traces.entries)),
     calls: unlessEmpty(calls),
     items: items?.total,
   };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { checkLater, checkSoon } from '../../engine/check-times.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { parseJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -19,7 +20,7 @@ import {
 import { findRunsToRehearse } from '../../store/rehearsals/sources.ts';
 import { compileDraft, editableWorkflow, requireRevision } from '../definitions/workflows.ts';
 import { invalid, notFound, TooMany } from '../errors.ts';
-import { checkLater, checkSoon, inBackground } from '../runs/follow-up.ts';
+import { inBackground } from '../runs/in-background.ts';
 import { holding, type Hold } from '../runs/watch.ts';
 import type { ApiServices } from '../services.ts';
 import { maySeeRehearsal, ownerOf } from '../workspaces/access.ts';
@@ -46,7 +47,7 @@ export async function beginRehearsal(
     budgetMicroEur,
     accept,
     asked: 0,
-    checkAt: checkLater(),
+    checkAt: checkLater(new Date()),
     createdAt: new Date(),
   });
   try {
@@ -56,7 +57,7 @@ export async function beginRehearsal(
     }
     const items = await makeItems(id);
     await insertItems(items.map((item) => ({ _id: newId('rhi'), ...holder, rehearsal: id, ...item })));
-    await setRehearsalCheck(id, items.length ? checkSoon() : null);
+    await setRehearsalCheck(id, items.length ? checkSoon(new Date()) : null);
     if (items.length) inBackground(log, id, background.rehearse(id));
   } catch (error) {
     await eraseRehearsal(id);

@@ -1,22 +1,23 @@
+import { markAncestorsRunning } from '../../engine/children/ancestors.ts';
+import { commit } from '../../engine/commit.ts';
+import { rootOf } from '../../engine/run-state.ts';
+import { stopDescendants, stopRun } from '../../engine/stopping.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
-import { changeRun } from '../../store/runs/run-changes.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findWaitingBelow, rootOf } from '../../store/runs/tree.ts';
-import { findUnsettledWrite } from '../calls/unsettled.ts';
-import { markAncestorsRunning } from '../children/parents.ts';
+import { findWaitingBelow } from '../../store/runs/tree.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, maySeeRun, requireRunOwner } from '../workspaces/access.ts';
 import { checkDecisionSize } from './decisions.ts';
-import { inBackground } from './follow-up.ts';
+import { inBackground } from './in-background.ts';
 import { demandOf, meets, misfitOf, outcomeOf } from './resumption.ts';
-import { requeue } from './retry.ts';
 import { settleAs } from './settling.ts';
-import { stopDescendants, stopRun } from './stopping.ts';
+import { findUnsettledWrite } from './unsettled.ts';
 
 export async function ownRun(member: Member, id: string): Promise<RunRecord> {
   const run = await findRun(id);
@@ -41,7 +42,7 @@ export async function cancelRun(
   const run = await ownRun(member, id);
   if (run.status === 'failed' && !run.parent && (await findUnsettledWrite(run))) {
     // This is how its owner gives up a doubt that no retry can settle, so that the run can be deleted.
-    if (!(await changeRun(run, { status: 'cancelled', announce: null })))
+    if (!(await commit(storedRuns, run, { type: 'discarded' })))
       return cancelRun(services, member, id, { onlyInterrupted });
   } else if (run.status !== 'cancelled') {
     if (hasEnded(run.status))
@@ -56,10 +57,10 @@ export async function cancelRun(
     if (run.parent && (await interruptedIn(run)).some(({ waiting }) => waiting?.write)) {
       return cancelRun(services, member, rootOf(run));
     }
-    if (!(await stopRun(run))) return cancelRun(services, member, id, { onlyInterrupted });
-    await markAncestorsRunning(run);
+    if (!(await stopRun(storedRuns, run))) return cancelRun(services, member, id, { onlyInterrupted });
+    await markAncestorsRunning(storedRuns, run);
   }
-  await stopDescendants({ _id: id, status: 'cancelled' });
+  await stopDescendants(storedRuns, { _id: id, status: 'cancelled' });
   const { executions, log } = services;
   inBackground(log, id, executions.cancel(id));
   const waiter = run.parent?.run ?? run.awaitedBy;
@@ -79,7 +80,7 @@ export async function retryRun({ executions, log }: ApiServices, member: Member,
   }
   if (run.chat && (await findNewestReply(run.chat.conversation))?._id !== id)
     throw new Refusal('conflict', 'Its conversation has gone on. Only the newest reply can be retried.');
-  const retried = await requeue(run);
+  const retried = await commit(storedRuns, run, { type: 'retried' });
   if (!retried) throw new Refusal('conflict', 'The run has just been retried or deleted.');
   inBackground(log, id, executions.start(retried));
 }

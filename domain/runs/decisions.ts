@@ -1,3 +1,5 @@
+import type { WaitRecord } from '../../engine/records.ts';
+import { hasExpired } from '../../engine/status.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
@@ -9,15 +11,14 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { findWait } from '../../store/runs/waits.ts';
 import { findServiceTool } from '../../tools/catalog.ts';
 import { compute } from '../computation/compute.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, mayDecide, maySeeRun } from '../workspaces/access.ts';
-import { inBackground } from './follow-up.ts';
+import { inBackground } from './in-background.ts';
 import { settleAs } from './settling.ts';
-import { hasExpired } from './waiting.ts';
 
 export function decideApproval(member: Member, id: string, request: DecisionRequest): Promise<Settled> {
   const common = { by: handleOf(member), comment: request.comment?.trim() ?? '' };
@@ -62,7 +63,7 @@ async function decide(
 ): Promise<Settled> {
   for (;;) {
     const { run, wait } = await waitFor(member, id, type);
-    if (run.waiting?.id !== id || hasExpired(run.waiting)) {
+    if (run.waiting?.id !== id || hasExpired(run.waiting, new Date())) {
       throw new Refusal('conflict', `This ${type} is no longer open: ${await whyClosed(run, id)}.`).coded(
         'no_longer_open',
       );

@@ -1,4 +1,8 @@
 import pLimit from 'p-limit';
+import { reportRest } from '../../engine/children/ancestors.ts';
+import { commit } from '../../engine/commit.ts';
+import { rootOf } from '../../engine/run-state.ts';
+import { stopRun } from '../../engine/stopping.ts';
 import { limits } from '../../schemas/limits.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -6,23 +10,19 @@ import { removeCardsOf } from '../../store/chat/cards.ts';
 import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
 import { findOpenRunsBelow, findRunsBelow, removeRuns } from '../../store/runs/erasure.ts';
+import { insertTombstone } from '../../store/runs/graves.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumbers } from '../../store/runs/numbers.ts';
-import { changeRun } from '../../store/runs/run-changes.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import { isFileInUse, type RunRecord } from '../../store/runs/runs.ts';
-import { insertTombstone } from '../../store/runs/graves.ts';
-import { rootOf } from '../../store/runs/tree.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
-import { findUnsettledWrite, requireSettledWrites } from '../calls/unsettled.ts';
-import { reportRest } from '../children/parents.ts';
 import { Refusal } from '../errors.ts';
 import { forgetRehearsed } from '../rehearsals/deletion.ts';
 import { audited } from '../workspaces/audit.ts';
 import { ownRun } from './control.ts';
-import { checkLater } from './follow-up.ts';
-import { stopRun } from './stopping.ts';
+import { findUnsettledWrite, requireSettledWrites } from './unsettled.ts';
 
 const runsAtOnce = 200;
 const filesAtOnce = 20;
@@ -50,7 +50,7 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
  */
 export async function eraseRun(run: RunRecord): Promise<boolean> {
   if (!run.deleted && (await findUnsettledWrite(run))) return false;
-  if (!(await changeRun(run, { deleted: true, checkAt: checkLater() }))) return false;
+  if (!(await commit(storedRuns, run, { type: 'deleted' }))) return false;
   await removeMarkedRuns([run]);
   return true;
 }
@@ -59,10 +59,10 @@ export async function eraseRun(run: RunRecord): Promise<boolean> {
 export async function removeMarkedRuns(roots: RunRecord[]): Promise<void> {
   const ids = roots.map((run) => run._id);
   for (let open; (open = await findOpenRunsBelow(ids, runsAtOnce)).length > 0;)
-    await Promise.all(open.map((run) => stopRun(run)));
+    await Promise.all(open.map((run) => stopRun(storedRuns, run)));
   for (let below; (below = await findRunsBelow(ids, runsAtOnce)).length > 0;) await removeWithContent(below);
   await removeWithContent(roots);
-  await Promise.all(roots.map(reportRest));
+  await Promise.all(roots.map((run) => reportRest(storedRuns, run)));
 }
 
 async function removeWithContent(runs: RunRecord[]): Promise<void> {

@@ -6,7 +6,8 @@ import {
   type WorkflowExecutionInfo,
 } from '@temporalio/client';
 import { skeletonOf } from '../../compiler/skeleton.ts';
-import type { Place, RunArguments } from '../../schemas/runs/execution.ts';
+import { placeOf, workflowTypeOf } from '../../engine/execution.ts';
+import type { RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -38,15 +39,6 @@ function executionOf({ workflowId, memo, status }: Omit<WorkflowExecutionInfo, '
   return { run: workflowId, attempt: Number(memo?.attempt), state };
 }
 
-export function workflowTypeOf({ workflow, version, chat }: RunRecord): string {
-  return chat ? workflow : `${workflow}@${version ?? 'draft'}`;
-}
-
-/** Where a new execution of the run begins. */
-export function placeOf({ position, current }: RunRecord): Place {
-  return { position, step: current.step, turn: 1 };
-}
-
 /** Starts, wakes, cancels and describes the executions of runs in Temporal. Every call is safe to repeat. */
 export class Executions {
   /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
@@ -62,12 +54,13 @@ export class Executions {
    * @param inTurn It is part of a backlog, and must not pass other workspaces by an eager start.
    */
   async start(run: RunRecord, { inTurn = false, triesLeft = 3 } = {}): Promise<void> {
-    const skeleton = skeletonOf(await loadPlan(run.plan));
+    const plan = await loadPlan(run.plan);
+    const skeleton = skeletonOf(plan);
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
     try {
       await this.attributes.offer(run, (typedSearchAttributes) =>
         bounded(this.client, () =>
-          this.client.workflow.start(workflowTypeOf(run), {
+          this.client.workflow.start(workflowTypeOf(run, plan), {
             workflowId: run._id,
             taskQueue: this.taskQueue,
             args: [input],

@@ -1,61 +1,11 @@
-import { isEmpty } from '../../compiler/rules.ts';
-import { readValue } from '../../compiler/values/read.ts';
-import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import { readForm, type FindFile } from '../../engine/form.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import { fieldsOfTrigger, type Trigger } from '../../schemas/definitions/triggers.ts';
-import { own, type Json, type JsonObject } from '../../schemas/json.ts';
-import { formatPath, type Problem } from '../../schemas/problems.ts';
-import type { Fields } from '../../schemas/runs/fields.ts';
+import type { JsonObject } from '../../schemas/json.ts';
 import { invalid } from '../errors.ts';
-import { holdsFiles, readFiles } from '../files.ts';
-
-type FindFile = (id: string) => Promise<FileRef | undefined>;
-type Entry = { value?: Json; files?: FileRef[] } | { problem: string };
-
-function isLeftBlank(field: FormField, raw: Json): boolean {
-  // An empty list is a value that a program may well mean.
-  if (field.type === 'json' && Array.isArray(raw)) return false;
-  return isEmpty(typeof raw === 'string' ? raw.trim() : raw);
-}
-
-export async function readEntry(findFile: FindFile, field: FormField, raw: Json): Promise<Entry> {
-  if (isLeftBlank(field, raw)) return field.required || field.mustBeTrue ? { problem: 'is required' } : {};
-  if (holdsFiles(field)) return readFiles(field, raw, findFile);
-  const read = readValue(field, raw);
-  return field.mustBeTrue && 'value' in read && read.value !== true ? { problem: 'must be agreed to' } : read;
-}
-
-/** What stands in for a tick or a delivery when a person or another run starts the workflow. */
-function defaultsOf({ type }: Trigger): JsonObject {
-  if (type === 'schedule') return { scheduled_at: new Date().toISOString() };
-  return type === 'webhook' ? { body: {}, query: {} } : {};
-}
 
 /** Reads a form as it was filled in, or refuses it with all its problems. */
 export async function readInput(plan: Plan, given: JsonObject, findFile: FindFile) {
-  const form = fieldsOfTrigger(plan.workflow.trigger);
-  const defaults = defaultsOf(plan.workflow.trigger);
-  const names = Object.keys(form);
-  const expected = names.length ? `The fields are ${names.join(', ')}` : 'This workflow takes no input';
-  const problems: Problem[] = Object.keys(given)
-    .filter((name) => !own(form, name))
-    .map((name) => ({ path: formatPath(['input', name]), message: `is no field of the form. ${expected}` }));
-  const input: JsonObject = {};
-  const fields: Fields = {};
-  const files: FileRef[] = [];
-  for (const [name, field] of Object.entries(form)) {
-    const entry = await readEntry(findFile, field, own(given, name) ?? null);
-    if ('problem' in entry) problems.push({ path: formatPath(['input', name]), message: entry.problem });
-    else if (entry.value === undefined) {
-      const value = own(defaults, name);
-      fields[name] =
-        value === undefined ? { noValue: 'It was left blank in the form.' } : { value, origins: [] };
-    } else {
-      input[name] = entry.value;
-      fields[name] = { value: entry.value, origins: ['trigger'] };
-      files.push(...(entry.files ?? []));
-    }
-  }
-  if (problems.length) throw invalid(problems);
-  return { input, fields, files };
+  const read = await readForm(plan, given, findFile, new Date());
+  if ('problems' in read) throw invalid(read.problems);
+  return read;
 }

@@ -1,3 +1,4 @@
+import type { WriteRecord } from '../../engine/records.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
@@ -7,7 +8,7 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWaitsOf } from '../../store/runs/waits.ts';
-import { findWritesOf, type WriteRecord } from '../../store/runs/writes.ts';
+import { findWritesOf } from '../../store/runs/writes.ts';
 import { visibleRun } from './views.ts';
 
 async function describeWrite({ tool, input, attempt, end }: WriteRecord) {

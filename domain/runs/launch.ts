@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import type { ApiServices } from '../services.ts';
-import { inBackground } from './follow-up.ts';
+import { inBackground } from './in-background.ts';
 
 const startsAtOnce = 16;
 const queues = new Map<string, LimitFunction>();

@@ -1,13 +1,14 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
+import { holderOf, type Stored, type WaitRecord } from '../../engine/records.ts';
+import { visitKeyOf } from '../../engine/run-state.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { RefusedSignal } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { ownedBy } from '../../store/database.ts';
-import { fingerprint } from '../../store/ids.ts';
-import { countEntries, once, recallUnder } from '../../store/runs/journal.ts';
+import { countEntries, findEntriesUnder, insertEntry } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { loadValue, storeValue } from '../../store/runs/values.ts';
+import { findWait } from '../../store/runs/waits.ts';
 import { handleOf } from '../workspaces/access.ts';
-import { visitKeyOf } from './active-step.ts';
 
 const longestReason = 1000;
 
@@ -27,11 +28,14 @@ export async function recordRefusedSignal(
   const prefix = prefixUnder(wait?.run === run._id ? wait.key : visitKeyOf(run));
   const refusal = { reason: reason.slice(0, longestReason), by };
   const key = `${prefix}/${fingerprint(refusal).slice(0, 16)}`;
-  await once({ ...ownedBy(run), run: run._id }, 'signal', key, () => Promise.resolve(refusal));
+  const holder = holderOf(run);
+  const content = await storeValue(refusal, holder);
+  await insertEntry({ _id: key, ...holder, type: 'signal', content, createdAt: new Date() });
 }
 
 /** Leaves out the refusals of other members, since those can quote their edits. */
 export async function refusedSignalsFor(member: Member, wait: WaitRecord): Promise<RefusedSignal[]> {
-  const all = await recallUnder<RefusedSignal>(prefixUnder(wait.key), 'signal');
-  return [...all.values()].filter(({ by }) => by === undefined || by === handleOf(member));
+  const entries = await findEntriesUnder(prefixUnder(wait.key), 'signal');
+  const all = await Promise.all(entries.map(({ content }) => loadValue(content as Stored<RefusedSignal>)));
+  return all.filter(({ by }) => by === undefined || by === handleOf(member));
 }

@@ -1,15 +1,18 @@
 import { createHash } from 'node:crypto';
+import type { WaitRecord } from '../../engine/records.ts';
+import type { Waiting } from '../../engine/run-state.ts';
+import { settle } from '../../engine/waits/waits.ts';
 import { toMicro } from '../../schemas/credit/euros.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { raiseBudget } from '../../store/runs/costs.ts';
-import type { RunRecord, Waiting } from '../../store/runs/runs.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
+import { findWait } from '../../store/runs/waits.ts';
 import { audited } from '../workspaces/audit.ts';
-import { settle } from './waiting.ts';
 
 /** A person ends a wait. What allows a write or more spending goes into the audit log. */
 export async function settleAs(
@@ -26,7 +29,12 @@ export async function settleAs(
     if (request.type === 'interruption' && request.budget)
       await raiseBudget(request.budget.run, toMicro(request.budget.afterResumeEur));
     const { unverified } = member;
-    return settle(run, waiting, outcome.status === 'expired' ? outcome : { ...outcome, unverified });
+    return settle(
+      storedRuns,
+      run,
+      waiting,
+      outcome.status === 'expired' ? outcome : { ...outcome, unverified },
+    );
   };
   const event = eventOf(request, outcome);
   if (!event) return end();

@@ -1,9 +1,10 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import type { StartRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { insertDraftPlan, loadPlan } from '../../store/definitions/plans.ts';
-import { fingerprint } from '../../store/ids.ts';
+import { createRun } from '../../store/runs/creation.ts';
 import { findRunByIdempotencyKey } from '../../store/runs/runs.ts';
 import { compileDraft, editableWorkflow, requireRevision, usableWorkflow } from '../definitions/workflows.ts';
 import { invalid, Refusal } from '../errors.ts';
@@ -13,7 +14,6 @@ import { requireRoomForNewWork } from '../storage.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { readInput } from './input.ts';
 import { launch } from './launch.ts';
-import { createRun } from './new-run.ts';
 
 async function installedPlan(member: Member, key: string) {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);

@@ -1,3 +1,8 @@
+import { fieldViewsOf, loadFields } from '../../engine/fields.ts';
+import { describeBegunWrites } from '../../engine/interlock/doubts.ts';
+import { isBlob, type Stored, type WaitRecord } from '../../engine/records.ts';
+import { nameOfStored, type CurrentStep } from '../../engine/run-state.ts';
+import { hasExpired } from '../../engine/status.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
@@ -5,26 +10,22 @@ import type { Run, StepView } from '../../schemas/runs/run.ts';
 import { Interruption, type InboxEntry, type InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { runStore } from '../../store/runs/run-store.ts';
 import {
   findRunWithSteps,
   listRuns,
   listRunsWaitingFor,
-  nameInSlot,
-  type CurrentStep,
   type RunRecord,
   type RunWithSteps,
 } from '../../store/runs/runs.ts';
-import { isLarge, loadValue, type Stored } from '../../store/runs/values.ts';
-import { findWait, type WaitRecord } from '../../store/runs/waits.ts';
-import { describeBegunWrites } from '../calls/begun-writes.ts';
-import { viewBelow } from '../children/views.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { findWait } from '../../store/runs/waits.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
 import { addableTo } from './addable.ts';
+import { viewBelow } from './child-views.ts';
 import { storedOutcomeOf, waitFor } from './decisions.ts';
-import { fieldViewsOf, loadFields } from './fields.ts';
 import { refusedSignalsFor } from './refused-signals.ts';
-import { hasExpired } from './waiting.ts';
 
 /** How many children, and how many of their approvals and questions. */
 const shownInLists = 20;
@@ -49,7 +50,7 @@ export async function getInbox(member: Member, query: PageQuery): Promise<Page<I
 export async function getInboxEntry(member: Member, id: string): Promise<InboxEntry> {
   const { run, wait } = await waitFor(member, id);
   const isAwaited = run.waiting?.id === id;
-  const open = isAwaited && !!run.waiting && !hasExpired(run.waiting);
+  const open = isAwaited && !!run.waiting && !hasExpired(run.waiting, new Date());
   const stored = await storedOutcomeOf(run, id);
   const undecided = isAwaited && !open ? ({ status: 'expired' } as const) : null;
   const outcome = stored ? await loadValue(stored) : undecided;
@@ -80,10 +81,10 @@ async function itemOf(run: RunRecord, wait: WaitRecord): Promise<InboxItem> {
 
 export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }): Promise<Run> {
   const leftOut: unknown[] = [];
-  const isShown = (value: Stored<unknown>) => !(abridge && isLarge(value) && leftOut.push(value));
+  const isShown = (value: Stored<unknown>) => !(abridge && isBlob(value) && leftOut.push(value));
   const fieldNames = Object.entries(run.fields)
     .filter(([, field]) => !('value' in field) || isShown(field.value))
-    .map(([key]) => nameInSlot(key));
+    .map(([key]) => nameOfStored(key));
   const plan = await loadPlan(run.plan);
   const below = await viewBelow(run, plan, abridge ? shownInLists : shownInFull);
   const awaited = (await Promise.all([run, ...below.waiting].map(awaitedBy))).filter(
@@ -100,7 +101,7 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
     input: isShown(run.input) ? await loadValue(run.input) : null,
     output: run.output && isShown(run.output) ? await loadValue(run.output) : null,
     error: run.error,
-    reason: run.status === 'cancelled' ? await describeBegunWrites(run) : run.reason,
+    reason: run.status === 'cancelled' ? await describeBegunWrites(runStore, run) : run.reason,
     interruption: interruption
       ? Interruption.parse({
           ...interruption,
@@ -108,7 +109,7 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
         })
       : null,
     costEur: run.costMicroEur / 1e6,
-    fields: fieldViewsOf(await loadFields(run, fieldNames)),
+    fields: fieldViewsOf(await loadFields(runStore.values, run, fieldNames)),
     steps: stepViewsOf(run, plan),
     pending: awaited.filter((item) => item.type !== 'interruption'),
     parent: run.parent?.run ?? null,

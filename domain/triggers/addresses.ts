@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Trigger, TriggerOf } from '../../schemas/definitions/triggers.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -9,7 +10,6 @@ import {
   type InstallationRecord,
 } from '../../store/definitions/installations.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import type { Vault } from '../vault.ts';

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
+import { excessOf, holdsFiles } from '../../compiler/values/files.ts';
+import { readEntry } from '../../engine/form.ts';
 import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
 import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { removeFile } from '../../store/files.ts';
 import { findRunByIdempotencyKey, isFileInUse } from '../../store/runs/runs.ts';
-import { excessOf, flawOf, holdsFiles, uploadFile, type Upload } from '../files.ts';
-import { readEntry, readInput } from '../runs/input.ts';
+import { flawOf, uploadFile, type Upload } from '../files.ts';
+import { readInput } from '../runs/input.ts';
 import type { ApiServices } from '../services.ts';
 import type { Entrance } from './addresses.ts';
 import { idempotencyKeyOf, startTriggeredRun } from './start.ts';

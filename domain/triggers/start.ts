@@ -1,11 +1,12 @@
+import { fingerprint } from '../../engine/fingerprint.ts';
+import type { NewRun } from '../../engine/new-run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { ownedBy } from '../../store/database.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
-import { fingerprint } from '../../store/ids.ts';
+import { createRun } from '../../store/runs/creation.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { launch } from '../runs/launch.ts';
-import { createRun, type NewRun } from '../runs/new-run.ts';
 import type { ApiServices } from '../services.ts';
 import { mayUse } from '../workspaces/access.ts';
 

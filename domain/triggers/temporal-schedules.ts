@@ -5,9 +5,9 @@ import {
   type Client,
   type ScheduleSpec,
 } from '@temporalio/client';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Tick } from '../../schemas/triggers/tick.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
-import { fingerprint } from '../../store/ids.ts';
 import { bounded } from '../temporal-calls.ts';
 
 /** The one Temporal schedule of each installation. Every call is safe to repeat. */

@@ -1,9 +1,11 @@
+import { stopRun } from '../../engine/stopping.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
 import { removeInstallationsOfMember } from '../../store/definitions/installations.ts';
 import { removeLinks } from '../../store/msteams/links.ts';
 import { removeOffersOf } from '../../store/msteams/offers.ts';
 import { removeChannels } from '../../store/notices/channels.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import { findOpenRootsOf } from '../../store/runs/tree.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
 import { revokeKeys } from '../../store/workspaces/keys.ts';
@@ -11,7 +13,6 @@ import { findListedMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { removeConnectionsOf } from '../connections/connections.ts';
 import { notFound } from '../errors.ts';
-import { stopRun } from '../runs/stopping.ts';
 import { handleOf, ownerOf, requireAdmin, requireRemover } from './access.ts';
 import { audited } from './audit.ts';
 import { keepingAnAdmin } from './roster.ts';
@@ -62,6 +63,6 @@ export async function clearBelongings(holder: Owned): Promise<void> {
 /** Cancels the open runs, or with `failure` fails them. The relay tells Temporal, and ends the runs below. */
 export async function stopRunsOf(holder: Owned, failure?: string): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
-    await Promise.all(open.map((run) => stopRun(run, failure)));
+    await Promise.all(open.map((run) => stopRun(storedRuns, run, failure)));
   }
 }

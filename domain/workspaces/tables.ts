@@ -2,11 +2,12 @@ import { ValueError } from '../../compiler/errors.ts';
 import { readWhere } from '../../compiler/row-filter.ts';
 import { isEmpty } from '../../compiler/rules.ts';
 import type { Scope } from '../../compiler/scope.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import { isDuplicate, ownedBy, type Owned } from '../../store/database.ts';
 import { countStored } from '../../store/disk.ts';
-import { fingerprint, newId } from '../../store/ids.ts';
+import { newId } from '../../store/ids.ts';
 import {
   findRow,
   findRowWrittenBy,

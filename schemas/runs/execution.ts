@@ -1,7 +1,7 @@
 import type { Skeleton } from '../definitions/plan.ts';
+import type { EndStatus } from './run.ts';
 import type { WaitsOn } from './search-attributes.ts';
 import type { ReceivedSignal } from './signals.ts';
-import type { EndStatus } from './run.ts';
 
 // Everything here is stored in Temporal's history: ids, counts and choices, never users' values.
 
@@ -28,6 +28,9 @@ export interface TurnKey extends StepKey {
 export interface CallKey extends TurnKey {
   call: number;
 }
+
+/** Names a step or, in an agent's step, one turn or one call. */
+export type PartKey = StepKey & Partial<CallKey>;
 
 export interface Place {
   position: number;
@@ -60,6 +63,9 @@ export interface ChildStarts {
 export type Move =
   | { type: 'next'; step: string; steps?: number }
   | { type: 'ended'; status: EndStatus | 'superseded'; at?: string };
+
+/** An agent's step goes on: the model has proposed these calls, or one of them has its answer. */
+export type AgentProgress = { type: 'calls'; calls: number[] } | { type: 'answered' };
 
 /** The activity has to be run again: after a signal or a delay, or as a regular activity. */
 export type Pause =

@@ -1,4 +1,10 @@
+import type {
+  ChatCompletionAssistantMessageParam,
+  ChatCompletionFunctionTool,
+  ChatCompletionMessageParam,
+} from 'openai/resources';
 import { z } from 'zod';
+import type { CallArguments } from './model-arguments.ts';
 
 /** Loose on purpose: servers add fields of their own, and expect them back unchanged. */
 const ToolCall = z.looseObject({
@@ -22,3 +28,16 @@ export const Completion = z.looseObject({
     .catch({ prompt_tokens: 0, completion_tokens: 0 }),
 });
 export type Completion = z.infer<typeof Completion>;
+
+export type ModelMessage = ChatCompletionMessageParam;
+export type ModelTool = ChatCompletionFunctionTool['function'];
+export type ModelCall = { id: string; name: string } & CallArguments;
+
+export interface ModelReply {
+  /** To be sent back in later turns. Only what a server would refuse is changed. */
+  message: ChatCompletionAssistantMessageParam;
+  calls: ModelCall[];
+  /** Its prose, unless that is empty or was cut off. */
+  text?: string;
+  usage: Completion['usage'];
+}

@@ -1,7 +1,8 @@
-import type { Owned } from '../database.ts';
+import type { WriteRecord } from '../../engine/records.ts';
 import { Conversations } from '../chat/conversations.ts';
+import type { Owned } from '../database.ts';
 import { isOpen, present, Runs, withoutSteps, type RunRecord } from '../runs/runs.ts';
-import { Writes, type WriteRecord } from '../runs/writes.ts';
+import { Writes } from '../runs/writes.ts';
 
 // What a member, or a whole workspace, has under way when an account is to be deleted.
 

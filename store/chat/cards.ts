@@ -1,8 +1,8 @@
 import mongoose from 'mongoose';
+import { fingerprint } from '../../engine/fingerprint.ts';
+import type { RunOwned, Stored } from '../../engine/records.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
-import { fingerprint } from '../ids.ts';
-import type { RunOwned, Stored } from '../runs/values.ts';
 
 /** What Stellwerk itself asks in a conversation. `run` is the reply that proposed it, which the card can outlast. */
 export interface CardRecord extends RunOwned {

@@ -1,8 +1,9 @@
 import mongoose from 'mongoose';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { ownedPaths, readPage, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
-import { fingerprint, newId } from '../ids.ts';
+import { newId } from '../ids.ts';
 import { decodePlan, encodePlan, type EncodedPlan } from './plan-format.ts';
 import type { WorkflowRecord } from './workflows.ts';
 

@@ -5,8 +5,8 @@ import { usesOf } from '../../compiler/outline/uses.ts';
 import { outlineWorkflow } from '../../compiler/outline/workflow.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { rewrite } from '../../compiler/yaml/rewrite.ts';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { parseJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
-import { fingerprint } from '../ids.ts';
 
 // In format 2, a failed item never failed a `call` with `each`. A workflow that reads the results of its
 // items may count on that, so such a step gets `onFailure: continue`.

@@ -1,8 +1,8 @@
 import mongoose from 'mongoose';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { findConversation } from '../chat/conversations.ts';
 import { findNewestReply } from '../chat/replies.ts';
 import { Mixed, ownedBy, ownedPaths, required, schemaOptions, type Owned } from '../database.ts';
-import { fingerprint } from '../ids.ts';
 import { Runs } from '../runs/runs.ts';
 import type { LinkRecord } from './links.ts';
 

@@ -1,51 +1,31 @@
-import { randomInt } from 'node:crypto';
-import { bare, provisionally } from '../database.ts';
+import type { DueChange } from '../../engine/run-store.ts';
+import type { RunChange } from '../../engine/state.ts';
+import { bare } from '../database.ts';
 import { announceChange } from '../observers.ts';
-import { Runs, withoutSteps, type FinishedStep, type RunChange, type RunRecord } from './runs.ts';
+import { isOpen, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
-/** So that no later change comes to the revision of a provisional one that a crash has undone. */
-const revisionLeap = () => randomInt(2 ** 20, 2 ** 32);
-
-export interface Progress {
-  change: RunChange;
-  finished: FinishedStep[];
-  /** It need not wait for the disk. */
-  isProvisional?: boolean;
-}
-
-export function compareAndSet({ _id, revision }: RunRecord, { change, finished, isProvisional }: Progress) {
-  const update = {
-    $set: change,
-    $inc: { revision: isProvisional ? revisionLeap() : 1, position: finished.length },
-    ...(finished.length > 0 && { $push: { steps: { $each: finished } } }),
-  };
-  return { filter: { _id, revision }, update, options: isProvisional ? provisionally : {} };
-}
-
-/** The run as a change leaves it, but for its revision. */
-export function withChange(before: RunRecord, change: RunChange, finished: FinishedStep[]): RunRecord {
-  const run = { ...before, fields: { ...before.fields }, visits: { ...before.visits } };
-  for (const [path, value] of Object.entries(change)) {
-    const [, part, key] = /^(fields|visits)\.(.+)$/.exec(path) ?? [];
-    if (key === undefined) Object.assign(run, { [path]: value });
-    else Object.assign(part === 'fields' ? run.fields : run.visits, { [key]: value });
-  }
-  run.position += finished.length;
-  return run;
-}
-
-/** How a run's state changes. Null if someone else changed it first. */
+/** Compare-and-set on the revision. Null if someone else has changed the run first. */
 export async function changeRun(
   run: RunRecord,
-  change: RunChange,
-  { finished = [], isProvisional }: Partial<Omit<Progress, 'change'>> = {},
+  { set, fields = {}, finished }: RunChange,
 ): Promise<RunRecord | null> {
-  const { filter, update, options } = compareAndSet(run, { change, finished, isProvisional });
-  const after = await bare(Runs).findOneAndUpdate(filter, update, {
-    ...options,
-    returnDocument: 'after',
-    projection: withoutSteps,
-  });
-  if (after) announceChange({ before: run, after, finished });
+  const paths = Object.entries(fields).map(([key, field]) => [`fields.${key}`, field] as const);
+  const after = await bare(Runs).findOneAndUpdate(
+    { _id: run._id, revision: run.revision },
+    {
+      $set: { ...set, ...Object.fromEntries(paths) },
+      $inc: { revision: 1, position: finished ? 1 : 0 },
+      ...(finished && { $push: { steps: finished } }),
+    },
+    { returnDocument: 'after', projection: withoutSteps },
+  );
+  if (after) announceChange({ before: run, after, finished: finished ? [finished] : [] });
   return after;
+}
+
+export async function markDue(id: string, change: DueChange, atStep?: string): Promise<void> {
+  await Runs.updateOne(
+    { _id: id, ...isOpen, waiting: null, ...(atStep !== undefined && { 'current.step': atStep }) },
+    { $set: change, $inc: { revision: 1 } },
+  );
 }

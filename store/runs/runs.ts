@@ -1,69 +1,11 @@
 import mongoose from 'mongoose';
+import type { FinishedStep, RunState } from '../../engine/run-state.ts';
+import type { RunStanding } from '../../engine/run-store.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
-import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
-import { openStatuses, type ItemCounts, type RunStatus } from '../../schemas/runs/run.ts';
-import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
-import { bare, Mixed, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
-import type { Stored } from './values.ts';
-
-export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
-
-export interface CurrentStep {
-  /** Null for the responsibility check. */
-  step: string | null;
-  visit: number;
-  /** A retry keeps the visit, and so finds the journal of the failed try. */
-  tries: number;
-  /** Templates read this as "now", so that running a step again renders the same values. */
-  startedAt: Date;
-  /** When it goes on: after a `wait`, or with a write after `not_done`. */
-  until?: Date;
-  /** For `call` with `each`: the length of the list, and how far it has been worked off. */
-  items?: ItemCounts;
-}
-
-export interface FinishedStep extends CurrentStep {
-  status: 'completed' | 'failed' | 'rejected' | 'cancelled';
-  endedAt: Date;
-  next?: string;
-  error?: string;
-}
-
-export interface Waiting {
-  id: string;
-  type: WaitRequest['type'];
-  /** Empty while the run goes on by itself. */
-  deciders: string[];
-  expiresAt?: Date;
-  /** The files that deciders may download. */
-  files: string[];
-  /** The write whose outcome is unknown. */
-  write?: string;
-}
-
-/**
- * Why a child does no work although its status is `running`: it, or a run below it, sleeps in a `wait`
- * step, or a run below it backs off from a busy service.
- */
-export type Idleness = 'sleeping' | 'backing_off';
-
-export interface ParentLink {
-  run: string;
-  /** The parent, then its parent, up to the root. */
-  ancestors: string[];
-  step: string;
-  /** The journal key of the visit that called. */
-  visit: string;
-  item?: number;
-  /** Names the request under which it was last started. A new one retries it if it has failed. */
-  ticket: string;
-  /** The product of the lengths of all lists above it. */
-  breadth: number;
-  /** Present if a supervisor called it. */
-  supervised?: { respondWith?: string };
-}
+import { openStatuses } from '../../schemas/runs/run.ts';
+import { bare, Mixed, ownedPaths, readPage, required, schemaOptions } from '../database.ts';
 
 interface ChatPlace {
   conversation: string;
@@ -75,66 +17,14 @@ interface ChatPlace {
   request?: string;
 }
 
-/** What a run answers to its supervisor. A later step replaces one of no higher rank. */
-export interface Response {
-  value: Stored<Json>;
-  origins: string[];
-  rank: number;
-}
-
-export interface RunRecord extends Owned {
-  _id: string;
-  viewers: string[];
-  workflow: string;
-  number: number;
-  version: number | null;
-  plan: string;
-  idempotencyKey?: string;
-  parent?: ParentLink;
+/** A run as MongoDB has it: the engine's state, and what other parts of Stellwerk keep on it. */
+export interface RunRecord extends RunState {
   /** Present in a reply and its subagents, which are not listed as runs. */
   chat?: ChatPlace;
   /** The text that a reply's model is writing. */
   typing?: { turn: number; text: string };
-  /** The reply whose card started it, and which may wait for its end. */
-  awaitedBy?: string;
-  status: RunStatus;
-  /** Counts only while the status is `running`. */
-  idle?: Idleness | null;
-  attempt: number;
-  /** Grows with every change of state. An activity writes only to the revision that it read. */
-  revision: number;
-  position: number;
-  /** The step at work. In a run that has ended, the one at which a retry goes on. */
-  current: CurrentStep;
-  /** Both are keyed by `slot(name)`. */
-  visits: Record<string, number>;
-  fields: Record<string, StoredField>;
-  files: FileRef[];
-  input: Stored<JsonObject>;
-  output?: Stored<Json>;
-  outputOrigins?: string[];
-  response?: Response;
-  error: { step: string | null; message: string } | null;
-  reason?: string;
-  /** With the runs below it. */
-  costMicroEur: number;
   /** Replaces the plan's budget, once its owner has raised that. */
   budgetMicroEur?: number;
-  waiting: Waiting | null;
-  /** A decision that was accepted and that the run has not yet taken. */
-  decided: { id: string; type: WaitRequest['type']; outcome: Stored<Outcome> } | null;
-  /** The failures in a row of one call. */
-  setbacks: { call: string; count: number; since: Date } | null;
-  /** When people are next told that it waits or has failed. */
-  announce?: { at: Date; reminder: number } | null;
-  /** The run comes from a backup, and may have written more than its journal says. */
-  restored?: boolean;
-  /** Its content is being removed. */
-  deleted?: boolean;
-  /** When the relay looks at the run, unless it moves before. */
-  checkAt: Date | null;
-  createdAt: Date;
-  endedAt: Date | null;
 }
 
 export interface RunWithSteps extends RunRecord {
@@ -218,12 +108,6 @@ const schema = new mongoose.Schema<RunWithSteps>(
 
 export const Runs = mongoose.model('Run', schema, 'runs');
 
-/** mongoose drops keys such as `constructor`, which is a fine name for a field or a step. */
-export const slot = (name: string): string => `_${name}`;
-export const nameInSlot = (key: string): string => key.slice(1);
-
-export type RunChange = Partial<RunRecord> & Record<`${'fields' | 'visits'}.${string}`, StoredField | number>;
-
 export const withoutSteps = { steps: 0 } as const;
 export const present = { deleted: { $ne: true } };
 export const isOpen = { status: { $in: openStatuses } };
@@ -245,10 +129,11 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
-/** Whether the record has the visit that began at this time, finished or not. */
-export async function hasVisitFrom(id: string, startedAt: Date): Promise<boolean> {
-  const visits = [{ 'current.startedAt': startedAt }, { 'steps.startedAt': startedAt }];
-  return (await Runs.exists({ _id: id, $or: visits })) !== null;
+export function findStandings(ids: string[]): Promise<RunStanding[]> {
+  const options = { projection: { status: 1, current: 1 }, hint: '_id_' };
+  return bare(Runs)
+    .find({ _id: { $in: ids }, ...present }, options)
+    .toArray();
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {

@@ -1,20 +1,13 @@
 import type { Purpose } from '../../capacity/disk-room.ts';
+import { ValueTooLarge, withoutBody } from '../../engine/failures.ts';
+import type { RunOwned, Stored } from '../../engine/records.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
-import { describeBytes, limits } from '../../schemas/limits.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { getBytes, putBytes, removeBytes } from '../buckets.ts';
-import { ownedBy, type Owned } from '../database.ts';
+import { DiskFull, ownedBy } from '../database.ts';
 import { countStored } from '../disk.ts';
-
-declare const content: unique symbol;
-
-/** A value kept as JSON text, so that MongoDB never reads users' keys as operators. Large ones go to GridFS. */
-export type Stored<T> = ({ json: string } | { blob: string }) & { [content]?: T };
-
-export interface RunOwned extends Owned {
-  run: string;
-}
-
-export class ValueTooLarge extends Error {}
+import { throughOutage } from '../outages.ts';
 
 /** With the most fields allowed, a run's document stays far below MongoDB's 16 MiB. */
 const inlineBytes = 16 * 1024;
@@ -30,11 +23,7 @@ export async function storeValue<T>(
     countStored(holder.workspace, bytes, purpose);
     return { json };
   }
-  if (bytes > limits.valueBytes) {
-    throw new ValueTooLarge(
-      `A value of this step is larger than the limit of ${describeBytes(limits.valueBytes)}.`,
-    );
-  }
+  if (bytes > limits.valueBytes) throw new ValueTooLarge();
   const metadata = { ...ownedBy(holder), run: holder.run };
   return { blob: await putBytes('values', { name: 'value', bytes: Buffer.from(json), metadata, purpose }) };
 }
@@ -43,8 +32,14 @@ export async function loadValue<T>(stored: Stored<T>): Promise<T> {
   return parseJson('json' in stored ? stored.json : (await getBytes('values', stored.blob)).toString()) as T;
 }
 
-export function isLarge(stored: Stored<unknown>): boolean {
-  return 'blob' in stored;
+export async function storeAnswer(answer: ToolAnswer, holder: RunOwned): Promise<Stored<ToolAnswer>> {
+  try {
+    return await throughOutage(() => storeValue(answer, holder));
+  } catch (error) {
+    // The write is known to be done, and that must not be lost with an answer that is too large, or for a full disk.
+    if (!(error instanceof ValueTooLarge || error instanceof DiskFull)) throw error;
+    return storeValue(withoutBody(answer, error), holder);
+  }
 }
 
 export function removeValuesOf(...runs: string[]): Promise<void> {

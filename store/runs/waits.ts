@@ -1,24 +1,7 @@
 import mongoose from 'mongoose';
-import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
+import type { Stored, WaitRecord } from '../../engine/records.ts';
+import type { Outcome } from '../../schemas/runs/waits.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
-import type { RunOwned, Stored } from './values.ts';
-
-/** An approval, a question or an interruption. Whether it is open is told by its run's `waiting`. */
-export interface WaitRecord extends RunOwned {
-  _id: string;
-  /** The journal key of what waits, so that asking again finds the same wait. */
-  key: string;
-  type: WaitRequest['type'];
-  step: string | null;
-  request: Stored<WaitRequest>;
-  deciders: string[];
-  files: string[];
-  /** For an approval: the fingerprint of the visit, the tool and the proposed values. */
-  proposal?: string;
-  expiresAt?: Date;
-  outcome?: Stored<Outcome>;
-  createdAt: Date;
-}
 
 const Waits = mongoose.model(
   'Wait',

@@ -1,42 +1,8 @@
 import mongoose from 'mongoose';
-import type { JsonObject } from '../../schemas/json.ts';
-import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import type { AttemptEnd, DoneEnd, WriteRecord } from '../../engine/records.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
-import type { RunOwned, Stored } from './values.ts';
-
-export type AttemptEnd =
-  | { state: 'done'; answer: Stored<ToolAnswer>; settledBy?: string }
-  | { state: 'refused'; detail: string; final: boolean; unauthorized?: boolean }
-  | { state: 'unknown'; detail: string };
-
-/** One write and the latest attempt at it. */
-export interface WriteRecord extends RunOwned {
-  /** The journal key of the call. */
-  _id: string;
-  tool: string;
-  input: Stored<JsonObject>;
-  idempotencyKey: string;
-  attempt: number;
-  runAttempt: number;
-  /** How many attempts in a row were sent while an earlier one was in doubt. */
-  repeats: number;
-  /** Nothing was sent: the record stands for what may have been sent after a backup was made. */
-  afterRestore: boolean;
-  /** When the claimer's run entered the step. Only if the run's record says the same can it have been sent. */
-  enteredAt?: Date;
-  /** When the first attempt that is still in doubt was claimed. */
-  sentAt: Date;
-  /** The claim's deadline plus the tool's timeout: by then even a slow worker has given up. */
-  quietAt: Date;
-  /** For a write through a connection: the account that the latest attempt went to, and for which workflows. */
-  sender?: { identity: string; workflows: string[] };
-  /** What the tool had remembered for the latest attempt. */
-  memory?: Stored<JsonObject>;
-  /** Null while the attempt is claimed and has no result. */
-  end: AttemptEnd | null;
-}
-
-export type EndedWrite = WriteRecord & { end: AttemptEnd };
+import { throughOutage } from '../outages.ts';
+import { loadValue } from './values.ts';
 
 export const Writes = mongoose.model(
   'Write',
@@ -51,7 +17,6 @@ export const Writes = mongoose.model(
       runAttempt: Number,
       repeats: Number,
       afterRestore: Boolean,
-      enteredAt: Date,
       sentAt: Date,
       quietAt: Date,
       sender: Mixed,
@@ -106,19 +71,18 @@ export async function insertClaim(claim: WriteRecord): Promise<boolean> {
   return matchedCount === 1;
 }
 
-/** A success counts from any attempt, however late. A failure speaks only for its own attempt. */
-export function endUpdate({ _id, attempt, end }: EndedWrite) {
+export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd): Promise<void> {
   const filter = end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null };
-  return { filter, update: { $set: { end } } };
+  await throughOutage(() => bare(Writes).updateOne(filter, { $set: { end } }));
 }
 
-export async function recordEnd(write: WriteRecord, end: AttemptEnd): Promise<void> {
-  const { filter, update } = endUpdate({ ...write, end });
-  await bare(Writes).updateOne(filter, update);
+/** What a tool needs to know of a write in order to look for it. */
+export async function traceOf({ idempotencyKey, sentAt, memory }: WriteRecord) {
+  return { idempotencyKey, sentAt, memory: memory ? await loadValue(memory) : {} };
 }
 
 /** Exchanges the answer of a write that is done, since a person has added to it. */
-export async function replaceEnd(key: string, end: Extract<AttemptEnd, { state: 'done' }>): Promise<void> {
+export async function replaceEnd(key: string, end: DoneEnd): Promise<void> {
   await Writes.updateOne({ _id: key, 'end.state': 'done' }, { end });
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { addressesIn } from '../../activities/addresses/inputs.ts';
-import { givesAddress, isMadeOf, wordsRelatedTo } from '../../activities/addresses/matching.ts';
 import { contractsOf } from '../../compiler/integration.ts';
+import { addressesIn } from '../../engine/interlock/addresses/inputs.ts';
+import { givesAddress, isMadeOf, wordsRelatedTo } from '../../engine/interlock/addresses/matching.ts';
 import { Integration } from '../../schemas/definitions/integration.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 

@@ -1,5 +1,5 @@
+import { storedName } from '../../engine/run-state.ts';
 import type { Run } from '../../schemas/runs/run.ts';
-import { slot } from '../../store/runs/runs.ts';
 import type { Client } from '../support/client.ts';
 import type { World } from '../support/world.ts';
 import { inDatabase } from '../teams/people.ts';
@@ -54,7 +54,7 @@ export function valueOf(run: Run, field: string) {
 
 /** Makes a template that has worked fail the next time, as an upgrade or a limit can. */
 export async function overwriteField(world: World, run: { id: string }, name: string, value: string) {
-  const change = { [`fields.${slot(name)}.value.json`]: JSON.stringify(value) };
+  const change = { [`fields.${storedName(name)}.value.json`]: JSON.stringify(value) };
   await inDatabase(world.instance, (db) =>
     db.collection<{ _id: string }>('runs').updateOne({ _id: run.id }, { $set: change }),
   );

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { modelWorkflowName } from '../../llm/tool-names.ts';
+import { modelWorkflowName } from '../../engine/agents/function-names.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
 import { compile, lines, paths, yaml } from './support.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_pr
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import type { Turn } from '../../activities/agents/transcript.ts';
+import type { Turn } from '../../engine/agents/transcript.ts';
 import type { JournalEntry, Run } from '../../schemas/runs/run.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, describe, expect, test } from '@jest/globals';
 import type { JournalEntry, Run } from '../../schemas/runs/run.ts';
-import { slot } from '../../store/runs/runs.ts';
+import { storedName } from '../../engine/run-state.ts';
 import { eventually } from '../support/eventually.ts';
 import { ProductProcess } from '../support/instance.ts';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
@@ -148,7 +148,7 @@ describe('the interlock', () => {
         inDatabase(world.instance, (db) =>
           db
             .collection<{ _id: string }>('runs')
-            .updateOne({ _id: run.id }, { $set: { [`fields.${slot('count')}.value.json`]: json } }),
+            .updateOne({ _id: run.id }, { $set: { [`fields.${storedName('count')}.value.json`]: json } }),
         );
       await setCount('"many"');
       const failed = await post(run, 'resume', { outcome: 'done', result: { id: 'B-9' } });

@@ -19,7 +19,7 @@ import {
 } from '@opentelemetry/resources';
 import { BatchSpanProcessor, TraceIdRatioBasedSampler, TracerProvider } from '@opentelemetry/sdk-trace';
 import type { Logger } from 'pino';
-import { visitKeyOf } from '../../domain/runs/active-step.ts';
+import { visitKeyOf } from '../../engine/run-state.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { ObservedCall, ObservedChange, Observer } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';

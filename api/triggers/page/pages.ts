@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { holdsFiles } from '../../../domain/files.ts';
+import { holdsFiles } from '../../../compiler/values/files.ts';
 import type { FieldProblem, PublicForm, Submission } from '../../../domain/triggers/forms.ts';
 import type { FormField } from '../../../schemas/definitions/fields.ts';
 import { own } from '../../../schemas/json.ts';

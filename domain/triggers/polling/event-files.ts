@@ -11,7 +11,7 @@ import { removeFile, saveFile } from '../../../store/files.ts';
 import { isFileInUse } from '../../../store/runs/runs.ts';
 import { ToolFault } from '../../../tools/faults.ts';
 import type { SaveFile } from '../../../tools/service.ts';
-import { referTo } from '../../calls/run-files.ts';
+import { referTo } from '../../runs/run-files.ts';
 import { isOutOfRoom } from '../../storage.ts';
 
 /** By then, the poll that stored a file is surely over. */

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isInDoubt, mayHaveTakenEffect } from '../../../engine/interlock/doubts.ts';
+import { resultOf } from '../../../engine/interlock/tool-call.ts';
+import type { WriteRecord } from '../../../engine/records.ts';
 import { hasEnded } from '../../../schemas/runs/run.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
 import { findRun } from '../../../store/runs/runs.ts';
 import { loadValue } from '../../../store/runs/values.ts';
-import { findWrite, findWritesFor, type WriteRecord } from '../../../store/runs/writes.ts';
+import { findWrite, findWritesFor, traceOf } from '../../../store/runs/writes.ts';
 import type { OwnWrite } from '../../../tools/service.ts';
-import { isInDoubt, traceOf } from '../../calls/attempts.ts';
-import { mayHaveBeenMade } from '../../calls/stranded.ts';
-import { resultOf } from '../../calls/tool-call.ts';
 
 /** How long after a write its event may still show up, as mail does. */
 const echoMs = 3600_000;
@@ -38,7 +38,7 @@ export async function ownWritesOf(
       write = (await findWrite(write._id)) ?? write;
     }
     const { tool, input, end } = write;
-    if (end?.state !== 'done' && !(await mayHaveBeenMade(write))) continue;
+    if (!mayHaveTakenEffect(write)) continue;
     const answer = end?.state === 'done' ? await loadValue(end.answer) : undefined;
     const result = (answer && resultOf(answer)) ?? undefined;
     writes.push({ tool, input: await loadValue(input), result, ...(await traceOf(write)) });

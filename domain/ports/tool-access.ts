@@ -1,0 +1,189 @@
+import type { ActiveStep } from '../../engine/active-step.ts';
+import type { ToolCall } from '../../engine/interlock/tool-call.ts';
+import type { Sender } from '../../engine/records.ts';
+import { ownerHasLeft } from '../../engine/results.ts';
+import type { Auth } from '../../schemas/definitions/integration.ts';
+import type { HttpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
+import { own } from '../../schemas/json.ts';
+import { findInstallationOf } from '../../store/definitions/installations.ts';
+import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
+import { findMcpDefinitions } from '../../store/mcp/servers.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { findRoot } from '../../store/runs/tree.ts';
+import { mayAct } from '../../store/workspaces/members.ts';
+import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
+import { ToolFault } from '../../tools/faults.ts';
+import type { Account } from '../../tools/service.ts';
+import type { ToolContext } from '../../tools/tool.ts';
+import { withAccount } from '../connections/accounts.ts';
+import { chooseConnection, operatorsAccountFor } from '../connections/choice.ts';
+import { hostingOf } from '../connections/connections.ts';
+import { NeedsConnection, noAccount } from '../connections/credentials.ts';
+import { findProvider } from '../connections/providers.ts';
+import { openAuth } from '../definitions/integrations.ts';
+import { NotAllowed } from '../errors.ts';
+import { atMcpServer } from '../mcp/permission.ts';
+import { requireResidency } from '../models/residency.ts';
+import { filesOf } from '../runs/run-files.ts';
+import type { WorkerServices } from '../services.ts';
+import { settingsOf } from '../workspaces/settings.ts';
+import { tablesFor } from '../workspaces/tables.ts';
+import { Grounds } from './grounds.ts';
+
+interface Terms {
+  idempotencyKey?: string;
+  /** The call is about a write in doubt, which only the account that it was sent to can settle. */
+  sentAs?: Sender;
+  /** Collects what the permission rests on, for a caller that checks it again. */
+  grounds?: Grounds;
+}
+
+/**
+ * Does the work with what the call may reach, or throws `NotAllowed` if it may no longer be made.
+ * Credentials are fetched here, after any wait. The work is done once more if a token had gone stale.
+ */
+export async function withAccess<T>(
+  services: WorkerServices,
+  step: ActiveStep,
+  { tool, origins }: ToolCall,
+  work: (context: ToolContext, sender?: Sender) => Promise<T>,
+  { idempotencyKey = '', sentAs, grounds = new Grounds() }: Terms = {},
+): Promise<T> {
+  const { run } = step;
+  const { endpoint } = tool;
+  const [workspace, integration] = await Promise.all([
+    grounds.read(
+      () => loadWorkspace(run.workspace),
+      (found) => settingsOf(found).euOnly,
+    ),
+    endpoint.type === 'http'
+      ? grounds.read(
+          () => findIntegration(run.workspace, endpoint.integration),
+          (saved) => saved,
+        )
+      : null,
+  ]);
+  if (!mayAct(workspace, run.owner)) throw new NotAllowed(ownerHasLeft);
+  const context: ToolContext = {
+    http: services.outbound.clientOf(workspace),
+    auth: { type: 'none' },
+    account: noAccount,
+    baseUrl: '',
+    timeoutMs: tool.timeoutSeconds * 1000,
+    timezone: step.plan.workflow.timezone,
+    records: tablesFor(run, idempotencyKey, origins, step.plan.workflow),
+    ...filesOf(step),
+    idempotencyKey,
+    sentAt: new Date(),
+    isRepeat: false,
+    remember: (_name, make) => make(),
+  };
+  switch (tool.endpoint.type) {
+    case 'builtin':
+      return work(context);
+    case 'http': {
+      const saved = requireAsPinned(tool, tool.endpoint, integration);
+      await requireResidency(run.workspace, tool.name, saved.definition.hosting, {
+        settings: settingsOf(workspace),
+      });
+      return work({ ...context, auth: credentials(services, run.workspace, saved) });
+    }
+    case 'service':
+      return atService(
+        services,
+        step,
+        { tool, key: tool.endpoint.service, sentAs, grounds },
+        (reach, sender) => work({ ...context, ...reach }, sender),
+      );
+    case 'mcp': {
+      const pinned = tool.endpoint;
+      await grounds.read(
+        () => findMcpDefinitions(run.workspace),
+        (servers) => servers.find(({ definition }) => definition.key === pinned.server),
+      );
+      return atMcpServer(services, { run, tool, pinned }, (server) =>
+        atService(services, step, { tool, key: pinned.server, sentAs, grounds }, (reach, sender) =>
+          work({ ...context, ...server, ...reach }, sender),
+        ),
+      );
+    }
+  }
+}
+
+/** Children and test runs use the connections of the owner's installation too. */
+async function atService<T>(
+  services: WorkerServices,
+  step: ActiveStep,
+  { tool, key, sentAs, grounds }: { tool: ToolContract; key: string; sentAs?: Sender; grounds: Grounds },
+  work: (reach: { account: Account; baseUrl: string }, sender?: Sender) => Promise<T>,
+): Promise<T> {
+  const run: RunRecord = step.run;
+  const provider = await findProvider(services, run.workspace, key);
+  if (!provider) throw new ToolFault('refused', `this Stellwerk has no service "${key}"`);
+  const { baseUrl, hosting } = provider;
+  if (hosting !== 'connection') await requireResidency(run.workspace, tool.name, hosting);
+  if (!provider.connect) return work({ account: noAccount, baseUrl });
+  const lent = run.chat && (await operatorsAccountFor(services, run, key));
+  if (lent) return work({ account: lent, baseUrl });
+  try {
+    const root = (await findRoot(run)) ?? run;
+    const connection = await grounds.read(
+      async () => {
+        const installation = await findInstallationOf(run.owner, root.workflow);
+        return chooseConnection(run, key, step.plan.chat?.connections ?? installation?.connections);
+      },
+      // A refreshed token is the same permission.
+      (chosen) =>
+        !(chosen instanceof NeedsConnection) && [
+          chosen._id,
+          chosen.identity,
+          chosen.hosting,
+          !!chosen.problem?.isRevoked,
+        ],
+    );
+    if (connection instanceof NeedsConnection) throw connection;
+    if (hosting === 'connection') {
+      const remedy = `If the account "${connection.key}" is in the EU, connect it again with --hosting eu, then resume.`;
+      await requireResidency(run.workspace, tool.name, hostingOf(provider, connection), { remedy });
+    }
+    const { identity } = connection;
+    if (sentAs && sentAs.identity !== identity)
+      throw new ToolFault('refused', `"${connection.key}" is not the account that it was sent to`);
+    const sender = { identity, workflows: [...new Set([run.workflow, root.workflow])] };
+    return await withAccount(services, provider, connection, (account) => work({ account, baseUrl }, sender));
+  } catch (error) {
+    if (!(error instanceof NeedsConnection)) throw error;
+    throw new NotAllowed({ reason: 'reconnect', message: `${error.message}, then resume.` });
+  }
+}
+
+function requireAsPinned(
+  tool: ToolContract,
+  pinned: HttpEndpoint,
+  saved: SavedIntegration | null,
+): SavedIntegration {
+  const now = saved && own(saved.definition.tools, tool.name.slice(pinned.integration.length + 1));
+  const remedy = 'Put it back as it was and resume, or discard this run and publish the workflow again.';
+  if (!saved || !now)
+    throw new NotAllowed({ reason: 'permission', message: `${tool.name} was removed. ${remedy}` });
+  const [changed] = [
+    (saved.definition.baseUrl !== pinned.baseUrl ||
+      now.path !== pinned.path ||
+      now.method !== pinned.method) &&
+      'address',
+    now.readOnly !== tool.readOnly && 'read-only mark',
+    pinned.idempotencyHeader && now.idempotencyHeader !== pinned.idempotencyHeader && 'idempotency header',
+  ].filter((name) => typeof name === 'string');
+  if (changed) {
+    const message = `The ${changed} of ${tool.name} has changed since this version was published. ${remedy}`;
+    throw new NotAllowed({ reason: 'permission', message });
+  }
+  return saved;
+}
+
+function credentials({ vault }: WorkerServices, workspace: string, saved: SavedIntegration): Auth {
+  const auth = openAuth(vault, workspace, saved);
+  if (auth) return auth;
+  const message = `The credentials of "${saved.definition.key}" were saved under another STELLWERK_SECRET. Apply the integration again, then resume.`;
+  throw new NotAllowed({ reason: 'reconnect', message });
+}

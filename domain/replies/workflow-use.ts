@@ -1,0 +1,85 @@
+import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
+import { holdsFiles } from '../../compiler/values/files.ts';
+import { readValue } from '../../compiler/values/read.ts';
+import type { ActiveStep } from '../../engine/active-step.ts';
+import { modelWorkflowName } from '../../engine/agents/function-names.ts';
+import type { ModelFunction } from '../../engine/agents/task.ts';
+import { mistake, type CallResult } from '../../engine/agents/transcript.ts';
+import type { OfferedWorkflow } from '../../schemas/chat/setup.ts';
+import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import { own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import { findCardsOf } from '../../store/chat/cards.ts';
+import { loadPlan } from '../../store/definitions/plans.ts';
+import { findMember } from '../../store/workspaces/members.ts';
+import { permittedVersion } from '../chat/menu.ts';
+import { awaitCard, type Proposed } from './cards.ts';
+
+function formOf(plan: Plan | undefined): [string, FormField][] {
+  const trigger = plan?.workflow.trigger;
+  return Object.entries(trigger && 'fields' in trigger ? trigger.fields : {});
+}
+
+/** Files come from the conversation, and only the person can give a consent. */
+const isForModel = (field: FormField) => !holdsFiles(field) && !field.mustBeTrue;
+
+/** A value that cannot be read stays as it is, for the person to correct. */
+function prefilled(field: FormField, proposed: Json, files: FileRef[]): Json {
+  if (field.type === 'file') return files.at(-1) ?? null;
+  if (field.type === 'files') return files.length > 0 ? files.slice(-limits.filesPerField) : null;
+  if (!isForModel(field) || proposed === null || proposed === '') return null;
+  const read = readValue(field, proposed);
+  return 'value' in read ? read.value : proposed;
+}
+
+async function propose(
+  { run }: ActiveStep,
+  { id, key, name }: OfferedWorkflow,
+  args: JsonObject,
+): Promise<Proposed | CallResult> {
+  const earlier = await findCardsOf(run._id);
+  if (
+    earlier.some(
+      ({ type, state, workflow }) => type === 'workflow' && (state !== 'denied' || workflow?.id === id),
+    )
+  )
+    return mistake('not started: one reply can call one workflow. Tell the person what is left to do');
+  const card = { type: 'workflow', workflow: { id, key, name } } as const;
+  const member = await findMember(run.workspace, run.owner);
+  const startable = member && (await permittedVersion(member, card.workflow));
+  if (!startable) return { ...card, state: 'denied', input: {} };
+  const values = formOf(startable.plan).map(
+    ([field, form]) => [field, prefilled(form, own(args, field) ?? null, run.files)] as const,
+  );
+  return {
+    ...card,
+    workflow: { ...card.workflow, version: startable.version },
+    state: 'pending',
+    input: Object.fromEntries(values.filter(([, value]) => value !== null)),
+  };
+}
+
+export async function workflowFunction(
+  step: ActiveStep,
+  offer: OfferedWorkflow,
+  all: OfferedWorkflow[],
+): Promise<ModelFunction> {
+  const plan = offer.plan === undefined ? undefined : await loadPlan(offer.plan);
+  const form = formOf(plan);
+  const asked = form.filter(([, field]) => isForModel(field));
+  const description = [
+    `Starts the workflow "${offer.name}", once the person confirms.`,
+    plan?.workflow.description,
+    form.some(([, field]) => holdsFiles(field)) && "It gets the conversation's newest files by itself.",
+  ];
+  const required = asked.filter(([, field]) => field.required).map(([name]) => name);
+  return {
+    tool: {
+      name: modelWorkflowName(offer, all),
+      description: description.filter(Boolean).join(' '),
+      parameters: { ...schemaOfFields(Object.fromEntries(asked)), required },
+    },
+    answer: (call) => awaitCard(step, call, () => propose(step, offer, call.args)),
+  };
+}

@@ -1,0 +1,46 @@
+import type { ActiveStep } from '../../engine/active-step.ts';
+import type { FileRef } from '../../schemas/definitions/fields.ts';
+import { isJsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import { fileBytes, newFileId, removeFile, saveFile } from '../../store/files.ts';
+import { findFilesOf, isFileInUse } from '../../store/runs/runs.ts';
+import { addFileUpwards } from '../../store/runs/tree.ts';
+import { ToolFault } from '../../tools/faults.ts';
+import { mediaTypeOf } from '../../tools/files/reading/media-type.ts';
+import type { FileContent, ReadContext } from '../../tools/service.ts';
+import { flawOf } from '../files.ts';
+
+/** Gives a service's file an id and a usable name, before it is stored. */
+export function referTo({ name: given, type: declaredType, bytes }: FileContent): FileRef {
+  const cleaned = given
+    .normalize('NFC')
+    .replace(/\p{Cc}/gu, ' ')
+    .trim();
+  // The end of a name holds its extension.
+  const name = Buffer.from(cleaned.slice(-255)).toString() || 'unnamed';
+  const flaw = flawOf({ name, declaredType, bytes });
+  if (flaw) throw new ToolFault('refused', flaw);
+  return { id: newFileId(), name, type: mediaTypeOf({ name, declaredType }), size: bytes.length };
+}
+
+export function filesOf(step: ActiveStep): Pick<ReadContext, 'openFile' | 'saveFile'> {
+  return {
+    async openFile(value) {
+      // The step's copy of the run lacks a file that this call, or another worker, has just saved.
+      const files = await findFilesOf(step.run._id);
+      const file = files.find(({ id }) => id === (isJsonObject(value) ? value.id : value));
+      return file && { ...file, bytes: await fileBytes(file.id) };
+    },
+    async saveFile(content) {
+      const file = referTo(content);
+      // The run names the file before it exists, so that a crash leaves none that nothing would delete.
+      if (!(await addFileUpwards(step.run, file, limits.filesPerRun))) {
+        if (!(await step.isStillWanted())) throw new ToolFault('busy', 'the run has left the step');
+        throw new ToolFault('refused', `a run holds at most ${limits.filesPerRun} files`);
+      }
+      await saveFile(step.run, { ...file, bytes: content.bytes }, { by: 'run', id: file.id });
+      if (!(await isFileInUse(file.id))) await removeFile(file.id);
+      return file;
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
+import { holdsFiles, readFiles } from '../../compiler/values/files.ts';
+import { readValue } from '../../compiler/values/read.ts';
+import type { Field } from '../../schemas/definitions/fields.ts';
+import { own, type Json } from '../../schemas/json.ts';
+import type { Fields } from '../../schemas/runs/fields.ts';
+import type { ModelTool } from '../../schemas/runs/messages.ts';
+import { objectIn } from '../../schemas/runs/model-arguments.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { withoutValues } from '../fields.ts';
+import { instructedTask } from './instructed-task.ts';
+import { askUser } from './questions.ts';
+import type { AgentTask, ClosingCall } from './task.ts';
+import { toolFunction } from './tool-use.ts';
+
+const longestReason = 1000;
+
+function finishTool(fills: Record<string, Field>): ModelTool {
+  return {
+    name: 'finish',
+    description: 'Ends the step. Put every field either into "fields" or into "noValue".',
+    parameters: {
+      type: 'object',
+      properties: {
+        fields: { ...schemaOfFields(fills), description: 'The values that you found.' },
+        noValue: {
+          ...schemaOfFields(fills, () => ({ type: 'string' })),
+          description: 'For each other field, why it has no value.',
+        },
+      },
+      required: ['fields'],
+    },
+  };
+}
+
+async function readFill(step: ActiveStep, field: Field, raw: Json, reason: Json | undefined) {
+  const hasValue = raw !== null && !(typeof raw === 'string' && raw.trim() === '');
+  const noValue = typeof reason === 'string' ? reason.trim().slice(0, longestReason) : '';
+  if (hasValue && noValue) return { problem: 'is in both "fields" and "noValue"' };
+  if (!hasValue)
+    return noValue ? { noValue } : { problem: 'needs a value in "fields" or a reason in "noValue"' };
+  if (!holdsFiles(field)) return readValue(field, raw);
+  const read = await readFiles(field, raw, (id) =>
+    Promise.resolve(step.run.files.find((file) => file.id === id)),
+  );
+  return 'value' in read
+    ? { value: read.value }
+    : { problem: `needs ${field.type === 'file' ? 'the id of one' : 'ids'} of the given files` };
+}
+
+/** The task of an agent step: to fill its fields. */
+export function fillTask(step: ActiveStep): AgentTask {
+  const { id, instruction, reads, fills, tools, questions, model, maxTurns, next } = step.as('agent');
+  const { knowledge } = step.ports;
+  const sources = own(step.plan.knowledge ?? {}, id);
+  const functions = [
+    ...tools.map((use) => toolFunction(step, use)),
+    ...(sources ? knowledge.functionsFor(step, sources) : []),
+    ...(questions ? [askUser(step)] : []),
+  ];
+  const close: ClosingCall['close'] = async (args, origins) => {
+    const [values, reasons] = [objectIn(args.fields), objectIn(args.noValue)];
+    if (!values || !reasons) return { problems: ['"fields" and "noValue" must be objects, by field name'] };
+    const problems = Object.keys({ ...values, ...reasons })
+      .filter((name) => !own(fills, name))
+      .map((name) => `"${name}" is no field of this step`);
+    const filled: Fields = {};
+    for (const [name, field] of Object.entries(fills)) {
+      const read = await readFill(step, field, own(values, name) ?? null, own(reasons, name));
+      if ('problem' in read) problems.push(`"${name}": ${read.problem}`);
+      else filled[name] = 'value' in read ? { value: read.value, origins } : read;
+    }
+    return problems.length ? { problems } : { type: 'done', next, fills: filled };
+  };
+  return {
+    ...instructedTask(step, instruction, maxTurns, { tool: finishTool(fills), close }),
+    reads,
+    consult: sources && ((about) => knowledge.brief(step, sources, about)),
+    model,
+    functions,
+    giveUp: (reason) => ({ type: 'done', next, fills: withoutValues(Object.keys(fills), reason) }),
+  };
+}

@@ -1,0 +1,158 @@
+import { DateTime } from 'luxon';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import type { FileRef } from '../../schemas/definitions/fields.ts';
+import { isJsonObject, own } from '../../schemas/json.ts';
+import type { Citation } from '../../schemas/knowledge/sources.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { FieldState } from '../../schemas/runs/fields.ts';
+import type { ModelMessage } from '../../schemas/runs/messages.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { mergeOrigins, originsOfFields } from '../fields.ts';
+import { fenceRule, present } from './fence.ts';
+
+type Part =
+  | { type: 'content' | 'absent'; text: string }
+  | { type: 'unreadable'; text: string; reason: string }
+  | { type: 'image'; text: string; file: FileRef };
+
+/** What a task is given. It is recorded once, so that every turn sees the same. */
+export interface Prompt {
+  system: string;
+  parts: Part[];
+  origins: string[];
+  citations?: Citation[];
+}
+
+/** What a task's skills, documents and global knowledge have for the case at hand. */
+export interface Consulted {
+  /** To add to the system prompt. Empty if there is nothing to say. */
+  system: string;
+  /** The fenced sections of documents, numbered. Empty if there are none. */
+  found: string;
+  citations: Citation[];
+  origins: string[];
+}
+
+export interface Briefing {
+  /** How the system prompt begins. */
+  system: string;
+  /** A template for the case at hand. It stands before the fields. */
+  brief?: string;
+  reads: string[];
+  consult?: (about: string) => Promise<Consulted>;
+}
+
+export async function makePrompt(step: ActiveStep, task: Briefing): Promise<Prompt> {
+  const fields = await step.fields(task.reads);
+  const parts: Part[] = [];
+  const briefed = namesUsedBy(task.brief ?? null);
+  if (task.brief !== undefined) {
+    const brief = (await step.render(task.brief)) ?? null;
+    parts.push({ type: 'content', text: `The task:\n${present(brief, originsOfFields(step.run, briefed))}` });
+  }
+  for (const name of task.reads) parts.push(...(await partsOf(step, name, own(fields, name))));
+  if (parts.reduce((sum, { text }) => sum + text.length, 0) > limits.promptCharacters) {
+    throw new StepFailure(
+      `The fields that this step reads exceed the limit of ${limits.promptCharacters} characters.`,
+    );
+  }
+  const known = await task.consult?.(parts.map(contentOf).join('\n'));
+  if (known?.found) parts.push({ type: 'content', text: known.found });
+  const system = [task.system, known?.system, ...standingRules(step)].filter(Boolean).join('\n\n');
+  const origins = mergeOrigins(originsOfFields(step.run, [...briefed, ...task.reads]), known?.origins ?? []);
+  return { system, parts, origins, citations: known?.citations };
+}
+
+/** Without the line that introduces it, and without its fence. */
+function contentOf({ type, text }: Part): string {
+  return type === 'content'
+    ? text
+        .slice(text.indexOf('\n'))
+        .replace(/<\/?external-data-\w+>/g, '')
+        .trim()
+    : '';
+}
+
+export function standingRules({ plan, run }: ActiveStep): string[] {
+  const { timezone } = plan.workflow;
+  const today = DateTime.fromJSDate(run.current.startedAt, { zone: timezone }).toISODate();
+  return [fenceRule, `Today is ${String(today)} (${timezone}).`];
+}
+
+async function partsOf(step: ActiveStep, name: string, field: FieldState | undefined): Promise<Part[]> {
+  if (!field || 'noValue' in field) {
+    // A model may have written the reason, from what it read.
+    const reason = field ? ` The reason:\n${present(field.noValue, ['reason'])}` : '';
+    return [{ type: 'absent', text: `The field "${name}" has no value.${reason}` }];
+  }
+  const items = Array.isArray(field.value) ? field.value : [field.value];
+  const files = items.flatMap(
+    (item) => step.run.files.find(({ id }) => isJsonObject(item) && item.id === id) ?? [],
+  );
+  if (files.length === 0 || files.length < items.length) {
+    return [{ type: 'content', text: `The field "${name}":\n${present(field.value, field.origins)}` }];
+  }
+  return Promise.all(files.map((file) => filePart(step, `The field "${name}" holds`, file)));
+}
+
+export async function filePart({ ports }: ActiveStep, place: string, file: FileRef): Promise<Part> {
+  const reading = await ports.files.read(file);
+  const introduce = (content: string) =>
+    `${place} the file with the id ${file.id}:\n${reading.shown ?? present(`File name: ${file.name}\n\n${content}`, ['file'])}`;
+  switch (reading.kind) {
+    case 'text':
+      return { type: 'content', text: introduce(reading.text) };
+    case 'image':
+      return { type: 'image', text: introduce('(a picture)'), file: { ...file, type: reading.mediaType } };
+    case 'unreadable': {
+      const reason = `"${file.name}" cannot be read. ${reading.reason}`;
+      return { type: 'unreadable', text: introduce(`This file cannot be read. ${reading.reason}`), reason };
+    }
+  }
+}
+
+/** The prompt for a model that has turned out not to see. */
+export function withoutImages(prompt: Prompt): Prompt {
+  const cause = 'It is a picture, and this model cannot see pictures.';
+  const parts = prompt.parts.map((part): Part => {
+    if (part.type !== 'image') return part;
+    return {
+      type: 'unreadable',
+      text: `${part.text}\n${cause}`,
+      reason: `"${part.file.name}" cannot be read. ${cause}`,
+    };
+  });
+  return { ...prompt, parts };
+}
+
+export function hasImages({ parts }: Prompt): boolean {
+  return parts.some(({ type }) => type === 'image');
+}
+
+/** Defined if the task was given files, and there is nothing at all that it could read. */
+export function whyNothingIsReadable({ parts }: Prompt): string | undefined {
+  if (parts.some(({ type }) => type === 'content' || type === 'image')) return undefined;
+  return parts.flatMap((part) => (part.type === 'unreadable' ? part.reason : [])).join(' ') || undefined;
+}
+
+export function openingText({ system, parts }: Prompt): [system: ModelMessage, user: ModelMessage] {
+  return [
+    { role: 'system', content: system },
+    { role: 'user', content: parts.map(({ text }) => text).join('\n\n') || 'Begin.' },
+  ];
+}
+
+export async function openingMessages({ ports }: ActiveStep, prompt: Prompt): Promise<ModelMessage[]> {
+  const [system, user] = openingText(prompt);
+  // Plain text, since not every server takes a list of parts.
+  if (!hasImages(prompt)) return [system, user];
+  const content = [];
+  for (const part of prompt.parts) {
+    content.push({ type: 'text', text: part.text } as const);
+    if (part.type !== 'image') continue;
+    const url = `data:${part.file.type};base64,${await ports.files.base64Of(part.file)}`;
+    content.push({ type: 'image_url', image_url: { url } } as const);
+  }
+  return [system, { role: 'user', content }];
+}

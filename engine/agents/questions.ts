@@ -1,0 +1,29 @@
+import { limits } from '../../schemas/limits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { isHalt } from '../results.ts';
+import { awaitOutcome } from '../waits/waits.ts';
+import type { ModelFunction } from './task.ts';
+import { mistake } from './transcript.ts';
+
+export function askUser(step: ActiveStep): ModelFunction {
+  return {
+    tool: {
+      name: 'ask_user',
+      description: 'Asks the person who started this run, and waits for the answer. Ask one thing at a time.',
+      parameters: { type: 'object', properties: { question: { type: 'string' } }, required: ['question'] },
+    },
+    async answer({ key, args: { question } }) {
+      const text = typeof question === 'string' ? question.trim() : '';
+      if (!text || text.length > limits.commentCharacters) {
+        return mistake(`"question" must be a text of 1 to ${limits.commentCharacters} characters`);
+      }
+      const describe = () => Promise.resolve({ request: { type: 'question', text } as const });
+      const decided = await awaitOutcome(step, `${key}/question`, describe);
+      if (isHalt(decided)) return decided;
+      const { outcome } = decided;
+      if (outcome.status !== 'answered') throw new Error(`The question ${key} ended as ${outcome.status}.`);
+      // The owner's own words: no outside source, and no fence.
+      return { content: outcome.answer, origins: [] };
+    },
+  };
+}

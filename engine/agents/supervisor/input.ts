@@ -1,0 +1,63 @@
+import { propertyNames, takesOtherProperties } from '../../../compiler/json-schema/navigate.ts';
+import {
+  schemaOfFields,
+  schemaWithoutFixed,
+  withoutFixed,
+} from '../../../compiler/json-schema/parameters.ts';
+import { isEmpty } from '../../../compiler/rules.ts';
+import { namesUsedBy } from '../../../compiler/templates/references.ts';
+import { fieldsOfTrigger } from '../../../schemas/definitions/triggers.ts';
+import { own, type JsonObject } from '../../../schemas/json.ts';
+import { describeProblems, formatPath } from '../../../schemas/problems.ts';
+import type { ActiveStep } from '../../active-step.ts';
+import { readChildInput, type ChildInput } from '../../children/launch.ts';
+import { StepFailure } from '../../failures.ts';
+import { originsOfFields } from '../../fields.ts';
+import type { Choice } from './workflow-use.ts';
+
+/** What the model may choose of a workflow's input. */
+export function inputSchemaOf({ use, called }: Choice): JsonObject {
+  const fields = fieldsOfTrigger(called.plan.workflow.trigger);
+  const required = Object.entries(fields).flatMap(([name, field]) => (field.required ? name : []));
+  return schemaWithoutFixed(use.inputSchema ?? { ...schemaOfFields(fields), required }, use.fixed);
+}
+
+/** What the trigger does not know has nowhere to go, and what the schema does not offer is not the model's. */
+function namesPassedOn(schema: JsonObject, { plan }: Choice['called']): string[] {
+  const fields = Object.keys(fieldsOfTrigger(plan.workflow.trigger));
+  const offered = takesOtherProperties(schema) ? fields : propertyNames(schema, schema);
+  return fields.filter((name) => offered.includes(name));
+}
+
+/** Joins the model's values with the fixed ones. A problem is the model's to mend. */
+export async function inputFor(
+  step: ActiveStep,
+  choice: Choice,
+  proposed: JsonObject,
+  seen: string[],
+): Promise<ChildInput | { problem: string }> {
+  const { use, called } = choice;
+  const fixed = (await step.render(use.fixed)) as JsonObject;
+  const [blank] = Object.entries(fixed).find(([, value]) => isEmpty(value)) ?? [];
+  if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of "${use.workflow}" is empty.`);
+
+  let chosen = withoutFixed(proposed, use.fixed);
+  if (use.inputSchema) {
+    const checked = await step.compute('checkToolInput', inputSchemaOf(choice), chosen);
+    if (!checked.ok) return { problem: `the input does not fit: ${describeProblems(checked.problems)}` };
+    const passed = namesPassedOn(use.inputSchema, called);
+    chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => passed.includes(name)));
+  }
+  const originsOf = (name: string) => {
+    const template = own(use.fixed, name);
+    return template === undefined ? seen : originsOfFields(step.run, namesUsedBy(template));
+  };
+  const input = await readChildInput(step, called, { ...chosen, ...fixed }, originsOf);
+  if (!('problems' in input)) return input;
+  // The model neither knows the fixed values nor can mend them.
+  const fixedPaths = Object.keys(use.fixed).map((name) => formatPath(['input', name]));
+  const ofFixed = input.problems.filter(({ path }) => fixedPaths.includes(path));
+  if (ofFixed.length)
+    throw new StepFailure(`A fixed value does not fit "${use.workflow}": ${describeProblems(ofFixed)}.`);
+  return { problem: describeProblems(input.problems) };
+}

@@ -1,0 +1,73 @@
+import type { JsonObject } from '../../schemas/json.ts';
+import type { ModelMessage, ModelTool } from '../../schemas/runs/messages.ts';
+import type { Done, End, Halt } from '../results.ts';
+import type { Briefing, Prompt } from './prompt.ts';
+import type { CallResult, Transcript } from './transcript.ts';
+
+export interface FunctionCall {
+  /** Its journal key. */
+  key: string;
+  turn: number;
+  args: JsonObject;
+  /** The outside sources that the model has read. */
+  seen: string[];
+}
+
+export interface ModelFunction {
+  tool: ModelTool;
+  answer(call: FunctionCall): Promise<CallResult | Halt>;
+}
+
+/** The task ends when the model calls this function. */
+export interface ClosingCall {
+  tool: ModelTool;
+  /** Ends the task, or says what is wrong with the arguments. */
+  close(args: JsonObject, origins: string[]): Promise<Done | End | { problems: string[] }>;
+}
+
+/** The task ends when the model replies without a call. */
+interface ClosingReply {
+  reply(transcript: Transcript): Promise<Done>;
+}
+
+/** How a reply differs from a step: it has a past, and someone watches it. */
+interface Chat {
+  makePrompt(): Promise<Prompt>;
+  /** Puts earlier exchanges after the system prompt, and cuts all to about `room` characters. */
+  frame(messages: ModelMessage[], room: number): Promise<{ messages: ModelMessage[]; origins: string[] }>;
+  typing(turn: number): TypingDisplay | undefined;
+}
+
+/** Shows a model's text while it is being written. */
+export interface TypingDisplay {
+  show: (text: string) => void;
+  /** Nothing is shown after this. */
+  stop(): Promise<void>;
+  /** Says that the turn is in the journal. */
+  finish(): Promise<void>;
+}
+
+/** What the one agent loop works on: an agent step, the responsibility check, a supervisor, or a reply in a chat. */
+export interface AgentTask extends Briefing {
+  chat?: Chat;
+  model?: string;
+  timeoutSeconds?: number;
+  functions: ModelFunction[];
+  callsPerTurn: number;
+  maxTurns: number;
+  closing: ClosingCall | ClosingReply;
+  /** Ends the task after its last turn. */
+  runOut(transcript: Transcript): Promise<Done>;
+  /** Ends the task without a model, when there is nothing that it could read. */
+  giveUp?(reason: string): Done;
+}
+
+export function closingToolOf({ closing }: AgentTask): ModelTool | undefined {
+  return 'tool' in closing ? closing.tool : undefined;
+}
+
+export function modelToolsOf(task: AgentTask): ModelTool[] {
+  return [...task.functions.map(({ tool }) => tool), closingToolOf(task)].filter(
+    (tool) => tool !== undefined,
+  );
+}

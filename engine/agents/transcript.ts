@@ -1,0 +1,92 @@
+import type { Citation } from '../../schemas/knowledge/sources.ts';
+import type { ModelMessage, ModelReply } from '../../schemas/runs/messages.ts';
+import type { EndStatus } from '../../schemas/runs/run.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { recallUnder } from '../journal.ts';
+import { closingToolOf, type AgentTask } from './task.ts';
+
+export interface PaidReply extends ModelReply {
+  model: string;
+  costEur?: number;
+}
+
+export interface Turn extends PaidReply {
+  /** The model turned out not to see, so pictures are left out from here on. */
+  blind: boolean;
+  /** In a chat: the characters that the model turned out to take. */
+  room?: number;
+  /** The outside sources of all that the model had read, and so of all that it said. */
+  origins: string[];
+}
+
+/** What the model is told about one of its calls. */
+export interface CallResult {
+  content: string;
+  origins: string[];
+  /** The call went exactly as proposed and gave nothing to read, so a `finish` beside it can stand. */
+  asProposed?: boolean;
+  problem?: string;
+  /** The sections of documents that `content` holds. */
+  citations?: Citation[];
+  /** The run that a supervisor's call led to. `slot` is the same for the same workflow and input. */
+  child?: { run: string; workflow: string; slot: string; status: EndStatus };
+}
+
+export interface Transcript {
+  turns: { turn: Turn; results: (CallResult | undefined)[] }[];
+}
+
+type Visit = Pick<ActiveStep, 'key'>;
+
+export const promptKey = (step: Visit) => `${step.key}/prompt`;
+export const turnKey = (step: Visit, turn: number) => `${step.key}/turn${turn}`;
+export const callKey = (step: Visit, turn: number, call: number) => `${turnKey(step, turn)}/call${call}`;
+
+/** The first `count` turns, with the results of their calls. */
+export async function loadTranscript(step: ActiveStep, count: number): Promise<Transcript> {
+  if (count === 0) return { turns: [] };
+  const [turns, results] = await Promise.all([
+    recallUnder<Turn>(step, step.key, 'turn'),
+    recallUnder<CallResult>(step, step.key, 'result'),
+  ]);
+  return {
+    turns: Array.from({ length: count }, (_, index) => {
+      const turn = turns.get(turnKey(step, index + 1));
+      if (!turn) throw new Error(`${turnKey(step, index + 1)} is not in the journal.`);
+      return { turn, results: turn.calls.map((_call, call) => results.get(callKey(step, index + 1, call))) };
+    }),
+  };
+}
+
+/** The indexes of the calls to make. The closing call comes last, whatever the model's order. */
+export function callOrder({ calls }: Turn, task: AgentTask): number[] {
+  const closes = (index: number) => Number(calls[index]?.name === closingToolOf(task)?.name);
+  return [...calls.keys()].slice(0, task.callsPerTurn).sort((a, b) => closes(a) - closes(b));
+}
+
+export function messagesOf({ turns }: Transcript, task: AgentTask): ModelMessage[] {
+  const skipped = `Error: not made. The limit of calls in one turn is ${task.callsPerTurn}.`;
+  const closing = closingToolOf(task);
+  const reminder = closing
+    ? `Nobody reads that. Go on with a function call, and call "${closing.name}" when you are done.`
+    : 'That answer was empty or cut off. Call a function, or give your final answer in fewer words.';
+  return turns.flatMap(({ turn: { message, calls }, results }): ModelMessage[] => [
+    message,
+    ...calls.map(({ id }, index): ModelMessage => ({
+      role: 'tool',
+      tool_call_id: id,
+      content: results[index]?.content ?? skipped,
+    })),
+    ...(calls.length ? [] : [{ role: 'user', content: reminder } as const]),
+  ]);
+}
+
+/** Tells the model what was wrong with a call, so that it can do better. */
+export function mistake(problem: string): CallResult {
+  return { content: `Error: ${problem}`, origins: [], problem };
+}
+
+/** Pictures do not count, as their bytes say little about their tokens. */
+export function sizeOf(value: unknown): number {
+  return JSON.stringify(value, (key, child: unknown) => (key === 'image_url' ? null : child)).length;
+}

@@ -1,0 +1,130 @@
+import { limits } from '../../schemas/limits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { mergeOrigins } from '../fields.ts';
+import { once, recall, record } from '../journal.ts';
+import { isFault, type ModelFailure } from '../ports.ts';
+import { interrupt, isHalt, type Done, type Halt, type StepResult } from '../results.ts';
+import { backOff } from '../waits/backoff.ts';
+import { hasImages, makePrompt, openingMessages, whyNothingIsReadable, withoutImages } from './prompt.ts';
+import { modelToolsOf, type AgentTask } from './task.ts';
+import {
+  callOrder,
+  loadTranscript,
+  messagesOf,
+  promptKey,
+  sizeOf,
+  turnKey,
+  type Transcript,
+  type Turn,
+} from './transcript.ts';
+
+/** A chat's messages are not cut to fewer characters than this. */
+const leastRoom = 2000;
+
+/** After so many turns in a row without an answer or a call, a chat's reply fails. */
+const speechlessTurns = 3;
+
+function isSpeechless({ turns }: Transcript, count: number): boolean {
+  return turns.length >= count && turns.slice(-count).every(({ turn }) => turn.calls.length === 0);
+}
+
+/** Asks the model once, unless its answer is in the journal. Gives the calls to make, in order. */
+export async function takeTurn(step: ActiveStep, task: AgentTask, number: number): Promise<StepResult> {
+  const turn = (await recall<Turn>(step, turnKey(step, number))) ?? (await takeNewTurn(step, task, number));
+  if ('type' in turn) return turn;
+  if ('reply' in task.closing && turn.calls.length === 0 && turn.text)
+    return task.closing.reply(await loadTranscript(step, number));
+  return { type: 'calls', calls: callOrder(turn, task) };
+}
+
+async function takeNewTurn(step: ActiveStep, task: AgentTask, number: number): Promise<Turn | Done | Halt> {
+  const transcript = await loadTranscript(step, number - 1);
+  if (number > task.maxTurns) return task.runOut(transcript);
+  if (task.chat && isSpeechless(transcript, speechlessTurns * step.run.current.tries)) {
+    const message = "The model's answers are empty, cut off or filtered. Ask for less, or in other words.";
+    return { type: 'fail', message };
+  }
+  const typing = task.chat?.typing(number);
+  const answer = await askModel(step, task, transcript, typing?.show).finally(() => typing?.stop());
+  if (isFault(answer)) return followFault(step, number, answer);
+  if ('type' in answer) return answer;
+  const turn = await record(step, 'turn', turnKey(step, number), answer);
+  await typing?.finish();
+  return turn;
+}
+
+/** Asks again without pictures, without a forced call or with fewer messages, if the model turns out to need that. */
+async function askModel(
+  step: ActiveStep,
+  task: AgentTask,
+  transcript: Transcript,
+  onText?: (text: string) => void,
+): Promise<Turn | Done | ModelFailure | Halt> {
+  const seeing = await once(
+    step,
+    'prompt',
+    promptKey(step),
+    () => task.chat?.makePrompt() ?? makePrompt(step, task),
+  );
+  const last = transcript.turns.at(-1)?.turn;
+  const results = transcript.turns.flatMap((turn) => turn.results);
+  const origins = mergeOrigins(seeing.origins, ...results.map((result) => result?.origins ?? []));
+  let blind = last?.blind ?? false;
+  let room = last?.room;
+  let mustCall = last?.calls.length === 0 && 'tool' in task.closing;
+  for (;;) {
+    const prompt = blind ? withoutImages(seeing) : seeing;
+    const unreadable = whyNothingIsReadable(prompt);
+    // With no other source, a model could only invent.
+    if (unreadable && task.giveUp && task.functions.length === 0) return task.giveUp(unreadable);
+    const own = [...(await openingMessages(step, prompt)), ...messagesOf(transcript, task)];
+    const framed = await task.chat?.frame(own, room ?? limits.chatCharacters);
+    const messages = framed?.messages ?? own;
+    const reply = await step.ports.models.ask(step, {
+      model: task.model,
+      messages,
+      tools: modelToolsOf(task),
+      mustCall,
+      timeoutSeconds: task.timeoutSeconds,
+      onText,
+      isStillWanted: () => step.isStillWanted(),
+    });
+    if (isHalt(reply)) return reply;
+    if (!isFault(reply))
+      return { ...reply, blind, room, origins: mergeOrigins(origins, framed?.origins ?? []) };
+    if (reply.kind === 'cannot_see' && hasImages(prompt)) blind = true;
+    else if (reply.kind === 'refused' && mustCall) mustCall = false;
+    else if (reply.kind === 'too_long' && framed && (room ?? Infinity) > leastRoom)
+      room = Math.floor(Math.min(room ?? Infinity, sizeOf(messages)) / 2);
+    else return reply;
+  }
+}
+
+function followFault(
+  step: ActiveStep,
+  number: number,
+  { kind, message: cause, retryAfterMs }: ModelFailure,
+): Halt {
+  const message = `The model could not be asked: ${cause.replace(/\.$/, '')}.`;
+  switch (kind) {
+    case 'overloaded':
+    case 'timeout':
+    case 'error':
+      return backOff(step, turnKey(step, number), { reason: kind, message, retryAfterMs });
+    case 'no_model': {
+      const remedy =
+        "An admin can mend that in the workspace's providers, or the operator with OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL. Then resume the run.";
+      return interrupt({ reason: kind, message: `${message} ${remedy}` });
+    }
+    case 'no_credit':
+      return interrupt({ reason: kind, message: `${message} Top up at the provider, and resume the run.` });
+    case 'too_long':
+      return {
+        type: 'fail',
+        message: `${message} Let the step read less, or choose a model with a larger context.`,
+      };
+    case 'refused':
+    case 'cannot_see':
+      return { type: 'fail', message };
+  }
+}

@@ -1,0 +1,117 @@
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { stringifyJson, type Json } from '../../schemas/json.ts';
+import { describeBytes, limits } from '../../schemas/limits.ts';
+import { hasEnded, type EndStatus } from '../../schemas/runs/run.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { isStepsFault, StepFailure } from '../failures.ts';
+import { mergeOrigins, originsOfFields } from '../fields.ts';
+import { reload, type StepResult } from '../results.ts';
+import { wasCutShort } from '../status.ts';
+import { inputMaker } from './call-input.ts';
+import { failIfWriteInDoubt } from './doubts.ts';
+import { fillInto } from './ends.ts';
+import { itemReader } from './items.ts';
+import type { CalledWorkflow } from './launch.ts';
+
+interface ItemEnd {
+  status: EndStatus;
+  output: Json;
+  error: { step: string | null; message: string } | null;
+  origins: string[];
+  /** The try of the step under which its run was last started. An item whose input does not fit has no run. */
+  ticket?: string;
+}
+
+type EndsByItem = Map<number | undefined, ItemEnd>;
+
+/** Ends a `call` with `each`, once all of its items have ended. */
+export async function collect(step: ActiveStep, called: CalledWorkflow, total: number): Promise<StepResult> {
+  const ofRuns = await readEndsOfRuns(step);
+  if (!ofRuns) return reload;
+  const ends = await completeEnds(step, called, ofRuns, total);
+  const ended = { completed: 0, failed: 0, rejected: 0, skipped: 0, cancelled: 0 };
+  for (const { status } of ends) ended[status]++;
+  const items = { total, started: total, ended };
+
+  const doubt =
+    ends.some(wasCutShort) && (await failIfWriteInDoubt(step, step.run, 'The run of an item was stopped.'));
+  if (doubt) return { ...doubt, items };
+  const message = describeFailure(step, ends);
+  if (message) return { type: 'fail', message, items };
+  const value = ends.map(({ status, output, error }) => ({ status, output, error }));
+  const origins = ends.reduce((all: string[], end) => mergeOrigins(all, end.origins), []);
+  return { ...fillInto(step, { value, origins }), items };
+}
+
+/** The ends in the order of the list, with one for each item that got no run. */
+async function completeEnds(
+  step: ActiveStep,
+  called: CalledWorkflow,
+  ofRuns: EndsByItem,
+  total: number,
+): Promise<ItemEnd[]> {
+  const { each = null, input } = step.as('call');
+  const origins = originsOfFields(step.run, namesUsedBy([each, input]));
+  const [makeInput, readItem] = [await inputMaker(step, called), itemReader(step)];
+  const endWithoutRun = async (index: number): Promise<ItemEnd> => {
+    let message = `The input is larger than the limit of ${describeBytes(limits.valueBytes)}.`;
+    try {
+      await makeInput(await readItem(index));
+    } catch (error) {
+      if (!isStepsFault(error)) throw error;
+      ({ message } = error);
+    }
+    return { status: 'failed', output: null, error: { step: null, message }, origins };
+  };
+  const ends: ItemEnd[] = [];
+  for (let index = 0; index < total; index++) ends.push(ofRuns.get(index) ?? (await endWithoutRun(index)));
+  return ends;
+}
+
+/** Undefined if a child has gone on since the step looked for open ones. */
+async function readEndsOfRuns(step: ActiveStep): Promise<EndsByItem | undefined> {
+  const { into, workflow } = step.as('call');
+  const ends: EndsByItem = new Map();
+  let bytes = 0;
+  for await (const child of step.store.tree.readChildEnds(step.run._id, step.key)) {
+    const { parent, status, output, outputOrigins = [], reason, current } = child;
+    if (!hasEnded(status)) return undefined;
+    const error = child.error ?? (reason === undefined ? null : { step: current.step, message: reason });
+    const result = {
+      status,
+      output: output && into !== undefined ? await step.loadValue(output) : null,
+      error,
+    };
+    bytes += Buffer.byteLength(stringifyJson(result));
+    if (bytes > limits.valueBytes) {
+      throw new StepFailure(
+        `The results of the items are larger than the limit of ${describeBytes(limits.valueBytes)}.`,
+      );
+    }
+    // A message may quote a service.
+    const origins = mergeOrigins(outputOrigins, error ? [workflow] : []);
+    ends.set(parent?.item, { ...result, origins, ticket: parent?.ticket });
+  }
+  return ends;
+}
+
+function failsStep(step: ActiveStep, { status, ticket }: ItemEnd): boolean {
+  const { onFailure, into } = step.as('call');
+  // Without a run and without `into`, only the step's error can say why the item was left out.
+  if (onFailure === 'continue') return ticket === undefined && into === undefined;
+  // A cancelled run cannot go on. It fails the step once, so that a retry can go on without it.
+  return status === 'failed' || (status === 'cancelled' && ticket === String(step.run.current.tries));
+}
+
+function describeFailure(step: ActiveStep, ends: ItemEnd[]): string | undefined {
+  const failed = ends.filter((end) => failsStep(step, end));
+  const [first] = failed;
+  if (!first) return undefined;
+  const what = failed.every(({ ticket }) => ticket === undefined) ? 'got no run' : 'did not complete';
+  const count = `${failed.length} of ${ends.length} items ${what}, and the others have ended.`;
+  const item = `Item ${ends.indexOf(first) + 1}`;
+  if (!first.error) return `${count} ${item} was cancelled. A retry goes on without cancelled items.`;
+  if (first.ticket === undefined) return `${count} ${item}: ${first.error.message}`;
+  const place = first.error.step === null ? '' : ` at step "${first.error.step}"`;
+  return `${count} A retry continues just the failed items. ${item} failed${place}: ${first.error.message}`;
+}

@@ -1,0 +1,42 @@
+import { describeTypeOf } from '../../schemas/check.ts';
+import type { Json } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { recall, record } from '../journal.ts';
+
+// The list is journalled in pages, so that starting the next items does not load all of it again.
+const itemsPerPage = 50;
+const pageKey = (step: ActiveStep, index: number) => `${step.key}/items${Math.floor(index / itemsPerPage)}`;
+
+/** Renders and records the list of `each`. Gives its length. */
+export async function recordItems(step: ActiveStep): Promise<number> {
+  const { each = [] } = step.as('call');
+  const list = (await step.render(each)) ?? [];
+  if (!Array.isArray(list))
+    throw new StepFailure(`"each" must give a list, and gives ${describeTypeOf(list)}.`);
+  if (list.length > limits.itemsPerCall) {
+    throw new StepFailure(`"each" gives ${list.length} items, and the limit is ${limits.itemsPerCall}.`);
+  }
+  if (list.length * (step.run.parent?.breadth ?? 1) > limits.itemsPerTree) {
+    throw new StepFailure(
+      `The lengths of this list and the lists above it multiply to more than the limit of ${limits.itemsPerTree}.`,
+    );
+  }
+  for (let from = 0; from < list.length; from += itemsPerPage) {
+    await record(step, 'items', pageKey(step, from), list.slice(from, from + itemsPerPage));
+  }
+  return list.length;
+}
+
+/** Gives the function that reads an item. It is quick for rising indexes. */
+export function itemReader(step: ActiveStep): (index: number) => Promise<Json> {
+  let page: { key: string; items: Json[] | undefined } | undefined;
+  return async (index) => {
+    const key = pageKey(step, index);
+    if (page?.key !== key) page = { key, items: await recall<Json[]>(step, key) };
+    const item = page.items?.[index % itemsPerPage];
+    if (item === undefined) throw new Error(`${key} is not in the journal.`);
+    return item;
+  };
+}

@@ -1,0 +1,12 @@
+import type { StatePorts } from './ports.ts';
+import type { RunState } from './run-state.ts';
+import { changeFor, type RunEvent } from './state.ts';
+
+/** The one way in which a run changes. Null if someone else has changed it since it was read. */
+export function commit(
+  { store, clock }: StatePorts,
+  run: RunState,
+  event: RunEvent,
+): Promise<RunState | null> {
+  return store.runs.change(run, changeFor(run, event, clock.now()));
+}

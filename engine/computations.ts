@@ -1,0 +1,21 @@
+import { resultFillsOf } from '../compiler/result-needs.ts';
+import { asksForApproval, choosePath } from '../compiler/rules.ts';
+import { namesOfTemplates } from '../compiler/templates/references.ts';
+import { render, renderFill, renderToolInput } from '../compiler/templates/render.ts';
+import { checkToolInput } from '../compiler/tool-input.ts';
+
+/** The pure functions that steps use and whose cost depends on what users wrote. The `Worker` port runs them. */
+export const computations = {
+  render,
+  renderFill,
+  renderToolInput,
+  asksForApproval,
+  choosePath,
+  checkToolInput,
+  namesOfTemplates,
+  resultFillsOf,
+};
+
+export type Computation = keyof typeof computations;
+export type ArgumentsFor<N extends Computation> = Parameters<(typeof computations)[N]>;
+export type ResultFor<N extends Computation> = ReturnType<(typeof computations)[N]>;

@@ -1,0 +1,92 @@
+import type { Step } from '../schemas/definitions/steps.ts';
+import type { ActiveStep } from './active-step.ts';
+import { pauseForChildren } from './children/awaiting.ts';
+import { describeUnsettledChildren } from './children/doubts.ts';
+import { responseAfter } from './children/responses.ts';
+import type { NextMove } from './drive.ts';
+import { storeFields, withoutValues } from './fields.ts';
+import { describeWritesOfVisit } from './interlock/doubts.ts';
+import { reload, type Done, type Fail, type Reload, type StepResult } from './results.ts';
+import { shorten, type StepEvent } from './state.ts';
+import { beginWait } from './waits/pauses.ts';
+
+/** What a step's result means for the run, and for the execution that asked for the step. */
+export interface Conclusion {
+  event?: StepEvent;
+  /** It holds once the event is committed, unless the run has ended with that. */
+  move: NextMove | Reload;
+}
+
+export async function conclude(step: ActiveStep, result: StepResult): Promise<Conclusion> {
+  switch (result.type) {
+    case 'done':
+      return finishStep(step, result);
+    case 'end':
+      return { event: { ...result, type: 'ended' }, move: reload };
+    case 'fail':
+      return followFailure(step, result);
+    case 'wait':
+      return beginWait(step, result);
+    case 'spawn': {
+      const { standing, children, items } = result;
+      return {
+        event: { type: 'children_awaited', standing, items },
+        move: await pauseForChildren(step, children),
+      };
+    }
+    case 'note':
+      return { event: result.event, move: reload };
+    case 'calls':
+    case 'answered':
+    case 'reload':
+      return { move: result };
+  }
+}
+
+/** The step, its fields and the way on are one event, so that none of them is stored without the others. */
+async function finishStep(step: ActiveStep, done: Done): Promise<Conclusion> {
+  const { next, fills = {}, output, status = 'completed', error, until, items } = done;
+  const fields = await storeFields(step.store.values, fills, step.holder);
+  const response = await responseAfter(step, done);
+  const results = {
+    ...(output && { output: await step.storeValue(output.value), outputOrigins: output.origins }),
+    ...(response && { response }),
+  };
+  return {
+    event: { type: 'step_finished', status, next, error, until, items, fields, results },
+    move: next === undefined ? reload : { type: 'next', step: next },
+  };
+}
+
+/** `onFailure: continue` never leads past a write, because a fallback step might make it again. */
+async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fail): Promise<Conclusion> {
+  const writes = await describeWritesOfVisit(step.store, step.run);
+  const obstacle =
+    writes.length > 0
+      ? `Before that, ${writes.join(', ')}. A retry goes on without repeating a write.`
+      : !stopsRun && (await describeUnsettledChildren(step));
+  const { definition } = step;
+  if (obstacle || stopsRun || definition?.onFailure !== 'continue') {
+    const event = {
+      type: 'step_failed',
+      message: obstacle ? `${message} ${obstacle}` : message,
+      items,
+    } as const;
+    return { event, move: reload };
+  }
+  return finishStep(step, {
+    type: 'done',
+    next: definition.kind === 'condition' ? definition.otherwise : definition.next,
+    fills: withoutValues(namesFilledBy(definition), shorten(message)),
+    // The message may quote a service.
+    result: { value: { error: shorten(message) }, origins: ['reason'] },
+    status: 'failed',
+    error: message,
+    items,
+  });
+}
+
+function namesFilledBy(step: Step): string[] {
+  if ('fills' in step) return Object.keys(step.fills);
+  return 'into' in step && step.into !== undefined ? [step.into] : [];
+}

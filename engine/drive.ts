@@ -1,0 +1,100 @@
+import { limits } from '../schemas/limits.ts';
+import type { AgentProgress, Move, PartKey, Pause } from '../schemas/runs/execution.ts';
+import { hasEnded } from '../schemas/runs/run.ts';
+import { ActiveStep } from './active-step.ts';
+import { checkResponsibility } from './agents/responsibility-task.ts';
+import { tellWaitingRuns } from './children/ancestors.ts';
+import { commit } from './commit.ts';
+import { conclude, type Conclusion } from './conclude.ts';
+import { isStepsFault } from './failures.ts';
+import type { Ports } from './ports.ts';
+import { reload, type Reload } from './results.ts';
+import type { RunState, Waiting } from './run-state.ts';
+import { hasExpired, isToResume } from './status.ts';
+import { stepKinds } from './steps/index.ts';
+import { stopIfOrphaned } from './stopping.ts';
+import { pauseFor } from './waits/pauses.ts';
+import { settle } from './waits/waits.ts';
+
+/** What the caller of `drive` does next. */
+export type NextMove = Move | Pause | AgentProgress;
+
+const superseded: Move = { type: 'ended', status: 'superseded' };
+
+/**
+ * Loads the run, does one step or one part of an agent's step, commits the result, and gives the next move. The
+ * stored run decides whether there is anything to do. So this is safe to call twice, late, or on two workers at once.
+ */
+export async function drive(ports: Ports, key: PartKey): Promise<NextMove> {
+  for (;;) {
+    const move = await driveOnce(ports, key);
+    if (move.type !== 'reload') return move;
+  }
+}
+
+async function driveOnce(ports: Ports, key: PartKey): Promise<NextMove | Reload> {
+  const found = await ports.store.runs.find(key.run);
+  if (found?.attempt !== key.attempt) return superseded;
+  if (hasEnded(found.status)) return { type: 'ended', status: found.status };
+  if (await stopIfOrphaned(ports, found)) return reload;
+  if (found.position !== key.position) return recordedMove(ports, found, key);
+  if (found.waiting) return keepWaiting(ports, found, found.waiting);
+
+  const run = isToResume(found) ? await resume(ports, found) : found;
+  if (!run) return reload;
+  const step = new ActiveStep(ports, run, await ports.store.loadPlan(run.plan), key);
+  return ports.worker.admit(run, () => doStep(step));
+}
+
+/** The step was finished earlier, and the caller did not get to hear of it. */
+async function recordedMove(ports: Ports, run: RunState, { position }: PartKey): Promise<Move> {
+  const next = (await ports.store.runs.findFinishedStep(run._id, position))?.next;
+  if (next !== undefined) return { type: 'next', step: next };
+  // Temporal is ahead of a database that was restored. The relay starts a new execution from the record.
+  await commit(ports, run, { type: 'check_requested' });
+  return superseded;
+}
+
+async function keepWaiting(ports: Ports, run: RunState, waiting: Waiting): Promise<Pause | Reload> {
+  const now = ports.clock.now();
+  if (!hasExpired(waiting, now)) return pauseFor(waiting, now);
+  await settle(ports, run, waiting, { status: 'expired' });
+  return reload;
+}
+
+/** A decision is copied to its wait's record, where the step looks for it, before it is cleared from the run. */
+async function resume(ports: Ports, run: RunState): Promise<RunState | null> {
+  if (run.decided) await ports.store.waits.recordOutcome(run.decided.id, run.decided.outcome);
+  return commit(ports, run, { type: 'resumed' });
+}
+
+async function doStep(step: ActiveStep): Promise<NextMove | Reload> {
+  const { event, move } = await conclusionOf(step);
+  if (!event) return move;
+  const after = await commit(step.ports, step.run, event);
+  if (!after) return reload;
+  await tellWaitingRuns(step.ports, step.run, after);
+  return hasEnded(after.status) ? { type: 'ended', status: after.status } : move;
+}
+
+async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
+  const message = describeReachedBound(step);
+  if (message) return { event: { type: 'bound_reached', message }, move: reload };
+  try {
+    await step.readTemplates();
+    const work = step.definition ? stepKinds[step.definition.kind] : checkResponsibility;
+    return await conclude(step, await work(step));
+  } catch (error) {
+    if (!isStepsFault(error)) throw error;
+    return conclude(step, { type: 'fail', message: error.message });
+  }
+}
+
+function describeReachedBound({ run, definition }: ActiveStep): string | undefined {
+  if (definition && run.current.visit > definition.maxVisits) {
+    return `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`;
+  }
+  return run.position < limits.stepsPerRun
+    ? undefined
+    : `The run has reached the limit of ${limits.stepsPerRun} steps.`;
+}

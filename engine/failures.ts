@@ -1,0 +1,25 @@
+import { ValueError } from '../compiler/errors.ts';
+import { describeBytes, limits } from '../schemas/limits.ts';
+import type { ToolAnswer } from '../schemas/runs/answers.ts';
+
+/** The step cannot be done with its values. The message is for the run's owner. */
+export class StepFailure extends Error {}
+
+/** A tool's call surely had no effect. That fails an action, and goes back to an agent's model. */
+export class CallRefused extends StepFailure {}
+
+export class ValueTooLarge extends StepFailure {
+  constructor() {
+    super(`A value of this step is larger than the limit of ${describeBytes(limits.valueBytes)}.`);
+  }
+}
+
+/** Whether the error lies in the step's values, and not in Stellwerk or its servers. */
+export function isStepsFault(error: unknown): error is Error {
+  return error instanceof StepFailure || error instanceof ValueError;
+}
+
+/** The answer to a write that has succeeded, if its body cannot be kept. */
+export function withoutBody(answer: ToolAnswer, cause: Error): ToolAnswer {
+  return { ...answer, body: '', lost: cause.message };
+}

@@ -1,0 +1,49 @@
+import type { Fields, FieldState, FieldView } from '../schemas/runs/fields.ts';
+import type { RunOwned } from './records.ts';
+import { storedName, type RunState, type StoredField } from './run-state.ts';
+import type { Values } from './run-store.ts';
+
+/** The fields as a run's state keeps them. */
+export async function storeFields(
+  values: Pick<Values, 'store'>,
+  fields: Fields,
+  holder: RunOwned,
+): Promise<RunState['fields']> {
+  const storing = Object.entries(fields).map(async ([name, field]): Promise<[string, StoredField]> => [
+    storedName(name),
+    'value' in field ? { ...field, value: await values.store(field.value, holder) } : field,
+  ]);
+  return Object.fromEntries(await Promise.all(storing));
+}
+
+export async function loadFields(values: Values, run: RunState, names: readonly string[]): Promise<Fields> {
+  const fields: Fields = {};
+  for (const name of new Set(names)) {
+    const field = run.fields[storedName(name)];
+    if (field) fields[name] = 'value' in field ? { ...field, value: await values.load(field.value) } : field;
+  }
+  return fields;
+}
+
+export function mergeOrigins(...lists: readonly (readonly string[])[]): string[] {
+  return [...new Set(lists.flat())];
+}
+
+export function originsOfFields(run: RunState, names: readonly string[]): string[] {
+  const fields = names.map((name) => run.fields[storedName(name)]);
+  return mergeOrigins(...fields.map((field) => (field && 'origins' in field ? field.origins : [])));
+}
+
+function fieldViewOf(field: FieldState): FieldView {
+  return 'value' in field
+    ? { value: field.value, external: field.origins.length > 0, origins: field.origins }
+    : field;
+}
+
+export function fieldViewsOf(fields: Fields): Record<string, FieldView> {
+  return Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, fieldViewOf(field)]));
+}
+
+export function withoutValues(names: readonly string[], reason: string): Fields {
+  return Object.fromEntries(names.map((name) => [name, { noValue: reason }]));
+}

@@ -1,0 +1,52 @@
+import { templatesIn } from '../../../compiler/templates/references.ts';
+import { own, type JsonObject } from '../../../schemas/json.ts';
+import type { ActiveStep } from '../../active-step.ts';
+import type { Proposal } from '../../waits/approvals.ts';
+import { addressesIn, type AddressInput } from './inputs.ts';
+import { Provenance } from './provenance.ts';
+
+/** The host ends before the template's first tag. */
+const beginsWithHost = /^\s*(https?:\/\/)?[^\s{/?#]+[^\s{/?#:][/?#]/i;
+
+interface Authorship {
+  /** The inputs that the definition gives. A model has chosen all others. */
+  templates: JsonObject;
+  allowExternal?: boolean;
+}
+
+/**
+ * Outside content can talk a model into putting what it knows into an address, and reading that address would
+ * hand it to the host. So a read waits for approval if a model came up with its address after such content.
+ */
+export async function guardAddresses(
+  step: ActiveStep,
+  proposal: Proposal,
+  { templates, allowExternal }: Authorship,
+): Promise<Proposal> {
+  const hasAuthorsHost = (key: string) =>
+    Object.hasOwn(templates, key) &&
+    templatesIn(own(templates, key)).every(({ text }) => beginsWithHost.test(text));
+  const exposed = addressesIn(proposal.tool, proposal.input).filter(
+    ({ key }) => own(proposal.origins, key)?.length && !hasAuthorsHost(key),
+  );
+  if (allowExternal === true || exposed.length === 0) return proposal;
+
+  const provenance = await Provenance.of(step);
+  const isMadeUp = async ({ key, address }: AddressInput) =>
+    (!Object.hasOwn(templates, key) || (await provenance.isFromModel(address))) &&
+    !(await provenance.isSupplied(address));
+  for (const input of exposed) {
+    if (await isMadeUp(input)) return asking(proposal);
+  }
+  // Once a person has been asked, their decision stands, whatever the journals have gained since.
+  return (await step.store.waits.findByKey(`${proposal.key}/approval`)) ? asking(proposal) : proposal;
+}
+
+function asking(proposal: Proposal): Proposal {
+  const { approval } = proposal;
+  return {
+    ...proposal,
+    hasMadeUpAddress: true,
+    approval: typeof approval === 'object' ? { ...approval, when: undefined } : true,
+  };
+}

@@ -1,0 +1,77 @@
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { CallRefused, StepFailure } from '../failures.ts';
+import { mergeOrigins } from '../fields.ts';
+import { record } from '../journal.ts';
+import { isHalt, type Halt } from '../results.ts';
+import { seekApproval, type Approved, type Proposal, type Rejection } from '../waits/approvals.ts';
+import { readOnce } from './reads.ts';
+import { resultOf, type ToolCall } from './tool-call.ts';
+import { writeOnce } from './write-once.ts';
+
+export interface MadeCall {
+  /** As it was sent, with the approver's edits. */
+  input: JsonObject;
+  result: Json;
+  /** Those of the input and those of the answer. */
+  origins: string[];
+  approved?: Approved;
+  /** Why there is no result, although the write was made. */
+  lost?: string;
+  /** The service's own answer to a write is not to be had. Any result comes from a lookup or a person. */
+  lacksAnswer?: boolean;
+}
+
+/** A call that has failed its step, as the journal keeps it. */
+export interface FailedCall {
+  tool: string;
+  input: JsonObject;
+  message: string;
+  isRefusal: boolean;
+}
+
+/** Actions and agents call tools through this alone. Throws `CallRefused` if the tool refuses. */
+export async function callTool(
+  step: ActiveStep,
+  proposal: Proposal,
+): Promise<MadeCall | { rejection: Rejection } | Halt> {
+  const verdict = await seekApproval(step, proposal);
+  if (isHalt(verdict)) return verdict;
+  const { approved, rejection } = verdict;
+  if (rejection) return { rejection };
+  const { key, tool } = proposal;
+  const input = { ...proposal.input, ...approved?.edits };
+  const origins = mergeOrigins(...Object.values(proposal.origins));
+  const isUnattended = approved ? undefined : proposal.isUnattended;
+  const answer = await send(step, { key, tool, input, origins, approval: approved?.id, isUnattended });
+  if (isHalt(answer)) return answer;
+  const lost =
+    answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
+  const result = resultOf(answer);
+  const isBrokenJson = answer.isJson && result === answer.body;
+  const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? (lost !== undefined || isBrokenJson));
+  return {
+    input,
+    result,
+    origins: mergeOrigins(origins, answer.origins),
+    approved,
+    lost,
+    lacksAnswer,
+  };
+}
+
+async function send(step: ActiveStep, call: ToolCall): Promise<ToolAnswer | Halt> {
+  try {
+    return await (call.tool.readOnly ? readOnce(step, call) : writeOnce(step, call));
+  } catch (error) {
+    if (error instanceof StepFailure) await recordFailure(step, call, error);
+    throw error;
+  }
+}
+
+/** No run reads this entry, so a retry calls again. It lets a rehearsal fail the same call in the same way. */
+async function recordFailure(step: ActiveStep, { key, tool, input }: ToolCall, error: StepFailure) {
+  const failed = { tool: tool.name, input, message: error.message, isRefusal: error instanceof CallRefused };
+  await record<FailedCall>(step, 'failure', `${key}/failure${step.run.current.tries}`, failed);
+}

@@ -1,0 +1,41 @@
+import type { WriteRecord } from '../records.ts';
+import { visitKeyOf, type RunState } from '../run-state.ts';
+import type { RunStore } from '../run-store.ts';
+
+// What the records of writes tell those who look at them from outside the attempt.
+
+/** It may or may not have taken effect. A repeat that was refused says nothing about the attempt that it repeats. */
+export function isInDoubt({ end, repeats }: WriteRecord): boolean {
+  return !end || end.state === 'unknown' || (end.state === 'refused' && repeats > 0);
+}
+
+export function mayHaveTakenEffect(write: WriteRecord): boolean {
+  return write.end?.state === 'done' || isInDoubt(write);
+}
+
+/** Its worker may still be about to send it, or be waiting for the answer. */
+export function isInFlight({ end, quietAt }: WriteRecord, now: Date): boolean {
+  return !end && quietAt > now;
+}
+
+/** The writes in doubt of this run and of all runs below it. */
+export async function findWritesInDoubt({ tree, writes }: RunStore, run: string): Promise<WriteRecord[]> {
+  const unfinished = await writes.findUnfinished([run, ...(await tree.idsOfDescendants([run]))]);
+  return unfinished.filter(isInDoubt);
+}
+
+/** In words, the writes of the visit at which the run stands or has ended. */
+export async function describeWritesOfVisit({ writes }: RunStore, run: RunState): Promise<string[]> {
+  const begun = (await writes.findUnder(visitKeyOf(run))).filter(mayHaveTakenEffect);
+  const notes = begun.map(
+    (write) => `${write.tool} ${isInDoubt(write) ? 'may have taken effect' : 'took effect'}`,
+  );
+  return [...new Set(notes)];
+}
+
+/** A cancelled step may have written all the same. This is read when asked for, as the write can end after the cancel. */
+export async function describeBegunWrites(store: RunStore, run: RunState): Promise<string | undefined> {
+  const notes = await describeWritesOfVisit(store, run);
+  if (notes.length === 0) return undefined;
+  return `The cancelled step had begun to write: ${notes.join(', ')}. The journal has the values.`;
+}

@@ -1,0 +1,107 @@
+import { ValueError } from '../../compiler/errors.ts';
+import type { ResultFill } from '../../compiler/result-needs.ts';
+import { follow, type Scope } from '../../compiler/scope.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { stringifyJson, type Json } from '../../schemas/json.ts';
+import { formatPath } from '../../schemas/problems.ts';
+import { mergeResults } from '../../schemas/runs/given-result.ts';
+import type { NeededValue } from '../../schemas/runs/waits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import type { DoneEnd } from '../records.ts';
+import { isHalt, type Halt } from '../results.ts';
+import { awaitOutcome } from '../waits/waits.ts';
+import type { MadeCall } from './call-tool.ts';
+
+type Path = NeededValue['path'];
+
+const isBlank = (value: Json | undefined) => (value ?? '') === '';
+
+function neededValues(paths: Path[]): NeededValue[] {
+  const byName = new Map(paths.map((path) => [formatPath(['result', ...path]), path]));
+  return [...byName].map(([name, path]) => ({ name, path }));
+}
+
+function resultFillsOf(step: ActiveStep): Promise<ResultFill[]> {
+  const { definition, plan } = step;
+  return definition?.kind === 'action'
+    ? step.compute('resultFillsOf', plan.workflow, definition.id)
+    : Promise.resolve([]);
+}
+
+/** The values to ask for when a person says that this step's write has arrived. */
+export async function valuesNeededBy(step: ActiveStep): Promise<NeededValue[] | undefined> {
+  const paths = (await resultFillsOf(step)).flatMap(({ isNeeded, paths }) => (isNeeded ? paths : []));
+  return paths.length > 0 ? neededValues(paths) : undefined;
+}
+
+/**
+ * A write that was made is never sent again, so a step that went on without its result would fail the run for
+ * good. Where the service's own answer is not to be had, this stops the run until a person has given what later steps need.
+ */
+export async function completeResult(
+  step: ActiveStep,
+  key: string,
+  first: MadeCall,
+  scopeOf: (made: MadeCall) => Promise<Scope>,
+): Promise<MadeCall | Halt> {
+  if (!first.lacksAnswer) return first;
+  const { tool, onFailure } = step.as('action');
+  const fills = await resultFillsOf(step);
+  for (let made = first, round = 1; ; round++) {
+    const { needs, problems } = await gapsIn(step, fills, await scopeOf(made), onFailure !== 'continue');
+    if (needs.length === 0) return made;
+    const decided = await awaitOutcome(step, `${key}/result/${round}`, async () => {
+      const sentAt = (
+        (await step.store.writes.find(key))?.sentAt ?? step.run.current.startedAt
+      ).toISOString();
+      const message = [
+        made.lost ?? `${tool} has taken effect.`,
+        `It is not sent again, but the run needs ${needs.map(({ name }) => name).join(', ')} to go on.`,
+        ...problems,
+        'Look in the service, then resume with a result that holds this, or discard the run.',
+      ].join(' ');
+      const written = { tool, input: made.input, sentAt };
+      return { request: { type: 'interruption', reason: 'result_needed', message, written, needs } };
+    });
+    if (isHalt(decided)) return decided;
+    const { outcome } = decided;
+    if (outcome.status !== 'done') continue;
+    made = { ...made, result: mergeResults(made.result, outcome.result), lost: undefined };
+    // The journal shows the result with which the run goes on, and a rehearsal reads it there.
+    await step.store.writes.replaceEnd(
+      key,
+      await substituteEnd(step, step.tool(tool), made.result, outcome.by),
+    );
+  }
+}
+
+/** The end of a write whose result comes from a lookup or a person, and not from the service's own answer. */
+export async function substituteEnd(
+  step: ActiveStep,
+  tool: ToolContract,
+  result: Json,
+  settledBy: string,
+): Promise<DoneEnd> {
+  const origins = tool.external ? [tool.name] : [];
+  const answer = { body: stringifyJson(result), isJson: true, isSubstitute: true, origins };
+  return { state: 'done', answer: await step.store.values.storeAnswer(answer, step.holder), settledBy };
+}
+
+/** @param failsOnError A fill that cannot use the result would fail the step, whether or not its field is needed. */
+async function gapsIn(step: ActiveStep, fills: ResultFill[], scope: Scope, failsOnError: boolean) {
+  const gaps: Path[] = [];
+  const problems: string[] = [];
+  for (const { template, paths, isNeeded } of fills) {
+    try {
+      const filled = await step.compute('renderFill', template, scope);
+      if (!isNeeded || ('value' in filled && !isBlank(filled.value))) continue;
+    } catch (error) {
+      if (!(error instanceof ValueError)) throw error;
+      if (!isNeeded && !failsOnError) continue;
+      problems.push(`${error.message.replace(/\.$/, '')}.`);
+    }
+    const absent = paths.filter((path) => isBlank(follow(scope.extra?.result, path)));
+    gaps.push(...(absent.length > 0 ? absent : paths));
+  }
+  return { needs: neededValues(gaps), problems };
+}

@@ -1,0 +1,128 @@
+import type { Json } from '../../schemas/json.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { isFault, type ToolFailure } from '../ports.ts';
+import type { WaitRecord, WriteRecord } from '../records.ts';
+import { isHalt, reload, type Halt, type Interrupt } from '../results.ts';
+import { backOff } from '../waits/backoff.ts';
+import { createWait } from '../waits/waits.ts';
+import { attemptWrite } from './attempt.ts';
+import { lookUp } from './lookup.ts';
+import { substituteEnd, valuesNeededBy } from './missing-result.ts';
+import { setbackOf, type ToolCall } from './tool-call.ts';
+
+/** Repeats that were cut off by a crash, or met a busy service. One that ends in an error is the last. */
+const mostRepeats = 5;
+/** Services commonly forget an idempotency key after a day. */
+const repeatWindowMs = 12 * 3600_000;
+/** Gives a service that has just failed a moment to finish what it began. */
+const breatherMs = 500;
+/** How long a busy service is waited for before a person is asked. */
+const busyPatience = { tries: 3, retryAfterMs: 5 * 60_000 };
+
+const verdictKey = ({ _id, attempt }: WriteRecord) => `${_id}/unknown/${attempt}`;
+const recoveryKey = ({ key }: ToolCall) => `${key}/recovery`;
+
+/**
+ * Settles a write in doubt: by a repeat under its idempotency key, else by a lookup, else by asking a person.
+ * Only a success or a person's word settles it, and only a person can say `not_done`.
+ */
+export async function recover(
+  step: ActiveStep,
+  call: ToolCall,
+  write: WriteRecord,
+): Promise<WriteRecord | 'not_done' | Halt> {
+  const asked = await step.store.waits.findByKey(verdictKey(write));
+  if (asked) return followVerdict(step, call, write, asked);
+
+  if (write.end) await step.ports.clock.sleep(breatherMs);
+  const tried: string[] = [];
+  if (mayRepeat(step, call, write)) {
+    const repeat = await attemptWrite(step, call, { before: write, isRepeat: true });
+    if (isHalt(repeat)) return repeat;
+    if (!isFault(repeat)) return waitIfBusy(step, call, repeat.fault) ?? repeat.write;
+    const pause = waitIfBusy(step, call, repeat);
+    if (pause) return pause;
+    tried.push(`It could not be repeated: ${repeat.message}.`);
+  }
+  const lookup = write.afterRestore ? undefined : await lookUp(step, call, write);
+  if (!lookup) return askPerson(step, call, write, tried);
+  if (isHalt(lookup)) return lookup;
+  if ('found' in lookup) return markDone(step, call, write, lookup.found, 'lookup');
+  return waitIfBusy(step, call, lookup.fault) ?? askPerson(step, call, write, [...tried, lookup.missed]);
+}
+
+function mayRepeat(
+  step: ActiveStep,
+  call: ToolCall,
+  { repeats, end, sentAt, afterRestore }: WriteRecord,
+): boolean {
+  const isKeyForgotten = step.now().getTime() - sentAt.getTime() > repeatWindowMs;
+  if (call.tool.recovery !== 'repeat' || afterRestore || isKeyForgotten) return false;
+  const wasTurnedAway =
+    end?.state === 'refused' && !end.final && (!!end.unauthorized || repeats <= busyTries(step, call));
+  return repeats === 0 || ((!end || wasTurnedAway) && repeats < mostRepeats);
+}
+
+function busyTries({ run: { setbacks } }: ActiveStep, call: ToolCall): number {
+  return setbacks?.call === recoveryKey(call) ? setbacks.count : 0;
+}
+
+/** Without this, a service that restarts would leave every write in flight to a person. */
+function waitIfBusy(step: ActiveStep, call: ToolCall, fault: ToolFailure | undefined): Interrupt | undefined {
+  if (fault?.kind !== 'busy' || busyTries(step, call) >= busyPatience.tries) return undefined;
+  if ((fault.retryAfterMs ?? 0) > busyPatience.retryAfterMs) return undefined;
+  return backOff(step, recoveryKey(call), setbackOf(call.tool, fault), Infinity);
+}
+
+async function askPerson(
+  step: ActiveStep,
+  call: ToolCall,
+  write: WriteRecord,
+  tried: string[],
+): Promise<Halt> {
+  const cause =
+    write.end && 'detail' in write.end ? write.end.detail : 'the worker stopped before it recorded an answer';
+  const message = [
+    `Whether ${call.tool.name} took effect is unknown: ${write.repeats ? 'it was repeated under the same key, and ' : ''}${cause}.`,
+    ...tried,
+    'Check in the service whether it holds these values. Then resume with "done" or "not_done", or discard the run.',
+  ].join(' ');
+  const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
+  const needs = await valuesNeededBy(step);
+  const wait = await createWait(step, verdictKey(write), {
+    request: { type: 'interruption', reason: 'outcome_unknown', message, write: doubted, needs },
+  });
+  return wait ? { type: 'wait', on: 'decision', wait, write: call.key } : reload;
+}
+
+/** A person's `done` stands, even if a worker that was taken for dead reports later that it sent nothing. */
+export async function wasDeclaredDone(step: ActiveStep, write: WriteRecord): Promise<boolean> {
+  const verdict = (await step.store.waits.findByKey(verdictKey(write)))?.outcome;
+  return verdict !== undefined && (await step.loadValue(verdict)).status === 'done';
+}
+
+async function followVerdict(
+  step: ActiveStep,
+  call: ToolCall,
+  write: WriteRecord,
+  asked: WaitRecord,
+): Promise<WriteRecord | 'not_done' | Halt> {
+  if (!asked.outcome) return { type: 'wait', on: 'decision', wait: asked, write: call.key };
+  const verdict = await step.loadValue(asked.outcome);
+  if (verdict.status === 'done') return markDone(step, call, write, verdict.result, verdict.by);
+  // The relay has ended the wait, because the write's own worker has reported after all.
+  if (verdict.status !== 'not_done') return reload;
+  if (write.quietAt > step.now()) return { type: 'wait', on: 'quiet', until: write.quietAt };
+  if (write.afterRestore)
+    return step.run.restored ? { type: 'note', event: { type: 'restore_checked' } } : 'not_done';
+  // The write may have arrived since the person looked.
+  const lookup = await lookUp(step, call, write);
+  if (lookup && isHalt(lookup)) return lookup;
+  return lookup && 'found' in lookup ? markDone(step, call, write, lookup.found, 'lookup') : 'not_done';
+}
+
+async function markDone(step: ActiveStep, call: ToolCall, write: WriteRecord, result: Json, by: string) {
+  const end = await substituteEnd(step, call.tool, result, by);
+  await step.store.writes.recordEnd(write, end);
+  return { ...write, end };
+}

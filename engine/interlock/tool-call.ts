@@ -1,0 +1,47 @@
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { CallRefused } from '../failures.ts';
+import type { ToolFailure } from '../ports.ts';
+import type { Interrupt } from '../results.ts';
+import { backOff, type Setback } from '../waits/backoff.ts';
+
+/** One call of a tool, with its final values. */
+export interface ToolCall {
+  /** Its journal key. */
+  key: string;
+  tool: ToolContract;
+  input: JsonObject;
+  /** The outside sources that shaped the input. */
+  origins: string[];
+  /** The approval that must cover it, if it needs one. */
+  approval?: string;
+  /** Present if it goes without an approval only as long as this holds. */
+  isUnattended?: () => Promise<boolean>;
+}
+
+export function describeFault(tool: ToolContract, cause: string): string {
+  return `${tool.name} failed: ${cause.replace(/\.$/, '')}.`;
+}
+
+export function setbackOf(tool: ToolContract, { kind, message, retryAfterMs }: ToolFailure): Setback {
+  const reason = kind === 'timeout' || kind === 'error' ? kind : 'overloaded';
+  return { reason, message: describeFault(tool, message), retryAfterMs };
+}
+
+/** For a call that had no effect. A refusal is final, and after any other fault the call is tried again later. */
+export function refuseOrBackOff(step: ActiveStep, { key, tool }: ToolCall, fault: ToolFailure): Interrupt {
+  if (fault.kind === 'refused') throw new CallRefused(describeFault(tool, fault.message));
+  return backOff(step, key, setbackOf(tool, fault));
+}
+
+/** A body that is not the JSON it claims to be stays text. */
+export function resultOf({ body, isJson }: ToolAnswer): Json {
+  if (body.trim() === '') return null;
+  try {
+    return isJson ? parseForeignJson(body) : body;
+  } catch {
+    return body;
+  }
+}

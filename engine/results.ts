@@ -1,0 +1,110 @@
+import type { AgentProgress } from '../schemas/runs/execution.ts';
+import type { Fields, Sourced } from '../schemas/runs/fields.ts';
+import type { ItemCounts } from '../schemas/runs/run.ts';
+import type { Interruption } from '../schemas/runs/waits.ts';
+import type { WaitRecord } from './records.ts';
+import type { FinishedStep, RunState } from './run-state.ts';
+import type { StepEvent } from './state.ts';
+import type { Standing } from './status.ts';
+
+// A step never changes its run. It returns one of these results, and conclude.ts turns that into an event.
+
+export type StepResult = Done | End | Halt | AgentProgress;
+
+/** The step is finished. Without `next`, so is the run. */
+export interface Done {
+  type: 'done';
+  next: string | undefined;
+  fills?: Fields;
+  output?: Sourced;
+  /** What the step gave, if it fills no field. Only a supervisor gets to see it. */
+  result?: Sourced;
+  status?: FinishedStep['status'];
+  /** Shown at the step, although the run goes on. */
+  error?: string;
+  /** The time that the step has waited for, even if that had already passed. */
+  until?: Date;
+  items?: ItemCounts;
+}
+
+/** The run ends early, and not by a fault. */
+export interface End {
+  type: 'end';
+  status: 'skipped' | 'rejected';
+  reason: string;
+}
+
+/**
+ * The step goes no further for now. A function deep inside a step returns this in place of its value, and each caller
+ * passes it on. Unless it has failed, the step later begins again from its start, and finds what it did in the journal.
+ */
+export type Halt = Wait | Spawn | Fail | Note | Reload;
+
+export type Wait =
+  /** For a person's decision on a stored wait. */
+  | { type: 'wait'; on: 'decision'; wait: WaitRecord; write?: string }
+  | Interrupt
+  /** For the end of a `wait` step. */
+  | { type: 'wait'; on: 'time'; until: Date }
+  /** For the time after which an earlier attempt at a write can no longer arrive. */
+  | { type: 'wait'; on: 'quiet'; until: Date }
+  /** For a card in a chat, whose decision is stored apart from the run. */
+  | { type: 'wait'; on: 'card'; id: string };
+
+/** Stops the run until `resumesAt`, or else until its owner resumes it. */
+export interface Interrupt {
+  type: 'wait';
+  on: 'interruption';
+  interruption: Interruption;
+  setbacks?: RunState['setbacks'];
+}
+
+/** The step waits for its children. Those that are queued get an execution. */
+export interface Spawn {
+  type: 'spawn';
+  standing: Standing;
+  children: RunState[];
+  items?: ItemCounts;
+}
+
+export interface Fail {
+  type: 'fail';
+  message: string;
+  /** It fails the run even under `onFailure: continue`. */
+  stopsRun?: boolean;
+  items?: ItemCounts;
+}
+
+/** The step needs this in its run's state before it can go on. */
+export interface Note {
+  type: 'note';
+  event: StepEvent;
+}
+
+/** Someone else has changed what the step had read. */
+export interface Reload {
+  type: 'reload';
+}
+
+export const reload: Reload = { type: 'reload' };
+
+export function interrupt(interruption: Interruption): Interrupt {
+  return { type: 'wait', on: 'interruption', interruption };
+}
+
+const haltTypes: Record<Halt['type'], true> = {
+  wait: true,
+  spawn: true,
+  fail: true,
+  note: true,
+  reload: true,
+};
+
+export function isHalt(result: object): result is Halt {
+  return 'type' in result && Object.hasOwn(haltTypes, String(result.type));
+}
+
+export const ownerHasLeft: Interruption = {
+  reason: 'permission',
+  message: "The run's owner has left the workspace, or is disabled.",
+};

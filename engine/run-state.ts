@@ -1,0 +1,139 @@
+import type { FileRef } from '../schemas/definitions/fields.ts';
+import type { Json, JsonObject } from '../schemas/json.ts';
+import type { ItemCounts, RunStatus } from '../schemas/runs/run.ts';
+import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
+import type { Stored } from './records.ts';
+
+export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
+
+/** One visit of a step. A loop visits a step again, and a retry does not. */
+export interface CurrentStep {
+  /** Null for the responsibility check, which comes before the first step. */
+  step: string | null;
+  visit: number;
+  /** Counts the retries of this visit, from 1. Each try finds the journal of those before it. */
+  tries: number;
+  /** Templates read this as "now", so that doing the step again renders the same values. */
+  startedAt: Date;
+  /** When the run goes on: after a `wait` step, or with a write after `not_done`. */
+  until?: Date;
+  /** For `call` with `each`: the length of the list, and how many of its items were started. */
+  items?: ItemCounts;
+}
+
+export interface FinishedStep extends CurrentStep {
+  status: 'completed' | 'failed' | 'rejected' | 'cancelled';
+  endedAt: Date;
+  next?: string;
+  error?: string;
+}
+
+/** The wait at which a run has stopped. */
+export interface Waiting {
+  id: string;
+  type: WaitRequest['type'];
+  /** Empty if the run goes on by itself. */
+  deciders: string[];
+  expiresAt?: Date;
+  /** The files that the deciders may download. */
+  files: string[];
+  /** The key of the write in doubt, if that is what the wait is about. */
+  write?: string;
+}
+
+/**
+ * Why a child does no work although its status is `running`: it, or a run below it, sleeps in a `wait`
+ * step, or a run below it backs off from a busy service.
+ */
+export type Idleness = 'sleeping' | 'backing_off';
+
+export interface ParentLink {
+  run: string;
+  /** The parent, then its parent, up to the root. */
+  ancestors: string[];
+  step: string;
+  /** The journal key of the visit that called. */
+  visit: string;
+  item?: number;
+  /** Names the request under which the child was last started. A request with a new ticket retries a failed child. */
+  ticket: string;
+  /** The product of the lengths of all lists above it. */
+  breadth: number;
+  /** Present if a supervisor called it. */
+  supervised?: { respondWith?: string };
+}
+
+/** What a run answers to its supervisor. A later step replaces it, unless it has the higher rank. */
+export interface SupervisedResponse {
+  value: Stored<Json>;
+  origins: string[];
+  rank: number;
+}
+
+/** All that the engine knows of a run. It changes only through the events in state.ts. */
+export interface RunState {
+  _id: string;
+  workspace: string;
+  owner: string;
+  viewers: string[];
+  workflow: string;
+  number: number;
+  version: number | null;
+  plan: string;
+  idempotencyKey?: string;
+  parent?: ParentLink;
+  /** Another run that is not its parent, and is woken when this one ends. */
+  awaitedBy?: string;
+  status: RunStatus;
+  /** Counts only while the status is `running`. */
+  idle?: Idleness | null;
+  attempt: number;
+  /** Grows with every change. A change is stored only if the run still has the revision that it was based on. */
+  revision: number;
+  /** How many steps it has finished. */
+  position: number;
+  /** The step at work. In a run that has ended, it is the step at which a retry goes on. */
+  current: CurrentStep;
+  /** Both are keyed by `storedName(name)`. */
+  visits: Record<string, number>;
+  fields: Record<string, StoredField>;
+  files: FileRef[];
+  input: Stored<JsonObject>;
+  output?: Stored<Json>;
+  outputOrigins?: string[];
+  response?: SupervisedResponse;
+  error: { step: string | null; message: string } | null;
+  reason?: string;
+  /** Includes the runs below it. */
+  costMicroEur: number;
+  waiting: Waiting | null;
+  /** A decision is stored here first, by the change that ends its wait. The step then copies it to the wait's record. */
+  decided: { id: string; type: WaitRequest['type']; outcome: Stored<Outcome> } | null;
+  /** The failures in a row of one call. */
+  setbacks: { call: string; count: number; since: Date } | null;
+  /** When people are next told that it waits or has failed. */
+  announce?: { at: Date; reminder: number } | null;
+  /** The run comes from a backup, and may have written more than its journal says. */
+  restored?: boolean;
+  /** Its content is being removed. */
+  deleted?: boolean;
+  /** When the relay looks at the run, unless it moves before. */
+  checkAt: Date | null;
+  createdAt: Date;
+  endedAt: Date | null;
+}
+
+/** The key of a field or a step in the run's state. The prefix keeps names such as `constructor` usable. */
+export const storedName = (name: string): string => `_${name}`;
+export const nameOfStored = (key: string): string => key.slice(1);
+
+/** The start of the journal key of everything that the run's current visit does. */
+export function visitKeyOf({ _id, current: { step, visit } }: Pick<RunState, '_id' | 'current'>): string {
+  return `${_id}/${step ?? '(responsibility)'}/${visit}`;
+}
+
+/** The run itself, then its ancestors. */
+export const withAncestors = ({ _id, parent }: RunState): string[] => [_id, ...(parent?.ancestors ?? [])];
+
+/** For a child, the run at the top. Otherwise the run itself. */
+export const rootOf = ({ _id, parent }: RunState): string => parent?.ancestors.at(-1) ?? _id;

@@ -1,0 +1,236 @@
+import type { EndStatus, ItemCounts } from '../schemas/runs/run.ts';
+import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
+import { storedName, type FinishedStep, type RunState, type Waiting } from './run-state.ts';
+import { comesToRest, type Standing } from './status.ts';
+
+// The state machine of a run. It is pure: given a run and an event, it says what changes.
+
+/** What a run's own step reports. */
+export type StepEvent =
+  /** The step is at work: the run was queued, got a decision, or is done waiting for something else. */
+  | { type: 'resumed' }
+  | StepFinished
+  | { type: 'ended'; status: 'skipped' | 'rejected'; reason: string }
+  | { type: 'step_failed'; message: string; items?: ItemCounts }
+  /** The step has not run, because the run has reached a bound. */
+  | { type: 'bound_reached'; message: string }
+  | { type: 'wait_opened'; waiting: Waiting; isNews: boolean; setbacks?: RunState['setbacks'] }
+  | { type: 'fell_asleep'; until: Date }
+  | { type: 'write_postponed'; until: Date }
+  | { type: 'items_counted'; items: ItemCounts }
+  | { type: 'children_awaited'; standing: Standing; items?: ItemCounts }
+  | { type: 'card_awaited' }
+  /** A person has said that a restored run got no further than its backup. */
+  | { type: 'restore_checked' };
+
+export interface StepFinished extends Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'> {
+  type: 'step_finished';
+  fields: RunState['fields'];
+  results: Pick<RunState, 'output' | 'outputOrigins' | 'response'>;
+}
+
+/** What people, other runs and the relay do to a run. */
+export type OutsideEvent =
+  | { type: 'wait_settled'; decided: NonNullable<RunState['decided']> }
+  /** Without a failure, it is cancelled. */
+  | { type: 'stopped'; failure?: string }
+  /** A child is retried under a new ticket from its parent. */
+  | { type: 'retried'; ticket?: string }
+  /** The owner of a failed run gives up a write in doubt. */
+  | { type: 'discarded' }
+  /** Its execution is to be started anew, and the old one must not change it any more. */
+  | { type: 'execution_replaced' }
+  | { type: 'check_requested' }
+  | { type: 'deleted' };
+
+export type RunEvent = StepEvent | OutsideEvent;
+
+export interface RunChange {
+  set: Partial<RunState>;
+  /** Only these fields are replaced. */
+  fields?: RunState['fields'];
+  /** It joins the run's list of steps, and the position goes up by one. */
+  finished?: FinishedStep;
+}
+
+export function changeFor(run: RunState, event: RunEvent, now: Date): RunChange {
+  switch (event.type) {
+    case 'wait_settled':
+      return {
+        set: {
+          status: 'running',
+          waiting: null,
+          announce: null,
+          decided: event.decided,
+          checkAt: checkSoon(now),
+        },
+      };
+    case 'stopped': {
+      const { failure } = event;
+      const end = failure === undefined ? ending('cancelled', now) : failing(run, failure, now);
+      const step = { status: failure === undefined ? 'cancelled' : 'failed', error: failure } as const;
+      const finished = run.status === 'queued' ? undefined : finishedStep(run, step, now);
+      return { set: { ...end, checkAt: checkSoon(now) }, finished };
+    }
+    case 'retried':
+      return { set: retrying(run, event.ticket, now) };
+    case 'discarded':
+      return { set: { status: 'cancelled', announce: null } };
+    case 'execution_replaced':
+      return { set: { attempt: run.attempt + 1, checkAt: checkSoon(now) } };
+    case 'check_requested':
+      return { set: { checkAt: checkSoon(now) } };
+    case 'deleted':
+      return { set: { deleted: true, checkAt: checkLater(now) } };
+    default:
+      return changeByStep(run, event, now);
+  }
+}
+
+function changeByStep(run: RunState, event: StepEvent, now: Date): RunChange {
+  const change = describeStepEvent(run, event, now);
+  const set = {
+    checkAt: checkLater(now),
+    ...(run.idle && change.set.status && { idle: null }),
+    ...change.set,
+  };
+  // Whoever waits for this run is told at once. If that gets lost, the relay's check makes up for it.
+  const isAwaited = run.parent ?? (set.endedAt && run.awaitedBy);
+  if (isAwaited && comesToRest(run, { ...run, ...set })) set.checkAt = checkSoon(now);
+  return { ...change, set };
+}
+
+function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChange {
+  const { current } = run;
+  switch (event.type) {
+    case 'resumed':
+      return { set: { status: 'running', decided: null } };
+    case 'step_finished': {
+      const { type, fields, results, ...step } = event;
+      const way = step.next === undefined ? ending('completed', now) : entering(run, step.next, now);
+      return { set: { ...way, ...results }, fields, finished: finishedStep(run, step, now) };
+    }
+    case 'ended': {
+      const finished = finishedStep(
+        run,
+        { status: event.status === 'rejected' ? 'rejected' : 'completed' },
+        now,
+      );
+      return { set: { ...ending(event.status, now), reason: shorten(event.reason) }, finished };
+    }
+    case 'step_failed': {
+      const { message, items } = event;
+      // A supervisor's model may go on past a failed child, and then no failure of the parent would tell anyone.
+      const announcement = run.parent?.supervised && { announce: announcementAt(now) };
+      return {
+        set: {
+          ...failing(run, message, now),
+          ...announcement,
+          ...(items && { current: { ...current, items } }),
+        },
+        finished: finishedStep(run, { status: 'failed', error: message, items }, now),
+      };
+    }
+    case 'bound_reached':
+      return { set: failing(run, event.message, now) };
+    case 'wait_opened': {
+      const { waiting, isNews, setbacks = run.setbacks } = event;
+      const status = waiting.type === 'interruption' ? 'interrupted' : 'waiting';
+      // The worker that sent a write in doubt may still report its end, which the relay looks out for.
+      const checkAt = waiting.write ? checkSoon(now) : checkAfterExpiry(waiting);
+      return { set: { status, waiting, setbacks, checkAt, announce: isNews ? announcementAt(now) : null } };
+    }
+    case 'fell_asleep': {
+      const { until } = event;
+      const idle = run.parent && ({ idle: 'sleeping' } as const);
+      return { set: { current: { ...current, until }, checkAt: checkLater(until), ...idle } };
+    }
+    case 'write_postponed':
+      return { set: { current: { ...current, until: event.until } } };
+    case 'items_counted':
+      return { set: { current: { ...current, items: event.items } } };
+    case 'children_awaited': {
+      const { standing, items } = event;
+      // The run needs no check meanwhile, since each child that ends or waits reports to it.
+      const progress = { checkAt: null, ...(items && { current: { ...current, items } }) };
+      return { set: { ...statusFor(run, standing), ...progress } };
+    }
+    case 'card_awaited':
+      return { set: { status: 'waiting', checkAt: null } };
+    case 'restore_checked':
+      return { set: { restored: false } };
+  }
+}
+
+/** The run as a change leaves it. A store that keeps runs in another form must come to the same. */
+export function applyChange<Run extends RunState>(run: Run, { set, fields, finished }: RunChange): Run {
+  const position = run.position + (finished ? 1 : 0);
+  return { ...run, ...set, fields: { ...run.fields, ...fields }, position, revision: run.revision + 1 };
+}
+
+function entering({ visits }: RunState, step: string, now: Date): Partial<RunState> {
+  const visit = (visits[storedName(step)] ?? 0) + 1;
+  return {
+    status: 'running',
+    current: { step, visit, tries: 1, startedAt: now },
+    visits: { ...visits, [storedName(step)]: visit },
+  };
+}
+
+function ending(status: EndStatus, now: Date): Partial<RunState> {
+  return { status, endedAt: now, waiting: null, announce: null, checkAt: null };
+}
+
+function failing(run: RunState, message: string, now: Date): Partial<RunState> {
+  // A child's failure is its parent's business, and a test run's author is watching.
+  const announce = run.parent || run.version === null ? null : announcementAt(now);
+  return { ...ending('failed', now), announce, error: { step: run.current.step, message: shorten(message) } };
+}
+
+function retrying(
+  { attempt, current, parent }: RunState,
+  ticket: string | undefined,
+  now: Date,
+): Partial<RunState> {
+  return {
+    status: 'queued',
+    attempt: attempt + 1,
+    current: { ...current, tries: current.tries + 1 },
+    ...(parent && ticket !== undefined && { parent: { ...parent, ticket } }),
+    error: null,
+    endedAt: null,
+    setbacks: null,
+    checkAt: checkSoon(now),
+  };
+}
+
+/** A parent shows that its children wait for a person. If they go on by themselves, it stays `running`. */
+function statusFor({ parent }: RunState, standing: Standing): Partial<RunState> {
+  if (standing === 'waiting' || standing === 'interrupted') return { status: standing };
+  return standing === 'working' || !parent ? { status: 'running' } : { status: 'running', idle: standing };
+}
+
+const announcementAt = (at: Date) => ({ at, reminder: 0 });
+
+/** A loop can record thousands of failures in one document. */
+const longestStepError = 300;
+
+function finishedStep(
+  { current }: RunState,
+  { status, next, error, until, items }: Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'>,
+  endedAt: Date,
+): FinishedStep {
+  return {
+    ...current,
+    status,
+    endedAt,
+    ...(next !== undefined && { next }),
+    ...(error && { error: shorten(error, longestStepError) }),
+    ...(until && { until }),
+    ...(items && { items }),
+  };
+}
+
+export function shorten(text: string, length = 2000): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

@@ -1,0 +1,42 @@
+import type { Idleness, RunState, Waiting } from './run-state.ts';
+
+// What a run's status means. Other code asks these questions, so that a new status is added in one place.
+
+/** What an open child means for its parent. Only `working` takes up a place of a list's `concurrency`. */
+export type Standing = 'working' | 'waiting' | 'interrupted' | Idleness;
+
+export function standingOf({ status, waiting, idle }: RunState): Standing {
+  if (status === 'interrupted') return waiting?.expiresAt ? 'backing_off' : status;
+  if (status === 'waiting') return status;
+  return status === 'running' && idle ? idle : 'working';
+}
+
+/** It was cancelled or has failed, and so may have ended in the middle of a write. */
+export function wasCutShort({ status }: Pick<RunState, 'status'>): boolean {
+  return status === 'cancelled' || status === 'failed';
+}
+
+/** It has ended, waits or is idle. */
+export function isAtRest({ status, idle }: RunState): boolean {
+  return !!idle || (status !== 'queued' && status !== 'running');
+}
+
+/** Whether a change brings news for the runs that wait for this one. */
+export function comesToRest(before: RunState, after: RunState): boolean {
+  const hasNewStatus = after.status !== before.status && after.status !== 'running';
+  return hasNewStatus || (!!after.idle && after.idle !== before.idle);
+}
+
+/** It has handed the initiative to its children or a card, and the relay does not check it. */
+export function awaitsOthers(run: RunState): boolean {
+  return isAtRest(run) || run.checkAt === null;
+}
+
+/** It has been accepted or has got a decision, and no step has acted on that yet. */
+export function isToResume({ status, decided }: RunState): boolean {
+  return status === 'queued' || decided !== null;
+}
+
+export function hasExpired({ expiresAt }: Waiting, now: Date): boolean {
+  return expiresAt !== undefined && expiresAt <= now;
+}

@@ -1,0 +1,101 @@
+import { ValueError } from '../../compiler/errors.ts';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
+import type { ActionStep } from '../../schemas/definitions/steps.ts';
+import type { Json, JsonObject } from '../../schemas/json.ts';
+import { describeProblems } from '../../schemas/problems.ts';
+import type { Fields } from '../../schemas/runs/fields.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { mergeOrigins, originsOfFields, withoutValues } from '../fields.ts';
+import { guardAddresses } from '../interlock/addresses/guard.ts';
+import { callTool, type MadeCall } from '../interlock/call-tool.ts';
+import { completeResult } from '../interlock/missing-result.ts';
+import { renderInput } from '../interlock/tool-input.ts';
+import { isHalt, type Done, type End, type StepResult } from '../results.ts';
+import { storedName } from '../run-state.ts';
+import type { Rejection } from '../waits/approvals.ts';
+
+export async function runAction(step: ActiveStep): Promise<StepResult> {
+  const action = step.as('action');
+  const tool = step.tool(action.tool);
+  const { values, origins } = await renderInput(step, tool, action.input);
+  const checked = await step.compute('checkToolInput', tool.input, values);
+  if (!checked.ok)
+    throw new StepFailure(`The input does not fit ${tool.name}: ${describeProblems(checked.problems)}.`);
+  const proposal = {
+    key: `${step.key}/call`,
+    tool,
+    input: checked.value,
+    origins,
+    fixed: [],
+    approval: action.approval,
+  };
+  const called = await callTool(
+    step,
+    await guardAddresses(step, proposal, { templates: action.input, allowExternal: action.allowExternal }),
+  );
+  if (isHalt(called)) return called;
+  if ('rejection' in called) return followRejection(step, action, called.rejection);
+  const made = await completeResult(step, proposal.key, called, (each) => scopeOfFills(step, action, each));
+  if (isHalt(made)) return made;
+  const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
+  return { type: 'done', next: action.next, fills, result: { value: made.result, origins: made.origins } };
+}
+
+function scopeOfFills(step: ActiveStep, { fills }: ActionStep, { input, result, approved }: MadeCall) {
+  const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
+  return step.scope(namesUsedBy(fills), { input, result, approval });
+}
+
+async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {
+  const { lost } = made;
+  const scope = await scopeOfFills(step, action, made);
+  const fill = async (template: Json) => {
+    try {
+      return await step.compute('renderFill', template, scope);
+    } catch (error) {
+      if (!(error instanceof ValueError) || step.tool(action.tool).readOnly) throw error;
+      // Taken for a failed write, it would be made again: by a person, or by a loop that misses its other fills.
+      const message = `${action.tool} succeeded and must not be repeated, but its answer cannot be used: ${error.message}`;
+      if (action.onFailure === 'continue') return { noValue: message };
+      throw new StepFailure(message);
+    }
+  };
+  const fills: Fields = {};
+  for (const [name, template] of Object.entries(action.fills)) {
+    const used = namesUsedBy(template);
+    const filled = lost && used.includes('result') ? { noValue: lost } : await fill(template);
+    const origins = mergeOrigins(
+      originsOfFields(step.run, used),
+      used.includes('input') ? inputOrigins : [],
+      used.includes('result') ? made.origins : [],
+    );
+    fills[name] = 'value' in filled ? { ...filled, origins } : filled;
+  }
+  return fills;
+}
+
+function followRejection(
+  step: ActiveStep,
+  { approval, fills }: ActionStep,
+  rejection: Rejection,
+): Done | End {
+  const { by, unverified, comment, expired } = rejection;
+  const reason = expired
+    ? 'The approval expired.'
+    : `Rejected by ${markIfUnverified(String(by), unverified)}${comment ? `: ${comment}` : '.'}`;
+  const next = typeof approval === 'object' ? approval.onReject : undefined;
+  if (next === undefined) return { type: 'end', status: 'rejected', reason };
+  // A field that an earlier visit filled keeps its value, so that a rework loop can use it.
+  const unfilled = Object.keys(fills).filter((name) => !step.run.fields[storedName(name)]);
+  return {
+    type: 'done',
+    next,
+    status: 'rejected',
+    fills: {
+      ...withoutValues(unfilled, reason),
+      rejection: { value: { by, comment, expired }, origins: [] },
+    },
+  };
+}

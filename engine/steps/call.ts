@@ -1,0 +1,28 @@
+import type { ActiveStep } from '../active-step.ts';
+import { awaitChild } from '../children/awaiting.ts';
+import { inputMaker } from '../children/call-input.ts';
+import { failIfWriteInDoubt } from '../children/doubts.ts';
+import { callForEach } from '../children/each.ts';
+import { describeEnd, fillInto } from '../children/ends.ts';
+import { calledWorkflow } from '../children/launch.ts';
+import { isHalt, type StepResult } from '../results.ts';
+import { wasCutShort } from '../status.ts';
+
+export async function runCall(step: ActiveStep): Promise<StepResult> {
+  const { workflow, each, onFailure } = step.as('call');
+  const called = await calledWorkflow(step, workflow);
+  if (each !== undefined) return callForEach(step, called);
+
+  const makeInput = async () => (await inputMaker(step, called))();
+  const ticket = String(step.run.current.tries);
+  const child = await awaitChild(step, { key: `${step.key}/child`, called, ticket }, makeInput);
+  if (isHalt(child)) return child;
+  const { status, output, outputOrigins: origins = [] } = child;
+  const doubt = wasCutShort(child) && (await failIfWriteInDoubt(step, child, describeEnd(child)));
+  if (doubt) return doubt;
+  if (status === 'rejected' && onFailure === 'fail')
+    return { type: 'end', status, reason: describeEnd(child) };
+  if (status !== 'completed' && status !== 'skipped') return { type: 'fail', message: describeEnd(child) };
+  const noValue = status === 'skipped' ? describeEnd(child) : `"${workflow}" ended without an output.`;
+  return fillInto(step, output ? { value: await step.loadValue(output), origins } : { noValue });
+}

@@ -1,0 +1,17 @@
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { stringifyJson } from '../../schemas/json.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { originsOfFields } from '../fields.ts';
+import type { Done, Fail } from '../results.ts';
+
+export async function runOutput(step: ActiveStep): Promise<Done | Fail> {
+  const { value: template, fail, next } = step.as('output');
+  const value = (await step.render(template)) ?? null;
+  if (fail)
+    return {
+      type: 'fail',
+      message: typeof value === 'string' ? value : stringifyJson(value),
+      stopsRun: true,
+    };
+  return { type: 'done', next, output: { value, origins: originsOfFields(step.run, namesUsedBy(template)) } };
+}

@@ -1,0 +1,50 @@
+import type { RunKey } from '../schemas/runs/execution.ts';
+import { hasEnded, openStatuses } from '../schemas/runs/run.ts';
+import { commit } from './commit.ts';
+import type { StatePorts } from './ports.ts';
+import type { RunState } from './run-state.ts';
+
+// How runs are ended from outside their steps.
+
+const runsAtOnce = 50;
+const ancestorFailed = 'A run above this one failed. Retrying that run also retries this one.';
+
+/** Cancels the run, or fails it with this message. False if it changed since it was read. */
+export async function stopRun(ports: StatePorts, run: RunState, failure?: string): Promise<boolean> {
+  return (await commit(ports, run, { type: 'stopped', failure })) !== null;
+}
+
+/** Records that an execution ends although its steps have not ended the run. */
+export async function closeRun(ports: StatePorts, key: RunKey, failure?: string): Promise<void> {
+  for (;;) {
+    const run = await ports.store.runs.find(key.run);
+    if (run?.attempt !== key.attempt || hasEnded(run.status) || (await stopRun(ports, run, failure))) return;
+  }
+}
+
+/** Below a failed run they fail too, so that a retry can go on with them. Below any other they are cancelled. */
+export async function stopDescendants(
+  ports: StatePorts,
+  { _id, status }: Pick<RunState, '_id' | 'status'>,
+): Promise<void> {
+  const { runs, tree } = ports.store;
+  const failure = status === 'failed' ? ancestorFailed : undefined;
+  for (;;) {
+    const open = await tree.findDescendants(_id, openStatuses, runsAtOnce);
+    if (open.length === 0) return;
+    await Promise.all(open.map((run) => stopRun(ports, run, failure)));
+    // A retry has taken over.
+    if (failure && (await runs.find(_id))?.status !== status) return;
+  }
+}
+
+/** Stops a child that `stopDescendants` has not reached yet. True if one of its ancestors has ended. */
+export async function stopIfOrphaned(ports: StatePorts, run: RunState): Promise<boolean> {
+  if (!run.parent) return false;
+  const above = await ports.store.runs.findStandings(run.parent.ancestors);
+  const ended = above.filter(({ status }) => hasEnded(status));
+  if (ended.length === 0 && above.length === run.parent.ancestors.length) return false;
+  const canGoOn = ended.length > 0 && ended.every(({ status }) => status === 'failed');
+  await stopRun(ports, run, canGoOn ? ancestorFailed : undefined);
+  return true;
+}

@@ -1,0 +1,151 @@
+import { namesTestedBy } from '../../compiler/rules.ts';
+import { approvalFor } from '../../compiler/skeleton.ts';
+import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
+import { repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { fieldViewsOf, withoutValues } from '../fields.ts';
+import { fingerprint } from '../fingerprint.ts';
+import type { ToolCall } from '../interlock/tool-call.ts';
+import { isHalt, type Halt } from '../results.ts';
+import { awaitOutcome, type NewWait } from './waits.ts';
+
+/** A call as a step or a model wants it made. */
+export interface Proposal {
+  key: string;
+  tool: ToolContract;
+  input: JsonObject;
+  /** For each key of the input, the outside sources that shaped its value. */
+  origins: Record<string, string[]>;
+  fixed: string[];
+  approval: ToolUse['approval'];
+  /** Says which write it may make a second time. A person is then asked, whatever `approval` says. */
+  repeats?: string;
+  /** It waits because a model came up with an address that it would read, which the approval then says. */
+  hasMadeUpAddress?: boolean;
+  /** It needs no approval only as long as this holds, such as the auto mode of a chat. */
+  isUnattended?: ToolCall['isUnattended'];
+}
+
+/** What a person is asked about: a call of a tool, or a supervisor's call of a workflow. */
+export type Approvable = Omit<Proposal, 'tool'> & { tool: Pick<ToolContract, 'name' | 'readOnly'> };
+
+export interface Rejection {
+  by: string | null;
+  unverified?: true;
+  comment: string;
+  expired: boolean;
+}
+
+export interface Approved {
+  id: string;
+  by: string;
+  comment: string;
+  edits: JsonObject;
+}
+
+/** Empty if the call needs no approval. */
+export interface Verdict {
+  approved?: Approved;
+  rejection?: Rejection;
+}
+
+function rejectionIn(outcome: Outcome): Rejection | undefined {
+  if (outcome.status === 'approved') return undefined;
+  if (outcome.status === 'rejected')
+    return { by: outcome.by, unverified: outcome.unverified, comment: outcome.comment, expired: false };
+  return { by: null, comment: '', expired: true };
+}
+
+/** Waits for a person where the policy asks for one. */
+export async function seekApproval(step: ActiveStep, proposal: Approvable): Promise<Verdict | Halt> {
+  const { key, tool, input, repeats } = proposal;
+  const approval = approvalFor(proposal.approval, tool);
+  if (approval === false && !repeats) return {};
+  const policy = typeof approval === 'boolean' ? {} : approval;
+  if (policy.when && !repeats) {
+    const scope = await step.scope(namesTestedBy(policy.when), { input });
+    if (!(await step.compute('asksForApproval', policy.when, scope))) return {};
+  }
+
+  // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.
+  // For a supervisor's children, that holds across their runs.
+  const { _id, parent } = step.run;
+  const place = parent?.supervised ? step.key.replace(_id, () => parent.visit) : step.key;
+  const sameCall = fingerprint([place, tool.name, input]);
+  const waitKey = `${key}/approval`;
+  let given: Verdict | undefined;
+  for (const earlier of await step.store.waits.findForProposal(sameCall)) {
+    const verdict = earlier.outcome && verdictOf(earlier._id, await step.loadValue(earlier.outcome));
+    if (verdict?.rejection) return verdict;
+    if (earlier.key === waitKey) given = verdict;
+  }
+  if (given) return given;
+  const describe = async () => ({ ...(await describeApproval(step, proposal, policy)), proposal: sameCall });
+  const decided = await awaitOutcome(step, waitKey, describe);
+  return isHalt(decided) ? decided : verdictOf(decided.id, decided.outcome);
+}
+
+function verdictOf(id: string, outcome: Outcome): Verdict {
+  return outcome.status === 'approved'
+    ? { approved: { id, ...outcome } }
+    : { rejection: rejectionIn(outcome) };
+}
+
+async function describeApproval(
+  step: ActiveStep,
+  proposal: Approvable,
+  policy: ApprovalPolicy,
+): Promise<NewWait> {
+  const { tool, input, fixed, origins, repeats } = proposal;
+  const { show: shown = [], approvers, timeoutSeconds } = policy;
+  const show = fieldViewsOf({
+    ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
+    ...(proposal.hasMadeUpAddress && { [madeUpAddress.label]: { value: madeUpAddress.text, origins: [] } }),
+    ...withoutValues(shown, 'No step has filled it.'),
+    ...(await step.fields(shown)),
+  });
+  const visible = stringifyJson([input, show]);
+  return {
+    request: { type: 'approval', tool: tool.name, input, fixed, origins, show },
+    deciders: approvers && (await idsOfApprovers(step, approvers, input)),
+    expiresAt:
+      timeoutSeconds === undefined ? undefined : new Date(step.now().getTime() + timeoutSeconds * 1000),
+    files: step.run.files.map(({ id }) => id).filter((id) => visible.includes(id)),
+  };
+}
+
+/** An approver who has left does not hold up the others. If none is left, the step fails rather than ask the owner. */
+async function idsOfApprovers(step: ActiveStep, templates: string[], input: JsonObject): Promise<string[]> {
+  const rendered = await step.render(templates, { input });
+  const names = ([rendered] as unknown[]).flat(2).filter((name) => typeof name === 'string');
+  const { permissions } = step.ports;
+  const found = await Promise.all(names.map((name) => permissions.findMemberId(step.run.workspace, name)));
+  const ids = found.filter((id) => id !== undefined);
+  if (ids.length === 0) {
+    throw new StepFailure(`None of the approvers is a member of this workspace: ${stringifyJson(rendered)}.`);
+  }
+  return ids;
+}
+
+/** Checks the stored approval, and not the caller's word for it, against the values about to be sent. */
+export async function requireCover(
+  step: ActiveStep,
+  { key, approval, tool, input }: ToolCall,
+): Promise<void> {
+  if (approval === undefined) return;
+  const wait = await step.store.waits.find(approval);
+  const [request, outcome] = wait?.outcome
+    ? [await step.loadValue(wait.request), await step.loadValue(wait.outcome)]
+    : [];
+  const isCovered =
+    wait?.key === `${key}/approval` &&
+    request?.type === 'approval' &&
+    outcome?.status === 'approved' &&
+    request.tool === tool.name &&
+    canonicalJson({ ...request.input, ...outcome.edits }) === canonicalJson(input);
+  if (!isCovered) throw new Error(`The approval ${approval} does not cover the write ${key}.`);
+}

@@ -1,0 +1,38 @@
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { interrupt, type Interrupt } from '../results.ts';
+
+export interface Setback {
+  /** An `error` is the other side's own failure. It may come with every try, so it gets only a few. */
+  reason: 'overloaded' | 'timeout' | 'error';
+  message: string;
+  retryAfterMs?: number;
+}
+
+const firstDelayMs = 1000;
+const longestDelayMs = 5 * 60_000;
+const longestRetryAfterMs = 24 * 3600_000;
+const triesAfterError = 3;
+
+/** Pauses the run before `call` is tried again. When patience runs out, a person is asked. */
+export function backOff(
+  step: ActiveStep,
+  call: string,
+  setback: Setback,
+  patienceMs = step.ports.worker.patienceMs,
+): Interrupt {
+  const { message, retryAfterMs = 0 } = setback;
+  const now = step.now();
+  const { count, since } = step.run.setbacks?.call === call ? step.run.setbacks : { count: 0, since: now };
+  if (setback.reason === 'error' && count >= triesAfterError) throw new StepFailure(message);
+  const reason = setback.reason === 'timeout' ? 'timeout' : 'overloaded';
+  if (now.getTime() - since.getTime() >= patienceMs || retryAfterMs > longestRetryAfterMs) {
+    const advice = 'Stellwerk has stopped trying. Resume the run when the service is back.';
+    return { ...interrupt({ reason, message: `${message} ${advice}` }), setbacks: null };
+  }
+  // The jitter keeps runs that failed together from coming back together.
+  const jitter = 1 + step.ports.chance.random() / 4;
+  const delayMs = Math.min(firstDelayMs * 2 ** count, longestDelayMs) * jitter;
+  const resumesAt = new Date(now.getTime() + Math.max(delayMs, retryAfterMs)).toISOString();
+  return { ...interrupt({ reason, message, resumesAt }), setbacks: { call, count: count + 1, since } };
+}

@@ -1,0 +1,57 @@
+import type { Pause } from '../../schemas/runs/execution.ts';
+import type { ActiveStep } from '../active-step.ts';
+import type { Conclusion } from '../conclude.ts';
+import type { WaitRecord } from '../records.ts';
+import { reload, type Wait } from '../results.ts';
+import type { RunState, Waiting } from '../run-state.ts';
+import { createWait } from './waits.ts';
+
+/** What the run stores when its step waits, and what its execution waits for meanwhile. */
+export async function beginWait(step: ActiveStep, wait: Wait): Promise<Conclusion> {
+  const msUntil = (time: Date) => Math.max(time.getTime() - step.now().getTime(), 1);
+  switch (wait.on) {
+    case 'decision':
+      return stopAt(step, wait.wait, { write: wait.write });
+    case 'interruption': {
+      const { interruption, setbacks } = wait;
+      const { resumesAt } = interruption;
+      // Each interruption is a wait of its own, since the step finds out anew whether the cause is gone.
+      const created = await createWait(step, `${step.key}/${step.ports.chance.newId('interruption')}`, {
+        request: { type: 'interruption', ...interruption },
+        ...(resumesAt && { expiresAt: new Date(resumesAt), deciders: [] }),
+      });
+      return created ? stopAt(step, created, { setbacks }) : { move: reload };
+    }
+    case 'time':
+      return {
+        event: { type: 'fell_asleep', until: wait.until },
+        move: { type: 'wait', id: 'time', on: 'time', forPerson: false, timeoutMs: msUntil(wait.until) },
+      };
+    case 'quiet':
+      return {
+        event: { type: 'write_postponed', until: wait.until },
+        move: { type: 'sleep', ms: msUntil(wait.until) },
+      };
+    case 'card':
+      return {
+        event: { type: 'card_awaited' },
+        move: { type: 'wait', id: wait.id, on: 'card', forPerson: false },
+      };
+  }
+}
+
+function stopAt(
+  step: ActiveStep,
+  { _id: id, type, deciders, files, expiresAt }: WaitRecord,
+  { write, setbacks }: { write?: string; setbacks?: RunState['setbacks'] },
+): Conclusion {
+  const waiting = { id, type, deciders, files, expiresAt, write };
+  // The person in a chat sees the wait there, and needs no notice.
+  const isNews = deciders.some((decider) => !step.plan.chat || decider !== step.run.owner);
+  return { event: { type: 'wait_opened', waiting, isNews, setbacks }, move: pauseFor(waiting, step.now()) };
+}
+
+export function pauseFor({ id, type, expiresAt }: Waiting, now: Date): Pause {
+  const timeoutMs = expiresAt && Math.max(expiresAt.getTime() - now.getTime(), 1);
+  return { type: 'wait', id, on: type, forPerson: type !== 'interruption', timeoutMs };
+}

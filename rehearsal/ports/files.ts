@@ -1,0 +1,22 @@
+import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
+import type { Files } from '../../engine/ports.ts';
+import type { Playback } from '../playback.ts';
+
+/** Gives what a model was shown of a file in the record. A file that no model saw is read now. */
+export function recordedFiles({ script, terms }: Playback): Files {
+  return {
+    async read(file) {
+      const reading = script.recorded?.files?.find(({ id }) => id === file.id)?.reading;
+      if (!reading && terms.isCase)
+        throw new Unrecorded(`The case does not hold the content of "${file.name}".`);
+      if (!reading) return terms.live.files.read(file);
+      const { type, text: shown, detail = '' } = reading;
+      if (type === 'content') return { kind: 'text', text: shown, shown };
+      if (type === 'image') return { kind: 'image', mediaType: detail, shown };
+      // The engine names the file again.
+      return { kind: 'unreadable', reason: detail.replace(`"${file.name}" cannot be read. `, ''), shown };
+    },
+    // A recorded turn needs no picture. The port for models fetches it if it has to ask again.
+    base64Of: () => Promise.resolve(''),
+  };
+}

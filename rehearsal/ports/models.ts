@@ -1,0 +1,69 @@
+import { nextPrint, offerOf, openingPrint } from '../../domain/rehearsals/model-input.ts';
+import { messageOf } from '../../domain/rehearsals/model-work.ts';
+import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
+import { ActiveStep } from '../../engine/active-step.ts';
+import { hasImages, openingMessages, type Prompt } from '../../engine/agents/prompt.ts';
+import { loadTranscript, promptKey, type PaidReply } from '../../engine/agents/transcript.ts';
+import { StepFailure } from '../../engine/failures.ts';
+import { recall } from '../../engine/journal.ts';
+import { isFault, type ModelQuestion, type Models } from '../../engine/ports.ts';
+import { isHalt } from '../../engine/results.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { RecordedTurn } from '../../schemas/rehearsals/recording.ts';
+import type { Playback } from '../playback.ts';
+
+/** Gives the turn that the record has for just this input. Only if there is none is the live model asked. */
+export function recordedModels(playback: Playback): Models {
+  /** A turn that was given without the pictures. It waits until the engine asks without them too. */
+  let postponed: RecordedTurn | undefined;
+  return {
+    async ask(step, question) {
+      const prompt = await recall<Prompt>(step, promptKey(step));
+      if (!prompt) throw new Error(`${promptKey(step)} is not in the journal.`);
+      const turn = postponed ?? (await takeRecordedTurn(playback, step, prompt));
+      if (!turn) return askLive(playback, step, prompt, question);
+      if (turn.failure !== undefined) throw new StepFailure(turn.failure);
+      postponed = turn.blind && showsPictures(question) ? turn : undefined;
+      if (postponed) return { type: 'fault', kind: 'cannot_see', message: 'It could not see pictures.' };
+      playback.terms.turns.reused++;
+      return replyOf(turn);
+    },
+  };
+}
+
+async function takeRecordedTurn({ script }: Playback, step: ActiveStep, prompt: Prompt) {
+  const offer = await offerOf(step.store, step.plan, step.definition);
+  const { turns } = await loadTranscript(step, (step.part.turn ?? 1) - 1);
+  return script.turn(turns.reduce(nextPrint, openingPrint(offer, prompt)));
+}
+
+function replyOf(turn: RecordedTurn): PaidReply {
+  const { text, calls = [] } = turn;
+  const message = messageOf(turn) as unknown as PaidReply['message'];
+  return { message, text, calls, model: '', costEur: 0, usage: { prompt_tokens: 0, completion_tokens: 0 } };
+}
+
+function showsPictures({ messages }: ModelQuestion): boolean {
+  return messages.some(({ role, content }) => role === 'user' && Array.isArray(content));
+}
+
+async function askLive(playback: Playback, step: ActiveStep, prompt: Prompt, question: ModelQuestion) {
+  const { live, isCase, turns } = playback.terms;
+  playback.requireBudget();
+  if (isCase && hasImages(prompt))
+    throw new Unrecorded('The model would be asked again about a picture, and a case holds none.');
+  if (!(await live.countTurn()))
+    throw new Unrecorded(
+      `The rehearsal has asked for ${limits.turnsPerRehearsal} turns, which is the limit.`,
+    );
+  let { messages } = question;
+  if (showsPictures(question)) {
+    // The recorded files have left the pictures empty.
+    const withFiles = new ActiveStep({ ...step.ports, files: live.files }, step.run, step.plan, step.part);
+    const opening = await openingMessages(withFiles, prompt);
+    messages = [...opening, ...messages.slice(opening.length)];
+  }
+  const reply = await live.models.ask(step, { ...question, messages });
+  if (!isHalt(reply) && !isFault(reply)) turns.asked++;
+  return reply;
+}

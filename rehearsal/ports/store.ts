@@ -1,0 +1,117 @@
+import { toolUsesOf } from '../../domain/rehearsals/recorded-calls.ts';
+import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
+import type { CallResult } from '../../engine/agents/transcript.ts';
+import { memoryStore, MemoryTables } from '../../engine/memory/store.ts';
+import type { JournalRecord, Stored } from '../../engine/records.ts';
+import { nameOfStored, type RunState } from '../../engine/run-state.ts';
+import type { RunStore } from '../../engine/run-store.ts';
+import type { RunChange } from '../../engine/state.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
+import { newId } from '../../store/ids.ts';
+import type { Replayed } from '../../domain/rehearsals/replayed.ts';
+import type { Playback, Visit } from '../playback.ts';
+import type { LivePorts } from '../terms.ts';
+import { refusingUnknown, unknownField } from '../unknown-fields.ts';
+import { onlyRehearsed } from './tools.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/**
+ * The store that a replayed run shares with its children. It exists only in memory, so nothing that finds runs in the
+ * database can list, announce, retry, resume or signal them.
+ */
+export function storeOfTree(live: LivePorts): RunStore {
+  const plans = new Map<string, Plan>();
+  const store = memoryStore({
+    tables: new MemoryTables(),
+    clock: { now: () => new Date(), sleep },
+    chance: { random: Math.random, newId: () => newId('rehearsed') },
+    async loadPlan(id) {
+      const plan = plans.get(id) ?? withoutAudience(await live.loadPlan(id));
+      plans.set(id, plan);
+      return plan;
+    },
+  });
+  // The engine tells by these times what a model had seen before a turn, and the recorded clock stands still.
+  let entries = 0;
+  const insert = (entry: JournalRecord) => store.journal.insert({ ...entry, createdAt: new Date(++entries) });
+  return { ...store, values: refusingUnknown(store.values), journal: { ...store.journal, insert } };
+}
+
+/** Nobody is asked in a rehearsal. So an approval needs neither its approvers nor the fields that it would show them. */
+function withoutAudience(plan: Plan): Plan {
+  const workflow = structuredClone(plan.workflow);
+  for (const { approval } of workflow.steps.flatMap(toolUsesOf)) {
+    if (typeof approval !== 'object') continue;
+    delete approval.approvers;
+    delete approval.show;
+  }
+  return { ...plan, workflow };
+}
+
+/** The store as the engine sees it while it drives one run of the tree. It keeps the playback in step with that run. */
+export function recordedStore(playback: Playback, store: RunStore): RunStore {
+  const { runs, tree, journal } = store;
+  return {
+    ...store,
+    runs: {
+      ...runs,
+      change: (run, change) => runs.change(run, run._id === playback.run ? follow(playback, change) : change),
+    },
+    tree: {
+      ...tree,
+      // One item that stops early holds up no other. The list stops here, where their results are collected.
+      readChildEnds(parent, visit) {
+        for (const { replayed } of playback.children.values()) requireEnded(replayed);
+        return tree.readChildEnds(parent, visit);
+      },
+    },
+    journal: {
+      ...journal,
+      insert: async (entry) => journal.insert(await withRecordedId(playback, store, entry)),
+    },
+  };
+}
+
+export function requireEnded({ after, stop }: Replayed): void {
+  if (stop === undefined) return;
+  const item = after.item === undefined ? '' : `, item ${after.item + 1}`;
+  throw new Unrecorded(`In "${after.workflow}"${item}: ${stop}`);
+}
+
+/** Notes how a visit has ended, and begins the next one as the record has it. */
+function follow(playback: Playback, change: RunChange): RunChange {
+  const { set, finished } = change;
+  if (!finished) {
+    // A step that a bound keeps from running is not among a run's steps.
+    if (set.endedAt) playback.visits.pop();
+    return change;
+  }
+  const { visit } = playback;
+  if (finished.status !== 'completed') visit.trace.status = finished.status;
+  visit.trace.until = finished.until?.toISOString();
+  visit.trace.items = finished.items?.total;
+  visit.failure = set.error?.message ?? finished.error;
+  const entered = !set.endedAt && set.current && { current: playback.enter(set.current) };
+  return { finished, set: { ...set, ...entered }, fields: markUnanswered(visit, change.fields) };
+}
+
+/** In a real run these fields would have values, so no step may act on their having none. */
+function markUnanswered({ unanswered }: Visit, fields: RunState['fields'] = {}): RunState['fields'] {
+  if (unanswered === undefined) return fields;
+  const cause = `which comes from a write of ${unanswered} that the run did not make`;
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, field]) => {
+      const isUnknown = 'noValue' in field && field.noValue.includes(onlyRehearsed);
+      return [key, isUnknown ? { ...field, ...unknownField(nameOfStored(key), cause) } : field];
+    }),
+  );
+}
+
+/** A supervisor's answer names its children. With the ids that they have in memory, it would always differ. */
+async function withRecordedId({ children }: Playback, { values }: RunStore, entry: JournalRecord) {
+  if (entry.type !== 'result' || children.size === 0) return entry;
+  const { child, ...result } = await values.load(entry.content as Stored<CallResult>);
+  const run = child && children.get(child.run)?.replayed.after.run;
+  if (run === undefined) return entry;
+  return { ...entry, content: await values.store({ ...result, child: { ...child, run } }, entry) };
+}

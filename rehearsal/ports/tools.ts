@@ -1,0 +1,47 @@
+import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
+import type { ActiveStep } from '../../engine/active-step.ts';
+import { CallRefused, StepFailure } from '../../engine/failures.ts';
+import type { ToolCall } from '../../engine/interlock/tool-call.ts';
+import type { Tools } from '../../engine/ports.ts';
+import { stringifyJson } from '../../schemas/json.ts';
+import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import type { Playback } from '../playback.ts';
+
+/** Why a write that the run did not make has no answer. The engine puts it into each field that needs the answer. */
+export const onlyRehearsed = 'it was only rehearsed';
+
+/** Answers each call as the same call was answered in the record. Nothing is sent. */
+export function recordedTools(playback: Playback): Tools {
+  return {
+    async connect(step, call, _terms, use) {
+      // No person is asked for a result that is missing, because the record holds all that anyone gave.
+      const answer = { ...recordedAnswer(playback, step, call), isSubstitute: false };
+      return use({ isStillAllowed: () => Promise.resolve(true), send: () => Promise.resolve(answer) });
+    },
+    lookUp: () => Promise.resolve(undefined),
+    whenNotSending: () => Promise.resolve(),
+  };
+}
+
+function recordedAnswer(playback: Playback, step: ActiveStep, { key, tool, input }: ToolCall): ToolAnswer {
+  const { script, terms } = playback;
+  const { name, readOnly } = tool;
+  let recorded = script.call(name, input);
+  if (!recorded) playback.requireNoGap();
+  if (terms.accept && !readOnly) recorded ??= script.assumedCall(name);
+  const { result, origins, lost, failure } = recorded ?? {};
+  Object.assign(playback.noteCall(key, name, input), { result, origins, lost, failure });
+  // The record holds what the engine made of the fault in the end, after any backoff.
+  if (failure) throw new (failure.isRefusal ? CallRefused : StepFailure)(failure.message);
+  if (result !== undefined)
+    return { body: stringifyJson(result), isJson: true, origins: origins ?? [], lost };
+  if (readOnly) {
+    const values = stringifyJson(input).slice(0, 300);
+    throw new Unrecorded(`It would read ${name} with ${values}, and the run did not.`);
+  }
+  const goesToModel = step.part.call !== undefined || step.run.parent?.supervised;
+  if (goesToModel)
+    throw new Unrecorded(`It needs the answer to a write of ${name} that the run did not make.`);
+  playback.visit.unanswered = name;
+  return { body: '', isJson: false, origins: [], lost: onlyRehearsed };
+}

@@ -1,0 +1,132 @@
+import { triggerOf } from '../domain/rehearsals/recorded-fields.ts';
+import type { Replayed } from '../domain/rehearsals/replayed.ts';
+import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
+import { advance } from '../engine/advance.ts';
+import { commit } from '../engine/commit.ts';
+import { loadFields } from '../engine/fields.ts';
+import type { NewRun } from '../engine/new-run.ts';
+import type { Ports } from '../engine/ports.ts';
+import { nameOfStored, type RunState } from '../engine/run-state.ts';
+import type { RunStore } from '../engine/run-store.ts';
+import { limits } from '../schemas/limits.ts';
+import type { Recording } from '../schemas/rehearsals/recording.ts';
+import type { Pause } from '../schemas/runs/execution.ts';
+import type { Fields } from '../schemas/runs/fields.ts';
+import { endWait } from './decisions.ts';
+import { enterRecorded } from './first-fields.ts';
+import { describeReplay } from './outcome.ts';
+import { Playback } from './playback.ts';
+import { recordedPorts } from './ports/index.ts';
+import { requireEnded, storeOfTree } from './ports/store.ts';
+import { Script } from './script.ts';
+import type { Terms } from './terms.ts';
+
+// A replay is a run like any other, on ports that answer from a recording. The engine does its steps. This file does
+// what Temporal does for a real run: whenever the engine pauses, it waits, decides or runs the children.
+
+/** What a replayed run shares with all runs below it. */
+interface Tree {
+  terms: Terms;
+  store: RunStore;
+  runs: number;
+}
+
+interface Start {
+  /** Missing for a child that only the draft calls. */
+  before: Recording | undefined;
+  first: Fields;
+  /** "Now", until a recorded step tells better. */
+  at: string;
+  unknown?: RunState['fields'];
+}
+
+/** Takes a recorded run through a plan, as far as the record reaches. */
+export async function replay(
+  terms: Terms,
+  given: Pick<NewRun, 'workspace' | 'owner' | 'plan'>,
+  before: Recording,
+): Promise<Replayed> {
+  const store = storeOfTree(terms.live);
+  const { fields, unknown } = await enterRecorded(await store.loadPlan(given.plan), before);
+  const run = await store.runs.create({ ...given, viewers: [], version: null, input: {}, fields, files: [] });
+  const at = before.steps[0]?.at ?? before.end.at;
+  return replayRun({ terms, store, runs: 0 }, run, { before, first: fields, at, unknown });
+}
+
+async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Replayed> {
+  const { terms, store } = tree;
+  const { before, at, unknown } = start;
+  if (++tree.runs > limits.recordedRuns)
+    throw new Unrecorded(`It would call more than ${limits.recordedRuns} runs, which is the limit.`);
+  const playback = new Playback(terms, run._id, await terms.live.loadPlan(run.plan), new Script(before, at));
+  const current = before?.gap === undefined ? playback.enter(run.current) : run.current;
+  // Messages name a child by its number.
+  const set = { number: before?.number ?? 0, files: withRecordedFiles(run, before), current };
+  await store.runs.change(run, { set, fields: unknown });
+  const stop = before?.gap ?? (await play(tree, playback));
+  return { ...(await describeReplay(playback, store, await load(store, run._id), start)), stop };
+}
+
+/** Among a recorded run's files are those that its tools gave it. */
+function withRecordedFiles({ files }: RunState, before: Recording | undefined): RunState['files'] {
+  const recorded = (before?.files ?? []).map(({ reading: _reading, ...file }) => file);
+  return [...new Map([...recorded, ...files].map((file) => [file.id, file])).values()];
+}
+
+/** Drives the run to its end. If the record does not reach that far, it gives the reason. */
+async function play(tree: Tree, playback: Playback): Promise<string | undefined> {
+  const ports = recordedPorts(playback, tree.store);
+  try {
+    for (;;) {
+      const move = await advance(ports, playback.run);
+      if (move.type === 'ended') return undefined;
+      await answerPause(tree, playback, ports, move);
+    }
+  } catch (error) {
+    if (!(error instanceof Unrecorded)) throw error;
+    const { step } = playback.visit.trace;
+    return `At ${step === null ? 'the responsibility check' : `"${step}"`}: ${error.message}`;
+  }
+}
+
+async function answerPause(tree: Tree, playback: Playback, ports: Ports, pause: Pause): Promise<void> {
+  if (pause.type === 'slow') return;
+  if (pause.type === 'sleep') return playback.moveClock(pause.ms);
+  const run = await load(tree.store, playback.run);
+  if (run.waiting) return endWait(playback, ports, run, run.waiting);
+  if (pause.timeoutMs !== undefined) return playback.moveClock(pause.timeoutMs);
+  if (!pause.children) throw new Unrecorded('It would wait for something that the record does not hold.');
+  for (const child of pause.children.runs)
+    await replayChild(tree, playback, ports, { parent: run, child: await load(tree.store, child.run) });
+}
+
+async function replayChild(
+  tree: Tree,
+  playback: Playback,
+  ports: Ports,
+  { parent, child }: { parent: RunState; child: RunState },
+): Promise<void> {
+  if (playback.children.has(child._id))
+    throw new Unrecorded(`It would have the failed "${child.workflow}" go on, and the run did not.`);
+  const { trace } = playback.visit;
+  const first = await loadFields(tree.store.values, child, Object.keys(child.fields).map(nameOfStored));
+  const place = { item: child.parent?.item, items: parent.current.items?.total };
+  const before = playback.script.child(child.workflow, triggerOf(first).fields, place);
+  const replayed = await replayRun(tree, child, { before, first, at: before?.steps[0]?.at ?? trace.at });
+  playback.children.set(child._id, { step: trace.step ?? '', replayed });
+  (trace.children ??= []).push(replayed.after);
+  if (place.item === undefined) requireEnded(replayed);
+  // An item that has stopped early must make room for the next. Its end is never collected.
+  else if (replayed.stop !== undefined)
+    await commit(ports, await load(tree.store, child._id), {
+      type: 'ended',
+      status: 'skipped',
+      reason: replayed.stop,
+    });
+}
+
+async function load({ runs }: RunStore, id: string): Promise<RunState> {
+  const run = await runs.find(id);
+  if (!run) throw new Error(`The replayed run ${id} is not in its store.`);
+  return run;
+}
