@@ -13,7 +13,7 @@ import { beginWait } from './waits/pauses.ts';
 /** What a step's result means for the run, and for the execution that asked for the step. */
 export interface Conclusion {
   event?: StepEvent;
-  /** It holds once the event is committed, unless the run has ended with that. */
+  /** It holds only once the event is committed. */
   move: NextMove | Reload;
 }
 
@@ -22,7 +22,7 @@ export async function conclude(step: ActiveStep, result: StepResult): Promise<Co
     case 'done':
       return finishStep(step, result);
     case 'end':
-      return { event: { ...result, type: 'ended' }, move: reload };
+      return { event: { ...result, type: 'ended' }, move: { type: 'ended', status: result.status } };
     case 'fail':
       return followFailure(step, result);
     case 'wait':
@@ -54,7 +54,7 @@ async function finishStep(step: ActiveStep, done: Done): Promise<Conclusion> {
   };
   return {
     event: { type: 'step_finished', status, next, error, until, items, fields, results },
-    move: next === undefined ? reload : { type: 'next', step: next },
+    move: next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next },
   };
 }
 
@@ -72,7 +72,7 @@ async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fai
       message: obstacle ? `${message} ${obstacle}` : message,
       items,
     } as const;
-    return { event, move: reload };
+    return { event, move: { type: 'ended', status: 'failed' } };
   }
   return finishStep(step, {
     type: 'done',

@@ -74,12 +74,13 @@ async function doStep(step: ActiveStep): Promise<NextMove | Reload> {
   const after = await commit(step.ports, step.run, event);
   if (!after) return reload;
   await tellWaitingRuns(step.ports, step.run, after);
-  return hasEnded(after.status) ? { type: 'ended', status: after.status } : move;
+  return move;
 }
 
 async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
   const message = describeReachedBound(step);
-  if (message) return { event: { type: 'bound_reached', message }, move: reload };
+  if (message)
+    return { event: { type: 'bound_reached', message }, move: { type: 'ended', status: 'failed' } };
   try {
     await step.readTemplates();
     const work = step.definition ? stepKinds[step.definition.kind] : checkResponsibility;

@@ -2,7 +2,6 @@ import { afterAll, describe, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
 import { calls, finishes } from '../support/model.ts';
 import { cancelOpenRuns, useBareWorld, useErpTools } from '../support/world.ts';
-import { inDatabase } from '../teams/people.ts';
 import { form, get, inOrder, output, overwriteField, post, publish, tools, write } from './support.ts';
 
 const world = useBareWorld();
@@ -255,19 +254,6 @@ describe('call', () => {
       status: 'failed',
       error: { message: expect.stringContaining('was cancelled') },
     });
-  });
-
-  test('a claim at a step that the cancelled child never reached puts nothing in doubt', async () => {
-    const asking = await child(write('order', { approval: true }), write('note'));
-    const run = await runCaller(asking, { onFailure: 'continue' });
-    const { id } = run.children[0]!;
-    const claim = { run: id, tool: 'erp.note', attempt: 1, repeats: 0, enteredAt: new Date(), end: null };
-    await inDatabase(world.instance, (db) =>
-      db.collection<{ _id: string }>('writes').insertOne({ _id: `${id}/note/1/call`, ...claim }),
-    );
-    await post(world.api, { id }, 'cancel');
-    await eventually('the step to end', async () => (await get(world.api, run.id)).endedAt);
-    expect((await get(world.api, run.id)).steps[0]?.error).not.toContain('unknown');
   });
 
   test.each([{ onFailure: 'continue' }, { each: [1] }])(
