@@ -2,9 +2,10 @@ import { randomBytes } from 'node:crypto';
 import mongoose from 'mongoose';
 import { createBucketIndexes } from './buckets.ts';
 import { database, required, schemaOptions } from './database.ts';
-import { migrations, type Migration } from './migrations.ts';
+import { migrations, oldestFormat, type Migration } from './migrations.ts';
 
-export class NewerFormat extends Error {}
+/** The data is too old or too new for this program. It is left as it is. */
+export class UnknownFormat extends Error {}
 
 const Formats = mongoose.model(
   'Format',
@@ -33,21 +34,27 @@ export async function noteNamespaceId(namespaceId: string): Promise<void> {
  * Gives an id that tells this database from others.
  */
 export async function prepareDatabase(steps: readonly Migration[] = migrations): Promise<string> {
-  const current = steps.length + 1;
+  const current = oldestFormat + steps.length;
   const { version, databaseId } = await Formats.findOneAndUpdate(
     { _id: 'format' },
     { $setOnInsert: { version: current, databaseId: randomBytes(4).toString('hex') } },
     { upsert: true, returnDocument: 'after' },
   ).lean();
   if (version > current) {
-    throw new NewerFormat(
+    throw new UnknownFormat(
       `The data has format ${version}, and this Stellwerk reads up to format ${current}. ` +
         'Use the newer Stellwerk that wrote it, or restore a backup.',
     );
   }
-  for (const [index, migrate] of [...steps.entries()].slice(version - 1)) {
+  if (version < oldestFormat) {
+    throw new UnknownFormat(
+      `The data has format ${version}, and this Stellwerk reads format ${oldestFormat} and later. ` +
+        'It comes from a build before the first release. Begin with an empty data folder or database.',
+    );
+  }
+  for (const [index, migrate] of [...steps.entries()].slice(version - oldestFormat)) {
     await migrate(database());
-    await Formats.updateOne({ _id: 'format' }, { $max: { version: index + 2 } });
+    await Formats.updateOne({ _id: 'format' }, { $max: { version: oldestFormat + index + 1 } });
   }
   await Promise.all([
     ...Object.values(mongoose.models).map((model) => model.createIndexes()),

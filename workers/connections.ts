@@ -1,9 +1,8 @@
 import { Client } from '@temporalio/client';
 import { NativeConnection, Runtime, makeTelemetryFilterString, DefaultLogger } from '@temporalio/worker';
 import type { Logger } from 'pino';
-import { searchAttributeNames } from '../schemas/runs/search-attributes.ts';
 import { connectDatabase, describeServer, disconnectDatabase } from '../store/database.ts';
-import { NewerFormat, prepareDatabase } from '../store/format.ts';
+import { prepareDatabase, UnknownFormat } from '../store/format.ts';
 import { messageOf, SetupError } from './embedded/errors.ts';
 import type { Settings } from './settings.ts';
 import { temporalCredentialsOf } from './temporal-credentials.ts';
@@ -27,7 +26,7 @@ export async function openDatabase(uri: string): Promise<string> {
     );
   } catch (error) {
     await disconnectDatabase();
-    throw error instanceof NewerFormat ? new SetupError(error.message) : error;
+    throw error instanceof UnknownFormat ? new SetupError(error.message) : error;
   }
 }
 
@@ -43,15 +42,6 @@ function routeSdkLogs(log: Logger): void {
   });
   const filter = makeTelemetryFilterString({ core: 'WARN', other: 'ERROR' });
   Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter, forward: {} } } });
-}
-
-/** The embedded server registers them only in a new file, and a data folder may be older. */
-function addSearchAttributes(connection: NativeConnection, namespace: string, log: Logger): void {
-  const keyword = 2;
-  const searchAttributes = Object.fromEntries(searchAttributeNames.map((name) => [name, keyword]));
-  connection.operatorService.addSearchAttributes({ namespace, searchAttributes }).catch((error: unknown) => {
-    log.warn({ cause: messageOf(error) }, 'The search attributes were not added.');
-  });
 }
 
 export async function openTemporal(settings: Settings, address: string, log: Logger) {
@@ -72,6 +62,5 @@ export async function openTemporal(settings: Settings, address: string, log: Log
       `Temporal at ${address} refuses the namespace "${namespace}": ${(error as Error).message}. Create it, or check TEMPORAL_NAMESPACE and the credentials.`,
     );
   });
-  if (!settings.TEMPORAL_ADDRESS) addSearchAttributes(connection, namespace, log);
   return { connection, namespace, client: new Client({ connection, namespace }) };
 }

@@ -20,7 +20,7 @@ export async function liveScheduleOf({ removed, plan }: InstallationRecord): Pro
 export async function fireSchedule(services: WorkerServices, id: string, temporalNow = 0): Promise<void> {
   const installation = await findInstallationById(id);
   const schedule = installation && (await liveScheduleOf(installation));
-  if (!schedule || installation.paused || !installation.firedUntil) return;
+  if (!schedule || installation.paused) return;
   const now = Math.max(Date.now(), temporalNow);
   let due: Date | undefined;
   for (const time of timesOf(schedule, installation.firedUntil.getTime() + 1, now + 1)) due = new Date(time);

@@ -53,7 +53,7 @@ test.each(readdirSync(folder))(
         budgetEur: 0,
       });
       expect(items).toMatchObject([{ verdict: 'same' }]);
-      if (file !== 'format-1.gz') await expectFurnished(api, model);
+      await expectFurnished(api, model);
     } finally {
       await Promise.all([instance.stop(), model.service.stop()]);
     }

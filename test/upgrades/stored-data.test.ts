@@ -4,7 +4,7 @@ import { describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
 import { continueListsThatAreRead } from '../../store/format-3/lists-that-continue.ts';
-import { NewerFormat, prepareDatabase } from '../../store/format.ts';
+import { prepareDatabase, UnknownFormat } from '../../store/format.ts';
 import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-destinations.ts';
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
@@ -80,7 +80,7 @@ test('every record has a workspace and an owner, no secret is stored in the clea
   expect((await api.run(key, { file: await api.upload('LICENSE'), text: 'x' })).number).toBe(2);
 });
 
-test('migrations run once and in order, and newer data is refused', async () => {
+test('migrations run once and in order, and data of a newer or too old a format is refused', async () => {
   await connectDatabase(world.instance.mongoUri.replace('/stellwerk', '/other'));
   try {
     const note =
@@ -88,16 +88,26 @@ test('migrations run once and in order, and newer data is refused', async () => 
       async (db) =>
         void (await db.collection('steps').insertOne({ step }));
     const id = await prepareDatabase([]);
-    await prepareDatabase([note('to 2')]);
-    await expect(prepareDatabase([note('to 2'), () => Promise.reject(new Error('cut off'))])).rejects.toThrow(
+    await prepareDatabase([note('to 3')]);
+    await expect(prepareDatabase([note('to 3'), () => Promise.reject(new Error('cut off'))])).rejects.toThrow(
       'cut off',
     );
-    expect(await prepareDatabase([note('to 2'), note('to 3')])).toBe(id);
+    expect(await prepareDatabase([note('to 3'), note('to 4')])).toBe(id);
     expect(await database().collection('steps').find().toArray()).toMatchObject([
-      { step: 'to 2' },
       { step: 'to 3' },
+      { step: 'to 4' },
     ]);
-    await expect(prepareDatabase([])).rejects.toThrow(NewerFormat);
+    await expect(prepareDatabase([])).rejects.toThrow(UnknownFormat);
+    await expect(prepareDatabase([])).rejects.toThrow(
+      'The data has format 4, and this Stellwerk reads up to format 2.',
+    );
+    const formats = database().collection('format');
+    await formats.updateOne({}, { $set: { version: 1 } });
+    await expect(prepareDatabase([note('again')])).rejects.toThrow(
+      'The data has format 1, and this Stellwerk reads format 2 and later.',
+    );
+    expect(await formats.findOne()).toMatchObject({ version: 1 });
+    expect(await database().collection('steps').countDocuments()).toBe(2);
   } finally {
     await disconnectDatabase();
   }
