@@ -1,7 +1,7 @@
 import { describeEuros, toEuros, toMicro, type MicroEur } from '../../schemas/credit/euros.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import { sumChargesOf } from '../../store/credit/charges.ts';
-import { monthOf, type Hold, type Ledger } from '../../store/credit/ledgers.ts';
+import { monthOf, type ReservationRecord, type Ledger } from '../../store/credit/ledgers.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findRehearsal, rehearsalPrefix } from '../../store/rehearsals/rehearsals.ts';
 import { findCostsOf } from '../../store/runs/costs.ts';
@@ -10,36 +10,37 @@ import { findListedMember } from '../../store/workspaces/members.ts';
 /** One bound on a model call. */
 interface Cap {
   left: MicroEur;
-  /** What the holds before this one may yet take of it. */
+  /** What the reservations before this one may yet take of it. */
   ahead: MicroEur;
   interruption: Interruption;
 }
 
-export const sumOf = (holds: Hold[]): MicroEur => holds.reduce((sum, { amount }) => sum + amount, 0);
+export const sumOf = (reservations: ReservationRecord[]): MicroEur =>
+  reservations.reduce((sum, { amount }) => sum + amount, 0);
 
-/** Costs are read after the ledger, so a hold that has left it is in them. */
-export async function capsOn(hold: Hold, ledger: Ledger): Promise<Cap[]> {
-  const place = ledger.holds.findIndex(({ id }) => id === hold.id);
+/** Costs are read after the ledger, so a reservation that has left it is in them. */
+export async function capsOn(reservation: ReservationRecord, ledger: Ledger): Promise<Cap[]> {
+  const place = ledger.holds.findIndex(({ id }) => id === reservation.id);
   const before = ledger.holds.slice(0, Math.max(place, 0));
-  const need = `and the next model call may cost up to ${describeEuros(hold.amount)}`;
+  const need = `and the next model call may cost up to ${describeEuros(reservation.amount)}`;
   const [limit, budgets, rehearsal] = await Promise.all([
-    limitOn(hold, ledger, before, need),
-    budgetsOn(hold, before, need),
-    rehearsalOn(hold, before, need),
+    limitOn(reservation, ledger, before, need),
+    budgetsOn(reservation, before, need),
+    rehearsalOn(reservation, before, need),
   ]);
   return [...balanceOn(ledger, before, need), ...limit, ...budgets, ...rehearsal];
 }
 
-function balanceOn({ balance }: Ledger, before: Hold[], need: string): Cap[] {
+function balanceOn({ balance }: Ledger, before: ReservationRecord[], need: string): Cap[] {
   if (balance === null) return [];
   const message = `The workspace's balance is ${describeEuros(balance)}, ${need}. Ask an admin for a top-up, then resume the run.`;
   return [{ left: balance, ahead: sumOf(before), interruption: { reason: 'no_credit', message } }];
 }
 
 async function limitOn(
-  { workspace, owner, day }: Hold,
+  { workspace, owner, day }: ReservationRecord,
   { spent }: Ledger,
-  before: Hold[],
+  before: ReservationRecord[],
   need: string,
 ): Promise<Cap[]> {
   const limitEur = (await findListedMember(workspace, owner))?.monthlyLimitEur;
@@ -51,7 +52,11 @@ async function limitOn(
   return [{ left: limit - used, ahead, interruption: { reason: 'no_credit', message } }];
 }
 
-async function rehearsalOn({ line: [id = ''] }: Hold, before: Hold[], need: string): Promise<Cap[]> {
+async function rehearsalOn(
+  { line: [id = ''] }: ReservationRecord,
+  before: ReservationRecord[],
+  need: string,
+): Promise<Cap[]> {
   if (!id.startsWith(`${rehearsalPrefix}_`)) return [];
   const [rehearsal, used] = await Promise.all([findRehearsal(id), sumChargesOf(id)]);
   const budget = rehearsal?.budgetMicroEur ?? 0;
@@ -60,7 +65,11 @@ async function rehearsalOn({ line: [id = ''] }: Hold, before: Hold[], need: stri
   return [{ left: budget - used, ahead, interruption: { reason: 'budget', message } }];
 }
 
-async function budgetsOn({ line, amount }: Hold, before: Hold[], need: string): Promise<Cap[]> {
+async function budgetsOn(
+  { line, amount }: ReservationRecord,
+  before: ReservationRecord[],
+  need: string,
+): Promise<Cap[]> {
   const caps: Cap[] = [];
   for (const { _id: run, plan, costMicroEur: used, budgetMicroEur } of await findCostsOf(line)) {
     const { key, budgetEur } = (await loadPlan(plan)).workflow;

@@ -3,18 +3,18 @@ import type { MicroEur } from '../../schemas/credit/euros.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import type { Cost } from '../../store/credit/charges.ts';
 import {
-  addHold,
-  dropHold,
+  addReservation,
+  dropReservation,
   loadLedger,
-  updateHold,
-  type Hold,
+  updateReservation,
+  type ReservationRecord,
   type Purpose,
 } from '../../store/credit/ledgers.ts';
 import { newId } from '../../store/ids.ts';
 import { capsOn } from './caps.ts';
-import { settleHold } from './settlement.ts';
+import { settleReservation } from './settlement.ts';
 
-/** After this long without a sign of life, a hold's worker counts as dead. */
+/** After this long without a sign of life, a reservation's worker counts as dead. */
 const leaseMs = 20_000;
 const renewalMs = 4000;
 const firstLookMs = 50;
@@ -26,11 +26,11 @@ export class NotSent extends Error {}
 const leaseEnd = () => new Date(Date.now() + leaseMs);
 
 /**
- * Holds the most that one model call can cost. A hold joins its workspace's line in one write, and counts
- * all that stand before it as spent. So calls in parallel cannot overspend, and need no lock.
+ * Reserves the most that one model call can cost. A reservation joins its workspace's queue in one write, and
+ * counts all that stand before it as spent. So calls in parallel cannot overspend, and need no lock.
  */
 export class Reservation {
-  private readonly hold: Hold;
+  private readonly record: ReservationRecord;
   private renewal?: NodeJS.Timeout;
   private isOpen = false;
 
@@ -40,39 +40,39 @@ export class Reservation {
     purpose: Purpose,
     amount: MicroEur,
   ) {
-    this.hold = { id: newId('chg'), ...purpose, amount, isSent: false, expiresAt: leaseEnd() };
+    this.record = { id: newId('chg'), ...purpose, amount, isSent: false, expiresAt: leaseEnd() };
   }
 
   async take(cancelled: AbortSignal, check: () => Promise<void>): Promise<void> {
-    const { hold } = this;
+    const { record } = this;
     this.isOpen = true;
-    let ledger = await addHold(hold);
+    let ledger = await addReservation(record);
     this.renewal = setInterval(() => {
-      updateHold(hold, { expiresAt: leaseEnd() }).catch(() => undefined);
+      updateReservation(record, { expiresAt: leaseEnd() }).catch(() => undefined);
     }, renewalMs);
     for (let pauseMs = firstLookMs; ; pauseMs = Math.min(pauseMs * 2, longestLookMs)) {
-      const caps = await capsOn(hold, ledger);
-      const reached = caps.find(({ left }) => hold.amount > left);
+      const caps = await capsOn(record, ledger);
+      const reached = caps.find(({ left }) => record.amount > left);
       if (reached) await this.onCapReached(reached.interruption);
-      if (caps.every(({ left, ahead }) => hold.amount + ahead <= left)) break;
-      // Those ahead will cost far less than they hold, so this is no reason to stop the run.
+      if (caps.every(({ left, ahead }) => record.amount + ahead <= left)) break;
+      // Those ahead will cost far less than they have reserved, so this is no reason to stop the run.
       await sleep(pauseMs, undefined, { signal: cancelled });
-      ledger = await loadLedger(hold.workspace);
+      ledger = await loadLedger(record.workspace);
     }
     await check();
-    if (!(await updateHold(hold, { expiresAt: leaseEnd(), isSent: true })))
+    if (!(await updateReservation(record, { expiresAt: leaseEnd(), isSent: true })))
       throw new NotSent('The reservation has run out.');
-    hold.isSent = true;
+    record.isSent = true;
   }
 
   settle(cost?: Cost): Promise<MicroEur> {
     // If this breaks off, the reservation stays, and the duty `credit` settles it.
     this.isOpen = false;
-    return settleHold(this.hold, cost);
+    return settleReservation(this.record, cost);
   }
 
   async release(): Promise<void> {
     clearInterval(this.renewal);
-    if (this.isOpen) await dropHold(this.hold);
+    if (this.isOpen) await dropReservation(this.record);
   }
 }

@@ -1,12 +1,12 @@
-import { dropHold, findExpiredHolds, type Hold } from '../../store/credit/ledgers.ts';
-import { settleHold } from '../credit/settlement.ts';
+import { dropReservation, findExpiredReservations, type Hold } from '../../store/credit/ledgers.ts';
+import { settleReservation } from '../credit/settlement.ts';
 import type { Duty, Sweep } from '../duty.ts';
 
 const expiredReservations: Sweep<Hold> = {
   name: 'Settling a reservation of credit',
-  findDue: () => findExpiredHolds(),
+  findDue: () => findExpiredReservations(),
   idOf: ({ id }) => id,
-  work: (reservation) => (reservation.isSent ? settleHold(reservation) : dropHold(reservation)),
+  work: (reservation) => (reservation.isSent ? settleReservation(reservation) : dropReservation(reservation)),
 };
 
 /** Settles the credit that a worker had reserved for a model call when it died. */

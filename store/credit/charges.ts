@@ -8,13 +8,13 @@ export interface Cost {
   cost: MicroEur;
   inputTokens: number;
   outputTokens: number;
-  /** Nobody heard what the call used, so it costs what was reserved. */
+  /** The provider never reported what the call used, so it costs what was reserved. */
   isEstimate: boolean;
 }
 
 /** One model call. It holds nothing of its run's content, and outlives the run. */
 interface Charge extends Purpose, Cost {
-  /** That of its hold. */
+  /** The id of the reservation that it settles. */
   _id: string;
 }
 
@@ -48,7 +48,7 @@ export function recordCharge({ _id, ...charge }: Charge): Promise<Charge> {
   ).lean();
 }
 
-/** With the runs below it. */
+/** Includes the charges of the run's descendants. */
 export async function sumChargesOf(run: string): Promise<MicroEur> {
   const [sum] = await Charges.aggregate<{ cost: MicroEur }>([
     { $match: { line: run } },

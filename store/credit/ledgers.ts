@@ -5,7 +5,7 @@ import { Mixed, required, schemaOptions, type Owned } from '../database.ts';
 
 /** Who pays for a model call, and for what. */
 export interface Purpose extends Owned {
-  /** The run, and those above it. */
+  /** The ids of the run and its ancestors. */
   line: string[];
   workflow: string;
   model: string;
@@ -14,12 +14,12 @@ export interface Purpose extends Owned {
 }
 
 /** Credit set aside for one model call. */
-export interface Hold extends Purpose {
+export interface ReservationRecord extends Purpose {
   id: string;
   amount: MicroEur;
-  /** False while it waits in line. */
+  /** False while it waits in the queue, and true once the call may have been sent. */
   isSent: boolean;
-  /** Moved on for as long as its worker lives. */
+  /** Its worker keeps postponing this. Once it has passed, the worker counts as dead. */
   expiresAt: Date;
 }
 
@@ -30,8 +30,8 @@ export interface Ledger {
   balance: MicroEur | null;
   /** By member, then by month. */
   spent: Record<string, Record<string, MicroEur>>;
-  /** In the order in which they came. */
-  holds: Hold[];
+  /** The queue of open reservations, oldest first. */
+  holds: ReservationRecord[];
   /** The idempotency keys of the latest top-ups. */
   topUps: string[];
 }
@@ -73,16 +73,16 @@ export async function addToBalance(workspace: string, amount: MicroEur, most: Mi
   return matchedCount === 1;
 }
 
-/** Gives the ledger with the hold at the end of the line. */
-export function addHold(hold: Hold): Promise<Ledger> {
-  const change = { $push: { holds: hold }, $setOnInsert: { ...untouched, balance: null } };
-  return Ledgers.findOneAndUpdate({ _id: hold.workspace }, change, upserting).lean();
+/** Puts the reservation at the end of the queue, and gives the ledger as it then is. */
+export function addReservation(reservation: ReservationRecord): Promise<Ledger> {
+  const change = { $push: { holds: reservation }, $setOnInsert: { ...untouched, balance: null } };
+  return Ledgers.findOneAndUpdate({ _id: reservation.workspace }, change, upserting).lean();
 }
 
-/** False if the hold is gone. */
-export async function updateHold(
-  { workspace, id }: Hold,
-  change: Pick<Hold, 'expiresAt'> & { isSent?: true },
+/** False if the reservation is gone. */
+export async function updateReservation(
+  { workspace, id }: ReservationRecord,
+  change: Pick<ReservationRecord, 'expiresAt'> & { isSent?: true },
 ) {
   const { matchedCount } = await Ledgers.updateOne(
     { _id: workspace, 'holds.id': id },
@@ -91,13 +91,16 @@ export async function updateHold(
   return matchedCount === 1;
 }
 
-/** Frees a hold at no cost, unless it was sent since it was read. */
-export async function dropHold({ workspace, id, isSent }: Hold): Promise<void> {
+/** Frees a reservation at no cost, unless it was sent since it was read. */
+export async function dropReservation({ workspace, id, isSent }: ReservationRecord): Promise<void> {
   await Ledgers.updateOne({ _id: workspace }, { $pull: { holds: { id, isSent } } });
 }
 
-/** Takes the cost and the hold in one write, so that doing it again takes nothing. */
-export async function closeHold({ workspace, id, owner, day }: Hold, cost: MicroEur): Promise<void> {
+/** Charges the cost and removes the reservation in one write, so that repeating it charges nothing. */
+export async function closeReservation(
+  { workspace, id, owner, day }: ReservationRecord,
+  cost: MicroEur,
+): Promise<void> {
   const spent = `spent.${owner}.${monthOf(day)}`;
   const rest = { $max: [0, { $subtract: ['$balance', cost] }] };
   const change = {
@@ -108,7 +111,7 @@ export async function closeHold({ workspace, id, owner, day }: Hold, cost: Micro
   await Ledgers.updateOne({ _id: workspace, 'holds.id': id }, [{ $set: change }], { updatePipeline: true });
 }
 
-export async function findExpiredHolds(): Promise<Hold[]> {
+export async function findExpiredReservations(): Promise<ReservationRecord[]> {
   const now = new Date();
   const ledgers = await Ledgers.find({ 'holds.expiresAt': { $lt: now } }).lean();
   return ledgers.flatMap(({ holds }) => holds.filter(({ expiresAt }) => expiresAt < now));
