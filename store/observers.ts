@@ -8,7 +8,7 @@ export interface ObservedChange {
   finished: FinishedStep[];
 }
 
-/** A request to a tool or a model. One that the journal answered is none. */
+/** A request to a tool or a model. A call that was answered from the journal does not count. */
 export interface ObservedCall {
   run: RunRecord;
   kind: 'read' | 'write' | 'model';
@@ -25,7 +25,7 @@ export interface Observer {
   callEnded?(call: ObservedCall): void;
 }
 
-/** Held answers, logs, metrics and traces. They are called in the middle of a run's work, so none may throw or wait. */
+/** Long polls, logs, metrics and traces. They are called in the middle of a run's work, so none may throw or wait. */
 export const observers: Observer[] = [];
 
 export function announceChange(change: ObservedChange): void {

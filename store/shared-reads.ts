@@ -3,24 +3,24 @@
  * sees older data than it would alone. They share the result too, and must not change it.
  */
 export function sharedReads<Key extends string[], T>(read: (...key: Key) => Promise<T>) {
-  const lines = new Map<string, { current: Promise<T>; next?: Promise<T> }>();
+  const queues = new Map<string, { current: Promise<T>; next?: Promise<T> }>();
 
   function begin(name: string, key: Key): Promise<T> {
-    const line: { current: Promise<T>; next?: Promise<T> } = { current: read(...key) };
-    lines.set(name, line);
-    const leave = () => line.next ?? lines.delete(name);
-    line.current.then(
+    const queue: { current: Promise<T>; next?: Promise<T> } = { current: read(...key) };
+    queues.set(name, queue);
+    const leave = () => queue.next ?? queues.delete(name);
+    queue.current.then(
       () => void leave(),
-      () => lines.delete(name),
+      () => queues.delete(name),
     );
-    return line.current;
+    return queue.current;
   }
 
   return (...key: Key): Promise<T> => {
     const name = JSON.stringify(key);
-    const line = lines.get(name);
-    if (!line) return begin(name, key);
-    // A failure is an outage. Those in line share it rather than each waiting for a timeout of its own.
-    return (line.next ??= line.current.then(() => begin(name, key)));
+    const queue = queues.get(name);
+    if (!queue) return begin(name, key);
+    // A failed read means an outage. The queued callers share the failure, so that each need not wait for a timeout.
+    return (queue.next ??= queue.current.then(() => begin(name, key)));
   };
 }

@@ -44,7 +44,7 @@ function* checkValues(
   });
 }
 
-/** A schema that takes any key would take a misspelt one, and the real parameter would stay open. */
+/** A schema that takes any key also takes a misspelt one, and the parameter that was meant would get no value. */
 export function* warnOfMisspeltParameters({ steps }: Outline): Iterable<Issue> {
   for (const { path, tool, valuesKey, values } of steps.flatMap(({ calls }) => calls)) {
     if (!tool || tool.input.additionalProperties === false) continue;

@@ -26,7 +26,7 @@ export function checkOrigins(outline: Outline, given?: Source[]): Issue[] {
   }));
 }
 
-/** The same for a published workflow, if these fields come from a stranger. */
+/** Checks a published workflow on the assumption that the `given` fields come from a stranger. */
 export function checkOriginsOfGiven(published: Omit<Callee, 'pin'>, given: Source[]): Issue[] {
   return checkOrigins(outlineOf(published), given);
 }
@@ -69,7 +69,7 @@ function* ofWrites(trace: Trace, step: StepOutline): Iterable<Exposure> {
   }
 }
 
-/** A child passed this check when it was published, so all that is found here is the caller's doing. */
+/** A called workflow passed this check when it was published, so whatever is found here comes from what the caller passes. */
 function* ofChildren(trace: Trace, step: StepOutline, known: Map<Trace, Exposure[]>): Iterable<Exposure> {
   for (const use of step.children) {
     const child = trace.child(step, use);

@@ -46,7 +46,7 @@ export class Trace {
     return this.before.get(step) ?? new Map();
   }
 
-  /** All that a model writes can be shaped by all that it reads, the results of its own calls included. */
+  /** A source of outside content among what the step's model reads, the results of its calls included. It can shape all that the model writes. */
   seenBy(step: StepOutline): string | undefined {
     const sources = this.sourcesAt(step);
     const { fields, templates, hasDocuments } = step.modelInput;
@@ -82,12 +82,12 @@ export class Trace {
     return trace;
   }
 
-  /** What the output of this workflow can hold. */
+  /** A source of outside content that the output of this workflow can contain. */
   sourceOfOutput(): string | undefined {
     return firstOf(this.outline.steps, (step) => sourceIn(step.output, this.sourcesAt(step)));
   }
 
-  /** What the result of any step, or an error's message, can hold. */
+  /** A source of outside content that the result of any step, or an error's message, can contain. */
   sourceAnywhere(): string | undefined {
     this.anySource ??= {
       source: this.given[0]?.[1] ?? firstOf(this.outline.steps, (step) => this.seenBy(step)),

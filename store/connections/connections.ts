@@ -27,7 +27,7 @@ export interface ConnectionRecord extends Grant {
   revision: string;
   /** Why the service last turned it away. A revoked grant is not tried again. */
   problem: { message: string; isRevoked: boolean } | null;
-  /** Who is refreshing the token. It runs out unless its holder lives. */
+  /** Who is refreshing the token. The lease expires unless that process keeps renewing it. */
   lease: { holder: string; until: Date } | null;
   connectedAt: Date;
 }

@@ -52,7 +52,7 @@ function recordOf(workflow: WorkflowRecord, author: string, plan: Plan) {
   };
 }
 
-/** Numbers go on after a workflow is deleted and made anew, so that `key@version` names one plan for good. */
+/** If a workflow is deleted and made anew, its numbering continues, so that `key@version` always names the same plan. */
 export async function insertVersion(workflow: WorkflowRecord, author: string, plan: Plan): Promise<number> {
   const { workspace, key } = workflow;
   for (;;) {
@@ -72,7 +72,7 @@ export async function insertDraftPlan(workflow: WorkflowRecord, author: string, 
   return _id;
 }
 
-/** Replies with the same agent, tools and workflows share one plan. It holds nothing that was said. */
+/** Replies with the same agent, tools and workflows share one plan. It contains no message of the conversation. */
 export async function insertChatPlan(holder: Owned, plan: Plan): Promise<string> {
   const _id = `chat_${fingerprint([holder, plan])}`;
   const { key } = plan.workflow;
