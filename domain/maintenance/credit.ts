@@ -1,8 +1,12 @@
-import { dropReservation, findExpiredReservations, type Hold } from '../../store/credit/ledgers.ts';
+import {
+  dropReservation,
+  findExpiredReservations,
+  type ReservationRecord,
+} from '../../store/credit/ledgers.ts';
 import { settleReservation } from '../credit/settlement.ts';
 import type { Duty, Sweep } from '../duty.ts';
 
-const expiredReservations: Sweep<Hold> = {
+const expiredReservations: Sweep<ReservationRecord> = {
   name: 'Settling a reservation of credit',
   findDue: () => findExpiredReservations(),
   idOf: ({ id }) => id,
