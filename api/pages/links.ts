@@ -11,12 +11,17 @@ import { paramOf, signedIn, type Page, type Visit } from './page.ts';
 
 const inApp = (path: string, { workspace }: Member) => `/app${path}?workspace=${workspace}`;
 
-async function openInbox({ person, goTo }: Visit<Person>): Promise<void> {
+async function firstMemberAwaited(person: Person): Promise<Member | undefined> {
   for (const { member } of await membershipsOf(person)) {
     const { items } = await getInbox(member, { limit: 1 });
-    if (items.length > 0) return goTo(inApp('/inbox', member));
+    if (items.length > 0) return member;
   }
-  goTo('/app/inbox');
+  return undefined;
+}
+
+async function openInbox({ person, goTo }: Visit<Person>): Promise<void> {
+  const member = await firstMemberAwaited(person);
+  goTo(member ? inApp('/inbox', member) : '/app/inbox');
 }
 
 async function openWait(visit: Visit<Person>): Promise<void> {

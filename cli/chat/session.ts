@@ -246,7 +246,10 @@ export class Session {
     const { interrupted } = this;
     if (!interrupted) throw new Failure('Nothing is interrupted.');
     const [, outcome, json] = /^(done|not_done)?\s*(.*)$/s.exec(words.trim()) ?? [];
-    const action = resumingActions(interrupted).find(({ sends }) => sends.body.outcome === outcome);
+    // A write that needs only its result is known to be done, so the word may be said or left out.
+    const action = resumingActions(interrupted).find(
+      ({ name, sends }) => sends.body.outcome === outcome || (name === 'result' && outcome === 'done'),
+    );
     if (!action || (json && Object.keys(action.fields).length === 0))
       throw new Failure(resumeHint(interrupted));
     const result = json ? await readJsonOption('/resume', json) : undefined;

@@ -2,6 +2,7 @@ import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { JournalEntry, Run, type RunStatus } from '../../schemas/runs/run.ts';
 import type { WaitDescription } from '../../schemas/waits/description.ts';
+import { describeFields } from '../../schemas/waits/values.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { literal, shorten, styled, table, timeOf, type Line } from '../terminal/text.ts';
@@ -95,7 +96,7 @@ function section(title: string, lines: Line[]): Line[] {
 }
 
 function detailLines(context: Context, run: Run): Line[] {
-  const fields = fieldRows(run.fields);
+  const fields = fieldRows(describeFields(run.fields));
   const legend = fields.some(({ isExternal }) => isExternal)
     ? [styled('yellow', '  ! came from outside')]
     : [];

@@ -1,6 +1,6 @@
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
-import type { FieldView } from '../../schemas/runs/fields.ts';
+import type { ShownValue } from '../../schemas/waits/description.ts';
 import { literal, styled, widthOf, wrap, type Line } from './text.ts';
 
 export interface Row {
@@ -51,12 +51,12 @@ export function valueRows(values: JsonObject): Row[] {
   return leavesOf(values).map(({ name, value }) => ({ label: name, text: showValue(value) }));
 }
 
-export function fieldRows(fields: Record<string, FieldView>): Row[] {
-  return Object.entries(fields).map(([name, field]) =>
-    'value' in field
-      ? { label: nameOf(name), text: showValue(field.value), isExternal: field.external }
-      : { label: nameOf(name), text: `no value: ${literal(field.noValue)}` },
-  );
+export function fieldRows(fields: ShownValue[]): Row[] {
+  return fields.map(({ name, value, noValue, origins }) => ({
+    label: nameOf(name),
+    text: noValue === undefined ? showValue(value) : `no value: ${literal(noValue)}`,
+    isExternal: origins.length > 0,
+  }));
 }
 
 function piecesOf(text: string, columns: number): string[] {

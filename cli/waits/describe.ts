@@ -9,9 +9,9 @@ import type {
   WaitDescription,
   WaitState,
 } from '../../schemas/waits/description.ts';
-import { plainReader } from '../../schemas/waits/reader.ts';
-import { literal, styled, timeOf, wrap, type Line, type Style } from '../terminal/text.ts';
-import { layOut, leavesOf, nameOf, quoted, showValue, type Row } from '../terminal/values.ts';
+import { plainReader } from '../../schemas/waits/plain-reader.ts';
+import { styled, timeOf, wrap, type Line, type Style } from '../terminal/text.ts';
+import { fieldRows, layOut, leavesOf, nameOf, quoted, showValue, type Row } from '../terminal/values.ts';
 
 export function describeForTerminal(wait: Wait, state?: WaitState): WaitDescription {
   return describeWait(wait, { ...plainReader, formatTime: timeOf }, state);
@@ -52,11 +52,6 @@ function callLines({ tool, caption, values }: CallDescription, columns: number):
   ];
 }
 
-function contextRow({ name, value, noValue, origins }: ShownValue): Row {
-  const text = noValue === undefined ? showValue(value) : `no value: ${literal(noValue)}`;
-  return { label: nameOf(name), text, isExternal: origins.length > 0 };
-}
-
 /** Each outside source, with the values that it shaped. */
 function legendLines(values: ShownValue[], columns: number): Line[] {
   const shaped = new Map<string, Set<string>>();
@@ -79,7 +74,7 @@ export function contentLines(
     ...(quote === undefined ? [] : quoteLines(quote, columns)),
     ...(call ? callLines(call, columns) : []),
     ...(context.length
-      ? [styled('dim', '  For reference, not sent:'), ...layOut(context.map(contextRow), columns)]
+      ? [styled('dim', '  For reference, not sent:'), ...layOut(fieldRows(context), columns)]
       : []),
     ...legendLines([...(call?.values ?? []), ...context], columns),
     ...footnotes.flatMap((footnote) => indented(footnote, columns)),

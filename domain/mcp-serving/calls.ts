@@ -3,7 +3,7 @@ import { limits } from '../../schemas/limits.ts';
 import { FollowRequest, followTool, type RunReport } from '../../schemas/runs/mcp-serving.ts';
 import { hasEnded, needsPerson, type Run } from '../../schemas/runs/run.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
-import { plainReader } from '../../schemas/waits/reader.ts';
+import { plainReader } from '../../schemas/waits/plain-reader.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
 import { awaitRun } from '../runs/following.ts';

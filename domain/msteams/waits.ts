@@ -1,6 +1,6 @@
 import { describeWait } from '../../schemas/waits/describe.ts';
 import type { Note, ShownValue, Wait, WaitDescription, WaitState } from '../../schemas/waits/description.ts';
-import { plainReader } from '../../schemas/waits/reader.ts';
+import { plainReader } from '../../schemas/waits/plain-reader.ts';
 import { lines, type Action, type Element } from './elements.ts';
 import { inputOf } from './forms.ts';
 import { labelled, labelOf, quoted } from './values.ts';

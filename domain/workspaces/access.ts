@@ -138,10 +138,6 @@ export function mayDecide(member: Member, { deciders }: { deciders: string[] }):
   return deciders.includes(member.id);
 }
 
-export function ownsRun(member: Member, run: RunRecord): boolean {
-  return run.owner === member.id;
-}
-
 export function requireRunOwner(member: Member, run: RunRecord): void {
-  if (!ownsRun(member, run)) throw new Refusal('forbidden', "Only the run's owner can do this.");
+  if (run.owner !== member.id) throw new Refusal('forbidden', "Only the run's owner can do this.");
 }

@@ -27,7 +27,7 @@ export interface WaitState {
   edits?: JsonObject;
 }
 
-export type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
+type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
 
 export interface WaitDescription {
   /** What a person has typed or opened belongs to this key, and must not pass to a wait with another. */

@@ -5,7 +5,7 @@ import { AnswerRequest, DecisionRequest, ResumeRequest } from '../../schemas/run
 import { Interruption, repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import { describeWait, waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Wait, WaitDescription, WaitState } from '../../schemas/waits/description.ts';
-import { plainReader } from '../../schemas/waits/reader.ts';
+import { plainReader } from '../../schemas/waits/plain-reader.ts';
 import { bodyOf, isComplete, routeOf } from '../../schemas/waits/sending.ts';
 import { approval, doubt, file, interruption, neededResult, needs, question } from './samples.ts';
 

@@ -36,8 +36,8 @@ export function OpenWait({ wait, mayAct }: { wait: Wait; mayAct?: boolean }) {
 }
 
 function Acting({ wait, state, actions }: { wait: Wait; state: WaitState; actions: WaitAction[] }) {
-  const [chosen, choose] = useState<string>();
-  const action = actions.find(({ name }) => name === chosen);
+  const [chosenName, choose] = useState<string>();
+  const chosen = actions.find(({ name }) => name === chosenName);
   const { mutateAsync } = useChange(
     ([action, filled]: [WaitAction, JsonObject]) =>
       send('POST', routeOf(action), { body: bodyOf(action, filled) }),
@@ -49,10 +49,10 @@ function Acting({ wait, state, actions }: { wait: Wait; state: WaitState; action
   return (
     <>
       <WaitForm key={wait.id} wait={wait} state={state} sendAction={sendAction} confirm={choose} />
-      {action?.confirmation && (
+      {chosen?.confirmation && (
         <ActionDialog
-          action={action}
-          confirmation={action.confirmation}
+          action={chosen}
+          confirmation={chosen.confirmation}
           sendAction={sendAction}
           onClose={() => choose(undefined)}
         />
