@@ -15,7 +15,7 @@ import type { RelatedRuns } from './interlock/addresses/related-runs.ts';
 import type { ToolCall } from './interlock/tool-call.ts';
 import type { Sender, WriteRecord } from './records.ts';
 import type { Interrupt, Reload } from './results.ts';
-import type { RunState } from './run-state.ts';
+import type { RunState, Waiting } from './run-state.ts';
 import type { RunStore } from './run-store.ts';
 
 /**
@@ -37,6 +37,41 @@ export interface Ports {
 
 /** Enough to read and change a run from outside its steps, as the API does. */
 export type StatePorts = Pick<Ports, 'store' | 'clock'>;
+
+/** For what people do to a run. They are answered from the store alone, so Temporal is told without waiting for it. */
+export interface ControlPorts extends StatePorts {
+  /** Makes a call to Temporal in the background. If the call gets lost, the relay makes up for it. */
+  tell(run: string, call: (executions: Executions) => Promise<void>): void;
+}
+
+export interface RelayPorts extends StatePorts {
+  executions: Executions;
+  /** Logs that the execution of this run is stuck and is being replaced. */
+  reportStuck(run: string): void;
+}
+
+/** The executions of runs in Temporal. Every call is safe to repeat, and does nothing to an execution that is closed. */
+export interface Executions {
+  /**
+   * Executes the run from where its record stands, unless it has an open execution.
+   * @param options `inTurn` says that it is part of a backlog, and must not pass the runs of other workspaces.
+   */
+  start(run: RunState, options?: { inTurn?: boolean }): Promise<void>;
+  /** Makes the run read its record again, because of a decision on this wait or, without one, whatever it waits for. */
+  wake(run: string, wait?: Pick<Waiting, 'id' | 'type'>): Promise<void>;
+  cancel(run: string): Promise<void>;
+  terminate(run: string): Promise<void>;
+  /** The run's latest execution. */
+  describe(run: string): Promise<Execution | undefined>;
+}
+
+export interface Execution {
+  run: string;
+  attempt: number;
+  state: 'open' | 'terminated' | 'closed';
+  /** How often in a row its workflow task has failed. */
+  failedTasks?: number;
+}
 
 export interface Clock {
   now(): Date;

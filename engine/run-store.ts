@@ -47,6 +47,8 @@ export interface RunStates {
    * @param atStep It happens only if the run is at this step.
    */
   markDue(id: string, change: DueChange, atStep?: string): Promise<void>;
+  /** Sets when the relay next looks at the run, unless the run has changed since it was read. The revision stays. */
+  setCheckTime(run: RunState, checkAt: Date | null): Promise<void>;
 }
 
 export type RunStanding = Pick<RunState, '_id' | 'status' | 'current'>;
@@ -75,6 +77,8 @@ export interface RunTree {
   /** The ids of a run's children, without those that this visit has called. */
   idsOfChildrenBeside(run: string, visit: string | undefined, count: number): Promise<string[]>;
   findDescendants(run: string, statuses: readonly RunStatus[], count: number): Promise<RunState[]>;
+  /** The runs below that wait for a person themselves, oldest first. */
+  findWaitingBelow(run: string, status: 'waiting' | 'interrupted', count: number): Promise<RunState[]>;
   idsOfDescendants(runs: string[], count?: number): Promise<string[]>;
 }
 

@@ -40,3 +40,8 @@ export function isToResume({ status, decided }: RunState): boolean {
 export function hasExpired({ expiresAt }: Waiting, now: Date): boolean {
   return expiresAt !== undefined && expiresAt <= now;
 }
+
+/** Whether a person can still decide this approval or question. */
+export function isOpenWait(waiting: Waiting | null, id: string, now: Date): waiting is Waiting {
+  return waiting?.id === id && !hasExpired(waiting, now);
+}

@@ -1,5 +1,5 @@
 import type { WaitRecord } from '../../engine/records.ts';
-import { hasExpired } from '../../engine/status.ts';
+import { isOpenWait } from '../../engine/status.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
@@ -63,7 +63,7 @@ async function decide(
 ): Promise<Settled> {
   for (;;) {
     const { run, wait } = await waitFor(member, id, type);
-    if (run.waiting?.id !== id || hasExpired(run.waiting, new Date())) {
+    if (!isOpenWait(run.waiting, id, new Date())) {
       throw new Refusal('conflict', `This ${type} is no longer open: ${await whyClosed(run, id)}.`).coded(
         'no_longer_open',
       );

@@ -1,6 +1,9 @@
+import { hasEnded } from '../../schemas/runs/run.ts';
+import type { StatePorts } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
 import { visitKeyOf, type RunState } from '../run-state.ts';
 import type { RunStore } from '../run-store.ts';
+import { wasCutShort } from '../status.ts';
 
 // What the records of writes tell those who look at them from outside the attempt.
 
@@ -22,6 +25,20 @@ export function isInFlight({ end, quietAt }: WriteRecord, now: Date): boolean {
 export async function findWritesInDoubt({ tree, writes }: RunStore, run: string): Promise<WriteRecord[]> {
   const unfinished = await writes.findUnfinished([run, ...(await tree.idsOfDescendants([run]))]);
   return unfinished.filter(isInDoubt);
+}
+
+/**
+ * A write of this run, or of a run below it, that is in flight or that somebody still has to settle.
+ * Discarding a run gives up its doubts, so in a cancelled run only a write in flight counts.
+ */
+export async function findUnsettledWrite(
+  { store, clock }: StatePorts,
+  { _id, status }: Pick<RunState, '_id' | 'status'>,
+): Promise<WriteRecord | undefined> {
+  // No run comes to its regular end past a write in doubt.
+  if (hasEnded(status) && !wasCutShort({ status })) return undefined;
+  const inDoubt = await findWritesInDoubt(store, _id);
+  return inDoubt.find((write) => status !== 'cancelled' || isInFlight(write, clock.now()));
 }
 
 /** In words, the writes of the visit at which the run stands or has ended. */

@@ -47,6 +47,11 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
         runs.set(id, applyChange(run, { set: change }));
       return Promise.resolve();
     },
+    setCheckTime({ _id, revision }, checkAt) {
+      const run = runs.get(_id);
+      if (run?.revision === revision) runs.set(_id, { ...run, checkAt });
+      return Promise.resolve();
+    },
   };
 }
 
@@ -75,6 +80,11 @@ export function treeInMemory({ runs }: MemoryTables): RunTree {
       idsOf(below((link) => link.run === run && link.visit !== visit, count)),
     findDescendants: (run, statuses, count) =>
       below((link, { status }) => link.ancestors.includes(run) && statuses.includes(status), count),
+    findWaitingBelow: (id, status, count) =>
+      below(
+        (link, run) => link.ancestors.includes(id) && run.status === status && !!run.waiting?.deciders.length,
+        count,
+      ),
     idsOfDescendants: (ids, count) =>
       idsOf(below((link) => link.ancestors.some((id) => ids.includes(id)), count)),
   };

@@ -6,12 +6,20 @@ import { createRun } from './creation.ts';
 import { findEntriesOf, findEntriesUnder, findEntry, insertEntry } from './journal.ts';
 import { idsOfChildrenBeside, idsOfDescendants } from './relatives.ts';
 import { changeRun, markDue } from './run-changes.ts';
-import { findFinishedStep, findRun, findRunByIdempotencyKey, findStandings, type RunRecord } from './runs.ts';
+import {
+  findFinishedStep,
+  findRun,
+  findRunByIdempotencyKey,
+  findStandings,
+  setCheckTime,
+  type RunRecord,
+} from './runs.ts';
 import {
   findBusyChildren,
   findChildren,
   findChildrenFailedBefore,
   findDescendants,
+  findWaitingBelow,
   hasChildIn,
   readChildEnds,
 } from './tree.ts';
@@ -41,6 +49,7 @@ export const runStore: RunStore = {
     findFinishedStep,
     findStandings,
     markDue,
+    setCheckTime,
   },
   tree: {
     findChildren,
@@ -50,6 +59,7 @@ export const runStore: RunStore = {
     readChildEnds,
     idsOfChildrenBeside,
     findDescendants,
+    findWaitingBelow,
     idsOfDescendants,
   },
   values: { store: storeValue, storeAnswer, load: loadValue },

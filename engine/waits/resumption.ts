@@ -1,17 +1,16 @@
 import type { Problem } from '../../schemas/problems.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
-import type { RunRecord } from '../../store/runs/runs.ts';
-import { loadValue } from '../../store/runs/values.ts';
-import { findWait } from '../../store/runs/waits.ts';
+import type { RunState } from '../run-state.ts';
+import type { RunStore } from '../run-store.ts';
 
 /** What an interrupted run needs from the person who resumes it. Most need nothing. */
 type Demand = { type: 'verdict' } | { type: 'result'; names: string[] } | undefined;
 
-export async function demandOf({ waiting }: RunRecord): Promise<Demand> {
+export async function demandOf({ waits, values }: RunStore, { waiting }: RunState): Promise<Demand> {
   if (waiting?.write !== undefined) return { type: 'verdict' };
-  const wait = waiting && (await findWait(waiting.id));
-  const request = wait && (await loadValue(wait.request));
+  const wait = waiting && (await waits.find(waiting.id));
+  const request = wait && (await values.load(wait.request));
   const needs = request?.type === 'interruption' ? request.needs : undefined;
   return needs && { type: 'result', names: needs.map(({ name }) => name) };
 }

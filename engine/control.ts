@@ -1,0 +1,117 @@
+import { limits } from '../schemas/limits.ts';
+import type { Problem } from '../schemas/problems.ts';
+import type { ResumeRequest } from '../schemas/runs/requests.ts';
+import { hasEnded } from '../schemas/runs/run.ts';
+import { markAncestorsRunning } from './children/ancestors.ts';
+import { commit } from './commit.ts';
+import { findUnsettledWrite } from './interlock/doubts.ts';
+import type { ControlPorts, StatePorts } from './ports.ts';
+import { rootOf, type RunState, type Waiting } from './run-state.ts';
+import { stopDescendants, stopRun } from './stopping.ts';
+import { demandOf, meets, misfitOf } from './waits/resumption.ts';
+
+// What an owner does to a run: cancel, retry and resume. The caller has checked that they may.
+
+/** Why nothing was done. The message is for the owner. */
+export type Objection =
+  /** The run is no longer where the owner saw it. */
+  | { type: 'moved'; message: string }
+  | { type: 'conflict'; message: string }
+  | { type: 'invalid'; problem: Problem }
+  | { type: 'deleted' };
+
+const moved = (message: string): Objection => ({ type: 'moved', message });
+const conflict = (message: string): Objection => ({ type: 'conflict', message });
+
+/** The run if it is interrupted itself, or else those below it that wait for a person. */
+function interruptedIn({ store }: StatePorts, run: RunState): Promise<RunState[]> {
+  if (run.waiting?.type === 'interruption') return Promise.resolve([run]);
+  return store.tree.findWaitingBelow(run._id, 'interrupted', limits.itemsPerTree);
+}
+
+/** Once this returns, every claim of the run and of those below it fails its check, so no new write begins. */
+export async function cancel(
+  ports: ControlPorts,
+  run: RunState | null,
+  { onlyInterrupted = false } = {},
+): Promise<Objection | undefined> {
+  if (!run) return { type: 'deleted' };
+  const { _id: id, status, parent } = run;
+  const again = async () => cancel(ports, await ports.store.runs.find(id), { onlyInterrupted });
+  if (status === 'failed' && !parent && (await findUnsettledWrite(ports, run))) {
+    // This is how its owner gives up a doubt that no retry can settle, so that the run can be deleted.
+    if (!(await commit(ports, run, { type: 'discarded' }))) return again();
+  } else if (status !== 'cancelled') {
+    if (hasEnded(status)) return moved(`The run has already ended as ${status}.`);
+    if (onlyInterrupted && status !== 'interrupted')
+      return moved(`Only an interrupted run can be discarded, and this one is ${status}.`);
+    // Those above could only guess what became of the write, and might make it again.
+    if (parent && (await interruptedIn(ports, run)).some(({ waiting }) => waiting?.write))
+      return cancel(ports, await ports.store.runs.find(rootOf(run)));
+    if (!(await stopRun(ports, run))) return again();
+    await markAncestorsRunning(ports, run);
+  }
+  await stopDescendants(ports, { _id: id, status: 'cancelled' });
+  ports.tell(id, (executions) => executions.cancel(id));
+  const waiter = parent?.run ?? run.awaitedBy;
+  if (waiter) ports.tell(id, (executions) => executions.wake(waiter));
+  return undefined;
+}
+
+/** A failed run goes on from its step, in a new execution. */
+export async function retry(ports: ControlPorts, run: RunState): Promise<Objection | undefined> {
+  if (run.status !== 'failed')
+    return moved(`Only a failed run can be retried, and this one is ${run.status}.`);
+  if (run.parent) {
+    const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`;
+    return conflict(`A child run is retried by its parent. ${remedy}`);
+  }
+  const retried = await commit(ports, run, { type: 'retried' });
+  if (!retried) return conflict('The run has just been retried or deleted.');
+  ports.tell(run._id, (executions) => executions.start(retried));
+  return undefined;
+}
+
+/**
+ * For a parent, resumes the runs below it. A verdict is on one write, so it needs exactly one.
+ * @param endWait Settles one interruption with the request's outcome. False if its run has changed since it was read.
+ */
+export async function resume(
+  ports: ControlPorts,
+  run: RunState,
+  request: ResumeRequest,
+  endWait: (run: RunState, waiting: Waiting) => Promise<boolean>,
+): Promise<Objection | undefined> {
+  const targets = await findResumable(ports, run, request);
+  if (!Array.isArray(targets)) return targets;
+  let hasResumed = false;
+  for (const target of targets) {
+    const { _id: id, waiting } = target;
+    // There is no second try, because the verdict was given on this interruption and must not fall on a later one.
+    if (!waiting || !(await endWait(target, waiting))) continue;
+    hasResumed = true;
+    ports.tell(id, (executions) => executions.wake(id, waiting));
+  }
+  return hasResumed ? undefined : moved('The run has just gone on or ended.');
+}
+
+async function findResumable(
+  ports: StatePorts,
+  run: RunState,
+  request: ResumeRequest,
+): Promise<RunState[] | Objection> {
+  const interrupted = hasEnded(run.status) ? [] : await interruptedIn(ports, run);
+  if (interrupted.length === 0)
+    return moved(`Only an interrupted run can be resumed, and this one is ${run.status}.`);
+  if (request.interruption !== undefined && run.waiting?.id !== request.interruption)
+    return moved('That interruption is over, and the run has stopped for another. Look at it again.');
+  const demands = await Promise.all(interrupted.map((each) => demandOf(ports.store, each)));
+  const fitting = interrupted.filter((_, index) => meets(request, demands[index]));
+  if (fitting.length === 0) return { type: 'invalid', problem: misfitOf(request, demands) };
+  if (fitting.length > 1 && (request.outcome !== undefined || request.result !== undefined)) {
+    const remedy = 'Resume each of these runs by its own id; the inbox lists them.';
+    const lack = 'have a write in doubt, or need the result of one';
+    return conflict(`${fitting.length} runs below this one ${lack}. ${remedy}`);
+  }
+  return fitting;
+}
