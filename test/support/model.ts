@@ -1,4 +1,4 @@
-import type { Answer, Service } from './service.ts';
+import type { Answer, ScriptedService, Service } from './service.ts';
 
 export interface ModelRequest {
   model: string;
@@ -33,8 +33,8 @@ export const calls = (name: string, args: unknown) =>
 export const finishes = (fields: object, noValue?: object) => calls('finish', { fields, noValue });
 
 /** A chat completions server that follows a script. */
-export class ScriptedModel {
-  constructor(readonly service: Service) {}
+export class ScriptedModel<S extends ScriptedService = Service> {
+  constructor(readonly service: S) {}
 
   get environment() {
     return {

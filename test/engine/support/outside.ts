@@ -1,0 +1,90 @@
+import type { Models, ToolFailure, Tools } from '../../../engine/ports.ts';
+import { interrupt, reload } from '../../../engine/results.ts';
+import { ModelFault } from '../../../llm/faults.ts';
+import { ModelProvider } from '../../../llm/provider.ts';
+import type { Interruption } from '../../../schemas/runs/waits.ts';
+import { ToolFault } from '../../../tools/faults.ts';
+import type { HttpRequest, HttpResponse } from '../../../tools/http/client.ts';
+import { prepareHttpCall } from '../../../tools/http/tool.ts';
+import type { ToolContext } from '../../../tools/tool.ts';
+import type { Answer, ScriptedService } from '../../support/service.ts';
+
+// The product's own HTTP tools and model client, with a scripted service in place of the network.
+
+export interface Access {
+  /** Why this tool may not be called at present, if it may not. */
+  denialOf(tool: string): Interruption | undefined;
+  /** Comes before the claim. A `ToolFault` that it throws means that no connection was made. */
+  onConnect(tool: string): void | Promise<void>;
+}
+
+export function toolsOn(service: ScriptedService, access: Access): Tools {
+  const http = { open: async (request: HttpRequest) => ({ send: () => exchange(service, request) }) };
+  return {
+    async connect(_step, { tool, input }, terms, use) {
+      if (tool.endpoint.type !== 'http') throw new Error(`${tool.name} is no tool of an HTTP integration.`);
+      const denial = access.denialOf(tool.name);
+      if (denial) return interrupt(denial);
+      const context = { http, auth: { type: 'none' }, idempotencyKey: terms?.idempotencyKey ?? '' };
+      try {
+        const prepared = await prepareHttpCall(tool, tool.endpoint, input, context as unknown as ToolContext);
+        await access.onConnect(tool.name);
+        return await use({
+          isStillAllowed: async () => !access.denialOf(tool.name),
+          send: () => prepared.send().catch(failureOf),
+        });
+      } catch (error) {
+        return failureOf(error);
+      }
+    },
+    lookUp: async () => undefined,
+    whenNotSending: async () => undefined,
+  };
+}
+
+function failureOf(error: unknown): ToolFailure {
+  if (!(error instanceof ToolFault)) throw error;
+  return { type: 'fault', kind: error.kind, message: error.message, retryAfterMs: error.retryAfterMs };
+}
+
+async function exchange(service: ScriptedService, request: HttpRequest): Promise<HttpResponse> {
+  const { method, url, body: bytes = Buffer.alloc(0), timeoutMs } = request;
+  const headers = Object.fromEntries(new Headers(request.headers));
+  const answer = await service.answer({ method, url: url.pathname + url.search, headers, bytes });
+  if (answer === 'drop') throw new ToolFault('unavailable', 'the connection broke');
+  if (answer === 'hold') throw new ToolFault('timeout', `it did not answer within ${timeoutMs / 1000} s`);
+  return responseOf(answer);
+}
+
+function responseOf({ status = 200, headers, text, body = {} }: Exclude<Answer, string>) {
+  const all = Object.fromEntries(new Headers({ 'content-type': 'application/json', ...headers }));
+  return { status, headers: all, body: Buffer.from(text ?? JSON.stringify(body)) };
+}
+
+export function modelsOn(service: ScriptedService): Models {
+  const provider = new ModelProvider({
+    baseUrl: `${service.url}/v1`,
+    apiKey: '',
+    place: 'the test',
+    async fetch(url, init) {
+      const headers = { 'content-type': 'application/json' };
+      const bytes = Buffer.from(String(init?.body));
+      const answer = await service.answer({ method: 'POST', url: String(url), headers, bytes });
+      if (typeof answer === 'string') throw new Error('The connection broke.');
+      const { body, ...response } = responseOf(answer);
+      return new Response(body, response);
+    },
+  });
+  return {
+    async ask(_step, { isStillWanted, model = 'scripted', ...question }) {
+      if (!(await isStillWanted())) return reload;
+      try {
+        const reply = await provider.complete({ ...question, model }, new AbortController().signal);
+        return { ...reply, model, costEur: 0 };
+      } catch (error) {
+        if (!(error instanceof ModelFault)) throw error;
+        return { type: 'fault', kind: error.kind, message: error.message, retryAfterMs: error.retryAfterMs };
+      }
+    },
+  };
+}
