@@ -1,3 +1,4 @@
+import { relayEnd } from '../../engine/relay.ts';
 import { stopRun } from '../../engine/stopping.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { findDueDeletedRuns } from '../../store/runs/due-runs.ts';
@@ -5,7 +6,7 @@ import { storedRuns } from '../../store/runs/run-store.ts';
 import { setCheckTime, type RunRecord } from '../../store/runs/runs.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { eraseRun } from '../runs/deletion.ts';
-import { relayEnd } from '../runs/relay.ts';
+import { relayPorts } from '../runs/relay.ts';
 
 const runsPerRound = 200;
 
@@ -16,7 +17,7 @@ const markedRuns: Sweep<RunRecord> = {
   async work(run, services) {
     // A run can start while its workspace is being deleted. It is due again once it has been stopped.
     if (!hasEnded(run.status)) return stopRun(storedRuns, run);
-    await relayEnd(services, run);
+    await relayEnd(relayPorts(services), run);
     return eraseRun(run);
   },
   putOff: setCheckTime,

@@ -1,7 +1,8 @@
+import { failTerminatedRun } from '../../engine/relay.ts';
 import { findOpenRuns } from '../../store/runs/due-runs.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import type { Duty, Sweep } from '../duty.ts';
-import { failTerminatedRun } from '../runs/relay.ts';
 
 /** Temporal's list of closed executions lags behind. */
 const overlapMs = 60_000;
@@ -21,7 +22,7 @@ const runsWithoutExecution: Sweep<RunRecord> = {
     return due;
   },
   idOf: (run) => run._id,
-  work: (run) => failTerminatedRun(run),
+  work: (run) => failTerminatedRun(storedRuns, run),
 };
 
 /**
