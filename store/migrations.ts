@@ -1,5 +1,6 @@
 import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
+import { markExecutionsOutdated } from './format-3/outdated-executions.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
 import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
@@ -19,6 +20,7 @@ const toFormat3: readonly Migration[] = [
   releasePlacesOfSleepingChildren,
   notePublishedNames,
   giveUpUnsentClaims,
+  markExecutionsOutdated,
 ];
 
 export const oldestFormat = 2;

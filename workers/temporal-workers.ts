@@ -1,25 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
+import { Client } from '@temporalio/client';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
 import { slowCallsAtOnce } from '../activities/slots.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
+import { timeLocalActivity } from './activity-times.ts';
+import { moveOpenRuns } from './move-open-runs.ts';
 
 const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
-
-type CreatorArguments = Parameters<(typeof Worker)['createWorkflowCreator']>;
-
-/**
- * To notice an endless loop, the SDK starts and joins a thread at every call into the sandbox, ten times a
- * run. Only Stellwerk's own code runs there, and none that users write.
- */
-class UnwatchedWorker extends Worker {
-  protected static override createWorkflowCreator(...[bundle, options, logger]: CreatorArguments) {
-    const unlimited = Object.assign({ ...options }, { isolateExecutionTimeoutMs: undefined } as object);
-    return super.createWorkflowCreator(bundle, unlimited, logger);
-  }
-}
 
 export interface RunningWorkers {
   /** Rejects if a worker fails for good. */
@@ -33,6 +23,7 @@ export async function startWorkers(
   services: WorkerServices,
   { taskQueue, ...server }: { connection: NativeConnection; namespace: string; taskQueue: string },
 ): Promise<RunningWorkers> {
+  await moveOpenRuns(services, new Client(server), taskQueue);
   const common = {
     ...server,
     activities: createActivities(services),
@@ -42,10 +33,11 @@ export async function startWorkers(
   // It holds for threads that start meanwhile, and saves that of the workflows 28 MiB.
   setFlagsFromString('--max-semi-space-size=2');
   const workers = await Promise.all([
-    UnwatchedWorker.create({
+    Worker.create({
       ...common,
       taskQueue,
       workflowBundle: { codePath },
+      interceptors: { activity: [timeLocalActivity] },
       enableNonLocalActivities: false,
       maxConcurrentWorkflowTaskExecutions: 200,
       maxConcurrentLocalActivityExecutions: 200,

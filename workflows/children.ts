@@ -6,8 +6,8 @@ import { attributesOfChild } from './search-attributes.ts';
 const startsPerTask = 5;
 
 /**
- * Starts child runs and lets go of them. Their ends come through MongoDB and a signal, since a child
- * outlives its parent's execution whenever that continues as new or is retried.
+ * Starts child runs, and keeps no handle on them, because a child outlives its parent's execution whenever that
+ * continues as new or is retried. A child that ends wakes its parent by a signal, and the parent reads its record.
  */
 export class ChildStarter {
   private readonly started = new Set<string>();
@@ -19,14 +19,14 @@ export class ChildStarter {
       const starts = due.slice(from, from + startsPerTask).map(({ run, attempt, number, place }) =>
         startChild(workflowType, {
           workflowId: run,
-          args: [{ attempt, skeleton, place, signals: [] } satisfies RunArguments],
+          args: [{ attempt, skeleton, place } satisfies RunArguments],
           memo: { attempt },
           typedSearchAttributes: attributesOfChild(workflowType),
           staticSummary: `Run ${number}`,
           parentClosePolicy: 'ABANDON',
           cancellationType: 'ABANDON',
         }).catch((error: unknown) => {
-          // The workflow package does not export this class.
+          // The relay may have started it first. The workflow package does not export this error's class.
           const isStarted =
             error instanceof TemporalFailure && error.name === 'WorkflowExecutionAlreadyStartedError';
           if (!isStarted) throw error;

@@ -15,3 +15,9 @@ export const slowQueueSuffix = '-slow';
 
 /** Local activities do not update the history's length until their workflow task ends, so they are counted. */
 export const activitiesPerExecution = 500;
+
+/**
+ * A wait without a deadline gets a timer too, because only a timer shows in the history what is awaited and for
+ * how long. When it fires, the run finds that it still has to wait, and sets another.
+ */
+export const openEndedWaitMs = 30 * 24 * 3600_000;

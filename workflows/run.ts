@@ -2,57 +2,57 @@ import { ApplicationFailure, CancellationScope, isCancellation, TemporalFailure 
 import type { Skeleton } from '../schemas/definitions/plan.ts';
 import type { Move, RunArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
-import { Driver } from './driver.ts';
-import { stretchFrom } from './stretch.ts';
+import { Execution } from './execution.ts';
+import { nameOf, showDetails } from './labels.ts';
 import { runSupervisor } from './supervisor.ts';
 
-/** Executes every plan. Its result is the run's status; all values are in MongoDB. */
+/** The workflow that executes every plan. Its result is the run's status, and all values stay in MongoDB. */
 export async function run(args: RunArguments): Promise<string> {
-  const driver = new Driver(args);
-  const status = await runSteps(driver, args.skeleton).catch(async (error: unknown) => {
-    if (!(error instanceof TemporalFailure)) throw error;
-    const cause = isCancellation(error) ? 'cancelled' : 'cut_off';
-    await CancellationScope.nonCancellable(() =>
-      driver.performHere({
-        activity: 'closeRun',
-        input: { ...driver.runKey, cause },
-        summary: 'Close the run',
-      }),
-    );
+  const execution = new Execution(args);
+  let status;
+  try {
+    status = await runSteps(execution, args.skeleton);
+  } catch (error) {
+    // Anything else is a continue-as-new, or a bug that fails only the workflow task. The run stays open then.
+    if (error instanceof TemporalFailure) {
+      const cause = isCancellation(error) ? 'cancelled' : 'cut_off';
+      await CancellationScope.nonCancellable(() => execution.closeRun(cause));
+    }
     throw error;
-  });
-  // A signal that came during the last step is late, and its sender can look that up.
-  if (driver.mailbox.hasUnchecked) await driver.checkSignals();
+  } finally {
+    showDetails('');
+  }
+  // A signal that came during the last step is too late. It is refused, so that its sender can look that up.
+  await execution.checkSignals();
   if (status !== 'failed') return status;
   throw ApplicationFailure.nonRetryable("A step failed. Stellwerk's API has the message.", 'StepFailed');
 }
 
-async function runSteps(driver: Driver, skeleton: Skeleton): Promise<string> {
+async function runSteps(execution: Execution, skeleton: Skeleton): Promise<string> {
   for (;;) {
-    const move = await runStep(driver, skeleton);
+    const move = await runStep(execution, skeleton);
     if (move.type === 'ended') return move.status;
-    driver.place = { position: driver.place.position + (move.steps ?? 1), step: move.step, turn: 1 };
+    execution.place = { position: execution.place.position + 1, step: move.step, turn: 1 };
   }
 }
 
-function runStep(driver: Driver, skeleton: Skeleton): Promise<Move> {
-  if (driver.place.step === null) return runAgent(driver, 'Responsibility');
-  const step = skeleton.steps.find(({ id }) => id === driver.place.step);
-  if (!step)
-    throw ApplicationFailure.nonRetryable(`The plan has no step "${driver.place.step}".`, 'UnknownStep');
-  const { summary, following } = stretchFrom(step, skeleton);
+/** The switch has no default, so that a step kind without a case is a type error. */
+function runStep(execution: Execution, skeleton: Skeleton): Promise<Move> {
+  const id = execution.place.step;
+  if (id === null) return runAgent(execution, 'Responsibility');
+  const step = skeleton.steps.find((each) => each.id === id);
+  if (!step) throw ApplicationFailure.nonRetryable(`The plan has no step "${id}".`, 'UnknownStep');
   switch (step.kind) {
     case 'agent':
-      return runAgent(driver, summary);
+      return runAgent(execution, nameOf(step));
     case 'supervisor':
-      return runSupervisor(driver, { ...step, name: summary });
+      return runSupervisor(execution, step);
     case 'action':
     case 'condition':
     case 'set':
     case 'output':
-      return driver.perform({ activity: step.kind, input: { ...driver.stepKey, following }, summary });
     case 'wait':
     case 'call':
-      return driver.perform({ activity: step.kind, input: driver.stepKey, summary });
+      return execution.perform({ activity: step.kind, input: execution.stepKey, summary: nameOf(step) });
   }
 }

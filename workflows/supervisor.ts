@@ -1,46 +1,47 @@
-import { isCancellation, patched, startChild, workflowInfo } from '@temporalio/workflow';
+import { isCancellation, startChild, workflowInfo } from '@temporalio/workflow';
 import type { SkeletonStep } from '../schemas/definitions/plan.ts';
 import type { Move, SupervisorArguments } from '../schemas/runs/execution.ts';
 import { runAgent } from './agent.ts';
-import { Driver } from './driver.ts';
+import { Execution } from './execution.ts';
+import { nameOf, showDetails } from './labels.ts';
 import { anyWait } from './mailbox.ts';
 import { attributesOfChild } from './search-attributes.ts';
 
-/** The agent loop of one supervisor step. The workflows that its model picks are its children. */
-export function supervisor(args: SupervisorArguments): Promise<Move> {
-  return runAgent(new Driver(args, args.run), args.skeleton.steps[0]?.name ?? 'Supervisor');
+/** The workflow that runs the agent loop of one supervisor step. The runs that its model starts are its children. */
+export async function supervisor(args: SupervisorArguments): Promise<Move> {
+  try {
+    return await runAgent(new Execution(args, args.run), args.name);
+  } finally {
+    showDetails('');
+  }
 }
 
-/** Runs the supervisor as a child workflow, and passes on to it what wakes the run. */
-export async function runSupervisor(driver: Driver, step: SkeletonStep): Promise<Move> {
-  await driver.renewIfLong();
-  const { runKey, place } = driver;
+/** Runs a supervisor step as a child workflow. Signals are sent to the run, which wakes the supervisor for them. */
+export async function runSupervisor(execution: Execution, step: SkeletonStep): Promise<Move> {
+  await execution.continueAsNewIfLong();
+  const { runKey, place } = execution;
+  const name = nameOf(step);
   const child = await startChild(supervisor, {
     workflowId: `${runKey.run}-supervisor-${place.position}-${workflowInfo().runId.slice(-8)}`,
-    args: [{ ...runKey, place, skeleton: { steps: [step] }, signals: [] }],
-    staticSummary: step.name,
+    args: [{ ...runKey, place, name }],
+    memo: { attempt: runKey.attempt },
+    staticSummary: name,
     typedSearchAttributes: attributesOfChild(),
+    // If the run continues as new, its next execution starts another supervisor, which goes on from the journal.
     parentClosePolicy: 'REQUEST_CANCEL',
   });
-  let hasEnded = false;
-  const onEnd = () => (hasEnded = true);
+  showDetails(`${name}: waits for its supervisor`);
+  const progress = { hasEnded: false };
+  const onEnd = () => (progress.hasEnded = true);
   child.result().then(onEnd, onEnd);
-  // A supervisor waits for an approval itself before it repeats a write.
-  const withDecisions = patched('pass-on-decisions');
   for (;;) {
-    const wakes = await driver.mailbox.receiveWakes(() => hasEnded, withDecisions);
-    if (!wakes) return child.result();
-    if (withDecisions && driver.mailbox.hasUnchecked) {
-      await driver.checkSignals();
-      wakes.push(anyWait);
-    }
-    for (const id of wakes) {
-      await child.signal('resume', { id }).catch((error: unknown) => {
-        // Otherwise it has just ended.
-        if (isCancellation(error)) throw error;
-      });
-    }
-    // The supervisor of a new execution goes on from the journal.
-    await driver.renewIfLong();
+    await execution.mailbox.waitForAny(() => progress.hasEnded);
+    if (progress.hasEnded) return child.result();
+    await execution.checkSignals();
+    await child.signal('resume', { id: anyWait }).catch((error: unknown) => {
+      // Any other failure means that the supervisor has just ended.
+      if (isCancellation(error)) throw error;
+    });
+    await execution.continueAsNewIfLong();
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunContext } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findSourceOf } from '../../store/definitions/plans.ts';
@@ -8,11 +9,9 @@ import type { ApiServices } from '../services.ts';
 import { mayReadVersions, operates } from '../workspaces/access.ts';
 import { visibleRun } from './views.ts';
 
-export async function getRunContext(
-  { temporalUi }: ApiServices,
-  member: Member,
-  id: string,
-): Promise<RunContext> {
+const temporalPatienceMs = 1000;
+
+export async function getRunContext(services: ApiServices, member: Member, id: string): Promise<RunContext> {
   const run = await visibleRun(member, id);
   const [plan, workflow, workspace] = await Promise.all([
     findSourceOf(run.plan),
@@ -23,6 +22,23 @@ export async function getRunContext(
   const mayRead = plan && workflow?._id === plan.workflowId && mayReadVersions(member, workflow);
   return {
     definition: mayRead ? await readDefinition(run.workspace, plan.key, plan.source) : undefined,
-    temporalUrl: temporalUi && operates(member, workspace) ? `${temporalUi}/workflows/${run._id}` : undefined,
+    temporalUrl: operates(member, workspace) ? await temporalUrlOf(services, run._id) : undefined,
   };
+}
+
+/**
+ * Leads to the tab Event History, the only one that names every step. A tab's address needs the id of an execution.
+ * While Temporal has none or does not answer, the link leads to the workflow, which opens on the tab Timeline.
+ */
+async function temporalUrlOf(
+  { temporalUi, executions }: ApiServices,
+  run: string,
+): Promise<string | undefined> {
+  if (!temporalUi) return undefined;
+  const execution = await Promise.race([
+    executions.describe(run).catch(() => undefined),
+    sleep(temporalPatienceMs, undefined),
+  ]);
+  const workflowUrl = `${temporalUi}/workflows/${run}`;
+  return execution ? `${workflowUrl}/${execution.id}/history` : workflowUrl;
 }

@@ -18,6 +18,8 @@ import type { SearchAttributes } from './search-attributes.ts';
 interface Execution {
   run: string;
   attempt: number;
+  /** What Temporal calls its "Run ID". */
+  id: string;
   state: 'open' | 'terminated' | 'closed';
   /** How often in a row its workflow task has failed. */
   failedTasks?: number;
@@ -34,9 +36,9 @@ const signalNames: Record<WaitRequest['type'], SignalName> = {
 
 const anyWait = { id: '*' satisfies AnyWait, type: 'interruption' } as const;
 
-function executionOf({ workflowId, memo, status }: Omit<WorkflowExecutionInfo, 'raw'>): Execution {
+function executionOf({ workflowId, runId, memo, status }: Omit<WorkflowExecutionInfo, 'raw'>): Execution {
   const state = status.name === 'RUNNING' ? 'open' : status.name === 'TERMINATED' ? 'terminated' : 'closed';
-  return { run: workflowId, attempt: Number(memo?.attempt), state };
+  return { run: workflowId, attempt: Number(memo?.attempt), id: runId, state };
 }
 
 /** Starts, wakes, cancels and describes the executions of runs in Temporal. Every call is safe to repeat. */
@@ -56,7 +58,7 @@ export class Executions {
   async start(run: RunRecord, { inTurn = false, triesLeft = 3 } = {}): Promise<void> {
     const plan = await loadPlan(run.plan);
     const skeleton = skeletonOf(plan);
-    const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run), signals: [] };
+    const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run) };
     try {
       await this.attributes.offer(run, (typedSearchAttributes) =>
         bounded(this.client, () =>

@@ -40,8 +40,6 @@ export interface SkeletonStep {
   id: string;
   kind: Step['kind'];
   name: string;
-  /** Its one next step, if both are plain. */
-  plainNext?: string;
 }
 
 /** The only part of a plan that Temporal sees. The first step follows the trigger. */

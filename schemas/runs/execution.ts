@@ -1,7 +1,6 @@
 import type { Skeleton } from '../definitions/plan.ts';
 import type { EndStatus } from './run.ts';
 import type { WaitsOn } from './search-attributes.ts';
-import type { ReceivedSignal } from './signals.ts';
 
 // Everything here is stored in Temporal's history: ids, counts and choices, never users' values.
 
@@ -14,11 +13,6 @@ export interface RunKey {
 export interface StepKey extends RunKey {
   /** How many steps the run has finished before this one. */
   position: number;
-}
-
-export interface StretchKey extends StepKey {
-  /** How many more steps the activity may do. */
-  following?: number;
 }
 
 export interface TurnKey extends StepKey {
@@ -39,17 +33,21 @@ export interface Place {
   turn: number;
 }
 
-export interface RunArguments {
+export interface ExecutionArguments {
   attempt: number;
-  skeleton: Skeleton;
+  /** Where the execution begins. */
   place: Place;
-  /** Signals carried across continue-as-new. */
-  signals: ReceivedSignal[];
 }
 
-export interface SupervisorArguments extends RunArguments {
+export interface RunArguments extends ExecutionArguments {
+  skeleton: Skeleton;
+}
+
+export interface SupervisorArguments extends ExecutionArguments {
   /** The run whose step it is. */
   run: string;
+  /** The name of that step. */
+  name: string;
 }
 
 /** Child runs that are stored and need an execution. They share one plan. */
@@ -59,16 +57,23 @@ export interface ChildStarts {
   runs: (RunKey & { number: number; place: Place })[];
 }
 
-/** The step is over, or as many as `steps` says. `at` tells a reader of the history which of several ended the run. */
-export type Move =
-  | { type: 'next'; step: string; steps?: number }
-  | { type: 'ended'; status: EndStatus | 'superseded'; at?: string };
+/** The step is over. An execution is superseded if the run has gone on without it. */
+export type Move = { type: 'next'; step: string } | { type: 'ended'; status: EndStatus | 'superseded' };
 
 /** An agent's step goes on: the model has proposed these calls, or one of them has its answer. */
 export type AgentProgress = { type: 'calls'; calls: number[] } | { type: 'answered' };
 
-/** The activity has to be run again: after a signal or a delay, or as a regular activity. */
-export type Pause =
-  | { type: 'wait'; id: string; on: WaitsOn; forPerson: boolean; timeoutMs?: number; children?: ChildStarts }
-  | { type: 'sleep'; ms: number }
-  | { type: 'slow' };
+/** The run waits until a signal wakes it or the time runs out. */
+export interface WaitPause {
+  type: 'wait';
+  /** What a signal has to name to wake it. */
+  id: string;
+  on: WaitsOn;
+  forPerson: boolean;
+  timeoutMs?: number;
+  /** These are started first. */
+  children?: ChildStarts;
+}
+
+/** The activity has to be run again: after a wait, after a delay, or as a regular activity. */
+export type Pause = WaitPause | { type: 'sleep'; ms: number } | { type: 'slow' };

@@ -14,12 +14,6 @@ export type SignalName = 'approval' | 'answer' | 'resume';
 /** The id of a `resume` signal that wakes every wait. */
 export type AnyWait = '*';
 
-/** A signal that names a wait. Only `id` has been checked. */
-export interface ReceivedSignal {
-  name: SignalName;
-  payload: { id: string };
-}
-
 /** A signal that asks for more than a wake-up. A part is missing if it was not sent in the right form. */
 export interface UncheckedSignal {
   name?: SignalName;

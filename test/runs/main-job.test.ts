@@ -8,6 +8,7 @@ import { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { embeddedServers, freePort, ProductProcess } from '../support/instance.ts';
 import { calls, finishes } from '../support/model.ts';
+import { currentDetails, historyRows } from '../support/operator-view.ts';
 import { signed } from '../support/signals.ts';
 import { cancelOpenRuns, erpToken, useBareWorld, useErpTools } from '../support/world.ts';
 import { inDatabase } from '../teams/people.ts';
@@ -84,7 +85,7 @@ describe('the main job', () => {
       .map(([, data = '']) => atob(data))
       .join('\n');
     expect(history).toContain('invoice-intake@1');
-    for (const name of ['Read the invoice: turn 1', 'Is there an amount?', 'Book the invoice'])
+    for (const name of ['Read the invoice, turn 1', 'Is there an amount?', 'Book the invoice'])
       expect(payloads).toContain(name);
     for (const content of [
       'RE-2027',
@@ -119,6 +120,89 @@ describe('the main job', () => {
   });
 });
 
+describe("Temporal's history", () => {
+  afterAll(() => cancelOpenRuns(world.api));
+  useErpTools(world, {
+    price: { method: 'GET', path: '/price', readOnly: true },
+    order: { method: 'POST', path: '/orders' },
+  });
+  const price = { id: 'price', kind: 'action', tool: 'erp.price', fills: { price: '{{ result.id }}' } };
+  const order = { id: 'order', kind: 'action', tool: 'erp.order', name: 'Order' };
+  const start = async (...steps: object[]) => world.api.start(await world.api.deploy({ steps }));
+  const summariesOf = async (run: { id: string }) =>
+    (await historyRows(world.instance, run).catch(() => [])).map(({ summary }) => summary);
+  const expectNewest = (run: { id: string }, summary: string) =>
+    eventually(`"${summary}"`, async () => (await summariesOf(run)).at(-1) === summary);
+
+  async function rowsAtEnd(run: Run) {
+    await world.api.until(run, 'completed');
+    await world.instance.temporal.closed(run);
+    return historyRows(world.instance, run);
+  }
+
+  test('has an activity for each step on the way taken, with its name, its time and its result', async () => {
+    let readAt = 0;
+    world.erp.on('/price', () => {
+      readAt = Date.now();
+      return { body: { id: 1 } };
+    });
+    const rules = [{ field: 'price', op: 'empty', next: 'untaken' }];
+    const run = await start(
+      { ...price, next: 'note' },
+      { id: 'note', kind: 'set', fills: { n: 1 }, next: 'fork' },
+      { id: 'fork', kind: 'condition', name: 'No price?', rules, otherwise: 'order' },
+      { id: 'untaken', kind: 'output', value: 'No price' },
+      { ...order, approval: false, next: 'end' },
+      { id: 'end', kind: 'output', name: 'Answer', value: '{{ price }}' },
+    );
+    const rows = await rowsAtEnd(run);
+    expect(rows).toMatchObject([
+      { summary: 'price', result: { step: 'note' } },
+      { summary: 'note', result: { step: 'fork' } },
+      { summary: 'No price?', result: { step: 'order' } },
+      { summary: 'Order', result: { step: 'end' } },
+      { summary: 'Answer', result: { status: 'completed' } },
+    ]);
+    expect((await world.api.rested(run)).steps.map(({ id, status }) => [id, status])).toEqual(
+      ['price', 'note', 'fork', 'order', 'end'].map((id) => [id, 'completed']),
+    );
+    const times = rows.flatMap(({ result }) => {
+      const startedAt = Date.parse(result!.startedAt);
+      return [startedAt, startedAt + result!.tookMs];
+    });
+    // The service saw the read while the first step was at work.
+    times.splice(1, 0, readAt);
+    expect(times.every(Number.isFinite)).toBe(true);
+    expect(times).toEqual([...times].sort((a, b) => a - b));
+  });
+
+  test('ends with the filter that let nothing through', async () => {
+    const check = { id: 'check', kind: 'condition', rules: [{ field: 'price', op: 'empty', next: 'order' }] };
+    const run = await start({ ...price, next: 'check' }, check, { ...order, approval: false });
+    expect(await rowsAtEnd(run)).toMatchObject([
+      { summary: 'price' },
+      { summary: 'check', result: { status: 'completed' } },
+    ]);
+    expect(world.erp.received('/orders')).toEqual([]);
+  });
+
+  test("says what a run waits for, and a step's name stays text", async () => {
+    world.erp.on('/orders', () => ({ status: 429, headers: { 'retry-after': '600' } }));
+    const workflow = await world.api.deploy({ steps: [order] });
+    const approval = await start({ ...order, name: '[Order](x)' });
+    await expectNewest(approval, '[Order](x): waits for an approval, with no deadline');
+    expect(await currentDetails(world.instance, approval)).toBe(
+      String.raw`\[Order\]\(x\)\: waits for an approval\, with no deadline`,
+    );
+    await expectNewest(await start({ id: 'pause', kind: 'wait', seconds: 600 }), 'pause: waits for its time');
+    await expectNewest(await start({ ...order, approval: false }), 'Order: waits to try again');
+    await expectNewest(
+      await start({ id: 'ask', kind: 'call', workflow }),
+      'ask: waits for child runs, with no deadline',
+    );
+  });
+});
+
 describe('shortcuts', () => {
   const tools = {
     gate: { method: 'GET', path: '/gate', readOnly: true },
@@ -146,11 +230,6 @@ describe('shortcuts', () => {
 
   const insert = (collection: string, document: object) =>
     inDatabase(world.instance, (db) => db.collection(collection).insertOne(document));
-  const wholeHistory = (run: Run) =>
-    eventually('the end of the execution', async () => {
-      const text = await world.instance.plainHistory(run);
-      return text.includes('EXECUTION_COMPLETED') && text;
-    });
 
   /** Starts a run that stands in its first read until `open`. */
   async function startAtGate(...steps: object[]) {
@@ -181,52 +260,6 @@ describe('shortcuts', () => {
       });
     return { run, undo };
   }
-
-  test("steps that share an activity are all named in Temporal's history, and all in the run", async () => {
-    const check = {
-      id: 'check',
-      kind: 'condition',
-      rules: [{ field: 'price', op: 'not_empty', next: 'order' }],
-    };
-    const end = { id: 'end', kind: 'output', name: 'Answer', value: '{{ price }}' };
-    const run = await world.api.run(
-      await world.api.deploy({
-        steps: [gate, { ...price, next: 'check' }, check, { ...order, next: 'end' }, end],
-      }),
-    );
-    expect(run.steps.map(({ id, status }) => [id, status])).toEqual(
-      ['gate', 'price', 'check', 'order', 'end'].map((id) => [id, 'completed']),
-    );
-    expect(await wholeHistory(run)).toContain('gate → price → check → maybe: order → Answer');
-  });
-
-  test('a filter that lets nothing through ends the run within the activity', async () => {
-    const check = { id: 'check', kind: 'condition', rules: [{ field: 'price', op: 'empty', next: 'order' }] };
-    const run = await world.api.run(
-      await world.api.deploy({ steps: [gate, { ...price, next: 'check' }, check, order] }),
-    );
-    expect([run.status, run.steps.length, prices()]).toEqual(['completed', 3, []]);
-    expect(await wholeHistory(run)).toContain('"at":"check"');
-  });
-
-  test("a fork ends an activity, so that Temporal's history shows the way taken", async () => {
-    const fork = {
-      id: 'fork',
-      kind: 'condition',
-      rules: [{ field: 'price', op: 'empty', next: 'untaken' }],
-      otherwise: 'order',
-    };
-    const untaken = { id: 'untaken', kind: 'output', value: 'No price' };
-    const end = { id: 'end', kind: 'output', value: '{{ price }}' };
-    const run = await world.api.run(
-      await world.api.deploy({
-        steps: [gate, { ...price, next: 'fork' }, fork, untaken, { ...order, next: 'end' }, end],
-      }),
-    );
-    const history = await wholeHistory(run);
-    expect(history).toContain('"gate → price → fork"');
-    expect(history).toContain('"order → end"');
-  });
 
   test('a read that another worker has recorded first counts, and the write has its value', async () => {
     const { run, open, holder } = await startAtGate(price, order);

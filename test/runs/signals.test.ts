@@ -4,13 +4,14 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Connection, WorkflowClient } from '@temporalio/client';
 import type { JournalEntry, Run } from '../../schemas/runs/run.ts';
 import type { RefusedSignal } from '../../schemas/runs/waits.ts';
+import { markExecutionsOutdated } from '../../store/format-3/outdated-executions.ts';
 import { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { ProductProcess } from '../support/instance.ts';
-import { calls, finishes } from '../support/model.ts';
+import { calls, finishes, says } from '../support/model.ts';
 import { adminKey, signed, tokenFor, type Key } from '../support/signals.ts';
 import { cancelOpenRuns, useBareWorld, useErpTools } from '../support/world.ts';
-import { signUp } from '../teams/people.ts';
+import { inDatabase, signUp } from '../teams/people.ts';
 
 const world = useBareWorld({ STELLWERK_OPEN_SIGN_UP: 'true' });
 
@@ -237,4 +238,45 @@ describe('executions', () => {
     expect(instance.process.output).toContain('An execution is stuck');
     expect(world.erp.requests).toHaveLength(1);
   }, 180_000);
+
+  test('an upgrade moves open runs onto new executions, with all that Temporal accepted while no worker ran', async () => {
+    const { api, instance, model } = world;
+    const { temporal } = instance;
+    const workflow = await api.deploy(
+      { steps: [{ id: 'order', kind: 'action', tool: 'erp.order' }] },
+      'child',
+    );
+    model.script(calls('workflow_child', { reason: 'It fits.', input: {} }), says({ content: 'Done.' }));
+    const route = { id: 'route', kind: 'supervisor', goal: 'Order.', workflows: [{ workflow }] };
+    const supervised = await api.run(await api.deploy({ steps: [route] }));
+    const [approved, forged, cancelled, terminated] = [
+      await api.run(workflow),
+      await api.run(workflow),
+      await api.run(workflow),
+      await api.run(workflow),
+    ];
+    const supervisors = `WorkflowId STARTS_WITH "${supervised.id}-supervisor"`;
+    const supervisor = await eventually('the supervisor', async () => (await temporal.list(supervisors))[0]);
+    const { runId } = await temporal.describe(forged);
+
+    await instance.process.end();
+    await temporal.signal(approved, 'approval', signed(approved.pending[0]?.id, { decision: 'approve' }));
+    await temporal.signal(forged, 'approval', null);
+    await temporal.signal(forged, 'approval', { id: forged.pending[0]?.id, token: 'forged' });
+    await temporal.cancel(cancelled);
+    await temporal.terminate(terminated);
+    // A migration may be cut off, and then runs again.
+    await inDatabase(instance, markExecutionsOutdated);
+    await inDatabase(instance, markExecutionsOutdated);
+    await instance.boot();
+
+    expect((await temporal.describe({ id: supervisor })).status.name).toBe('TERMINATED');
+    expect((await temporal.describe(forged)).runId).not.toBe(runId);
+    const rested = await Promise.all([approved, forged, cancelled, terminated].map((run) => api.rested(run)));
+    expect(rested.map(({ status }) => status)).toEqual(['completed', 'waiting', 'cancelled', 'failed']);
+    expect(world.erp.requests).toHaveLength(1);
+    expect((await api.decide(forged)).status).toBe('completed');
+    expect((await api.decide(supervised)).status).toBe('completed');
+    expect([world.erp.requests.length, model.requests.length]).toEqual([3, 2]);
+  });
 });

@@ -201,19 +201,13 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
     );
     return delivery;
   },
-  'steps-that-share-activities': () =>
+  'short-steps': () =>
     runSteps(
       { id: 'first', kind: 'set', fills: { n: 1 }, next: 'check' },
       { id: 'check', kind: 'condition', rules: [{ field: 'n', op: 'eq', value: 1, next: 'note' }] },
       order({ id: 'note', approval: false, next: 'last' }),
       { id: 'last', kind: 'set', fills: { n: 2 }, next: 'order' },
       order({}),
-    ),
-  'filter-within-an-activity': () =>
-    runSteps(
-      { id: 'first', kind: 'set', fills: { n: 1 }, next: 'check' },
-      { id: 'check', kind: 'condition', rules: [{ field: 'n', op: 'eq', value: 1, next: 'order' }] },
-      order({ approval: false }),
     ),
   async rehearsal() {
     const key = await api.deploy({ steps: [{ id: 'end', kind: 'output', value: 'Done' }] });

@@ -20,7 +20,7 @@ test.each(readdirSync(folder))('a run recorded as %s still replays', async (file
 });
 
 test('a change that makes model turns local activities is caught', async () => {
-  const changed = bundle.replace(/summary,\s+slow: true/, 'summary, slow: false');
+  const changed = bundle.replace(/summary,\s+isSlow: true/, 'summary, isSlow: false');
   expect(changed === bundle).toBe(false);
   await expect(replay(changed, 'agent-with-question-and-approval.json')).rejects.toMatchObject({
     name: 'DeterminismViolationError',

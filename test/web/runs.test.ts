@@ -226,13 +226,15 @@ describe('runs and the inbox', () => {
       stranger.deploy({ steps }, key),
     ]);
     const contexts = [stage.api, user, stranger].map(async (member) =>
-      member.ok('GET', `/runs/${(await member.start(key)).id}/context`),
+      member.ok('GET', `/runs/${(await member.run(key)).id}/context`),
     );
     const definition = expect.objectContaining({ steps });
     expect(await Promise.all(contexts)).toEqual([
       {
         definition,
-        temporalUrl: expect.stringMatching(/^http:.*\/namespaces\/default\/workflows\/run_\w+$/),
+        temporalUrl: expect.stringMatching(
+          /^http:.*\/namespaces\/default\/workflows\/run_\w+\/[\da-f-]{36}\/history$/,
+        ),
       },
       {},
       { definition },
