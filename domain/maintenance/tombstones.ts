@@ -1,4 +1,4 @@
-import { idsOfTombstones } from '../../store/runs/graves.ts';
+import { idsOfTombstones } from '../../store/runs/tombstones.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { removeContentOf } from '../runs/deletion.ts';
 

@@ -10,7 +10,7 @@ import { removeCardsOf } from '../../store/chat/cards.ts';
 import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
 import { findOpenRunsBelow, findRunsBelow, removeRuns } from '../../store/runs/erasure.ts';
-import { insertTombstone } from '../../store/runs/graves.ts';
+import { insertTombstone } from '../../store/runs/tombstones.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumbers } from '../../store/runs/numbers.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';

@@ -9,6 +9,7 @@ import { connectByKey } from '../support/connections.ts';
 import { Embedder } from '../support/embedder.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
+import { insertQueuedCopy } from '../support/history.ts';
 import { Instance, ProductProcess } from '../support/instance.ts';
 import { calls, finishes, says, ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
@@ -219,7 +220,11 @@ const scenarios: Record<string, () => Promise<{ id: string }>> = {
     );
     return rehearsal;
   },
-
+  async relay() {
+    const model = await api.run(await api.deploy({ steps: [{ id: 'end', kind: 'output', value: 1 }] }));
+    await api.until(await insertQueuedCopy(instance, model), 'completed');
+    return newestOfType('relay');
+  },
   async 'schedule-tick'() {
     const steps = [{ id: 'end', kind: 'output', value: 'Tick' }];
     await api.deploy({ trigger: { type: 'schedule', cron: '* * * * *' }, steps });

@@ -8,6 +8,7 @@ const Tombstones = mongoose.model(
     { ...ownedPaths, until: Date },
     schemaOptions,
   ).index({ until: 1 }, { expireAfterSeconds: 0 }),
+  // The collection keeps the name under which it is stored.
   'graves',
 );
 
