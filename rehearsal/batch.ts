@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { stepMemory } from '../capacity/budgets.ts';
 import { asJob } from '../capacity/memory.ts';
 import { isOutage } from '../domain/errors.ts';
+import { storedArchive } from '../domain/rehearsals/archive.ts';
 import { judge } from '../domain/rehearsals/compare.ts';
 import { Recorder } from '../domain/rehearsals/recording.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
@@ -85,7 +86,7 @@ function reasonFor({ over, services, rehearsal }: Batch, error: unknown): string
 async function judgeItem(terms: Terms, item: ItemRecord): Promise<Judged> {
   terms.over.throwIfAborted();
   const given = item.case === undefined ? undefined : (parseJson(item.case) as unknown as Case);
-  const before = given ?? (await new Recorder().record(item.run));
+  const before = given ?? (await new Recorder(storedArchive).record(item.run));
   const replayed = await replay(terms, { ...ownedBy(item), plan: item.plan }, before);
   const judged = judge(replayed);
   if (!given || !terms.accept || replayed.stop !== undefined) return judged;

@@ -57,10 +57,7 @@ function recordedDecision(playback: Playback, wait: WaitRecord, tool: string, in
 }
 
 function recordedAnswer({ script }: Playback, text: string): Outcome {
-  const recorded = script.answer(
-    'ask_user',
-    ({ question }) => typeof question === 'string' && question.trim() === text,
-  );
+  const recorded = script.answer('ask_user', { question: text });
   if (!recorded) throw noAnswerTo('ask_user', { question: text });
   return { status: 'answered', by: '(recorded)', answer: recorded.content };
 }

@@ -1,13 +1,58 @@
-import { isSame } from '../domain/rehearsals/differences.ts';
 import { sentBy, termsOf } from '../domain/rehearsals/recorded-calls.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
+import { fingerprint } from '../engine/fingerprint.ts';
 import type { ApprovalPolicy } from '../schemas/definitions/steps.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
-import type { RecordedCall, RecordedStep, Recording } from '../schemas/rehearsals/recording.ts';
+import type { RecordedStep, Recording } from '../schemas/rehearsals/recording.ts';
+import { Parts } from './parts.ts';
 
 export function noAnswerTo(name: string, args: JsonObject): Unrecorded {
   const values = stringifyJson(args).slice(0, 300);
   return new Unrecorded(`The model would call ${name} with ${values}, and the record has no answer to that.`);
+}
+
+const keyOf = (...values: unknown[]) => fingerprint(values);
+
+/** A person is shown only the words of a question. */
+function keyOfFunctionCall(name: string, args: JsonObject): string {
+  const { question } = args;
+  return keyOf(name, name === 'ask_user' && typeof question === 'string' ? question.trim() : args);
+}
+
+/** Each sort of part in a recording, with the question that it answers. */
+function partsOf(steps: RecordedStep[]) {
+  return {
+    decisions: new Parts(
+      steps,
+      ({ calls }) => calls,
+      ({ tool, input, approval }) => approval?.decision && keyOf(tool, input, termsOf(approval)),
+    ),
+    calls: new Parts(
+      steps,
+      ({ calls }) => calls,
+      (call) => sentBy(call) && keyOf(call.tool, sentBy(call)),
+    ),
+    turns: new Parts(
+      steps,
+      ({ turns }) => turns,
+      ({ asked }) => asked,
+    ),
+    knowledge: new Parts(
+      steps,
+      ({ knowledge }) => knowledge && [knowledge],
+      ({ asked }) => asked,
+    ),
+    answers: new Parts(
+      steps,
+      ({ answers }) => answers,
+      (answer) => keyOfFunctionCall(answer.function, answer.arguments),
+    ),
+    children: new Parts(
+      steps,
+      ({ children }) => children,
+      ({ workflow, trigger }) => keyOf(workflow, trigger.fields),
+    ),
+  };
 }
 
 /**
@@ -15,117 +60,75 @@ export function noAnswerTo(name: string, args: JsonObject): Unrecorded {
  * may be renamed or moved, and nothing is ever given in answer to another question.
  */
 export class Script {
-  private readonly visits = new Map<string | null, RecordedStep[]>();
-  private readonly used = new Set<object>();
-  private readonly decided = new Set<object>();
+  /** The visits of each step, with the time at which the run went on from them. */
+  private readonly visits = new Map<string | null, { visit: RecordedStep; leftAt: string }[]>();
+  private readonly parts: ReturnType<typeof partsOf>;
   /** The recorded visit that the step at work stands for. */
   visit?: RecordedStep;
 
+  /** @param clock "Now", until a recorded step tells better. */
   constructor(
     readonly recorded: Recording | undefined,
     private clock: string,
   ) {
-    for (const step of this.steps) this.visits.set(step.step, [...(this.visits.get(step.step) ?? []), step]);
-  }
-
-  private get steps(): RecordedStep[] {
-    return this.recorded?.steps ?? [];
+    const { steps = [], end } = recorded ?? {};
+    this.parts = partsOf(steps);
+    for (const [index, visit] of steps.entries()) {
+      const visits = this.visits.get(visit.step) ?? [];
+      visits.push({ visit, leftAt: steps[index + 1]?.at ?? end?.at ?? clock });
+      this.visits.set(visit.step, visits);
+    }
   }
 
   /** Gives "now": when the same visit began, or for a new step, when the run went on from the last known one. */
-  enter(step: string | null, visit: number): string {
-    this.visit = this.visits.get(step)?.[visit - 1];
-    if (!this.visit) return this.clock;
-    this.clock = this.steps[this.steps.indexOf(this.visit) + 1]?.at ?? this.recorded?.end.at ?? this.clock;
-    return this.visit.at;
-  }
-
-  /** Each part is given once. Those of the same visit come first, and no other visit's fill its gap. */
-  private take<T extends object>(
-    partsOf: (step: RecordedStep) => T[] | undefined,
-    fits: (part: T) => boolean,
-    { used = this.used, isLocal = this.visit?.gap !== undefined } = {},
-  ): T | undefined {
-    for (const step of [...(this.visit ? [this.visit] : []), ...(isLocal ? [] : this.steps)]) {
-      const part = partsOf(step)?.find((each) => !used.has(each) && fits(each));
-      if (!part) continue;
-      used.add(part);
-      return part;
-    }
-    return undefined;
+  enter(step: string | null, number: number): string {
+    const found = this.visits.get(step)?.[number - 1];
+    this.visit = found?.visit;
+    if (!found) return this.clock;
+    this.clock = found.leftAt;
+    return found.visit.at;
   }
 
   /** What a person decided on just these values, on the same terms. */
   decision(tool: string, input: JsonObject, policy: ApprovalPolicy | undefined) {
-    const fits = (call: RecordedCall) =>
-      call.tool === tool &&
-      call.approval?.decision !== undefined &&
-      isSame(call.input, input) &&
-      isSame(termsOf(call.approval), termsOf(policy));
-    return this.take(({ calls }) => calls, fits, { used: this.decided })?.approval?.decision;
+    return this.parts.decisions.take(this.visit, keyOf(tool, input, termsOf(policy)))?.approval?.decision;
   }
 
-  call(tool: string, sent: JsonObject): RecordedCall | undefined {
-    return this.take(
-      ({ calls }) => calls,
-      (call) => call.tool === tool && isSame(sentBy(call), sent),
-    );
+  call(tool: string, sent: JsonObject) {
+    return this.parts.calls.take(this.visit, keyOf(tool, sent));
   }
 
   /** @param asked The fingerprint of all that the model has been given. */
   turn(asked: string) {
-    return this.take(
-      ({ turns }) => turns,
-      (turn) => turn.asked === asked,
-    );
+    return this.parts.turns.take(this.visit, asked);
   }
 
   /** @param asked The fingerprint of the step's opening. */
   knowledge(asked: string) {
-    return this.take(
-      ({ knowledge }) => knowledge && [knowledge],
-      (known) => known.asked === asked,
-    );
+    return this.parts.knowledge.take(this.visit, asked);
   }
 
   /** What a model was told when it asked a person, searched documents or read a skill. */
-  answer(name: string, fits: (args: JsonObject) => boolean) {
-    return this.take(
-      ({ answers }) => answers,
-      (answer) => answer.function === name && fits(answer.arguments),
-    );
+  answer(name: string, args: JsonObject) {
+    return this.parts.answers.take(this.visit, keyOfFunctionCall(name, args));
+  }
+
+  /** The child that had this input, or else the one that stood in this place. */
+  child(workflow: string, fields: JsonObject | undefined, place: { item?: number; items?: number }) {
+    const { children } = this.parts;
+    const same = children.take(this.visit, keyOf(workflow, fields));
+    // In a list of another length, the places have shifted.
+    if (same || place.items !== this.visit?.items) return same;
+    return children.takeFrom(this.visit, (child) => child.workflow === workflow && child.item === place.item);
   }
 
   // For accepting a change: what this visit had with the tool, whatever the values were.
 
   assumedDecision(tool: string) {
-    const terms = { used: this.decided, isLocal: true };
-    return this.take(
-      ({ calls }) => calls,
-      (call) => call.tool === tool,
-      terms,
-    )?.approval?.decision;
+    return this.parts.decisions.takeFrom(this.visit, (call) => call.tool === tool)?.approval?.decision;
   }
 
-  assumedCall(tool: string): RecordedCall | undefined {
-    return this.take(
-      ({ calls }) => calls,
-      (call) => call.tool === tool && !!sentBy(call),
-      { isLocal: true },
-    );
-  }
-
-  /** The child that had this input, or else the one that stood in this place. */
-  child(workflow: string, fields: JsonObject | undefined, place: { item?: number; items?: number }) {
-    const childrenOf = ({ children }: RecordedStep) => children;
-    const same = this.take(
-      childrenOf,
-      (child) => child.workflow === workflow && isSame(child.trigger.fields, fields),
-    );
-    // In a list of another length, the places have shifted.
-    if (same || place.items !== this.visit?.items) return same;
-    return this.take(childrenOf, (child) => child.workflow === workflow && child.item === place.item, {
-      isLocal: true,
-    });
+  assumedCall(tool: string) {
+    return this.parts.calls.takeFrom(this.visit, (call) => call.tool === tool && !!sentBy(call));
   }
 }

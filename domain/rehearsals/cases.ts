@@ -18,6 +18,7 @@ import { invalid, Refusal } from '../errors.ts';
 import { ownRun } from '../runs/control.ts';
 import type { ApiServices } from '../services.ts';
 import { mayReadVersions, ownerOf, requireBuilder } from '../workspaces/access.ts';
+import { storedArchive } from './archive.ts';
 import { unlessEmpty } from './model-work.ts';
 import { Recorder } from './recording.ts';
 import { beginRehearsal } from './rehearsals.ts';
@@ -27,7 +28,7 @@ const cannotBeCase = (cause: string) => new Refusal('conflict', `This run cannot
 
 export async function getCase(member: Member, id: string): Promise<Case> {
   if ((await ownRun(member, id)).chat) throw cannotBeCase('It belongs to a chat.');
-  const recorder = new Recorder();
+  const recorder = new Recorder(storedArchive);
   const recording = await recorder.record(id).catch((error: unknown) => {
     throw error instanceof Unrecorded ? cannotBeCase(error.message) : error;
   });

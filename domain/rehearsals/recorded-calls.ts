@@ -1,16 +1,17 @@
 import type { FailedCall } from '../../engine/interlock/call-tool.ts';
-import { describeFault, resultOf } from '../../engine/interlock/tool-call.ts';
+import { resultOf } from '../../engine/interlock/tool-call.ts';
 import type { WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
-import { loadValue } from '../../store/runs/values.ts';
+import type { Archive } from './archive.ts';
 import { unlessEmpty, type Entries } from './model-work.ts';
 
 /** All that one run has stored, by journal key. */
 export interface Traces {
+  archive: Archive;
   plan: Plan;
   entries: Entries;
   writes: Map<string, WriteRecord>;
@@ -50,40 +51,34 @@ export async function recordedCall(
   key: string,
   tries: number,
 ): Promise<RecordedCall | undefined> {
+  const { values } = traces.archive;
   const made = await madeCall(traces, key, tries);
   const wait = traces.waits.get(`${key}/approval`);
-  const request = wait && (await loadValue(wait.request));
+  const request = wait && (await values.load(wait.request));
   const asked = request?.type === 'approval' ? request : undefined;
   const { tool, input } = asked ?? made ?? {};
   if (tool === undefined || !input) return undefined;
   const approval = asked && {
     ...termsOf(policyOf(step, tool)),
-    decision: wait?.outcome && (await loadValue(wait.outcome)),
+    decision: wait?.outcome && (await values.load(wait.outcome)),
   };
   const write = own(traces.plan.tools, tool)?.readOnly ? undefined : true;
   return { tool, write, input, approval, ...made?.end };
 }
 
-async function madeCall({ plan, entries, writes }: Traces, key: string, tries: number) {
+async function madeCall({ archive: { values }, entries, writes }: Traces, key: string, tries: number) {
   const read = entries.get(`${key}/read`) as
     { tool: string; input: JsonObject; answer: ToolAnswer } | undefined;
   if (read) return { tool: read.tool, input: read.input, end: answered(read.answer) };
   const write = writes.get(key);
-  const sent = write && { tool: write.tool, input: await loadValue(write.input) };
+  const sent = write && { tool: write.tool, input: await values.load(write.input) };
   if (sent && write.end?.state === 'done')
-    return { ...sent, end: answered(await loadValue(write.end.answer)) };
+    return { ...sent, end: answered(await values.load(write.end.answer)) };
   for (let attempt = tries; attempt > 0; attempt--) {
     const failed = entries.get(`${key}/failure${attempt}`) as FailedCall | undefined;
     if (!failed) continue;
     const { tool, input, ...failure } = failed;
     return { tool, input, end: { failure } };
   }
-  // Runs from before failures were noted have this much.
-  const contract = sent && own(plan.tools, sent.tool);
-  if (!sent || !contract || write.end?.state !== 'refused' || !write.end.final)
-    return sent && { ...sent, end: {} };
-  return {
-    ...sent,
-    end: { failure: { message: describeFault(contract, write.end.detail), isRefusal: true } },
-  };
+  return sent && { ...sent, end: {} };
 }

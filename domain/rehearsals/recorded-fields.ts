@@ -7,9 +7,7 @@ import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, own } from '../../schemas/json.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import { runStore } from '../../store/runs/run-store.ts';
-import type { RunWithSteps } from '../../store/runs/runs.ts';
-import { loadValue } from '../../store/runs/values.ts';
+import type { ArchivedRun } from './archive.ts';
 
 const recordOf = <T>(entries: (readonly [string, T])[]) =>
   entries.length ? Object.fromEntries(entries) : undefined;
@@ -55,12 +53,12 @@ export function namesFilledIn(step: Step): string[] {
 }
 
 /** The fields with which a run began. One that a step has filled anew is taken from the input. */
-export async function firstFieldsOf(run: RunWithSteps, { workflow }: Plan): Promise<Fields> {
+export async function firstFieldsOf(values: Values, run: ArchivedRun, { workflow }: Plan): Promise<Fields> {
   const names = Object.keys(fieldsOfTrigger(workflow.trigger));
   const taken = new Set(run.steps.map(({ step }) => step));
   const refilled = workflow.steps.filter(({ id }) => taken.has(id)).flatMap(namesFilledIn);
-  const fields = await loadFields(runStore.values, run, names);
-  const input = await loadValue(run.input);
+  const fields = await loadFields(values, run, names);
+  const input = await values.load(run.input);
   for (const name of names.filter((each) => refilled.includes(each))) {
     const value = own(input, name);
     fields[name] =

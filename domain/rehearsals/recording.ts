@@ -5,14 +5,7 @@ import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
-import { loadPlan } from '../../store/definitions/plans.ts';
-import { findJournalOf } from '../../store/runs/journal.ts';
-import { runStore } from '../../store/runs/run-store.ts';
-import { findRunWithSteps, type RunWithSteps } from '../../store/runs/runs.ts';
-import { listChildren } from '../../store/runs/tree.ts';
-import { loadValue } from '../../store/runs/values.ts';
-import { findWaitsOf } from '../../store/runs/waits.ts';
-import { findWritesOf } from '../../store/runs/writes.ts';
+import type { Archive, ArchivedRun } from './archive.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
 import { recordedCall, toolUsesOf, type Traces } from './recorded-calls.ts';
 import { endOf, firstFieldsOf, namesFilledIn, triggerOf } from './recorded-fields.ts';
@@ -21,15 +14,18 @@ import { Unrecorded } from './unrecorded.ts';
 /** A stored run keeps no more than the message of these failures, none of which a step caused. */
 const stoppedFromOutside = /^(A run above this one failed|An operator terminated|The step broke off)/;
 
-/** Reads a run and those below it out of the database. It changes nothing. */
+/** Reads a run and those below it out of the archive. It changes nothing. */
 export class Recorder {
   /** The tools of MCP servers in their plans. */
   readonly mcpTools = new Map<string, ToolContract>();
   private runs = 0;
   private characters = 0;
 
+  constructor(private readonly archive: Archive) {}
+
   async record(id: string): Promise<Recording> {
-    const run = await findRunWithSteps(id);
+    const { archive } = this;
+    const run = await archive.findRunWithSteps(id);
     if (!run) throw new Unrecorded('The run has been deleted.');
     if (!run.endedAt) throw new Unrecorded('The run has not ended.');
     if (++this.runs > limits.recordedRuns)
@@ -38,7 +34,7 @@ export class Recorder {
     const { plan, entries } = traces;
     for (const tool of Object.values(plan.tools))
       if (tool.endpoint.type === 'mcp') this.mcpTools.set(tool.name, tool);
-    const children = plan.workflows ? await listChildren(id, limits.recordedRuns) : [];
+    const children = plan.workflows ? await archive.listChildren(id, limits.recordedRuns) : [];
     const steps: RecordedStep[] = [];
     for (const [key, visit] of visitsOf(run)) {
       const below: Recording[] = [];
@@ -48,7 +44,7 @@ export class Recorder {
       this.count(step.calls?.filter(({ write }) => write) ?? []);
       steps.push({ ...step, children: unlessEmpty(below) });
     }
-    const first = await firstFieldsOf(run, plan);
+    const first = await firstFieldsOf(archive.values, run, plan);
     const recording = {
       workflow: run.workflow,
       run: id,
@@ -58,23 +54,25 @@ export class Recorder {
       trigger: triggerOf(first),
       files: unlessEmpty(withReadings(run.files, entries)),
       steps,
-      end: await endOf(runStore.values, run, first, run.endedAt.toISOString()),
+      end: await endOf(archive.values, run, first, run.endedAt.toISOString()),
     };
     this.count([recording.trigger, recording.end]);
     return recording;
   }
 
-  private async tracesOf(run: RunWithSteps): Promise<Traces> {
+  private async tracesOf(run: ArchivedRun): Promise<Traces> {
+    const { archive } = this;
     const [plan, journal, writes, waits] = await Promise.all([
-      loadPlan(run.plan),
-      findJournalOf(run._id),
-      findWritesOf(run._id),
-      findWaitsOf(run._id),
+      archive.loadPlan(run.plan),
+      archive.findJournalOf(run._id),
+      archive.findWritesOf(run._id),
+      archive.findWaitsOf(run._id),
     ]);
     const entries = new Map<string, unknown>();
     for (const { _id, type, content } of journal)
-      if (type !== 'memory' && type !== 'items') entries.set(_id, this.count(await loadValue(content)));
+      if (type !== 'memory' && type !== 'items') entries.set(_id, this.count(await archive.values.load(content)));
     return {
+      archive,
       plan,
       entries,
       writes: new Map(writes.map((write) => [write._id, write])),
@@ -92,7 +90,7 @@ export class Recorder {
 }
 
 /** By journal key. A visit that was retried counts once, as it ended. */
-function visitsOf(run: RunWithSteps): Map<string, FinishedStep> {
+function visitsOf(run: ArchivedRun): Map<string, FinishedStep> {
   return new Map(run.steps.map((current) => [visitKeyOf({ ...run, current }), current]));
 }
 
@@ -106,7 +104,7 @@ function callKeysOf(key: string, entries: Entries): string[] {
 }
 
 async function stepOf(
-  run: RunWithSteps,
+  run: ArchivedRun,
   traces: Traces,
   key: string,
   visit: FinishedStep,
@@ -138,13 +136,13 @@ async function stepOf(
     tries: tries > 1 ? tries : undefined,
     until: definition?.kind === 'wait' && until && until > startedAt ? until.toISOString() : undefined,
     gap,
-    ...(await modelWorkOf(runStore, traces.plan, { step, key, failure }, traces.entries)),
+    ...(await modelWorkOf(traces.archive, traces.plan, { step, key, failure }, traces.entries)),
     calls: unlessEmpty(calls),
     items: items?.total,
   };
 }
 
-function gapIn(run: RunWithSteps, { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
+function gapIn(run: ArchivedRun, { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
   if (run.status === 'cancelled') return 'The run was cancelled, so its record breaks off.';
   if (stoppedFromOutside.test(run.error?.message ?? ''))
     return 'The run was stopped from outside, so its record breaks off.';

@@ -4,7 +4,6 @@ import { makePrompt } from '../../engine/agents/prompt.ts';
 import type { ModelFunction } from '../../engine/agents/task.ts';
 import type { Knowledge } from '../../engine/ports.ts';
 import type { Playback } from '../playback.ts';
-import { isSame } from '../../domain/rehearsals/differences.ts';
 import { noAnswerTo } from '../script.ts';
 
 /**
@@ -40,7 +39,7 @@ function recordedFunction(playback: Playback, live: ModelFunction): ModelFunctio
     tool,
     async answer(call) {
       if (playback.visit.searchesAnew) return live.answer(call);
-      const recorded = playback.script.answer(tool.name, (args) => isSame(args, call.args));
+      const recorded = playback.script.answer(tool.name, call.args);
       if (!recorded) throw noAnswerTo(tool.name, call.args);
       const { content, origins = [], problem } = recorded;
       return { content, origins, problem };

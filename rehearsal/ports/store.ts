@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { toolUsesOf } from '../../domain/rehearsals/recorded-calls.ts';
+import type { Replayed } from '../../domain/rehearsals/replayed.ts';
 import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import type { CallResult } from '../../engine/agents/transcript.ts';
 import { memoryStore, MemoryTables } from '../../engine/memory/store.ts';
@@ -8,12 +10,10 @@ import type { RunStore } from '../../engine/run-store.ts';
 import type { RunChange } from '../../engine/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { newId } from '../../store/ids.ts';
-import type { Replayed } from '../../domain/rehearsals/replayed.ts';
 import type { Playback, Visit } from '../playback.ts';
 import type { LivePorts } from '../terms.ts';
 import { refusingUnknown, unknownField } from '../unknown-fields.ts';
 import { onlyRehearsed } from './tools.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
  * The store that a replayed run shares with its children. It exists only in memory, so nothing that finds runs in the

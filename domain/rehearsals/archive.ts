@@ -1,0 +1,31 @@
+import type { JournalRecord, WaitRecord, WriteRecord } from '../../engine/records.ts';
+import type { FinishedStep, RunState } from '../../engine/run-state.ts';
+import type { RunStore } from '../../engine/run-store.ts';
+import { findJournalOf } from '../../store/runs/journal.ts';
+import { runStore } from '../../store/runs/run-store.ts';
+import { findRunWithSteps } from '../../store/runs/runs.ts';
+import { listChildren } from '../../store/runs/tree.ts';
+import { findWaitsOf } from '../../store/runs/waits.ts';
+import { findWritesOf } from '../../store/runs/writes.ts';
+
+export type ArchivedRun = RunState & { steps: FinishedStep[] };
+
+/** Where the runs are read from of which recordings are made. */
+export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
+  findRunWithSteps(id: string): Promise<ArchivedRun | null>;
+  /** Oldest first. */
+  listChildren(run: string, count: number): Promise<Pick<RunState, '_id' | 'parent'>[]>;
+  findJournalOf(run: string): Promise<JournalRecord[]>;
+  findWritesOf(run: string): Promise<WriteRecord[]>;
+  findWaitsOf(run: string): Promise<WaitRecord[]>;
+}
+
+export const storedArchive: Archive = {
+  values: runStore.values,
+  loadPlan: (id) => runStore.loadPlan(id),
+  findRunWithSteps,
+  listChildren,
+  findJournalOf,
+  findWritesOf,
+  findWaitsOf,
+};
