@@ -11,7 +11,7 @@ const mayImport = {
   llm: ['schemas', 'capacity'],
   tools: ['schemas', 'capacity'],
   domain: belowDomain,
-  rehearsal: ['domain', ...belowDomain],
+  rehearsal: ['domain', 'schemas', 'capacity', 'engine', 'store'],
   activities: ['rehearsal', 'domain', ...belowDomain],
   api: ['domain', 'schemas', 'capacity'],
   workers: ['api', 'activities', 'workflows', 'domain', ...belowDomain],
@@ -33,6 +33,12 @@ export default {
       severity: 'error',
       from: { path: '^workflows/' },
       to: { pathNot: '^workflows/|@temporalio/workflow/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'a-rehearsal-reaches-no-tool',
+      severity: 'error',
+      from: { path: '^rehearsal/' },
+      to: { path: '^domain/ports/(tools|tool-access)\\.ts$', reachable: true },
     },
     {
       name: 'only-migrations-of-the-store-read-definitions',

@@ -1,30 +1,16 @@
 import type { Step } from '../../schemas/definitions/steps.ts';
-import { toolUsesOf } from './recorded-calls.ts';
-import { namesFilledIn } from './recorded-fields.ts';
 import type { Replayed } from './replayed.ts';
-
-function exitsOf(step: Step): (string | undefined)[] {
-  if (step.kind === 'condition') return [...step.rules.map(({ next }) => next), step.otherwise];
-  const onReject =
-    step.kind === 'action' && typeof step.approval === 'object' ? step.approval.onReject : undefined;
-  return [step.next, onReject];
-}
-
-function workflowsOf(step: Step): string[] {
-  if (step.kind === 'call') return [step.workflow];
-  return step.kind === 'supervisor' ? step.workflows.map(({ workflow }) => workflow) : [];
-}
+import { exitsOf, hasFixedCall, namesFilledIn, toolUsesOf, workflowsOf } from './step-outline.ts';
 
 /** What a replay that ended early might yet have called and filled. Of that, nothing can be said to vanish. */
 export function aheadOf({ plan, after, stop, children }: Replayed) {
   const { steps } = plan.workflow;
   const last = after.steps.at(-1);
   const current = steps.find(({ id }) => id === last?.step);
-  const hasCalled =
-    current?.kind === 'call'
-      ? current.each === undefined && children.at(-1)?.replayed.stop !== undefined
-      : current?.kind === 'action' && last?.calls !== undefined;
-  const first = current && hasCalled ? exitsOf(current) : [current?.id ?? steps[0]?.id];
+  // A step that has made its one call can make no other. A list may have had more items to start.
+  const child = children.at(-1)?.replayed;
+  const hasCalled = last?.calls !== undefined || (child?.stop !== undefined && child.after.item === undefined);
+  const first = current && hasFixedCall(current) && hasCalled ? exitsOf(current) : [current?.id ?? steps[0]?.id];
   const ids = new Set(stop === undefined ? [] : first);
   const ahead: Step[] = [];
   for (const id of ids) {

@@ -2,12 +2,13 @@ import type { FailedCall } from '../../engine/interlock/call-tool.ts';
 import { resultOf } from '../../engine/interlock/tool-call.ts';
 import type { WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
+import type { ApprovalPolicy, Step } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { Archive } from './archive.ts';
 import { unlessEmpty, type Entries } from './model-work.ts';
+import { toolUsesOf } from './step-outline.ts';
 
 /** All that one run has stored, by journal key. */
 export interface Traces {
@@ -28,11 +29,6 @@ export function sentBy({ input, approval }: RecordedCall): JsonObject | undefine
   const decision = approval?.decision;
   if (!decision) return input;
   return decision.status === 'approved' ? { ...input, ...decision.edits } : undefined;
-}
-
-export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
-  if (step?.kind === 'action') return [step];
-  return step?.kind === 'agent' ? step.tools : [];
 }
 
 export function policyOf(step: Step | undefined, tool: string): ApprovalPolicy | undefined {

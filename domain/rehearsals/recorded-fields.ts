@@ -2,12 +2,12 @@ import { loadFields } from '../../engine/fields.ts';
 import { nameOfStored, type RunState } from '../../engine/run-state.ts';
 import type { Values } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import type { Step } from '../../schemas/definitions/steps.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, own } from '../../schemas/json.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ArchivedRun } from './archive.ts';
+import { namesFilledIn } from './step-outline.ts';
 
 const recordOf = <T>(entries: (readonly [string, T])[]) =>
   entries.length ? Object.fromEntries(entries) : undefined;
@@ -43,13 +43,6 @@ export function fieldsIn({ fields = {}, noValue = {}, origins = {} }: Recording[
       ([name, value]) => [name, { value, origins: own(origins, name) ?? usualOrigins }] as const,
     ),
   ]);
-}
-
-export function namesFilledIn(step: Step): string[] {
-  if (step.kind === 'action' && typeof step.approval === 'object' && step.approval.onReject)
-    return [...Object.keys(step.fills), 'rejection'];
-  if ('fills' in step) return Object.keys(step.fills);
-  return 'into' in step && step.into !== undefined ? [step.into] : [];
 }
 
 /** The fields with which a run began. One that a step has filled anew is taken from the input. */

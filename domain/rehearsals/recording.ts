@@ -1,14 +1,16 @@
 import type { Turn } from '../../engine/agents/transcript.ts';
 import { isInDoubt } from '../../engine/interlock/doubts.ts';
 import { storedName, visitKeyOf, type FinishedStep } from '../../engine/run-state.ts';
+import type { Step } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Archive, ArchivedRun } from './archive.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
-import { recordedCall, toolUsesOf, type Traces } from './recorded-calls.ts';
-import { endOf, firstFieldsOf, namesFilledIn, triggerOf } from './recorded-fields.ts';
+import { recordedCall, type Traces } from './recorded-calls.ts';
+import { endOf, firstFieldsOf, triggerOf } from './recorded-fields.ts';
+import { namesFilledIn } from './step-outline.ts';
 import { Unrecorded } from './unrecorded.ts';
 
 /** A stored run keeps no more than the message of these failures, none of which a step caused. */
@@ -112,34 +114,32 @@ async function stepOf(
   const { step, startedAt, status, tries, until, items, error } = visit;
   const definition = traces.plan.workflow.steps.find(({ id }) => id === step);
   const calls = [];
-  const problems = [];
   for (const callKey of callKeysOf(key, traces.entries)) {
     const call = await recordedCall(traces, definition, callKey, tries);
     if (call) calls.push(call);
-    else problems.push((traces.entries.get(callKey) as { problem?: string } | undefined)?.problem);
   }
-  if (!calls.some((call) => call.failure)) problems.push(error);
-  // Older runs kept the values of a failed call only if it was claimed.
-  const causes = [...toolUsesOf(definition).map(({ tool }) => `${tool} failed:`), 'None of the approvers'];
-  const gap = problems.find((problem) => causes.some((cause) => problem?.startsWith(cause)));
-  // A step keeps only the start of its error.
-  const filled = (definition ? namesFilledIn(definition) : []).map((name) => run.fields[storedName(name)]);
-  const wholes = [
-    run.error?.message,
-    ...filled.map((field) => (field && 'noValue' in field ? field.noValue : '')),
-  ];
-  const failure = error && (wholes.find((text) => text?.startsWith(error.replace(/…$/, ''))) ?? error);
+  // A step that finds no approver fails before it has stored the values of its call.
+  const gap = error?.startsWith('None of the approvers') ? error : undefined;
+  const failure = error && wholeError(run, definition, error);
   return {
     step,
     at: startedAt.toISOString(),
     status: status === 'completed' ? undefined : status,
     tries: tries > 1 ? tries : undefined,
-    until: definition?.kind === 'wait' && until && until > startedAt ? until.toISOString() : undefined,
+    // A write that was postponed has an `until` too, which no definition has a say in.
+    until: calls.length === 0 && until && until > startedAt ? until.toISOString() : undefined,
     gap,
     ...(await modelWorkOf(traces.archive, traces.plan, { step, key, failure }, traces.entries)),
     calls: unlessEmpty(calls),
     items: items?.total,
   };
+}
+
+/** A step keeps only the start of its error. The run or a field that the step left without a value has all of it. */
+function wholeError(run: ArchivedRun, step: Step | undefined, start: string): string {
+  const filled = (step ? namesFilledIn(step) : []).map((name) => run.fields[storedName(name)]);
+  const wholes = [run.error?.message, ...filled.map((field) => (field && 'noValue' in field ? field.noValue : ''))];
+  return wholes.find((text) => text?.startsWith(start.replace(/…$/, ''))) ?? start;
 }
 
 function gapIn(run: ArchivedRun, { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {

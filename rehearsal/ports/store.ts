@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toolUsesOf } from '../../domain/rehearsals/recorded-calls.ts';
+import { costOfText } from '../../capacity/cost.ts';
+import { reserveMemory } from '../../capacity/memory.ts';
 import type { Replayed } from '../../domain/rehearsals/replayed.ts';
+import { toolUsesOf } from '../../domain/rehearsals/step-outline.ts';
 import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import type { CallResult } from '../../engine/agents/transcript.ts';
 import { memoryStore, MemoryTables } from '../../engine/memory/store.ts';
 import type { JournalRecord, Stored } from '../../engine/records.ts';
 import { nameOfStored, type RunState } from '../../engine/run-state.ts';
-import type { RunStore } from '../../engine/run-store.ts';
+import type { RunStore, Values } from '../../engine/run-store.ts';
 import type { RunChange } from '../../engine/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { newId } from '../../store/ids.ts';
@@ -14,6 +16,8 @@ import type { Playback, Visit } from '../playback.ts';
 import type { LivePorts } from '../terms.ts';
 import { refusingUnknown, unknownField } from '../unknown-fields.ts';
 import { onlyRehearsed } from './tools.ts';
+
+const smallValueCharacters = 16 * 1024;
 
 /**
  * The store that a replayed run shares with its children. It exists only in memory, so nothing that finds runs in the
@@ -34,7 +38,19 @@ export function storeOfTree(live: LivePorts): RunStore {
   // The engine tells by these times what a model had seen before a turn, and the recorded clock stands still.
   let entries = 0;
   const insert = (entry: JournalRecord) => store.journal.insert({ ...entry, createdAt: new Date(++entries) });
-  return { ...store, values: refusingUnknown(store.values), journal: { ...store.journal, insert } };
+  return { ...store, values: refusingUnknown(withinBudget(store.values)), journal: { ...store.journal, insert } };
+}
+
+/** A large value stays in memory until the replay is over, so it counts against the worker's budget. */
+function withinBudget(values: Values): Values {
+  return {
+    ...values,
+    async store(value, holder) {
+      const stored = await values.store(value, holder);
+      if ('json' in stored && stored.json.length > smallValueCharacters) await reserveMemory(costOfText(stored.json.length));
+      return stored;
+    },
+  };
 }
 
 /** Nobody is asked in a rehearsal. So an approval needs neither its approvers nor the fields that it would show them. */

@@ -1,7 +1,7 @@
 import mongoose from 'mongoose';
 import { ownedPaths, required, schemaOptions, type Owned } from '../database.ts';
 
-/** One run or case of a rehearsal. Its id holds the journal and values of its replay, while that lasts. */
+/** One run or case of a rehearsal. */
 export interface ItemRecord extends Owned {
   _id: string;
   rehearsal: string;
@@ -53,14 +53,14 @@ export async function recordResult(_id: string, result: string): Promise<void> {
   await Items.updateOne({ _id, result: { $exists: false } }, { result, $unset: { case: 1 } });
 }
 
-export function idsOfItems(rehearsal: string): Promise<string[]> {
-  return Items.distinct('_id', { rehearsal });
-}
-
 export function findItemsOfRuns(runs: string[]): Promise<Pick<ItemRecord, '_id' | 'run' | 'owner'>[]> {
   return Items.find({ run: { $in: runs } }, { run: 1, owner: 1 }).lean();
 }
 
 export async function removeItems(ids: string[]): Promise<void> {
   await Items.deleteMany({ _id: { $in: ids } });
+}
+
+export async function removeItemsOf(rehearsal: string): Promise<void> {
+  await Items.deleteMany({ rehearsal });
 }

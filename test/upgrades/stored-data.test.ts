@@ -1,9 +1,11 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { connectDatabase, database, disconnectDatabase } from '../../store/database.ts';
 import { continueListsThatAreRead } from '../../store/format-3/lists-that-continue.ts';
+import { removeLeftoversOfRehearsals } from '../../store/format-3/rehearsal-leftovers.ts';
 import { prepareDatabase, UnknownFormat } from '../../store/format.ts';
 import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-destinations.ts';
 import type { Migration } from '../../store/migrations.ts';
@@ -158,6 +160,23 @@ test('an empty list of destinations from format 2 counts as undeclared, and a na
   await client.close();
   const [{ tools }] = (await world.api.ok('GET', '/integrations')).items;
   expect([tools.order.destinations, tools.send.destinations]).toEqual([undefined, ['to']]);
+});
+
+test("what a replay of format 2 had stored is removed, and a run's records stay", async () => {
+  const client = await mongoose.mongo.MongoClient.connect(world.instance.mongoUri);
+  const db = client.db('leftovers');
+  const values = new mongoose.mongo.GridFSBucket(db, { bucketName: 'values' });
+  for (const run of ['rhi_1', 'run_1']) {
+    for (const name of ['journal', 'waits']) await db.collection(name).insertOne({ run });
+    await pipeline([run], values.openUploadStream('value', { metadata: { run } }));
+  }
+  await removeLeftoversOfRehearsals(db);
+  const left = await Promise.all(
+    ['journal', 'waits', 'values.files', 'values.chunks'].map((name) => db.collection(name).find().toArray()),
+  );
+  await client.close();
+  const ofRun = { run: 'run_1' };
+  expect(left).toMatchObject([[ofRun], [ofRun], [{ metadata: ofRun }], [{ files_id: left[2]?.[0]?._id }]]);
 });
 
 describe('a backup', () => {

@@ -1,0 +1,37 @@
+import { dependenciesOf } from '../../compiler/outline/dependencies.ts';
+import { outlineStep } from '../../compiler/outline/step.ts';
+import type { Step, ToolUse } from '../../schemas/definitions/steps.ts';
+import type { JsonObject } from '../../schemas/json.ts';
+
+// What rehearsals need to know of a step. It comes from the compiler's table, so that no kind is listed here.
+
+const dependencies = (step: Step | undefined) => (step ? dependenciesOf(step as JsonObject) : []);
+
+export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
+  return dependencies(step).flatMap(({ type, holder }) => (type === 'tool' ? (holder as ToolUse) : []));
+}
+
+export function workflowsOf(step: Step): string[] {
+  return dependencies(step).flatMap(({ type, name }) => (type === 'workflow' && name !== undefined ? name : []));
+}
+
+/** Whether the definition itself gives the values of the step's call, as opposed to a model that chooses calls. */
+export function hasFixedCall(step: Step): boolean {
+  return dependencies(step).some((each) => each.type !== 'model' && each.valuesKey === 'input');
+}
+
+function outlineOf(step: Step) {
+  // Only the names of the fills matter here, and parsing a huge template would hold up the worker.
+  const fills = 'fills' in step && { fills: Object.fromEntries(Object.keys(step.fills).map((name) => [name, null])) };
+  return outlineStep({ ...step, ...fills } as JsonObject, [], new Set(), { catalog: new Map(), callees: new Map() });
+}
+
+export function exitsOf(step: Step): string[] {
+  return outlineOf(step).exits.map(({ to }) => to);
+}
+
+export function namesFilledIn(step: Step): string[] {
+  const { fills, exits } = outlineOf(step);
+  const names = fills.map(({ name }) => name);
+  return exits.some(({ isRejection }) => isRejection) ? [...names, 'rejection'] : names;
+}
