@@ -9,8 +9,10 @@ export function aheadOf({ plan, after, stop, children }: Replayed) {
   const current = steps.find(({ id }) => id === last?.step);
   // A step that has made its one call can make no other. A list may have had more items to start.
   const child = children.at(-1)?.replayed;
-  const hasCalled = last?.calls !== undefined || (child?.stop !== undefined && child.after.item === undefined);
-  const first = current && hasFixedCall(current) && hasCalled ? exitsOf(current) : [current?.id ?? steps[0]?.id];
+  const hasCalled =
+    last?.calls !== undefined || (child?.stop !== undefined && child.after.item === undefined);
+  const first =
+    current && hasFixedCall(current) && hasCalled ? exitsOf(current) : [current?.id ?? steps[0]?.id];
   const ids = new Set(stop === undefined ? [] : first);
   const ahead: Step[] = [];
   for (const id of ids) {

@@ -72,7 +72,8 @@ export class Recorder {
     ]);
     const entries = new Map<string, unknown>();
     for (const { _id, type, content } of journal)
-      if (type !== 'memory' && type !== 'items') entries.set(_id, this.count(await archive.values.load(content)));
+      if (type !== 'memory' && type !== 'items')
+        entries.set(_id, this.count(await archive.values.load(content)));
     return {
       archive,
       plan,
@@ -138,7 +139,10 @@ async function stepOf(
 /** A step keeps only the start of its error. The run or a field that the step left without a value has all of it. */
 function wholeError(run: ArchivedRun, step: Step | undefined, start: string): string {
   const filled = (step ? namesFilledIn(step) : []).map((name) => run.fields[storedName(name)]);
-  const wholes = [run.error?.message, ...filled.map((field) => (field && 'noValue' in field ? field.noValue : ''))];
+  const wholes = [
+    run.error?.message,
+    ...filled.map((field) => (field && 'noValue' in field ? field.noValue : '')),
+  ];
   return wholes.find((text) => text?.startsWith(start.replace(/…$/, ''))) ?? start;
 }
 

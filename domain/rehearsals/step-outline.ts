@@ -12,7 +12,9 @@ export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'appr
 }
 
 export function workflowsOf(step: Step): string[] {
-  return dependencies(step).flatMap(({ type, name }) => (type === 'workflow' && name !== undefined ? name : []));
+  return dependencies(step).flatMap(({ type, name }) =>
+    type === 'workflow' && name !== undefined ? name : [],
+  );
 }
 
 /** Whether the definition itself gives the values of the step's call, as opposed to a model that chooses calls. */
@@ -22,8 +24,13 @@ export function hasFixedCall(step: Step): boolean {
 
 function outlineOf(step: Step) {
   // Only the names of the fills matter here, and parsing a huge template would hold up the worker.
-  const fills = 'fills' in step && { fills: Object.fromEntries(Object.keys(step.fills).map((name) => [name, null])) };
-  return outlineStep({ ...step, ...fills } as JsonObject, [], new Set(), { catalog: new Map(), callees: new Map() });
+  const fills = 'fills' in step && {
+    fills: Object.fromEntries(Object.keys(step.fills).map((name) => [name, null])),
+  };
+  return outlineStep({ ...step, ...fills } as JsonObject, [], new Set(), {
+    catalog: new Map(),
+    callees: new Map(),
+  });
 }
 
 export function exitsOf(step: Step): string[] {

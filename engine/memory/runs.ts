@@ -1,16 +1,17 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { initialState } from '../new-run.ts';
-import type { ParentLink, RunState } from '../run-state.ts';
+import type { RunState } from '../run-state.ts';
 import type { RunStates, RunTree, Values } from '../run-store.ts';
 import { applyChange } from '../state.ts';
 import { standingOf } from '../status.ts';
 import type { MemoryOptions, MemoryTables } from './store.ts';
+import type { Index } from './table-index.ts';
 
 export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions, values: Values): RunStates {
-  const { runs, steps } = tables;
+  const { runs, steps, indexes } = tables;
   const present = (id: string) => (runs.get(id)?.deleted ? undefined : runs.get(id));
   const withKey = (key: string | undefined) =>
-    key === undefined ? undefined : [...runs.values()].find((run) => run.idempotencyKey === key);
+    key === undefined ? undefined : indexes.runsByKey.find(runs, [key])[0];
   return {
     find: (id) => Promise.resolve(present(id) ?? null),
     findByKey: (key) => Promise.resolve(withKey(key) ?? null),
@@ -19,11 +20,14 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
       const run = await initialState(given, { id: chance.newId('run'), plan, now: clock.now(), values });
       const earlier = withKey(given.idempotencyKey);
       if (earlier) return earlier;
-      const siblings = [...runs.values()].filter(
-        ({ workspace, workflow }) => workspace === run.workspace && workflow === run.workflow,
-      );
-      const numbered = { ...run, number: siblings.length + 1 };
+      const workflow = `${run.workspace}/${run.workflow}`;
+      const numbered = { ...run, number: indexes.runsByWorkflow.count(workflow) + 1 };
       runs.set(run._id, numbered);
+      steps.set(run._id, []);
+      indexes.runsByKey.add(run._id, [run.idempotencyKey]);
+      indexes.runsByWorkflow.add(run._id, [workflow]);
+      indexes.runsByVisit.add(run._id, [run.parent?.visit]);
+      indexes.runsByAncestor.add(run._id, run.parent?.ancestors ?? []);
       return numbered;
     },
     change({ _id, revision }, change) {
@@ -31,7 +35,7 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
       if (before?.revision !== revision) return Promise.resolve(null);
       const after = applyChange(before, change);
       runs.set(_id, after);
-      if (change.finished) steps.set(_id, [...(steps.get(_id) ?? []), change.finished]);
+      if (change.finished) steps.get(_id)?.push(change.finished);
       return Promise.resolve(after);
     },
     findFinishedStep: (id, position) => Promise.resolve(steps.get(id)?.[position]),
@@ -55,37 +59,31 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
   };
 }
 
-export function treeInMemory({ runs }: MemoryTables): RunTree {
-  const below = (matches: (link: ParentLink, run: RunState) => boolean, count = Infinity) =>
-    Promise.resolve(
-      [...runs.values()].filter((run) => run.parent && matches(run.parent, run)).slice(0, count),
-    );
+export function treeInMemory({ runs, indexes }: MemoryTables): RunTree {
+  const selecting =
+    (index: Index) =>
+    (keys: string[], matches: (run: RunState) => boolean = () => true, count = Infinity) =>
+      Promise.resolve(index.find(runs, keys).filter(matches).slice(0, count));
+  const calledBy = selecting(indexes.runsByVisit);
+  const below = selecting(indexes.runsByAncestor);
   const idsOf = async (found: Promise<RunState[]>) => (await found).map(({ _id }) => _id);
   const isBusy = (run: RunState) =>
     !hasEnded(run.status) && !['waiting', 'sleeping'].includes(standingOf(run));
   return {
-    findChildren: (visit) => below((link) => link.visit === visit),
-    findBusyChildren: (visit) => below((link, run) => link.visit === visit && isBusy(run)),
+    findChildren: (visit) => calledBy([visit]),
+    findBusyChildren: (visit) => calledBy([visit], isBusy),
     hasChildIn: async (visit, statuses) =>
-      (await below((link, { status }) => link.visit === visit && statuses.includes(status))).length > 0,
+      (await calledBy([visit], ({ status }) => statuses.includes(status))).length > 0,
     findChildrenFailedBefore: (visit, ticket, count) =>
-      below(
-        (link, { status }) => link.visit === visit && status === 'failed' && link.ticket !== ticket,
-        count,
-      ),
+      calledBy([visit], ({ status, parent }) => status === 'failed' && parent?.ticket !== ticket, count),
     async *readChildEnds(_parent, visit) {
-      yield* await below((link) => link.visit === visit);
+      yield* await calledBy([visit]);
     },
     idsOfChildrenBeside: (run, visit, count) =>
-      idsOf(below((link) => link.run === run && link.visit !== visit, count)),
-    findDescendants: (run, statuses, count) =>
-      below((link, { status }) => link.ancestors.includes(run) && statuses.includes(status), count),
+      idsOf(below([run], ({ parent }) => parent?.run === run && parent.visit !== visit, count)),
+    findDescendants: (run, statuses, count) => below([run], ({ status }) => statuses.includes(status), count),
     findWaitingBelow: (id, status, count) =>
-      below(
-        (link, run) => link.ancestors.includes(id) && run.status === status && !!run.waiting?.deciders.length,
-        count,
-      ),
-    idsOfDescendants: (ids, count) =>
-      idsOf(below((link) => link.ancestors.some((id) => ids.includes(id)), count)),
+      below([id], (run) => run.status === status && !!run.waiting?.deciders.length, count),
+    idsOfDescendants: (ids, count) => idsOf(below(ids, undefined, count)),
   };
 }

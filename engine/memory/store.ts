@@ -2,10 +2,11 @@ import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { ValueTooLarge, withoutBody } from '../failures.ts';
 import type { Ports } from '../ports.ts';
-import type { JournalRecord, Stored, WaitRecord, WriteRecord } from '../records.ts';
+import type { EntryType, JournalRecord, Stored, WaitRecord, WriteRecord } from '../records.ts';
 import type { FinishedStep, RunState } from '../run-state.ts';
 import type { Journal, RunStore, Values, Waits, Writes } from '../run-store.ts';
 import { runsInMemory, treeInMemory } from './runs.ts';
+import { Index } from './table-index.ts';
 
 /** Everything that a `RunStore` in memory holds. Records are replaced and never changed, so callers can share them. */
 export class MemoryTables {
@@ -15,6 +16,17 @@ export class MemoryTables {
   readonly journal = new Map<string, JournalRecord>();
   readonly writes = new Map<string, WriteRecord>();
   readonly waits = new Map<string, WaitRecord>();
+  readonly indexes = {
+    runsByKey: new Index(),
+    runsByWorkflow: new Index(),
+    runsByVisit: new Index(),
+    runsByAncestor: new Index(),
+    /** These two have a record under its run's id, and under each start of its key that ends in a slash. */
+    journal: new Index(),
+    writes: new Index(),
+    waitsByKey: new Index(),
+    waitsByProposal: new Index(),
+  };
 }
 
 export interface MemoryOptions extends Pick<Ports, 'clock' | 'chance'> {
@@ -51,37 +63,43 @@ const values: Values = {
       : Promise.reject(new Error('A store in memory holds no blobs.')),
 };
 
-function select<T>(table: Map<string, T>, matches: (record: T) => boolean): Promise<T[]> {
-  return Promise.resolve([...table.values()].filter(matches));
+function keysOf({ _id, run }: JournalRecord | WriteRecord): string[] {
+  return [run, ...[..._id.matchAll(/\//g)].map(({ index }) => _id.slice(0, index + 1))];
 }
 
-function journalIn({ journal }: MemoryTables): Journal {
+function journalIn({ journal, indexes }: MemoryTables): Journal {
+  const select = (keys: string[], type: EntryType) =>
+    Promise.resolve(indexes.journal.find(journal, keys).filter((entry) => entry.type === type));
   return {
     find: (key) => Promise.resolve(journal.get(key) ?? null),
-    findUnder: (prefix, type) =>
-      select(journal, (entry) => entry.type === type && entry._id.startsWith(`${prefix}/`)),
-    findOfRuns: (runs, type) => select(journal, (entry) => entry.type === type && runs.includes(entry.run)),
+    findUnder: (prefix, type) => select([`${prefix}/`], type),
+    findOfRuns: select,
     insert(entry) {
       const isFirst = !journal.has(entry._id);
       if (isFirst) journal.set(entry._id, entry);
+      indexes.journal.add(entry._id, keysOf(entry));
       return Promise.resolve(isFirst);
     },
   };
 }
 
-function writesIn({ writes }: MemoryTables): Writes {
+function writesIn({ writes, indexes }: MemoryTables): Writes {
+  const select = (keys: string[]) => Promise.resolve(indexes.writes.find(writes, keys));
   const isDone = (write: WriteRecord) => write.end?.state === 'done';
   return {
     find: (key) => Promise.resolve(writes.get(key) ?? null),
-    findUnder: (prefix) => select(writes, ({ _id }) => _id.startsWith(`${prefix}/`)),
+    findUnder: (prefix) => select([`${prefix}/`]),
     async *readOfRuns(runs) {
-      yield* await select(writes, ({ run }) => runs.includes(run));
+      yield* await select(runs);
     },
-    findUnfinished: (runs) => select(writes, (write) => runs.includes(write.run) && !isDone(write)),
+    findUnfinished: async (runs) => (await select(runs)).filter((write) => !isDone(write)),
     claim(claim) {
       const before = writes.get(claim._id);
       const isWon = (before?.attempt ?? 0) === claim.attempt - 1 && !(before && isDone(before));
-      if (isWon) writes.set(claim._id, { ...before, ...claim });
+      if (isWon) {
+        writes.set(claim._id, { ...before, ...claim });
+        indexes.writes.add(claim._id, keysOf(claim));
+      }
       return Promise.resolve(isWon);
     },
     recordEnd({ _id, attempt }, end) {
@@ -99,16 +117,18 @@ function writesIn({ writes }: MemoryTables): Writes {
   };
 }
 
-function waitsIn({ waits }: MemoryTables): Waits {
-  const withKey = (key: string) => [...waits.values()].find((wait) => wait.key === key);
+function waitsIn({ waits, indexes }: MemoryTables): Waits {
+  const withKey = (key: string) => indexes.waitsByKey.find(waits, [key])[0];
   return {
     find: (id) => Promise.resolve(waits.get(id) ?? null),
     findByKey: (key) => Promise.resolve(withKey(key) ?? null),
-    findForProposal: (proposal) => select(waits, (wait) => wait.proposal === proposal),
+    findForProposal: (proposal) => Promise.resolve(indexes.waitsByProposal.find(waits, [proposal])),
     insert(wait) {
-      const isFirst = !withKey(wait.key);
-      if (isFirst) waits.set(wait._id, wait);
-      return Promise.resolve(isFirst);
+      if (withKey(wait.key)) return Promise.resolve(false);
+      waits.set(wait._id, wait);
+      indexes.waitsByKey.add(wait._id, [wait.key]);
+      indexes.waitsByProposal.add(wait._id, [wait.proposal]);
+      return Promise.resolve(true);
     },
     recordOutcome(id, outcome) {
       const wait = waits.get(id);

@@ -38,7 +38,11 @@ export function storeOfTree(live: LivePorts): RunStore {
   // The engine tells by these times what a model had seen before a turn, and the recorded clock stands still.
   let entries = 0;
   const insert = (entry: JournalRecord) => store.journal.insert({ ...entry, createdAt: new Date(++entries) });
-  return { ...store, values: refusingUnknown(withinBudget(store.values)), journal: { ...store.journal, insert } };
+  return {
+    ...store,
+    values: refusingUnknown(withinBudget(store.values)),
+    journal: { ...store.journal, insert },
+  };
 }
 
 /** A large value stays in memory until the replay is over, so it counts against the worker's budget. */
@@ -47,7 +51,8 @@ function withinBudget(values: Values): Values {
     ...values,
     async store(value, holder) {
       const stored = await values.store(value, holder);
-      if ('json' in stored && stored.json.length > smallValueCharacters) await reserveMemory(costOfText(stored.json.length));
+      if ('json' in stored && stored.json.length > smallValueCharacters)
+        await reserveMemory(costOfText(stored.json.length));
       return stored;
     },
   };

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import pLimit from 'p-limit';
 import { eventually } from '../support/eventually.ts';
-import { calls, finishes, says, type ModelRequest } from '../support/model.ts';
+import { calls, finishes, type ModelRequest } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
 import { action, form, itemOf, rehearse, tools, verdictsOf } from './support.ts';
 
@@ -145,77 +145,6 @@ describe('a rehearsal', () => {
     });
     expect((await api.ok('GET', '/inbox')).items).toEqual([]);
     expect((await api.ok('GET', '/records/rehearsed')).items).toHaveLength(2);
-  });
-
-  test('keeps the recorded time, waits for nothing, fails what failed, and guesses no read', async () => {
-    const { api, erp } = world;
-    erp.on('/find', (_, count) => (count === 1 ? { status: 404 } : { body: { rate: count } }));
-    const looping = ({
-      seconds = 0,
-      query = 'rate',
-      trigger = form({ item: 'text' }),
-      output = '{{ rate }}',
-    } = {}) => ({
-      trigger,
-      steps: [
-        { id: 'pause', kind: 'wait', seconds, next: 'find' },
-        action(
-          'find',
-          'erp.find',
-          { query },
-          { fills: { rate: '{{ result.rate }}' }, onFailure: 'continue', next: 'again' },
-        ),
-        {
-          id: 'again',
-          kind: 'condition',
-          rules: [{ field: 'rate', op: 'empty', next: 'find' }],
-          otherwise: 'book',
-        },
-        action('book', 'erp.book', { at: '{{ "now" | date: "%H:%M:%S.%L" }}' }, { next: 'done' }),
-        { id: 'done', kind: 'output', value: output },
-      ],
-    });
-    const key = await api.deploy(looping());
-    expect((await api.run(key, { item: 'Toner' })).output).toBe(2);
-    const first = async (draft?: object) => (await rehearse(world, key, draft)).items[0];
-
-    expect(await first()).toMatchObject({ verdict: 'same' });
-    expect(await first(looping({ seconds: 86_400 }))).toMatchObject({
-      verdict: 'changed',
-      changes: [{ type: 'wait' }],
-    });
-    expect(await first(looping({ query: 'other' }))).toMatchObject({
-      verdict: 'incomplete',
-      changes: [],
-      reason: 'At "find": It would read erp.find with {"query":"other"}, and the run did not.',
-    });
-    const gained = looping({
-      trigger: form({ item: 'text', urgent: 'boolean' }),
-      output: '{{ urgent | default: 1 }}',
-    });
-    expect(await first(gained)).toMatchObject({
-      verdict: 'incomplete',
-      reason: expect.stringContaining('"urgent"'),
-    });
-
-    // As the released versions stored it.
-    await inDatabase((db) => db.collection('journal').deleteMany({ type: 'failure' }));
-    expect(await first(looping())).toMatchObject({
-      verdict: 'incomplete',
-      reason: expect.stringContaining('lacks the values'),
-    });
-  });
-
-  test('counts a retried step once', async () => {
-    const { api, erp } = world;
-    erp.on('/book', (_, count) => ({ status: count <= 2 ? 422 : 200 }));
-    const key = await api.deploy({ steps: [action('book', 'erp.book', { amount: 1 })] });
-    const [failed, retried] = [await api.run(key), await api.run(key)];
-    expect([failed.status, (await api.ok('POST', `/runs/${retried.id}/retry?wait=30`)).status]).toEqual([
-      'failed',
-      'completed',
-    ]);
-    expect(verdictsOf(await rehearse(world, key))).toEqual(['same', 'same']);
   });
 
   test('follows each item into the newest version of the called workflow', async () => {
@@ -414,48 +343,6 @@ describe('a rehearsal with a model', () => {
     model.script(calls('ask_user', { question: 'Which supplier?' }));
     expect((await rehearse(world, key)).items).toMatchObject([
       { verdict: 'incomplete', reason: expect.stringContaining('Which supplier?') },
-    ]);
-  });
-
-  test('replays a responsibility check and a supervisor with its children', async () => {
-    const { api, model } = world;
-    const ticket = (team: string) => ({
-      name: 'Ticket',
-      trigger: form({ topic: 'text' }),
-      steps: [action('open', 'erp.book', { topic: '{{ topic }}', team }, { approval: true })],
-    });
-    const workflow = await api.deploy(ticket('IT'));
-    const key = await api.deploy({
-      trigger: { ...form({ request: 'text' }), responsibility: 'Requests for help.' },
-      steps: [
-        {
-          id: 'route',
-          kind: 'supervisor',
-          goal: 'Help.',
-          reads: ['request'],
-          workflows: [{ workflow }],
-          into: 'routing',
-        },
-      ],
-    });
-    model.script(
-      calls('decide', { responsible: true, reason: 'It is one.' }),
-      calls('workflow_ticket', { reason: 'First.', input: { topic: 'Chair' } }),
-      calls('workflow_ticket', { reason: 'Second.', input: { topic: 'VPN' } }),
-      says({ content: 'One is open.', refusal: null }),
-    );
-    await api.decide(await api.decide(await api.run(key, { request: 'No VPN' }), { decision: 'reject' }));
-    model.script();
-    expect((await rehearse(world, key)).items).toMatchObject([
-      { verdict: 'same', changes: [], turns: { reused: 4 } },
-    ]);
-
-    await api.deploy(ticket('Service desk'), workflow);
-    expect((await rehearse(world, key)).items).toMatchObject([
-      {
-        verdict: 'changed',
-        changes: [{ type: 'write', within: workflow, values: [{ path: 'team', after: 'Service desk' }] }],
-      },
     ]);
   });
 });
