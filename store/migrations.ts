@@ -2,6 +2,7 @@ import type mongoose from 'mongoose';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
 import { markExecutionsOutdated } from './format-3/outdated-executions.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
+import { removeLeftoversOfRehearsals } from './format-3/rehearsal-leftovers.ts';
 import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
 import { undeclareEmptyDestinations } from './format-3/undeclared-destinations.ts';
@@ -20,6 +21,7 @@ const toFormat3: readonly Migration[] = [
   releasePlacesOfSleepingChildren,
   notePublishedNames,
   giveUpUnsentClaims,
+  removeLeftoversOfRehearsals,
   markExecutionsOutdated,
 ];
 

@@ -141,7 +141,7 @@ describe('a replay with children', () => {
     trigger: form({ amount: 'number' }),
     steps: [action('book', tool, { amount })],
   });
-  const batch = (each: unknown[]) => ({
+  const batch = (each: unknown[], concurrency = 1) => ({
     trigger: form({}),
     steps: [
       {
@@ -150,7 +150,7 @@ describe('a replay with children', () => {
         workflow: 'item',
         each,
         input: { amount: '{{ item }}' },
-        concurrency: 1,
+        concurrency,
         into: 'results',
       },
     ],
@@ -189,7 +189,11 @@ describe('a replay with children', () => {
       steps: [{ id: 'done', kind: 'output', value: 1 }],
     });
     const run = await engine.start(batch([0]));
-    const { reason, after } = await rehearseRun(engine, run, batch([...Array(limits.recordedRuns).keys()]));
+    const { reason, after } = await rehearseRun(
+      engine,
+      run,
+      batch([...Array(limits.recordedRuns).keys()], 100),
+    );
     expect(reason).toBe('At "all": It would call more than 1000 runs, which is the limit.');
     expect(after.steps[0]?.children).toHaveLength(999);
   });
