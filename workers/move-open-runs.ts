@@ -5,7 +5,7 @@ import {
   type WorkflowHandle,
 } from '@temporalio/client';
 import pLimit from 'p-limit';
-import { failTerminatedRun } from '../domain/runs/relay.ts';
+import { failTerminatedRun } from '../engine/relay.ts';
 import { takeSignal } from '../domain/runs/signals.ts';
 import type { CommonServices } from '../domain/services.ts';
 import { closeRun } from '../engine/stopping.ts';
@@ -61,7 +61,7 @@ async function takeOver({ log }: Services, run: RunRecord, events: HistoryEvent[
   if (events.some((event) => event.workflowExecutionCancelRequestedEventAttributes))
     return closeRun(storedRuns, { run: run._id, attempt: run.attempt });
   const termination = events.at(-1)?.workflowExecutionTerminatedEventAttributes;
-  if (termination && termination.reason !== upgradeReason) return failTerminatedRun(run);
+  if (termination && termination.reason !== upgradeReason) return failTerminatedRun(storedRuns, run);
   // A signal for any other wait came too late, or has had its effect.
   for (const signal of events.flatMap(decisionIn)) {
     if (signal.payload.id === run.waiting?.id) await takeSignal(log, run._id, signal);
