@@ -11,7 +11,7 @@ import type { ArgumentsFor, Computation, ResultFor } from './computations.ts';
 import { loadFields } from './fields.ts';
 import type { Ports } from './ports.ts';
 import { holderOf, type RunOwned, type Stored } from './records.ts';
-import { visitKeyOf, withAncestors, type RunState } from './run-state.ts';
+import { isAtVisit, visitKeyOf, withAncestors, type RunState } from './run-state.ts';
 import type { RunStore } from './run-store.ts';
 
 /** A run as one activity has read it, with what its current step needs to work. It never changes. */
@@ -90,10 +90,11 @@ export class ActiveStep {
     if (texts.length) rememberNames(await this.compute('namesOfTemplates', texts));
   }
 
-  /** False once the run or one of its ancestors has ended, or the run has left this visit. */
+  /** False once the run or one of its ancestors has ended, or the run or its parent has left or given up its visit. */
   async isStillWanted(): Promise<boolean> {
     const ids = withAncestors(this.run);
     const open = (await this.store.runs.findStandings(ids)).filter(({ status }) => !hasEnded(status));
-    return open.length === ids.length && open.some((run) => visitKeyOf(run) === this.key);
+    const visits = this.run.parent ? [this.key, this.run.parent.visit] : [this.key];
+    return open.length === ids.length && visits.every((visit) => open.some((run) => isAtVisit(run, visit)));
   }
 }

@@ -74,6 +74,9 @@ async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fai
     } as const;
     return { event, move: { type: 'ended', status: 'failed' } };
   }
+  // Another worker may be about to claim a write of this step. So the step is first given up in the store, and then
+  // this function looks for writes again. Either that look finds the claim, or the claim's check finds the step given up.
+  if (!step.run.current.givenUp) return { event: { type: 'step_given_up', message, items }, move: reload };
   return finishStep(step, {
     type: 'done',
     next: definition.kind === 'condition' ? definition.otherwise : definition.next,

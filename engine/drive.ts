@@ -78,6 +78,8 @@ async function doStep(step: ActiveStep): Promise<NextMove | Reload> {
 }
 
 async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
+  const { givenUp } = step.run.current;
+  if (givenUp) return conclude(step, { type: 'fail', ...givenUp });
   const message = describeReachedBound(step);
   if (message)
     return { event: { type: 'bound_reached', message }, move: { type: 'ended', status: 'failed' } };

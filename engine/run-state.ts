@@ -19,9 +19,11 @@ export interface CurrentStep {
   until?: Date;
   /** For `call` with `each`: the length of the list, and how many of its items were started. */
   items?: ItemCounts;
+  /** The step has failed, and `onFailure: continue` may lead past it. From here on no worker begins a write for it. */
+  givenUp?: { message: string; items?: ItemCounts };
 }
 
-export interface FinishedStep extends CurrentStep {
+export interface FinishedStep extends Omit<CurrentStep, 'givenUp'> {
   status: 'completed' | 'failed' | 'rejected' | 'cancelled';
   endedAt: Date;
   next?: string;
@@ -130,6 +132,11 @@ export const nameOfStored = (key: string): string => key.slice(1);
 /** The start of the journal key of everything that the run's current visit does. */
 export function visitKeyOf({ _id, current: { step, visit } }: Pick<RunState, '_id' | 'current'>): string {
   return `${_id}/${step ?? '(responsibility)'}/${visit}`;
+}
+
+/** Whether the run is at this visit, and has not given it up. */
+export function isAtVisit(run: Pick<RunState, '_id' | 'current'>, visit: string): boolean {
+  return visitKeyOf(run) === visit && !run.current.givenUp;
 }
 
 /** The run itself, then its ancestors. */

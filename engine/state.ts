@@ -12,6 +12,8 @@ export type StepEvent =
   | StepFinished
   | { type: 'ended'; status: 'skipped' | 'rejected'; reason: string }
   | { type: 'step_failed'; message: string; items?: ItemCounts }
+  /** The step has failed. The run goes on without it, unless it turns out to have written. */
+  | { type: 'step_given_up'; message: string; items?: ItemCounts }
   /** The step has not run, because the run has reached a bound. */
   | { type: 'bound_reached'; message: string }
   | { type: 'wait_opened'; waiting: Waiting; isNews: boolean; setbacks?: RunState['setbacks'] }
@@ -131,6 +133,12 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
         finished: finishedStep(run, { status: 'failed', error: message, items }, now),
       };
     }
+    case 'step_given_up': {
+      const { message, items } = event;
+      return {
+        set: { current: { ...current, givenUp: { message: shorten(message), ...(items && { items }) } } },
+      };
+    }
     case 'bound_reached':
       return { set: failing(run, event.message, now) };
     case 'wait_opened': {
@@ -188,7 +196,7 @@ function failing(run: RunState, message: string, now: Date): Partial<RunState> {
 }
 
 function retrying(
-  { attempt, current, parent }: RunState,
+  { attempt, current: { givenUp, ...current }, parent }: RunState,
   ticket: string | undefined,
   now: Date,
 ): Partial<RunState> {
@@ -216,7 +224,7 @@ const announcementAt = (at: Date) => ({ at, reminder: 0 });
 const longestStepError = 300;
 
 function finishedStep(
-  { current }: RunState,
+  { current: { givenUp, ...current } }: RunState,
   { status, next, error, until, items }: Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'>,
   endedAt: Date,
 ): FinishedStep {

@@ -2,7 +2,7 @@ import type { RunKey } from '../schemas/runs/execution.ts';
 import { hasEnded, openStatuses } from '../schemas/runs/run.ts';
 import { commit } from './commit.ts';
 import type { StatePorts } from './ports.ts';
-import type { RunState } from './run-state.ts';
+import { isAtVisit, visitKeyOf, type RunState } from './run-state.ts';
 
 // How runs are ended from outside their steps.
 
@@ -38,13 +38,22 @@ export async function stopDescendants(
   }
 }
 
-/** Stops a child that `stopDescendants` has not reached yet. True if one of its ancestors has ended. */
+/**
+ * Stops a child that nobody waits for: one that `stopDescendants` has not reached yet, or one that a slow worker
+ * has created for a step that the parent had given up. True if it is such a child.
+ */
 export async function stopIfOrphaned(ports: StatePorts, run: RunState): Promise<boolean> {
   if (!run.parent) return false;
-  const above = await ports.store.runs.findStandings(run.parent.ancestors);
+  const { ancestors, visit } = run.parent;
+  const above = await ports.store.runs.findStandings(ancestors);
   const ended = above.filter(({ status }) => hasEnded(status));
-  if (ended.length === 0 && above.length === run.parent.ancestors.length) return false;
-  const canGoOn = ended.length > 0 && ended.every(({ status }) => status === 'failed');
+  const isWhole = above.length === ancestors.length;
+  if (isWhole && ended.length === 0 && above.some((each) => isAtVisit(each, visit))) return false;
+  // A retry of the runs above can go on with a child that has failed, as long as its parent has not left the step.
+  const canGoOn =
+    isWhole &&
+    ended.every(({ status }) => status === 'failed') &&
+    above.some((each) => visitKeyOf(each) === visit);
   await stopRun(ports, run, canGoOn ? ancestorFailed : undefined);
   return true;
 }

@@ -11,6 +11,12 @@ import type { ToolCall } from './tool-call.ts';
 
 /** A claim that has not led to a send within this time is given up. */
 const claimDeadlineMs = 5000;
+/** Services commonly forget an idempotency key after a day. */
+const repeatWindowMs = 12 * 3600_000;
+
+export function mayKeyBeForgotten(firstSentAt: Date, now: Date): boolean {
+  return now.getTime() - firstSentAt.getTime() > repeatWindowMs;
+}
 
 interface History {
   /** The write's record as the caller has read it. */
@@ -76,7 +82,8 @@ async function claimAndSend(
     throw error;
   });
   // Nothing may be awaited between this look at the clock and the send.
-  if (obstacle || step.now().getTime() > deadline) {
+  const now = step.now();
+  if (obstacle || now.getTime() > deadline || (claim.repeats > 0 && mayKeyBeForgotten(claim.sentAt, now))) {
     await writes.recordEnd(claim, notSent(obstacle ?? 'its claim had run out'));
     // The step begins again, and is judged by what holds now.
     return reload;

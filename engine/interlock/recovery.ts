@@ -5,15 +5,13 @@ import type { WaitRecord, WriteRecord } from '../records.ts';
 import { isHalt, reload, type Halt, type Interrupt } from '../results.ts';
 import { backOff } from '../waits/backoff.ts';
 import { createWait } from '../waits/waits.ts';
-import { attemptWrite } from './attempt.ts';
+import { attemptWrite, mayKeyBeForgotten } from './attempt.ts';
 import { lookUp } from './lookup.ts';
 import { substituteEnd, valuesNeededBy } from './missing-result.ts';
 import { setbackOf, type ToolCall } from './tool-call.ts';
 
 /** Repeats that were cut off by a crash, or met a busy service. One that ends in an error is the last. */
 const mostRepeats = 5;
-/** Services commonly forget an idempotency key after a day. */
-const repeatWindowMs = 12 * 3600_000;
 /** Gives a service that has just failed a moment to finish what it began. */
 const breatherMs = 500;
 /** How long a busy service is waited for before a person is asked. */
@@ -56,8 +54,7 @@ function mayRepeat(
   call: ToolCall,
   { repeats, end, sentAt, afterRestore }: WriteRecord,
 ): boolean {
-  const isKeyForgotten = step.now().getTime() - sentAt.getTime() > repeatWindowMs;
-  if (call.tool.recovery !== 'repeat' || afterRestore || isKeyForgotten) return false;
+  if (call.tool.recovery !== 'repeat' || afterRestore || mayKeyBeForgotten(sentAt, step.now())) return false;
   const wasTurnedAway =
     end?.state === 'refused' && !end.final && (!!end.unauthorized || repeats <= busyTries(step, call));
   return repeats === 0 || ((!end || wasTurnedAway) && repeats < mostRepeats);

@@ -1,7 +1,7 @@
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused } from '../failures.ts';
-import { isFault } from '../ports.ts';
+import { isFault, type ToolFailure } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
 import { isHalt, reload, type Halt } from '../results.ts';
 import { attemptWrite, draftClaim, hasValuesOf } from './attempt.ts';
@@ -33,7 +33,9 @@ async function nextMoveFor(
     const recovered = await recover(step, call, write);
     return recovered === 'not_done' ? sendAnew(step, call, write) : recovered;
   }
-  if (write?.end?.state === 'refused' && write.end.final && write.runAttempt === step.run.attempt)
+  // A retry of the run sends a refused write again. A model's call stays refused, as the model may have been told so.
+  const isRetried = write?.runAttempt !== step.run.attempt && !isModelsCall(step);
+  if (write?.end?.state === 'refused' && write.end.final && !isRetried)
     throw new CallRefused(describeFault(call.tool, write.end.detail));
   return sendAnew(step, call, write);
 }
@@ -56,8 +58,32 @@ async function sendAnew(
     return doubtAfterRestore(step, call, before);
   const attempt = await attemptWrite(step, call, { before, isRepeat: false });
   if (isHalt(attempt)) return attempt;
-  if (isFault(attempt)) return refuseOrBackOff(step, call, attempt);
+  if (isFault(attempt)) {
+    const goesToModel = attempt.kind === 'refused' && isModelsCall(step);
+    return goesToModel ? claimRefusal(step, call, before, attempt) : refuseOrBackOff(step, call, attempt);
+  }
   return attempt.fault?.kind === 'busy' ? refuseOrBackOff(step, call, attempt.fault) : attempt.write;
+}
+
+function isModelsCall({ part }: ActiveStep): boolean {
+  return part.call !== undefined;
+}
+
+/**
+ * A model that is told of a refusal may call again. So a refusal that comes before the claim takes the attempt's
+ * number all the same, and a second worker that did get a connection loses its claim.
+ */
+async function claimRefusal(
+  step: ActiveStep,
+  call: ToolCall,
+  before: WriteRecord | null,
+  fault: ToolFailure,
+) {
+  const write: WriteRecord = {
+    ...(await draftClaim(step, call, { before, isRepeat: false })),
+    end: { state: 'refused', detail: fault.message, final: true },
+  };
+  return (await step.store.writes.claim(write)) ? write : reload;
 }
 
 /** A backup does not know what was written after it, so the write starts out in doubt. */
