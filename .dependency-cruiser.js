@@ -20,6 +20,58 @@ const mayImport = {
   web: ['schemas', 'compiler', 'examples'],
 };
 
+/** The folders and files of `domain/`. Each may import only those before it. */
+const subjects = [
+  // What every use case builds on.
+  'errors.ts',
+  'vault.ts',
+  'resealing.ts',
+  'storage.ts',
+  'rate-limit.ts',
+  'outbound.ts',
+  'observed-calls.ts',
+  'mailer.ts',
+  'temporal-calls.ts',
+  'background.ts',
+  'services.ts',
+  'health.ts',
+  'duty.ts',
+  'computation',
+  'sources',
+  // A workspace, and what its workflows can use.
+  'workspaces',
+  'files.ts',
+  'credit',
+  'models',
+  'knowledge',
+  'connections',
+  'mcp',
+  'openapi',
+  'catalog',
+  // Workflows and their runs.
+  'definitions',
+  'proposals',
+  'runs',
+  'rehearsals',
+  'triggers',
+  'installations',
+  'mcp-serving',
+  // People, and the ways in which they reach Stellwerk.
+  'administration',
+  'accounts',
+  'notices',
+  'agents',
+  'chat',
+  'replies',
+  'msteams',
+  // What workers call.
+  'maintenance',
+  'ports',
+];
+
+const inDomain = (names) => `^domain/(${names.join('|').replaceAll('.', '\\.')})(/|$)`;
+const unlistedSubject = { path: '^domain/', pathNot: inDomain(subjects) };
+
 export default {
   forbidden: [
     ...Object.entries(mayImport).map(([folder, allowed]) => ({
@@ -28,6 +80,19 @@ export default {
       from: { path: `^${folder}/` },
       to: { dependencyTypes: ['local'], pathNot: `^(${[folder, ...allowed].join('|')})(/|$)` },
     })),
+    ...subjects.map((subject, index) => ({
+      name: `${subject}-imports-only-earlier-subjects`,
+      severity: 'error',
+      from: { path: inDomain([subject]) },
+      to: {
+        path: '^domain/',
+        pathNot: inDomain(subjects.slice(0, index + 1)),
+        // The one exception: services.ts names the types of all that a process wires together.
+        ...(subject === 'services.ts' && { dependencyTypesNot: ['type-only'] }),
+      },
+    })),
+    { name: 'an-unlisted-subject-imports-nothing', severity: 'error', from: unlistedSubject, to: {} },
+    { name: 'nothing-imports-an-unlisted-subject', severity: 'error', from: {}, to: unlistedSubject },
     {
       name: 'only-types-enter-the-workflow-sandbox',
       severity: 'error',

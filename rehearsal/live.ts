@@ -1,4 +1,4 @@
-import { payerOf } from '../domain/credit/billing.ts';
+import { payerOf } from '../domain/credit/payer.ts';
 import { knowledgeFor } from '../domain/knowledge/for-agents.ts';
 import { computeForRun } from '../domain/ports/compute.ts';
 import { liveFiles } from '../domain/ports/files.ts';

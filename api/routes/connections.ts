@@ -5,7 +5,7 @@ import {
   getConnections,
   putConnection,
 } from '../../domain/connections/connections.ts';
-import { getServices } from '../../domain/connections/directory.ts';
+import { getServices } from '../../domain/catalog/directory.ts';
 import {
   Authorization,
   AuthorizationRequest,

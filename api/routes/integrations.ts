@@ -1,10 +1,10 @@
+import { getTools } from '../../domain/catalog/catalog.ts';
 import {
   deleteIntegration,
   getIntegration,
   getIntegrations,
-  getTools,
   putIntegration,
-} from '../../domain/definitions/integrations.ts';
+} from '../../domain/catalog/integrations.ts';
 import { Integration, IntegrationView } from '../../schemas/definitions/integration.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';

@@ -6,7 +6,7 @@ import {
   getMember,
   getMembers,
 } from '../../domain/workspaces/members.ts';
-import { removeMember } from '../../domain/workspaces/removal.ts';
+import { removeMember } from '../../domain/administration/member-removal.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { Invitation, InvitationRequest, NewInvitation } from '../../schemas/workspaces/invitations.ts';
 import { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts';

@@ -4,7 +4,7 @@ import {
   install,
   rotateAddress,
   uninstall,
-} from '../../domain/definitions/installations.ts';
+} from '../../domain/installations/installations.ts';
 import { getVersion, getVersions, publish } from '../../domain/definitions/versions.ts';
 import {
   deleteWorkflow,
@@ -13,7 +13,7 @@ import {
   putWorkflow,
 } from '../../domain/definitions/workflows.ts';
 import { getServedWorkflows } from '../../domain/mcp-serving/offers.ts';
-import { getScheduleTimes } from '../../domain/triggers/times.ts';
+import { getScheduleTimes } from '../../domain/installations/schedule-times.ts';
 import {
   Draft,
   Installation,

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { exportAuditLog, getAuditLog } from '../../domain/workspaces/audit-log.ts';
 import { deleteRow, getRows, getTables } from '../../domain/workspaces/records.ts';
-import { getWorkspace, putWorkspace } from '../../domain/workspaces/workspace.ts';
+import { getWorkspace, putWorkspace } from '../../domain/administration/workspace.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { AuditEntry, AuditExportQuery, AuditQuery } from '../../schemas/workspaces/audit.ts';
 import { Row, Table } from '../../schemas/workspaces/records.ts';

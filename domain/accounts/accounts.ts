@@ -17,8 +17,9 @@ import {
 } from '../../store/accounts/accounts.ts';
 import { pingDatabase } from '../../store/database.ts';
 import { isOutage, Refusal } from '../errors.ts';
+import { countAttempt } from '../rate-limit.ts';
 import { newToken } from '../workspaces/tokens.ts';
-import { countAttempt, countVisitor, guessing } from './attempts.ts';
+import { countVisitor, guessing } from './attempts.ts';
 import type { Auth } from './auth.ts';
 import { checkInvitation, join, maySignUp, type JoinServices } from './joining.ts';
 import { markAsVerified } from './marks.ts';

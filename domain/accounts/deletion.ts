@@ -5,10 +5,10 @@ import { eraseContentOf } from '../../store/workspaces/erasure.ts';
 import { removeInvitations } from '../../store/workspaces/invitations.ts';
 import { membersOf } from '../../store/workspaces/members.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
+import { clearBelongings, stopRunsOf } from '../administration/member-removal.ts';
 import { Refusal } from '../errors.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { stopRunsOf, clearBelongings } from '../workspaces/removal.ts';
 import { goesWithAccount, obstaclesIn } from './obstacles.ts';
 import { disableAccount, findMemberships, operatorIn, type Membership } from './operator.ts';
 

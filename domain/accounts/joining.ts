@@ -8,13 +8,13 @@ import {
 } from '../../store/workspaces/invitations.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace, findWorkspacesOf, loadWorkspace } from '../../store/workspaces/workspaces.ts';
+import { clearBelongings } from '../administration/member-removal.ts';
 import { Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { mayInvite, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { areKeysInForce } from '../workspaces/authentication.ts';
 import { mailInvitation } from '../workspaces/invitations.ts';
-import { clearBelongings } from '../workspaces/removal.ts';
 import { requireRoom, withMember } from '../workspaces/roster.ts';
 import { loadSettings } from '../workspaces/settings.ts';
 import { hashOf } from '../workspaces/tokens.ts';

@@ -14,10 +14,10 @@ import {
   findWorkspacesOf,
   type WorkspaceRecord,
 } from '../../store/workspaces/workspaces.ts';
+import { clearBelongings, stopRunsOf } from '../administration/member-removal.ts';
 import { isPerson, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { findKeysMadeBy } from '../workspaces/made-keys.ts';
-import { clearBelongings, stopRunsOf } from '../workspaces/removal.ts';
 
 const takenOver = 'The account was taken over with a reset link. If this run is yours, retry it.';
 

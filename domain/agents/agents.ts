@@ -9,10 +9,10 @@ import {
   type AgentRecord,
 } from '../../store/agents/agents.ts';
 import { newId } from '../../store/ids.ts';
-import { readDefinition, locate, readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import { removeDocumentsAddedTo } from '../knowledge/notes.ts';
 import type { ApiServices } from '../services.ts';
+import { locate, readDefinition, readShaped } from '../sources/reading.ts';
 import { mayEditAgent, mayUseAgent, ownerOf, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { checkAgent } from './checks.ts';

@@ -3,14 +3,14 @@ import type { Problem } from '../../schemas/problems.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findAgent } from '../../store/agents/agents.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
-import { startableVersion } from '../chat/menu.ts';
-import { catalogOf } from '../definitions/integrations.ts';
+import { catalogOf } from '../catalog/catalog.ts';
 import { resolveSources } from '../knowledge/sources.ts';
 import { ModelChoice } from '../models/choice.ts';
 import { checkPolicy } from '../models/policy.ts';
 import type { ApiServices } from '../services.ts';
 import { mayUse, mayUseAgent } from '../workspaces/access.ts';
 import { compileAgent, ownPaths } from './compile.ts';
+import { startableVersion } from './startable.ts';
 
 async function problemsAt(
   list: string,

@@ -2,7 +2,7 @@ import type { Agent } from '../../schemas/agents/agent.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import type { Problem } from '../../schemas/problems.ts';
-import { compileDefinition } from '../definitions/sources.ts';
+import { compileDefinition } from '../definitions/compile.ts';
 
 export type Persona = Pick<Agent, 'key' | 'instruction' | 'model' | 'maxTurns' | 'tools'>;
 

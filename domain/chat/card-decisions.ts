@@ -7,11 +7,10 @@ import { decideCard, findCard, type CardRecord } from '../../store/chat/cards.ts
 import { ownedBy } from '../../store/database.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
-import { z } from 'zod';
-import { getInstallation, install } from '../definitions/installations.ts';
-import { missingConnections } from '../definitions/installed-connections.ts';
 import { notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
+import { missingConnections } from '../installations/connections.ts';
+import { getInstallation, install } from '../installations/installations.ts';
 import { cancelRun } from '../runs/control.ts';
 import { answerQuestion, checkDecisionSize, decideApproval, deliver, waitFor } from '../runs/decisions.ts';
 import { readInput } from '../runs/input.ts';
@@ -20,6 +19,7 @@ import { mayEditAgent, mayEditKnowledge, maySeeConversation, ownerOf } from '../
 import { carryOut } from './card-effects.ts';
 import { ownConversation } from './conversations.ts';
 import { permittedVersion } from './menu.ts';
+import { z } from 'zod';
 
 type Decision = Partial<CardRecord>;
 

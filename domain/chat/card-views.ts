@@ -8,7 +8,7 @@ import type { CardRecord } from '../../store/chat/cards.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
 import { findRun, findRunWithSteps } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { missingConnections } from '../definitions/installed-connections.ts';
+import { missingConnections } from '../installations/connections.ts';
 import { viewOf } from '../runs/views.ts';
 import { mayDecide, ownerOf } from '../workspaces/access.ts';
 import { permittedVersion } from './menu.ts';

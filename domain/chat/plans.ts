@@ -12,14 +12,14 @@ import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { definitionOf } from '../agents/agents.ts';
 import { compileAgent, type Persona } from '../agents/compile.ts';
+import { startableVersion } from '../agents/startable.ts';
+import { catalogOf } from '../catalog/catalog.ts';
 import { searchKeyFor } from '../connections/choice.ts';
-import { catalogOf } from '../definitions/integrations.ts';
 import { Refusal } from '../errors.ts';
 import { baseChatSources, documentsAddedTo, resolveSources } from '../knowledge/sources.ts';
 import type { ApiServices } from '../services.ts';
 import { mayEditAgent, mayEditKnowledge, mayUse, mayUseAgent, ownerOf } from '../workspaces/access.ts';
 import { loadSettings } from '../workspaces/settings.ts';
-import { startableVersion } from './menu.ts';
 
 interface Occasion {
   member: Member;

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { ConnectionRecord } from '../../store/connections/connections.ts';
-import { isBlank } from '../definitions/kept-secrets.ts';
 import { invalid } from '../errors.ts';
+import { isBlank } from '../sources/kept-secrets.ts';
 import type { Vault } from '../vault.ts';
 import { openCredentials } from './credentials.ts';
 import type { Provider } from './providers.ts';

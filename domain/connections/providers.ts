@@ -3,8 +3,8 @@ import { findMcpDefinitions } from '../../store/mcp/servers.ts';
 import { builtinServices } from '../../tools/catalog.ts';
 import type { OAuthClient } from '../../tools/oauth.ts';
 import type { OAuthDefinition, Service } from '../../tools/service.ts';
-import { providerOfMcpServer } from '../mcp/credentials.ts';
 import type { CommonServices } from '../services.ts';
+import { providerOfMcpServer } from './mcp-credentials.ts';
 
 /** A service as this Stellwerk reaches it, with all that connecting to it takes. */
 export interface Provider extends Pick<Service, 'key' | 'name' | 'hosting'> {

@@ -7,10 +7,10 @@ import { findVersion, insertVersion, listVersions, type PlanRecord } from '../..
 import { notePublished } from '../../store/definitions/workflows.ts';
 import { invalid, notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
+import { readDefinition } from '../sources/reading.ts';
 import { requireRoomForNewWork } from '../storage.ts';
 import { mayReadVersions } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { readDefinition } from './sources.ts';
 import { compileDraft, editableWorkflow, requireRevision, usableWorkflow } from './workflows.ts';
 
 export async function publish(

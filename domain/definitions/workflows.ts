@@ -14,17 +14,18 @@ import {
   type WorkflowRecord,
 } from '../../store/definitions/workflows.ts';
 import { newId } from '../../store/ids.ts';
+import { catalogOf } from '../catalog/catalog.ts';
 import { notFound, Refusal } from '../errors.ts';
 import { resolveSteps } from '../knowledge/steps.ts';
 import { ModelChoice } from '../models/choice.ts';
 import { checkPolicy } from '../models/policy.ts';
 import type { ApiServices } from '../services.ts';
-import { refuseWrittenSecrets } from '../triggers/secrets.ts';
+import { locate, readDefinition } from '../sources/reading.ts';
 import { mayEdit, mayReadVersions, mayUse, namesOf, ownerOf, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { findCallees } from './callees.ts';
-import { catalogOf } from './integrations.ts';
-import { compileDefinition, locate, readDefinition } from './sources.ts';
+import { compileDefinition } from './compile.ts';
+import { refuseWrittenSecrets } from './written-secrets.ts';
 
 export async function usableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
   const workflow = await findWorkflow(member.workspace, key);

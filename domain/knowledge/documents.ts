@@ -24,10 +24,10 @@ import {
 } from '../../store/knowledge/documents.ts';
 import { removeOtherVectors } from '../../store/knowledge/vectors.ts';
 import { readDocument } from '../../tools/files/reading/read.ts';
-import { readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import type { ApiServices } from '../services.ts';
+import { readShaped } from '../sources/reading.ts';
 import { requireRoomForNewWork } from '../storage.ts';
 import {
   mayEditSource,

@@ -9,7 +9,7 @@ import type { KnowledgeSources } from '../../schemas/knowledge/sources.ts';
 import { limits } from '../../schemas/limits.ts';
 import { findEntries } from '../../store/knowledge/global.ts';
 import { findSkill } from '../../store/knowledge/skills.ts';
-import type { RunPayer } from '../credit/billing.ts';
+import type { RunPayer } from '../credit/payer.ts';
 import type { WorkerServices } from '../services.ts';
 import { numberHits } from './citations.ts';
 import { textOfKnowledge } from './global.ts';

@@ -1,11 +1,11 @@
-import { limits } from '../../schemas/limits.ts';
-import type { Member } from '../../schemas/workspaces/members.ts';
 import { KnowledgeEntry, type KnowledgeView } from '../../schemas/knowledge/global.ts';
+import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import { changeEntries, findEntries, type EntryRecord } from '../../store/knowledge/global.ts';
-import { readShaped } from '../definitions/sources.ts';
 import { notFound, Refusal } from '../errors.ts';
+import { readShaped } from '../sources/reading.ts';
 import { mayEditKnowledge, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 

@@ -19,8 +19,8 @@ import {
   type SkillRecord,
 } from '../../store/knowledge/skills.ts';
 import { compute } from '../computation/compute.ts';
-import { readShaped } from '../definitions/sources.ts';
 import { invalid, notFound, parseOrRefuse, Refusal } from '../errors.ts';
+import { readShaped } from '../sources/reading.ts';
 import {
   mayEditSource,
   maySeeSource,

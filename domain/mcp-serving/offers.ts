@@ -9,7 +9,7 @@ import { loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { compute } from '../computation/compute.ts';
 import { pinnedCallees } from '../definitions/callees.ts';
-import { ownInstallation } from '../definitions/installations.ts';
+import { ownInstallation } from '../installations/installations.ts';
 import { isSigned } from '../triggers/secrets.ts';
 import { mayUse } from '../workspaces/access.ts';
 

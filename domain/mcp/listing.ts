@@ -6,9 +6,9 @@ import type { Account } from '../../tools/service.ts';
 import { withAccount } from '../connections/accounts.ts';
 import { chooseConnection } from '../connections/choice.ts';
 import { NeedsConnection, noAccount } from '../connections/credentials.ts';
+import { openMcpCredentials, providerOfMcpServer, resealedAdvice } from '../connections/mcp-credentials.ts';
 import type { CommonServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
-import { openMcpCredentials, providerOfMcpServer, resealedAdvice } from './credentials.ts';
 import { describeTools } from './offered.ts';
 
 /** Someone is waiting for the answer. */

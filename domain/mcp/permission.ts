@@ -4,10 +4,10 @@ import type { JsonObject } from '../../schemas/json.ts';
 import { changeMcpServer, findMcpServer, type SavedMcpServer } from '../../store/mcp/servers.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { ToolContext } from '../../tools/tool.ts';
+import { openMcpCredentials, resealedAdvice } from '../connections/mcp-credentials.ts';
 import { NotAllowed } from '../errors.ts';
 import type { WorkerServices } from '../services.ts';
 import { reviewOf } from './contracts.ts';
-import { openMcpCredentials, resealedAdvice } from './credentials.ts';
 import { describeTool, fingerprintOf } from './offered.ts';
 
 interface McpCall {

@@ -18,13 +18,18 @@ import { ToolFault } from '../../tools/faults.ts';
 import { discoverClient } from '../../tools/mcp/discovery.ts';
 import { callbackPath } from '../connections/authorizing.ts';
 import { NeedsConnection } from '../connections/credentials.ts';
-import { askAgain, isBlank, withKeptSecrets } from '../definitions/kept-secrets.ts';
-import { readDefinition, locate } from '../definitions/sources.ts';
+import {
+  openMcpCredentials,
+  savedAuthOf,
+  sealMcpCredentials,
+  type McpCredentials,
+} from '../connections/mcp-credentials.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices, CommonServices } from '../services.ts';
+import { askAgain, isBlank, withKeptSecrets } from '../sources/kept-secrets.ts';
+import { locate, readDefinition } from '../sources/reading.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { openMcpCredentials, savedAuthOf, sealMcpCredentials, type McpCredentials } from './credentials.ts';
 import { fetchOffered } from './listing.ts';
 import { problemsOfReviews } from './reviews.ts';
 

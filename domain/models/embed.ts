@@ -1,7 +1,8 @@
 import { embed } from '../../llm/embeddings.ts';
 import { ModelFault } from '../../llm/faults.ts';
-import { billFor, type Payer } from '../credit/billing.ts';
+import type { Payer } from '../credit/payer.ts';
 import type { CommonServices } from '../services.ts';
+import { billFor } from './billing.ts';
 import { ModelChoice } from './choice.ts';
 import { settingsFor } from './clients.ts';
 import { outsideEu } from './residency.ts';

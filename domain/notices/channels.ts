@@ -4,8 +4,8 @@ import type { Channel, Notice, NotificationRequest, Notifications } from '../../
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import { loadChannels, saveChannels, type ChannelsRecord } from '../../store/notices/channels.ts';
-import { countAttempt } from '../accounts/attempts.ts';
 import { Refusal } from '../errors.ts';
+import { countAttempt } from '../rate-limit.ts';
 import type { ApiServices, CommonServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';

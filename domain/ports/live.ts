@@ -1,7 +1,7 @@
 import type { Ports, Worker } from '../../engine/ports.ts';
 import { newId } from '../../store/ids.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
-import { payerOf } from '../credit/billing.ts';
+import { payerOf } from '../credit/payer.ts';
 import { knowledgeFor } from '../knowledge/for-agents.ts';
 import type { WorkerServices } from '../services.ts';
 import { liveChats } from './chats.ts';

@@ -7,7 +7,7 @@ import type { ChatSetup } from '../../schemas/chat/setup.ts';
 import type { Citation } from '../../schemas/knowledge/sources.ts';
 import { limits } from '../../schemas/limits.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { payerOf } from '../credit/billing.ts';
+import { payerOf } from '../credit/payer.ts';
 import { brief } from '../knowledge/for-agents.ts';
 import type { WorkerServices } from '../services.ts';
 

@@ -4,8 +4,8 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { findSourceOf } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
-import { readDefinition } from '../definitions/sources.ts';
 import type { ApiServices } from '../services.ts';
+import { readDefinition } from '../sources/reading.ts';
 import { mayReadVersions, operates } from '../workspaces/access.ts';
 import { visibleRun } from './views.ts';
 

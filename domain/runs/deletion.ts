@@ -9,17 +9,17 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeCardsOf } from '../../store/chat/cards.ts';
 import { ownedBy } from '../../store/database.ts';
 import { removeFile } from '../../store/files.ts';
+import { findItemsOfRuns, removeItems } from '../../store/rehearsals/items.ts';
 import { findOpenRunsBelow, findRunsBelow, removeRuns } from '../../store/runs/erasure.ts';
-import { insertTombstone } from '../../store/runs/tombstones.ts';
 import { removeJournalOf } from '../../store/runs/journal.ts';
 import { retireNumbers } from '../../store/runs/numbers.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
 import { isFileInUse, type RunRecord } from '../../store/runs/runs.ts';
+import { insertTombstone } from '../../store/runs/tombstones.ts';
 import { removeValuesOf } from '../../store/runs/values.ts';
 import { removeWaitsOf } from '../../store/runs/waits.ts';
 import { removeWritesOf } from '../../store/runs/writes.ts';
 import { Refusal } from '../errors.ts';
-import { forgetRehearsed } from '../rehearsals/deletion.ts';
 import { audited } from '../workspaces/audit.ts';
 import { ownRun } from './control.ts';
 import { findUnsettledWrite, requireSettledWrites } from './unsettled.ts';
@@ -77,6 +77,15 @@ async function removeWithContent(runs: RunRecord[]): Promise<void> {
     if (!(await isFileInUse(id))) await removeFile(id);
   });
   await removeRuns(ids);
+}
+
+/** What rehearsals show of a run goes with it. */
+async function forgetRehearsed(runs: RunRecord[]): Promise<void> {
+  const owners = new Map(runs.map((run) => [run._id, run.owner]));
+  const items = await findItemsOfRuns([...owners.keys()]);
+  // Another member's case file may name the same run, and is theirs to keep.
+  const own = items.filter(({ run, owner }) => owners.get(run) === owner);
+  if (own.length > 0) await removeItems(own.map((item) => item._id));
 }
 
 /** A call of a run that was stopped a moment ago may yet store what it gets. */

@@ -1,11 +1,5 @@
-import { objectOf } from '../../compiler/outline/loose.ts';
-import { findWrittenSecrets } from '../../compiler/triggers/secrets.ts';
-import { toProblems } from '../../schemas/check.ts';
 import type { Trigger } from '../../schemas/definitions/triggers.ts';
-import type { JsonObject } from '../../schemas/json.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
-import { locate } from '../definitions/sources.ts';
-import { invalid } from '../errors.ts';
 import type { Vault } from '../vault.ts';
 
 const placeOf = (installation: string) => `signing-secret/${installation}`;
@@ -23,14 +17,4 @@ export function openSigningSecret(
   { _id, sealedSigningSecret }: InstallationRecord,
 ): string | undefined {
   return sealedSigningSecret ? vault.open(sealedSigningSecret, placeOf(_id)) : undefined;
-}
-
-/** The one problem for which a draft is not saved: others could read and export it. */
-export async function refuseWrittenSecrets(
-  workspace: string,
-  { trigger }: JsonObject,
-  source: string,
-): Promise<void> {
-  const found = [...findWrittenSecrets(objectOf(trigger))];
-  if (found.length) throw invalid(await locate(workspace, source, toProblems(found)));
 }

@@ -15,9 +15,9 @@ import {
 import type { KeyRecord } from '../../store/workspaces/keys.ts';
 import { findListedMember } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
-import { countAttempt } from '../accounts/attempts.ts';
 import { notFound, Refusal } from '../errors.ts';
 import type { Mailer } from '../mailer.ts';
+import { countAttempt } from '../rate-limit.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf, requireAdmin } from './access.ts';
 import { audited } from './audit.ts';

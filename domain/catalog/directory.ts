@@ -4,9 +4,9 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { readPage } from '../../store/database.ts';
 import { findService } from '../../tools/catalog.ts';
 import { jsonSchemaOf } from '../../tools/service-calls.ts';
-import { catalogOf } from '../definitions/integrations.ts';
+import { findProviders } from '../connections/providers.ts';
 import type { CommonServices } from '../services.ts';
-import { findProviders } from './providers.ts';
+import { catalogOf } from './catalog.ts';
 
 export async function getServices(
   services: CommonServices,

@@ -4,7 +4,7 @@ import type { McpServerView } from '../../schemas/definitions/mcp.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import type { SavedMcpServer } from '../../store/mcp/servers.ts';
 import type { McpOAuthClient } from '../../tools/mcp/discovery.ts';
-import type { SavedAuth } from '../definitions/kept-secrets.ts';
+import type { SavedAuth } from '../sources/kept-secrets.ts';
 import type { Vault } from '../vault.ts';
 
 /** With OAuth, `auth` is `none`, and each member has tokens of their own. */

@@ -1,27 +1,21 @@
-import { contractsOf } from '../../compiler/integration.ts';
 import type { Auth, IntegrationView } from '../../schemas/definitions/integration.ts';
-import type { Catalog } from '../../schemas/definitions/tools.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   findIntegration,
-  findIntegrationsOf,
   listIntegrations,
   removeIntegration,
   saveIntegration,
   type SavedIntegration,
 } from '../../store/definitions/integrations.ts';
-import { readPage } from '../../store/database.ts';
-import { findMcpServer, findMcpServers } from '../../store/mcp/servers.ts';
-import { catalogWith } from '../../tools/catalog.ts';
+import { findMcpServer } from '../../store/mcp/servers.ts';
 import { compute } from '../computation/compute.ts';
 import { invalid, notFound } from '../errors.ts';
-import { contractsOfMcpServer } from '../mcp/contracts.ts';
+import { withKeptSecrets } from '../sources/kept-secrets.ts';
+import { locate, readDefinition } from '../sources/reading.ts';
 import type { Vault } from '../vault.ts';
 import { ownerOf, requireAdmin, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { withKeptSecrets } from './kept-secrets.ts';
-import { readDefinition, locate } from './sources.ts';
 
 export async function putIntegration(vault: Vault, member: Member, key: string, source: string) {
   requireAdmin(member);
@@ -74,24 +68,4 @@ export async function deleteIntegration(member: Member, key: string): Promise<vo
   const event = { action: 'integration.deleted', subject: key } as const;
   if (!(await audited(member, event, () => removeIntegration(member.workspace, key))))
     throw notFound(`integration "${key}"`);
-}
-
-export async function catalogOf(workspace: string): Promise<Catalog> {
-  const [integrations, servers] = await Promise.all([
-    findIntegrationsOf(workspace),
-    findMcpServers(workspace),
-  ]);
-  return catalogWith([...integrations.flatMap(contractsOf), ...servers.flatMap(contractsOfMcpServer)]);
-}
-
-export async function getTools(member: Member, { limit, cursor = '' }: PageQuery) {
-  requireBuilder(member);
-  const tools = [...(await catalogOf(member.workspace)).values()]
-    .filter(({ name }) => name > cursor)
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
-  return readPage(
-    { limit },
-    (count) => Promise.resolve(tools.slice(0, count)),
-    ({ name }) => name,
-  );
 }

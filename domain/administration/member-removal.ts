@@ -13,9 +13,9 @@ import { findListedMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { removeConnectionsOf } from '../connections/connections.ts';
 import { notFound } from '../errors.ts';
-import { handleOf, ownerOf, requireAdmin, requireRemover } from './access.ts';
-import { audited } from './audit.ts';
-import { keepingAnAdmin } from './roster.ts';
+import { handleOf, ownerOf, requireAdmin, requireRemover } from '../workspaces/access.ts';
+import { audited } from '../workspaces/audit.ts';
+import { keepingAnAdmin } from '../workspaces/roster.ts';
 
 const runsAtOnce = 50;
 

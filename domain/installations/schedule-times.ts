@@ -4,8 +4,8 @@ import { limits } from '../../schemas/limits.ts';
 import type { ScheduleTimes, TimesQuery } from '../../schemas/triggers/times.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
-import { ownInstallation } from '../definitions/installations.ts';
 import { invalid } from '../errors.ts';
+import { ownInstallation } from './installations.ts';
 
 const nextTimes = 10;
 const longestRangeYears = 100;

@@ -4,9 +4,9 @@ import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { invalid } from '../errors.ts';
 import { ModelChoice } from '../models/choice.ts';
 import type { ApiServices } from '../services.ts';
-import { requireAdmin } from './access.ts';
-import { audited } from './audit.ts';
-import { loadSettings } from './settings.ts';
+import { requireAdmin } from '../workspaces/access.ts';
+import { audited } from '../workspaces/audit.ts';
+import { loadSettings } from '../workspaces/settings.ts';
 
 export async function getWorkspace({ maxMembers }: ApiServices, { workspace }: Member): Promise<Workspace> {
   return { id: workspace, ...(await loadSettings(workspace)), maxMembers };

@@ -1,19 +1,17 @@
-import { withAncestors, type RunState } from '../../engine/run-state.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import { costOf, mostInputTokens } from '../../llm/pricing.ts';
 import type { ModelRequest } from '../../llm/provider.ts';
 import type { MicroEur } from '../../schemas/credit/euros.ts';
 import type { Price } from '../../schemas/models/providers.ts';
 import type { Completion } from '../../schemas/runs/messages.ts';
-import type { Interruption } from '../../schemas/runs/waits.ts';
 import { recordCharge } from '../../store/credit/charges.ts';
 import { loadLedger, type Purpose } from '../../store/credit/ledgers.ts';
-import { ownedBy } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import type { WorkspaceRecord } from '../../store/workspaces/workspaces.ts';
-import type { ChosenModel } from '../models/choice.ts';
+import type { Payer } from '../credit/payer.ts';
+import { Reservation } from '../credit/reservation.ts';
 import { todayIn } from '../workspaces/settings.ts';
-import { Reservation } from './reservation.ts';
+import type { ChosenModel } from './choice.ts';
 
 type Usage = Completion['usage'];
 
@@ -27,19 +25,6 @@ interface Bill {
   settle(usage?: Usage): Promise<MicroEur>;
   /** Frees what was not settled. */
   release(): Promise<void>;
-}
-
-/** Who pays, and what happens when they cannot. */
-export interface Payer extends Omit<Purpose, 'model' | 'day'> {
-  /** Throws. */
-  onCapReached: (interruption: Interruption) => Promise<unknown>;
-}
-
-export type RunPayer = Omit<Payer, 'onCapReached'>;
-
-/** A run's model calls count against its own budget and those of its ancestors. */
-export function payerOf(run: RunState): RunPayer {
-  return { ...ownedBy(run), line: withAncestors(run), workflow: run.workflow };
 }
 
 export async function billFor(

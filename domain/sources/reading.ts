@@ -1,13 +1,10 @@
-import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
-import { Key } from '../../schemas/definitions/names.ts';
-import { z } from 'zod';
-import type { Callees } from '../../schemas/definitions/plan.ts';
-import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { checkShape } from '../../schemas/check.ts';
+import { Key } from '../../schemas/definitions/names.ts';
+import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import type { Problem } from '../../schemas/problems.ts';
-import { compute, TooMuchWork } from '../computation/compute.ts';
-import type { ResultOf } from '../computation/tasks.ts';
+import { compute } from '../computation/compute.ts';
 import { invalid, parseOrRefuse } from '../errors.ts';
+import { z } from 'zod';
 
 /** Reads a definition that was sent to `key`. It may leave its own key out, and cannot have another. */
 export async function readDefinition(workspace: string, key: string, source: string): Promise<JsonObject> {
@@ -40,19 +37,4 @@ export async function readShaped<S extends z.ZodType>(
 /** Gives each problem its line in the source. */
 export async function locate(workspace: string, source: string, problems: Problem[]): Promise<Problem[]> {
   return problems.length ? compute(workspace, 'withLines', source, problems) : problems;
-}
-
-/** A draft that is too much work to check has that as its problem, so that it can still be opened and mended. */
-export async function compileDefinition(
-  workspace: string,
-  definition: unknown,
-  catalog: Catalog,
-  callees: Callees = new Map(),
-): Promise<ResultOf<'compileWorkflow'>> {
-  try {
-    return await compute(workspace, 'compileWorkflow', definition, catalog, catalog.events, callees);
-  } catch (error) {
-    if (!(error instanceof TooMuchWork)) throw error;
-    return { problems: [{ path: '', message: error.message.replace(/\.$/, '') }], warnings: [] };
-  }
 }

@@ -16,6 +16,7 @@ import {
 import { findVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { findListedMember } from '../../store/workspaces/members.ts';
+import { usableWorkflow } from '../definitions/workflows.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { addressKindOf, newAddress, urlOf } from '../triggers/addresses.ts';
@@ -24,8 +25,7 @@ import { pollOnce } from '../triggers/polling/poll.ts';
 import { isSigned, openSigningSecret, sealSigningSecret } from '../triggers/secrets.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
-import { checkNamedConnections, completeConnections, describeConnections } from './installed-connections.ts';
-import { usableWorkflow } from './workflows.ts';
+import { checkNamedConnections, completeConnections, describeConnections } from './connections.ts';
 
 const definitionOf = async ({ plan }: { plan: string }) => (await loadPlan(plan)).workflow;
 
