@@ -90,14 +90,20 @@ async function play(tree: Tree, playback: Playback): Promise<string | undefined>
 }
 
 async function answerPause(tree: Tree, playback: Playback, ports: Ports, pause: Pause): Promise<void> {
-  if (pause.type === 'slow') return;
-  if (pause.type === 'sleep') return playback.moveClock(pause.ms);
   const run = await load(tree.store, playback.run);
   if (run.waiting) return endWait(playback, ports, run, run.waiting);
-  if (pause.timeoutMs !== undefined) return playback.moveClock(pause.timeoutMs);
-  if (!pause.children) throw new Unrecorded('It would wait for something that the record does not hold.');
-  for (const child of pause.children.runs)
+  const children = pause.type === 'wait' ? pause.children?.runs : undefined;
+  if (!children) playback.moveClock(lengthOf(pause));
+  for (const child of children ?? [])
     await replayChild(tree, playback, ports, { parent: run, child: await load(tree.store, child.run) });
+}
+
+/** In milliseconds, for a pause that ends by itself. */
+function lengthOf(pause: Pause): number {
+  if (pause.type === 'slow') return 0;
+  const ms = pause.type === 'sleep' ? pause.ms : pause.timeoutMs;
+  if (ms === undefined) throw new Unrecorded('It would wait for something that the record does not hold.');
+  return ms;
 }
 
 async function replayChild(

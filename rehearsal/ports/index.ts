@@ -25,12 +25,12 @@ export function recordedPorts(playback: Playback, store: RunStore): Ports {
     permissions: {
       findMemberId: (_workspace, name) => Promise.resolve(name),
       // A replay shows what a called workflow does, so the owner must be allowed to use it today.
-      mayStart: live.mayStart,
+      mayStart: (run, called) => live.mayStart(run, called),
     },
     chats: { taskOf: noChat, findBrokenOffBefore: noChat, findRelatedRuns: noChat },
     worker: {
       patienceMs: live.patienceMs,
-      compute: live.compute,
+      compute: (run, name, args) => live.compute(run, name, args),
       async admit(_run, work) {
         // Steps in memory never wait for anything, and real runs are at work in the same process.
         await giveWay();

@@ -17,6 +17,7 @@ import type { LivePorts } from '../terms.ts';
 import { refusingUnknown, unknownField } from '../unknown-fields.ts';
 import { onlyRehearsed } from './tools.ts';
 
+/** The store on MongoDB does not count a smaller value against the budget of memory either. */
 const smallValueCharacters = 16 * 1024;
 
 /**
