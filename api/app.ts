@@ -44,7 +44,7 @@ interface AppSettings {
   requestsPerMinute: number;
 }
 
-/** @param shutdown Ends held answers and event streams. */
+/** @param shutdown Ends long polls and event streams. */
 export function createApp(
   services: ApiServices,
   shutdown: AbortSignal,

@@ -7,7 +7,7 @@ import type { StepOutline } from './outline/types.ts';
 import { usesOf } from './outline/uses.ts';
 import { follow } from './scope.ts';
 import { spendOn } from './slice.ts';
-import { liquid } from './templates/engine.ts';
+import { liquid } from './templates/liquid.ts';
 import { referencesIn, templatesIn } from './templates/references.ts';
 
 /** A fill of an action that reads the tool's result. */

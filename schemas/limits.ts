@@ -21,7 +21,7 @@ export const limits = {
   mcpServersPerWorkspace: 100,
   toolsPerMcpServer: 1000,
   mcpListBytes: 4 * MiB,
-  mcpHoldSeconds: 20,
+  mcpLongPollSeconds: 20,
   mcpWaitSeconds: 50,
   mcpOutputCharacters: 100_000,
   descriptionCharacters: 10_000,

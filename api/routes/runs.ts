@@ -43,7 +43,7 @@ export const runRoutes = [
       const { services, member, params, body, request, response } = call;
       const idempotencyKey = idempotencyKeyOf(request);
       const { id, isNew } = await startRun(services, member, params.key, { ...body, idempotencyKey });
-      // The answer may be held for minutes, and the input is not needed for that.
+      // A long poll may take minutes, and the input is not needed for that.
       body.input = {};
       releaseMemory();
       // Also on a later 503, so that a caller can find the run that was accepted.

@@ -21,9 +21,9 @@ function creditAfter({ api }: Context, { set, topUp }: CreditOptions): Promise<C
 export async function credit(context: Context, options: CreditOptions): Promise<ExitCode> {
   const now = await creditAfter(context, options);
   const { balanceEur, reservedEur, month, spentEur, monthlyLimitEur } = now;
-  const held = reservedEur > 0 ? `, of which ${showEuros(reservedEur)} are reserved` : '';
+  const reserved = reservedEur > 0 ? `, of which ${showEuros(reservedEur)} are reserved` : '';
   context.output.print(
-    `The balance is ${balanceEur === null ? 'unlimited' : showEuros(balanceEur) + held}.`,
+    `The balance is ${balanceEur === null ? 'unlimited' : showEuros(balanceEur) + reserved}.`,
     `In ${month} you have used ${showEuros(spentEur)}${monthlyLimitEur === null ? '' : ` of ${showEuros(monthlyLimitEur)}`}.`,
   );
   context.output.document(now);

@@ -10,7 +10,7 @@ import {
 } from 'liquidjs';
 import { parseNumber } from '../../schemas/json.ts';
 import { Missing, missingAsNull, Undecided } from './drops.ts';
-import { liquid } from './engine.ts';
+import { liquid } from './liquid.ts';
 import type { Expression } from './filters/lists.ts';
 import { isSame } from './operators.ts';
 

@@ -3,7 +3,7 @@ import { didYouMean } from '../../schemas/check.ts';
 import { BoundedCache } from '../cache.ts';
 import { spendOnParsing } from '../slice.ts';
 import { analyse, type Reference } from './analyse.ts';
-import { liquid } from './engine.ts';
+import { liquid } from './liquid.ts';
 
 export interface ParsedTemplate {
   parts: Template[];

@@ -7,7 +7,7 @@ import type { Scope } from '../scope.ts';
 import { sizeOf, spend } from '../slice.ts';
 import { TemplateContext } from './context.ts';
 import { LeftOut, MissingValueError, NullInText, plain } from './drops.ts';
-import { liquid } from './engine.ts';
+import { liquid } from './liquid.ts';
 import { output } from './filters/text.ts';
 import { isTemplate, parseTemplate, withoutPosition, type ParsedTemplate } from './parse.ts';
 

@@ -8,7 +8,7 @@ import { findMember } from '../../store/workspaces/members.ts';
 import { notFound } from '../errors.ts';
 import { waitFor } from '../runs/decisions.ts';
 import { awaitRunIfVisible } from '../runs/following.ts';
-import { holding, Watch, type Hold } from '../runs/watch.ts';
+import { Watch, withLongPoll, type LongPoll } from '../runs/watch.ts';
 import type { ApiServices } from '../services.ts';
 import { isOwnCard, ownCard } from './card-decisions.ts';
 import { messageIdOf, runOfCard, viewOfCard, viewOfWait } from './card-views.ts';
@@ -69,17 +69,22 @@ export async function awaitConversation(
   services: ApiServices,
   member: Member,
   id: string,
-  hold: Hold,
+  longPoll: LongPoll,
   before?: number,
 ): Promise<Conversation> {
-  await untilAtRest(services, member, id, hold);
+  await untilAtRest(services, member, id, longPoll);
   return (await viewOfConversation(member, await ownConversation(member, id), { before })).view;
 }
 
 /** The newest exchange alone tells how a conversation stands, so no other is read at each change. */
-async function untilAtRest(services: ApiServices, member: Member, id: string, hold: Hold): Promise<void> {
-  if (hold.seconds <= 0) return;
-  await holding(hold, async (over, deadline) => {
+async function untilAtRest(
+  services: ApiServices,
+  member: Member,
+  id: string,
+  longPoll: LongPoll,
+): Promise<void> {
+  if (longPoll.seconds <= 0) return;
+  await withLongPoll(longPoll, async (over, deadline) => {
     for await (const event of followConversation(services, member, id, over, 1)) {
       if (event.type !== 'conversation') continue;
       if (!goesOnBefore(event.conversation.status, event.conversation.interruption, deadline)) return;
@@ -92,7 +97,7 @@ export async function awaitCard(
   services: ApiServices,
   member: Member,
   id: string,
-  { seconds, stop }: Hold,
+  { seconds, stop }: LongPoll,
 ): Promise<Card> {
   const deadline = Date.now() + seconds * 1000;
   const rest = () => ({ seconds: Math.max(deadline - Date.now(), 0) / 1000, stop });

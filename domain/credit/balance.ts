@@ -13,11 +13,11 @@ import { todayIn } from '../workspaces/settings.ts';
 import { sumOf } from './caps.ts';
 
 export async function getCredit({ workspace, id, monthlyLimitEur }: Member): Promise<Credit> {
-  const { balance, holds, spent } = await loadLedger(workspace);
+  const { balance, holds: reservations, spent } = await loadLedger(workspace);
   const month = monthOf(todayIn(await loadWorkspace(workspace)));
   return {
     balanceEur: balance === null ? null : toEuros(balance),
-    reservedEur: toEuros(sumOf(holds.filter(({ isSent }) => isSent))),
+    reservedEur: toEuros(sumOf(reservations.filter(({ isSent }) => isSent))),
     month,
     spentEur: toEuros(spent[id]?.[month] ?? 0),
     monthlyLimitEur: monthlyLimitEur ?? null,

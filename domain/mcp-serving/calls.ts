@@ -54,7 +54,7 @@ export async function callTool(
     return reportOf(services, await awaitRun(services, member, run, { seconds: waitSeconds, stop }));
   }
   const { id, isNew } = await startForClient(services, member, name, args);
-  const run = await awaitRun(services, member, id, { seconds: limits.mcpHoldSeconds, stop }).catch(() => {
+  const run = await awaitRun(services, member, id, { seconds: limits.mcpLongPollSeconds, stop }).catch(() => {
     throw new Refusal('conflict', `${id} has started, but cannot be read now. Follow it with ${followTool}.`);
   });
   return { ...reportOf(services, run), ...(!isNew && { repeated: true }) };

@@ -36,7 +36,9 @@ export async function embedTexts(
     await bill
       .reserve(patience, () => Promise.resolve())
       .catch((error: unknown) => {
-        throw patience.aborted ? new ModelFault('no_credit', 'other calls hold all the credit') : error;
+        throw patience.aborted
+          ? new ModelFault('no_credit', 'other calls have reserved all the credit')
+          : error;
       });
     const { vectors, tokens } = await embed(settings, { model: model.name, texts, timeoutMs }).catch(
       async (error: unknown) => {

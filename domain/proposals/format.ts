@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { objectOf } from '../../compiler/outline/loose.ts';
-import { liquid } from '../../compiler/templates/engine.ts';
+import { liquid } from '../../compiler/templates/liquid.ts';
 import { toYaml } from '../../compiler/yaml/rewrite.ts';
 import { builtInFields } from '../../schemas/definitions/triggers.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';

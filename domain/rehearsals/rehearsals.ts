@@ -21,7 +21,7 @@ import { findRunsToRehearse } from '../../store/rehearsals/sources.ts';
 import { compileDraft, editableWorkflow, requireRevision } from '../definitions/workflows.ts';
 import { invalid, notFound, TooMany } from '../errors.ts';
 import { inBackground } from '../runs/in-background.ts';
-import { holding, type Hold } from '../runs/watch.ts';
+import { withLongPoll, type LongPoll } from '../runs/watch.ts';
 import type { ApiServices } from '../services.ts';
 import { maySeeRehearsal, ownerOf } from '../workspaces/access.ts';
 import { eraseRehearsal } from './deletion.ts';
@@ -89,9 +89,9 @@ async function ownRehearsal(member: Member, id: string): Promise<RehearsalRecord
   return rehearsal;
 }
 
-/** The rehearsal once it has ended, or as it is when the hold is over. */
-export function awaitRehearsal(member: Member, id: string, hold: Hold): Promise<Rehearsal> {
-  return holding(hold, async (over) => {
+/** The rehearsal once it has ended, or as it is when the long poll is over. */
+export function awaitRehearsal(member: Member, id: string, longPoll: LongPoll): Promise<Rehearsal> {
+  return withLongPoll(longPoll, async (over) => {
     let rehearsal;
     while ((rehearsal = await ownRehearsal(member, id)).checkAt && !over.aborted) await sleep(lookMs);
     const [items, cost] = await Promise.all([findItems(id), sumChargesOf(id)]);

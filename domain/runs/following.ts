@@ -5,7 +5,7 @@ import { findMember } from '../../store/workspaces/members.ts';
 import { notFound } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { viewOf, visibleRun } from './views.ts';
-import { holding, Watch, type Hold } from './watch.ts';
+import { Watch, withLongPoll, type LongPoll } from './watch.ts';
 
 /** Gives the run now and after each change, until `stop` or its end. Quick changes may come as one. */
 async function* states(
@@ -54,10 +54,10 @@ export function awaitRun(
   services: ApiServices,
   member: Member,
   id: string,
-  hold: Hold,
+  longPoll: LongPoll,
   isNew = false,
 ): Promise<Run> {
-  return holding(hold, async (over, deadline) => {
+  return withLongPoll(longPoll, async (over, deadline) => {
     let latest: RunWithSteps | undefined;
     for await (latest of states(services, member, id, over, { restsOnly: true, isNew })) {
       if (!goesOnBefore(latest, deadline)) break;
@@ -68,7 +68,7 @@ export function awaitRun(
 
 /** For one who has decided. A named approver does not see the run, and a failure must not hide the decision. */
 export async function awaitRunIfVisible(
-  ...[services, member, id, hold]: Parameters<typeof awaitRun>
+  ...[services, member, id, longPoll]: Parameters<typeof awaitRun>
 ): Promise<void> {
-  if (hold.seconds > 0) await awaitRun(services, member, id, hold).catch(() => undefined);
+  if (longPoll.seconds > 0) await awaitRun(services, member, id, longPoll).catch(() => undefined);
 }

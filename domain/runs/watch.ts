@@ -1,14 +1,14 @@
 import type { Changes } from '../../store/changes.ts';
 
-/** How long an answer may be held. */
-export interface Hold {
+/** How long a request may wait for its answer, and the signal that ends the wait early. */
+export interface LongPoll {
   seconds: number;
   stop: AbortSignal;
 }
 
-/** Gives `work` a signal that ends when the hold does. */
-export async function holding<T>(
-  { seconds, stop }: Hold,
+/** Gives `work` a signal that ends when the long poll does. */
+export async function withLongPoll<T>(
+  { seconds, stop }: LongPoll,
   work: (over: AbortSignal, deadline: number) => Promise<T>,
 ): Promise<T> {
   const over = new AbortController();

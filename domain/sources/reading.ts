@@ -1,10 +1,10 @@
+import { z } from 'zod';
 import { checkShape } from '../../schemas/check.ts';
 import { Key } from '../../schemas/definitions/names.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { compute } from '../computation/compute.ts';
 import { invalid, parseOrRefuse } from '../errors.ts';
-import { z } from 'zod';
 
 /** Reads a definition that was sent to `key`. It may leave its own key out, and cannot have another. */
 export async function readDefinition(workspace: string, key: string, source: string): Promise<JsonObject> {

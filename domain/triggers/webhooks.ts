@@ -3,6 +3,7 @@ import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import { compute } from '../computation/compute.ts';
 import { Refusal } from '../errors.ts';
 import { awaitRun } from '../runs/following.ts';
+import type { LongPoll } from '../runs/watch.ts';
 import type { ApiServices } from '../services.ts';
 import type { Entrance } from './addresses.ts';
 import { openSigningSecret } from './secrets.ts';
@@ -67,10 +68,10 @@ export async function awaitEnding(
   services: ApiServices,
   { owner }: Webhook,
   id: string,
-  hold: { seconds: number; stop: AbortSignal },
+  longPoll: LongPoll,
 ): Promise<Pick<Run, 'id' | 'status' | 'output'> | undefined> {
-  if (hold.seconds === 0) return undefined;
+  if (longPoll.seconds === 0) return undefined;
   // The delivery is accepted. An error now would make the sender repeat it.
-  const run = await awaitRun(services, owner, id, hold).catch(() => undefined);
+  const run = await awaitRun(services, owner, id, longPoll).catch(() => undefined);
   return run && hasEnded(run.status) ? { id, status: run.status, output: run.output } : undefined;
 }

@@ -5,7 +5,7 @@ import { Euros } from './euros.ts';
 export const Credit = z
   .object({
     balanceEur: z.number().nullable().describe("The workspace's. Null while it is unlimited."),
-    reservedEur: z.number().describe('The part of it that is held for model calls under way.'),
+    reservedEur: z.number().describe('The part of it that is reserved for model calls under way.'),
     month: z.string(),
     spentEur: z.number().describe('By you, in this month.'),
     monthlyLimitEur: z.number().nullable().describe('Yours.'),

@@ -31,7 +31,7 @@ export const FollowRequest = z.strictObject({
     .number()
     .min(0)
     .max(limits.mcpWaitSeconds)
-    .default(limits.mcpHoldSeconds)
+    .default(limits.mcpLongPollSeconds)
     .describe('How long to wait while the run works.'),
 });
 

@@ -20,7 +20,7 @@ export const WaitQuery = z.strictObject({
     .min(0)
     .max(limits.waitSeconds)
     .default(0)
-    .describe('Seconds to hold the answer while the run is queued or working.'),
+    .describe('Seconds for which the answer may wait while the run is queued or working.'),
 });
 
 export const RunsQuery = PageQuery.extend({

@@ -5,7 +5,7 @@ import { Mixed, required, schemaOptions, type Owned } from '../database.ts';
 
 /** Who pays for a model call, and for what. */
 export interface Purpose extends Owned {
-  /** The ids of the run and its ancestors. */
+  /** The ids of the run and its ancestors. The key keeps the name under which it is stored. */
   line: string[];
   workflow: string;
   model: string;
@@ -30,7 +30,7 @@ export interface Ledger {
   balance: MicroEur | null;
   /** By member, then by month. */
   spent: Record<string, Record<string, MicroEur>>;
-  /** The queue of open reservations, oldest first. */
+  /** The queue of open reservations, oldest first. The key keeps the name under which it is stored. */
   holds: ReservationRecord[];
   /** The idempotency keys of the latest top-ups. */
   topUps: string[];

@@ -21,7 +21,7 @@ type UnnumberedRun = Omit<RunWithSteps, 'number'>;
 const sequenceOf = ({ workspace, workflow }: Pick<RunRecord, 'workspace' | 'workflow'>) =>
   `${workspace}/${workflow}`;
 
-interface InLine {
+interface QueuedRun {
   run: UnnumberedRun;
   resolve: (stored: RunRecord) => void;
   reject: (error: unknown) => void;
@@ -30,7 +30,7 @@ interface InLine {
 const runsPerInsert = 100;
 
 /** Those that arrive during an insert share the next one. Between processes the unique index decides. */
-const lines = new Map<string, InLine[]>();
+const queues = new Map<string, QueuedRun[]>();
 
 /** The number that this process gave last. If another has gone on since, the unique index says so. */
 const lastGiven = new LRUCache<string, number>({ max: 1000, ttl: 1000 });
@@ -42,30 +42,30 @@ const lastGiven = new LRUCache<string, number>({ max: 1000, ttl: 1000 });
 export function insertNumberedRun(run: UnnumberedRun): Promise<RunRecord> {
   return new Promise((resolve, reject) => {
     const sequence = sequenceOf(run);
-    const line = lines.get(sequence) ?? [];
-    lines.set(sequence, line);
-    if (line.push({ run, resolve, reject }) === 1) void workOff(sequence, line);
+    const queue = queues.get(sequence) ?? [];
+    queues.set(sequence, queue);
+    if (queue.push({ run, resolve, reject }) === 1) void workOff(sequence, queue);
   });
 }
 
-async function workOff(sequence: string, line: InLine[]): Promise<void> {
+async function workOff(sequence: string, queue: QueuedRun[]): Promise<void> {
   try {
-    for (let first = line[0]; first; first = line[0]) await insertNext(first.run, line);
+    for (let first = queue[0]; first; first = queue[0]) await insertNext(first.run, queue);
   } catch (error) {
-    // A failure is an outage. Those in line share it rather than each waiting for a timeout of its own.
-    for (const { reject } of line) reject(error);
-    lines.delete(sequence);
+    // A failure is an outage. The queued runs share it rather than each waiting for a timeout of its own.
+    for (const { reject } of queue) reject(error);
+    queues.delete(sequence);
   }
 }
 
-/** Takes those that it has settled out of the line. The insert is ordered, so it stops at a duplicate. */
-async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]): Promise<void> {
+/** Takes those that it has settled out of the queue. The insert is ordered, so it stops at a duplicate. */
+async function insertNext({ workspace, workflow }: UnnumberedRun, queue: QueuedRun[]): Promise<void> {
   const sequence = sequenceOf({ workspace, workflow });
   const newest = lastGiven.get(sequence) ?? (await newestNumber(workspace, workflow));
   lastGiven.delete(sequence);
   const retired = await findRetired(sequence);
   const next = Math.max(newest, retired?.number ?? 0) + 1;
-  const batch = line.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
+  const batch = queue.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
   const inserted = await bare(Runs)
     .insertMany(batch, { ordered: true })
     .then(
@@ -79,9 +79,9 @@ async function insertNext({ workspace, workflow }: UnnumberedRun, line: InLine[]
   if (inserted === batch.length) lastGiven.set(sequence, next + inserted - 1);
   const key = batch[inserted]?.idempotencyKey;
   const earlier = key && (await findRunByIdempotencyKey(key));
-  for (const run of [...batch.slice(0, inserted), ...(earlier ? [earlier] : [])]) line.shift()?.resolve(run);
-  // In the same tick, so that no newcomer joins a line that nobody works off.
-  if (line.length === 0) lines.delete(sequence);
+  for (const run of [...batch.slice(0, inserted), ...(earlier ? [earlier] : [])]) queue.shift()?.resolve(run);
+  // In the same tick, so that no newcomer joins a queue that nobody works off.
+  if (queue.length === 0) queues.delete(sequence);
 }
 
 async function newestNumber(workspace: string, workflow: string): Promise<number> {

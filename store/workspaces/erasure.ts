@@ -3,7 +3,7 @@ import { database } from '../database.ts';
 import { findDocumentHeads, removeDocuments } from '../knowledge/documents.ts';
 import { Runs } from '../runs/runs.ts';
 
-/** The duties need these to end what Temporal has of them, and then remove them. */
+/** The duties need these to end what Temporal has of them, and then remove them. `graves` has the tombstones. */
 const leftToDuties = new Set(['runs', 'installations', 'graves']);
 
 /** Removes all that a workspace holds but its own record. Its runs must have ended, and its installations be removed. */

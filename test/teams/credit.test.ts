@@ -172,7 +172,7 @@ describe('credit', () => {
     await world.instance.boot();
 
     const balances: number[] = [];
-    const ended = await eventually('all runs to rest, and all holds to be settled', async () => {
+    const ended = await eventually('all runs to rest, and all reservations to be settled', async () => {
       const { balanceEur, reservedEur } = await admin.ok('GET', '/credit');
       balances.push(balanceEur - reservedEur);
       const { items }: { items: Run[] } = await admin.ok('GET', '/runs?limit=50');

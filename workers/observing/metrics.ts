@@ -13,7 +13,7 @@ export class Metrics implements Observer {
   readonly registry = new Registry();
   private readonly requests = this.histogram(
     'http_request',
-    'Answered requests, held answers and streams among them.',
+    'Answered requests, long polls and streams among them.',
     ['method', 'route', 'status'],
     quickSeconds,
   );

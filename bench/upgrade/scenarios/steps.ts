@@ -15,7 +15,7 @@ export const stepScenarios: Record<string, Scenario> = {
       return api.rested(run);
     },
   },
-  'the middle of a stretch of plain steps': {
+  'the middle of a row of short steps': {
     orders: 2,
     async play({ api, erp, job, until }) {
       await until('last seconds');

@@ -24,7 +24,7 @@ describe('shared reads', () => {
     expect(await last).toBe(3);
   });
 
-  test('a failure reaches those in line, and no other key or later read', async () => {
+  test('a failure reaches those in the queue, and no other key or later read', async () => {
     const { begun, read } = reader();
     const asked = Promise.allSettled([read('a'), read('a'), read('b')]);
     begun[0]?.reject(new Error('down'));
