@@ -17,7 +17,8 @@ const cutOffMessage =
 export function createActivities(services: WorkerServices) {
   const { log } = services;
   const slots = new Slots();
-  const step = (key: PartKey) => guarded(log, key.run, () => drive(portsOfActivity(services, slots), key));
+  const step = (key: PartKey) =>
+    guarded(log, key.run, () => drive(portsOfActivity(services, slots, key), key));
   // All of these do the same. Their names tell a reader of Temporal's history what is going on, and their types
   // tell the workflow what can come back: only a turn gives calls, and only a call is answered.
   const wholeStep = step as (key: StepKey) => Promise<Move | Pause>;

@@ -5,11 +5,13 @@ import { livePorts } from '../domain/ports/live.ts';
 import { inBackground } from '../domain/runs/in-background.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import type { Ports, Worker } from '../engine/ports.ts';
+import type { StepKey } from '../schemas/runs/execution.ts';
+import { withFreshVisit } from '../store/runs/fresh-visits.ts';
 import { NoCapacity } from './guard.ts';
 import type { Slots } from './slots.ts';
 
 /** The live ports, within the limits of the activity that is at work. */
-export function portsOfActivity(services: WorkerServices, slots: Slots): Ports {
+export function portsOfActivity(services: WorkerServices, slots: Slots, key: StepKey): Ports {
   const { log, executions, patienceMs } = services;
   const startedAt = Date.now();
   const worker: Worker = {
@@ -32,5 +34,5 @@ export function portsOfActivity(services: WorkerServices, slots: Slots): Ports {
     },
   };
   const ports = livePorts(services, worker, cancellationSignal());
-  return { ...ports, tools: slots.limit(ports.tools) };
+  return { ...ports, store: withFreshVisit(ports.store, key), tools: slots.limit(ports.tools) };
 }

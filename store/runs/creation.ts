@@ -4,6 +4,7 @@ import { DiskFull } from '../database.ts';
 import { loadPlan } from '../definitions/plans.ts';
 import { requireRoom } from '../disk.ts';
 import { newId } from '../ids.ts';
+import { noteFreshVisit } from './fresh-visits.ts';
 import { insertNumberedRun } from './numbers.ts';
 import type { RunRecord } from './runs.ts';
 import { removeValuesOf, storeValue } from './values.ts';
@@ -30,6 +31,7 @@ export async function createRun(
   );
   const run = await insertNumberedRun({ ...state, steps: [] });
   const isNew = run._id === id;
-  if (!isNew) await removeValuesOf(id);
+  if (isNew) noteFreshVisit(run);
+  else await removeValuesOf(id);
   return { run, isNew };
 }
