@@ -8,7 +8,8 @@ export default async function setUp() {
 
   // In a process group of its own, the keeper is spared by Ctrl-C and can clean up after jest.
   const keeper = fork(new URL('server-keeper.js', import.meta.url), { detached: true, execArgv: [] });
-  const [port] = await once(keeper, 'message');
+  const [{ port, notes }] = await once(keeper, 'message');
   process.env.SERVER_KEEPER_PORT = port;
+  process.env.SERVER_KEEPER_NOTES = notes;
   globalThis.serverKeeper = keeper;
 }

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from './client.ts';
 import { eventually } from './eventually.ts';
-import { borrowDatabase, hasSharedServers, type LentDatabase } from './shared-servers.ts';
+import { borrowDatabase, endWithJest, hasSharedServers, type LentDatabase } from './shared-servers.ts';
 import { Temporal } from './temporal.ts';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
@@ -34,9 +34,6 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs.test(name)));
 }
 
-/** A test's process lives for seconds, so it is given memory rather than spend its time collecting garbage. */
-const nodeFlags = hasSharedServers ? ['--min-semi-space-size=16', '--initial-old-space-size=400'] : [];
-
 /** One process of the built product. */
 export class ProductProcess {
   output = '';
@@ -44,9 +41,10 @@ export class ProductProcess {
   readonly exited: Promise<number | null>;
 
   constructor(args: string[], environment: Environment, program = cliPath) {
-    this.child = spawn(process.execPath, [...nodeFlags, program, ...args], {
+    this.child = spawn(process.execPath, [program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });
+    if (hasSharedServers) endWithJest(this.child);
     for (const stream of [this.child.stdout, this.child.stderr])
       stream?.on('data', (text) => (this.output += text));
     this.exited = once(this.child, 'close').then(([code]) => code);

@@ -1,7 +1,7 @@
 // The process that runs one Temporal and one MongoDB for all test files. It starts them when the first test
 // asks, and stops them when jest ends, however that happens. Each connection to it is lent a database.
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,8 +9,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Temporal's lists of executions and schedules are up to a second behind. */
 const listLagMs = 1500;
+const shutdownGraceMs = 15_000;
 
 const dataDir = mkdtempSync(join(tmpdir(), 'stellwerk-servers-'));
+/** It has a file for each running process of the product, named by its id. */
+const notes = join(dataDir, 'processes');
+mkdirSync(notes);
 /** Using a database again spares the next instance the making of its collections and indexes. */
 const emptiedDatabases = [];
 let starting;
@@ -65,6 +69,25 @@ async function clearTaskQueue(address, taskQueue) {
   await connection.close();
 }
 
+/** False if the process has ended. */
+function signal(pid, name) {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** A process that jest left behind is asked first, so that it stops its own embedded servers. */
+async function endProcess(pid) {
+  signal(pid, 'SIGTERM');
+  const deadline = Date.now() + shutdownGraceMs;
+  while (signal(pid, 'SIGCONT')) {
+    if (Date.now() > deadline) return signal(pid, 'SIGKILL');
+    await sleep(100);
+  }
+}
+
 const server = createServer((socket) =>
   lendDatabase(socket).catch((error) => {
     if (process.connected) console.error('The shared servers failed:', error);
@@ -72,9 +95,10 @@ const server = createServer((socket) =>
   }),
 );
 await once(server.listen(0, '127.0.0.1'), 'listening');
-process.send(server.address().port);
+process.send({ port: server.address().port, notes });
 
 await Promise.race([once(process, 'disconnect'), once(process, 'SIGTERM')]);
+await Promise.all(readdirSync(notes).map(Number).map(endProcess));
 await starting?.then((servers) => servers.stop(), console.error);
 rmSync(dataDir, { recursive: true, force: true });
 process.exit();

@@ -1,4 +1,7 @@
+import type { ChildProcess } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { join } from 'node:path';
 
 export interface LentDatabase {
   /** The variables that lead Stellwerk to this database and to the shared Temporal. */
@@ -23,4 +26,11 @@ export function borrowDatabase(): Promise<LentDatabase> {
       resolve({ settings, giveBack: () => socket.destroy() });
     });
   });
+}
+
+/** Leaves the keeper a note with the id of the process, so that it can end the process if jest dies first. */
+export function endWithJest(child: ChildProcess): void {
+  const note = join(String(process.env.SERVER_KEEPER_NOTES), String(child.pid));
+  writeFileSync(note, '');
+  child.once('exit', () => rmSync(note, { force: true }));
 }
