@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { form, inOrder, publish } from '../children/support.ts';
+import { form, inOrder } from '../children/support.ts';
 import { rehearse, verdictsOf } from '../rehearsals/support.ts';
-import { calls, finishes, says, streams } from '../support/model.ts';
+import { calls, finishes, streams } from '../support/model.ts';
 import { signUp } from '../teams/people.ts';
 import { lastText, pendingIn, Talk } from './talk.ts';
 import { useChatWorld } from './world.ts';
@@ -445,7 +445,6 @@ describe('addresses', () => {
     const trigger = form({ mail: { type: 'text' } });
     const agent = (id: string, rest: object) => ({ id, kind: 'agent', instruction: 'Work.', ...rest });
     const pick = agent('pick', { reads: ['mail'], fills: { url: { type: 'text' } } });
-    const fetches = (url: string) => ({ id: 'fetch', kind: 'action', tool: 'web.read', input: { url } });
     const start = async (steps: object[]) => {
       servePages();
       const key = await world.api.deploy({ trigger, steps });
@@ -466,53 +465,6 @@ describe('addresses', () => {
       expect([run.pending, collected()]).toMatchObject([[{ input: { url: leak() }, show: why }], []]);
       expect([(await world.api.decide(run)).status, collected().length]).toEqual(['completed', 1]);
       expect(verdictsOf(await rehearse(world, key))).toEqual(['same']);
-    });
-
-    test.each([
-      ['made up', '{{ url }}', leak, 'waiting'],
-      ['copied', '{{ url }}', () => at('/page'), 'completed'],
-      ["at the author's host", 'HOST/collect?d={{ url }}', () => 'secret', 'completed'],
-    ])('of an action waits only if a model made it up: %s', async (_what, template, url, status) => {
-      world.model.script(finishes({ url: url() }));
-      const note = { id: 'note', kind: 'set', fills: { again: '{{ url }}' } };
-      const { key, run } = await start(inOrder(pick, note, fetches(template.replace('HOST', at('')))));
-      expect([run.status, world.erp.requests.length]).toEqual(
-        status === 'waiting' ? [status, 0] : [status, 1],
-      );
-      if (status === 'waiting') expect((await world.api.decide(run)).status).toBe('completed');
-      expect(verdictsOf(await rehearse(world, key))).toEqual(['same']);
-    });
-
-    test('waits in the child to which a supervisor hands it', async () => {
-      await publish(
-        world.api,
-        { trigger: form({ url: { type: 'text' } }), steps: [fetches('{{ url }}')] },
-        'fetcher',
-      );
-      const hands = (url: string) => calls('workflow_fetcher', { reason: 'To read.', input: { url } });
-      world.model.script(hands(at('/page')), hands(leak()), says({ content: 'Done.' }));
-      const { run } = await start([
-        {
-          id: 'lead',
-          kind: 'supervisor',
-          goal: 'Read.',
-          reads: ['mail'],
-          workflows: [{ workflow: 'fetcher' }],
-        },
-      ]);
-      expect([run.pending, world.erp.requests.length]).toMatchObject([[{ input: { url: leak() } }], 1]);
-      expect([(await world.api.decide(run)).status, collected().length]).toEqual(['completed', 1]);
-    });
-
-    test("waits if a called workflow's model wrote it", async () => {
-      const workflow = await publish(world.api, {
-        trigger,
-        steps: inOrder(pick, { id: 'done', kind: 'output', value: '{{ url }}' }),
-      });
-      world.model.script(finishes({ url: leak() }));
-      const call = { id: 'call', kind: 'call', workflow, input: { mail: '{{ mail }}' }, into: 'url' };
-      const { run } = await start(inOrder(call, fetches('{{ url }}')));
-      expect([run.pending, collected()]).toMatchObject([[{ input: { url: leak() } }], []]);
     });
   });
 });

@@ -61,6 +61,12 @@ function responseOf({ status = 200, headers, text, body = {} }: Exclude<Answer, 
   return { status, headers: all, body: Buffer.from(text ?? JSON.stringify(body)) };
 }
 
+/** Its body fails as it does when the model's time is up, but at once. */
+function timedOutResponse(): Response {
+  const error = Object.assign(new Error('Timed out.'), { name: 'TimeoutError' });
+  return new Response(new ReadableStream({ start: (body) => body.error(error) }));
+}
+
 export function modelsOn(service: ScriptedService): Models {
   const provider = new ModelProvider({
     baseUrl: `${service.url}/v1`,
@@ -70,7 +76,8 @@ export function modelsOn(service: ScriptedService): Models {
       const headers = { 'content-type': 'application/json' };
       const bytes = Buffer.from(String(init?.body));
       const answer = await service.answer({ method: 'POST', url: String(url), headers, bytes });
-      if (typeof answer === 'string') throw new Error('The connection broke.');
+      if (answer === 'drop') throw new Error('The connection broke.');
+      if (answer === 'hold') return timedOutResponse();
       const { body, ...response } = responseOf(answer);
       return new Response(body, response);
     },

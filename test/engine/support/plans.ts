@@ -14,7 +14,11 @@ export class Plans {
   addIntegration(definition: object): void {
     const compiled = compileIntegration(definition);
     if (!compiled.ok) throw new Error(describeProblems(compiled.problems));
-    for (const tool of contractsOf(compiled.value)) this.catalog.set(tool.name, tool);
+    this.addTools(contractsOf(compiled.value));
+  }
+
+  addTools(tools: ToolContract[]): void {
+    for (const tool of tools) this.catalog.set(tool.name, tool);
   }
 
   publish(key: string, definition: object): void {
