@@ -48,6 +48,7 @@ export type OutsideEvent =
 export type RunEvent = StepEvent | OutsideEvent;
 
 export interface RunChange {
+  /** What is undefined in it stays as it was. */
   set: Partial<RunState>;
   /** Only these fields are replaced. */
   fields?: RunState['fields'];

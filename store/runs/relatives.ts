@@ -15,7 +15,7 @@ export async function idsOfChildrenBeside(run: string, visit: string | undefined
   // A visit's key begins with the run's id and "/", and "0" is the character after "/".
   const bounds = [`${run}/`, ...(visit === undefined ? [] : [visit]), `${run}0`];
   const ranges = bounds.slice(1).map((end, index) => ({ 'parent.visit': { $gt: bounds[index], $lt: end } }));
-  return (await Promise.all(ranges.map((range) => idsOf(range, count)))).flat();
+  return (await Promise.all(ranges.map((range) => idsOf(range, count)))).flat().slice(0, count);
 }
 
 export async function idsOfDescendants(runs: string[], count = 0): Promise<string[]> {
