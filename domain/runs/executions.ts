@@ -7,6 +7,7 @@ import {
 } from '@temporalio/client';
 import { skeletonOf } from '../../compiler/skeleton.ts';
 import { placeOf, workflowTypeOf } from '../../engine/execution.ts';
+import type * as engine from '../../engine/ports.ts';
 import type { RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
@@ -15,14 +16,9 @@ import type { RunRecord } from '../../store/runs/runs.ts';
 import { bounded } from '../temporal-calls.ts';
 import type { SearchAttributes } from './search-attributes.ts';
 
-interface Execution {
-  run: string;
-  attempt: number;
+interface Execution extends engine.Execution {
   /** What Temporal calls its "Run ID". */
   id: string;
-  state: 'open' | 'terminated' | 'closed';
-  /** How often in a row its workflow task has failed. */
-  failedTasks?: number;
 }
 
 /** The first list that a process asks for reaches as far back as Temporal keeps executions. */
@@ -42,7 +38,7 @@ function executionOf({ workflowId, runId, memo, status }: Omit<WorkflowExecution
 }
 
 /** Starts, wakes, cancels and describes the executions of runs in Temporal. Every call is safe to repeat. */
-export class Executions {
+export class Executions implements engine.Executions {
   /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
   constructor(
     private readonly client: Client,
