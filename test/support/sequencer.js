@@ -7,6 +7,7 @@ const longest = `
   services/mailboxes children/calls teams/account-control runs/signals upgrades/stored-data mcp/mcp
   deployment/deployment teams/members teams/accounts teams/access pipedrive/pipedrive connections/connections
   msteams/msteams client/client runs/approvals runs/main-job rehearsals/rehearsals children/examples
+  simulation/simulation
 `
   .trim()
   .split(/\s+/);

@@ -1,0 +1,55 @@
+import type { JsonObject } from '../../schemas/json.ts';
+
+// What the service and the people have seen. Moments are ticks of the scheduler.
+
+/** What the simulation knows of a request beyond its content. */
+export interface Origin {
+  /** The run that sent it, then its ancestors. */
+  runs: string[];
+  /** The journal key of the call. */
+  key: string;
+  /** When its worker's claim took effect in the store. Without a claim it is the moment of sending. */
+  claimedAt: number;
+  sentAt: number;
+  /** By the clock: when it was sent, and by when its claim says that it must have arrived. */
+  times: { sent: number; quiet: number };
+  /** At the time of the claim, a run above it had gone on past the step that called it. */
+  wasAbandoned: boolean;
+}
+
+/** A write that has taken effect at the service. */
+export interface LedgerEntry {
+  /** Each write that a workflow means to make has a `ref` of its own. A fallback has that of the write it stands in for. */
+  ref: string;
+  tool: string;
+  input: JsonObject;
+  receipt: string;
+  arrivedAt: number;
+  origin: Origin;
+}
+
+export interface Withdrawal {
+  /** A tool's name, or the owner for one who has left. */
+  subject: string;
+  from: number;
+  until: number;
+}
+
+export class Evidence {
+  readonly ledger: LedgerEntry[] = [];
+  /** The values as the approver saw and edited them. */
+  readonly approvals: { run: string; tool: string; input: JsonObject; at: number }[] = [];
+  /** The `ref` of each write that a person has knowingly allowed a second time. */
+  readonly allowedRepeats: string[] = [];
+  /** Each time that a person looked for a write, did not find it, and said `not_done`. */
+  readonly misses: { ref: string; at: number }[] = [];
+  /** The cancels that were acknowledged. */
+  readonly cancels: { run: string; at: number }[] = [];
+  readonly withdrawals: Withdrawal[] = [];
+  /** What went wrong in plain sight, such as an error that the engine threw. */
+  readonly incidents: string[] = [];
+
+  isWithdrawn(subject: string): boolean {
+    return this.withdrawals.some((each) => each.subject === subject && each.until === Infinity);
+  }
+}

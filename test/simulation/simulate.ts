@@ -1,0 +1,48 @@
+import { Cluster } from './cluster.ts';
+import type { FaultKind } from './faults.ts';
+import { judge, type Finding } from './judge.ts';
+import { People } from './people.ts';
+import { startRelay } from './relay.ts';
+import type { Sabotage } from './sabotage.ts';
+import { Service } from './service.ts';
+import { workflows } from './workflows.ts';
+import { World } from './world.ts';
+
+/** A run needs some hundreds. With this many, it goes round in circles. */
+const mostEvents = 200_000;
+
+export interface Result {
+  workflow: string;
+  /** How the run ended. */
+  status: string;
+  children: number;
+  writes: number;
+  faults: FaultKind[];
+  findings: Finding[];
+}
+
+interface Options {
+  sabotage?: Sabotage;
+  /** Gets a line for each thing that happens. */
+  trace?: string[];
+}
+
+/** Takes one run with its children from its start until nothing more happens, in a world of its own. */
+export async function simulate(seed: number, { sabotage, trace }: Options = {}): Promise<Result> {
+  const world = new World(seed, trace);
+  const service = new Service(world);
+  const cluster = new Cluster(world, service, sabotage);
+  const workflow = world.random.pick(workflows);
+  startRelay(world, cluster);
+  await new People(world, cluster, service).start(workflow);
+  if (!(await world.scheduler.run(mostEvents))) world.evidence.incidents.push('The run never comes to rest.');
+  const [root, ...children] = world.runs.values();
+  return {
+    workflow,
+    status: root?.status ?? 'missing',
+    children: children.length,
+    writes: world.evidence.ledger.length,
+    faults: world.faults.struck,
+    findings: judge(world),
+  };
+}
