@@ -6,7 +6,6 @@ import { Accounts } from '../domain/accounts/accounts.ts';
 import { Background } from '../domain/background.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { Outbound } from '../domain/outbound.ts';
-import { whenNotSending } from '../domain/ports/tools.ts';
 import { Executions } from '../domain/runs/executions.ts';
 import { SearchAttributes } from '../domain/runs/search-attributes.ts';
 import { ping } from '../domain/temporal-calls.ts';
@@ -15,17 +14,14 @@ import { Vault } from '../domain/vault.ts';
 import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
 import { Changes } from '../store/changes.ts';
 import { disconnectDatabase } from '../store/database.ts';
-import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
 import { setFileQuota } from '../store/file-quota.ts';
 import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
 import { writeNote } from './data-folder.ts';
-import { watchDuties } from './duty-watch.ts';
 import { SetupError } from './embedded/errors.ts';
 import { lockDataFolder } from './embedded/lock.ts';
 import { startEmbeddedServers } from './embedded/servers.ts';
-import { removeScheduleOfFormat2 } from './format-2-schedule.ts';
 import type { Lifetime } from './lifetime.ts';
 import { listen } from './listener.ts';
 import { environmentProviderOf, searchOf } from './model-settings.ts';
@@ -33,8 +29,7 @@ import { startObserving } from './observing/observing.ts';
 import { findOwnServers, refusingOwnTools } from './own-servers.ts';
 import { adminKeyOf, reviewStoredSecrets, secretOf, warningsAboutSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { rebuildIfTemporalIsNew, watchTemporal } from './temporal-watch.ts';
-import { startWorkers } from './temporal-workers.ts';
+import { startWorkerRole } from './worker-role.ts';
 
 export type Role = 'start' | 'api' | 'worker';
 
@@ -143,18 +138,7 @@ export async function startInstance(
       retentionDays: settings.STELLWERK_RETENTION_DAYS,
       auditDays: settings.STELLWERK_AUDIT_DAYS,
     };
-    await removeScheduleOfFormat2(client, taskQueue);
-    const workers = await startWorkers(services, { connection, namespace, taskQueue });
-    lifetime.watch(workers.finished);
-    lifetime.atEnd(async () => {
-      await workers.stop();
-      await whenNotSending();
-    });
-    // This Temporal may be another than the one that held them.
-    await checkAllSchedulesNow();
-    await rebuildIfTemporalIsNew(client, log);
-    lifetime.watch(watchTemporal(client, log, lifetime.stopping));
-    lifetime.watch(watchDuties(services, lifetime.stopping));
+    await startWorkerRole(services, { client, connection, namespace, taskQueue }, lifetime);
   }
   let setupUrl;
   if (listener) {

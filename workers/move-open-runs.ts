@@ -25,16 +25,24 @@ const upgradeReason = 'Stellwerk was upgraded. If the run is open, it goes on in
  * Moves the runs that a migration has marked onto new executions, which start from their records.
  *
  * This has to end before the process takes work from Temporal, so that no old history meets the new workflow code.
- * It may be cut off anywhere, and several processes may do it at once.
+ * It may be cut off anywhere, and several processes may do it at once. When the process is stopping, it returns
+ * early, and the next start goes on with the rest.
  */
-export async function moveOpenRuns(services: Services, client: Client, taskQueue: string): Promise<void> {
+export async function moveOpenRuns(
+  services: Services,
+  client: Client,
+  taskQueue: string,
+  stopping: AbortSignal,
+): Promise<void> {
   const ids = await findRunsToMove();
   if (!ids) return;
   services.log.info({ runs: ids.length }, 'Open runs are moved onto new executions.');
   await pLimit(runsAtOnce).map(ids, async (id) => {
+    if (stopping.aborted) return;
     await moveRun(services, client, id);
     await noteRunMoved(id);
   });
+  if (stopping.aborted) return;
   await terminateLeftovers(client, taskQueue);
   await noteAllMoved();
 }

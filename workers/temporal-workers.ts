@@ -1,13 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
-import { Client } from '@temporalio/client';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
 import { slowCallsAtOnce } from '../activities/slots.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
 import { timeLocalActivity } from './activity-times.ts';
-import { moveOpenRuns } from './move-open-runs.ts';
 
 const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
 
@@ -23,7 +21,6 @@ export async function startWorkers(
   services: WorkerServices,
   { taskQueue, ...server }: { connection: NativeConnection; namespace: string; taskQueue: string },
 ): Promise<RunningWorkers> {
-  await moveOpenRuns(services, new Client(server), taskQueue);
   const common = {
     ...server,
     activities: createActivities(services),
