@@ -1,19 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import type { Run } from '../../schemas/runs/run.ts';
-import type { RunRecord } from '../../store/runs/runs.ts';
+import { markExecutionsOutdated } from '../../store/format-3/outdated-executions.ts';
 import { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
-import { embeddedServers, freePort, ProductProcess } from '../support/instance.ts';
-import { calls, finishes } from '../support/model.ts';
+import { freePort, ProductProcess } from '../support/instance.ts';
+import { calls, finishes, says } from '../support/model.ts';
 import { currentDetails, historyRows } from '../support/operator-view.ts';
 import { signed } from '../support/signals.ts';
 import { cancelOpenRuns, erpToken, useBareWorld, useErpTools } from '../support/world.ts';
-import { inDatabase } from '../teams/people.ts';
+import { inDatabase, signUp } from '../teams/people.ts';
 
-const world = useBareWorld(embeddedServers);
+const world = useBareWorld({ STELLWERK_MODEL_FOR: 'first', STELLWERK_OPEN_SIGN_UP: 'true' });
 
 describe('the main job', () => {
   afterAll(() => cancelOpenRuns(world.api));
@@ -120,6 +118,56 @@ describe('the main job', () => {
   });
 });
 
+describe('an agent', () => {
+  useErpTools(world, { list: { method: 'GET', path: '/list', readOnly: true } });
+  const work = { id: 'work', kind: 'agent', instruction: 'Think.', tools: [{ tool: 'erp.list' }] };
+
+  test('a case that does not belong is hidden from lists, and the check shows as no step', async () => {
+    const { api, model } = world;
+    const trigger = { type: 'form', responsibility: 'Invoices only.', fields: { mail: { type: 'text' } } };
+    const key = await api.deploy({ trigger, steps: [work] });
+    model.script(calls('decide', { responsible: false, reason: 'It is a reminder.' }));
+    const skipped = await api.run(key, { mail: 'Second reminder' });
+    expect(skipped).toMatchObject({ status: 'skipped', reason: 'It is a reminder.', steps: [] });
+    expect((await api.ok('GET', `/runs?workflow=${key}`)).items).toEqual([]);
+    expect((await api.ok('GET', '/runs?status=skipped')).items).toMatchObject([{ id: skipped.id }]);
+
+    model.script(calls('decide', { responsible: true, reason: 'An invoice.' }), finishes({}));
+    expect(await api.run(key, { mail: 'Invoice' })).toMatchObject({
+      status: 'completed',
+      steps: [{ id: 'work' }],
+    });
+  });
+
+  test('a broken connection is waited out, and a key or token that a refusal quotes reaches neither the run nor the model', async () => {
+    const { api, erp, model } = world;
+    erp.on('/list', ({ headers }) => ({
+      status: 403,
+      body: { error: `${headers.authorization} may not list` },
+    }));
+    const wrongKey = {
+      status: 401,
+      body: { error: { message: 'Incorrect API key provided: sk-model-secret' } },
+    };
+    model.script('drop', wrongKey, calls('erp__list', {}), finishes({}));
+    const run = await api.run(await api.deploy({ steps: [work] }));
+    expect(run).toMatchObject({ status: 'interrupted', interruption: { reason: 'no_model' } });
+    expect(JSON.stringify(run)).not.toContain('sk-model-secret');
+
+    expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
+    expect(model.toldBefore(4)).toContain('Bearer [secret] may not list');
+    expect(JSON.stringify(model.requests)).not.toContain(erpToken);
+  });
+
+  test("with STELLWERK_MODEL_FOR=first, another workspace does not get the operator's model", async () => {
+    const other = await signUp(world.api.url);
+    const run = await other.run(
+      await other.deploy({ steps: [{ id: 'a', kind: 'agent', instruction: 'Think.' }] }),
+    );
+    expect([run.interruption?.reason, world.model.requests]).toEqual(['no_model', []]);
+  });
+});
+
 describe("Temporal's history", () => {
   afterAll(() => cancelOpenRuns(world.api));
   useErpTools(world, {
@@ -201,178 +249,147 @@ describe("Temporal's history", () => {
       'ask: waits for child runs, with no deadline',
     );
   });
+
+  test('of a long loop is spread over several executions, and a list abridges its steps', async () => {
+    // An execution ends after 500 activities.
+    const rounds = 251;
+    const rules = [{ field: 'n', op: 'lt', value: rounds, next: 'count' }];
+    const started = await start(
+      {
+        id: 'count',
+        kind: 'set',
+        fills: { n: '{{ n | default: 0 | plus: 1 }}' },
+        maxVisits: rounds,
+        next: 'more',
+      },
+      { id: 'more', kind: 'condition', maxVisits: rounds, rules, otherwise: 'end' },
+      { id: 'end', kind: 'output', value: '{{ n }}' },
+    );
+    const run = await world.api.rested(started);
+    expect([run.output, run.steps.length]).toEqual([rounds, 2 * rounds + 1]);
+    expect(await world.instance.history(run)).toContain('continuedExecutionRunId');
+    const [listed] = (await world.api.ok('GET', `/runs?workflow=${run.workflow}`)).items;
+    expect([listed.abridged, listed.steps.length]).toEqual([true, 100]);
+  });
+
+  test('grows by a small constant per call, with 800 KB of context and reads of 5 KB', async () => {
+    const { api, erp, model, instance } = world;
+    const reads = 12;
+    erp.on('/price', () => ({ body: { text: 'r'.repeat(5000) } }));
+    model.script(...Array.from({ length: reads }, () => calls('erp__price', {})), finishes({}));
+    const work = {
+      id: 'work',
+      kind: 'agent',
+      instruction: 'Read all.',
+      reads: ['context'],
+      tools: [{ tool: 'erp.price' }],
+      maxTurns: reads + 1,
+    };
+    const key = await api.deploy({
+      trigger: { type: 'form', fields: { context: { type: 'text' } } },
+      steps: [work],
+    });
+    const run = await api.run(key, { context: 'c'.repeat(800_000) });
+    expect([run.status, erp.requests.length]).toEqual(['completed', reads]);
+    const { historySize } = await instance.temporal.describe(run);
+    expect(historySize! / reads).toBeLessThan(2500);
+  });
 });
 
-describe('shortcuts', () => {
-  const tools = {
-    gate: { method: 'GET', path: '/gate', readOnly: true },
-    price: { method: 'GET', path: '/price', readOnly: true },
-    order: { method: 'POST', path: '/orders' },
-  };
-  const gate = { id: 'gate', kind: 'action', tool: 'erp.gate', next: 'price' };
-  const price = {
-    id: 'price',
-    kind: 'action',
-    tool: 'erp.price',
-    fills: { price: '{{ result.id }}' },
-    next: 'order',
-  };
-  const order = {
-    id: 'order',
-    kind: 'action',
-    tool: 'erp.order',
-    input: { price: '{{ price }}' },
-    approval: false,
-  };
-
-  useErpTools(world, tools);
-  const prices = () => world.erp.received('/orders').map(({ json }) => json?.price);
-
-  const insert = (collection: string, document: object) =>
-    inDatabase(world.instance, (db) => db.collection(collection).insertOne(document));
-
-  /** Starts a run that stands in its first read until `open`. */
-  async function startAtGate(...steps: object[]) {
-    let open = () => undefined as void;
-    const opened = new Promise<void>((resolve) => (open = resolve));
-    world.erp.on('/gate', () => opened.then(() => ({})));
-    const run = await world.api.start(await world.api.deploy({ steps: [gate, ...steps] }));
-    await eventually('the first read', () => world.erp.received('/gate').length);
-    await world.api.until(run, 'running');
-    const early = await inDatabase(world.instance, (db) =>
-      db.collection<RunRecord>('runs').findOne({ _id: run.id }),
+describe('executions', () => {
+  useErpTools(world, { order: { method: 'POST', path: '/orders' } });
+  const waitingRun = async () =>
+    world.api.run(
+      await world.api.deploy({
+        steps: [{ id: 'order', kind: 'action', tool: 'erp.order', input: { n: 1 } }],
+      }),
     );
-    return { run, open, early, holder: { run: run.id, owner: early?.owner, workspace: early?.workspace } };
-  }
 
-  /** Starts a run, and gives what takes its record back to the first step, as a crash of MongoDB could. */
-  async function startUndoable(...steps: object[]) {
-    const { run, open, early } = await startAtGate(...steps);
-    const filter = { _id: run.id };
-    open();
-    const undo = () =>
-      inDatabase(world.instance, async (db) => {
-        await eventually('the third step to be stored', () =>
-          db.collection<typeof filter>('runs').findOne({ ...filter, position: 2 }),
-        );
-        await db.collection('journal').deleteMany({ run: run.id });
-        await db.collection<typeof filter>('runs').replaceOne(filter, { ...early });
-      });
-    return { run, undo };
-  }
-
-  test('a read that another worker has recorded first counts, and the write has its value', async () => {
-    const { run, open, holder } = await startAtGate(price, order);
-    const answer = { body: '{"id":"theirs"}', isJson: true, origins: [] };
-    await insert('journal', {
-      _id: `${run.id}/price/1/call/read`,
-      ...holder,
-      type: 'read',
-      content: { json: JSON.stringify({ input: {}, answer }) },
-      createdAt: new Date(),
-    });
-    open();
-    await world.api.until(run, 'completed');
-    expect(prices()).toEqual(['theirs']);
+  test("an operator's cancel in Temporal cancels the run, and a terminated run fails and can be retried", async () => {
+    const { api, instance } = world;
+    const [cancelled, terminated] = [await waitingRun(), await waitingRun()];
+    await instance.temporal.cancel(cancelled);
+    await instance.temporal.terminate(terminated);
+    await api.until(cancelled, 'cancelled');
+    expect((await api.until(terminated, 'failed')).error?.message).toContain('terminated');
+    const retried = await api.ok('POST', `/runs/${terminated.id}/retry?wait=60`);
+    expect((await api.decide(retried)).status).toBe('completed');
+    expect(world.erp.requests).toHaveLength(1);
   });
 
-  test('a claim that was stored without the steps before it is given up, and the write is made once', async () => {
-    const { run, open, holder } = await startAtGate(price, order);
-    const before = new Date(Date.now() - 60_000);
-    await insert('writes', {
-      _id: `${run.id}/order/1/call`,
-      ...holder,
-      tool: 'erp.order',
-      input: { json: JSON.stringify({ price: 'stale' }) },
-      idempotencyKey: 'of-the-stale-values',
-      ...{ attempt: 1, runAttempt: 1, repeats: 0, afterRestore: false, end: null },
-      ...{ enteredAt: before, sentAt: before, quietAt: before },
-    });
-    open();
-    await world.api.until(run, 'completed');
-    expect(prices()).toEqual(['R-1']);
+  test('an execution whose workflow task always fails is replaced', async () => {
+    const { api, instance } = world;
+    const run = await waitingRun();
+    const { taskQueue } = await instance.temporal.describe(run);
+    await instance.temporal.terminate(run);
+    await api.until(run, 'failed');
+    // Without its arguments, the workflow's code throws. Temporal lets each further task time out, hence the short timeout.
+    await (
+      await instance.temporal.client()
+    ).workflow.start('broken', { workflowId: run.id, taskQueue, workflowTaskTimeout: '1 s' });
+    await api.ok('POST', `/runs/${run.id}/retry`);
+    expect((await api.decide(await api.until(run, 'waiting'))).status).toBe('completed');
+    expect(instance.process.output).toContain('An execution is stuck');
+    expect(world.erp.requests).toHaveLength(1);
   });
 
-  test('a cancel during a quick read stops the write that follows it at once', async () => {
-    let started: Promise<Run> | undefined = undefined;
-    world.erp.on('/price', async () => {
-      await world.api.ok('POST', `/runs/${(await started)?.id}/cancel`);
-      return { body: { id: 1 } };
-    });
-    started = world.api.start(await world.api.deploy({ steps: [price, order] }));
-    const run = await started;
-    await world.instance.executionEnded(run);
-    expect(prices()).toEqual([]);
-    const { status, reason } = await world.api.rested(run);
-    expect([status, reason ?? '']).toEqual(['cancelled', expect.not.stringContaining('erp.order')]);
-  });
-
-  test('a slow read shows the steps before it, and a cancel meanwhile stops those after it', async () => {
-    let answer = () => undefined as void;
-    const answered = new Promise<void>((resolve) => (answer = resolve));
-    world.erp.on('/price', () => answered.then(() => ({})));
-    const run = await world.api.start(await world.api.deploy({ steps: [gate, price, order] }));
-    await eventually(
-      'the second step to show',
-      async () => (await world.api.ok('GET', `/runs/${run.id}`)).steps.length === 2,
+  test('an upgrade moves open runs onto new executions, with all that Temporal accepted while no worker ran', async () => {
+    const { api, instance, model } = world;
+    const { temporal } = instance;
+    const workflow = await api.deploy(
+      { steps: [{ id: 'order', kind: 'action', tool: 'erp.order' }] },
+      'child',
     );
-    await world.api.ok('POST', `/runs/${run.id}/cancel`);
-    answer();
-    await world.instance.executionEnded(run);
-    expect(prices()).toEqual([]);
-    expect((await world.api.rested(run)).steps.map(({ status }) => status)).toEqual([
-      'completed',
-      'cancelled',
-    ]);
-  });
+    model.script(calls('workflow_child', { reason: 'It fits.', input: {} }), says({ content: 'Done.' }));
+    const route = { id: 'route', kind: 'supervisor', goal: 'Order.', workflows: [{ workflow }] };
+    const supervised = await api.run(await api.deploy({ steps: [route] }));
+    const [approved, forged, cancelled, terminated] = [
+      await api.run(workflow),
+      await api.run(workflow),
+      await api.run(workflow),
+      await api.run(workflow),
+    ];
+    const supervisors = `WorkflowId STARTS_WITH "${supervised.id}-supervisor"`;
+    const supervisor = await eventually('the supervisor', async () => (await temporal.list(supervisors))[0]);
+    const { runId } = await temporal.describe(forged);
 
-  test('steps that a crash of MongoDB undid are done anew, and the write has only the new values', async () => {
-    const recheck = { ...price, id: 'recheck', input: { was: '{{ price }}' } };
-    let undoing: Promise<() => Promise<void>> | undefined = undefined;
-    world.erp.on('/price', async ({ query }, count) => {
-      if (count === 2) await (await undoing)?.();
-      return { body: { id: query.was ? `${query.was}, checked` : count } };
-    });
-    const started = startUndoable({ ...price, next: 'recheck' }, recheck, order);
-    undoing = started.then(({ undo }) => undo);
-    await world.api.until((await started).run, 'completed');
-    expect(prices()).toEqual(['3, checked']);
-  });
+    await instance.process.end();
+    await temporal.signal(approved, 'approval', signed(approved.pending[0]?.id, { decision: 'approve' }));
+    await temporal.signal(forged, 'approval', null);
+    await temporal.signal(forged, 'approval', { id: forged.pending[0]?.id, token: 'forged' });
+    await temporal.cancel(cancelled);
+    await temporal.terminate(terminated);
+    // A migration may be cut off, and then runs again.
+    await inDatabase(instance, markExecutionsOutdated);
+    await inDatabase(instance, markExecutionsOutdated);
+    await instance.boot();
 
-  test('a claim that the service turned away takes the new values of steps that were undone', async () => {
-    let undoing: Promise<() => Promise<void>> | undefined = undefined;
-    world.erp.on('/orders', async (_request, count) => {
-      if (count === 1) await (await undoing)?.();
-      return { status: count === 1 ? 429 : 200 };
-    });
-    const started = startUndoable(price, order);
-    undoing = started.then(({ undo }) => undo);
-    await world.api.until((await started).run, 'completed');
-    expect(prices()).toEqual(['R-1', 'R-2']);
+    expect((await temporal.describe({ id: supervisor })).status.name).toBe('TERMINATED');
+    expect((await temporal.describe(forged)).runId).not.toBe(runId);
+    const rested = await Promise.all([approved, forged, cancelled, terminated].map((run) => api.rested(run)));
+    expect(rested.map(({ status }) => status)).toEqual(['completed', 'waiting', 'cancelled', 'failed']);
+    expect(world.erp.requests).toHaveLength(1);
+    expect((await api.decide(forged)).status).toBe('completed');
+    expect((await api.decide(supervised)).status).toBe('completed');
+    expect([world.erp.requests.length, model.requests.length]).toEqual([3, 2]);
   });
+});
 
-  test('a change through a second process holds in the first at once', async () => {
-    const { instance, api } = world;
-    const port = String(await freePort());
-    const second = new ProductProcess(['api'], {
-      ...instance.environment,
-      PORT: port,
-      STELLWERK_SECRET: readFileSync(join(instance.environment.STELLWERK_DATA, 'secret.key'), 'utf8').trim(),
-      MONGODB_URI: instance.mongoUri,
-      TEMPORAL_ADDRESS: `127.0.0.1:${instance.servers.temporal.port}`,
-    });
-    try {
-      await second.ready();
-      const elsewhere = new Client(`http://127.0.0.1:${port}`, api.key);
-      for (let round = 0; round < 3; round++) {
-        const { id, key } = await api.ok('POST', '/keys', { name: 'Brief' });
-        const statusNow = async () => (await new Client(api.url, key).request('GET', '/me')).status;
-        expect(await statusNow()).toBe(200);
-        await elsewhere.ok('DELETE', `/keys/${id}`);
-        expect(await statusNow()).toBe(401);
-      }
-    } finally {
-      await second.end();
+test('a change through a second process holds in the first at once', async () => {
+  const { instance, api } = world;
+  const port = String(await freePort());
+  const second = new ProductProcess(['api'], { ...instance.environment, PORT: port });
+  try {
+    await second.ready();
+    const elsewhere = new Client(`http://127.0.0.1:${port}`, api.key);
+    for (let round = 0; round < 3; round++) {
+      const { id, key } = await api.ok('POST', '/keys', { name: 'Brief' });
+      const statusNow = async () => (await new Client(api.url, key).request('GET', '/me')).status;
+      expect(await statusNow()).toBe(200);
+      await elsewhere.ok('DELETE', `/keys/${id}`);
+      expect(await statusNow()).toBe(401);
     }
-  });
+  } finally {
+    await second.end();
+  }
 });

@@ -8,6 +8,10 @@ import { inDatabase } from '../teams/people.ts';
 
 const world = useBareWorld({ STELLWERK_PATIENCE_SECONDS: '1' });
 
+const form = (fields: object) => ({ type: 'form', fields });
+const output = (id: string, value: unknown) => ({ id, kind: 'output', value });
+const runSteps = async (...steps: object[]) => world.api.run(await world.api.deploy({ steps }));
+
 describe('HTTP tools', () => {
   afterAll(() => cancelOpenRuns(world.api));
   const tools = {
@@ -40,8 +44,11 @@ describe('HTTP tools', () => {
       expect(world.erp.requests[0]?.url).toBe('/items/a%2Fb%3Fc%23%C3%BC?tag=x+y&tag=z%26');
     });
 
-    test.each(['..', '.', '../admin'])('the path value %s is refused', async (id) => {
-      expect((await call('get', { id })).error?.message).toContain('cannot be "." or ".."');
+    test('the path values "..", "." and "../admin" are refused', async () => {
+      const trigger = { type: 'form', fields: { id: { type: 'text' } } };
+      const key = await world.api.deploy({ trigger, steps: [step('get', { id: '{{ id }}' })] });
+      for (const id of ['..', '.', '../admin'])
+        expect((await world.api.run(key, { id })).error?.message).toContain('cannot be "." or ".."');
       expect(world.erp.requests).toEqual([]);
     });
 
@@ -157,6 +164,72 @@ describe('HTTP tools', () => {
   });
 });
 
+describe('values', () => {
+  useErpTools(world, {
+    mail: { method: 'POST', path: '/mails' },
+    list: { method: 'GET', path: '/list', readOnly: true },
+  });
+
+  test('publishing warns of a field that a branch does not fill', async () => {
+    const rules = [{ field: 'long', op: 'eq', value: true, next: 'sum' }];
+    await world.api.ok('PUT', '/workflows/branches', {
+      trigger: form({ long: { type: 'boolean' } }),
+      steps: [
+        { id: 'check', kind: 'condition', rules, otherwise: 'send' },
+        { id: 'sum', kind: 'set', fills: { summary: 'Short' }, next: 'send' },
+        {
+          id: 'send',
+          kind: 'action',
+          tool: 'erp.mail',
+          input: { text: 'Info: {{ summary }}' },
+          approval: false,
+        },
+      ],
+    });
+    const { warnings } = await world.api.ok('POST', '/workflows/branches/publish');
+    expect(warnings).toMatchObject([{ path: 'steps[2].input.text' }]);
+  });
+
+  test('values stay values, with every digit, from form to service and back', async () => {
+    const { api, erp } = world;
+    erp.on('/mails', () => ({
+      text: '{"id": 9007199254740993, "$set": {"a.b": 1}, "__proto__": {"x": 1}}',
+    }));
+    const key = await api.deploy({
+      trigger: form({ constructor: { type: 'text' }, big: { type: 'number' } }),
+      steps: [
+        {
+          id: 'constructor',
+          kind: 'action',
+          tool: 'erp.mail',
+          approval: false,
+          input: { text: '{{ constructor }}', big: '{{ big }}' },
+          fills: { all: '{{ result }}' },
+          next: 'end',
+        },
+        output('end', '{{ all }}'),
+      ],
+    });
+    const input = '{"input": {"constructor": "\\"}, {{ big }} $& ✓", "big": 12345678901234567890}}';
+    const { text } = await api.request('POST', `/workflows/${key}/runs?wait=60`, input);
+    expect(erp.requests[0]?.text).toBe('{"text":"\\"}, {{ big }} $& ✓","big":12345678901234567890}');
+    expect(text).toContain('"output":{"id":9007199254740993,"$set":{"a.b":1},"__proto__":{"x":1}}');
+  });
+
+  test('a result of many megabytes passes through, and one beyond the limit fails the step by name', async () => {
+    const { api, erp } = world;
+    erp.on('/list', (_request, count) => ({
+      body: { text: 'x'.repeat(count === 1 ? 6_000_000 : 17 * 1024 * 1024) },
+    }));
+    const run = await runSteps(
+      { id: 'read', kind: 'action', tool: 'erp.list', fills: { text: '{{ result.text }}' }, next: 'send' },
+      { id: 'send', kind: 'action', tool: 'erp.mail', input: { text: '{{ text }}' }, approval: false },
+    );
+    expect([run.status, erp.received('/mails')[0]?.text.length]).toEqual(['completed', 6_000_011]);
+    expect((await api.run(run.workflow)).error?.message).toContain('limit of 16 MiB');
+  });
+});
+
 describe('files', () => {
   afterAll(() => cancelOpenRuns(world.api));
   useErpTools(world, { mail: { method: 'POST', path: '/mails', body: 'multipart' } });
@@ -179,9 +252,9 @@ describe('files', () => {
   }
 
   function formWith(bytes: Uint8Array, part = 'file'): FormData {
-    const form = new FormData();
-    form.append(part, new Blob([bytes]), 'upload.txt');
-    return form;
+    const data = new FormData();
+    data.append(part, new Blob([bytes]), 'upload.txt');
+    return data;
   }
 
   test('a name with umlauts survives upload, download and sending, as does the subject', async () => {
@@ -303,6 +376,68 @@ describe('files', () => {
       { path: 'input.many', message: 'takes at most 10 files' },
     ]);
     expect((await api.request('GET', `/files/${foreign.id}`)).status).toBe(404);
+  });
+});
+
+describe('records', () => {
+  useErpTools(world, { list: { method: 'GET', path: '/list', readOnly: true } });
+  const records = (id: string, tool: string, input: object, rest: object = {}) => ({
+    id,
+    kind: 'action',
+    tool: `records.${tool}`,
+    input,
+    approval: false,
+    fills: { [id]: '{{ result }}' },
+    ...rest,
+  });
+
+  test('of ten copies at once, exactly one is new', async () => {
+    const { api } = world;
+    const add = records(
+      'added',
+      'add',
+      { table: 'copies', values: { number: 'RE-7' }, unique: 'number' },
+      { next: 'end' },
+    );
+    const key = await api.deploy({ steps: [add, output('end', '{{ added.created }}')] });
+    const runs = await Promise.all(Array.from({ length: 10 }, () => api.run(key)));
+    expect(runs.map(({ output }) => output).sort()).toEqual([...Array(9).fill(false), true]);
+    expect((await api.ok('GET', '/records')).items).toContainEqual({ name: 'copies', rows: 1 });
+  });
+
+  test('a row is updated and found, keeps its origins, and cannot become a twin of another', async () => {
+    const table = 'orders';
+    const run = await runSteps(
+      { id: 'read', kind: 'action', tool: 'erp.list', fills: { number: '{{ result.id }}' }, next: 'first' },
+      records(
+        'first',
+        'add',
+        { table, values: { number: '{{ number }}', state: 'open' }, unique: ['number'] },
+        { next: 'second' },
+      ),
+      records(
+        'second',
+        'add',
+        { table, values: { number: 'R-2', state: 'open' }, unique: ['number'] },
+        { next: 'paid' },
+      ),
+      records(
+        'paid',
+        'update',
+        { table, id: '{{ first.id }}', values: { state: 'paid' } },
+        { next: 'found' },
+      ),
+      records('found', 'find', { table, where: { state: 'Paid' } }, { next: 'twin' }),
+      records('twin', 'update', { table, id: '{{ second.id }}', values: { number: 'r-1' } }),
+    );
+    expect(run.fields.found).toMatchObject({
+      value: { items: [{ values: { number: 'R-1', state: 'paid' } }], next: null },
+      origins: ['erp.list'],
+    });
+    expect(run.error).toEqual({
+      step: 'twin',
+      message: 'records.update failed: another row has the same number.',
+    });
   });
 });
 

@@ -8,6 +8,7 @@ import { continueListsThatAreRead } from '../../store/format-3/lists-that-contin
 import { removeLeftoversOfRehearsals } from '../../store/format-3/rehearsal-leftovers.ts';
 import { prepareDatabase, UnknownFormat } from '../../store/format.ts';
 import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-destinations.ts';
+import { giveUpUnsentClaims } from '../../store/format-3/unsent-claims.ts';
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
 import { eventually } from '../support/eventually.ts';
@@ -177,6 +178,42 @@ test("what a replay of format 2 had stored is removed, and a run's records stay"
   await client.close();
   const ofRun = { run: 'run_1' };
   expect(left).toMatchObject([[ofRun], [ofRun], [{ metadata: ofRun }], [{ files_id: left[2]?.[0]?._id }]]);
+});
+
+test('a claim of format 2 whose visit is not in its run is given up as not sent, and any other stays in doubt', async () => {
+  const client = await mongoose.mongo.MongoClient.connect(world.instance.mongoUri);
+  const db = client.db('claims');
+  const [finished, current, unstored] = [1, 2, 3].map((minute) => new Date(minute * 60_000));
+  const runs = db.collection<{ _id: string; [field: string]: unknown }>('runs');
+  await runs.insertOne({ _id: 'run_1', steps: [{ startedAt: finished }], current: { startedAt: current } });
+  await runs.insertOne({ _id: 'run_2', steps: [], current: { startedAt: unstored } });
+  const claim = { run: 'run_1', repeats: 0, end: null };
+  const writes = db.collection<{ _id: string; [field: string]: unknown }>('writes');
+  await writes.insertMany([
+    { ...claim, _id: 'ahead of its run', enteredAt: unstored },
+    { ...claim, _id: 'of the current visit', enteredAt: current },
+    { ...claim, _id: 'of a finished visit', enteredAt: finished },
+    { ...claim, _id: 'without a visit' },
+    { ...claim, _id: 'a repeat', enteredAt: unstored, repeats: 1 },
+    { ...claim, _id: 'answered', enteredAt: unstored, end: { state: 'done' } },
+  ]);
+  // A migration may be cut off, and then runs again.
+  await giveUpUnsentClaims(db);
+  await giveUpUnsentClaims(db);
+  const ends = Object.fromEntries((await writes.find().toArray()).map(({ _id, end }) => [_id, end]));
+  await client.close();
+  expect(ends).toEqual({
+    'ahead of its run': {
+      state: 'refused',
+      detail: expect.stringContaining('it was not sent'),
+      final: false,
+    },
+    'of the current visit': null,
+    'of a finished visit': null,
+    'without a visit': null,
+    'a repeat': null,
+    answered: { state: 'done' },
+  });
 });
 
 describe('a backup', () => {

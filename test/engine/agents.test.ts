@@ -1,49 +1,47 @@
-import { describe, expect, test } from '@jest/globals';
+import { beforeEach, describe, expect, test } from '@jest/globals';
+import { fieldViewsOf } from '../../engine/fields.ts';
+import type { JsonObject } from '../../schemas/json.ts';
 import { calls, finishes, says, toolCall } from '../support/model.ts';
-import { erpToken, useWorld } from '../support/world.ts';
-import { signUp } from '../teams/people.ts';
+import { TestEngine } from './support/engine.ts';
 
-const world = useWorld(
-  {
-    list: { method: 'GET', path: '/list', readOnly: true },
-    note: { method: 'POST', path: '/notes' },
-  },
-  { STELLWERK_MODEL_FOR: 'first', STELLWERK_OPEN_SIGN_UP: 'true' },
-);
+const erpTools = {
+  list: { method: 'GET', path: '/list', readOnly: true },
+  note: { method: 'POST', path: '/notes' },
+};
+
+let engine: TestEngine;
+beforeEach(() => void (engine = new TestEngine(erpTools)));
 
 const tools = [{ tool: 'erp.list' }, { tool: 'erp.note', approval: false }];
 const amount = { amount: { type: 'number' } };
 
-async function runAgent(rest: object = {}, trigger: object = {}, input: object = {}) {
+function runAgent(rest: object = {}, trigger: object = {}, input: JsonObject = {}) {
   const steps = [{ id: 'work', kind: 'agent', instruction: 'Find the amount.', fills: amount, ...rest }];
-  return world.api.run(
-    await world.api.deploy({ trigger: { type: 'form', fields: {}, ...trigger }, steps }),
-    input,
-  );
+  return engine.start({ trigger: { type: 'form', fields: {}, ...trigger }, steps }, input);
 }
 
 describe('filling fields', () => {
   test('a field can have no value, with the reason', async () => {
-    world.model.script(finishes({ amount: null, paid: 'Yes' }, { amount: 'The total is torn off.' }));
+    engine.model.script(finishes({ amount: null, paid: 'Yes' }, { amount: 'The total is torn off.' }));
     const run = await runAgent({ fills: { ...amount, paid: { type: 'boolean' } } });
-    expect(run.fields).toEqual({
+    expect(fieldViewsOf(run.fields)).toEqual({
       amount: { noValue: 'The total is torn off.' },
       paid: { value: true, external: false, origins: [] },
     });
   });
 
   test('invalid values go back to the model, all at once', async () => {
-    world.model.script(
+    engine.model.script(
       finishes({ amount: '1.428', colour: 'red' }),
       finishes({ amount: 1428, due: '3.4.2027' }),
     );
     const run = await runAgent({ fills: { ...amount, due: { type: 'date' } } });
-    for (const name of ['amount', 'colour', 'due']) expect(world.model.toldBefore(2)).toContain(`"${name}"`);
+    for (const name of ['amount', 'colour', 'due']) expect(engine.model.toldBefore(2)).toContain(`"${name}"`);
     expect(run.fields).toMatchObject({ amount: { value: 1428 }, due: { value: '2027-04-03' } });
   });
 
   test('the model sees only the fields that the step reads, and outside text cannot leave its fence', async () => {
-    const { model } = world;
+    const { model } = engine;
     const fields = { mail: { type: 'text' }, salary: { type: 'text' } };
     model.script(finishes({ amount: 1 }));
     await runAgent({ reads: ['mail'] }, { fields }, { mail: 'Hello', salary: 'confidential' });
@@ -57,20 +55,25 @@ describe('filling fields', () => {
     expect(model.requests[0]?.messages[0]?.content).not.toContain('Hello');
   });
 
-  test('a case that does not belong is skipped before any step, and hidden from lists', async () => {
-    const { api, model } = world;
+  test('a case that does not belong is skipped before any step', async () => {
+    const { model } = engine;
     const trigger = { responsibility: 'Invoices only.', fields: { mail: { type: 'text' } } };
     model.script(calls('decide', { responsible: false, reason: 'It is a reminder.' }));
     const skipped = await runAgent({}, trigger, { mail: 'Second reminder' });
-    expect(skipped).toMatchObject({ status: 'skipped', reason: 'It is a reminder.', steps: [] });
-    expect((await api.ok('GET', `/runs?workflow=${skipped.workflow}`)).items).toEqual([]);
-    expect((await api.ok('GET', '/runs?status=skipped')).items).toMatchObject([{ id: skipped.id }]);
+    expect(skipped.state).toMatchObject({ status: 'skipped', reason: 'It is a reminder.' });
+    expect(skipped.fields.amount).toBeUndefined();
 
     model.script(calls('decide', { responsible: true, reason: 'An invoice.' }), finishes({ amount: 5 }));
-    expect(await api.run(skipped.workflow, { mail: 'Invoice' })).toMatchObject({
-      status: 'completed',
-      steps: [{ id: 'work' }],
-    });
+    const taken = await runAgent({}, trigger, { mail: 'Invoice' });
+    expect(taken).toMatchObject({ status: 'completed', steps: [{ step: null }, { step: 'work' }] });
+  });
+
+  test('an agent makes 100 reads, one in each turn', async () => {
+    engine.model.script(({ messages }) =>
+      messages.length < 202 ? calls('erp__list', {}) : finishes({ amount: 1 }),
+    );
+    expect((await runAgent({ tools, maxTurns: 101 })).status).toBe('completed');
+    expect(engine.erp.requests).toHaveLength(100);
   });
 });
 
@@ -88,16 +91,16 @@ describe('untidy models', () => {
     [{}],
   ])('the arguments %j mean none', async (args) => {
     const call = { id: 'one', type: 'function', function: { name: 'erp__list', arguments: args } };
-    world.model.script(says({ tool_calls: [call] }), finishes({ amount: 1 }));
+    engine.model.script(says({ tool_calls: [call] }), finishes({ amount: 1 }));
     expect((await runAgent({ tools })).status).toBe('completed');
-    expect(world.erp.requests.map(({ url }) => url)).toEqual(['/list']);
-    expect(world.model.requests[1]?.messages[2]?.tool_calls).toMatchObject([
+    expect(engine.erp.requests.map(({ url }) => url)).toEqual(['/list']);
+    expect(engine.model.requests[1]?.messages[2]?.tool_calls).toMatchObject([
       { function: { arguments: '{}' } },
     ]);
   });
 
   test('cut-off arguments, an unknown function and prose each get an answer, and nothing is called', async () => {
-    const { model, erp } = world;
+    const { model, erp } = engine;
     model.script(
       says({ tool_calls: [toolCall('erp__note', '{"text": "Dear s')] }, 'length'),
       says({ tool_calls: [toolCall('erp__note', '')] }, 'length'),
@@ -116,7 +119,7 @@ describe('untidy models', () => {
   });
 
   test('several calls at once each get their own result, even with equal or missing ids', async () => {
-    const { model, erp } = world;
+    const { model, erp } = engine;
     erp.on('/list', ({ query }) => ({ body: { page: query.page } }));
     const page = (number: number, id?: string) => ({ ...toolCall('erp__list', { page: number }), id });
     model.script(says({ tool_calls: [page(1, 'same'), page(2, 'same'), page(3)] }), finishes({ amount: 1 }));
@@ -133,7 +136,7 @@ describe('untidy models', () => {
   });
 
   test('a finish beside a write stands once the write is made, but not beside an unread result', async () => {
-    const { model, erp } = world;
+    const { model, erp } = engine;
     const finish = toolCall('finish', { fields: { amount: 1 } });
     model.script(says({ tool_calls: [finish, toolCall('erp__note', {})] }));
     expect((await runAgent({ tools })).status).toBe('completed');
@@ -153,28 +156,17 @@ describe('untidy models', () => {
       reasoning_details: [{ type: 'reasoning.encrypted', data: 'abc' }],
       tool_calls: [call],
     };
-    world.model.script(says(message), finishes({ amount: 1 }));
+    engine.model.script(says(message), finishes({ amount: 1 }));
     await runAgent({ tools });
-    expect(world.model.requests[1]?.messages[2]).toEqual({ role: 'assistant', ...message });
+    expect(engine.model.requests[1]?.messages[2]).toEqual({ role: 'assistant', ...message });
   });
 
   test('a model that only talks fails the step at maxTurns, also on a server that cannot force a call', async () => {
     const unsupported = { status: 400, body: { error: { message: 'tool_choice is not supported' } } };
-    world.model.script(({ tool_choice }) => (tool_choice ? unsupported : says({ content: 'Well…' })));
+    engine.model.script(({ tool_choice }) => (tool_choice ? unsupported : says({ content: 'Well…' })));
     const run = await runAgent({ maxTurns: 3 });
     expect(run.error).toEqual({ step: 'work', message: expect.stringMatching(/within 3 turns.*prose/) });
-    expect(world.model.requests.filter(({ tool_choice }) => !tool_choice)).toHaveLength(3);
-  });
-
-  test("a tool's refusal goes to the model without the credentials that it quotes", async () => {
-    world.erp.on('/list', ({ headers }) => ({
-      status: 403,
-      body: { error: `${headers.authorization} may not list` },
-    }));
-    world.model.script(calls('erp__list', {}), finishes({}, { amount: 'Not allowed.' }));
-    expect((await runAgent({ tools })).status).toBe('completed');
-    expect(world.model.toldBefore(2)).toContain('Bearer [secret] may not list');
-    expect(JSON.stringify(world.model.requests)).not.toContain(erpToken);
+    expect(engine.model.requests.filter(({ tool_choice }) => !tool_choice)).toHaveLength(3);
   });
 });
 
@@ -190,50 +182,26 @@ describe("faults of the model's server", () => {
     ['a broken connection', 'drop' as const],
     ['a page that is not JSON', { text: '<html>' }],
   ])('%s is waited out', async (_name, fault) => {
-    world.model.script(fault, finishes({ amount: 1 }));
+    engine.model.script(fault, finishes({ amount: 1 }));
     expect((await runAgent()).status).toBe('completed');
-    expect(world.model.requests).toHaveLength(2);
+    expect(engine.model.requests).toHaveLength(2);
   });
 
   test.each([
     ['no_credit', error(429, { type: 'insufficient_quota' })],
     ['no_credit', error(402, {})],
-    ['no_model', error(401, { message: 'Incorrect API key provided: sk-model-secret' })],
+    ['no_model', error(401, { message: 'Incorrect API key provided.' })],
   ])('the run parks as %s, and goes on when resumed', async (reason, fault) => {
-    world.model.script(fault, finishes({ amount: 1 }));
+    engine.model.script(fault, finishes({ amount: 1 }));
     const run = await runAgent();
-    expect(run).toMatchObject({ status: 'interrupted', interruption: { reason } });
-    expect(JSON.stringify(run)).not.toContain('sk-model-secret');
-    expect((await world.api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
+    expect(run).toMatchObject({ status: 'interrupted', wait: { reason } });
+    await run.resume();
+    expect(run.status).toBe('completed');
   });
 
   test('too long a prompt fails the step at once, with the remedy', async () => {
-    world.model.script(error(400, { code: 'context_length_exceeded' }));
+    engine.model.script(error(400, { code: 'context_length_exceeded' }));
     expect((await runAgent()).error?.message).toContain('larger context');
-    expect(world.model.requests).toHaveLength(1);
-  });
-
-  test('without a model the run parks and says how to set one, and goes on once it is set', async () => {
-    const { instance, model, api } = world;
-    await instance.restart('SIGTERM', { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', STELLWERK_MODEL: '' });
-    const run = await runAgent();
-    expect(run.interruption).toEqual({
-      id: expect.any(String),
-      reason: 'no_model',
-      message: expect.stringMatching(/OPENAI_BASE_URL.*STELLWERK_MODEL/),
-    });
-    expect((await api.ok('GET', '/inbox')).items).toMatchObject([{ type: 'interruption', run: run.id }]);
-
-    await instance.restart('SIGTERM', model.environment);
-    model.script(finishes({ amount: 1 }));
-    expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
-  });
-
-  test("with STELLWERK_MODEL_FOR=first, another workspace does not get the operator's model", async () => {
-    const other = await signUp(world.api.url);
-    const run = await other.run(
-      await other.deploy({ steps: [{ id: 'a', kind: 'agent', instruction: 'Think.' }] }),
-    );
-    expect([run.interruption?.reason, world.model.requests]).toEqual(['no_model', []]);
+    expect(engine.model.requests).toHaveLength(1);
   });
 });
