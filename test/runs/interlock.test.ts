@@ -15,7 +15,9 @@ afterAll(() => gate.stop());
 const world = useWorld(tools, (erp) => ({
   STELLWERK_ALLOW_HOSTS: `${erp.host},${gate.host}`,
   ...gate.environment,
-  ...{ OPENAI_BASE_URL: '', OPENAI_API_KEY: '', STELLWERK_MODEL: '' },
+  OPENAI_BASE_URL: '',
+  OPENAI_API_KEY: '',
+  STELLWERK_MODEL: '',
 }));
 
 const runSteps = async (...steps: object[]) => world.api.run(await world.api.deploy({ steps }));
