@@ -5,13 +5,13 @@ import { livePorts } from '../domain/ports/live.ts';
 import { inBackground } from '../domain/runs/in-background.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import type { Ports, Worker } from '../engine/ports.ts';
-import type { StepKey } from '../schemas/runs/execution.ts';
+import type { PartKey } from '../schemas/runs/execution.ts';
 import { withFreshVisit } from '../store/runs/fresh-visits.ts';
 import { NoCapacity } from './guard.ts';
 import type { Slots } from './slots.ts';
 
 /** The live ports, within the limits of the activity that is at work. */
-export function portsOfActivity(services: WorkerServices, slots: Slots, key: StepKey): Ports {
+export function portsOfActivity(services: WorkerServices, slots: Slots, key: PartKey): Ports {
   const { log, executions, patienceMs } = services;
   const startedAt = Date.now();
   const worker: Worker = {

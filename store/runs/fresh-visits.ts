@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { visitKeyOf } from '../../engine/run-state.ts';
 import type { RunStore } from '../../engine/run-store.ts';
-import type { StepKey } from '../../schemas/runs/execution.ts';
+import type { PartKey } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { observers } from '../observers.ts';
 import type { RunRecord } from './runs.ts';
@@ -27,10 +27,12 @@ export function noteFreshVisit(run: RunRecord): void {
 }
 
 /** The store for the activity that does this step. It answers from memory until the activity reads the run again or adds to the visit. */
-export function withFreshVisit(store: RunStore, key: StepKey): RunStore {
+export function withFreshVisit(store: RunStore, key: PartKey): RunStore {
   const run = justEntered.get(key.run);
   justEntered.delete(key.run);
   if (run?.attempt !== key.attempt || run.position !== key.position) return store;
+  // A call or a later turn needs the first turn from the journal, which another process may have taken meanwhile.
+  if (key.call !== undefined || (key.turn ?? 1) > 1) return store;
 
   const prefix = `${visitKeyOf(run)}/`;
   let isRunRead = false;

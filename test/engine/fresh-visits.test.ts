@@ -1,6 +1,8 @@
 import { expect, jest, test } from '@jest/globals';
+import { commit } from '../../engine/commit.ts';
 import { drive } from '../../engine/drive.ts';
 import { noteFreshVisit, withFreshVisit } from '../../store/runs/fresh-visits.ts';
+import { calls } from '../support/model.ts';
 import { TestEngine } from './support/engine.ts';
 
 const tools = {
@@ -55,4 +57,22 @@ test('a run is remembered only for its own position, and only once', async () =>
   expect(withFreshVisit(store, key)).toBe(store);
   noteFreshVisit(run.state);
   expect(withFreshVisit(store, { ...key, position: 1 })).toBe(store);
+});
+
+test("an agent's call finds the turn that another process has taken meanwhile", async () => {
+  const engine = new TestEngine(tools);
+  engine.model.script(calls('erp__price', {}));
+  const run = await engine.accept({
+    trigger: { type: 'form', fields: {} },
+    steps: [{ id: 'only', kind: 'agent', instruction: 'Find the price.', tools: [{ tool: 'erp.price' }] }],
+  });
+  const turn = { run: run.id, attempt: 1, position: 0, turn: 1 };
+  // As after a step before it, the run is at work already, so the turn does not change it.
+  noteFreshVisit((await commit(engine.ports, run.state, { type: 'resumed' }))!);
+  await drive(engine.ports, turn);
+
+  const call = { ...turn, call: 0 };
+  const store = withFreshVisit(engine.ports.store, call);
+  expect(await drive({ ...engine.ports, store }, call)).toEqual({ type: 'answered' });
+  expect(engine.erp.received('/price')).toHaveLength(1);
 });
