@@ -72,8 +72,11 @@ async function usePrepared<T>(
   if (!tool.readOnly) writesInFlight.add(call);
   try {
     const result = await call.over;
+    const [fault] = faults;
     // The engine has recorded the refusal. Whoever supplied the token can now renew it, and have the call made again.
-    if (faults[0]?.kind === 'unauthorized') throw faults[0];
+    if (fault?.kind === 'unauthorized') throw fault;
+    // A read that has failed must not count as proof that its connection works again.
+    if (fault && tool.readOnly) throw fault;
     return result;
   } finally {
     writesInFlight.delete(call);
