@@ -1,4 +1,4 @@
-import { UnreadablePlan } from '../store/definitions/plan-format.ts';
+import { UnreadablePlan } from '../engine/failures.ts';
 import { DiskFull } from '../store/database.ts';
 import { requireRoom } from '../store/disk.ts';
 import { OverQuota } from '../store/file-quota.ts';

@@ -6,13 +6,13 @@ import { checkResponsibility } from './agents/responsibility-task.ts';
 import { tellWaitingRuns } from './children/ancestors.ts';
 import { commit } from './commit.ts';
 import { conclude, type Conclusion } from './conclude.ts';
-import { isStepsFault } from './failures.ts';
+import { isStepsFault, UnreadablePlan } from './failures.ts';
 import type { Ports } from './ports.ts';
 import { reload, type Reload } from './results.ts';
 import type { RunState, Waiting } from './run-state.ts';
 import { hasExpired, isToResume } from './status.ts';
 import { stepKinds } from './steps/index.ts';
-import { stopIfOrphaned } from './stopping.ts';
+import { closeRun, stopIfOrphaned } from './stopping.ts';
 import { pauseFor } from './waits/pauses.ts';
 import { settle } from './waits/waits.ts';
 
@@ -27,8 +27,14 @@ const superseded: Move = { type: 'ended', status: 'superseded' };
  */
 export async function drive(ports: Ports, key: PartKey): Promise<NextMove> {
   for (;;) {
-    const move = await driveOnce(ports, key);
-    if (move.type !== 'reload') return move;
+    try {
+      const move = await driveOnce(ports, key);
+      if (move.type !== 'reload') return move;
+    } catch (error) {
+      if (!(error instanceof UnreadablePlan)) throw error;
+      // Trying again would not help. The run shows the cause, and can be retried once the plan is mended.
+      await closeRun(ports, key, error.message);
+    }
   }
 }
 

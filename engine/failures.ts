@@ -14,6 +14,9 @@ export class ValueTooLarge extends StepFailure {
   }
 }
 
+/** A stored plan is damaged, or has a format that this program does not know. The message says what to do. */
+export class UnreadablePlan extends Error {}
+
 /** Whether the error lies in the step's values, and not in Stellwerk or its servers. */
 export function isStepsFault(error: unknown): error is Error {
   return error instanceof StepFailure || error instanceof ValueError;

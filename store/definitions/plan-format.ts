@@ -1,3 +1,4 @@
+import { UnreadablePlan } from '../../engine/failures.ts';
 import { checkShape } from '../../schemas/check.ts';
 import { Plan } from '../../schemas/definitions/plan.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
@@ -13,8 +14,6 @@ export interface EncodedPlan {
   /** As JSON. */
   plan: string;
 }
-
-export class UnreadablePlan extends Error {}
 
 /** A published plan stays valid when a limit or a check becomes stricter, so only its structure is checked. */
 const StoredPlan = withoutLimits(Plan);

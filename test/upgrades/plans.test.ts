@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
+import { UnreadablePlan } from '../../engine/failures.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { limits } from '../../schemas/limits.ts';
-import { decodePlan, encodePlan, UnreadablePlan } from '../../store/definitions/plan-format.ts';
+import { decodePlan, encodePlan } from '../../store/definitions/plan-format.ts';
 import { catalogWith } from '../../tools/catalog.ts';
 import { compile, compileSteps } from '../compiler/support.ts';
 

@@ -1,0 +1,33 @@
+import { expect, jest, test } from '@jest/globals';
+import { UnreadablePlan } from '../../engine/failures.ts';
+import { TestEngine } from './support/engine.ts';
+
+const trigger = { type: 'form', fields: {} };
+const book = { id: 'book', kind: 'action', tool: 'erp.book', approval: false };
+
+test.each(['main@1', 'booking@1'])(
+  'a run that cannot read the plan %s fails with the cause, and a retry goes on once it is mended',
+  async (damaged) => {
+    const engine = new TestEngine({ book: { method: 'POST', path: '/bookings' } });
+    engine.publish('booking', { trigger, steps: [book] });
+    const run = await engine.accept({
+      trigger,
+      steps: [{ id: 'hand_over', kind: 'call', workflow: 'booking', onFailure: 'continue' }],
+    });
+    const message = `The plan ${damaged} is damaged.`;
+    const loading = jest
+      .spyOn(engine.ports.store, 'loadPlan')
+      .mockImplementation((id) =>
+        id === damaged ? Promise.reject(new UnreadablePlan(message)) : engine.plans.load(id),
+      );
+
+    await engine.rest();
+    expect(run.status).toBe('failed');
+    expect(run.error).toEqual({ step: 'hand_over', message });
+
+    loading.mockRestore();
+    await run.retry();
+    expect(run.status).toBe('completed');
+    expect(engine.erp.received('/bookings')).toHaveLength(1);
+  },
+);
