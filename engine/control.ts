@@ -73,7 +73,8 @@ export async function retry(ports: ControlPorts, run: RunState): Promise<Objecti
 }
 
 /**
- * For a parent, resumes the runs below it. A verdict is on one write, so it needs exactly one.
+ * Ends the run's interruption or, for a parent, those of the runs below it. A request that says whether a write has
+ * arrived is about one write, so it must match exactly one interruption.
  * @param endWait Settles one interruption with the request's outcome. False if its run has changed since it was read.
  */
 export async function resume(

@@ -25,7 +25,7 @@ export async function readEntry(findFile: FindFile, field: FormField, raw: Json)
   return field.mustBeTrue && 'value' in read && read.value !== true ? { problem: 'must be agreed to' } : read;
 }
 
-/** What stands in for a tick or a delivery when a person or another run starts the workflow. */
+/** The values that a schedule or a webhook would give, for when a person or another run starts the workflow. */
 function defaultsOf({ type }: Trigger, now: Date): JsonObject {
   if (type === 'schedule') return { scheduled_at: now.toISOString() };
   return type === 'webhook' ? { body: {}, query: {} } : {};

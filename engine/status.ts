@@ -27,7 +27,7 @@ export function comesToRest(before: RunState, after: RunState): boolean {
   return hasNewStatus || (!!after.idle && after.idle !== before.idle);
 }
 
-/** It has handed the initiative to its children or a card, and the relay does not check it. */
+/** The run is stored as waiting for its children or for a card, so the relay does not check it. */
 export function awaitsOthers(run: RunState): boolean {
   return isAtRest(run) || run.checkAt === null;
 }

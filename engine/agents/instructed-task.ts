@@ -4,7 +4,7 @@ import { StepFailure } from '../failures.ts';
 import type { ClosingCall } from './task.ts';
 import type { Transcript } from './transcript.ts';
 
-/** What the tasks share that follow an instruction, and end with a call or else fail. */
+/** The common part of the tasks that follow an instruction. Each ends with its closing call, or fails after `maxTurns`. */
 export function instructedTask(
   step: ActiveStep,
   instruction: string,

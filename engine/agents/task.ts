@@ -30,7 +30,7 @@ interface ClosingReply {
   reply(transcript: Transcript): Promise<Done>;
 }
 
-/** How a reply differs from a step: it has a past, and someone watches it. */
+/** What only a reply in a chat has: earlier messages, and a person who watches it being written. */
 interface Chat {
   makePrompt(): Promise<Prompt>;
   /** Puts earlier exchanges after the system prompt, and cuts all to about `room` characters. */

@@ -6,7 +6,7 @@ import { StepFailure } from '../failures.ts';
 import { originsOfFields } from '../fields.ts';
 import { readChildInput, type CalledWorkflow, type ChildInput } from './launch.ts';
 
-/** What is the same for all items is the step's fault if it cannot be rendered, and not each item's. */
+/** Renders the templates that do not use `item`, so that a fault in one fails the step once, and not every item. */
 export async function checkSharedInput(step: ActiveStep): Promise<void> {
   const { input } = step.as('call');
   const templates = typeof input === 'string' ? [input] : Object.values(input);

@@ -22,14 +22,14 @@ export async function callForEach(step: ActiveStep, called: CalledWorkflow): Pro
 
   const busy = await tree.findBusyChildren(step.key);
   const count = (standing: Standing) => busy.filter((child) => standingOf(child) === standing).length;
-  // What interrupts many items would interrupt all the rest, and a busy service would be sent the whole list.
+  // While many items are interrupted, no new one starts. It would most likely meet the same broken or busy service.
   const isHeldBack = count('interrupted') + count('backing_off') >= limits.interruptedItems;
   const room = isHeldBack ? 0 : step.as('call').concurrency - count('working');
   const launched = await launch(step, called, counted, room);
   if (isHalt(launched)) return launched;
   busy.push(...launched.children);
 
-  // The counts of how items ended in an earlier try are left behind.
+  // After a retry, `counted` also says how the items had ended. Those counts are outdated, and are dropped here.
   const items = { total: counted.total, started: launched.started };
   const standing = (['working', 'backing_off', 'interrupted'] as const).find((each) => count(each) > 0);
   if (standing) return { type: 'spawn', standing, children: busy, items };

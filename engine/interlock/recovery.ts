@@ -10,7 +10,7 @@ import { lookUp } from './lookup.ts';
 import { substituteEnd, valuesNeededBy } from './missing-result.ts';
 import { setbackOf, type ToolCall } from './tool-call.ts';
 
-/** Repeats that were cut off by a crash, or met a busy service. One that ends in an error is the last. */
+/** A write is repeated again only if a crash cut the last repeat off or the service turned it away, and only this often. */
 const mostRepeats = 5;
 /** Gives a service that has just failed a moment to finish what it began. */
 const breatherMs = 500;
@@ -64,7 +64,7 @@ function busyTries({ run: { setbacks } }: ActiveStep, call: ToolCall): number {
   return setbacks?.call === recoveryKey(call) ? setbacks.count : 0;
 }
 
-/** Without this, a service that restarts would leave every write in flight to a person. */
+/** Backs off a few times from a busy service. Otherwise one that restarts would leave every write in flight to a person. */
 function waitIfBusy(step: ActiveStep, call: ToolCall, fault: ToolFailure | undefined): Interrupt | undefined {
   if (fault?.kind !== 'busy' || busyTries(step, call) >= busyPatience.tries) return undefined;
   if ((fault.retryAfterMs ?? 0) > busyPatience.retryAfterMs) return undefined;

@@ -22,7 +22,7 @@ export function inputSchemaOf({ use, called }: Choice): JsonObject {
   return schemaWithoutFixed(use.inputSchema ?? { ...schemaOfFields(fields), required }, use.fixed);
 }
 
-/** What the trigger does not know has nowhere to go, and what the schema does not offer is not the model's. */
+/** The names of the model's values that reach the child. Each must be a field of its trigger, and offered by the schema. */
 function namesPassedOn(schema: JsonObject, { plan }: Choice['called']): string[] {
   const fields = Object.keys(fieldsOfTrigger(plan.workflow.trigger));
   const offered = takesOtherProperties(schema) ? fields : propertyNames(schema, schema);

@@ -90,7 +90,10 @@ async function useWorkflow(
   return { ...told, child: { run, workflow, slot, status } };
 }
 
-/** A model would try again what may have been written, or what a person stopped. */
+/**
+ * Fails the step if the child has a write in doubt, or if it or a run below it was cancelled. A model that was told of
+ * this might call the workflow again, and so repeat the write or do what a person has stopped.
+ */
 async function failIfUnsafeToTell(step: ActiveStep, child: RunState): Promise<Fail | undefined> {
   const doubt = await failIfWriteInDoubt(step, child, describeEnd(child));
   if (doubt) return doubt;
