@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll } from '@jest/globals';
+import { readRecords } from '../../workers/embedded/records.ts';
 import { startEmbeddedServers } from '../../workers/embedded/servers.ts';
 import { Client } from '../support/client.ts';
 import { freePort, ProductProcess } from '../support/instance.ts';
 import { ScriptedModel } from '../support/model.ts';
 import { Service } from '../support/service.ts';
+import { endWithJest } from '../support/shared-servers.ts';
 import { Temporal } from '../support/temporal.ts';
 import { makeCertificates, serverName, startRelay } from './tls-relay.ts';
 
@@ -30,6 +32,10 @@ async function deploy(folder: string, stops: Stop[]) {
   process.env.STELLWERK_RANDOM_PORTS = '1';
   const wanted = { dataDir: folder, temporal: true, mongo: true, report: () => undefined };
   const servers = stoppedLater(await startEmbeddedServers(wanted));
+  for (const { pid } of Object.values(readRecords(folder))) {
+    const forget = endWithJest(pid);
+    stops.unshift(async () => forget());
+  }
   const address = servers.temporal!.address;
   await makeCertificates(folder);
 

@@ -44,7 +44,7 @@ export class ProductProcess {
     this.child = spawn(process.execPath, [program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });
-    if (hasSharedServers) endWithJest(this.child);
+    if (hasSharedServers) this.child.once('exit', endWithJest(this.pid));
     for (const stream of [this.child.stdout, this.child.stderr])
       stream?.on('data', (text) => (this.output += text));
     this.exited = once(this.child, 'close').then(([code]) => code);

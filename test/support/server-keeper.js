@@ -12,7 +12,7 @@ const listLagMs = 1500;
 const shutdownGraceMs = 15_000;
 
 const dataDir = mkdtempSync(join(tmpdir(), 'stellwerk-servers-'));
-/** It has a file for each running process of the product, named by its id. */
+/** It has a file for each process that a test has running, named by its id. */
 const notes = join(dataDir, 'processes');
 mkdirSync(notes);
 /** Using a database again spares the next instance the making of its collections and indexes. */

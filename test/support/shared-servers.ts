@@ -1,4 +1,3 @@
-import type { ChildProcess } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -28,9 +27,12 @@ export function borrowDatabase(): Promise<LentDatabase> {
   });
 }
 
-/** Leaves the keeper a note with the id of the process, so that it can end the process if jest dies first. */
-export function endWithJest(child: ChildProcess): void {
-  const note = join(String(process.env.SERVER_KEEPER_NOTES), String(child.pid));
+/**
+ * Leaves the keeper a note with the id of a process, so that it can end the process if jest dies first.
+ * Gives the function to call once the process has ended.
+ */
+export function endWithJest(pid: number): () => void {
+  const note = join(String(process.env.SERVER_KEEPER_NOTES), String(pid));
   writeFileSync(note, '');
-  child.once('exit', () => rmSync(note, { force: true }));
+  return () => rmSync(note, { force: true });
 }
