@@ -1,6 +1,7 @@
 import { embed } from '../../llm/embeddings.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import type { Payer } from '../credit/payer.ts';
+import { NotSent } from '../credit/reservation.ts';
 import type { CommonServices } from '../services.ts';
 import { billFor } from './billing.ts';
 import { ModelChoice } from './choice.ts';
@@ -36,6 +37,7 @@ export async function embedTexts(
     await bill
       .reserve(patience, () => Promise.resolve())
       .catch((error: unknown) => {
+        if (error instanceof NotSent) throw new ModelFault('overloaded', 'its reservation of credit ran out');
         throw patience.aborted
           ? new ModelFault('no_credit', 'other calls have reserved all the credit')
           : error;

@@ -16,7 +16,10 @@ export function recordedPorts(playback: Playback, store: RunStore): Ports {
   const { live, over } = playback.terms;
   return {
     store: recordedStore(playback, store),
-    clock: { now: () => playback.now, sleep: (ms) => sleep(ms, undefined, { signal: over }) },
+    clock: {
+      now: () => playback.now,
+      sleep: (ms) => (ms === 0 ? giveWay() : sleep(ms, undefined, { signal: over })),
+    },
     chance: { random: Math.random, newId },
     tools: recordedTools(playback),
     models: recordedModels(playback),
