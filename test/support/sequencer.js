@@ -2,11 +2,11 @@ import Sequencer from '@jest/test-sequencer';
 
 /** By falling duration. */
 const longest = `
-  triggers/schedules children/supervisors web/builder chat/cards runs/main-job faults/outages web/runs web/app
-  capacity/load runs/tools children/each cli/cli chat/agents runs/interlock chat/conversations web/chat teams/credit
-  services/mailboxes children/calls teams/account-control runs/decisions upgrades/stored-data mcp/mcp
+  triggers/schedules children/children web/builder chat/cards runs/main-job faults/outages web/runs web/app
+  capacity/load runs/tools cli/cli chat/agents runs/interlock chat/conversations web/chat teams/credit
+  services/mailboxes teams/account-control runs/decisions upgrades/stored-data mcp/mcp
   deployment/deployment teams/members teams/accounts teams/access pipedrive/pipedrive connections/connections
-  msteams/msteams client/client rehearsals/rehearsals children/examples
+  msteams/msteams client/client rehearsals/rehearsals
   simulation/simulation
 `
   .trim()
