@@ -68,7 +68,7 @@ export class Dialogue {
     const choices = actions.map((action) => ({
       word: action.name,
       others: synonyms[action.look],
-      choice: action as WaitAction | CallDescription,
+      choice: action,
     }));
     if (call) choices.splice(1, 0, { word: 'edit', others: [], choice: call });
     const offer = choices.map(({ word }) => `[${word.charAt(0)}]${word.slice(1)}`).join(', ');

@@ -1,11 +1,10 @@
 import { dependenciesOf } from '../../compiler/outline/dependencies.ts';
 import { outlineStep } from '../../compiler/outline/step.ts';
 import type { Step, ToolUse } from '../../schemas/definitions/steps.ts';
-import type { JsonObject } from '../../schemas/json.ts';
 
 // What rehearsals need to know of a step. It comes from the compiler's table, so that no kind is listed here.
 
-const dependencies = (step: Step | undefined) => (step ? dependenciesOf(step as JsonObject) : []);
+const dependencies = (step: Step | undefined) => (step ? dependenciesOf(step) : []);
 
 export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
   return dependencies(step).flatMap(({ type, holder }) => (type === 'tool' ? (holder as ToolUse) : []));
@@ -27,7 +26,7 @@ function outlineOf(step: Step) {
   const fills = 'fills' in step && {
     fills: Object.fromEntries(Object.keys(step.fills).map((name) => [name, null])),
   };
-  return outlineStep({ ...step, ...fills } as JsonObject, [], new Set(), {
+  return outlineStep({ ...step, ...fills }, [], new Set(), {
     catalog: new Map(),
     callees: new Map(),
   });

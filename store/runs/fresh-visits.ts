@@ -38,9 +38,9 @@ export function withFreshVisit(store: RunStore, key: PartKey): RunStore {
   let isRunRead = false;
   let isEmpty = true;
   const unlessEmpty =
-    <T>(find: (key: string) => Promise<T | null>) =>
+    <T>(records: { find(key: string): Promise<T | null> }) =>
     (name: string) =>
-      isEmpty && name.startsWith(prefix) ? Promise.resolve(null) : find(name);
+      isEmpty && name.startsWith(prefix) ? Promise.resolve(null) : records.find(name);
   const adding =
     <T>(add: (record: T) => Promise<boolean>) =>
     (record: T) => {
@@ -60,7 +60,7 @@ export function withFreshVisit(store: RunStore, key: PartKey): RunStore {
         return found;
       },
     },
-    journal: { ...journal, find: unlessEmpty(journal.find), insert: adding(journal.insert) },
-    writes: { ...writes, find: unlessEmpty(writes.find), claim: adding(writes.claim) },
+    journal: { ...journal, find: unlessEmpty(journal), insert: adding((entry) => journal.insert(entry)) },
+    writes: { ...writes, find: unlessEmpty(writes), claim: adding((claim) => writes.claim(claim)) },
   };
 }

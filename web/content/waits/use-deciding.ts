@@ -27,8 +27,8 @@ export function useDeciding(areShown = true) {
     error,
     isSent,
     buttonOf: (name: string, send: Choice['send']) => ({
-      isBusy: isSent && variables?.name === name,
-      disabled: !isArmed || (isSent && variables?.name !== name),
+      isBusy: isSent && variables.name === name,
+      disabled: !isArmed || (isSent && variables.name !== name),
       onClick: () => mutate({ name, send }),
     }),
   };
