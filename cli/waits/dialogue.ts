@@ -65,11 +65,13 @@ export class Dialogue {
     actions: WaitAction[],
     call: CallDescription | undefined,
   ): Promise<WaitAction | CallDescription | undefined> {
-    const choices = actions.map((action) => ({
-      word: action.name,
-      others: synonyms[action.look],
-      choice: action,
-    }));
+    const choices: { word: string; others: string[]; choice: WaitAction | CallDescription }[] = actions.map(
+      (action) => ({
+        word: action.name,
+        others: synonyms[action.look],
+        choice: action,
+      }),
+    );
     if (call) choices.splice(1, 0, { word: 'edit', others: [], choice: call });
     const offer = choices.map(({ word }) => `[${word.charAt(0)}]${word.slice(1)}`).join(', ');
     for (;;) {
