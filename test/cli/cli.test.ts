@@ -240,7 +240,7 @@ describe('commands', () => {
       };
       const trigger = { type: 'form', fields: { note: { type: 'text', required: false } } };
       const { out } = await cli(['run', await world.api.deploy({ trigger, steps: [step] })]);
-      expect(out).toContain('│ Which one?\n');
+      expect(out).toContain('│ Which\\u001b[2J\\u202e one?\n');
       const { body } = await json(['answer', /answer (\w+)/.exec(out)?.[1] ?? '', 'The', 'blue']);
       await world.api.until({ id: body.run }, 'completed');
       expect(world.model.toldBefore(2)).toBe('The blue');
