@@ -129,11 +129,11 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
-export function findStandings(ids: string[]): Promise<RunStanding[]> {
-  const options = { projection: { status: 1, current: 1 }, hint: '_id_' };
-  return bare(Runs)
-    .find({ _id: { $in: ids }, ...present }, options)
-    .toArray();
+export async function findStandings(ids: string[]): Promise<RunStanding[]> {
+  // This comes before every call of a tool. MongoDB answers a query for one id alone without planning it.
+  const filter = { _id: ids.length === 1 ? ids[0] : { $in: ids } };
+  const found = await bare(Runs).find(filter, { projection: { status: 1, current: 1, deleted: 1 } }).toArray();
+  return found.filter(({ deleted }) => !deleted);
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {
