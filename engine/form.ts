@@ -1,7 +1,7 @@
 import { isEmpty } from '../compiler/rules.ts';
-import { holdsFiles, readFiles } from '../compiler/values/files.ts';
+import { readFiles } from '../compiler/values/files.ts';
 import { readValue } from '../compiler/values/read.ts';
-import type { FileRef, FormField } from '../schemas/definitions/fields.ts';
+import { holdsFiles, type FileRef, type FormField } from '../schemas/definitions/fields.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { fieldsOfTrigger, type Trigger } from '../schemas/definitions/triggers.ts';
 import { own, type Json, type JsonObject } from '../schemas/json.ts';

@@ -1,12 +1,12 @@
 import { Router, type Request, type RequestHandler, type Response } from 'express';
 import { ipKeyGenerator } from 'express-rate-limit';
 import { chargeTo } from '../../capacity/memory.ts';
-import { holdsFiles } from '../../compiler/values/files.ts';
 import { invalid, Refusal } from '../../domain/errors.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { isOutOfRoom } from '../../domain/storage.ts';
 import { addressPaths, findEntrance, refuseIfPaused } from '../../domain/triggers/addresses.ts';
 import { submitForm, type PublicForm, type Submission } from '../../domain/triggers/forms.ts';
+import { holdsFiles } from '../../schemas/definitions/fields.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath } from '../../schemas/problems.ts';

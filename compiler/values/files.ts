@@ -2,10 +2,6 @@ import type { Field, FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 
-export function holdsFiles({ type }: Field): boolean {
-  return type === 'file' || type === 'files';
-}
-
 /** The problem, if a field cannot hold this many files. */
 export function excessOf({ type }: Field, count: number): string | undefined {
   if (type === 'file') return count > 1 ? 'takes one file' : undefined;

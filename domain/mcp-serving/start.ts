@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { excessOf, holdsFiles } from '../../compiler/values/files.ts';
+import { excessOf } from '../../compiler/values/files.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
-import type { FormField } from '../../schemas/definitions/fields.ts';
+import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mcp-serving.ts';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { schemaOfField, schemaOfFields } from '../../compiler/json-schema/parameters.ts';
-import { holdsFiles } from '../../compiler/values/files.ts';
-import type { Field } from '../../schemas/definitions/fields.ts';
+import { holdsFiles, type Field } from '../../schemas/definitions/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';

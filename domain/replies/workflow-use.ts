@@ -1,12 +1,11 @@
 import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
-import { holdsFiles } from '../../compiler/values/files.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import type { ActiveStep } from '../../engine/active-step.ts';
 import { modelWorkflowName } from '../../engine/agents/function-names.ts';
 import type { ModelFunction } from '../../engine/agents/task.ts';
 import { mistake, type CallResult } from '../../engine/agents/transcript.ts';
 import type { OfferedWorkflow } from '../../schemas/chat/setup.ts';
-import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import { holdsFiles, type FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { excessOf, holdsFiles } from '../../compiler/values/files.ts';
+import { excessOf } from '../../compiler/values/files.ts';
 import { readEntry } from '../../engine/form.ts';
-import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import { holdsFiles, type FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { removeFile } from '../../store/files.ts';

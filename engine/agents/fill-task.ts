@@ -1,7 +1,7 @@
 import { schemaOfFields } from '../../compiler/json-schema/parameters.ts';
-import { holdsFiles, readFiles } from '../../compiler/values/files.ts';
+import { readFiles } from '../../compiler/values/files.ts';
 import { readValue } from '../../compiler/values/read.ts';
-import type { Field } from '../../schemas/definitions/fields.ts';
+import { holdsFiles, type Field } from '../../schemas/definitions/fields.ts';
 import { own, type Json } from '../../schemas/json.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ModelTool } from '../../schemas/runs/messages.ts';

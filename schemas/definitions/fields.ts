@@ -22,3 +22,7 @@ export const FileRef = z
   .object({ id: z.string(), name: z.string(), type: z.string(), size: z.int() })
   .meta({ id: 'File' });
 export type FileRef = z.infer<typeof FileRef>;
+
+export function holdsFiles({ type }: Field): boolean {
+  return type === 'file' || type === 'files';
+}

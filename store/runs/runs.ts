@@ -132,7 +132,9 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
 export async function findStandings(ids: string[]): Promise<RunStanding[]> {
   // This comes before every call of a tool. MongoDB answers a query for one id alone without planning it.
   const filter = { _id: ids.length === 1 ? ids[0] : { $in: ids } };
-  const found = await bare(Runs).find(filter, { projection: { status: 1, current: 1, deleted: 1 } }).toArray();
+  const found = await bare(Runs)
+    .find(filter, { projection: { status: 1, current: 1, deleted: 1 } })
+    .toArray();
   return found.filter(({ deleted }) => !deleted);
 }
 

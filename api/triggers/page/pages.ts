@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { holdsFiles } from '../../../compiler/values/files.ts';
 import type { FieldProblem, PublicForm, Submission } from '../../../domain/triggers/forms.ts';
-import type { FormField } from '../../../schemas/definitions/fields.ts';
+import { holdsFiles, type FormField } from '../../../schemas/definitions/fields.ts';
 import { own } from '../../../schemas/json.ts';
 import { renderPage } from './markup.ts';
 import { textsFor, type Texts } from './texts.ts';
