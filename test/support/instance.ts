@@ -41,7 +41,9 @@ export class ProductProcess {
   readonly exited: Promise<number | null>;
 
   constructor(args: string[], environment: Environment, program = cliPath) {
-    this.child = spawn(process.execPath, [program, ...args], {
+    // A test's process lives for seconds. With a larger young generation it spends fewer of them on collecting garbage.
+    const flags = hasSharedServers ? ['--min-semi-space-size=32', '--max-semi-space-size=32'] : [];
+    this.child = spawn(process.execPath, [...flags, program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });
     if (hasSharedServers) this.child.once('exit', endWithJest(this.pid));
