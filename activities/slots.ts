@@ -3,6 +3,7 @@ import { activityInfo } from '@temporalio/activity';
 import { stepMemory } from '../capacity/budgets.ts';
 import { NoMemory } from '../capacity/memory-budget.ts';
 import { asJob, longestWaitMs } from '../capacity/memory.ts';
+import { pace } from '../capacity/pace.ts';
 import { Places } from '../capacity/places.ts';
 import { requireRoom } from '../store/disk.ts';
 import type { ActiveStep } from '../engine/active-step.ts';
@@ -28,7 +29,7 @@ export class Slots {
   private readonly slowSteps = new Places({ inAll: slowCallsAtOnce });
   private readonly localCalls = new Places(localCalls);
 
-  /** Does a step's work within its workspace's share of the slots, the budget of memory, and the room on the disk. */
+  /** Does a step's work within its workspace's share of the slots and the processor, the budget of memory, and the room on the disk. */
   async admit<T>({ workspace }: RunState, work: () => Promise<T>): Promise<T> {
     const { isLocal } = activityInfo();
     const leave = isLocal ? undefined : this.slowSteps.take(workspace);
@@ -36,11 +37,8 @@ export class Slots {
     if (!isLocal && !leave) throw new NoCapacity({ type: 'sleep', ms: randomInt(2000, 10_000) });
     try {
       await requireRoom(workspace, bytesPerStep, 'open run');
-      return await asJob(
-        stepMemory,
-        { workspace, patienceMs: isLocal ? localPatienceMs : longestWaitMs },
-        work,
-      );
+      const job = (patienceMs: number) => asJob(stepMemory, { workspace, patienceMs }, work);
+      return await (isLocal ? pace.run(workspace, () => job(localPatienceMs)) : job(longestWaitMs));
     } catch (error) {
       throw error instanceof NoMemory ? new NoCapacity({ type: 'slow' }) : error;
     } finally {

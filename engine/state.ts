@@ -174,7 +174,8 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
 /** The run as a change leaves it. A store that keeps runs in another form must come to the same. */
 export function applyChange<Run extends RunState>(run: Run, { set, fields, finished }: RunChange): Run {
   const position = run.position + (finished ? 1 : 0);
-  return { ...run, ...set, fields: { ...run.fields, ...fields }, position, revision: run.revision + 1 };
+  const given = Object.fromEntries(Object.entries<unknown>(set).filter(([, value]) => value !== undefined));
+  return { ...run, ...given, fields: { ...run.fields, ...fields }, position, revision: run.revision + 1 };
 }
 
 function entering({ visits }: RunState, step: string, now: Date): Partial<RunState> {

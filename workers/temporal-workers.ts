@@ -3,11 +3,16 @@ import { setFlagsFromString } from 'node:v8';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
 import { slowCallsAtOnce } from '../activities/slots.ts';
+import { pace } from '../capacity/pace.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { slowQueueSuffix } from '../workflows/policies.ts';
 import { timeLocalActivity } from './activity-times.ts';
+import { TaskSlots } from './task-slots.ts';
 
 const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
+
+const taskSlotsInAll = 200;
+const fixedSlots = (numSlots: number) => ({ type: 'fixed-size', numSlots }) as const;
 
 export interface RunningWorkers {
   /** Rejects if a worker fails for good. */
@@ -36,8 +41,17 @@ export async function startWorkers(
       workflowBundle: { codePath },
       interceptors: { activity: [timeLocalActivity] },
       enableNonLocalActivities: false,
-      maxConcurrentWorkflowTaskExecutions: 200,
-      maxConcurrentLocalActivityExecutions: 200,
+      tuner: {
+        workflowTaskSlotSupplier: new TaskSlots({
+          inAll: taskSlotsInAll,
+          hasBacklog: () => pace.hasAnyBacklog(),
+          trickleMs: 200,
+        }),
+        localActivityTaskSlotSupplier: fixedSlots(taskSlotsInAll),
+        // This worker takes neither of these, but the SDK asks for all four.
+        activityTaskSlotSupplier: fixedSlots(1),
+        nexusTaskSlotSupplier: fixedSlots(1),
+      },
       maxCachedWorkflows: 500,
       // How long a run waits for the worker that last held it, which may be dead.
       stickyQueueScheduleToStartTimeout: '3 s',

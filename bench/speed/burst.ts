@@ -6,6 +6,8 @@ import { delivered } from './workflows.ts';
 
 const size = 1000;
 const width = 100;
+/** Longer than the process keeps room for a workspace that was just at work, so that each run comes unexpected. */
+const pauseMs = 1500;
 
 /** One workspace sends far more than can be run at once, while another makes a quick run now and then. */
 export async function burst(stage: Stage) {
@@ -35,7 +37,7 @@ export async function burst(stage: Stage) {
     const times = [];
     while (acceptedMs === 0 || !accepted.every((job) => sink.writeOf(job, 2))) {
       times.push(await millisecondsOf(() => stage.quickRun(other)));
-      await sleep(250);
+      await sleep(pauseMs);
     }
     await sending;
     const seconds = (performance.now() - from) / 1000;

@@ -1,25 +1,16 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import { pace } from '../../capacity/pace.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import type { ApiServices } from '../services.ts';
 import { inBackground } from './in-background.ts';
 
-const startsAtOnce = 16;
-const queues = new Map<string, LimitFunction>();
-
 /**
- * Hands a new run to Temporal. Each workspace has a queue of its own, so one's burst delays no other's start.
- * A run that waits in it until its first check is left to the relay, which goes at Temporal's pace.
+ * Hands a new run to Temporal, at the pace of its workspace, so that one's burst delays no other's start.
+ * A run that has to wait for that until its first check is left to the relay.
  */
 export function launch({ executions, log }: Pick<ApiServices, 'executions' | 'log'>, run: RunRecord): void {
-  const queue = queues.get(run.workspace) ?? pLimit(startsAtOnce);
-  queues.set(run.workspace, queue);
-  const isLate = () => Number(run.checkAt) <= Date.now();
-  const started = queue(async () => {
-    try {
-      if (!isLate()) await executions.start(run, { inTurn: queue.pendingCount > 0 });
-    } finally {
-      if (queue.activeCount + queue.pendingCount === 1) queues.delete(run.workspace);
-    }
+  const started = pace.run(run.workspace, async () => {
+    const isLate = Number(run.checkAt) <= Date.now();
+    if (!isLate) await executions.start(run, { inTurn: pace.hasBacklog(run.workspace) });
   });
   inBackground(log, run._id, started);
 }

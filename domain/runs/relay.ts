@@ -1,3 +1,4 @@
+import { pace } from '../../capacity/pace.ts';
 import type { RelayPorts } from '../../engine/ports.ts';
 import { checkRun } from '../../engine/relay.ts';
 import { findDueRuns } from '../../store/runs/due-runs.ts';
@@ -13,7 +14,7 @@ const dueRuns: Sweep<RunRecord> = {
   name: 'Checking a run',
   findDue: () => findDueRuns(runsPerRound),
   idOf: (run) => run._id,
-  work: (run, services) => checkRun(relayPorts(services), run),
+  work: (run, services) => pace.run(run.workspace, () => checkRun(relayPorts(services), run)),
   putOff: setCheckTime,
   atOnce: 10,
   drains: true,

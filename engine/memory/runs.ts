@@ -33,8 +33,7 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
     change({ _id, revision }, change) {
       const before = runs.get(_id);
       if (before?.revision !== revision) return Promise.resolve(null);
-      const given = Object.entries<unknown>(change.set).filter(([, value]) => value !== undefined);
-      const after = applyChange(before, { ...change, set: Object.fromEntries(given) });
+      const after = applyChange(before, change);
       runs.set(_id, after);
       if (change.finished) steps.get(_id)?.push(change.finished);
       return Promise.resolve(after);

@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { EntryType, JournalRecord, Stored } from '../../engine/records.ts';
+import { insertInBatch } from '../batched-writes.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import { loadValue } from './values.ts';
 
@@ -27,7 +28,7 @@ export function findEntriesUnder(prefix: string, type: EntryType): Promise<Journ
 }
 
 export function insertEntry(entry: JournalRecord): Promise<boolean> {
-  return unlessDuplicate(bare(Journal).insertOne(entry));
+  return unlessDuplicate(insertInBatch(Journal, entry));
 }
 
 export function countEntries(run: string, type: EntryType): Promise<number> {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import mongoose from 'mongoose';
 import { bare, isDuplicate, ownedBy, ownedPaths, schemaOptions, type Owned } from '../database.ts';
 import { forgetOnChange, remembered } from '../sole-use.ts';
-import { findRunByIdempotencyKey, Runs, type RunRecord, type RunWithSteps } from './runs.ts';
+import { findRunByIdempotencyKey, Runs, type RunRecord } from './runs.ts';
 
 /** The highest number of a deleted run, which must not be given out again. */
 const RetiredNumbers = mongoose.model(
@@ -16,7 +16,7 @@ const RetiredNumbers = mongoose.model(
 
 const findRetired = remembered((sequence: string) => RetiredNumbers.findById(sequence).lean().exec());
 
-type UnnumberedRun = Omit<RunWithSteps, 'number'>;
+type UnnumberedRun = Omit<RunRecord, 'number'>;
 
 const sequenceOf = ({ workspace, workflow }: Pick<RunRecord, 'workspace' | 'workflow'>) =>
   `${workspace}/${workflow}`;
@@ -67,7 +67,10 @@ async function insertNext({ workspace, workflow }: UnnumberedRun, queue: QueuedR
   const next = Math.max(newest, retired?.number ?? 0) + 1;
   const batch = queue.slice(0, runsPerInsert).map(({ run }, index) => ({ ...run, number: next + index }));
   const inserted = await bare(Runs)
-    .insertMany(batch, { ordered: true })
+    .insertMany(
+      batch.map((run) => ({ ...run, steps: [] })),
+      { ordered: true },
+    )
     .then(
       () => batch.length,
       (error: unknown) => {

@@ -1,26 +1,33 @@
 import type { DueChange } from '../../engine/run-store.ts';
-import type { RunChange } from '../../engine/state.ts';
+import { applyChange, type RunChange } from '../../engine/state.ts';
+import { updateInBatch } from '../batched-writes.ts';
 import { bare } from '../database.ts';
 import { announceChange } from '../observers.ts';
 import { isOpen, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
 /** Compare-and-set on the revision. Null if someone else has changed the run first. */
-export async function changeRun(
-  run: RunRecord,
-  { set, fields = {}, finished }: RunChange,
-): Promise<RunRecord | null> {
-  const paths = Object.entries(fields).map(([key, field]) => [`fields.${key}`, field] as const);
-  const after = await bare(Runs).findOneAndUpdate(
-    { _id: run._id, revision: run.revision },
-    {
-      $set: { ...set, ...Object.fromEntries(paths) },
-      $inc: { revision: 1, position: finished ? 1 : 0 },
-      ...(finished && { $push: { steps: finished } }),
-    },
-    { returnDocument: 'after', projection: withoutSteps },
-  );
-  if (after) announceChange({ before: run, after, finished: finished ? [finished] : [] });
+export async function changeRun(run: RunRecord, change: RunChange): Promise<RunRecord | null> {
+  const after = await storeChange(run, change);
+  if (after) announceChange({ before: run, after, finished: change.finished ? [change.finished] : [] });
   return after;
+}
+
+async function storeChange(run: RunRecord, change: RunChange): Promise<RunRecord | null> {
+  const { set, fields = {}, finished } = change;
+  const paths = Object.entries(fields).map(([key, field]) => [`fields.${key}`, field] as const);
+  const unchanged = { _id: run._id, revision: run.revision };
+  const update = {
+    $set: { ...set, ...Object.fromEntries(paths) },
+    $inc: { revision: 1, position: finished ? 1 : 0 },
+    ...(finished && { $push: { steps: finished } }),
+  };
+  // A batch does not give the run back. That is only needed if its cost or its files have grown, which takes no revision.
+  const known = { costMicroEur: run.costMicroEur, files: { $size: run.files.length } };
+  if (await updateInBatch(Runs, { ...unchanged, ...known }, update)) return applyChange(run, change);
+  return bare(Runs).findOneAndUpdate(unchanged, update, {
+    returnDocument: 'after',
+    projection: withoutSteps,
+  });
 }
 
 export async function markDue(id: string, change: DueChange, atStep?: string): Promise<void> {

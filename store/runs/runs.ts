@@ -5,6 +5,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses } from '../../schemas/runs/run.ts';
+import { batched } from '../batches.ts';
 import { bare, Mixed, ownedPaths, readPage, required, schemaOptions } from '../database.ts';
 
 interface ChatPlace {
@@ -129,13 +130,19 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
-export async function findStandings(ids: string[]): Promise<RunStanding[]> {
-  // This comes before every call of a tool. MongoDB answers a query for one id alone without planning it.
+const findStandingsInBatch = batched((lists: string[][]) => {
+  const ids = lists.flat();
+  // MongoDB answers a query for one id alone without planning it.
   const filter = { _id: ids.length === 1 ? ids[0] : { $in: ids } };
-  const found = await bare(Runs)
+  return bare(Runs)
     .find(filter, { projection: { status: 1, current: 1, deleted: 1 } })
     .toArray();
-  return found.filter(({ deleted }) => !deleted);
+});
+
+/** This comes before every call of a tool. */
+export async function findStandings(ids: string[]): Promise<RunStanding[]> {
+  const { result } = await findStandingsInBatch(ids);
+  return result.filter(({ _id, deleted }) => !deleted && ids.includes(_id));
 }
 
 export async function setCheckTime(run: RunRecord, checkAt: Date | null): Promise<void> {

@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { AttemptEnd, DoneEnd, WriteRecord } from '../../engine/records.ts';
+import { insertInBatch, updateInBatch } from '../batched-writes.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 import { throughOutage } from '../outages.ts';
 import { loadValue } from './values.ts';
@@ -65,7 +66,7 @@ export function findUnfinishedWrites(runs: string[]): Promise<WriteRecord[]> {
 
 /** Each attempt number is won once, and none is won after a success. */
 export async function insertClaim(claim: WriteRecord): Promise<boolean> {
-  if (claim.attempt === 1) return unlessDuplicate(bare(Writes).insertOne(claim));
+  if (claim.attempt === 1) return unlessDuplicate(insertInBatch(Writes, claim));
   const { _id, ...next } = claim;
   const { matchedCount } = await Writes.updateOne({ _id, attempt: claim.attempt - 1, ...notDone }, next);
   return matchedCount === 1;
@@ -73,7 +74,7 @@ export async function insertClaim(claim: WriteRecord): Promise<boolean> {
 
 export async function recordEnd({ _id, attempt }: WriteRecord, end: AttemptEnd): Promise<void> {
   const filter = end.state === 'done' ? { _id, ...notDone } : { _id, attempt, end: null };
-  await throughOutage(() => bare(Writes).updateOne(filter, { $set: { end } }));
+  await throughOutage(() => updateInBatch(Writes, filter, { $set: { end } }));
 }
 
 /** What a tool needs to know of a write in order to look for it. */

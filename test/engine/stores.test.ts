@@ -54,6 +54,29 @@ describe.each([
     });
   const change = async (run: RunState, set: RunChange['set']) => (await runs.change(run, { set }))!;
 
+  test('calls that are made at once each get their own outcome', async () => {
+    const [first, second, stale] = await Promise.all([create(), create(), create()]);
+    await change(stale, { status: 'running' });
+    const entry = (name: string) => ({
+      _id: `${workspace}/${name}`,
+      ...holderOf(first._id),
+      type: 'read' as const,
+      content: stored(name),
+      createdAt: at(0),
+    });
+    const outcomes = await Promise.all([
+      journal.insert(entry('taken')),
+      runs.change(first, { set: { status: 'running' } }),
+      journal.insert(entry('taken')),
+      runs.change(stale, { set: { status: 'failed' } }),
+      journal.insert(entry('free')),
+      runs.change(second, { set: { status: 'waiting' } }),
+    ]);
+    expect(outcomes).toMatchObject([true, { status: 'running' }, false, null, true, { status: 'waiting' }]);
+    const standings = await Promise.all([first, second, stale].map(({ _id }) => runs.findStandings([_id])));
+    expect(standings).toMatchObject([[{ _id: first._id }], [{ status: 'waiting' }], [{ status: 'running' }]]);
+  });
+
   describe('runs', () => {
     test('create stores a queued run, which find and findByKey give back', async () => {
       const fields = { amount: { value: 5, origins: ['trigger'] }, note: { noValue: 'It is blank.' } };

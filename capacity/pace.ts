@@ -1,0 +1,80 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+
+export interface PaceTerms {
+  /** How many pieces of one workspace's work are under way at a time. More share their commands to MongoDB better. */
+  atOnce: number;
+  /** The same while it has a backlog, or another workspace is at work. Fewer leave the event loop quick to answer. */
+  atOnceIfCrowded: number;
+  /** For how long the event loop has had nothing to do, in all. */
+  idleMs: () => number;
+}
+
+/** How long after its last piece a workspace still counts as being at work. It bridges the gaps between a run's steps. */
+const presenceMs = 1000;
+const reviewEveryMs = 50;
+const longestCountMs = 500;
+/** If the event loop was idle for this share of the time, it has room for more. */
+const spareShare = 0.25;
+
+/**
+ * Keeps one workspace's burst from filling the event loop. Node.js shares the processor equally among all work that
+ * has begun, so beside a hundred runs, another workspace's run would get a hundredth of it.
+ */
+export class Pace {
+  private readonly queues = new Map<string, LimitFunction>();
+  private lastWorkspace?: string;
+  private sharedUntil = 0;
+
+  constructor(private readonly terms: PaceTerms) {}
+
+  /** Begins the work once its workspace has room for it. */
+  run<T>(workspace: string, work: () => Promise<T>): Promise<T> {
+    if (workspace !== (this.lastWorkspace ?? workspace)) this.sharedUntil = Date.now() + presenceMs;
+    this.lastWorkspace = workspace;
+    const queue = this.queues.get(workspace) ?? pLimit(1);
+    const isCrowded = queue.pendingCount > 0 || Date.now() < this.sharedUntil;
+    queue.concurrency = isCrowded ? this.terms.atOnceIfCrowded : this.terms.atOnce;
+    this.queues.set(workspace, queue);
+    return new Promise((resolve, reject) => {
+      void queue(async () => {
+        await this.whileItCounts(Promise.resolve().then(work).then(resolve, reject));
+        if (queue.activeCount + queue.pendingCount === 1) this.queues.delete(workspace);
+      });
+    });
+  }
+
+  hasBacklog(workspace: string): boolean {
+    return (this.queues.get(workspace)?.pendingCount ?? 0) > 0;
+  }
+
+  hasAnyBacklog(): boolean {
+    return [...this.queues.keys()].some((workspace) => this.hasBacklog(workspace));
+  }
+
+  /**
+   * A piece counts until it ends, unless it is waiting for something other than the processor, such as a slow
+   * service. That shows in an event loop with time to spare.
+   */
+  private whileItCounts(work: Promise<void>): Promise<void> {
+    const idleBefore = this.terms.idleMs();
+    return new Promise((resolve) => {
+      let ageMs = 0;
+      const review = setInterval(() => {
+        ageMs += reviewEveryMs;
+        if (ageMs >= longestCountMs || this.terms.idleMs() - idleBefore >= ageMs * spareShare) end();
+      }, reviewEveryMs);
+      const end = () => {
+        clearInterval(review);
+        resolve();
+      };
+      void work.then(end);
+    });
+  }
+}
+
+/** Accepting a run, starting it, the relay's check of it and each of its short steps all go at this pace. */
+export const pace = new Pace({
+  atOnce: 20,
+  atOnceIfCrowded: 5,
+  idleMs: () => performance.eventLoopUtilization().idle,
+});

@@ -1,0 +1,46 @@
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { batched } from '../../store/batches.ts';
+
+beforeEach(() => void jest.useFakeTimers());
+afterEach(() => void jest.useRealTimers());
+
+/** Commands that last until the test ends them. */
+function commands() {
+  const sent: { items: string[]; end: (result: string) => void; fail: (error: Error) => void }[] = [];
+  const call = batched(
+    (items: string[]) => new Promise<string>((end, fail) => sent.push({ items, end, fail })),
+  );
+  const itemsAfter = async (ms: number) =>
+    jest.advanceTimersByTimeAsync(ms).then(() => sent.map(({ items }) => items));
+  return { sent, call, itemsAfter };
+}
+
+test('a lone call goes out at once, and those that come meanwhile share the next command', async () => {
+  const { sent, call, itemsAfter } = commands();
+  const shares = Promise.all(['a', 'b', 'c'].map(call));
+  expect(await itemsAfter(0)).toEqual([['a']]);
+  sent[0].end('first');
+  expect(await itemsAfter(0)).toEqual([['a'], ['b', 'c']]);
+  sent[1].end('second');
+  expect(await shares).toEqual([
+    { result: 'first', index: 0 },
+    { result: 'second', index: 0 },
+    { result: 'second', index: 1 },
+  ]);
+});
+
+test('a command that fails takes only its own callers with it', async () => {
+  const { sent, call, itemsAfter } = commands();
+  const [failing, next] = ['a', 'b'].map(call);
+  sent[0].fail(new Error('lost'));
+  await expect(failing).rejects.toThrow('lost');
+  await itemsAfter(0);
+  sent[1].end('second');
+  expect(await next).toMatchObject({ result: 'second' });
+});
+
+test('a command that hangs does not hold up the others', async () => {
+  const { call, itemsAfter } = commands();
+  for (const item of ['a', 'b']) void call(item);
+  expect(await itemsAfter(100)).toEqual([['a'], ['b']]);
+});
