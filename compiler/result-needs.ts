@@ -1,11 +1,12 @@
-import type { Workflow } from '../schemas/definitions/workflow.ts';
+import type { Plan } from '../schemas/definitions/plan.ts';
 import type { Json } from '../schemas/json.ts';
 import type { Path } from '../schemas/problems.ts';
 import type { NeededValue } from '../schemas/runs/waits.ts';
+import { objectOf, textOf } from './outline/loose.ts';
 import { outlineStep } from './outline/step.ts';
-import type { StepOutline } from './outline/types.ts';
+import type { Exit, StepOutline } from './outline/types.ts';
 import { usesOf } from './outline/uses.ts';
-import { follow } from './scope.ts';
+import { follow, splitPath } from './scope.ts';
 import { spendOn } from './slice.ts';
 import { liquid } from './templates/liquid.ts';
 import { referencesIn, templatesIn } from './templates/references.ts';
@@ -16,14 +17,17 @@ export interface ResultFill {
   template: Json;
   /** The places in the result that it reads. An empty path is the whole result. */
   paths: NeededValue['path'][];
-  /** It has no default, and a later step would fail or take another way without its value. */
+  /** Without its value, a later step would fail, take another way, or write in place of this action. */
   isNeeded: boolean;
 }
 
 /** What a person has to supply when the service's own answer to this action is not to be had. */
-export function resultFillsOf(workflow: Workflow, stepId: string): ResultFill[] {
+export function resultFillsOf(
+  { workflow, tools }: Pick<Plan, 'workflow' | 'tools'>,
+  stepId: string,
+): ResultFill[] {
   spendOn(workflow, 10);
-  const surroundings = { catalog: new Map(), callees: new Map() };
+  const surroundings = { catalog: new Map(Object.entries(tools)), callees: new Map() };
   const steps = new Map(
     workflow.steps.map((step) => [step.id, outlineStep(step, [], new Set(), surroundings)]),
   );
@@ -31,25 +35,49 @@ export function resultFillsOf(workflow: Workflow, stepId: string): ResultFill[] 
   if (action?.kind !== 'action') return [];
   const needs = new Map([...steps.values()].map((step) => [step, fieldsNeededBy(step)]));
 
-  function isNeededLater(field: string, exits: StepOutline['exits']): boolean {
+  /** The steps that a run can come to by these exits while the field has no value. */
+  function reachedWithout(field: string, exits: StepOutline['exits']): StepOutline[] {
+    const isOpen = ({ proves }: Exit) => !proves.includes(field);
     // A set also visits what is added to it while it is iterated.
-    const reached = new Set(exits.filter(({ isRejection }) => !isRejection).map(({ to }) => steps.get(to)));
+    const reached = new Set(exits.filter(isOpen).flatMap(({ to }) => steps.get(to) ?? []));
     for (const step of reached) {
-      if (!step) continue;
-      if (needs.get(step)?.has(field)) return true;
       const isFilledAnew = step.fills.some(({ name }) => name === field);
-      for (const { to, proves, isRejection } of step.exits)
-        if (!proves.includes(field) && (isRejection || !isFilledAnew)) reached.add(steps.get(to));
+      for (const exit of step.exits) {
+        const next = steps.get(exit.to);
+        if (next && isOpen(exit) && (exit.isRejection || !isFilledAnew)) reached.add(next);
+      }
     }
-    return false;
+    return [...reached];
   }
 
+  /** A rule that finds the field empty may take that for "not written", and lead to a fallback that writes again. */
+  function leadsToFallback(field: string, later: StepOutline[]): boolean {
+    const exits = later.filter((step) => testsField(step, field)).flatMap((step) => step.exits);
+    return reachedWithout(field, exits).some(mayWrite);
+  }
+
+  const onward = action.exits.filter(({ isRejection }) => !isRejection);
   return action.fills.flatMap(({ name, template = null }) => {
     const references = referencesIn(template).filter((reference) => reference.name === 'result');
     if (references.length === 0) return [];
-    const isNeeded = references.some(({ optional }) => !optional) && isNeededLater(name, action.exits);
-    return { name, template, paths: resultPathsIn(template), isNeeded };
+    const later = reachedWithout(name, onward);
+    const isRead =
+      references.some(({ optional }) => !optional) && later.some((step) => needs.get(step)?.has(name));
+    return {
+      name,
+      template,
+      paths: resultPathsIn(template),
+      isNeeded: isRead || leadsToFallback(name, later),
+    };
   });
+}
+
+function testsField({ tests }: StepOutline, field: string): boolean {
+  return tests.some(({ value }) => splitPath(textOf(objectOf(value).field) ?? '')[0] === field);
+}
+
+function mayWrite({ calls, children }: StepOutline): boolean {
+  return children.length > 0 || calls.some(({ tool }) => !tool?.readOnly);
 }
 
 function fieldsNeededBy(step: StepOutline): Set<string> {

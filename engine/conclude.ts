@@ -1,4 +1,3 @@
-import type { Step } from '../schemas/definitions/steps.ts';
 import type { ActiveStep } from './active-step.ts';
 import { pauseForChildren } from './children/awaiting.ts';
 import { describeUnsettledChildren } from './children/doubts.ts';
@@ -8,6 +7,7 @@ import { storeFields, withoutValues } from './fields.ts';
 import { describeWritesOfVisit } from './interlock/doubts.ts';
 import { reload, type Done, type Fail, type Reload, type StepResult } from './results.ts';
 import { shorten, type StepEvent } from './state.ts';
+import { fallbackOf } from './steps/index.ts';
 import { beginWait } from './waits/pauses.ts';
 
 /** What a step's result means for the run, and for the execution that asked for the step. */
@@ -77,19 +77,15 @@ async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fai
   // Another worker may be about to claim a write of this step. So the step is first given up in the store, and then
   // this function looks for writes again. Either that look finds the claim, or the claim's check finds the step given up.
   if (!step.run.current.givenUp) return { event: { type: 'step_given_up', message, items }, move: reload };
+  const { next, unfilled } = fallbackOf(definition);
   return finishStep(step, {
     type: 'done',
-    next: definition.kind === 'condition' ? definition.otherwise : definition.next,
-    fills: withoutValues(namesFilledBy(definition), shorten(message)),
+    next,
+    fills: withoutValues(unfilled, shorten(message)),
     // The message may quote a service.
     result: { value: { error: shorten(message) }, origins: ['reason'] },
     status: 'failed',
     error: message,
     items,
   });
-}
-
-function namesFilledBy(step: Step): string[] {
-  if ('fills' in step) return Object.keys(step.fills);
-  return 'into' in step && step.into !== undefined ? [step.into] : [];
 }

@@ -91,7 +91,7 @@ async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
     return { event: { type: 'bound_reached', message }, move: { type: 'ended', status: 'failed' } };
   try {
     await step.readTemplates();
-    const work = step.definition ? stepKinds[step.definition.kind] : checkResponsibility;
+    const work = step.definition ? stepKinds[step.definition.kind].run : checkResponsibility;
     return await conclude(step, await work(step));
   } catch (error) {
     if (!isStepsFault(error)) throw error;

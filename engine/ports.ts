@@ -76,6 +76,8 @@ export interface Execution {
 export interface Clock {
   now(): Date;
   sleep(ms: number): Promise<void>;
+  /** Lets other work have the processor, in the middle of a long computation. */
+  giveWay(): Promise<void>;
 }
 
 export interface Chance {

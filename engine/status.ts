@@ -1,3 +1,4 @@
+import type { RunStatus } from '../schemas/runs/run.ts';
 import type { Idleness, RunState, Waiting } from './run-state.ts';
 
 // What a run's status means. Other code asks these questions, so that a new status is added in one place.
@@ -16,9 +17,14 @@ export function wasCutShort({ status }: Pick<RunState, 'status'>): boolean {
   return status === 'cancelled' || status === 'failed';
 }
 
+/** It goes on by itself: it has neither ended nor stopped to wait. */
+export function isAtWork(status: RunStatus): boolean {
+  return status === 'queued' || status === 'running';
+}
+
 /** It has ended, waits or is idle. */
 export function isAtRest({ status, idle }: RunState): boolean {
-  return !!idle || (status !== 'queued' && status !== 'running');
+  return !!idle || !isAtWork(status);
 }
 
 /** Whether a change brings news for the runs that wait for this one. */

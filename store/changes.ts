@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isAtWork } from '../engine/status.ts';
+import type { RunStatus } from '../schemas/runs/run.ts';
 import { Conversations } from './chat/conversations.ts';
 import { database } from './database.ts';
 import { observers } from './observers.ts';
@@ -9,8 +11,6 @@ const pauseWithWorkerMs = 50;
 
 /** @param isProgress The run has only moved from one step to another. */
 export type Listener = (isProgress: boolean) => void;
-
-const isAtWork = (status: unknown) => status === 'queued' || status === 'running';
 
 /** Tells listeners when a run or a conversation changed, in whichever process. One change stream serves them all. */
 export class Changes {
@@ -47,7 +47,7 @@ export class Changes {
         const told = { documentKey: 1, status, position: `${fields}.position` };
         const stream = database().watch<
           object,
-          { documentKey?: { _id: string }; status?: string; position?: number }
+          { documentKey?: { _id: string }; status?: RunStatus; position?: number }
         >([{ $match: watched }, { $project: told }]);
         this.stream = stream;
         // Changes from before the stream was open are not in it.

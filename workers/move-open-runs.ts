@@ -1,13 +1,9 @@
-import {
-  defaultPayloadConverter,
-  WorkflowNotFoundError,
-  type Client,
-  type WorkflowHandle,
-} from '@temporalio/client';
+import { defaultPayloadConverter, type Client, type WorkflowHandle } from '@temporalio/client';
 import pLimit from 'p-limit';
-import { failTerminatedRun } from '../engine/relay.ts';
 import { takeSignal } from '../domain/runs/signals.ts';
 import type { CommonServices } from '../domain/services.ts';
+import { ifPresent } from '../domain/temporal-calls.ts';
+import { failTerminatedRun } from '../engine/relay.ts';
 import { closeRun } from '../engine/stopping.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
 import type { UncheckedSignal } from '../schemas/runs/signals.ts';
@@ -113,15 +109,5 @@ async function terminateLeftovers(client: Client, taskQueue: string): Promise<vo
     const run = await findRun(id);
     if (run && !hasEnded(run.status) && run.attempt === memo?.attempt) continue;
     await ifPresent(client.workflow.getHandle(workflowId, runId).terminate(upgradeReason));
-  }
-}
-
-/** Temporal also answers "not found" for a change to an execution that has closed. */
-async function ifPresent<T>(call: Promise<T>): Promise<T | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
   }
 }

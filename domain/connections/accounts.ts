@@ -1,4 +1,5 @@
 import { findConnection, noteProblem, type ConnectionRecord } from '../../store/connections/connections.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { Account } from '../../tools/service.ts';
 import type { CommonServices } from '../services.ts';
@@ -67,7 +68,7 @@ export async function withAccount<T>(
     } catch (fault) {
       if (!(fault instanceof ToolFault && fault.kind === 'unauthorized')) throw fault;
       if (!isRetry && (await renew())) continue;
-      const message = fault.message.replace(/\.$/, '');
+      const message = withoutPeriod(fault.message);
       await noteProblem(connection, { message, isRevoked: false });
       throw unusable(connection, message);
     }

@@ -6,6 +6,7 @@ import type {
   Connection,
 } from '../../schemas/connections/connections.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import {
   noteGranted,
   removeAuthorizations,
@@ -43,7 +44,7 @@ const hashOfCode = (code: string) => fingerprint(code.toUpperCase().replace(/[^A
 function failureAt({ name }: Provider): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof OAuthRefusal || error instanceof ToolFault)) throw error;
-    throw new Refusal('conflict', `${name} was not connected: ${error.message.replace(/\.$/, '')}.`);
+    throw new Refusal('conflict', `${name} was not connected: ${withoutPeriod(error.message)}.`);
   };
 }
 

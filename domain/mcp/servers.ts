@@ -4,6 +4,7 @@ import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import { readPage } from '../../store/database.ts';
 import { findIntegration } from '../../store/definitions/integrations.ts';
 import {
@@ -121,10 +122,7 @@ export async function refreshMcpServer(services: CommonServices, member: Member,
   const saved = await requireMcpServer(member, key);
   const offered = await fetchOffered(services, member, saved).catch((error: unknown) => {
     if (!(error instanceof ToolFault || error instanceof NeedsConnection)) throw error;
-    throw new Refusal(
-      'conflict',
-      `The tools of "${key}" cannot be listed: ${error.message.replace(/\.$/, '')}.`,
-    );
+    throw new Refusal('conflict', `The tools of "${key}" cannot be listed: ${withoutPeriod(error.message)}.`);
   });
   await audited(
     member,

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   WorkflowExecutionAlreadyStartedError,
-  WorkflowNotFoundError,
   type Client,
   type WorkflowExecutionInfo,
 } from '@temporalio/client';
@@ -13,7 +12,7 @@ import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
-import { bounded } from '../temporal-calls.ts';
+import { bounded, ifPresent } from '../temporal-calls.ts';
 import type { SearchAttributes } from './search-attributes.ts';
 
 interface Execution extends engine.Execution {
@@ -82,17 +81,15 @@ export class Executions implements engine.Executions {
 
   /** Makes the run read MongoDB again, because of a decision on one wait or, without one, whatever it waits for. */
   async wake(run: string, wait: { id: string; type: WaitRequest['type'] } = anyWait): Promise<void> {
-    await this.ifPresent(() =>
-      this.client.workflow.getHandle(run).signal(signalNames[wait.type], { id: wait.id }),
-    );
+    await this.ask(() => this.client.workflow.getHandle(run).signal(signalNames[wait.type], { id: wait.id }));
   }
 
   async cancel(run: string): Promise<void> {
-    await this.ifPresent(() => this.client.workflow.getHandle(run).cancel());
+    await this.ask(() => this.client.workflow.getHandle(run).cancel());
   }
 
   describe(run: string): Promise<Execution | undefined> {
-    return this.ifPresent(async () => {
+    return this.ask(async () => {
       const described = await this.client.workflow.getHandle(run).describe();
       return {
         ...executionOf(described),
@@ -102,7 +99,7 @@ export class Executions implements engine.Executions {
   }
 
   async terminate(run: string): Promise<void> {
-    await this.ifPresent(() =>
+    await this.ask(() =>
       this.client.workflow.getHandle(run).terminate('Stuck, and started anew by the relay.'),
     );
   }
@@ -116,12 +113,7 @@ export class Executions implements engine.Executions {
     });
   }
 
-  private async ifPresent<T>(call: () => Promise<T>): Promise<T | undefined> {
-    try {
-      return await bounded(this.client, call);
-    } catch (error) {
-      if (error instanceof WorkflowNotFoundError) return undefined;
-      throw error;
-    }
+  private ask<T>(call: () => Promise<T>): Promise<T | undefined> {
+    return ifPresent(bounded(this.client, call));
   }
 }

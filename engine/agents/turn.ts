@@ -1,4 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { mergeOrigins } from '../fields.ts';
 import { once, recall, record } from '../journal.ts';
@@ -105,7 +106,7 @@ function followFault(
   number: number,
   { kind, message: cause, retryAfterMs }: ModelFailure,
 ): Halt {
-  const message = `The model could not be asked: ${cause.replace(/\.$/, '')}.`;
+  const message = `The model could not be asked: ${withoutPeriod(cause)}.`;
   switch (kind) {
     case 'overloaded':
     case 'timeout':

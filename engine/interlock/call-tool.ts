@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused, StepFailure } from '../failures.ts';
 import { mergeOrigins } from '../fields.ts';
@@ -47,7 +48,7 @@ export async function callTool(
   const answer = await send(step, { key, tool, input, origins, approval: approved?.id, isUnattended });
   if (isHalt(answer)) return answer;
   const lost =
-    answer.lost && `${tool.name} succeeded, but its answer was lost: ${answer.lost.replace(/\.$/, '')}.`;
+    answer.lost && `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(answer.lost)}.`;
   const result = resultOf(answer);
   const isBrokenJson = answer.isJson && result === answer.body;
   const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? (lost !== undefined || isBrokenJson));

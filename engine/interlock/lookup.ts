@@ -1,6 +1,7 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy, templatesIn } from '../../compiler/templates/references.ts';
 import type { Json } from '../../schemas/json.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isFault, type ToolFailure } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
@@ -9,8 +10,6 @@ import { read } from './reads.ts';
 import { resultOf, type ToolCall } from './tool-call.ts';
 
 type Lookup = { found: Json } | { missed: string; fault?: ToolFailure };
-
-const withoutPeriod = (text: string) => text.replace(/\.$/, '');
 
 /** Asks the service whether it holds a write. Undefined if the tool has no way to. */
 export async function lookUp(

@@ -6,6 +6,7 @@ import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { mergeResults } from '../../schemas/runs/given-result.ts';
 import type { NeededValue } from '../../schemas/runs/waits.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import type { DoneEnd } from '../records.ts';
 import { isHalt, type Halt } from '../results.ts';
@@ -24,7 +25,7 @@ function neededValues(paths: Path[]): NeededValue[] {
 function resultFillsOf(step: ActiveStep): Promise<ResultFill[]> {
   const { definition, plan } = step;
   return definition?.kind === 'action'
-    ? step.compute('resultFillsOf', plan.workflow, definition.id)
+    ? step.compute('resultFillsOf', { workflow: plan.workflow, tools: plan.tools }, definition.id)
     : Promise.resolve([]);
 }
 
@@ -98,7 +99,7 @@ async function gapsIn(step: ActiveStep, fills: ResultFill[], scope: Scope, fails
     } catch (error) {
       if (!(error instanceof ValueError)) throw error;
       if (!isNeeded && !failsOnError) continue;
-      problems.push(`${error.message.replace(/\.$/, '')}.`);
+      problems.push(`${withoutPeriod(error.message)}.`);
     }
     const absent = paths.filter((path) => isBlank(follow(scope.extra?.result, path)));
     gaps.push(...(absent.length > 0 ? absent : paths));

@@ -1,6 +1,7 @@
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused } from '../failures.ts';
 import type { ToolFailure } from '../ports.ts';
@@ -22,7 +23,7 @@ export interface ToolCall {
 }
 
 export function describeFault(tool: ToolContract, cause: string): string {
-  return `${tool.name} failed: ${cause.replace(/\.$/, '')}.`;
+  return `${tool.name} failed: ${withoutPeriod(cause)}.`;
 }
 
 export function setbackOf(tool: ToolContract, { kind, message, retryAfterMs }: ToolFailure): Setback {

@@ -1,4 +1,4 @@
-import type { Step } from '../../schemas/definitions/steps.ts';
+import type { Step, StepOf } from '../../schemas/definitions/steps.ts';
 import type { ActiveStep } from '../active-step.ts';
 import type { StepResult } from '../results.ts';
 import { runAction } from './action.ts';
@@ -10,14 +10,39 @@ import { runSet } from './set.ts';
 import { runSupervisor } from './supervisor.ts';
 import { runWait } from './wait.ts';
 
+/** Where a run goes on after a failure under `onFailure: continue`, and which fields then have no value. */
+interface Fallback {
+  next: string | undefined;
+  unfilled: string[];
+}
+
+interface StepKind<Definition> {
+  run: (step: ActiveStep) => Promise<StepResult>;
+  fallback: (definition: Definition) => Fallback;
+}
+
+const withoutFills = ({ next, fills }: StepOf<'action' | 'agent' | 'set'>) => ({
+  next,
+  unfilled: Object.keys(fills),
+});
+const withoutInto = ({ next, into }: StepOf<'call' | 'supervisor'>) => ({
+  next,
+  unfilled: into === undefined ? [] : [into],
+});
+const onward = ({ next }: StepOf<'output' | 'wait'>) => ({ next, unfilled: [] });
+
 /** What each kind of step does. The type checker refuses a kind of the schema that has no entry here. */
-export const stepKinds: Record<Step['kind'], (step: ActiveStep) => Promise<StepResult>> = {
-  action: runAction,
-  agent: runAgent,
-  call: runCall,
-  condition: runCondition,
-  output: runOutput,
-  set: runSet,
-  supervisor: runSupervisor,
-  wait: runWait,
+export const stepKinds: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
+  action: { run: runAction, fallback: withoutFills },
+  agent: { run: runAgent, fallback: withoutFills },
+  call: { run: runCall, fallback: withoutInto },
+  condition: { run: runCondition, fallback: ({ otherwise }) => ({ next: otherwise, unfilled: [] }) },
+  output: { run: runOutput, fallback: onward },
+  set: { run: runSet, fallback: withoutFills },
+  supervisor: { run: runSupervisor, fallback: withoutInto },
+  wait: { run: runWait, fallback: onward },
 };
+
+export function fallbackOf<Kind extends Step['kind']>(definition: StepOf<Kind> & { kind: Kind }): Fallback {
+  return stepKinds[definition.kind].fallback(definition);
+}

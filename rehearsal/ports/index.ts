@@ -18,7 +18,8 @@ export function recordedPorts(playback: Playback, store: RunStore): Ports {
     store: recordedStore(playback, store),
     clock: {
       now: () => playback.now,
-      sleep: (ms) => (ms === 0 ? giveWay() : sleep(ms, undefined, { signal: over })),
+      sleep: (ms) => sleep(ms, undefined, { signal: over }),
+      giveWay,
     },
     chance: { random: Math.random, newId },
     tools: recordedTools(playback),

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as giveWay, setTimeout as sleep } from 'node:timers/promises';
 import { costOfText } from '../../capacity/cost.ts';
 import { reserveMemory } from '../../capacity/memory.ts';
 import type { Replayed } from '../../domain/rehearsals/replayed.ts';
@@ -28,7 +28,7 @@ export function storeOfTree(live: LivePorts): RunStore {
   const plans = new Map<string, Plan>();
   const store = memoryStore({
     tables: new MemoryTables(),
-    clock: { now: () => new Date(), sleep },
+    clock: { now: () => new Date(), sleep, giveWay },
     chance: { random: Math.random, newId: () => newId('rehearsed') },
     async loadPlan(id) {
       const plan = plans.get(id) ?? withoutAudience(await live.loadPlan(id));

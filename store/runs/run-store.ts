@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setImmediate as giveWay, setTimeout as sleep } from 'node:timers/promises';
 import type { StatePorts } from '../../engine/ports.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import { loadPlan } from '../definitions/plans.ts';
@@ -83,8 +83,5 @@ export const runStore: RunStore = {
   loadPlan,
 };
 
-/** A timer takes at least a millisecond, which adds up where the engine gives way after each of many texts. */
-const sleep = (ms: number) => (ms > 0 ? setTimeout(ms) : setImmediate());
-
 /** The ports on which the API and the relay read and change runs. */
-export const storedRuns: StatePorts = { store: runStore, clock: { now: () => new Date(), sleep } };
+export const storedRuns: StatePorts = { store: runStore, clock: { now: () => new Date(), sleep, giveWay } };

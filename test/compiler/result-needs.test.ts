@@ -1,8 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { resultFillsOf } from '../../compiler/result-needs.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { Workflow } from '../../schemas/definitions/workflow.ts';
 
 const output = (value: string, id = 'after') => ({ id, kind: 'output', value });
+const action = (tool: string) => ({ id: 'end', kind: 'action', tool });
 const rule = (test: object, next: string, otherwise?: string) => ({
   id: 'after',
   kind: 'condition',
@@ -13,7 +15,8 @@ const rule = (test: object, next: string, otherwise?: string) => ({
 function fillsOf(template: string, ...later: object[]) {
   const fills = { booking: template, plain: 'text' };
   const steps = [{ id: 'order', kind: 'action', tool: 'erp.order', fills, next: 'after' }, ...later];
-  return resultFillsOf(Workflow.parse({ key: 'orders', trigger: { type: 'manual' }, steps }), 'order');
+  const workflow = Workflow.parse({ key: 'orders', trigger: { type: 'manual' }, steps });
+  return resultFillsOf({ workflow, tools: { 'erp.find': { readOnly: true } as ToolContract } }, 'order');
 }
 
 test.each([
@@ -23,6 +26,22 @@ test.each([
     'it is read where a rule found it empty',
     true,
     [rule({ op: 'empty' }, 'end'), output('{{ booking }}', 'end')],
+  ],
+  ['a write follows where a rule found it empty', true, [rule({ op: 'empty' }, 'end'), action('erp.order')]],
+  [
+    'a workflow is called where a rule found it empty',
+    true,
+    [rule({ op: 'empty' }, 'end'), { id: 'end', kind: 'call', workflow: 'other' }],
+  ],
+  [
+    'only a read follows where a rule found it empty',
+    false,
+    [rule({ op: 'empty' }, 'end'), action('erp.find')],
+  ],
+  [
+    'a write follows only where it has a value',
+    false,
+    [rule({ op: 'not_empty' }, 'end'), action('erp.order')],
   ],
   ['nothing reads it', false, [output('Done')]],
   ['its reader has a default', false, [output('{{ booking | default: "none" }}')]],

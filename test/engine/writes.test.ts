@@ -157,6 +157,22 @@ describe('a missing result', () => {
     expectOneOrderPaidAs('B-17');
   });
 
+  test.each(['{{ result.id }}', '{{ result.id | default: "" }}'])(
+    'a rule does not take the lost answer in %s for a write that was not made',
+    async (booking) => {
+      engine.erp.on('/orders', () => ({ text: '{"id": ' }));
+      const run = await runSteps(
+        write('ask', { fills: { booking }, onFailure: 'continue', next: 'check' }),
+        { id: 'check', kind: 'condition', rules: [{ field: 'booking', op: 'empty', next: 'fallback' }] },
+        write('ask', { id: 'fallback' }),
+      );
+      expect(run.wait).toMatchObject(needing('result.id'));
+      await run.resume({ result: { id: 'B-17' } });
+      expect(run.status).toBe('completed');
+      expect(engine.erp.received('/orders')).toHaveLength(1);
+    },
+  );
+
   test('a write that succeeds but whose answer is broken JSON asks in the same way', async () => {
     engine.erp.on('/orders', () => ({ text: '{"id": ' }));
     const run = await engine.start(orderAndPay());

@@ -14,7 +14,11 @@ export class Process {
   isDead = false;
   private frozenUntil = 0;
 
-  readonly clock: Clock = { now: () => new Date(this.world.now), sleep: (ms) => this.sleep(ms) };
+  readonly clock: Clock = {
+    now: () => new Date(this.world.now),
+    sleep: (ms) => this.sleep(ms),
+    giveWay: () => this.sleep(0),
+  };
 
   constructor(
     readonly world: World,

@@ -40,7 +40,11 @@ export class World {
     this.random = new Random(seed);
     this.faults = new Faults(this.random);
     this.chance = { random: () => this.random.fraction(), newId: countedIds() };
-    const clock = { now: () => new Date(this.now), sleep: async () => undefined };
+    const clock = {
+      now: () => new Date(this.now),
+      sleep: async () => undefined,
+      giveWay: async () => undefined,
+    };
     this.store = memoryStore({ tables: this.tables, clock, chance: this.chance, loadPlan: plans.load });
     if (!lines) return;
     this.trace = (actor, text) =>

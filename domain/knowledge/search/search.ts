@@ -1,6 +1,7 @@
 import { ModelFault } from '../../../llm/faults.ts';
 import type { SearchResult } from '../../../schemas/knowledge/documents.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { withoutPeriod } from '../../../schemas/sentences.ts';
 import type { DocumentHead } from '../../../store/knowledge/documents.ts';
 import { embedTexts, type EmbeddingPayer } from '../../models/embed.ts';
 import type { CommonServices } from '../../services.ts';
@@ -69,7 +70,7 @@ async function compareMeanings(
   } catch (error) {
     if (!(error instanceof ModelFault)) throw error;
     return {
-      notice: `Searched by words alone, as the embedding model failed: ${error.message.replace(/\.$/, '')}.`,
+      notice: `Searched by words alone, as the embedding model failed: ${withoutPeriod(error.message)}.`,
     };
   }
 }

@@ -2,6 +2,7 @@ import { parseJson, stringifyJson } from '../../../schemas/json.ts';
 import type { FieldState } from '../../../schemas/runs/fields.ts';
 import { withoutSecrets } from '../../../schemas/secrets.ts';
 import { describeBytes, limits } from '../../../schemas/limits.ts';
+import { withoutPeriod } from '../../../schemas/sentences.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
 import { findRunByIdempotencyKey } from '../../../store/runs/runs.ts';
 import { ToolFault } from '../../../tools/faults.ts';
@@ -63,6 +64,6 @@ async function load(
     return { value: parseJson(text), origins: [source] };
   } catch (fault) {
     if (!(fault instanceof ToolFault && fault.kind === 'refused')) throw fault;
-    return unreadable(fault.message.replace(/\.$/, ''));
+    return unreadable(withoutPeriod(fault.message));
   }
 }

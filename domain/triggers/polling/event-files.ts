@@ -1,4 +1,5 @@
 import type { FileRef } from '../../../schemas/definitions/fields.ts';
+import { withoutPeriod } from '../../../schemas/sentences.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
 import {
   addLooseFile,
@@ -34,7 +35,7 @@ export function eventFiles(installation: InstallationRecord): { files: FileRef[]
         );
       } catch (error) {
         // The event stays with its service, and the installation shows why the poll has stopped.
-        throw isOutOfRoom(error) ? new ToolFault('busy', error.message.replace(/\.$/, '')) : error;
+        throw isOutOfRoom(error) ? new ToolFault('busy', withoutPeriod(error.message)) : error;
       }
     },
   };

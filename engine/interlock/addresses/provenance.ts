@@ -155,7 +155,7 @@ export class Provenance {
 
   private async textOf(entry: JournalRecord): Promise<string> {
     // Searching many large texts in a row would hold up the thread that serves everyone.
-    await this.step.ports.clock.sleep(0);
+    await this.step.ports.clock.giveWay();
     if (entry.type === 'result') return (await this.contentOf<CallResult>(entry)).content;
     const { system, parts } = await this.contentOf<Prompt>(entry);
     return [system, ...parts.map(({ text }) => text)].join('\n');

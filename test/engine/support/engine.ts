@@ -48,7 +48,11 @@ export class TestEngine {
   constructor(tools?: object) {
     if (tools) this.plans.addIntegration({ key: 'erp', baseUrl: this.erp.url, tools });
     const { tables, executions } = this;
-    const clock = { now: () => this.now, sleep: async (ms: number) => void (this.time += ms) };
+    const clock = {
+      now: () => this.now,
+      sleep: async (ms: number) => void (this.time += ms),
+      giveWay: async () => undefined,
+    };
     const chance = { random: () => 0, newId: countedIds() };
     this.ports = {
       ...absentPorts,

@@ -25,7 +25,7 @@ const { pin } = plans.find('booking');
 export const bookingPlan = plans.find('booking').plan;
 
 export function useMemoryStore(): StoreUnderTest {
-  const clock = { now: () => new Date(), sleep: async () => undefined };
+  const clock = { now: () => new Date(), sleep: async () => undefined, giveWay: async () => undefined };
   const chance = { random: Math.random, newId: countedIds() };
   return {
     store: memoryStore({ tables: new MemoryTables(), clock, chance, loadPlan: plans.load }),
