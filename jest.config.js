@@ -6,7 +6,7 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 90_000,
-  // One more than CI has cores, since tests also wait for timers.
-  maxWorkers: 3,
+  // More than CI has cores, since tests also wait for timers.
+  maxWorkers: 4,
   testSequencer: '<rootDir>/test/support/sequencer.js',
 };

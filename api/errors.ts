@@ -63,7 +63,7 @@ export function setRetryAfter(response: Response, error: unknown): void {
 }
 
 export function answerErrors(log: Logger): ErrorRequestHandler {
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- express knows an error handler by its four parameters
+  // oxlint-disable-next-line no-unused-vars -- express knows an error handler by its four parameters
   return (error: unknown, request, response, _next) => {
     if (response.headersSent) {
       response.destroy();

@@ -97,7 +97,7 @@ async function requestTokens(
     authenticationOf(client),
     grantType,
     { ...grant, ...resourceOf(client) },
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- an operator may name a plain address
+    // oxlint-disable-next-line typescript/no-deprecated -- an operator may name a plain address
     { [oauth.customFetch]: http.fetcher(tokenLimits), [oauth.allowInsecureRequests]: true },
   );
   const { status, headers } = response;

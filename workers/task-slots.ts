@@ -16,7 +16,7 @@ export class TaskSlots implements CustomSlotSupplier<WorkflowSlotInfo> {
   readonly type = 'custom';
   private reserved = 0;
   private readonly waitingPolls = new Set<() => void>();
-  private trickle?: NodeJS.Timeout;
+  private isTrickleDue = false;
 
   constructor(private readonly terms: TaskSlotTerms) {}
 
@@ -48,9 +48,10 @@ export class TaskSlots implements CustomSlotSupplier<WorkflowSlotInfo> {
 
   private grantPolls(): void {
     if (!this.terms.hasBacklog()) while (this.grantOldestPoll());
-    if (this.waitingPolls.size === 0) return;
-    this.trickle ??= setTimeout(() => {
-      this.trickle = undefined;
+    if (this.waitingPolls.size === 0 || this.isTrickleDue) return;
+    this.isTrickleDue = true;
+    setTimeout(() => {
+      this.isTrickleDue = false;
       this.grantOldestPoll();
       this.grantPolls();
     }, this.terms.trickleMs).unref();

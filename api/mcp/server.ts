@@ -28,7 +28,7 @@ function createServer({ services, member, request, stop }: Exchange) {
       ? `The database cannot be reached. Try again, with the same ${requestIdParameter}.`
       : detail;
   }
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- `McpServer` would need all tools loaded for each call
+  // oxlint-disable-next-line typescript/no-deprecated -- `McpServer` would need all tools loaded for each call
   const server = new Server(
     { name: 'stellwerk', version: '1' },
     { capabilities: { tools: {} }, instructions },

@@ -16,7 +16,7 @@ export function styled(style: Style, text: string): Part {
 function clean(text: string): string {
   return (
     text
-      // eslint-disable-next-line no-control-regex -- whole sequences go, so that no "[31m" is left behind
+      // oxlint-disable-next-line no-control-regex -- whole sequences go, so that no "[31m" is left behind
       .replace(/\x1b\[[0-?]*[ -/]*[@-~]/g, '')
       .replace(/[\t-\r\x85\u2028\u2029]+/g, ' ')
       .replace(/[\p{Cc}\p{Bidi_Control}]/gu, '')

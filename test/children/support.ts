@@ -104,6 +104,6 @@ export const get = (api: Client, id: string | undefined): Promise<Run> => api.ok
 export function valueOf(run: Run, field: string) {
   const state = run.fields[field];
   if (!state || !('value' in state)) throw new Error(`"${field}" has no value in ${JSON.stringify(run)}`);
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape themselves
+  // oxlint-disable-next-line typescript/no-explicit-any -- tests assert on the shape themselves
   return state.value as any;
 }

@@ -83,7 +83,7 @@ export class Stage {
     return this.api.run(await this.deployCall(tool, input));
   }
 
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape of results themselves
+  // oxlint-disable-next-line typescript/no-explicit-any -- tests assert on the shape of results themselves
   async call(tool: string, input: object): Promise<any> {
     const { status, output, error, interruption } = await this.run(tool, input);
     if (status !== 'completed') throw new Error(`${tool} is ${status}: ${(error ?? interruption)?.message}`);

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Run } from '../../schemas/runs/run.ts';
 import { eventually } from './eventually.ts';
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape of answers themselves
+// oxlint-disable-next-line typescript/no-explicit-any -- tests assert on the shape of answers themselves
 type Body = any;
 
 export interface Reply {

@@ -28,11 +28,22 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** The developer's own settings must not reach a test, least of all a real model's key. */
+/**
+ * The developer's own settings must not reach a test, least of all a real model's key. Nor do extra certificates,
+ * which each process would take a tenth of a second to read.
+ */
 export function cleanEnvironment(): NodeJS.ProcessEnv {
-  const isOurs = /^(STELLWERK_|OPENAI_|TAVILY_|TEMPORAL_|MONGODB_|PORT$|HOST$)/;
+  const isOurs = /^(STELLWERK_|OPENAI_|TAVILY_|TEMPORAL_|MONGODB_|PORT$|HOST$|NODE_EXTRA_CA_CERTS$)/;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs.test(name)));
 }
+
+/** A test's process lives for seconds. These spare it garbage collections, and optimizations that would never pay off. */
+const shortLifeFlags = [
+  '--min-semi-space-size=32',
+  '--max-semi-space-size=32',
+  '--no-parallel-scavenge',
+  '--interrupt-budget=3000000',
+];
 
 /** One process of the built product. */
 export class ProductProcess {
@@ -41,8 +52,7 @@ export class ProductProcess {
   readonly exited: Promise<number | null>;
 
   constructor(args: string[], environment: Environment, program = cliPath) {
-    // A test's process lives for seconds. With a larger young generation it spends fewer of them on collecting garbage.
-    const flags = hasSharedServers ? ['--min-semi-space-size=32', '--max-semi-space-size=32'] : [];
+    const flags = hasSharedServers ? shortLifeFlags : [];
     this.child = spawn(process.execPath, [...flags, program, ...args], {
       env: { ...cleanEnvironment(), ...environment },
     });

@@ -110,7 +110,7 @@ async function identityAt(
     );
   }
   const method = ['none', 'client_secret_basic', 'client_secret_post'].find((name) => methods.includes(name));
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor needs a public https address
+  // oxlint-disable-next-line typescript/no-deprecated -- its successor needs a public https address
   const registered = await registerClient(issuer, {
     metadata,
     fetchFn,

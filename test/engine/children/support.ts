@@ -32,7 +32,7 @@ export function valueIn(run: TestRun, name: string) {
   const field = run.fields[name];
   if (!field || !('value' in field))
     throw new Error(`"${name}" has no value in ${JSON.stringify(run.state)}`);
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape themselves
+  // oxlint-disable-next-line typescript/no-explicit-any -- tests assert on the shape themselves
   return field.value as any;
 }
 

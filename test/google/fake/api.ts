@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- the fake keeps what it is sent
+// oxlint-disable-next-line typescript/no-explicit-any -- the fake keeps what it is sent
 export type Loose = any;
 
 export interface Call {
