@@ -32,6 +32,7 @@ const subjects = [
   'observed-calls.ts',
   'mailer.ts',
   'temporal-calls.ts',
+  'eager-starts.ts',
   'background.ts',
   'services.ts',
   'health.ts',

@@ -17,8 +17,10 @@ export interface ResultFill {
   template: Json;
   /** The places in the result that it reads. An empty path is the whole result. */
   paths: NeededValue['path'][];
-  /** Without its value, a later step would fail, take another way, or write in place of this action. */
+  /** It has no default, and a later step would fail or take another way without its value. */
   isNeeded: boolean;
+  /** A rule may take a missing value or its default for "not written", and lead to a step that writes again. */
+  decidesFallback: boolean;
 }
 
 /** What a person has to supply when the service's own answer to this action is not to be had. */
@@ -50,10 +52,11 @@ export function resultFillsOf(
     return [...reached];
   }
 
-  /** A rule that finds the field empty may take that for "not written", and lead to a fallback that writes again. */
-  function leadsToFallback(field: string, later: StepOutline[]): boolean {
-    const exits = later.filter((step) => testsField(step, field)).flatMap((step) => step.exits);
-    return reachedWithout(field, exits).some(mayWrite);
+  function decidesFallback(field: string, later: StepOutline[]): boolean {
+    return withCopies(field, later).some((name) => {
+      const exits = later.filter((step) => testsField(step, name)).flatMap((step) => step.exits);
+      return reachedWithout(name, exits).some(mayWrite);
+    });
   }
 
   const onward = action.exits.filter(({ isRejection }) => !isRejection);
@@ -61,15 +64,27 @@ export function resultFillsOf(
     const references = referencesIn(template).filter((reference) => reference.name === 'result');
     if (references.length === 0) return [];
     const later = reachedWithout(name, onward);
-    const isRead =
+    const isNeeded =
       references.some(({ optional }) => !optional) && later.some((step) => needs.get(step)?.has(name));
     return {
       name,
       template,
       paths: resultPathsIn(template),
-      isNeeded: isRead || leadsToFallback(name, later),
+      isNeeded,
+      decidesFallback: decidesFallback(name, later),
     };
   });
+}
+
+/** The field, and those that these steps fill from it, however indirectly. */
+function withCopies(field: string, steps: StepOutline[]): string[] {
+  const fills = steps.flatMap((step) => step.fills);
+  const names = new Set([field]);
+  for (const known of names) {
+    for (const { name, template = null } of fills)
+      if (referencesIn(template).some((reference) => reference.name === known)) names.add(name);
+  }
+  return [...names];
 }
 
 function testsField({ tests }: StepOutline, field: string): boolean {

@@ -1,5 +1,6 @@
 import type { Client, WorkflowStartOptions } from '@temporalio/client';
 import type { Recipient } from '../schemas/notices/notices.ts';
+import type { EagerStarts } from './eager-starts.ts';
 import { bounded } from './temporal-calls.ts';
 
 /**
@@ -10,18 +11,21 @@ export class Background {
   constructor(
     private readonly client: Client,
     private readonly taskQueue: string,
+    private readonly eager: EagerStarts,
   ) {}
 
   /** Only for a process with a worker, which takes the execution at once, ahead of any backlog of runs. */
   startDuty(workflowType: string): Promise<void> {
-    return this.start(workflowType, {
-      workflowId: `${this.taskQueue}-${workflowType}`,
-      requestEagerStart: true,
-      // If that worker is full, the duty takes turns with the workspaces.
-      priority: { fairnessKey: workflowType },
-      // An execution that is stuck must not keep the next one from starting.
-      workflowExecutionTimeout: '10 minutes',
-    });
+    return this.eager.offer((requestEagerStart) =>
+      this.start(workflowType, {
+        workflowId: `${this.taskQueue}-${workflowType}`,
+        requestEagerStart,
+        // If that worker is full, the duty takes turns with the workspaces.
+        priority: { fairnessKey: workflowType },
+        // An execution that is stuck must not keep the next one from starting.
+        workflowExecutionTimeout: '10 minutes',
+      }),
+    );
   }
 
   /** One execution per recipient, so that their notices go out in order and together. */

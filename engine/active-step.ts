@@ -93,7 +93,7 @@ export class ActiveStep {
   /** False once the run or one of its ancestors has ended, or the run or its parent has left or given up its visit. */
   async isStillWanted(): Promise<boolean> {
     const ids = withAncestors(this.run);
-    const open = (await this.store.runs.findStandings(ids)).filter(({ status }) => !hasEnded(status));
+    const open = (await this.store.runs.findProgress(ids)).filter(({ status }) => !hasEnded(status));
     const visits = this.run.parent ? [this.key, this.run.parent.visit] : [this.key];
     return open.length === ids.length && visits.every((visit) => open.some((run) => isAtVisit(run, visit)));
   }

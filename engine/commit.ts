@@ -2,7 +2,7 @@ import type { StatePorts } from './ports.ts';
 import type { RunState } from './run-state.ts';
 import { changeFor, type RunEvent } from './state.ts';
 
-/** The one way in which a run changes. Null if someone else has changed it since it was read. */
+/** Stores what the event changes in the run. Null if someone else has changed it since it was read. */
 export function commit(
   { store, clock }: StatePorts,
   run: RunState,

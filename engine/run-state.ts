@@ -72,7 +72,10 @@ export interface SupervisedResponse {
   rank: number;
 }
 
-/** All that the engine knows of a run. It changes only through the events in state.ts. */
+/**
+ * All that the engine knows of a run. It changes through the events in state.ts. Beside those, `markDue` tells it of its
+ * children, the relay moves `checkAt`, its cost and its files grow, and a restore marks it.
+ */
 export interface RunState {
   _id: string;
   workspace: string;

@@ -40,7 +40,7 @@ export interface RunStates {
   change(run: RunState, change: RunChange): Promise<RunState | null>;
   findFinishedStep(id: string, position: number): Promise<FinishedStep | undefined>;
   /** Where each of these runs stands at this moment, never from a cache. Deleted runs are left out. */
-  findStandings(ids: string[]): Promise<RunStanding[]>;
+  findProgress(ids: string[]): Promise<RunProgress[]>;
   /**
    * Has the relay look at an open run that waits for no decision of its own. The run gets a new revision, so that it
    * cannot store what it concluded from an older look at its children.
@@ -51,7 +51,7 @@ export interface RunStates {
   setCheckTime(run: RunState, checkAt: Date | null): Promise<void>;
 }
 
-export type RunStanding = Pick<RunState, '_id' | 'status' | 'current'>;
+export type RunProgress = Pick<RunState, '_id' | 'status' | 'current'>;
 
 export interface DueChange {
   checkAt: Date;

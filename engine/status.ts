@@ -1,7 +1,7 @@
 import type { RunStatus } from '../schemas/runs/run.ts';
 import type { Idleness, RunState, Waiting } from './run-state.ts';
 
-// What a run's status means. Other code asks these questions, so that a new status is added in one place.
+// What a run's status means. A question about a group of statuses belongs here, so that a new status joins its groups in one place.
 
 /** What an open child means for its parent. Only `working` takes up a place of a list's `concurrency`. */
 export type Standing = 'working' | 'waiting' | 'interrupted' | Idleness;

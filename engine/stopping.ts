@@ -45,7 +45,7 @@ export async function stopDescendants(
 export async function stopIfOrphaned(ports: StatePorts, run: RunState): Promise<boolean> {
   if (!run.parent) return false;
   const { ancestors, visit } = run.parent;
-  const above = await ports.store.runs.findStandings(ancestors);
+  const above = await ports.store.runs.findProgress(ancestors);
   const ended = above.filter(({ status }) => hasEnded(status));
   const isWhole = above.length === ancestors.length;
   if (isWhole && ended.length === 0 && above.some((each) => isAtVisit(each, visit))) return false;

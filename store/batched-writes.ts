@@ -10,6 +10,7 @@ type Document = mongoose.mongo.Document;
 type Write = mongoose.mongo.AnyClientBulkWriteModel<Document> & { namespace: string };
 
 interface Outcomes {
+  inserts?: ReadonlyMap<number, unknown>;
   updates?: ReadonlyMap<number, { matchedCount: number }>;
   refusals?: ReadonlyMap<number, { code: number; message: string }>;
 }
@@ -17,13 +18,17 @@ interface Outcomes {
 const sendWrite = batched(async (writes: Write[]): Promise<Outcomes> => {
   try {
     const client = mongoose.connection.getClient();
-    const { updateResults } = await client.bulkWrite(writes, { ordered: false, verboseResults: true });
-    return { updates: updateResults };
+    const { insertResults, updateResults } = await client.bulkWrite(writes, {
+      ordered: false,
+      verboseResults: true,
+    });
+    return { inserts: insertResults, updates: updateResults };
   } catch (error) {
     // If the connection broke or the disk was not reached, nobody can rely on their write.
     if (!(error instanceof MongoClientBulkWriteError) || error.cause || error.writeConcernErrors.length > 0)
       throw error;
-    return { updates: error.partialResult?.updateResults, refusals: error.writeErrors };
+    const { insertResults, updateResults } = error.partialResult ?? {};
+    return { inserts: insertResults, updates: updateResults, refusals: error.writeErrors };
   }
 });
 
@@ -31,6 +36,9 @@ async function write(model: Write): Promise<{ matchedCount: number } | undefined
   const { result, index } = await sendWrite(model);
   const refusal = result.refusals?.get(index);
   if (refusal) throw new MongoServerError({ code: refusal.code, message: refusal.message });
+  // A claim must never count as stored just because MongoDB has said nothing about it.
+  if (!result.inserts?.has(index) && !result.updates?.has(index))
+    throw new Error('MongoDB has not reported on a write of a batch.');
   return result.updates?.get(index);
 }
 

@@ -4,6 +4,7 @@ import { pino } from 'pino';
 import { createApp } from '../api/app.ts';
 import { Accounts } from '../domain/accounts/accounts.ts';
 import { Background } from '../domain/background.ts';
+import { EagerStarts } from '../domain/eager-starts.ts';
 import { refreshesInFlight } from '../domain/connections/refresh.ts';
 import { Outbound } from '../domain/outbound.ts';
 import { Executions } from '../domain/runs/executions.ts';
@@ -104,9 +105,10 @@ export async function startInstance(
     temporalPorts: servers.embedded?.temporal?.ports,
     servesApi: !!listener,
   });
+  const eagerStarts = new EagerStarts();
   const common = {
-    executions: new Executions(client, taskQueue, role === 'start', new SearchAttributes(log)),
-    background: new Background(client, taskQueue),
+    executions: new Executions(client, taskQueue, eagerStarts, new SearchAttributes(log)),
+    background: new Background(client, taskQueue, eagerStarts),
     pingTemporal: () => ping(client),
     vault,
     log,
@@ -138,7 +140,7 @@ export async function startInstance(
       retentionDays: settings.STELLWERK_RETENTION_DAYS,
       auditDays: settings.STELLWERK_AUDIT_DAYS,
     };
-    await startWorkerRole(services, { client, connection, namespace, taskQueue }, lifetime);
+    await startWorkerRole(services, { client, connection, namespace, taskQueue, eagerStarts }, lifetime);
   }
   let setupUrl;
   if (listener) {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { NativeConnection } from '@temporalio/worker';
+import type { EagerStarts } from '../domain/eager-starts.ts';
 import { whenNotSending } from '../domain/ports/tools.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { checkAllSchedulesNow } from '../store/definitions/installations.ts';
@@ -16,6 +17,7 @@ interface Temporal {
   connection: NativeConnection;
   namespace: string;
   taskQueue: string;
+  eagerStarts: EagerStarts;
 }
 
 /** How long the start of the process waits for the move of open runs. */
@@ -29,7 +31,7 @@ const longestWaitForMoveMs = 10_000;
  */
 export async function startWorkerRole(
   services: WorkerServices,
-  { client, ...server }: Temporal,
+  { client, eagerStarts, ...server }: Temporal,
   lifetime: Lifetime,
 ): Promise<void> {
   const { stopping } = lifetime;
@@ -37,11 +39,14 @@ export async function startWorkerRole(
   const moved = moveOpenRuns(services, client, server.taskQueue, stopping);
   const started = moved.then(() => (stopping.aborted ? undefined : startWorkers(services, server)));
   lifetime.atEnd(async () => {
-    await (await started)?.stop();
+    const workers = await started;
+    await eagerStarts.close();
+    await workers?.stop();
     await whenNotSending();
   });
   const working = started.then(async (workers) => {
     if (!workers) return;
+    eagerStarts.open();
     lifetime.watch(workers.finished);
     // Temporal may be another server than the one that had the schedules at the last start.
     await checkAllSchedulesNow();

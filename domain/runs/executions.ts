@@ -12,6 +12,7 @@ import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
+import type { EagerStarts } from '../eager-starts.ts';
 import { bounded, ifPresent } from '../temporal-calls.ts';
 import type { SearchAttributes } from './search-attributes.ts';
 
@@ -38,11 +39,10 @@ function executionOf({ workflowId, runId, memo, status }: Omit<WorkflowExecution
 
 /** Starts, wakes, cancels and describes the executions of runs in Temporal. Every call is safe to repeat. */
 export class Executions implements engine.Executions {
-  /** @param eager Whether a worker shares the client's connection, and so can take a run at once. */
   constructor(
     private readonly client: Client,
     private readonly taskQueue: string,
-    private readonly eager: boolean,
+    private readonly eager: EagerStarts,
     private readonly attributes: SearchAttributes,
   ) {}
 
@@ -56,18 +56,20 @@ export class Executions implements engine.Executions {
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run) };
     try {
       await this.attributes.offer(run, (typedSearchAttributes) =>
-        bounded(this.client, () =>
-          this.client.workflow.start(workflowTypeOf(run, plan), {
-            workflowId: run._id,
-            taskQueue: this.taskQueue,
-            args: [input],
-            memo: { attempt: run.attempt },
-            staticSummary: `Run ${run.number}`,
-            // Where work backs up, Temporal serves the workspaces in turn. Children and activities inherit it.
-            priority: { fairnessKey: run.workspace },
-            requestEagerStart: this.eager && !inTurn,
-            typedSearchAttributes,
-          }),
+        this.eager.offer((isEager) =>
+          bounded(this.client, () =>
+            this.client.workflow.start(workflowTypeOf(run, plan), {
+              workflowId: run._id,
+              taskQueue: this.taskQueue,
+              args: [input],
+              memo: { attempt: run.attempt },
+              staticSummary: `Run ${run.number}`,
+              // Where work backs up, Temporal serves the workspaces in turn. Children and activities inherit it.
+              priority: { fairnessKey: run.workspace },
+              requestEagerStart: isEager && !inTurn,
+              typedSearchAttributes,
+            }),
+          ),
         ),
       );
     } catch (error) {

@@ -130,11 +130,11 @@ function stepViewsOf({ steps, current, status }: RunWithSteps, plan: Plan): Step
     const times = { startedAt: startedAt.toISOString(), until: until?.toISOString() };
     return [{ id, name: names.get(id) ?? id, ...times, items, ...rest }];
   };
-  const isAtWork = status === 'running' || status === 'waiting' || status === 'interrupted';
+  const isAtStep = status === 'running' || status === 'waiting' || status === 'interrupted';
   return [
     ...steps.flatMap((step) =>
       view(step, { status: step.status, endedAt: step.endedAt.toISOString(), error: step.error }),
     ),
-    ...(isAtWork ? view(current, { status }) : []),
+    ...(isAtStep ? view(current, { status }) : []),
   ];
 }

@@ -17,6 +17,10 @@ type Path = NeededValue['path'];
 
 const isBlank = (value: Json | undefined) => (value ?? '') === '';
 
+function isUnknown(result: Json | undefined, path: Path): boolean {
+  return isBlank(result) || follow(result, path) === undefined;
+}
+
 function neededValues(paths: Path[]): NeededValue[] {
   const byName = new Map(paths.map((path) => [formatPath(['result', ...path]), path]));
   return [...byName].map(([name, path]) => ({ name, path }));
@@ -31,7 +35,9 @@ function resultFillsOf(step: ActiveStep): Promise<ResultFill[]> {
 
 /** The values to ask for when a person says that this step's write has arrived. */
 export async function valuesNeededBy(step: ActiveStep): Promise<NeededValue[] | undefined> {
-  const paths = (await resultFillsOf(step)).flatMap(({ isNeeded, paths }) => (isNeeded ? paths : []));
+  const paths = (await resultFillsOf(step)).flatMap(({ isNeeded, decidesFallback, paths }) =>
+    isNeeded || decidesFallback ? paths : [],
+  );
   return paths.length > 0 ? neededValues(paths) : undefined;
 }
 
@@ -92,7 +98,9 @@ export async function substituteEnd(
 async function gapsIn(step: ActiveStep, fills: ResultFill[], scope: Scope, failsOnError: boolean) {
   const gaps: Path[] = [];
   const problems: string[] = [];
-  for (const { template, paths, isNeeded } of fills) {
+  for (const { template, paths, isNeeded, decidesFallback } of fills) {
+    // A default must not choose the fallback. Only somebody who has looked can say that the value is empty.
+    if (decidesFallback) gaps.push(...paths.filter((path) => isUnknown(scope.extra?.result, path)));
     try {
       const filled = await step.compute('renderFill', template, scope);
       if (!isNeeded || ('value' in filled && !isBlank(filled.value))) continue;

@@ -33,8 +33,8 @@ export function resultIn(typed: string): Json | undefined {
   }
 }
 
-/** One value of a result. A list or an object is typed as JSON. All else stays text, so that an id keeps its leading zeros. */
+/** One value of a result. A list, an object or `null` is typed as JSON. All else stays text, so that an id keeps its leading zeros. */
 export function valueIn(typed: string): Json | undefined {
   const text = typed.trim();
-  return /^[[{]/.test(text) ? resultIn(text) : text || undefined;
+  return /^([[{]|null$)/.test(text) ? resultIn(text) : text || undefined;
 }

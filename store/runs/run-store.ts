@@ -10,7 +10,7 @@ import {
   findFinishedStep,
   findRun,
   findRunByIdempotencyKey,
-  findStandings,
+  findProgress,
   setCheckTime,
   type RunRecord,
 } from './runs.ts';
@@ -47,7 +47,7 @@ export const runStore: RunStore = {
     },
     change: changeRun,
     findFinishedStep,
-    findStandings,
+    findProgress,
     markDue,
     setCheckTime,
   },

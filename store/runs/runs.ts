@@ -1,6 +1,6 @@
 import mongoose from 'mongoose';
 import type { FinishedStep, RunState } from '../../engine/run-state.ts';
-import type { RunStanding } from '../../engine/run-store.ts';
+import type { RunProgress } from '../../engine/run-store.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
@@ -130,7 +130,7 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
-const findStandingsInBatch = batched((lists: string[][]) => {
+const findProgressInBatch = batched((lists: string[][]) => {
   const ids = lists.flat();
   // MongoDB answers a query for one id alone without planning it.
   const filter = { _id: ids.length === 1 ? ids[0] : { $in: ids } };
@@ -140,8 +140,8 @@ const findStandingsInBatch = batched((lists: string[][]) => {
 });
 
 /** This comes before every call of a tool. */
-export async function findStandings(ids: string[]): Promise<RunStanding[]> {
-  const { result } = await findStandingsInBatch(ids);
+export async function findProgress(ids: string[]): Promise<RunProgress[]> {
+  const { result } = await findProgressInBatch(ids);
   return result.filter(({ _id, deleted }) => !deleted && ids.includes(_id));
 }
 

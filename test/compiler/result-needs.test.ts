@@ -27,6 +27,19 @@ test.each([
     true,
     [rule({ op: 'empty' }, 'end'), output('{{ booking }}', 'end')],
   ],
+  ['nothing reads it', false, [output('Done')]],
+  ['its reader has a default', false, [output('{{ booking | default: "none" }}')]],
+  ['a rule guards its reader', false, [rule({ op: 'not_empty' }, 'end'), output('{{ booking }}', 'end')]],
+  [
+    'another step fills it first',
+    false,
+    [{ id: 'after', kind: 'set', fills: { booking: 'B-1' }, next: 'end' }, output('{{ booking }}', 'end')],
+  ],
+])('where %s, the need for a value of the result is %s', (_case, isNeeded, later) => {
+  expect(fillsOf('{{ result.id }}', ...later)).toMatchObject([{ name: 'booking', isNeeded }]);
+});
+
+test.each([
   ['a write follows where a rule found it empty', true, [rule({ op: 'empty' }, 'end'), action('erp.order')]],
   [
     'a workflow is called where a rule found it empty',
@@ -43,16 +56,18 @@ test.each([
     false,
     [rule({ op: 'not_empty' }, 'end'), action('erp.order')],
   ],
-  ['nothing reads it', false, [output('Done')]],
-  ['its reader has a default', false, [output('{{ booking | default: "none" }}')]],
-  ['a rule guards its reader', false, [rule({ op: 'not_empty' }, 'end'), output('{{ booking }}', 'end')]],
   [
-    'another step fills it first',
-    false,
-    [{ id: 'after', kind: 'set', fills: { booking: 'B-1' }, next: 'end' }, output('{{ booking }}', 'end')],
+    'a write follows where a rule found a copy of it empty',
+    true,
+    [
+      { id: 'after', kind: 'set', fills: { copy: '{{ booking | default: "" }}' }, next: 'check' },
+      { ...rule({ field: 'copy', op: 'empty' }, 'end'), id: 'check' },
+      action('erp.order'),
+    ],
   ],
-])('where %s, the need for a value of the result is %s', (_case, isNeeded, later) => {
-  expect(fillsOf('{{ result.id }}', ...later)).toMatchObject([{ name: 'booking', isNeeded }]);
+  ['a write follows without a rule', false, [{ ...action('erp.order'), id: 'after' }]],
+])('where %s, that it decides on a fallback is %s', (_case, decidesFallback, later) => {
+  expect(fillsOf('{{ result.id }}', ...later)).toMatchObject([{ decidesFallback }]);
 });
 
 test('a fill with a default needs nothing', () => {

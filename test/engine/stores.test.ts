@@ -73,7 +73,7 @@ describe.each([
       runs.change(second, { set: { status: 'waiting' } }),
     ]);
     expect(outcomes).toMatchObject([true, { status: 'running' }, false, null, true, { status: 'waiting' }]);
-    const standings = await Promise.all([first, second, stale].map(({ _id }) => runs.findStandings([_id])));
+    const standings = await Promise.all([first, second, stale].map(({ _id }) => runs.findProgress([_id])));
     expect(standings).toMatchObject([[{ _id: first._id }], [{ status: 'waiting' }], [{ status: 'running' }]]);
   });
 
@@ -163,12 +163,12 @@ describe.each([
       expect(await runs.findFinishedStep('run_none', 0)).toBeUndefined();
     });
 
-    test('findStandings gives status and step, and like find leaves out what is deleted', async () => {
+    test('findProgress gives status and step, and like find leaves out what is deleted', async () => {
       const first = await create();
       const current = { ...first.current, givenUp: { message: 'It failed.' } };
       await change(first, { status: 'running', current });
       const deleted = await change(await create(), { deleted: true });
-      expect(await runs.findStandings([first._id, deleted._id, 'run_none'])).toMatchObject([
+      expect(await runs.findProgress([first._id, deleted._id, 'run_none'])).toMatchObject([
         { _id: first._id, status: 'running', current },
       ]);
       expect(await runs.find(deleted._id)).toBeNull();

@@ -157,19 +157,24 @@ describe('a missing result', () => {
     expectOneOrderPaidAs('B-17');
   });
 
-  test.each(['{{ result.id }}', '{{ result.id | default: "" }}'])(
-    'a rule does not take the lost answer in %s for a write that was not made',
-    async (booking) => {
+  test.each([
+    ['{{ result.id }}', { op: 'empty' }, 'B-17', 1],
+    ['{{ result.id | default: "" }}', { op: 'empty' }, 'B-17', 1],
+    ['{{ result.id | default: "failed" }}', { op: 'eq', value: 'failed' }, 'B-17', 1],
+    ['{{ result.id | default: "" }}', { op: 'empty' }, null, 2],
+  ])(
+    'with %s and the rule %j, a person decides on the fallback by giving %j',
+    async (booking, rule, id, writes) => {
       engine.erp.on('/orders', () => ({ text: '{"id": ' }));
       const run = await runSteps(
         write('ask', { fills: { booking }, onFailure: 'continue', next: 'check' }),
-        { id: 'check', kind: 'condition', rules: [{ field: 'booking', op: 'empty', next: 'fallback' }] },
-        write('ask', { id: 'fallback' }),
+        { id: 'check', kind: 'condition', rules: [{ field: 'booking', ...rule, next: 'fallback' }] },
+        write('ask', { id: 'fallback', fills: {} }),
       );
       expect(run.wait).toMatchObject(needing('result.id'));
-      await run.resume({ result: { id: 'B-17' } });
+      await run.resume({ result: { id } });
       expect(run.status).toBe('completed');
-      expect(engine.erp.received('/orders')).toHaveLength(1);
+      expect(engine.erp.received('/orders')).toHaveLength(writes);
     },
   );
 

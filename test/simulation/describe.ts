@@ -1,6 +1,6 @@
 import type { AttemptEnd, JournalRecord, WriteRecord } from '../../engine/records.ts';
 import type { RunState } from '../../engine/run-state.ts';
-import type { RunStanding } from '../../engine/run-store.ts';
+import type { RunProgress } from '../../engine/run-store.ts';
 
 // The lines of a trace. Most reads get none, so that a trace stays short enough to be read.
 
@@ -23,8 +23,8 @@ export function describeCall(name: string, args: unknown[], result: unknown): st
       return result ? describeRun(result as RunState) : `is too late to change ${(args[0] as RunState)._id}`;
     case 'runs.markDue':
       return `marks ${String(args[0])} as due`;
-    case 'runs.findStandings':
-      return `sees ${(result as RunStanding[]).map((run) => `${run._id} ${run.status} at ${run.current.step}`).join(', ')}`;
+    case 'runs.findProgress':
+      return `sees ${(result as RunProgress[]).map((run) => `${run._id} ${run.status} at ${run.current.step}`).join(', ')}`;
     case 'writes.findUnder':
       return `sees ${(result as WriteRecord[]).length} writes under ${String(args[0])}`;
     case 'writes.claim': {

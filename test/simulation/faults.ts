@@ -40,7 +40,7 @@ const weakSpots = [
   'runs.create',
   'runs.change',
   'runs.change',
-  'runs.findStandings',
+  'runs.findProgress',
   'runs.setCheckTime',
   'journal.insert',
   'waits.insert',

@@ -24,8 +24,8 @@ export const sabotages = {
       ...store,
       runs: {
         ...store.runs,
-        findStandings: async (ids) =>
-          (await store.runs.findStandings(ids)).map((run) =>
+        findProgress: async (ids) =>
+          (await store.runs.findProgress(ids)).map((run) =>
             run.status === 'cancelled' ? { ...run, status: 'running' } : run,
           ),
       },

@@ -54,7 +54,7 @@ test('rare days are found', () => {
 });
 
 describe('when the clocks change', () => {
-  test('case 10: a daily time runs once on each day', () => {
+  test('a daily time runs once on each day', () => {
     const berlin = (cron: string, from: string, to: string) => times(cron, 'Europe/Berlin', from, to);
     expect(berlin('30 2 * * *', '2027-03-27', '2027-03-30')).toEqual([
       '03-27T01:30',

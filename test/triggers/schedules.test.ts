@@ -54,7 +54,7 @@ const toldToTemporal = () =>
   );
 
 describe('the times', () => {
-  test("case 10: they are in the workflow's zone, unless the trigger has its own", async () => {
+  test("they are in the workflow's zone, unless the trigger has its own", async () => {
     const { api } = world;
     const berlin = await api.deploy(scheduled('30 2 * * *', { timezone: 'Europe/Berlin' }));
     const own = await api.deploy(
@@ -188,7 +188,7 @@ test('days of outage end in one run; a pause, another cron or lost access in non
   expect(await ticksOf(closed, member)).toEqual([]);
 });
 
-test('case 11: one run a tick on version 2, through pauses, a restart and an outage of Temporal; none after deletion', async () => {
+test('one run a tick on version 2, through pauses, a restart and an outage of Temporal; none after deletion', async () => {
   const { api, instance } = world;
   const asking = { steps: [{ id: 'order', kind: 'action', tool: 'erp.order' }] };
   const awaitTick = (key: string, tick: number) =>
