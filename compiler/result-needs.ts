@@ -52,10 +52,12 @@ export function resultFillsOf(
     return [...reached];
   }
 
-  function decidesFallback(field: string, later: StepOutline[]): boolean {
+  function decidesFallback(field: string, hasDefault: boolean, later: StepOutline[]): boolean {
     return withCopies(field, later).some((name) => {
       const exits = later.filter((step) => testsField(step, name)).flatMap((step) => step.exits);
-      return reachedWithout(name, exits).some(mayWrite);
+      // A default or a copy has a value in any case, so it can lead any way.
+      const open = hasDefault || name !== field ? exits.map((exit) => ({ ...exit, proves: [] })) : exits;
+      return reachedWithout(name, open).some(mayWrite);
     });
   }
 
@@ -71,7 +73,11 @@ export function resultFillsOf(
       template,
       paths: resultPathsIn(template),
       isNeeded,
-      decidesFallback: decidesFallback(name, later),
+      decidesFallback: decidesFallback(
+        name,
+        references.some(({ optional }) => optional),
+        later,
+      ),
     };
   });
 }
