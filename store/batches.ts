@@ -16,8 +16,8 @@ interface Caller<Item, Result> {
 
 /**
  * Lets callers share a command, which costs the driver and MongoDB about a millisecond however little it does.
- * A call that finds no command under way goes out at once, and those that come meanwhile share the next one.
- * So each caller's command begins after it has asked.
+ * Calls that find no command under way go out in the same turn of the event loop, and those that come meanwhile
+ * share the next one. So each caller's command begins after it has asked.
  */
 export function batched<Item, Result>(
   send: (items: Item[]) => Promise<Result>,
@@ -37,6 +37,8 @@ export function batched<Item, Result>(
   async function sendAll(): Promise<void> {
     isSending = true;
     while (waiting.length > 0) {
+      // The callers of the last batch are about to make their next calls, which can then join this one.
+      await new Promise(setImmediate);
       let timer;
       await new Promise((goOn) => {
         timer = setTimeout(goOn, longestWaitMs);

@@ -79,6 +79,8 @@ export async function startInstance(
 ): Promise<Addresses> {
   // By default the heap may grow to four times what is in use before it is swept.
   setFlagsFromString('--heap-growing-percent=30');
+  // Helper threads take more from the other processes on these cores than they save this one.
+  setFlagsFromString('--no-parallel-scavenge');
   // Every duty and every long poll listens for the shutdown.
   setMaxListeners(0, lifetime.stopping);
   const listener = role === 'worker' ? undefined : await listen(settings);

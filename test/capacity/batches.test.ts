@@ -17,12 +17,14 @@ function commands() {
 
 test('a lone call goes out at once, and those that come meanwhile share the next command', async () => {
   const { sent, call, itemsAfter } = commands();
-  const shares = Promise.all(['a', 'b', 'c'].map(call));
+  const shares = [call('a')];
   expect(await itemsAfter(0)).toEqual([['a']]);
+  shares.push(call('b'), call('c'));
+  expect(await itemsAfter(10)).toEqual([['a']]);
   sent[0].end('first');
-  expect(await itemsAfter(0)).toEqual([['a'], ['b', 'c']]);
+  expect(await itemsAfter(1)).toEqual([['a'], ['b', 'c']]);
   sent[1].end('second');
-  expect(await shares).toEqual([
+  expect(await Promise.all(shares)).toEqual([
     { result: 'first', index: 0 },
     { result: 'second', index: 0 },
     { result: 'second', index: 1 },
@@ -31,16 +33,20 @@ test('a lone call goes out at once, and those that come meanwhile share the next
 
 test('a command that fails takes only its own callers with it', async () => {
   const { sent, call, itemsAfter } = commands();
-  const [failing, next] = ['a', 'b'].map(call);
+  const failing = call('a');
+  await itemsAfter(0);
+  const next = call('b');
   sent[0].fail(new Error('lost'));
   await expect(failing).rejects.toThrow('lost');
-  await itemsAfter(0);
+  await itemsAfter(1);
   sent[1].end('second');
   expect(await next).toMatchObject({ result: 'second' });
 });
 
 test('a command that hangs does not hold up the others', async () => {
   const { call, itemsAfter } = commands();
-  for (const item of ['a', 'b']) void call(item);
-  expect(await itemsAfter(100)).toEqual([['a'], ['b']]);
+  void call('a');
+  await itemsAfter(0);
+  void call('b');
+  expect(await itemsAfter(101)).toEqual([['a'], ['b']]);
 });

@@ -38,12 +38,7 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
 }
 
 /** A test's process lives for seconds. These spare it garbage collections, and optimizations that would never pay off. */
-const shortLifeFlags = [
-  '--min-semi-space-size=32',
-  '--max-semi-space-size=32',
-  '--no-parallel-scavenge',
-  '--interrupt-budget=3000000',
-];
+const shortLifeFlags = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--interrupt-budget=3000000'];
 
 /** One process of the built product. */
 export class ProductProcess {
