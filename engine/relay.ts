@@ -2,6 +2,7 @@ import { hasEnded } from '../schemas/runs/run.ts';
 import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
 import { reportRest } from './children/ancestors.ts';
 import { commit } from './commit.ts';
+import { UnreadablePlan } from './failures.ts';
 import { isInDoubt } from './interlock/doubts.ts';
 import type { RelayPorts, StatePorts } from './ports.ts';
 import type { WriteRecord } from './records.ts';
@@ -47,13 +48,20 @@ export async function relayEnd(ports: RelayPorts, run: RunState): Promise<void> 
 }
 
 /** Nothing has happened that the run must be woken for. But its timer and signals need an execution. */
-async function leaveWaiting(
-  { store, executions }: RelayPorts,
-  run: RunState,
-  checkAt: Date | null,
-): Promise<void> {
-  if (!(await executions.describe(run._id))) await executions.start(run, { inTurn: true });
+async function leaveWaiting(ports: RelayPorts, run: RunState, checkAt: Date | null): Promise<void> {
+  const { store, executions } = ports;
+  if (!(await executions.describe(run._id))) await startExecution(ports, run);
   await store.runs.setCheckTime(run, checkAt);
+}
+
+async function startExecution(ports: RelayPorts, run: RunState): Promise<void> {
+  try {
+    await ports.executions.start(run, { inTurn: true });
+  } catch (error) {
+    if (!(error instanceof UnreadablePlan)) throw error;
+    // Trying again would not help. The run shows the cause, and can be retried once the plan is mended.
+    await stopRun(ports, run, error.message);
+  }
 }
 
 /** Only a claim without a result can still get one, and after a day its worker is surely gone. */
@@ -77,7 +85,7 @@ async function keepExecuting(ports: RelayPorts, run: RunState): Promise<void> {
     if (await commit(ports, run, { type: 'execution_replaced' })) await executions.terminate(run._id);
     return;
   }
-  if (!isOpen) await executions.start(run, { inTurn: true });
+  if (!isOpen) await startExecution(ports, run);
   // Waking it stands in for any signal that was lost, since the decision itself is in the store.
   else if (run.status !== 'queued' || run.restored || execution.attempt !== run.attempt)
     await executions.wake(run._id);

@@ -1,5 +1,6 @@
 import { expect, jest, test } from '@jest/globals';
 import { UnreadablePlan } from '../../engine/failures.ts';
+import { checkRun } from '../../engine/relay.ts';
 import { TestEngine } from './support/engine.ts';
 
 const trigger = { type: 'form', fields: {} };
@@ -31,3 +32,13 @@ test.each(['main@1', 'booking@1'])(
     expect(engine.erp.received('/bookings')).toHaveLength(1);
   },
 );
+
+test('a queued run whose plan cannot be read for its start fails with the cause', async () => {
+  const engine = new TestEngine({ book: { method: 'POST', path: '/bookings' } });
+  const run = await engine.accept({ trigger, steps: [book] });
+  const { executions, store } = engine.ports;
+  jest.spyOn(executions, 'describe').mockResolvedValue(undefined);
+  jest.spyOn(executions, 'start').mockRejectedValue(new UnreadablePlan('The plan is damaged.'));
+  await checkRun(engine.ports, (await store.runs.find(run.id))!);
+  expect(run).toMatchObject({ status: 'failed', error: { message: 'The plan is damaged.' } });
+});
