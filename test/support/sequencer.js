@@ -2,12 +2,13 @@ import Sequencer from '@jest/test-sequencer';
 
 /** By falling duration. */
 const longest = `
-  triggers/schedules children/children web/builder chat/cards runs/main-job faults/outages web/runs web/app
-  capacity/load runs/tools cli/cli chat/agents runs/interlock chat/conversations web/chat teams/credit
-  services/mailboxes teams/account-control runs/decisions upgrades/stored-data mcp/mcp
-  deployment/deployment teams/members teams/accounts teams/access pipedrive/pipedrive connections/connections
-  msteams/msteams client/client rehearsals/rehearsals
-  simulation/simulation
+  triggers/schedules children/children cli/cli chat/agents teams/access services/mailboxes
+  teams/account-control web/runs teams/credit chat/cards faults/outages capacity/load web/app web/builder
+  chat/conversations mcp/mcp runs/main-job msteams/msteams rehearsals/rehearsals runs/tools
+  upgrades/stored-data web/chat connections/connections google/events-and-faults teams/accounts
+  client/client pipedrive/pipedrive teams/members deployment/deployment maintenance/workflows runs/interlock
+  runs/decisions simulation/simulation services/http-services google/tools teams/notices
+  rehearsals/case-files triggers/webhooks models/llama-server
 `
   .trim()
   .split(/\s+/);
