@@ -72,9 +72,10 @@ export class Pace {
   }
 }
 
-/** Accepting a run, starting it, the relay's check of it and each of its short steps all go at this pace. */
-export const pace = new Pace({
-  atOnce: 20,
-  atOnceIfCrowded: 5,
-  idleMs: () => performance.eventLoopUtilization().idle,
-});
+const idleMs = () => performance.eventLoopUtilization().idle;
+
+/** For starting a run, the relay's check of it, and each of its short steps. */
+export const pace = new Pace({ atOnce: 20, atOnceIfCrowded: 5, idleMs });
+
+/** For accepting a run. It is apart, so that a flood of new runs cannot keep the accepted ones from their steps. */
+export const intakePace = new Pace({ atOnce: 20, atOnceIfCrowded: 2, idleMs });

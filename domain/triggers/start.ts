@@ -5,6 +5,7 @@ import { ownedBy } from '../../store/database.ts';
 import type { InstallationRecord } from '../../store/definitions/installations.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { createRun } from '../../store/runs/creation.ts';
+import { findRunByIdempotencyKey } from '../../store/runs/runs.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { launch } from '../runs/launch.ts';
 import type { ApiServices } from '../services.ts';
@@ -30,6 +31,9 @@ export async function startTriggeredRun(
   installation: InstallationRecord,
   entered: Pick<NewRun, 'input' | 'fields' | 'files' | 'idempotencyKey'>,
 ): Promise<{ id: string; isNew: boolean }> {
+  // A sender that got no answer in time delivers again. Its repeats must not wait behind new runs, or they would pile up.
+  const earlier = entered.idempotencyKey && (await findRunByIdempotencyKey(entered.idempotencyKey));
+  if (earlier) return { id: earlier._id, isNew: false };
   const { plan, version, viewers } = installation;
   const { run, isNew } = await createRun({ ...ownedBy(installation), plan, version, viewers, ...entered });
   if (isNew) launch(services, run);

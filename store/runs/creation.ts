@@ -1,4 +1,4 @@
-import { pace } from '../../capacity/pace.ts';
+import { intakePace } from '../../capacity/pace.ts';
 import { initialState, type NewRun } from '../../engine/new-run.ts';
 import type { RunOwned } from '../../engine/records.ts';
 import { DiskFull } from '../database.ts';
@@ -31,8 +31,8 @@ export async function createRun(
     },
   );
   const insert = () => insertNumberedRun(state);
-  // While new runs wait here, so do their senders. A child is created by a step that has had its wait already.
-  const run = await (given.parent ? insert() : pace.run(given.workspace, insert));
+  // While new runs wait here, so do their senders. A child goes at the pace of its parent's step.
+  const run = await (given.parent ? insert() : intakePace.run(given.workspace, insert));
   const isNew = run._id === id;
   if (isNew) noteFreshVisit(run);
   else await removeValuesOf(id);
