@@ -10,11 +10,11 @@ export function mayWithdraw(world: World, tool: string): void {
 function withdraw(world: World, subject: string): void {
   const { random, scheduler, evidence, trace } = world;
   world.after(random.duration(1, 50) - 1, () => {
-    const withdrawal = { subject, from: scheduler.tick, until: Infinity };
+    const withdrawal = { subject, from: scheduler.moment(), until: Infinity };
     evidence.withdrawals.push(withdrawal);
     trace?.('admin', `REMOVES ${subject}`);
     world.after(random.duration(10, 30_000), () => {
-      withdrawal.until = scheduler.tick;
+      withdrawal.until = scheduler.moment();
       trace?.('admin', `puts ${subject} back`);
     });
   });

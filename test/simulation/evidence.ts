@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../schemas/json.ts';
 
-// What the service and the people have seen. Moments are ticks of the scheduler.
+// What the service and the people have seen. Moments are numbers from the scheduler.
 
 /** What the simulation knows of a request beyond its content. */
 export interface Origin {

@@ -75,7 +75,7 @@ export class People {
     const { random, evidence, scheduler, trace } = this.world;
     this.insist(random.duration(1, 100), async (ports) => {
       if (await cancel(ports, await ports.store.runs.find(id))) return true;
-      evidence.cancels.push({ run: id, at: scheduler.tick });
+      evidence.cancels.push({ run: id, at: scheduler.moment() });
       trace?.('owner', `is told that ${id} is CANCELLED`);
       return true;
     });
@@ -123,7 +123,7 @@ export class People {
     const isRepeat = Object.hasOwn(show, repeatLabel);
     if (random.chance(isRepeat ? 0.8 : 0.15)) return { status: 'rejected', by: owner, comment: '' };
     const edits: JsonObject = !isRepeat && random.chance(0.4) ? { amount: random.between(6, 999) } : {};
-    evidence.approvals.push({ run, tool, input: { ...input, ...edits }, at: scheduler.tick });
+    evidence.approvals.push({ run, tool, input: { ...input, ...edits }, at: scheduler.moment() });
     if (isRepeat) evidence.allowedRepeats.push(String(input.ref));
     return { status: 'approved', by: owner, comment: '', edits };
   }
@@ -137,7 +137,7 @@ export class People {
     const result = entry && { receipt: entry.receipt };
     if (written) return { result: result ?? { receipt: 'none' } };
     if (entry) return { outcome: 'done', result: world.random.chance(0.8) ? result : undefined };
-    world.evidence.misses.push({ ref: String(ref), at: world.scheduler.tick });
+    world.evidence.misses.push({ ref: String(ref), at: world.scheduler.moment() });
     return { outcome: 'not_done' };
   }
 }

@@ -8,10 +8,15 @@ interface Event {
 /** The simulated clock. It runs one event at a time, and jumps from each to the next. */
 export class Scheduler {
   now = startOfTime;
-  /** How many events have run. It orders what happens within one millisecond. */
-  tick = 0;
+  private eventsRun = 0;
+  private moments = 0;
   /** The next event is the last. */
   private readonly events: Event[] = [];
+
+  /** A number above all that it gave before. It orders what happens within one millisecond, or within one event. */
+  moment(): number {
+    return ++this.moments;
+  }
 
   after(ms: number, action: () => void): void {
     const at = this.now + Math.max(ms, 0);
@@ -33,7 +38,7 @@ export class Scheduler {
       const whenIdle = () => process.nextTick(runNext);
       const runNext = () => {
         const event = this.events.pop();
-        if (!event || ++this.tick > mostEvents) return resolve(!event);
+        if (!event || ++this.eventsRun > mostEvents) return resolve(!event);
         this.now = Math.max(this.now, event.at);
         try {
           event.action();

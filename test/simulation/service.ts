@@ -88,7 +88,7 @@ export class Service {
       tool: tool.name,
       input,
       receipt,
-      arrivedAt: scheduler.tick,
+      arrivedAt: scheduler.moment(),
       origin,
     };
     evidence.ledger.push(entry);

@@ -59,3 +59,7 @@ test('a run goes the same way whether it is traced or not, and whatever ran befo
   for (const seed of seeds) results.push(await simulate(seed));
   for (const seed of seeds.reverse()) expect(await simulate(seed, { trace: [] })).toEqual(results.pop());
 });
+
+test('an approval counts for a write that follows it within the same event', async () => {
+  expect(await simulate(1032514)).toMatchObject({ workflow: 'approval-repeat', writes: 1, findings: [] });
+});

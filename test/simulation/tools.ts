@@ -17,7 +17,7 @@ export function momentOfClaim(world: World, id: string): ClaimMoment {
     const above = parent && world.runs.get(parent.run);
     return !!above && (visitKeyOf(above) !== parent.visit || isAbandoned(above));
   };
-  return { claimedAt: world.scheduler.tick, wasAbandoned: isAbandoned(world.runs.get(id)!) };
+  return { claimedAt: world.scheduler.moment(), wasAbandoned: isAbandoned(world.runs.get(id)!) };
 }
 
 /**
@@ -41,7 +41,13 @@ export function toolsOf(process: Process, service: Service, lastClaim: () => Cla
     }
     const { quietAt, ...claim } = claimed ?? momentOfClaim(world, run._id);
     const times = { sent: world.now, quiet: quietAt?.getTime() ?? 0 };
-    const origin = { runs: withAncestors(run), key: call.key, sentAt: world.scheduler.tick, times, ...claim };
+    const origin = {
+      runs: withAncestors(run),
+      key: call.key,
+      sentAt: world.scheduler.moment(),
+      times,
+      ...claim,
+    };
     trace?.(process.name, `sends ${call.key}`);
     const reply = await service.write(call, idempotencyKey, origin);
     await process.travel('after', 'send');
