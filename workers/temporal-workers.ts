@@ -11,6 +11,13 @@ import { TaskSlots } from './task-slots.ts';
 
 const codePath = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
 
+/**
+ * The SDK ends workflow code that has run for 5 s by the clock. That also strikes when the whole process was frozen,
+ * and Node.js then aborts. Our workflow code only orders activities, so it gets the longest time that there is.
+ * The SDK reads this option, but leaves it out of `WorkerOptions`.
+ */
+const sandboxTimeout = { isolateExecutionTimeout: 2 ** 32 - 1 };
+
 const taskSlotsInAll = 200;
 const fixedSlots = (numSlots: number) => ({ type: 'fixed-size', numSlots }) as const;
 
@@ -39,6 +46,7 @@ export async function startWorkers(
       ...common,
       taskQueue,
       workflowBundle: { codePath },
+      ...sandboxTimeout,
       interceptors: { activity: [timeLocalActivity] },
       enableNonLocalActivities: false,
       tuner: {
