@@ -68,17 +68,9 @@ export function resultFillsOf(
     const later = reachedWithout(name, onward);
     const isNeeded =
       references.some(({ optional }) => !optional) && later.some((step) => needs.get(step)?.has(name));
-    return {
-      name,
-      template,
-      paths: resultPathsIn(template),
-      isNeeded,
-      decidesFallback: decidesFallback(
-        name,
-        references.some(({ optional }) => optional),
-        later,
-      ),
-    };
+    const hasDefault = references.some(({ optional }) => optional);
+    const paths = resultPathsIn(template);
+    return { name, template, paths, isNeeded, decidesFallback: decidesFallback(name, hasDefault, later) };
   });
 }
 

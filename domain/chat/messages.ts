@@ -1,4 +1,5 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
+import { isAtWork } from '../../engine/status.ts';
 import { stopDescendants, stopRun } from '../../engine/stopping.ts';
 import type { MessageRequest, Said } from '../../schemas/chat/conversations.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
@@ -42,7 +43,7 @@ async function readMessage(member: Member, { text, mentions, files }: MessageReq
 
 /** A reply that only waits gives way: its approval lapses, and its cards and their runs stay. False if it moved. */
 async function setAside({ executions, log }: ApiServices, reply: RunRecord): Promise<boolean> {
-  if (reply.status === 'queued' || reply.status === 'running')
+  if (isAtWork(reply.status))
     throw new Refusal(
       'conflict',
       'The reply to your last message is still being written. Wait for it, or stop it.',

@@ -1,3 +1,4 @@
+import { isAtWork } from '../../engine/status.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { RunWithSteps } from '../../store/runs/runs.ts';
@@ -43,7 +44,7 @@ export async function* followRun(services: ApiServices, member: Member, id: stri
 
 function goesOnBefore({ status, waiting }: RunWithSteps, deadline: number): boolean {
   if (status === 'interrupted') return (waiting?.expiresAt?.getTime() ?? Infinity) < deadline;
-  return status === 'queued' || status === 'running';
+  return isAtWork(status);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { EventContract, ToolContract } from '../../schemas/definitions/tools.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import { catalogWith, findEvent, findService, findServiceTool } from '../../tools/catalog.ts';
 import { jsonSchemaOf } from '../../tools/service-calls.ts';
 import { usualPollSeconds, type Service } from '../../tools/service.ts';
@@ -41,7 +42,7 @@ function describeTool(tool: ToolContract): string[] {
     `### ${name}`,
     description,
     schemaTable('Input', input),
-    effect + (result ? ` Result: ${result.replace(/^\{.*\}/, code).replace(/\.$/, '')}.` : ''),
+    effect + (result ? ` Result: ${withoutPeriod(result.replace(/^\{.*\}/, code))}.` : ''),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../faults.ts';
 import { textsOf } from './content.ts';
 
@@ -41,6 +42,6 @@ export function resultIn({ result, error }: JsonObject, isFailureHarmless: boole
     throw new ToolFault(failure, 'the tool has not finished, and Stellwerk does not follow its task');
   }
   if (isError !== true) return result;
-  const quote = textsOf(result).join(' ').trim().slice(0, quotedCharacters).replace(/\.$/, '');
+  const quote = withoutPeriod(textsOf(result).join(' ').trim().slice(0, quotedCharacters));
   throw new ToolFault(failure, `the tool reported an error${quote && `: ${quote}`}`);
 }
