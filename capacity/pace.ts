@@ -3,18 +3,36 @@ import pLimit, { type LimitFunction } from 'p-limit';
 export interface PaceTerms {
   /** How many pieces of one workspace's work are under way at a time. More share their commands to MongoDB better. */
   atOnce: number;
-  /** The same while it has a backlog, or another workspace is at work. Fewer leave the event loop quick to answer. */
+  /**
+   * The same while it has a backlog, or another workspace is at work. Fewer leave the event loop quick to answer.
+   * While both are true, it has one under way.
+   */
   atOnceIfCrowded: number;
   /** For how long the event loop has had nothing to do, in all. */
   idleMs: () => number;
 }
 
 /** How long after its last piece a workspace still counts as being at work. It bridges the gaps between a run's steps. */
-const presenceMs = 1000;
+const presenceMs = 500;
 const reviewEveryMs = 50;
 const longestCountMs = 500;
 /** If the event loop was idle for this share of the time, it has room for more. */
 const spareShare = 0.25;
+
+/** Knows whether several workspaces are at work in this process. */
+export class Presence {
+  private lastWorkspace?: string;
+  private sharedUntil = 0;
+
+  note(workspace: string): void {
+    if (workspace !== (this.lastWorkspace ?? workspace)) this.sharedUntil = Date.now() + presenceMs;
+    this.lastWorkspace = workspace;
+  }
+
+  isShared(): boolean {
+    return Date.now() < this.sharedUntil;
+  }
+}
 
 /**
  * Keeps one workspace's burst from filling the event loop. Node.js shares the processor equally among all work that
@@ -22,18 +40,17 @@ const spareShare = 0.25;
  */
 export class Pace {
   private readonly queues = new Map<string, LimitFunction>();
-  private lastWorkspace?: string;
-  private sharedUntil = 0;
 
-  constructor(private readonly terms: PaceTerms) {}
+  constructor(
+    private readonly terms: PaceTerms,
+    private readonly presence: Presence,
+  ) {}
 
   /** Begins the work once its workspace has room for it. */
   run<T>(workspace: string, work: () => Promise<T>): Promise<T> {
-    if (workspace !== (this.lastWorkspace ?? workspace)) this.sharedUntil = Date.now() + presenceMs;
-    this.lastWorkspace = workspace;
+    this.presence.note(workspace);
     const queue = this.queues.get(workspace) ?? pLimit(1);
-    const isCrowded = queue.pendingCount > 0 || Date.now() < this.sharedUntil;
-    queue.concurrency = isCrowded ? this.terms.atOnceIfCrowded : this.terms.atOnce;
+    queue.concurrency = this.roomFor(workspace);
     this.queues.set(workspace, queue);
     return new Promise((resolve, reject) => {
       void queue(async () => {
@@ -49,6 +66,12 @@ export class Pace {
 
   hasAnyBacklog(): boolean {
     return [...this.queues.keys()].some((workspace) => this.hasBacklog(workspace));
+  }
+
+  private roomFor(workspace: string): number {
+    const [hasBacklog, isShared] = [this.hasBacklog(workspace), this.presence.isShared()];
+    if (hasBacklog && isShared) return 1;
+    return hasBacklog || isShared ? this.terms.atOnceIfCrowded : this.terms.atOnce;
   }
 
   /**
@@ -73,9 +96,10 @@ export class Pace {
 }
 
 const idleMs = () => performance.eventLoopUtilization().idle;
+const presence = new Presence();
 
 /** For starting a run, the relay's check of it, and each of its short steps. */
-export const pace = new Pace({ atOnce: 20, atOnceIfCrowded: 5, idleMs });
+export const pace = new Pace({ atOnce: 20, atOnceIfCrowded: 5, idleMs }, presence);
 
 /** For accepting a run. It is apart, so that a flood of new runs cannot keep the accepted ones from their steps. */
-export const intakePace = new Pace({ atOnce: 20, atOnceIfCrowded: 2, idleMs });
+export const intakePace = new Pace({ atOnce: 20, atOnceIfCrowded: 2, idleMs }, presence);

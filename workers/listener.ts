@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
+import { NewConnections } from '../capacity/new-connections.ts';
 import { SetupError } from './embedded/errors.ts';
 import type { Settings } from './settings.ts';
 
@@ -26,10 +27,11 @@ export async function listen(
   prefix = '',
 ): Promise<Listener> {
   let handler = whileStarting;
+  const connections = new NewConnections();
   // Longer than a client or proxy keeps an idle connection, so that we never close one under a request.
   const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) =>
-    handler(request, response),
-  );
+    connections.whenAllAreTaken(() => handler(request, response)),
+  ).on('connection', () => connections.note());
   await once(server.listen(PORT, HOST), 'listening').catch((error: unknown) => {
     const { code } = error as NodeJS.ErrnoException;
     throw new SetupError(

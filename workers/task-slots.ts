@@ -4,7 +4,10 @@ interface TaskSlotTerms {
   inAll: number;
   /** Whether tasks that the worker has taken are waiting for the processor. */
   hasBacklog: () => boolean;
-  /** With a backlog, one more task is still taken this often. So long tasks cannot keep the queue standing. */
+  /**
+   * With a backlog, one more task is still taken this often, so that long tasks cannot keep the queue standing.
+   * Those take half of the slots at most, since they may come in faster than the backlog is worked off.
+   */
   trickleMs: number;
 }
 
@@ -30,7 +33,7 @@ export class TaskSlots implements CustomSlotSupplier<WorkflowSlotInfo> {
     });
   }
 
-  /** For an eager start, which only a workspace without a backlog asks for. */
+  /** For an eager start, which is asked for by duties and by workspaces without a backlog. */
   tryReserveSlot(): SlotPermit | null {
     if (this.reserved >= this.terms.inAll) return null;
     this.reserved++;
@@ -52,7 +55,7 @@ export class TaskSlots implements CustomSlotSupplier<WorkflowSlotInfo> {
     this.isTrickleDue = true;
     setTimeout(() => {
       this.isTrickleDue = false;
-      this.grantOldestPoll();
+      if (this.reserved < this.terms.inAll / 2) this.grantOldestPoll();
       this.grantPolls();
     }, this.terms.trickleMs).unref();
   }

@@ -1,14 +1,12 @@
 import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
-import { Pace } from '../../capacity/pace.ts';
-import { EagerStarts } from '../../domain/eager-starts.ts';
-import { TaskSlots } from '../../workers/task-slots.ts';
+import { Pace, Presence } from '../../capacity/pace.ts';
 
 beforeEach(() => void jest.useFakeTimers());
 afterEach(() => void jest.useRealTimers());
 
 /** Pieces of work that last until the test ends them. The first letter of a name is the workspace. */
 function piecesOfWork(idleMs = () => 0) {
-  const pace = new Pace({ atOnce: 3, atOnceIfCrowded: 1, idleMs });
+  const pace = new Pace({ atOnce: 3, atOnceIfCrowded: 1, idleMs }, new Presence());
   const begun = new Map<string, { end: () => void; fail: (error: Error) => void }>();
   const add = (name: string) =>
     pace.run(name.charAt(0), () => new Promise<void>((end, fail) => begun.set(name, { end, fail })));
@@ -34,6 +32,24 @@ test('with a backlog, fewer are under way at a time', async () => {
   expect(await namesAfter(0)).toHaveLength(3);
   begun.get('a3')?.end();
   expect(await namesAfter(0)).toEqual(['a1', 'a2', 'a3', 'a4']);
+});
+
+test('a backlog goes on one at a time while another workspace is at work in any pace', async () => {
+  const presence = new Presence();
+  const terms = { atOnce: 9, atOnceIfCrowded: 3, idleMs: () => 0 };
+  const [accepts, steps] = [new Pace(terms, presence), new Pace(terms, presence)];
+  const ends: (() => void)[] = [];
+  await steps.run('b', () => Promise.resolve());
+  for (let count = 0; count < 6; count++)
+    void accepts.run('a', () => new Promise<void>((end) => ends.push(end)));
+  const begunAfterEnding = async (count: number) => {
+    for (const end of ends.slice(0, count)) end();
+    await jest.advanceTimersByTimeAsync(0);
+    return ends.length;
+  };
+  expect([await begunAfterEnding(0), await begunAfterEnding(2), await begunAfterEnding(3)]).toEqual([
+    3, 3, 4,
+  ]);
 });
 
 test('room is kept for another workspace between its steps, and not for longer', async () => {
@@ -63,52 +79,4 @@ test('work that fails passes its error on, and makes room', async () => {
   begun.get('a1')?.fail(new Error('broken'));
   await expect(failing).rejects.toThrow('broken');
   expect(await namesAfter(0)).toContain('a4');
-});
-
-function slotsOfWorker(inAll: number) {
-  const worker = { hasBacklog: false, polls: 0 };
-  const slots = new TaskSlots({ inAll, hasBacklog: () => worker.hasBacklog, trickleMs: 200 });
-  const poll = (abort = new AbortController().signal) =>
-    slots.reserveSlot({}, abort).then(() => worker.polls++);
-  const pollsAfter = async (ms: number) => jest.advanceTimersByTimeAsync(ms).then(() => worker.polls);
-  return { worker, slots, poll, pollsAfter };
-}
-
-test('a worker with a backlog takes one task now and then, and an eager start at once', async () => {
-  const { worker, slots, poll, pollsAfter } = slotsOfWorker(10);
-  worker.hasBacklog = true;
-  for (let count = 0; count < 4; count++) void poll();
-  expect(slots.tryReserveSlot()).not.toBeNull();
-  expect([await pollsAfter(199), await pollsAfter(1), await pollsAfter(200)]).toEqual([0, 1, 2]);
-  worker.hasBacklog = false;
-  slots.releaseSlot();
-  expect(await pollsAfter(0)).toBe(4);
-});
-
-test('no more slots are given out than there are, and none to a poll that was given up', async () => {
-  const { slots, poll, pollsAfter } = slotsOfWorker(1);
-  const shutdown = new AbortController();
-  void poll();
-  const givenUp = poll(shutdown.signal);
-  expect(await pollsAfter(1000)).toBe(1);
-  expect(slots.tryReserveSlot()).toBeNull();
-  shutdown.abort(new Error('shut down'));
-  await expect(givenUp).rejects.toThrow('shut down');
-  slots.releaseSlot();
-  expect(slots.tryReserveSlot()).not.toBeNull();
-});
-
-test('no eager start is under way before the workers are created, or once they may be shut down', async () => {
-  const starts = new EagerStarts();
-  const isEager = () => starts.offer(async (isEager) => isEager);
-  expect(await isEager()).toBe(false);
-  starts.open();
-  const slow = starts.offer((isEager) => new Promise((end) => setTimeout(end, 100, isEager)));
-  const closed = jest.fn();
-  void starts.close().then(closed);
-  expect(await isEager()).toBe(false);
-  await jest.advanceTimersByTimeAsync(99);
-  expect(closed).not.toHaveBeenCalled();
-  await jest.advanceTimersByTimeAsync(1);
-  expect([await slow, closed.mock.calls.length]).toEqual([true, 1]);
 });
