@@ -46,7 +46,7 @@ export function resultFillsOf(
       const isFilledAnew = step.fills.some(({ name }) => name === field);
       for (const exit of step.exits) {
         const next = steps.get(exit.to);
-        if (next && isOpen(exit) && (exit.isRejection || !isFilledAnew)) reached.add(next);
+        if (next && isOpen(exit) && (exit.side || !isFilledAnew)) reached.add(next);
       }
     }
     return [...reached];
@@ -61,7 +61,7 @@ export function resultFillsOf(
     });
   }
 
-  const onward = action.exits.filter(({ isRejection }) => !isRejection);
+  const onward = action.exits.filter(({ side }) => !side);
   return action.fills.flatMap(({ name, template = null }) => {
     const references = referencesIn(template).filter((reference) => reference.name === 'result');
     if (references.length === 0) return [];

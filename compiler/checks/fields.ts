@@ -44,7 +44,7 @@ export function* checkFields(outline: Outline): Iterable<Issue> {
   }
 
   const rejects = steps.some(
-    ({ exits, unread }) => unread.has('onReject') || exits.some(({ isRejection }) => isRejection),
+    ({ exits, unread }) => unread.has('onReject') || exits.some(({ side }) => side === 'rejection'),
   );
   for (const step of steps) {
     for (const { text, path } of step.templates.flatMap(({ value, path }) => templatesIn(value, path))) {

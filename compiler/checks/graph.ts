@@ -45,10 +45,10 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
   }
 }
 
-/** Unless it branches or is rejected, a step has one exit. Following those exits finds every endless loop. */
+/** Unless it branches, a step has one exit besides its side exits. Following those exits finds every endless loop. */
 function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
   const onward = ({ raw, exits }: StepOutline) =>
-    kindOf(raw).branches ? undefined : exits.find(({ isRejection }) => !isRejection);
+    kindOf(raw).branches ? undefined : exits.find(({ side }) => !side);
   const seen = new Set<StepOutline>();
   for (const start of steps) {
     const trail: StepOutline[] = [];

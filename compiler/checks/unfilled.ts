@@ -54,7 +54,7 @@ function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Out
 }
 
 function lacksAfter({ fills, raw }: StepOutline, exit: Exit, name: string, lackedBefore: boolean): boolean {
-  if (exit.isRejection) return lackedBefore && name !== 'rejection';
+  if (exit.side) return lackedBefore && !(exit.side === 'rejection' && name === 'rejection');
   const fill = fills.find((candidate) => candidate.name === name);
   // With `each`, `continue` is how a workflow gets the results of all items, the failed ones included.
   if (fill) return fill.optional || (raw.onFailure === 'continue' && raw.each === undefined);

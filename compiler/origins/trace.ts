@@ -37,8 +37,7 @@ export class Trace {
       pending.delete(step);
       const kept = fresh.filter(([name]) => !step.fills.some((fill) => fill.name === name && !fill.optional));
       const afterwards = [...kept, ...kindOf(step.raw).originsOfFills(step, this)];
-      for (const { to, isRejection } of step.exits)
-        offer(outline.stepsById.get(to), isRejection ? fresh : afterwards);
+      for (const { to, side } of step.exits) offer(outline.stepsById.get(to), side ? fresh : afterwards);
     }
   }
 

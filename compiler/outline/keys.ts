@@ -5,7 +5,7 @@ import { follow } from '../scope.ts';
 import { mayBeLeftOut } from '../templates/parse.ts';
 import { listOf, objectOf, textOf } from './loose.ts';
 import { unfoldTest } from './proofs.ts';
-import type { Fill, StepOutline } from './types.ts';
+import type { Fill, Side, StepOutline } from './types.ts';
 
 // The things that a key of a step can be. Each kind in `compiler/steps/` names one for each of its keys.
 
@@ -22,21 +22,24 @@ export const setting: KeyReader = () => undefined;
 /** The name of a tool, model or workflow. The kind lists it in its `dependencies`. */
 export const dependency: KeyReader = () => undefined;
 
-function addExit(step: StepOutline, where: Path, isRejection: boolean, proves: string[]): void {
+function addExit(step: StepOutline, where: Path, proves: string[], side?: Side): void {
   const { value, path } = at(step, where);
   const to = textOf(value);
-  if (to !== undefined) step.exits.push({ to, path, isRejection, proves });
+  if (to !== undefined) step.exits.push({ to, path, side, proves });
 }
 
 /** The id of a step at which the run goes on. */
-export const exit: KeyReader = (step, where) => addExit(step, where, false, []);
+export const exit: KeyReader = (step, where) => addExit(step, where, []);
 
-/** An exit on which the step has filled none of its fields, and `rejection` has a value. */
-export const rejectionExit: KeyReader = (step, where) => addExit(step, where, true, []);
+/** A side exit for a write that was rejected. On it, `rejection` has a value. */
+export const rejectionExit: KeyReader = (step, where) => addExit(step, where, [], 'rejection');
+
+/** A side exit for a step whose time has run out, such as `onTimeout`. */
+export const timeoutExit: KeyReader = (step, where) => addExit(step, where, [], 'timeout');
 
 /** An exit that is taken only if these fields have a value. */
 export function provingExit(fields: string[]): KeyReader {
-  return (step, where) => addExit(step, where, false, fields);
+  return (step, where) => addExit(step, where, fields);
 }
 
 /** A value whose texts are templates. They may use the run's fields and `extras`. */

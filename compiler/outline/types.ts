@@ -49,10 +49,14 @@ export interface StepOutline {
   unread: ReadonlySet<string>;
 }
 
+/** Why a run leaves a step that has not done its work. On such a side exit, the step has filled none of its fields. */
+export type Side = 'rejection' | 'failure' | 'timeout';
+
 export interface Exit {
   to: string;
   path: Path;
-  isRejection: boolean;
+  /** Present if this is a side exit. */
+  side?: Side;
   /** Fields that surely have a value when the run goes this way. */
   proves: string[];
 }

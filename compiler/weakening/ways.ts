@@ -9,8 +9,8 @@ export function asks({ raw: { approval }, tool }: Call): 'always' | 'sometimes' 
 }
 
 /** Whether a run leaves by this exit only after an approval. A model may never make its calls, so they do not count. */
-function needsApproval({ calls, raw }: StepOutline, { isRejection }: Exit): boolean {
-  if (isRejection || raw.onFailure === 'continue') return false;
+function needsApproval({ calls, raw }: StepOutline, { side }: Exit): boolean {
+  if (side || raw.onFailure === 'continue') return false;
   return calls.some((call) => call.valuesKey === 'input' && asks(call) === 'always');
 }
 
@@ -22,9 +22,7 @@ export function openWaysIn({ steps }: Outline): (target: StepOutline) => Set<str
   const entries = new Map<string | undefined, { from: StepOutline; terms: string[] }[]>();
   for (const from of steps) {
     for (const exit of from.exits.filter((each) => !needsApproval(from, each))) {
-      const terms = exit.isRejection
-        ? [`rejected ${from.id ?? ''}`]
-        : kindOf(from.raw).routingTerms(from, exit);
+      const terms = exit.side ? [`${exit.side} ${from.id ?? ''}`] : kindOf(from.raw).routingTerms(from, exit);
       entries.set(exit.to, [...(entries.get(exit.to) ?? []), { from, terms }]);
     }
   }

@@ -39,5 +39,5 @@ export function exitsOf(step: Step): string[] {
 export function namesFilledIn(step: Step): string[] {
   const { fills, exits } = outlineOf(step);
   const names = fills.map(({ name }) => name);
-  return exits.some(({ isRejection }) => isRejection) ? [...names, 'rejection'] : names;
+  return exits.some(({ side }) => side === 'rejection') ? [...names, 'rejection'] : names;
 }

@@ -36,7 +36,7 @@ function isReadLater(list: StepOutline, { stepsById }: Outline): boolean {
     if (!step) continue;
     if (usesOf(step).some(({ name }) => name === into)) return true;
     const fillsItAnew = step.fills.some(({ name }) => name === into);
-    for (const { to, isRejection } of step.exits) if (isRejection || !fillsItAnew) later.add(to);
+    for (const { to, side } of step.exits) if (side || !fillsItAnew) later.add(to);
   }
   return false;
 }

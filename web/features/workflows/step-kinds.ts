@@ -11,8 +11,8 @@ import { freeName, type Spot } from './forms/parts/spot.ts';
 export interface StepExit {
   /** The path of that key within the step. */
   path: Spot['path'];
-  /** A run takes `next` or `otherwise` unless a `branch` or a `rejection` applies. A step has one of the two. */
-  type: 'next' | 'otherwise' | 'branch' | 'rejection';
+  /** A run takes `next` or `otherwise` unless a `branch` applies, or a `side` exit: a rejection, a failure or a timeout. */
+  type: 'next' | 'otherwise' | 'branch' | 'side';
   label: string;
 }
 
@@ -34,7 +34,7 @@ const next: StepExit = { path: ['next'], type: 'next', label: '' };
 const otherwise: StepExit = { path: ['otherwise'], type: 'otherwise', label: t('otherwise', 'sonst') };
 const onReject: StepExit = {
   path: ['approval', 'onReject'],
-  type: 'rejection',
+  type: 'side',
   label: t('if rejected', 'bei Ablehnung'),
 };
 

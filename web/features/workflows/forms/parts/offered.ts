@@ -49,7 +49,7 @@ export function offersAt(definition: JsonObject, index: number, tools: readonly 
   const before = stepsBefore(outline, step);
   const isReached = index === 0 || before.some((each) => each === steps[0]);
   const fills = [...trigger.fills, ...before.flatMap((each) => each.fills)];
-  const mayBeRejected = before.some(({ exits }) => exits.some(({ isRejection }) => isRejection));
+  const mayBeRejected = before.some(({ exits }) => exits.some(({ side }) => side === 'rejection'));
   const offers = fills.map(({ name, type }) => ({
     name,
     type,
