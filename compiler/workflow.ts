@@ -12,6 +12,7 @@ import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkByKind, warnByKind } from './checks/kinds.ts';
 import { checkOrigins } from './checks/origins.ts';
+import { warnOfMissingStarter } from './checks/starter.ts';
 import { checkTests, warnOfUnknownOptions } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
@@ -53,6 +54,7 @@ export function compileWorkflow(
   ]);
   const warnings = toProblems([
     ...(outline.fields.size > limits.fieldsPerWorkflow ? [] : warnOfUnfilled(outline)),
+    ...warnOfMissingStarter(outline),
     ...warnOfUnknownOptions(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),

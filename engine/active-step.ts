@@ -1,5 +1,6 @@
 import type { Scope } from '../compiler/scope.ts';
 import { namesUsedBy, rememberNames, unreadTemplatesIn } from '../compiler/templates/references.ts';
+import { hasFieldNamed, yieldingNames } from '../compiler/yielding-names.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import type { Step } from '../schemas/definitions/steps.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
@@ -11,6 +12,7 @@ import type { ArgumentsFor, Computation, ResultFor } from './computations.ts';
 import { loadFields } from './fields.ts';
 import type { Ports } from './ports.ts';
 import { holderOf, type RunOwned, type Stored } from './records.ts';
+import { runInTemplates } from './run-facts.ts';
 import { isAtVisit, visitKeyOf, withAncestors, type RunState } from './run-state.ts';
 import type { RunStore } from './run-store.ts';
 
@@ -65,9 +67,19 @@ export class ActiveStep {
     return loadFields(this.store.values, this.run, names);
   }
 
-  /** What templates and rules see. Only the named fields are loaded, since others may be large. */
-  async scope(names: readonly string[], extra?: JsonObject): Promise<Scope> {
-    const { timezone, locale } = this.plan.workflow;
+  /**
+   * What templates and rules see. Only the named fields are loaded, since others may be large.
+   * @param added What the step gives them besides the fields and `run`, such as `result`.
+   */
+  async scope(names: readonly string[], added?: JsonObject): Promise<Scope> {
+    const { workflow } = this.plan;
+    const { timezone, locale } = workflow;
+    const run = names.includes('run') ? runInTemplates(this.run) : undefined;
+    const extra = Object.fromEntries(
+      Object.entries({ ...(run && { run }), ...added }).filter(
+        ([name]) => !yieldingNames.includes(name) || !hasFieldNamed(workflow, name),
+      ),
+    );
     return { fields: await this.fields(names), extra, timezone, locale, now: this.run.current.startedAt };
   }
 

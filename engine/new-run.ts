@@ -16,6 +16,7 @@ export interface NewRun extends Pick<
   | 'version'
   | 'files'
   | 'idempotencyKey'
+  | 'facts'
   | 'awaitedBy'
   | 'parent'
   | 'restored'

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../schemas/json.ts';
 import type { ItemCounts, RunStatus } from '../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
 import type { Stored } from './records.ts';
+import type { RunFacts } from './run-facts.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
 
@@ -86,6 +87,8 @@ export interface RunState {
   version: number | null;
   plan: string;
   idempotencyKey?: string;
+  /** Missing in a reply in a chat, and in a run from before format 3. */
+  facts?: RunFacts;
   parent?: ParentLink;
   /** Another run that is not its parent, and is woken when this one ends. */
   awaitedBy?: string;

@@ -32,6 +32,7 @@ export async function describeReplay(
     workflow: run.workflow,
     run: before?.run ?? '(new)',
     number: run.number,
+    facts: before?.facts,
     item: run.parent?.item,
     trigger: triggerOf(first),
     files: unlessEmpty(withReadings(run.files, entries)),

@@ -6,6 +6,7 @@ import { commit } from '../engine/commit.ts';
 import { loadFields } from '../engine/fields.ts';
 import type { NewRun } from '../engine/new-run.ts';
 import type { Ports } from '../engine/ports.ts';
+import type { RunFacts } from '../engine/run-facts.ts';
 import { nameOfStored, type RunState } from '../engine/run-state.ts';
 import type { RunStore } from '../engine/run-store.ts';
 import { limits } from '../schemas/limits.ts';
@@ -61,10 +62,21 @@ async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Repla
   const playback = new Playback(terms, run._id, await terms.live.loadPlan(run.plan), new Script(before, at));
   const current = before?.gap === undefined ? playback.enter(run.current) : run.current;
   // Messages name a child by its number.
-  const set = { number: before?.number ?? 0, files: withRecordedFiles(run, before), current };
+  const set = {
+    number: before?.number ?? 0,
+    facts: recordedFacts(run, before),
+    files: withRecordedFiles(run, before),
+    current,
+  };
   await store.runs.change(run, { set, fields: unknown });
   const stop = before?.gap ?? (await play(tree, playback));
   return { ...(await describeReplay(playback, store, await load(store, run._id), start)), stop };
+}
+
+/** Templates see the run that was recorded. A child that only the draft calls has the people of its parent. */
+function recordedFacts({ facts }: RunState, before: Recording | undefined): RunFacts {
+  const standsFor = { id: before?.run ?? '(new)', number: before?.number ?? 0 };
+  return { publicUrl: '', owner: '(unknown)', ...facts, ...before?.facts, standsFor };
 }
 
 /** Among a recorded run's files are those that its tools gave it. */

@@ -8,12 +8,15 @@ import { usesOf, type Use } from '../outline/uses.ts';
 import { extraNames } from '../scope.ts';
 import { parseTemplate } from '../templates/parse.ts';
 import { namesUsedBy, templatesIn } from '../templates/references.ts';
+import { runKeys } from '../yielding-names.ts';
 import { describeWrongBound } from './bounds.ts';
 
 const reservedNames = [...extraNames, 'rejection', 'true', 'false', 'nil', 'null', 'empty', 'blank'];
 const liquidOperators = ['and', 'or', 'not', 'contains'];
 
 const keysOf = new Map([
+  ['run', runKeys],
+  ['answer', ['by']],
   ['approval', ['by', 'comment']],
   ['rejection', ['by', 'comment', 'expired']],
 ]);
@@ -22,6 +25,8 @@ const whereKnown = new Map([
   ['result', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
   ['approval', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
   ['input', 'only in the "fills" of an action and in "approval". Use a field by its own name'],
+  ['answer', 'only in the "fills" of an "ask" step. Fill a field from it there, and use that field'],
+  ['run', 'only in templates and rules. Fill a field from it in a "set" step, and name that field'],
   ['item', 'only in the "input" of a call with "each". Add "each", or use a field'],
   ['rejection', 'only after an action has gone on at "approval.onReject". Add that to an action'],
 ]);
@@ -52,7 +57,12 @@ export function* checkFields(outline: Outline): Iterable<Issue> {
       if ('problem' in parsed) yield { path, message: parsed.problem };
     }
     for (const use of usesOf(step)) {
-      const message = describeUnknown(use, rejects ? [...use.extras, 'rejection'] : use.extras, outline);
+      const extras = [
+        ...use.extras,
+        ...(rejects ? ['rejection'] : []),
+        ...(use.by === 'list' ? [] : ['run']),
+      ];
+      const message = describeUnknown(use, extras, outline);
       if (message) yield { path: use.path, message };
       if (use.bound === undefined) continue;
       const wrong = describeWrongBound(

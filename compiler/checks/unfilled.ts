@@ -1,6 +1,7 @@
 import type { Issue } from '../../schemas/check.ts';
 import type { Exit, Outline, StepOutline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
+import { yieldingNames } from '../yielding-names.ts';
 
 /** A chain of defaults is followed this far; the search doubles with each name. */
 const longestChain = 4;
@@ -11,7 +12,8 @@ export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
   for (const step of outline.steps) {
     for (const { name, path, by, optional, maybeLocal, fallbackFor, extras } of usesOf(step)) {
       const isField = outline.fields.has(name) || name === 'rejection';
-      if (optional || maybeLocal || !isField || extras.includes(name) || outline.mayBeMeant(name)) continue;
+      const isHidden = extras.includes(name) && !yieldingNames.includes(name);
+      if (optional || maybeLocal || !isField || isHidden || outline.mayBeMeant(name)) continue;
 
       const names = [...new Set([name, ...fallbackFor])].slice(0, longestChain);
       const lacking = searches.get(names.join()) ?? stepsReachedWithout(names, outline);

@@ -9,9 +9,10 @@ import { createRun } from '../../store/runs/creation.ts';
 import { markDue } from '../../store/runs/run-changes.ts';
 import { findRun } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember, findMember } from '../../store/workspaces/members.ts';
 import { Refusal } from '../errors.ts';
 import { addNote } from '../knowledge/notes.ts';
+import { factsOfStartedRun } from '../runs/facts.ts';
 import { inBackground } from '../runs/in-background.ts';
 import { readInput } from '../runs/input.ts';
 import { launch } from '../runs/launch.ts';
@@ -24,10 +25,12 @@ async function startRunOf(
 ) {
   const findConfirmedFile = async (id: string) => (await findFile(card.workspace, id))?.file;
   const entered = await readInput(await loadPlan(start.plan), await loadValue(card.input), findConfirmedFile);
+  const member = await findListedMember(card.workspace, card.owner);
   const { run, isNew } = await createRun({
     ...ownedBy(card),
     ...start,
     ...entered,
+    facts: factsOfStartedRun(services, member ?? { id: card.owner }),
     idempotencyKey: card._id,
     awaitedBy: card.run,
     // After a backup, this card may have started a run already.

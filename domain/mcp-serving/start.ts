@@ -12,6 +12,7 @@ import { isFileInUse } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile, flawOf, uploadFile, type Upload } from '../files.ts';
+import { factsOfStartedRun } from '../runs/facts.ts';
 import { readInput } from '../runs/input.ts';
 import { launch } from '../runs/launch.ts';
 import type { ApiServices } from '../services.ts';
@@ -110,6 +111,7 @@ async function startOnce(
     version,
     viewers,
     ...entered,
+    facts: factsOfStartedRun(services, member),
     idempotencyKey: requestId ? fingerprint([member.id, key, 'mcp', requestId]) : undefined,
   });
   if (isNew) {

@@ -51,6 +51,7 @@ export class Recorder {
       workflow: run.workflow,
       run: id,
       number: run.number,
+      facts: run.facts,
       item: run.parent?.item,
       gap: gapIn(run, traces, steps),
       trigger: triggerOf(first),

@@ -12,6 +12,7 @@ import { findOwnFile } from '../files.ts';
 import type { ApiServices } from '../services.ts';
 import { requireRoomForNewWork } from '../storage.ts';
 import { ownerOf } from '../workspaces/access.ts';
+import { factsOfStartedRun } from './facts.ts';
 import { readInput } from './input.ts';
 import { launch } from './launch.ts';
 
@@ -52,7 +53,14 @@ export async function startRun(
   const entered = await readInput(await loadPlan(source.plan), request.input, (id) =>
     findOwnFile(member, id),
   );
-  const { run, isNew } = await createRun({ ...ownerOf(member), ...source, ...entered, idempotencyKey });
+  const facts = factsOfStartedRun(services, member);
+  const { run, isNew } = await createRun({
+    ...ownerOf(member),
+    ...source,
+    ...entered,
+    facts,
+    idempotencyKey,
+  });
   if (isNew) launch(services, run);
   return { id: run._id, isNew };
 }

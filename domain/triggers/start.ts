@@ -6,7 +6,8 @@ import type { InstallationRecord } from '../../store/definitions/installations.t
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { createRun } from '../../store/runs/creation.ts';
 import { findRunByIdempotencyKey } from '../../store/runs/runs.ts';
-import { findMember } from '../../store/workspaces/members.ts';
+import { findListedMember, findMember } from '../../store/workspaces/members.ts';
+import { factsOfTriggeredRun } from '../runs/facts.ts';
 import { launch } from '../runs/launch.ts';
 import type { ApiServices } from '../services.ts';
 import { mayUse } from '../workspaces/access.ts';
@@ -27,15 +28,23 @@ export function idempotencyKeyOf({ _id }: InstallationRecord, ...identity: unkno
 
 /** Once this returns, the run is in MongoDB and will be carried out, whether or not Temporal is up. */
 export async function startTriggeredRun(
-  services: Pick<ApiServices, 'executions' | 'log'>,
+  services: Pick<ApiServices, 'executions' | 'log' | 'publicUrl'>,
   installation: InstallationRecord,
   entered: Pick<NewRun, 'input' | 'fields' | 'files' | 'idempotencyKey'>,
 ): Promise<{ id: string; isNew: boolean }> {
   // A sender that got no answer in time delivers again. Its repeats must not wait behind new runs, or they would pile up.
   const earlier = entered.idempotencyKey && (await findRunByIdempotencyKey(entered.idempotencyKey));
   if (earlier) return { id: earlier._id, isNew: false };
-  const { plan, version, viewers } = installation;
-  const { run, isNew } = await createRun({ ...ownedBy(installation), plan, version, viewers, ...entered });
+  const { plan, version, viewers, workspace, owner } = installation;
+  const facts = factsOfTriggeredRun(services, (await findListedMember(workspace, owner)) ?? { id: owner });
+  const { run, isNew } = await createRun({
+    ...ownedBy(installation),
+    plan,
+    version,
+    viewers,
+    facts,
+    ...entered,
+  });
   if (isNew) launch(services, run);
   return { id: run._id, isNew };
 }

@@ -29,7 +29,7 @@ export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
     const values = await step.compute(
       'render',
       templates,
-      item === undefined ? scope : { ...scope, extra: { item } },
+      item === undefined ? scope : { ...scope, extra: { ...scope.extra, item } },
     );
     if (!isJsonObject(values))
       throw new StepFailure(`"input" must give an object with the fields of "${workflow}".`);

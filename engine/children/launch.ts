@@ -7,6 +7,7 @@ import { fingerprint } from '../fingerprint.ts';
 import { readForm } from '../form.ts';
 import type { NewRun } from '../new-run.ts';
 import { interrupt, ownerHasLeft, type Interrupt } from '../results.ts';
+import { factsOfChild } from '../run-facts.ts';
 import { withAncestors, type ParentLink, type RunState } from '../run-state.ts';
 
 /** The parent's execution starts a child. Only after this time does the relay step in. */
@@ -73,6 +74,7 @@ export function createChild(
     owner,
     ...input,
     viewers,
+    facts: factsOfChild(step.run),
     plan: called.pin.plan,
     version: called.pin.version,
     idempotencyKey: fingerprint(key),

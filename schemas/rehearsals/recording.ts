@@ -104,6 +104,14 @@ const runShape = {
   workflow: Key,
   run: z.string().max(100),
   number: z.int(),
+  facts: z
+    .strictObject({
+      publicUrl: z.string().optional(),
+      owner: z.string().optional(),
+      startedBy: z.string().optional(),
+    })
+    .optional()
+    .describe('What `run` says in templates, besides its id and number.'),
   item: z.int().optional().describe('For a child of `each`: its place in the list, from 0.'),
   gap: z.string().optional().describe('Why this run cannot be rehearsed.'),
   trigger: z.strictObject({ ...fieldStates, origins: z.record(z.string(), Origins).optional() }),

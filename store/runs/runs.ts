@@ -44,6 +44,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     version: Number,
     plan: required,
     idempotencyKey: String,
+    facts: Mixed,
     parent: Mixed,
     chat: Mixed,
     typing: Mixed,

@@ -37,5 +37,6 @@ export function countedIds(): Chance['newId'] {
 export async function newRunOf({ pin, plan }: Callee, input: JsonObject, now: Date): Promise<NewRun> {
   const form = await readForm(plan, input, async () => undefined, now);
   if ('problems' in form) throw new Error(describeProblems(form.problems));
-  return { workspace: 'workspace', owner, viewers: [], plan: pin.plan, version: pin.version, ...form };
+  const facts = { publicUrl: 'https://stellwerk.test', owner, startedBy: owner };
+  return { workspace: 'workspace', owner, viewers: [], plan: pin.plan, version: pin.version, facts, ...form };
 }

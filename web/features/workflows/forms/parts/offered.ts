@@ -3,6 +3,7 @@ import { propertyNames } from '../../../../../compiler/json-schema/navigate.ts';
 import { Trace } from '../../../../../compiler/origins/trace.ts';
 import type { Outline, StepOutline } from '../../../../../compiler/outline/types.ts';
 import { outlineWorkflow } from '../../../../../compiler/outline/workflow.ts';
+import { runKeys } from '../../../../../compiler/yielding-names.ts';
 import type { ToolContract } from '../../../../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../../../../schemas/json.ts';
 
@@ -29,7 +30,7 @@ function stepsBefore({ steps }: Outline, step: StepOutline): StepOutline[] {
   return steps.filter((each) => found.has(each));
 }
 
-/** The fields that can have a value when the step begins. */
+/** The fields that can have a value when the step begins, and what templates know of the run. */
 export function offersAt(definition: JsonObject, index: number, tools: readonly ToolContract[]): Offer[] {
   const catalog = new Map(tools.map((tool) => [tool.name, tool]));
   const outline = outlineWorkflow(definition, [], { catalog, callees: new Map() });
@@ -58,6 +59,7 @@ export function offersAt(definition: JsonObject, index: number, tools: readonly 
   return [
     ...new Map(offers.map((offer) => [offer.name, offer])).values(),
     ...(mayBeRejected ? [{ name: 'rejection' }] : []),
+    ...(outline.fields.has('run') ? [] : runKeys.map((key) => ({ name: `run.${key}` }))),
   ];
 }
 
