@@ -66,6 +66,29 @@ export interface ParentLink {
   supervised?: { respondWith?: string };
 }
 
+/**
+ * Marks a run that does one branch of a `parallel` step. It is a child of the run that is at that step, and has the same
+ * plan, workflow and number. Users never see it: to them, all that it does is a part of the visible run.
+ */
+export interface Branch {
+  /** The id of its first step. */
+  name: string;
+  /** The id of the visible run, which is the nearest ancestor that is no branch. */
+  of: string;
+  /** The journal key of the visit that started it, followed by its name. No two branches have the same. */
+  key: string;
+  /** The keys in `fields` that its own steps have filled. The join takes only these. */
+  filled: string[];
+  /** Present if a supervisor has called the visible run. */
+  supervision?: Supervision;
+}
+
+/** The visit of the supervisor that has called a run, and the step whose result it wants. */
+export interface Supervision {
+  visit: string;
+  respondWith?: string;
+}
+
 /** What a run answers to its supervisor. A later step replaces it, unless it has the higher rank. */
 export interface SupervisedResponse {
   value: Stored<Json>;
@@ -90,6 +113,7 @@ export interface RunState {
   /** Missing in a reply in a chat, and in a run from before format 3. */
   facts?: RunFacts;
   parent?: ParentLink;
+  branch?: Branch;
   /** Another run that is not its parent, and is woken when this one ends. */
   awaitedBy?: string;
   status: RunStatus;
@@ -150,3 +174,11 @@ export const withAncestors = ({ _id, parent }: RunState): string[] => [_id, ...(
 
 /** For a child, the run at the top. Otherwise the run itself. */
 export const rootOf = ({ _id, parent }: RunState): string => parent?.ancestors.at(-1) ?? _id;
+
+/** The id of the run that users see: for a branch the run that it is a part of, and otherwise the run itself. */
+export const visibleIdOf = ({ _id, branch }: Pick<RunState, '_id' | 'branch'>): string => branch?.of ?? _id;
+
+/** Undefined unless a supervisor has called the run, or the run that it is a branch of. */
+export function supervisionOf({ parent, branch }: RunState): Supervision | undefined {
+  return parent?.supervised ? { ...parent.supervised, visit: parent.visit } : branch?.supervision;
+}
