@@ -1,9 +1,11 @@
+import { hasFieldNamed } from '../compiler/yielding-names.ts';
+import type { Step } from '../schemas/definitions/steps.ts';
 import type { ActiveStep } from './active-step.ts';
 import { pauseForChildren } from './children/awaiting.ts';
 import { describeUnsettledChildren } from './children/doubts.ts';
 import { responseAfter } from './children/responses.ts';
 import type { NextMove } from './drive.ts';
-import { storeFields, withoutValues } from './fields.ts';
+import { storeFields, unfilledOnSideExit, withoutValues } from './fields.ts';
 import { describeWritesOfVisit } from './interlock/doubts.ts';
 import { reload, type Done, type Fail, type Reload, type StepResult } from './results.ts';
 import { shorten, type StepEvent } from './state.ts';
@@ -58,7 +60,7 @@ async function finishStep(step: ActiveStep, done: Done): Promise<Conclusion> {
   };
 }
 
-/** `onFailure: continue` never leads past a write, because a fallback step might make it again. */
+/** `onFailure` never leads past a write, because a fallback step might make it again. */
 async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fail): Promise<Conclusion> {
   const writes = await describeWritesOfVisit(step.store, step.run);
   const obstacle =
@@ -66,7 +68,7 @@ async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fai
       ? `Before that, ${writes.join(', ')}. A retry goes on without repeating a write.`
       : !stopsRun && (await describeUnsettledChildren(step));
   const { definition } = step;
-  if (obstacle || stopsRun || definition?.onFailure !== 'continue') {
+  if (obstacle || stopsRun || !definition || definition.onFailure === 'fail') {
     const event = {
       type: 'step_failed',
       message: obstacle ? `${message} ${obstacle}` : message,
@@ -77,15 +79,27 @@ async function followFailure(step: ActiveStep, { message, stopsRun, items }: Fai
   // Another worker may be about to claim a write of this step. So the step is first given up in the store, and then
   // this function looks for writes again. Either that look finds the claim, or the claim's check finds the step given up.
   if (!step.run.current.givenUp) return { event: { type: 'step_given_up', message, items }, move: reload };
-  const { next, unfilled } = fallbackOf(definition);
   return finishStep(step, {
     type: 'done',
-    next,
-    fills: withoutValues(unfilled, shorten(message)),
+    ...wayAfterFailure(step, definition, shorten(message)),
     // The message may quote a service.
     result: { value: { error: shorten(message) }, origins: ['reason'] },
     status: 'failed',
     error: message,
     items,
   });
+}
+
+function wayAfterFailure(
+  { run, plan }: ActiveStep,
+  definition: Step,
+  message: string,
+): Pick<Done, 'next' | 'fills'> {
+  const { id, onFailure } = definition;
+  const { next, unfilled } = fallbackOf(definition);
+  if (typeof onFailure === 'string') return { next, fills: withoutValues(unfilled, message) };
+  const fills = unfilledOnSideExit(run, unfilled, message);
+  if (!hasFieldNamed(plan.workflow, 'failure'))
+    fills.failure = { value: { step: id, message }, origins: ['failure'] };
+  return { next: onFailure.next, fills };
 }

@@ -44,6 +44,17 @@ export function fieldViewsOf(fields: Fields): Record<string, FieldView> {
   return Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, fieldViewOf(field)]));
 }
 
+/**
+ * What a step leaves in its fields when the run takes a side exit. A field that was filled before keeps its value,
+ * so that a loop which leads back can use it.
+ */
+export function unfilledOnSideExit(run: RunState, names: readonly string[], reason: string): Fields {
+  return withoutValues(
+    names.filter((name) => !run.fields[storedName(name)]),
+    reason,
+  );
+}
+
 export function withoutValues(names: readonly string[], reason: string): Fields {
   return Object.fromEntries(names.map((name) => [name, { noValue: reason }]));
 }

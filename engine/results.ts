@@ -70,7 +70,7 @@ export interface Spawn {
 export interface Fail {
   type: 'fail';
   message: string;
-  /** It fails the run even under `onFailure: continue`. */
+  /** It fails the run, whatever the step's `onFailure` says. */
   stopsRun?: boolean;
   items?: ItemCounts;
 }

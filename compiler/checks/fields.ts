@@ -3,7 +3,7 @@ import type { Field } from '../../schemas/definitions/fields.ts';
 import { FieldName } from '../../schemas/definitions/names.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath } from '../../schemas/problems.ts';
-import type { Fill, Outline } from '../outline/types.ts';
+import type { Fill, Outline, Side } from '../outline/types.ts';
 import { usesOf, type Use } from '../outline/uses.ts';
 import { extraNames } from '../scope.ts';
 import { parseTemplate } from '../templates/parse.ts';
@@ -19,6 +19,7 @@ const keysOf = new Map([
   ['answer', ['by']],
   ['approval', ['by', 'comment']],
   ['rejection', ['by', 'comment', 'expired']],
+  ['failure', ['step', 'message']],
 ]);
 
 const whereKnown = new Map([
@@ -29,6 +30,7 @@ const whereKnown = new Map([
   ['run', 'only in templates and rules. Fill a field from it in a "set" step, and name that field'],
   ['item', 'only in the "input" of a call with "each". Add "each", or use a field'],
   ['rejection', 'only after an action has gone on at "approval.onReject". Add that to an action'],
+  ['failure', 'only after a step has gone on at "onFailure.next". Add that to a step'],
 ]);
 
 /** The type of a field that is declared alike wherever it is filled. */
@@ -48,20 +50,19 @@ export function* checkFields(outline: Outline): Iterable<Issue> {
     for (const fill of fills) yield* checkFill(fill, first);
   }
 
-  const rejects = steps.some(
-    ({ exits, unread }) => unread.has('onReject') || exits.some(({ side }) => side === 'rejection'),
-  );
+  const hasExit = (side: Side, key: string) =>
+    steps.some(({ exits, unread }) => unread.has(key) || exits.some((exit) => exit.side === side));
+  const ofSideExits = [
+    ...(hasExit('rejection', 'onReject') ? ['rejection'] : []),
+    ...(hasExit('failure', 'onFailure') ? ['failure'] : []),
+  ];
   for (const step of steps) {
     for (const { text, path } of step.templates.flatMap(({ value, path }) => templatesIn(value, path))) {
       const parsed = parseTemplate(text);
       if ('problem' in parsed) yield { path, message: parsed.problem };
     }
     for (const use of usesOf(step)) {
-      const extras = [
-        ...use.extras,
-        ...(rejects ? ['rejection'] : []),
-        ...(use.by === 'list' ? [] : ['run']),
-      ];
+      const extras = [...use.extras, ...ofSideExits, ...(use.by === 'list' ? [] : ['run'])];
       const message = describeUnknown(use, extras, outline);
       if (message) yield { path: use.path, message };
       if (use.bound === undefined) continue;

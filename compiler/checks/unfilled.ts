@@ -1,4 +1,5 @@
 import type { Issue } from '../../schemas/check.ts';
+import { fieldGivenBy } from '../outline/side-exits.ts';
 import type { Exit, Outline, StepOutline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
 import { yieldingNames } from '../yielding-names.ts';
@@ -11,7 +12,7 @@ export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
   const searches = new Map<string, Set<StepOutline>>();
   for (const step of outline.steps) {
     for (const { name, path, by, optional, maybeLocal, fallbackFor, extras } of usesOf(step)) {
-      const isField = outline.fields.has(name) || name === 'rejection';
+      const isField = outline.fields.has(name) || name === 'rejection' || name === 'failure';
       const isHidden = extras.includes(name) && !yieldingNames.includes(name);
       if (optional || maybeLocal || !isField || isHidden || outline.mayBeMeant(name)) continue;
 
@@ -27,7 +28,8 @@ export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
 }
 
 /** The steps that some path reaches with none of `names` filled. */
-function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Outline): Set<StepOutline> {
+function stepsReachedWithout(names: string[], outline: Outline): Set<StepOutline> {
+  const { steps, stepsById, trigger } = outline;
   const reached = new Set<StepOutline>();
   const seen = new Set<string>();
   const queue: [StepOutline, string[]][] = [];
@@ -46,9 +48,10 @@ function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Out
   );
   for (const [step, unfilled] of queue) {
     for (const exit of step.exits) {
+      const given = fieldGivenBy(exit, outline);
       visit(
         stepsById.get(exit.to),
-        names.filter((name) => lacksAfter(step, exit, name, unfilled.includes(name))),
+        names.filter((name) => name !== given && lacksAfter(step, exit, name, unfilled.includes(name))),
       );
     }
   }
@@ -56,7 +59,7 @@ function stepsReachedWithout(names: string[], { steps, stepsById, trigger }: Out
 }
 
 function lacksAfter({ fills, raw }: StepOutline, exit: Exit, name: string, lackedBefore: boolean): boolean {
-  if (exit.side) return lackedBefore && !(exit.side === 'rejection' && name === 'rejection');
+  if (exit.side) return lackedBefore;
   const fill = fills.find((candidate) => candidate.name === name);
   // With `each`, `continue` is how a workflow gets the results of all items, the failed ones included.
   if (fill) return fill.optional || (raw.onFailure === 'continue' && raw.each === undefined);

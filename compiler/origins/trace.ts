@@ -2,6 +2,7 @@ import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own } from '../../schemas/json.ts';
 import { objectOf } from '../outline/loose.ts';
+import { fieldGivenBy } from '../outline/side-exits.ts';
 import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
 import { outlineWorkflow } from '../outline/workflow.ts';
 import { kindOf } from '../steps/table.ts';
@@ -37,7 +38,12 @@ export class Trace {
       pending.delete(step);
       const kept = fresh.filter(([name]) => !step.fills.some((fill) => fill.name === name && !fill.optional));
       const afterwards = [...kept, ...kindOf(step.raw).originsOfFills(step, this)];
-      for (const { to, side } of step.exits) offer(outline.stepsById.get(to), side ? fresh : afterwards);
+      for (const exit of step.exits) {
+        // The message of a failure may quote a service.
+        const ofFailure: Source[] =
+          fieldGivenBy(exit, outline) === 'failure' ? [['failure', `the failure of "${step.id ?? ''}"`]] : [];
+        offer(outline.stepsById.get(exit.to), exit.side ? [...fresh, ...ofFailure] : afterwards);
+      }
     }
   }
 

@@ -34,6 +34,9 @@ export const exit: KeyReader = (step, where) => addExit(step, where, []);
 /** A side exit for a write that was rejected. On it, `rejection` has a value. */
 export const rejectionExit: KeyReader = (step, where) => addExit(step, where, [], 'rejection');
 
+/** A side exit for a step that has failed. On it, `failure` has a value. */
+export const failureExit: KeyReader = (step, where) => addExit(step, where, [], 'failure');
+
 /** A side exit for a step whose time has run out, such as `onTimeout`. */
 export const timeoutExit: KeyReader = (step, where) => addExit(step, where, [], 'timeout');
 

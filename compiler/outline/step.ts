@@ -2,6 +2,7 @@ import type { Json } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { kindOf } from '../steps/table.ts';
 import { dependenciesOf } from './dependencies.ts';
+import { failureExit } from './keys.ts';
 import { objectOf, textOf } from './loose.ts';
 import type { StepOutline, Surroundings } from './types.ts';
 
@@ -37,5 +38,6 @@ export function outlineStep(
     else step.children.push({ ...use, key: name, callee: callees.get(name ?? '') });
   }
   for (const [key, read] of Object.entries(kindOf(raw).keys)) read(step, [key]);
+  failureExit(step, ['onFailure', 'next']);
   return step;
 }

@@ -38,6 +38,6 @@ export function exitsOf(step: Step): string[] {
 
 export function namesFilledIn(step: Step): string[] {
   const { fills, exits } = outlineOf(step);
-  const names = fills.map(({ name }) => name);
-  return exits.some(({ side }) => side === 'rejection') ? [...names, 'rejection'] : names;
+  const ofExits = exits.flatMap(({ side }) => (side === 'rejection' || side === 'failure' ? side : []));
+  return [...fills.map(({ name }) => name), ...ofExits];
 }

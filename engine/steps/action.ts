@@ -7,13 +7,12 @@ import { describeProblems } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
-import { mergeOrigins, originsOfFields, withoutValues } from '../fields.ts';
+import { mergeOrigins, originsOfFields, unfilledOnSideExit } from '../fields.ts';
 import { guardAddresses } from '../interlock/addresses/guard.ts';
 import { callTool, type MadeCall } from '../interlock/call-tool.ts';
 import { completeResult } from '../interlock/missing-result.ts';
 import { renderInput } from '../interlock/tool-input.ts';
 import { isHalt, type Done, type End, type StepResult } from '../results.ts';
-import { storedName } from '../run-state.ts';
 import type { Rejection } from '../waits/approvals.ts';
 
 export async function runAction(step: ActiveStep): Promise<StepResult> {
@@ -87,14 +86,12 @@ function followRejection(
     : `Rejected by ${markIfUnverified(String(by), unverified)}${comment ? `: ${comment}` : '.'}`;
   const next = typeof approval === 'object' ? approval.onReject : undefined;
   if (next === undefined) return { type: 'end', status: 'rejected', reason };
-  // A field that an earlier visit filled keeps its value, so that a rework loop can use it.
-  const unfilled = Object.keys(fills).filter((name) => !step.run.fields[storedName(name)]);
   return {
     type: 'done',
     next,
     status: 'rejected',
     fills: {
-      ...withoutValues(unfilled, reason),
+      ...unfilledOnSideExit(step.run, Object.keys(fills), reason),
       rejection: { value: { by, comment, expired }, origins: [] },
     },
   };

@@ -20,7 +20,8 @@ export async function runCall(step: ActiveStep): Promise<StepResult> {
   const { status, output, outputOrigins: origins = [] } = child;
   const doubt = wasCutShort(child) && (await failIfWriteInDoubt(step, child, describeEnd(child)));
   if (doubt) return doubt;
-  if (status === 'rejected' && onFailure === 'fail')
+  // A person's "no" is no failure, so a path for failures must not lead round it.
+  if (status === 'rejected' && onFailure !== 'continue')
     return { type: 'end', status, reason: describeEnd(child) };
   if (status !== 'completed' && status !== 'skipped') return { type: 'fail', message: describeEnd(child) };
   const noValue = status === 'skipped' ? describeEnd(child) : `"${workflow}" ended without an output.`;

@@ -36,7 +36,14 @@ const common = {
   id: StepId,
   name: Label.optional(),
   maxVisits: z.int().min(1).max(limits.visitsPerStep).default(25),
-  onFailure: z.enum(['fail', 'continue']).default('fail'),
+  onFailure: z
+    .union([
+      z.enum(['fail', 'continue']),
+      z.strictObject({
+        next: StepId.describe('Where the run goes on, with `failure.step` and `failure.message`.'),
+      }),
+    ])
+    .default('fail'),
 };
 const linear = { ...common, next: StepId.optional() };
 const model = z.string().min(1).max(200).optional();

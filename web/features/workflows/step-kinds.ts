@@ -2,7 +2,7 @@ import { Bot, Clock, Flag, Network, Split, Variable, Workflow, Wrench, type Luci
 import type { ComponentType } from 'react';
 import { listOf, objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import type { Step } from '../../../schemas/definitions/steps.ts';
-import { own, type Json, type JsonObject } from '../../../schemas/json.ts';
+import { isJsonObject, own, type Json, type JsonObject } from '../../../schemas/json.ts';
 import { t } from '../../ui/language.ts';
 import { describeTest } from './describe-test.ts';
 import { freeName, type Spot } from './forms/parts/spot.ts';
@@ -36,6 +36,12 @@ const onReject: StepExit = {
   path: ['approval', 'onReject'],
   type: 'side',
   label: t('if rejected', 'bei Ablehnung'),
+};
+
+const onFailure: StepExit = {
+  path: ['onFailure', 'next'],
+  type: 'side',
+  label: t('if it fails', 'bei Fehler'),
 };
 
 function exitOfRule(rule: Json, index: number): StepExit {
@@ -128,7 +134,8 @@ export function kindOf(step: JsonObject): StepKind | undefined {
 }
 
 export function exitsOfStep(step: JsonObject): StepExit[] {
-  return kindOf(step)?.exits(step) ?? [next];
+  const exits = kindOf(step)?.exits(step) ?? [next];
+  return isJsonObject(step.onFailure) ? [...exits, onFailure] : exits;
 }
 
 /** The new step has an id that no other has, and is not yet connected to any. */

@@ -1,6 +1,7 @@
 import { createContext } from 'react';
 import { propertyNames } from '../../../../../compiler/json-schema/navigate.ts';
 import { Trace } from '../../../../../compiler/origins/trace.ts';
+import { fieldGivenBy } from '../../../../../compiler/outline/side-exits.ts';
 import type { Outline, StepOutline } from '../../../../../compiler/outline/types.ts';
 import { outlineWorkflow } from '../../../../../compiler/outline/workflow.ts';
 import { runKeys } from '../../../../../compiler/yielding-names.ts';
@@ -16,6 +17,8 @@ export interface Offer {
 
 /** Without it, values take no templates. */
 export const Offered = createContext<Offer[] | undefined>(undefined);
+
+const ofFailure: Offer[] = ['failure.step', 'failure.message'].map((name) => ({ name, isExternal: true }));
 
 function stepsBefore({ steps }: Outline, step: StepOutline): StepOutline[] {
   const found = new Set<StepOutline>();
@@ -50,7 +53,7 @@ export function offersAt(definition: JsonObject, index: number, tools: readonly 
   const before = stepsBefore(outline, step);
   const isReached = index === 0 || before.some((each) => each === steps[0]);
   const fills = [...trigger.fills, ...before.flatMap((each) => each.fills)];
-  const mayBeRejected = before.some(({ exits }) => exits.some(({ side }) => side === 'rejection'));
+  const ofExits = before.flatMap(({ exits }) => exits.map((exit) => fieldGivenBy(exit, outline)));
   const offers = fills.map(({ name, type }) => ({
     name,
     type,
@@ -58,7 +61,8 @@ export function offersAt(definition: JsonObject, index: number, tools: readonly 
   }));
   return [
     ...new Map(offers.map((offer) => [offer.name, offer])).values(),
-    ...(mayBeRejected ? [{ name: 'rejection' }] : []),
+    ...(ofExits.includes('rejection') ? [{ name: 'rejection' }] : []),
+    ...(ofExits.includes('failure') ? ofFailure : []),
     ...(outline.fields.has('run') ? [] : runKeys.map((key) => ({ name: `run.${key}` }))),
   ];
 }

@@ -11,6 +11,7 @@ import type { Spot } from '../parts/spot.ts';
 import { renameStep } from '../rename-step.ts';
 import { useTools } from '../tool-picker.tsx';
 import { useEvents } from '../triggers/event.tsx';
+import { OnFailure } from './on-failure.tsx';
 
 /** The form of each kind. The builder waits for all of them as it opens, so that editing needs no network. */
 export const stepForms = Promise.all(
@@ -29,7 +30,6 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
     ...offersIn('event', event?.output ?? {}, true),
   ];
   const options = stepOptionsOf(steps);
-  const isList = step.at('each').value !== undefined;
   return (
     <Offered value={offers}>
       <StepOptions value={options}>
@@ -61,28 +61,7 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
           title={t('Failures and loops', 'Fehler und Schleifen')}
           spots={[step.at('onFailure'), step.at('maxVisits')]}
         >
-          <Choice
-            spot={step.at('onFailure')}
-            label={t('If it fails', 'Wenn er fehlschlägt')}
-            hint={
-              isList
-                ? t(
-                    'One failed item fails the step, once all have ended. A retry continues just the failed items.',
-                    'Ein fehlgeschlagener Eintrag lässt den Schritt fehlschlagen, sobald alle beendet sind. Eine Wiederholung setzt nur die fehlgeschlagenen fort.',
-                  )
-                : undefined
-            }
-            fallback="fail"
-            options={[
-              ['fail', t('The run fails', 'Der Lauf schlägt fehl')],
-              [
-                'continue',
-                isList
-                  ? t('Go on, even if items have failed', 'Fortfahren, auch wenn Einträge fehlschlagen')
-                  : t('Go on without its values', 'Ohne seine Werte fortfahren'),
-              ],
-            ]}
-          />
+          <OnFailure step={step} />
           <Amount
             spot={step.at('maxVisits')}
             label={t('Most visits in one run', 'Höchstzahl der Durchgänge je Lauf')}
