@@ -70,7 +70,13 @@ async function keepWaiting(ports: Ports, run: RunState, waiting: Waiting): Promi
 
 /** A decision is copied to its wait's record, where the step looks for it, before it is cleared from the run. */
 async function resume(ports: Ports, run: RunState): Promise<RunState | null> {
-  if (run.decided) await ports.store.waits.recordOutcome(run.decided.id, run.decided.outcome);
+  const { decided, seating } = run;
+  if (decided)
+    await ports.store.waits.recordOutcome(
+      decided.id,
+      decided.outcome,
+      seating?.wait === decided.id ? seating.now : undefined,
+    );
   return commit(ports, run, { type: 'resumed' });
 }
 

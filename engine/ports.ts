@@ -17,6 +17,7 @@ import type { Sender, WriteRecord } from './records.ts';
 import type { Interrupt, Reload } from './results.ts';
 import type { RunState, Waiting } from './run-state.ts';
 import type { RunStore } from './run-store.ts';
+import type { Roster } from './waits/seats.ts';
 
 /**
  * All that the engine can reach. Runs use live ports, rehearsals recorded ones, and tests keep them in memory.
@@ -169,6 +170,8 @@ export interface ModelQuestion {
 export interface Permissions {
   /** The id of the member with this id or email. Undefined for one who has left or is disabled. */
   findMemberId(workspace: string, name: string): Promise<string | undefined>;
+  /** All members, disabled ones included. */
+  rosterOf(workspace: string): Promise<Roster>;
   /** Whether the run's owner may start this workflow now. */
   mayStart(run: RunState, called: CalledWorkflow): Promise<boolean>;
 }

@@ -2,6 +2,7 @@ import type { JsonObject } from '../schemas/json.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
 import type { RunState } from './run-state.ts';
+import type { Seating } from './waits/seats.ts';
 
 // The records that a run keeps beside its state: values, journal entries, writes and waits.
 
@@ -83,7 +84,10 @@ export interface WaitRecord extends RunOwned {
   type: WaitRequest['type'];
   step: string | null;
   request: Stored<WaitRequest>;
+  /** For whom it was made. Without a `seating`, any one of them decides. */
   deciders: string[];
+  /** Read it through `seatingOf`, since the run has the newer one while the wait is open. */
+  seating?: Seating;
   files: string[];
   /** For an approval: the fingerprint of the visit, the tool and the proposed values. */
   proposal?: string;

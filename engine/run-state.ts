@@ -4,6 +4,7 @@ import type { ItemCounts, RunStatus } from '../schemas/runs/run.ts';
 import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
 import type { Stored } from './records.ts';
 import type { RunFacts } from './run-facts.ts';
+import type { Seating } from './waits/seats.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
 
@@ -35,8 +36,17 @@ export interface FinishedStep extends Omit<CurrentStep, 'givenUp'> {
 export interface Waiting {
   id: string;
   type: WaitRequest['type'];
-  /** Empty if the run goes on by itself. */
+  /**
+   * In whose inbox it is, and so in that of their deputies. Empty if the run goes on by itself.
+   * Whether a member may decide is a question for waits/seats.ts.
+   */
   deciders: string[];
+  /** Counts the approvals that edits have made of it, from 2. */
+  version?: number;
+  /** When its seats are next looked at: it is to escalate, or one of its deciders has changed. */
+  reviewAt?: Date;
+  /** The members who have got its first notice. */
+  told?: string[];
   expiresAt?: Date;
   /** The files that the deciders may download. */
   files: string[];
@@ -139,6 +149,8 @@ export interface RunState {
   /** Includes the runs below it. */
   costMicroEur: number;
   waiting: Waiting | null;
+  /** The seats of the latest wait that has had any. They outlast `waiting`, so that a retry keeps the votes. */
+  seating?: { wait: string; now: Seating };
   /** A decision is stored here first, by the change that ends its wait. The step then copies it to the wait's record. */
   decided: { id: string; type: WaitRequest['type']; outcome: Stored<Outcome> } | null;
   /** The failures in a row of one call. */

@@ -15,6 +15,7 @@ import type {
 } from './records.ts';
 import type { FinishedStep, RunState } from './run-state.ts';
 import type { RunChange } from './state.ts';
+import type { Seating } from './waits/seats.ts';
 
 /**
  * The port to all that a run stores. Each call is atomic by itself, and there are no transactions. What a call has
@@ -124,6 +125,6 @@ export interface Waits {
   findForProposal(proposal: string): Promise<WaitRecord[]>;
   /** False if a wait has this key. */
   insert(wait: WaitRecord): Promise<boolean>;
-  /** The first outcome stands. */
-  recordOutcome(id: string, outcome: Stored<Outcome>): Promise<void>;
+  /** The first outcome stands, with the seats as they were then. */
+  recordOutcome(id: string, outcome: Stored<Outcome>, seating?: Seating): Promise<void>;
 }

@@ -16,7 +16,13 @@ export type StepEvent =
   | { type: 'step_given_up'; message: string; items?: ItemCounts }
   /** The step has not run, because the run has reached a bound. */
   | { type: 'bound_reached'; message: string }
-  | { type: 'wait_opened'; waiting: Waiting; isNews: boolean; setbacks?: RunState['setbacks'] }
+  | {
+      type: 'wait_opened';
+      waiting: Waiting;
+      isNews: boolean;
+      setbacks?: RunState['setbacks'];
+      seating?: RunState['seating'];
+    }
   | { type: 'fell_asleep'; until: Date }
   | { type: 'write_postponed'; until: Date }
   | { type: 'items_counted'; items: ItemCounts }
@@ -33,7 +39,9 @@ export interface StepFinished extends Pick<FinishedStep, 'status' | 'next' | 'er
 
 /** What people, other runs and the relay do to a run. */
 export type OutsideEvent =
-  | { type: 'wait_settled'; decided: NonNullable<RunState['decided']> }
+  | { type: 'wait_settled'; decided: NonNullable<RunState['decided']>; seating?: RunState['seating'] }
+  /** The wait stays open after a vote, an edit, a reassignment or an escalation. With `isNews`, someone is to be told. */
+  | { type: 'seats_changed'; waiting: Waiting; seating: RunState['seating']; isNews: boolean }
   /** Without a failure, it is cancelled. */
   | { type: 'stopped'; failure?: string }
   /** A child is retried under a new ticket from its parent. */
@@ -65,9 +73,16 @@ export function changeFor(run: RunState, event: RunEvent, now: Date): RunChange 
           waiting: null,
           announce: null,
           decided: event.decided,
+          seating: event.seating,
           checkAt: checkSoon(now),
         },
       };
+    case 'seats_changed': {
+      const { waiting, seating, isNews } = event;
+      // After an edit the execution has to wait under the new id, for which the relay wakes it.
+      const checkAt = waiting.version === run.waiting?.version ? undefined : checkSoon(now);
+      return { set: { waiting, seating, checkAt, announce: isNews ? announcementAt(now) : undefined } };
+    }
     case 'stopped': {
       const { failure } = event;
       const end = failure === undefined ? ending('cancelled', now) : failing(run, failure, now);
@@ -143,11 +158,13 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
     case 'bound_reached':
       return { set: failing(run, event.message, now) };
     case 'wait_opened': {
-      const { waiting, isNews, setbacks = run.setbacks } = event;
+      const { waiting, isNews, seating, setbacks = run.setbacks } = event;
       const status = waiting.type === 'interruption' ? 'interrupted' : 'waiting';
       // The worker that sent a write in doubt may still report its end, which the relay looks out for.
       const checkAt = waiting.write ? checkSoon(now) : checkAfterExpiry(waiting);
-      return { set: { status, waiting, setbacks, checkAt, announce: isNews ? announcementAt(now) : null } };
+      return {
+        set: { status, waiting, seating, setbacks, checkAt, announce: isNews ? announcementAt(now) : null },
+      };
     }
     case 'fell_asleep': {
       const { until } = event;

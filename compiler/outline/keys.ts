@@ -72,6 +72,11 @@ function addFieldNames(step: StepOutline, where: Path): string[] {
   return names.filter((name) => typeof name === 'string');
 }
 
+/** The `escalate` of an approval or a question. */
+export function escalation(extras: string[] = []): KeyReader {
+  return (step, where) => template(extras)(step, [...where, 'to']);
+}
+
 /** The approval policy of a tool call. */
 export const approval: KeyReader = (step, where) => {
   template(['input'])(step, [...where, 'approvers']);

@@ -3,9 +3,11 @@ import { findNewestVersion, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { isOpenTo, mayUse } from '../workspaces/access.ts';
+import { rosterOf } from '../workspaces/colleagues.ts';
 
 export const livePermissions: Permissions = {
   findMemberId: async (workspace, name) => (await findMember(workspace, name))?.id,
+  rosterOf,
 
   async mayStart({ workspace, owner }, { pin, plan }) {
     const member = await findMember(workspace, owner);

@@ -33,6 +33,10 @@ export function requireBuilder(member: Member): void {
     throw new Refusal('forbidden', 'Your role uses workflows and cannot build. Ask an admin.');
 }
 
+export function isAdmin({ role }: Member): boolean {
+  return role === 'admin';
+}
+
 export function requireAdmin(member: Member): void {
   if (member.role !== 'admin') throw new Refusal('forbidden', 'Only an admin can do this.');
 }

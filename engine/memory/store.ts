@@ -130,9 +130,9 @@ function waitsIn({ waits, indexes }: MemoryTables): Waits {
       indexes.waitsByProposal.add(wait._id, [wait.proposal]);
       return Promise.resolve(true);
     },
-    recordOutcome(id, outcome) {
+    recordOutcome(id, outcome, seating) {
       const wait = waits.get(id);
-      if (wait && !wait.outcome) waits.set(id, { ...wait, outcome });
+      if (wait && !wait.outcome) waits.set(id, { ...wait, outcome, ...(seating && { seating }) });
       return Promise.resolve();
     },
   };

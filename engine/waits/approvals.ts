@@ -6,11 +6,11 @@ import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/jso
 import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
 import { repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import type { ActiveStep } from '../active-step.ts';
-import { StepFailure } from '../failures.ts';
 import { fieldViewsOf, withoutValues } from '../fields.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { ToolCall } from '../interlock/tool-call.ts';
 import { isHalt, type Halt } from '../results.ts';
+import { seatingFor } from './seating-terms.ts';
 import { awaitOutcome, type NewWait } from './waits.ts';
 
 /** A call as a step or a model wants it made. */
@@ -111,24 +111,11 @@ async function describeApproval(
   const visible = stringifyJson([input, show]);
   return {
     request: { type: 'approval', tool: tool.name, input, fixed, origins, show },
-    deciders: approvers && (await idsOfApprovers(step, approvers, input)),
+    seating: await seatingFor(step, { named: approvers }, { input }),
     expiresAt:
       timeoutSeconds === undefined ? undefined : new Date(step.now().getTime() + timeoutSeconds * 1000),
     files: step.run.files.map(({ id }) => id).filter((id) => visible.includes(id)),
   };
-}
-
-/** An approver who has left does not hold up the others. If none is left, the step fails rather than ask the owner. */
-async function idsOfApprovers(step: ActiveStep, templates: string[], input: JsonObject): Promise<string[]> {
-  const rendered = await step.render(templates, { input });
-  const names = ([rendered] as unknown[]).flat(2).filter((name) => typeof name === 'string');
-  const { permissions } = step.ports;
-  const found = await Promise.all(names.map((name) => permissions.findMemberId(step.run.workspace, name)));
-  const ids = found.filter((id) => id !== undefined);
-  if (ids.length === 0) {
-    throw new StepFailure(`None of the approvers is a member of this workspace: ${stringifyJson(rendered)}.`);
-  }
-  return ids;
 }
 
 /** Checks the stored approval, and not the caller's word for it, against the values about to be sent. */

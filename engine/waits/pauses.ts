@@ -4,6 +4,7 @@ import type { Conclusion } from '../conclude.ts';
 import type { WaitRecord } from '../records.ts';
 import { reload, type Wait } from '../results.ts';
 import type { RunState, Waiting } from '../run-state.ts';
+import { addressed, publicIdOf, seatingOf } from './addressees.ts';
 import { createWait } from './waits.ts';
 
 /** What the run stores when its step waits, and what its execution waits for meanwhile. */
@@ -40,18 +41,32 @@ export async function beginWait(step: ActiveStep, wait: Wait): Promise<Conclusio
   }
 }
 
-function stopAt(
+async function stopAt(
   step: ActiveStep,
-  { _id: id, type, deciders, files, expiresAt }: WaitRecord,
+  wait: WaitRecord,
   { write, setbacks }: { write?: string; setbacks?: RunState['setbacks'] },
-): Conclusion {
-  const waiting = { id, type, deciders, files, expiresAt, write };
+): Promise<Conclusion> {
+  const { run, plan } = step;
+  const { _id: id, type, deciders, files, expiresAt } = wait;
+  let waiting: Waiting = { id, type, deciders, files, expiresAt, write };
+  let seating: RunState['seating'];
+  // A retry comes back to a wait on which people may have voted.
+  if (wait.seating || run.seating?.wait === id) {
+    seating = { wait: id, now: seatingOf(run, wait) };
+    const roster = await step.ports.permissions.rosterOf(run.workspace);
+    const situation = { roster, now: step.now(), owner: run.owner, isChat: plan.chat !== undefined };
+    waiting = addressed(waiting, seating.now, situation, run.workspace);
+  }
   // The person in a chat sees the wait there, and needs no notice.
-  const isNews = deciders.some((decider) => !step.plan.chat || decider !== step.run.owner);
-  return { event: { type: 'wait_opened', waiting, isNews, setbacks }, move: pauseFor(waiting, step.now()) };
+  const isNews = waiting.deciders.some((decider) => !plan.chat || decider !== run.owner);
+  return {
+    event: { type: 'wait_opened', waiting, seating, isNews, setbacks },
+    move: pauseFor(waiting, step.now()),
+  };
 }
 
-export function pauseFor({ id, type, expiresAt }: Waiting, now: Date): Pause {
+export function pauseFor(waiting: Waiting, now: Date): Pause {
+  const { type, expiresAt } = waiting;
   const timeoutMs = expiresAt && Math.max(expiresAt.getTime() - now.getTime(), 1);
-  return { type: 'wait', id, on: type, forPerson: type !== 'interruption', timeoutMs };
+  return { type: 'wait', id: publicIdOf(waiting), on: type, forPerson: type !== 'interruption', timeoutMs };
 }

@@ -6,10 +6,13 @@ import type { StatePorts } from '../ports.ts';
 import { holderOf, type WaitRecord } from '../records.ts';
 import { reload, type Halt } from '../results.ts';
 import type { RunState, Waiting } from '../run-state.ts';
+import { awaitedHolders, type Seating } from './seats.ts';
 
 export interface NewWait {
   request: WaitRequest;
-  /** By default the run's owner. */
+  /** Who may decide, from `seatingFor`. By default the run's owner. */
+  seating?: Seating;
+  /** Empty for an interruption after which the run goes on by itself. */
   deciders?: string[];
   expiresAt?: Date;
   files?: string[];
@@ -40,7 +43,8 @@ export async function createWait(
   key: string,
   details: NewWait,
 ): Promise<WaitRecord | null> {
-  const { request, deciders = [step.run.owner], files = [], ...rest } = details;
+  const { request, files = [], ...rest } = details;
+  const deciders = details.seating ? awaitedHolders(details.seating) : [step.run.owner];
   const wait: WaitRecord = {
     _id: step.ports.chance.newId(idPrefixes[request.type]),
     ...step.holder,
@@ -59,15 +63,18 @@ export async function createWait(
 /**
  * Ends a wait, for a person, a signal and a deadline alike. It is one compare-and-set, so only one of them can win.
  * False if the run changed since it was read.
+ * @param seats The seats with the vote that ends it.
  */
 export async function settle(
   ports: StatePorts,
   run: RunState,
   { id, type }: Waiting,
   outcome: Outcome,
+  seats?: Seating,
 ): Promise<boolean> {
   const decided = { id, type, outcome: await ports.store.values.store(outcome, holderOf(run)) };
-  if (!(await commit(ports, run, { type: 'wait_settled', decided }))) return false;
+  const seating = seats && { wait: id, now: seats };
+  if (!(await commit(ports, run, { type: 'wait_settled', decided, seating }))) return false;
   await markAncestorsRunning(ports, run);
   return true;
 }

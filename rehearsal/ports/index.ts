@@ -28,6 +28,8 @@ export function recordedPorts(playback: Playback, store: RunStore): Ports {
     knowledge: recordedKnowledge(playback),
     permissions: {
       findMemberId: (_workspace, name) => Promise.resolve(name),
+      // Nobody is asked in a rehearsal, so its plan names no deciders.
+      rosterOf: () => Promise.resolve(new Map()),
       // A replay shows what a called workflow does, so the owner must be allowed to use it today.
       mayStart: (run, called) => live.mayStart(run, called),
     },

@@ -14,6 +14,14 @@ export const Email = z
   .max(254)
   .pipe(z.email('must be an email such as name@example.com'));
 
+export const Absence = z
+  .object({
+    until: z.iso.datetime().describe('When it ends.'),
+    deputy: z.string().describe('The id of the member who decides meanwhile.'),
+  })
+  .meta({ id: 'Absence' });
+export type Absence = z.infer<typeof Absence>;
+
 export const Member = z
   .object({
     id: z.string(),
@@ -26,6 +34,7 @@ export const Member = z
     unverified: z.literal(true).optional().describe('Nothing proves that the email belongs to this person.'),
     disabled: z.literal(true).optional().describe('The operator has disabled their account.'),
     monthlyLimitEur: z.number().optional().describe('Shown to the member and to admins.'),
+    absence: Absence.optional(),
   })
   .meta({ id: 'Member' });
 export type Member = z.infer<typeof Member>;

@@ -68,6 +68,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     costMicroEur: Number,
     budgetMicroEur: Number,
     waiting: Mixed,
+    seating: Mixed,
     decided: Mixed,
     setbacks: Mixed,
     announce: Mixed,
@@ -90,6 +91,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
   .index({ viewers: 1, status: 1, _id: -1 }, ifViewed)
   .index({ viewers: 1, workflow: 1, status: 1, _id: -1 }, ifViewed)
   .index({ 'waiting.deciders': 1, _id: 1 }, { partialFilterExpression: { 'waiting.deciders': exists } })
+  .index({ 'waiting.reviewAt': 1 }, { sparse: true })
   .index({ 'files.id': 1 }, { sparse: true })
   .index({ 'parent.run': 1, _id: 1 }, { partialFilterExpression: { 'parent.run': exists } })
   .index({ 'parent.visit': 1, status: 1, idle: 1 }, { partialFilterExpression: { 'parent.visit': exists } })

@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Stored, WaitRecord } from '../../engine/records.ts';
+import type { Seating } from '../../engine/waits/seats.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 
@@ -14,6 +15,7 @@ const Waits = mongoose.model(
       step: String,
       request: Mixed,
       deciders: [String],
+      seating: Mixed,
       files: [String],
       proposal: String,
       expiresAt: Date,
@@ -57,8 +59,11 @@ export function insertWait(wait: WaitRecord): Promise<boolean> {
   return unlessDuplicate(Waits.insertMany([wait], { lean: true }));
 }
 
-export async function recordOutcome(id: string, outcome: Stored<Outcome>): Promise<void> {
-  await bare(Waits).updateOne({ _id: id, outcome: { $exists: false } }, { $set: { outcome } });
+export async function recordOutcome(id: string, outcome: Stored<Outcome>, seating?: Seating): Promise<void> {
+  await bare(Waits).updateOne(
+    { _id: id, outcome: { $exists: false } },
+    { $set: { outcome, ...(seating && { seating }) } },
+  );
 }
 
 export async function removeWaitsOf(...runs: string[]): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findWorkspace, type MemberRecord, type WorkspaceRecord } from './workspaces.ts';
+import { findWorkspace, type WorkspaceRecord } from './workspaces.ts';
 
 export function membersOf({ _id: workspace, members }: WorkspaceRecord): Member[] {
   return members.map((member) => ({ ...member, workspace }));
@@ -9,9 +9,14 @@ export function membersOf({ _id: workspace, members }: WorkspaceRecord): Member[
  * False for a person whose account is disabled. Service accounts stop together with the last person of their
  * workspace, or a disabled person could go on through their keys.
  */
-export function mayAct({ members }: WorkspaceRecord, id: string): boolean {
-  const isEnabledPerson = ({ email, disabled }: MemberRecord) => email !== undefined && !disabled;
-  return members.some((member) => member.id === id && !member.disabled) && members.some(isEnabledPerson);
+export function mayAct(workspace: WorkspaceRecord, id: string): boolean {
+  return (
+    workspace.members.some((member) => member.id === id && !member.disabled) && hasEnabledPerson(workspace)
+  );
+}
+
+export function hasEnabledPerson({ members }: WorkspaceRecord): boolean {
+  return members.some(({ email, disabled }) => email !== undefined && !disabled);
 }
 
 function memberNamed(workspace: WorkspaceRecord, idOrEmail: string): Member | null {

@@ -1,7 +1,7 @@
 import type { ControlPorts, Executions, Ports, RelayPorts } from '../../engine/ports.ts';
 import type { WriteRecord } from '../../engine/records.ts';
 import type { RunStore, Writes } from '../../engine/run-store.ts';
-import { absentPorts, owner, plainWorker } from '../engine/support/ports.ts';
+import { absentPorts, rosterOf, owner, plainWorker } from '../engine/support/ports.ts';
 import { connect } from './connection.ts';
 import { modelsOf } from './model.ts';
 import { Outage, Process } from './process.ts';
@@ -98,6 +98,7 @@ export class Cluster {
       permissions: {
         findMemberId: (_workspace, name) =>
           process.call('findMemberId', () => (isMember() ? name : undefined)),
+        rosterOf: () => process.call('rosterOf', () => rosterOf(isMember() ? [owner] : [])),
         mayStart: () => process.call('mayStart', isMember),
       },
       worker: {

@@ -2,13 +2,14 @@ import { memoryStore, MemoryTables } from '../../../engine/memory/store.ts';
 import type { ControlPorts, Ports, RelayPorts } from '../../../engine/ports.ts';
 import { checkRun } from '../../../engine/relay.ts';
 import { ownerHasLeft } from '../../../engine/results.ts';
+import type { Colleague } from '../../../engine/waits/seats.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { ScriptedModel } from '../../support/model.ts';
 import { ScriptedService } from '../../support/service.ts';
 import { SerialExecutions } from './executions.ts';
 import { modelsOn, toolsOn, type Access } from './outside.ts';
 import { Plans } from './plans.ts';
-import { absentPorts, countedIds, newRunOf, owner, plainWorker, startOfTime } from './ports.ts';
+import { absentPorts, countedIds, newRunOf, owner, plainWorker, rosterOf, startOfTime } from './ports.ts';
 import { TestRun } from './run.ts';
 
 /** A test that needs more rounds than this has a run that never comes to rest. */
@@ -30,6 +31,8 @@ export class TestEngine {
   readonly model = new ScriptedModel(new ScriptedService());
   /** A member's name is also their id. */
   readonly members = new Set([owner]);
+  /** In what a member differs from a person who is present and no admin. */
+  readonly traits = new Map<string, Partial<Colleague>>();
   /** The full names of tools, and the keys of workflows, that the owner may not use at present. */
   readonly forbidden = new Set<string>();
   /** Is called after a tool has connected and before its claim. It may throw a `ToolFault`. */
@@ -66,6 +69,7 @@ export class TestEngine {
       models: modelsOn(this.model.service),
       permissions: {
         findMemberId: async (_workspace, name) => (this.members.has(name) ? name : undefined),
+        rosterOf: async () => rosterOf(this.members, this.traits),
         mayStart: async (_run, { plan }) => !this.forbidden.has(plan.workflow.key),
       },
       worker: { ...plainWorker, wake: (run) => void executions.wake(run) },

@@ -2,6 +2,7 @@ import { computations } from '../../../engine/computations.ts';
 import { readForm } from '../../../engine/form.ts';
 import type { NewRun } from '../../../engine/new-run.ts';
 import type { Chance, Ports, Worker } from '../../../engine/ports.ts';
+import type { Colleague, Roster } from '../../../engine/waits/seats.ts';
 import type { Callee } from '../../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { describeProblems } from '../../../schemas/problems.ts';
@@ -27,6 +28,17 @@ export const plainWorker: Omit<Worker, 'wake'> = {
   admit: (_run, work) => work(),
   compute: async (_run, name, args) => Reflect.apply(computations[name], undefined, args),
 };
+
+/** A member's name is also their id and their handle. */
+export function rosterOf(
+  members: Iterable<string>,
+  traits?: ReadonlyMap<string, Partial<Colleague>>,
+): Roster {
+  const usual = { isPerson: true, isAdmin: false, mayAct: true };
+  return new Map(
+    [...members].map((id) => [id, { id, handle: id, names: [id], ...usual, ...traits?.get(id) }]),
+  );
+}
 
 export function countedIds(): Chance['newId'] {
   let count = 0;

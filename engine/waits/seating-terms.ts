@@ -1,0 +1,153 @@
+import { ValueError } from '../../compiler/errors.ts';
+import { referencesIn } from '../../compiler/templates/references.ts';
+import { hasFieldNamed } from '../../compiler/yielding-names.ts';
+import type { Escalate } from '../../schemas/definitions/deciders.ts';
+import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { shorten } from '../state.ts';
+import { plainSeating, type Colleague, type Roster, type Seating } from './seats.ts';
+
+// Turns what a definition says about deciders into the seats of a wait.
+
+/** As the definition has them: each may be a template. */
+export interface SeatingTerms {
+  /** An approval's `approvers`, or the `to` of an `ask` step. By default the run's owner. */
+  named?: string[];
+  /** What a failure calls them. By default "the approvers". */
+  namedAs?: string;
+  count?: number | string;
+  exclude?: string | string[];
+  escalate?: Escalate;
+}
+
+/** What the terms are worked out against. */
+export interface SeatingContext extends Pick<ActiveStep, 'run' | 'plan'> {
+  roster: Roster;
+  now: Date;
+  render: (template: Json) => Promise<Json | undefined>;
+}
+
+/**
+ * The `seating` of a new wait. Undefined if the terms say nothing, so that it is simply the owner's.
+ * Throws `StepFailure` or `ValueError` if they cannot be worked out.
+ * @param added What the templates see besides the run's fields.
+ */
+export async function seatingFor(
+  step: ActiveStep,
+  terms: SeatingTerms,
+  added?: JsonObject,
+): Promise<Seating | undefined> {
+  const { named, count, exclude, escalate } = terms;
+  if ([named, count, exclude, escalate].every((term) => term === undefined)) return undefined;
+  const { run, plan } = step;
+  const roster = await step.ports.permissions.rosterOf(run.workspace);
+  return workOutSeating(terms, {
+    run,
+    plan,
+    roster,
+    now: step.now(),
+    render: (template) => step.render(template, added),
+  });
+}
+
+export async function workOutSeating(terms: SeatingTerms, context: SeatingContext): Promise<Seating> {
+  const { named, count, exclude, escalate } = terms;
+  const escalation = escalate && {
+    at: new Date(context.now.getTime() + escalate.afterSeconds * 1000),
+    to: membersIn(await context.render(escalate.to), context.roster).map(({ id }) => id),
+    hasHappened: false,
+  };
+  return {
+    ...plainSeating(named ? await idsOfNamed(named, terms.namedAs, context) : [context.run.owner]),
+    count: count === undefined ? 1 : countIn(await context.render(count)),
+    excluded: await excludedBy([exclude ?? []].flat(), context),
+    peopleOnly: count !== undefined || exclude !== undefined,
+    ...(escalation && { escalation }),
+  };
+}
+
+/** People write "Purchasing <purchasing@example.com>", or several addresses in one text. */
+function namesIn(text: string): string[] {
+  const name = text.trim().toLowerCase();
+  const emails = name.split(/[\s<>()[\],;:"]+/).filter((word) => word.includes('@'));
+  return emails.length > 0 ? emails.map((email) => email.replace(/^'|['.]$/g, '')) : [name];
+}
+
+function itemsOf(rendered: Json | undefined): unknown[] {
+  return ([rendered] as unknown[]).flat(3);
+}
+
+function membersNamed(names: string[], roster: Roster): Colleague[] {
+  const byName = new Map(
+    [...roster.values()].flatMap((member) => member.names.map((name) => [name, member] as const)),
+  );
+  return [...new Set(names.flatMap((name) => byName.get(name) ?? []))];
+}
+
+function membersIn(rendered: Json | undefined, roster: Roster): Colleague[] {
+  const texts = itemsOf(rendered).filter((item) => typeof item === 'string');
+  return membersNamed(texts.flatMap(namesIn), roster);
+}
+
+const quoted = (value: Json | undefined) => shorten(stringifyJson(value ?? null), 300);
+
+/** One who has left does not hold up the others. If none is left, the step fails rather than ask the owner. */
+async function idsOfNamed(templates: string[], role = 'the approvers', { render, roster }: SeatingContext) {
+  const rendered = await render(templates);
+  const members = membersIn(rendered, roster);
+  if (!members.some(({ mayAct }) => mayAct))
+    throw new StepFailure(`None of ${role} is a member of this workspace: ${quoted(rendered)}.`);
+  return members.map(({ id }) => id);
+}
+
+function countIn(rendered: Json | undefined): number {
+  const count = typeof rendered === 'string' && /^\s*\d+\s*$/.test(rendered) ? Number(rendered) : rendered;
+  if (typeof count === 'number' && Number.isInteger(count) && count >= 1 && count <= limits.namedDeciders)
+    return count;
+  throw new StepFailure(
+    `"count" must give a whole number from 1 to ${limits.namedDeciders}, and gave ${quoted(rendered)}.`,
+  );
+}
+
+/** An exclusion that names nobody would silently let everyone decide, so it fails the step. */
+async function excludedBy(templates: string[], context: SeatingContext): Promise<string[]> {
+  const names = new Set<string>();
+  for (const template of templates) {
+    const mayBeEmpty = namesOnlyAMissingStarter(template, context);
+    const rendered = await context.render(template).catch((error: unknown) => {
+      if (!mayBeEmpty || !(error instanceof ValueError)) throw error;
+      return undefined;
+    });
+    for (const item of itemsOf(rendered)) {
+      if (typeof item !== 'string' || item.trim() === '') {
+        if (mayBeEmpty) continue;
+        throw new StepFailure(`"exclude" must name a member, and ${template} gave no email.`);
+      }
+      for (const name of namesIn(item)) names.add(name);
+    }
+  }
+  if (names.size > limits.excludedMembers)
+    throw new StepFailure(
+      `"exclude" gives ${names.size} names, and at most ${limits.excludedMembers} are allowed.`,
+    );
+  const members = membersNamed([...names], context.roster);
+  // An email or an id may be that of someone outside the workspace, or of a member who has left.
+  const isKnown = (name: string) =>
+    name.length <= 254 &&
+    (name.includes('@') || name.startsWith('mem_') || members.some((each) => each.names.includes(name)));
+  const unknown = [...names].find((name) => !isKnown(name));
+  if (unknown !== undefined)
+    throw new StepFailure(
+      `"exclude" gave ${quoted(unknown)}, which is neither an email nor the id of a member.`,
+    );
+  return [...new Set([...names, ...members.map(({ id }) => id)])];
+}
+
+/** Nobody has started a run that came from a trigger, so there is nobody to exclude. */
+function namesOnlyAMissingStarter(template: string, { run, plan }: SeatingContext): boolean {
+  if (run.facts?.startedBy !== undefined || hasFieldNamed(plan.workflow, 'run')) return false;
+  const references = referencesIn(template);
+  return references.length > 0 && references.every(({ name, key }) => name === 'run' && key === 'startedBy');
+}

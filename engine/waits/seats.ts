@@ -1,0 +1,319 @@
+import type { JsonObject } from '../../schemas/json.ts';
+import type { Stored } from '../records.ts';
+
+// Who may decide an approval or a question. Everything here is pure.
+//
+// Each member who is asked has one seat, and a seat is filled by one vote. Reassigning gives a seat another holder, a
+// deputy votes in the place of an absent holder, and an escalation adds seats. Three rules hold on every way:
+//
+//   1. A seat is filled once.
+//   2. A vote counts the member who gave it and the holder for whom it was given. Nobody is counted a second time.
+//   3. An excluded member neither votes nor has anyone vote for them.
+
+/** A member of the workspace, as far as deciding is concerned. */
+export interface Colleague {
+  id: string;
+  /** Their email, or the id of a service account. */
+  handle: string;
+  /** All that a definition may call them, in lower case. */
+  names: string[];
+  isPerson: boolean;
+  isAdmin: boolean;
+  /** False while their account is disabled. */
+  mayAct: boolean;
+  absence?: { until: Date; deputy: string };
+}
+
+/** The members of a workspace by their ids. One who has left is not in it. */
+export type Roster = ReadonlyMap<string, Colleague>;
+
+/** What a wait's seats are judged against. It is read anew for each decision. */
+export interface Situation {
+  roster: Roster;
+  now: Date;
+  /** The run's owner. */
+  owner: string;
+  /** The run is a reply in its owner's chat, of which their deputy sees nothing. */
+  isChat: boolean;
+}
+
+export interface Seat {
+  /** The member for whom the workflow made it. A seat that an admin has added has none. */
+  named?: string;
+  /** Who may fill it. There is a second holder only if it escalates to the member who had given it away. */
+  holders: string[];
+}
+
+/** A seat that a member can fill, and the holder as whom or for whom they would. */
+export interface Place {
+  /** Its index in `seats`. Seats are only ever appended. */
+  seat: number;
+  holder: string;
+}
+
+export interface Vote extends Place {
+  member: string;
+  /** The handles of the member and, if that was a deputy, of the holder. They outlast a member who leaves. */
+  by: string;
+  for?: string;
+  unverified?: true;
+  /** The fingerprint of the values that were approved. */
+  values: string;
+}
+
+/** An edit that has made a new approval of the same call. */
+export interface Edit {
+  /** The handle of the editor. */
+  by: string;
+  /** All that differs from the proposed values, earlier edits included. */
+  edits: JsonObject;
+  title?: string;
+}
+
+/** Who is asked, and who has approved so far. Members are named by their ids. */
+export interface Seating {
+  seats: Seat[];
+  /** How many votes it takes. */
+  count: number;
+  /** Ids and emails, so that an exclusion also holds for someone who joins later. */
+  excluded: string[];
+  /** Under `count` or `exclude`, one person could otherwise vote again through a service account. */
+  peopleOnly: boolean;
+  escalation?: { at: Date; to: string[]; hasHappened: boolean };
+  votes: Vote[];
+  /** Oldest first. The votes are on the values of the last. */
+  edits?: Stored<Edit>[];
+  /** Those whose votes an edit has made void. They may still read the approval. */
+  earlierVoters?: string[];
+}
+
+/** Any one of these decides. */
+export function plainSeating(members: string[]): Seating {
+  const seats = [...new Set(members)].map((id) => ({ named: id, holders: [id] }));
+  return { seats, count: 1, excluded: [], peopleOnly: false, votes: [] };
+}
+
+/** Why a member can neither vote nor have a deputy vote for them. */
+export type Bar = 'gone' | 'excluded' | 'service_account' | 'counted';
+
+export function barOf(seating: Seating, id: string, { roster }: Pick<Situation, 'roster'>): Bar | undefined {
+  const member = roster.get(id);
+  if (!member?.mayAct) return 'gone';
+  if (member.names.some((name) => seating.excluded.includes(name))) return 'excluded';
+  if (seating.peopleOnly && !member.isPerson) return 'service_account';
+  return seating.votes.some((vote) => vote.member === id || vote.holder === id) ? 'counted' : undefined;
+}
+
+/** A deputy's own absence plays no part here, so nothing is passed on to a further deputy. */
+function deputyOf(holder: string, { roster, now, owner, isChat }: Situation): string | undefined {
+  const absence = roster.get(holder)?.absence;
+  return absence && absence.until > now && !(isChat && holder === owner) ? absence.deputy : undefined;
+}
+
+function emptyPlaces({ seats, votes }: Seating): Place[] {
+  const filled = new Set(votes.map(({ seat }) => seat));
+  return seats.flatMap(({ holders }, seat) =>
+    filled.has(seat) ? [] : holders.map((holder) => ({ seat, holder })),
+  );
+}
+
+function openPlaces(seating: Seating, situation: Pick<Situation, 'roster'>): Place[] {
+  return emptyPlaces(seating).filter(({ holder }) => !barOf(seating, holder, situation));
+}
+
+/** Where this member's vote would go. Undefined if they cannot decide. */
+export function placeOf(seating: Seating, member: string, situation: Situation): Place | undefined {
+  if (barOf(seating, member, situation)) return undefined;
+  const open = openPlaces(seating, situation);
+  const own = open.filter(({ holder }) => holder === member);
+  // A vote leaves to others whatever they could fill: a shared seat, and that of an absent member who may come back.
+  return (
+    own.find(({ seat }) => seating.seats[seat]?.holders.length === 1) ??
+    own[0] ??
+    open.find(({ holder }) => deputyOf(holder, situation) === member)
+  );
+}
+
+/** Everyone who can decide at present, deputies included. */
+export function whoMayDecide(seating: Seating, situation: Situation): string[] {
+  const candidates = openPlaces(seating, situation).flatMap(({ holder }) => [
+    holder,
+    deputyOf(holder, situation),
+  ]);
+  return [...new Set(candidates)]
+    .filter((id) => id !== undefined)
+    .filter((id) => !barOf(seating, id, situation));
+}
+
+/** The holders that it still waits for, whether or not they can act at present. */
+export function awaitedHolders(seating: Seating): string[] {
+  const out = new Set([
+    ...seating.excluded,
+    ...seating.votes.flatMap(({ member, holder }) => [member, holder]),
+  ]);
+  return [...new Set(emptyPlaces(seating).map(({ holder }) => holder))].filter((id) => !out.has(id));
+}
+
+/** Whether it is addressed to this member, or to someone whose deputy they are. They may be barred all the same. */
+export function isAddressedTo(seating: Seating, member: string, situation: Situation): boolean {
+  const standsIn = (holder: string) =>
+    deputyOf(holder, situation) === member &&
+    ['counted', undefined].includes(barOf(seating, holder, situation));
+  return seating.seats.some(({ holders }) => holders.some((holder) => holder === member || standsIn(holder)));
+}
+
+export function hasVoted({ votes, earlierVoters = [] }: Seating, member: string): boolean {
+  return (
+    earlierVoters.includes(member) || votes.some((vote) => vote.member === member || vote.holder === member)
+  );
+}
+
+/** The most votes that it can come to. Each open seat needs a holder of its own, so this is a bipartite matching. */
+function reach(seating: Seating, situation: Pick<Situation, 'roster'>): number {
+  const holdersOf = new Map<number, string[]>();
+  for (const { seat, holder } of openPlaces(seating, situation))
+    holdersOf.set(seat, [...(holdersOf.get(seat) ?? []), holder]);
+  const seatOf = new Map<string, number>();
+  const fill = (seat: number, tried: Set<string>): boolean =>
+    (holdersOf.get(seat) ?? []).some((holder) => {
+      if (tried.has(holder)) return false;
+      tried.add(holder);
+      const taken = seatOf.get(holder);
+      if (taken !== undefined && !fill(taken, tried)) return false;
+      seatOf.set(holder, seat);
+      return true;
+    });
+  return seating.votes.length + [...holdersOf.keys()].filter((seat) => fill(seat, new Set())).length;
+}
+
+export function hasTooFewDeciders(seating: Seating, situation: Pick<Situation, 'roster'>): boolean {
+  return reach(seating, situation) < seating.count;
+}
+
+/**
+ * Whether the admins are to find someone. What waits only for an owner who has gone stays private, since their run
+ * can write nothing in any case.
+ */
+export function needsAdmin(seating: Seating, situation: Situation): boolean {
+  const { roster, owner } = situation;
+  const isOwnersAlone = seating.seats.every(({ holders }) => holders.every((holder) => holder === owner));
+  return hasTooFewDeciders(seating, situation) && !(isOwnersAlone && !roster.get(owner)?.mayAct);
+}
+
+/** Undefined if the member cannot decide. */
+export function withVote(
+  seating: Seating,
+  member: string,
+  values: string,
+  situation: Situation,
+): Seating | undefined {
+  const place = placeOf(seating, member, situation);
+  if (!place) return undefined;
+  const handleOf = (id: string) => situation.roster.get(id)?.handle ?? id;
+  const vote: Vote = {
+    ...place,
+    member,
+    by: handleOf(member),
+    ...(place.holder !== member && { for: handleOf(place.holder) }),
+    values,
+  };
+  return { ...seating, votes: [...seating.votes, vote] };
+}
+
+/** Whether enough different people have approved these very values. */
+export function isCarried({ votes, count, excluded }: Seating, values: string): boolean {
+  const people = votes.flatMap(({ member, holder }) => [...new Set([member, holder])]);
+  return (
+    votes.length >= count &&
+    votes.every((vote) => vote.values === values) &&
+    new Set(votes.map(({ seat }) => seat)).size === votes.length &&
+    new Set(people).size === people.length &&
+    !people.some((id) => excluded.includes(id))
+  );
+}
+
+/** Each member that it escalates to gets a seat, unless one was made for them before. */
+export function escalated(seating: Seating): Seating {
+  const { escalation } = seating;
+  if (!escalation) return seating;
+  const seats = seating.seats.map((seat) => {
+    const { named, holders } = seat;
+    const comesBack = named !== undefined && escalation.to.includes(named) && !holders.includes(named);
+    return comesBack ? { named, holders: [...holders, named] } : seat;
+  });
+  const added = plainSeating(escalation.to.filter((id) => !seats.some(({ named }) => named === id))).seats;
+  return { ...seating, seats: [...seats, ...added], escalation: { ...escalation, hasHappened: true } };
+}
+
+/** Why a reassignment is refused. A `Bar` is about the member who was to get the seat. */
+export type Misfit = Bar | 'no_seat' | 'is_self' | 'has_seat' | 'leaves_too_few' | 'another_could';
+
+/** A holder gives away the seats that they could fill. A deputy holds none, and so gives none away. */
+export function reassigned(
+  seating: Seating,
+  from: string,
+  to: string,
+  situation: Situation,
+): Seating | Misfit {
+  const own = openPlaces(seating, situation).filter(({ holder }) => holder === from);
+  if (own.length === 0) return 'no_seat';
+  if (to === from) return 'is_self';
+  const bar = barOf(seating, to, situation);
+  if (bar) return bar;
+  const seats = seating.seats.map((seat, index) =>
+    own.some((place) => place.seat === index)
+      ? { ...seat, holders: [...new Set(seat.holders.map((holder) => (holder === from ? to : holder)))] }
+      : seat,
+  );
+  const after = { ...seating, seats };
+  const isWorse = reach(after, situation) < Math.min(reach(seating, situation), seating.count);
+  return isWorse ? 'leaves_too_few' : after;
+}
+
+/** An admin gives a person a seat that nobody can fill or, if there is none, a new one. */
+export function staffed(seating: Seating, admin: string, to: string, situation: Situation): Seating | Misfit {
+  const after = withSeatFor(seating, to, situation);
+  if (typeof after === 'string' || to !== admin) return after;
+  const others = [...situation.roster.keys()].filter((id) => id !== admin);
+  return others.some((id) => typeof withSeatFor(seating, id, situation) !== 'string')
+    ? 'another_could'
+    : after;
+}
+
+function withSeatFor(seating: Seating, to: string, situation: Situation): Seating | Misfit {
+  const bar = barOf(seating, to, situation);
+  if (bar) return bar;
+  // An admin can make a key for any service account, and would then see the values and decide.
+  if (!situation.roster.get(to)?.isPerson) return 'service_account';
+  const open = new Set(openPlaces(seating, situation).map(({ seat }) => seat));
+  const vacant = emptyPlaces(seating).find(({ seat }) => !open.has(seat))?.seat;
+  const seats =
+    vacant === undefined
+      ? [...seating.seats, { holders: [to] }]
+      : seating.seats.map((seat, index) => (index === vacant ? { ...seat, holders: [to] } : seat));
+  const after = { ...seating, seats };
+  return reach(after, situation) > reach(seating, situation) ? after : 'has_seat';
+}
+
+/**
+ * The seats of the approval that an edit makes. Nobody has voted on it. Reassignments and an escalation stay, as far as
+ * they are about members who are still asked.
+ * @param fresh What the workflow's terms give for the edited values.
+ */
+export function reseated(before: Seating, fresh: Seating): Seating {
+  const timed =
+    fresh.escalation && before.escalation
+      ? { ...fresh, escalation: { ...fresh.escalation, at: before.escalation.at } }
+      : fresh;
+  const asked = before.escalation?.hasHappened ? escalated(timed) : timed;
+  const seats = asked.seats.map((seat) => before.seats.find(({ named }) => named === seat.named) ?? seat);
+  const namedBefore = before.seats.filter(({ named }) => named !== undefined);
+  const asksTheSame =
+    namedBefore.length === seats.length && seats.every((seat) => namedBefore.includes(seat));
+  const voters = before.votes.flatMap(({ member, holder }) => [member, holder]);
+  return {
+    ...asked,
+    seats: asksTheSame ? before.seats : seats,
+    earlierVoters: [...new Set([...(before.earlierVoters ?? []), ...voters])],
+  };
+}
