@@ -30,12 +30,13 @@ export function createActivities(services: WorkerServices) {
     output: wholeStep,
     wait: wholeStep,
     call: wholeStep,
+    parallel: wholeStep,
     modelTurn: step as (key: TurnKey) => Promise<Exclude<NextMove, { type: 'answered' }>>,
     modelCall: step as (key: CallKey) => Promise<Exclude<NextMove, { type: 'calls' }>>,
 
     takeSignal: ({ run, signal }: RunKey & { signal: UncheckedSignal }) =>
       guarded(log, run, async () => {
-        await takeSignal(log, run, signal);
+        await takeSignal(services, run, signal);
         return done;
       }),
     closeRun: ({ cause, ...key }: RunKey & { cause: 'cancelled' | 'cut_off' }) =>

@@ -2,6 +2,7 @@ import type { Plan } from '../schemas/definitions/plan.ts';
 import type { Json } from '../schemas/json.ts';
 import type { Path } from '../schemas/problems.ts';
 import type { NeededValue } from '../schemas/runs/waits.ts';
+import { linkBranches } from './outline/branches.ts';
 import { objectOf, textOf } from './outline/loose.ts';
 import { outlineStep } from './outline/step.ts';
 import type { Exit, StepOutline } from './outline/types.ts';
@@ -33,13 +34,14 @@ export function resultFillsOf(
   const steps = new Map(
     workflow.steps.map((step) => [step.id, outlineStep(step, [], new Set(), surroundings)]),
   );
+  linkBranches([...steps.values()], steps);
   const action = steps.get(stepId);
   if (action?.kind !== 'action') return [];
   const needs = new Map([...steps.values()].map((step) => [step, fieldsNeededBy(step)]));
 
   /** The steps that a run can come to by these exits while the field has no value. */
   function reachedWithout(field: string, exits: StepOutline['exits']): StepOutline[] {
-    const isOpen = ({ proves }: Exit) => !proves.includes(field);
+    const isOpen = ({ proves, carries }: Exit) => !proves.includes(field) && (carries?.(field) ?? true);
     // A set also visits what is added to it while it is iterated.
     const reached = new Set(exits.filter(isOpen).flatMap(({ to }) => steps.get(to) ?? []));
     for (const step of reached) {

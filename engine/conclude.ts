@@ -1,6 +1,7 @@
 import { hasFieldNamed } from '../compiler/yielding-names.ts';
 import type { Step } from '../schemas/definitions/steps.ts';
 import type { ActiveStep } from './active-step.ts';
+import { bestOf, joinBranches } from './branches/join.ts';
 import { pauseForChildren } from './children/awaiting.ts';
 import { describeUnsettledChildren } from './children/doubts.ts';
 import { responseAfter } from './children/responses.ts';
@@ -48,14 +49,25 @@ export async function conclude(step: ActiveStep, result: StepResult): Promise<Co
 /** The step, its fields and the way on are one event, so that none of them is stored without the others. */
 async function finishStep(step: ActiveStep, done: Done): Promise<Conclusion> {
   const { next, fills = {}, output, status = 'completed', error, until, items } = done;
-  const fields = await storeFields(step.store.values, fills, step.holder);
-  const response = await responseAfter(step, done);
+  const joined = step.definition?.kind === 'parallel' ? await joinBranches(step) : undefined;
+  const fields = { ...joined?.fields, ...(await storeFields(step.store.values, fills, step.holder)) };
+  const response = bestOf([joined?.response, await responseAfter(step, done)]);
   const results = {
     ...(output && { output: await step.storeValue(output.value), outputOrigins: output.origins }),
     ...(response && { response }),
   };
   return {
-    event: { type: 'step_finished', status, next, error, until, items, fields, results },
+    event: {
+      type: 'step_finished',
+      status,
+      next,
+      error,
+      until,
+      items,
+      fields,
+      visits: joined?.visits,
+      results,
+    },
     move: next === undefined ? { type: 'ended', status: 'completed' } : { type: 'next', step: next },
   };
 }

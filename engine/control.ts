@@ -2,11 +2,12 @@ import { limits } from '../schemas/limits.ts';
 import type { Problem } from '../schemas/problems.ts';
 import type { ResumeRequest } from '../schemas/runs/requests.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
+import { findBranchesAtStep } from './branches/below.ts';
 import { markAncestorsRunning } from './children/ancestors.ts';
 import { commit } from './commit.ts';
 import { findUnsettledWrite } from './interlock/doubts.ts';
 import type { ControlPorts, StatePorts } from './ports.ts';
-import { rootOf, type RunState, type Waiting } from './run-state.ts';
+import { rootOf, visibleIdOf, type RunState, type Waiting } from './run-state.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
 import { demandOf, meets, misfitOf } from './waits/resumption.ts';
 
@@ -23,10 +24,14 @@ export type Objection =
 const moved = (message: string): Objection => ({ type: 'moved', message });
 const conflict = (message: string): Objection => ({ type: 'conflict', message });
 
-/** The run if it is interrupted itself, or else those below it that wait for a person. */
-function interruptedIn({ store }: StatePorts, run: RunState): Promise<RunState[]> {
-  if (run.waiting?.type === 'interruption') return Promise.resolve([run]);
-  return store.tree.findWaitingBelow(run._id, 'interrupted', limits.itemsPerTree);
+const isInterrupted = ({ waiting }: RunState) => waiting?.type === 'interruption';
+
+/** The run if it is interrupted itself. Or else its interrupted branches, and the other runs below it that wait for a person. */
+async function interruptedIn({ store }: StatePorts, run: RunState): Promise<RunState[]> {
+  if (isInterrupted(run)) return [run];
+  const branches = (await findBranchesAtStep(store, run)).filter(isInterrupted);
+  const below = await store.tree.findWaitingBelow(run._id, 'interrupted', limits.itemsPerTree);
+  return [...branches, ...below.filter((each) => visibleIdOf(each) !== run._id)];
 }
 
 /** Once this returns, every claim of the run and of those below it fails its check, so no new write begins. */
@@ -43,7 +48,11 @@ export async function cancel(
     if (!(await commit(ports, run, { type: 'discarded' }))) return again();
   } else if (status !== 'cancelled') {
     if (hasEnded(status)) return moved(`The run has already ended as ${status}.`);
-    if (onlyInterrupted && status !== 'interrupted')
+    if (
+      onlyInterrupted &&
+      status !== 'interrupted' &&
+      !(await findBranchesAtStep(ports.store, run)).some(isInterrupted)
+    )
       return moved(`Only an interrupted run can be discarded, and this one is ${status}.`);
     // Those above could only guess what became of the write, and might make it again.
     if (parent && (await interruptedIn(ports, run)).some(({ waiting }) => waiting?.write))
@@ -101,18 +110,23 @@ async function findResumable(
   run: RunState,
   request: ResumeRequest,
 ): Promise<RunState[] | Objection> {
-  const interrupted = hasEnded(run.status) ? [] : await interruptedIn(ports, run);
-  if (interrupted.length === 0)
+  const all = hasEnded(run.status) ? [] : await interruptedIn(ports, run);
+  if (all.length === 0)
     return moved(`Only an interrupted run can be resumed, and this one is ${run.status}.`);
-  if (request.interruption !== undefined && run.waiting?.id !== request.interruption)
+  const isOwn = (each: RunState) => visibleIdOf(each) === run._id;
+  const named = all.filter((each) => isOwn(each) && each.waiting?.id === request.interruption);
+  const interrupted = request.interruption === undefined ? all : named;
+  if (interrupted.length === 0)
     return moved('That interruption is over, and the run has stopped for another. Look at it again.');
   const demands = await Promise.all(interrupted.map((each) => demandOf(ports.store, each)));
   const fitting = interrupted.filter((_, index) => meets(request, demands[index]));
   if (fitting.length === 0) return { type: 'invalid', problem: misfitOf(request, demands) };
   if (fitting.length > 1 && (request.outcome !== undefined || request.result !== undefined)) {
-    const remedy = 'Resume each of these runs by its own id; the inbox lists them.';
+    const [subject, remedy] = fitting.every(isOwn)
+      ? ['branches of this run', 'Name the one that you mean by the id of its interruption']
+      : ['runs below this one', 'Resume each of these runs by its own id'];
     const lack = 'have a write in doubt, or need the result of one';
-    return conflict(`${fitting.length} runs below this one ${lack}. ${remedy}`);
+    return conflict(`${fitting.length} ${subject} ${lack}. ${remedy}; the inbox lists them.`);
   }
   return fitting;
 }

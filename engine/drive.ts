@@ -109,7 +109,9 @@ function describeReachedBound({ run, definition }: ActiveStep): string | undefin
   if (definition && run.current.visit > definition.maxVisits) {
     return `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`;
   }
-  return run.position < limits.stepsPerRun
+  // The position leaves out the steps of branches. The visits count them, and the one that is about to begin too.
+  const visits = Object.values(run.visits).reduce((sum, count) => sum + count, 0);
+  return Math.max(run.position, visits - 1) < limits.stepsPerRun
     ? undefined
     : `The run has reached the limit of ${limits.stepsPerRun} steps.`;
 }

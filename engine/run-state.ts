@@ -62,6 +62,8 @@ export type Idleness = 'sleeping' | 'backing_off';
 
 export interface ParentLink {
   run: string;
+  /** Present if a branch has called it: the run that users see as its parent. */
+  visibleRun?: string;
   /** The parent, then its parent, up to the root. */
   ancestors: string[];
   step: string;

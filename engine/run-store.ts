@@ -37,6 +37,11 @@ export interface RunStates {
   findByKey(idempotencyKey: string): Promise<RunState | null>;
   /** Stores a new run with its workflow's next number. If a run has the same idempotency key, gives that one instead. */
   create(given: NewRun, parent?: RunState): Promise<RunState>;
+  /**
+   * Stores a branch as it is given, with the number of its run. If a branch has the same idempotency key, gives that one
+   * instead, or null if that has just been removed.
+   */
+  createBranch(branch: RunState): Promise<RunState | null>;
   /** Compare-and-set: stores the change only if the run still has the revision of `run`. Null if it has not. */
   change(run: RunState, change: RunChange): Promise<RunState | null>;
   findFinishedStep(id: string, position: number): Promise<FinishedStep | undefined>;
@@ -69,6 +74,8 @@ export type ChildEnd = Pick<
 export interface RunTree {
   /** Oldest first. */
   findChildren(visit: string): Promise<RunState[]>;
+  /** The children that are branches, in no particular order. */
+  findBranches(visit: string): Promise<RunState[]>;
   /** The open children, without those that sleep or wait for a decision, of which there may be thousands. */
   findBusyChildren(visit: string): Promise<RunState[]>;
   hasChildIn(visit: string, statuses: readonly RunStatus[]): Promise<boolean>;

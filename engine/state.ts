@@ -34,6 +34,8 @@ export type StepEvent =
 export interface StepFinished extends Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'> {
   type: 'step_finished';
   fields: RunState['fields'];
+  /** After a `parallel` step: the counts of visits, with those that its branches have made. */
+  visits?: RunState['visits'];
   results: Pick<RunState, 'output' | 'outputOrigins' | 'response'>;
 }
 
@@ -124,9 +126,14 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
     case 'resumed':
       return { set: { status: 'running', decided: null } };
     case 'step_finished': {
-      const { type, fields, results, ...step } = event;
-      const way = step.next === undefined ? ending('completed', now) : entering(run, step.next, now);
-      return { set: { ...way, ...results }, fields, finished: finishedStep(run, step, now) };
+      const { type, fields, visits = run.visits, results, ...step } = event;
+      const way =
+        step.next === undefined ? { ...ending('completed', now), visits } : entering(visits, step.next, now);
+      return {
+        set: { ...way, ...results, ...noteFilled(run, fields) },
+        fields,
+        finished: finishedStep(run, step, now),
+      };
     }
     case 'ended': {
       const finished = finishedStep(
@@ -195,7 +202,17 @@ export function applyChange<Run extends RunState>(run: Run, { set, fields, finis
   return { ...run, ...given, fields: { ...run.fields, ...fields }, position, revision: run.revision + 1 };
 }
 
-function entering({ visits }: RunState, step: string, now: Date): Partial<RunState> {
+function noteFilled({ branch }: RunState, fields: RunState['fields']): Partial<RunState> {
+  return branch
+    ? { branch: { ...branch, filled: [...new Set([...branch.filled, ...Object.keys(fields)])] } }
+    : {};
+}
+
+export function entering(
+  visits: RunState['visits'],
+  step: string,
+  now: Date,
+): Pick<RunState, 'status' | 'current' | 'visits'> {
   const visit = (visits[storedName(step)] ?? 0) + 1;
   return {
     status: 'running',

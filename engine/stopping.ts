@@ -8,6 +8,8 @@ import { isAtVisit, visitKeyOf, type RunState } from './run-state.ts';
 
 const runsAtOnce = 50;
 const ancestorFailed = 'A run above this one failed. Retrying that run also retries this one.';
+const branchCancelled =
+  'An operator cancelled this branch in Temporal. Retry the run to go on from this step.';
 
 /** Cancels the run, or fails it with this message. False if it changed since it was read. */
 export async function stopRun(ports: StatePorts, run: RunState, failure?: string): Promise<boolean> {
@@ -18,7 +20,9 @@ export async function stopRun(ports: StatePorts, run: RunState, failure?: string
 export async function closeRun(ports: StatePorts, key: RunKey, failure?: string): Promise<void> {
   for (;;) {
     const run = await ports.store.runs.find(key.run);
-    if (run?.attempt !== key.attempt || hasEnded(run.status) || (await stopRun(ports, run, failure))) return;
+    if (run?.attempt !== key.attempt || hasEnded(run.status)) return;
+    // A branch that was cancelled by itself could never be retried, and its run would never get past the join.
+    if (await stopRun(ports, run, failure ?? (run.branch && branchCancelled))) return;
   }
 }
 

@@ -37,6 +37,8 @@ export const limits = {
   stepsPerRun: 10_000,
   turnsPerAgent: 1000,
   callsPerTurn: 50,
+  branchesPerStep: 50,
+  parallelDepth: 10,
   callDepth: 5,
   itemsPerCall: 10_000,
   itemsPerTree: 100_000,

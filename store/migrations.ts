@@ -4,6 +4,7 @@ import { markExecutionsOutdated } from './format-3/outdated-executions.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
 import { removeLeftoversOfRehearsals } from './format-3/rehearsal-leftovers.ts';
 import { dropIndexOfCellsAlone } from './format-3/rows-by-cell.ts';
+import { dropIndexOfNumbersAlone } from './format-3/run-numbers.ts';
 import { releasePlacesOfSleepingChildren } from './format-3/sleeping-children.ts';
 import { undeclareEmptyDestinations } from './format-3/undeclared-destinations.ts';
 import { giveUpUnsentClaims } from './format-3/unsent-claims.ts';
@@ -15,6 +16,7 @@ export type Migration = (db: mongoose.mongo.Db) => Promise<void>;
 /** The parts of the step from format 2 to 3, in order. Each has a file of its own in `format-3/`. */
 const toFormat3: readonly Migration[] = [
   dropIndexOfCellsAlone,
+  dropIndexOfNumbersAlone,
   markUnverifiedEmails,
   continueListsThatAreRead,
   undeclareEmptyDestinations,

@@ -61,14 +61,14 @@ async function moveRun(services: Services, client: Client, id: string): Promise<
 }
 
 /** Acts on what Temporal accepted for the old execution while no worker ran. */
-async function takeOver({ log }: Services, run: RunRecord, events: HistoryEvent[]): Promise<void> {
+async function takeOver(services: Services, run: RunRecord, events: HistoryEvent[]): Promise<void> {
   if (events.some((event) => event.workflowExecutionCancelRequestedEventAttributes))
     return closeRun(storedRuns, { run: run._id, attempt: run.attempt });
   const termination = events.at(-1)?.workflowExecutionTerminatedEventAttributes;
   if (termination && termination.reason !== upgradeReason) return failTerminatedRun(storedRuns, run);
   // A signal for any other wait came too late, or has had its effect.
   for (const signal of events.flatMap(decisionIn)) {
-    if (signal.payload.id === run.waiting?.id) await takeSignal(log, run._id, signal);
+    if (signal.payload.id === run.waiting?.id) await takeSignal(services, run._id, signal);
   }
 }
 

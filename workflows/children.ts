@@ -16,13 +16,13 @@ export class ChildStarter {
     const due = runs.filter(({ run, attempt }) => !this.started.has(`${run}/${attempt}`));
     for (const { run, attempt } of due) this.started.add(`${run}/${attempt}`);
     for (let from = 0; from < due.length; from += startsPerTask) {
-      const starts = due.slice(from, from + startsPerTask).map(({ run, attempt, number, place }) =>
+      const starts = due.slice(from, from + startsPerTask).map(({ run, attempt, summary, place }) =>
         startChild(workflowType, {
           workflowId: run,
           args: [{ attempt, skeleton, place } satisfies RunArguments],
           memo: { attempt },
           typedSearchAttributes: attributesOfChild(workflowType),
-          staticSummary: `Run ${number}`,
+          staticSummary: summary,
           parentClosePolicy: 'ABANDON',
           cancellationType: 'ABANDON',
         }).catch((error: unknown) => {

@@ -131,7 +131,7 @@ export class Execution {
     if (pause.children) await this.children.start(pause.children);
     const summary = describeWait(subject, pause);
     showDetails(summary);
-    this.pending = pause.forPerson ? [pause.id] : [];
+    this.pending = pause.forPerson ? [pause.id] : (pause.pending ?? []);
     await this.mailbox.waitFor(pause.id, pause.timeoutMs ?? openEndedWaitMs, summary);
     this.pending = [];
   }

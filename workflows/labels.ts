@@ -18,6 +18,7 @@ const awaited: Record<WaitsOn, string> = {
   interruption: 'a person to resume the run',
   time: 'its time',
   children: 'child runs',
+  branches: 'its branches',
   card: 'a card in the chat',
 };
 

@@ -53,6 +53,7 @@ function runStep(execution: Execution, skeleton: Skeleton): Promise<Move> {
     case 'output':
     case 'wait':
     case 'call':
+    case 'parallel':
       return execution.perform({ activity: step.kind, input: execution.stepKey, summary: nameOf(step) });
   }
 }

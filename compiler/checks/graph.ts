@@ -48,7 +48,7 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
 /** Unless it branches, a step has one exit besides its side exits. Following those exits finds every endless loop. */
 function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
   const onward = ({ raw, exits }: StepOutline) =>
-    kindOf(raw).branches ? undefined : exits.find(({ side }) => !side);
+    kindOf(raw).branches ? undefined : exits.find(({ side, role }) => !side && !role);
   const seen = new Set<StepOutline>();
   for (const start of steps) {
     const trail: StepOutline[] = [];

@@ -59,6 +59,7 @@ function stepsReachedWithout(names: string[], outline: Outline): Set<StepOutline
 }
 
 function lacksAfter({ fills, raw }: StepOutline, exit: Exit, name: string, lackedBefore: boolean): boolean {
+  if (exit.carries?.(name) === false) return false;
   if (exit.side) return lackedBefore;
   const fill = fills.find((candidate) => candidate.name === name);
   // With `each`, `continue` is how a workflow gets the results of all items, the failed ones included.

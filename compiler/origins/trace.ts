@@ -42,7 +42,11 @@ export class Trace {
         // The message of a failure may quote a service.
         const ofFailure: Source[] =
           fieldGivenBy(exit, outline) === 'failure' ? [['failure', `the failure of "${step.id ?? ''}"`]] : [];
-        offer(outline.stepsById.get(exit.to), exit.side ? [...fresh, ...ofFailure] : afterwards);
+        const passed = exit.side ? [...fresh, ...ofFailure] : afterwards;
+        offer(
+          outline.stepsById.get(exit.to),
+          passed.filter(([name]) => exit.carries?.(name) ?? true),
+        );
       }
     }
   }

@@ -26,6 +26,7 @@ function addExit(step: StepOutline, where: Path, proves: string[], side?: Side):
   const { value, path } = at(step, where);
   const to = textOf(value);
   if (to !== undefined) step.exits.push({ to, path, side, proves });
+  else if (!side) step.ends.push({ path, proves });
 }
 
 /** The id of a step at which the run goes on. */
@@ -39,6 +40,13 @@ export const failureExit: KeyReader = (step, where) => addExit(step, where, [], 
 
 /** A side exit for a step whose time has run out, such as `onTimeout`. */
 export const timeoutExit: KeyReader = (step, where) => addExit(step, where, [], 'timeout');
+
+/** The id of the first step of a branch. */
+export const branchExit: KeyReader = (step, where) => {
+  const { value, path } = at(step, where);
+  const to = textOf(value);
+  if (to !== undefined) step.exits.push({ to, path, proves: [], role: 'fork' });
+};
 
 /** An exit that is taken only if these fields have a value. */
 export function provingExit(fields: string[]): KeyReader {

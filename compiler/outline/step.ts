@@ -20,6 +20,8 @@ export function outlineStep(
     kind: textOf(raw.kind),
     unread,
     exits: [],
+    ends: [],
+    branches: [],
     fills: [],
     calls: [],
     children: [],

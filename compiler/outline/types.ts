@@ -32,6 +32,12 @@ export interface StepOutline {
   id?: string;
   kind?: string;
   exits: Exit[];
+  /** The exits that it has left empty, such as a missing `next`. There the run ends, or the step's branch. */
+  ends: Omit<Exit, 'to'>[];
+  /** For a `parallel` step. */
+  branches: BranchOutline[];
+  /** The innermost branch that it is in. */
+  within?: BranchOutline;
   fills: Fill[];
   calls: Call[];
   children: ChildUse[];
@@ -59,6 +65,21 @@ export interface Exit {
   side?: Side;
   /** Fields that surely have a value when the run goes this way. */
   proves: string[];
+  /** A `fork` leads into a branch. A `join` leads from a step of a branch to where the run goes on, and is no key of that step. */
+  role?: 'fork' | 'join';
+  /** Present if only some fields come this way. The others reach the same step by another exit. */
+  carries?: (field: string) => boolean;
+}
+
+/** One branch of a `parallel` step. */
+export interface BranchOutline {
+  parallel: StepOutline;
+  /** Leads to its first step. */
+  entry: Exit;
+  /** All its steps, with those of the branches inside it. */
+  steps: StepOutline[];
+  /** The fields that these steps can set. */
+  names: Set<string>;
 }
 
 export interface Fill {

@@ -3,6 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts'
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
 import { spendOn } from '../slice.ts';
+import { linkBranches } from './branches.ts';
 import { listOf, objectOf, textOf } from './loose.ts';
 import { outlineStep } from './step.ts';
 import { outlineTrigger } from './trigger.ts';
@@ -23,6 +24,7 @@ export function outlineWorkflow(
   const stepsById = new Map<string, StepOutline>();
   for (const step of steps)
     if (step.id !== undefined && !stepsById.has(step.id)) stepsById.set(step.id, step);
+  linkBranches(steps, stepsById);
 
   const fields = new Map<string, Fill[]>();
   for (const fill of [...trigger.fills, ...steps.flatMap(({ fills }) => fills)]) {

@@ -7,11 +7,22 @@ import { call } from './call.ts';
 import { condition } from './condition.ts';
 import type { StepKind, StepKinds } from './kind.ts';
 import { output } from './output.ts';
+import { parallel } from './parallel.ts';
 import { set } from './set.ts';
 import { supervisor } from './supervisor.ts';
 import { wait } from './wait.ts';
 
-export const stepKinds: StepKinds = { action, agent, call, condition, output, set, supervisor, wait };
+export const stepKinds: StepKinds = {
+  action,
+  agent,
+  call,
+  condition,
+  output,
+  parallel,
+  set,
+  supervisor,
+  wait,
+};
 
 /** The shape check refuses such a step. Its `next` is still followed, so that later steps count as reachable. */
 const unknownKind: StepKind = {

@@ -1,4 +1,5 @@
 import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
+import { visibleIdOf } from '../../engine/run-state.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import {
   countOpenRoots,
@@ -20,7 +21,7 @@ export function goesWithAccount({ workspace, member }: Membership): boolean {
   return !workspace.first && !workspace.members.some((other) => other.id !== member.id && isPerson(other));
 }
 
-const nameOf = ({ workflow, number, _id }: RunRecord) => `${workflow} #${number} (${_id})`;
+const nameOf = (run: RunRecord) => `${run.workflow} #${run.number} (${visibleIdOf(run)})`;
 
 function lastAdmin(membership: Membership): string[] {
   const { workspace, member } = membership;

@@ -1,4 +1,5 @@
 import type { WaitRecord } from '../../engine/records.ts';
+import { visibleIdOf } from '../../engine/run-state.ts';
 import { hasExpired } from '../../engine/status.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { stringifyJson } from '../../schemas/json.ts';
@@ -130,7 +131,7 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
     message: messageIdOf(reply),
     createdAt: wait.createdAt.toISOString(),
     mayDecide: status === 'pending' && mayDecide(member, wait),
-    run: run._id,
+    run: visibleIdOf(run),
     workflow: run.chat ? undefined : run.workflow,
     expiresAt: wait.expiresAt?.toISOString(),
     outcome: status === 'expired' ? { status } : (outcome ?? undefined),

@@ -9,6 +9,7 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import type { ConversationRecord } from '../../store/chat/conversations.ts';
 import { findReplies, findSubagentsOf } from '../../store/chat/replies.ts';
+import { findBranchesOf } from '../../store/runs/branches.ts';
 import { findEntriesOf } from '../../store/runs/journal.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
@@ -59,6 +60,8 @@ async function cardsOf(member: Member, replies: string[]): Promise<Card[]> {
       (run ? [run.id, ...run.pending.map((each) => each.run)] : []).map((id) => [id, card.run] as const),
     ),
   ]);
+  for (const { _id, branch } of await findBranchesOf([...askers.keys()]))
+    askers.set(_id, askers.get(branch?.of ?? '') ?? '');
   const waits = await findDecisionsIn([...askers.keys()], decisionsShown);
   const cards = await Promise.all([
     ...started.map(({ card, run }) => viewOfCard(member, card, run)),

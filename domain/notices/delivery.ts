@@ -1,3 +1,4 @@
+import { visibleIdOf } from '../../engine/run-state.ts';
 import type { Notice, Recipient } from '../../schemas/notices/notices.ts';
 import { waitKinds } from '../../schemas/waits/kinds.ts';
 import { ownedBy } from '../../store/database.ts';
@@ -51,11 +52,11 @@ async function noticesOf({ publicUrl }: WorkerServices, records: NoticeRecord[])
       type,
       // The key and not the name, which a chat would read as markup.
       text: `${reminder > 0 ? 'Reminder: ' : ''}${workflow} #${number} ${notice}`,
-      url: `${publicUrl}${noticeLeadsTo === 'inbox' ? `/inbox/${String(wait)}` : `/runs/${run._id}`}`,
+      url: `${publicUrl}${noticeLeadsTo === 'inbox' ? `/inbox/${String(wait)}` : `/runs/${visibleIdOf(run)}`}`,
       workspace,
       reminder,
       workflow,
-      run: run._id,
+      run: visibleIdOf(run),
       number,
       step: run.current.step,
       wait: wait ?? undefined,

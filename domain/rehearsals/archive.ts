@@ -24,7 +24,7 @@ export const storedArchive: Archive = {
   values: runStore.values,
   loadPlan: (id) => runStore.loadPlan(id),
   findRunWithSteps,
-  listChildren,
+  listChildren: (run, count) => listChildren([run], count),
   findJournalOf,
   findWritesOf,
   findWaitsOf,

@@ -4,8 +4,9 @@ import { outcomeOf } from '../../engine/waits/resumption.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
+import { findVisibleRun } from '../../store/runs/branches.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
-import { findRun, type RunRecord } from '../../store/runs/runs.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, maySeeRun, requireRunOwner } from '../workspaces/access.ts';
@@ -16,7 +17,7 @@ import { settleAs } from './settling.ts';
 // Checks who may cancel, retry or resume a run. engine/control.ts does the rest.
 
 export async function ownRun(member: Member, id: string): Promise<RunRecord> {
-  const run = await findRun(id);
+  const run = await findVisibleRun(id);
   if (!run || !maySeeRun(member, run)) throw notFound(`run "${id}"`);
   requireRunOwner(member, run);
   return run;

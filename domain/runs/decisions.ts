@@ -1,4 +1,5 @@
 import type { WaitRecord } from '../../engine/records.ts';
+import { visibleIdOf } from '../../engine/run-state.ts';
 import { isOpenWait } from '../../engine/status.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
@@ -20,7 +21,10 @@ import { handleOf, mayDecide, maySeeRun } from '../workspaces/access.ts';
 import { inBackground } from './in-background.ts';
 import { settleAs } from './settling.ts';
 
-export function decideApproval(member: Member, id: string, request: DecisionRequest): Promise<Settled> {
+/** `waiter` is the run that has to be woken. For a wait in a branch, it is not the run that users see. */
+export type Decided = Settled & { waiter: string };
+
+export function decideApproval(member: Member, id: string, request: DecisionRequest): Promise<Decided> {
   const common = { by: handleOf(member), comment: request.comment?.trim() ?? '' };
   return decide(member, 'approval', id, async (run, wait) => {
     if (request.decision === 'reject') return { status: 'rejected', ...common };
@@ -29,7 +33,7 @@ export function decideApproval(member: Member, id: string, request: DecisionRequ
   });
 }
 
-export function answerQuestion(member: Member, id: string, { answer }: AnswerRequest): Promise<Settled> {
+export function answerQuestion(member: Member, id: string, { answer }: AnswerRequest): Promise<Decided> {
   const outcome: Outcome = { status: 'answered', by: handleOf(member), answer: String(answer) };
   return decide(member, 'question', id, () => Promise.resolve(outcome));
 }
@@ -38,9 +42,9 @@ export function answerQuestion(member: Member, id: string, { answer }: AnswerReq
 export function deliver(
   { executions, log }: ApiServices,
   type: 'approval' | 'question',
-  settled: Settled,
+  { waiter, ...settled }: Decided,
 ): Settled {
-  inBackground(log, settled.run, executions.wake(settled.run, { id: settled.id, type }));
+  inBackground(log, settled.run, executions.wake(waiter, { id: settled.id, type }));
   return settled;
 }
 
@@ -60,7 +64,7 @@ async function decide(
   type: 'approval' | 'question',
   id: string,
   outcomeFor: (run: RunRecord, wait: WaitRecord) => Promise<Outcome>,
-): Promise<Settled> {
+): Promise<Decided> {
   for (;;) {
     const { run, wait } = await waitFor(member, id, type);
     if (!isOpenWait(run.waiting, id, new Date())) {
@@ -70,7 +74,7 @@ async function decide(
     }
     const outcome = await outcomeFor(run, wait);
     if (await settleAs(member, run, run.waiting, outcome, wait))
-      return { id, run: run._id, status: outcome.status };
+      return { id, run: visibleIdOf(run), status: outcome.status, waiter: run._id };
   }
 }
 

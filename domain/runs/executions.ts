@@ -5,7 +5,7 @@ import {
   type WorkflowExecutionInfo,
 } from '@temporalio/client';
 import { skeletonOf } from '../../compiler/skeleton.ts';
-import { placeOf, workflowTypeOf } from '../../engine/execution.ts';
+import { placeOf, summaryOf, workflowTypeOf } from '../../engine/execution.ts';
 import type * as engine from '../../engine/ports.ts';
 import type { RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
@@ -63,7 +63,7 @@ export class Executions implements engine.Executions {
               taskQueue: this.taskQueue,
               args: [input],
               memo: { attempt: run.attempt },
-              staticSummary: `Run ${run.number}`,
+              staticSummary: summaryOf(run, plan),
               // Where work backs up, Temporal serves the workspaces in turn. Children and activities inherit it.
               priority: { fairnessKey: run.workspace },
               requestEagerStart: isEager && !inTurn,

@@ -1,6 +1,7 @@
 import { isAtWork } from '../../engine/status.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { findOpenBranches } from '../../store/runs/branches.ts';
 import type { RunWithSteps } from '../../store/runs/runs.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { notFound } from '../errors.ts';
@@ -20,18 +21,23 @@ async function* states(
   watch.add(id);
   try {
     if (isNew && !stop.aborted) await watch.next();
-    for (let seen = 0; ;) {
+    for (let seen = ''; ;) {
       const isLast = stop.aborted;
       // A stream can last for days, and so outlast a membership.
       const [run, isMember] = await Promise.all([
         visibleRun(member, id),
-        (seen === 0 && !isNew) || findMember(member.workspace, member.id),
+        (seen === '' && !isNew) || findMember(member.workspace, member.id),
       ]);
       if (!isMember) throw notFound(`run "${id}"`);
-      if (run.revision !== seen) yield run;
-      seen = run.revision;
+      // A run comes to rest by a change of its own. Only its progress includes that of its branches.
+      const parts = [run, ...(restsOnly ? [] : await findOpenBranches(run._id))];
+      const isWatchingMore = watch.add(...parts.map(({ _id }) => _id));
+      const revisions = parts.map(({ _id, revision }) => `${_id}/${revision}`).join();
+      if (revisions !== seen) yield run;
+      seen = revisions;
       if (isLast || hasEnded(run.status)) return;
-      await watch.next();
+      // A branch that was not watched yet may have changed since it was read.
+      if (!isWatchingMore) await watch.next();
     }
   } finally {
     watch.close();

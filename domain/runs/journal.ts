@@ -5,6 +5,7 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { JournalEntry } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { findBranchTrails } from '../../store/runs/branches.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWaitsOf } from '../../store/runs/waits.ts';
@@ -16,14 +17,17 @@ async function describeWrite({ tool, input, attempt, end }: WriteRecord) {
   return { tool, input: await loadValue(input), attempts: attempt, ...(ended ?? { state: 'claimed' }) };
 }
 
-/** What a run read, asked and wrote, in order. */
+/** What a run and its branches read, asked and wrote, in order. */
 export async function getJournal(member: Member, id: string, query: PageQuery): Promise<Page<JournalEntry>> {
-  const { decided, plan } = await visibleRun(member, id);
+  const run = await visibleRun(member, id);
+  const parts = [run, ...(await findBranchTrails(run._id, { branches: 0, steps: 0 }))];
+  const ids = parts.map(({ _id }) => _id);
+  const decided = new Map(parts.map((part) => [part.decided?.id, part.decided?.outcome]));
   const [{ chat }, recorded, waits, writes] = await Promise.all([
-    loadPlan(plan),
-    findJournalOf(id),
-    findWaitsOf(id),
-    findWritesOf(id),
+    loadPlan(run.plan),
+    findJournalOf(...ids),
+    findWaitsOf(...ids),
+    findWritesOf(...ids),
   ]);
   // What a chat's model was told holds the agent's instruction and skills, which are for its editors.
   const isClosed = chat !== undefined && chat.editableAgent === undefined;
@@ -43,32 +47,23 @@ export async function getJournal(member: Member, id: string, query: PageQuery): 
       at: write.sentAt,
       load: () => describeWrite(write),
     })),
-    ...waits.map(
-      ({
-        _id,
-        key,
-        type,
-        createdAt,
-        request,
-        outcome = decided?.id === _id ? decided.outcome : undefined,
-      }) => ({
-        key,
-        type,
-        at: createdAt,
-        load: async () => ({
-          id: _id,
-          ...(await loadValue(request)),
-          outcome: outcome ? await loadValue(outcome) : null,
-        }),
+    ...waits.map(({ _id, key, type, createdAt, request, outcome = decided.get(_id) }) => ({
+      key,
+      type,
+      at: createdAt,
+      load: async () => ({
+        id: _id,
+        ...(await loadValue(request)),
+        outcome: outcome ? await loadValue(outcome) : null,
       }),
-    ),
+    })),
   ].sort((a, b) => a.at.getTime() - b.at.getTime());
   const from = Math.max(Number(query.cursor) || 0, 0);
   const items: JournalEntry[] = [];
   let size = 0;
   for (const { key, type, at, load } of entries.slice(from, from + query.limit)) {
     const content = (await load()) as Json;
-    items.push({ key: key.slice(id.length + 1), type, at: at.toISOString(), content });
+    items.push({ key: key.slice(key.indexOf('/') + 1), type, at: at.toISOString(), content });
     // A full page of large answers would not fit into memory.
     size += stringifyJson(content).length;
     if (size > limits.requestBytes) break;

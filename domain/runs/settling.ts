@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { WaitRecord } from '../../engine/records.ts';
-import type { Waiting } from '../../engine/run-state.ts';
+import { visibleIdOf, type Waiting } from '../../engine/run-state.ts';
 import { settle } from '../../engine/waits/waits.ts';
 import { toMicro } from '../../schemas/credit/euros.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
@@ -40,7 +40,7 @@ export async function settleAs(
   if (!event) return end();
   const { workflow, version, number, owner } = run;
   const details = { workflow, version, number, owner, step: wait.step, ...event.details };
-  return audited(member, { action: event.action, subject: run._id, details }, end);
+  return audited(member, { action: event.action, subject: visibleIdOf(run), details }, end);
 }
 
 function eventOf(request: WaitRequest, outcome: Outcome) {

@@ -1,35 +1,52 @@
-import type { Logger } from 'pino';
+import { visibleIdOf } from '../../engine/run-state.ts';
 import { AnswerClaims, ApprovalClaims, type UncheckedSignal } from '../../schemas/runs/signals.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { findWait } from '../../store/runs/waits.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
+import type { WorkerServices } from '../services.ts';
 import { handleOf } from '../workspaces/access.ts';
 import { admitKey } from '../workspaces/authentication.ts';
 import { answerQuestion, decideApproval } from './decisions.ts';
+import { inBackground } from './in-background.ts';
 import { recordRefusedSignal } from './refused-signals.ts';
 import { verifyToken } from './signal-tokens.ts';
 
 /** Settles a wait from a signal sent straight to Temporal, as the API would, or records why it does not. */
-export async function takeSignal(log: Logger, runId: string, signal: UncheckedSignal): Promise<void> {
+export async function takeSignal(
+  { log, executions }: Pick<WorkerServices, 'log' | 'executions'>,
+  runId: string,
+  signal: UncheckedSignal,
+): Promise<void> {
   const run = await findRun(runId);
   if (!run) return;
+  const waiter = await findWaiter(run, signal.payload.id);
   let by: string | undefined;
   try {
-    const { id, member, claims } = await prove(run, signal);
+    const { id, member, claims } = await prove(run, signal, waiter);
     by = handleOf(member);
     await (signal.name === 'approval'
       ? decideApproval(member, id, parseOrRefuse(ApprovalClaims, claims))
       : answerQuestion(member, id, parseOrRefuse(AnswerClaims, claims)));
+    // The execution that took the signal reads its run again by itself.
+    if (waiter && waiter._id !== runId) inBackground(log, waiter._id, executions.wake(waiter._id));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     // Once the sender is proved, the message may quote values of the run, which stay out of the log.
     const cause = by === undefined ? error.message : error.kind;
     log.warn({ run: runId, signal: signal.name, cause }, 'A signal was refused.');
-    await recordRefusedSignal(run, signal.payload.id, { reason: error.message, by });
+    await recordRefusedSignal(waiter ?? run, signal.payload.id, { reason: error.message, by });
   }
 }
 
-async function prove(run: RunRecord, { name, payload: { id, token } }: UncheckedSignal) {
+/** The signalled run or one of its branches, whichever has this wait. */
+async function findWaiter(run: RunRecord, waitId: string | undefined): Promise<RunRecord | undefined> {
+  const wait = waitId === undefined ? null : await findWait(waitId);
+  if (wait?.run === run._id) return run;
+  const other = wait && (await findRun(wait.run));
+  return other && visibleIdOf(other) === run._id ? other : undefined;
+}
+
+async function prove(run: RunRecord, { name, payload: { id, token } }: UncheckedSignal, waiter?: RunRecord) {
   if (name !== 'approval' && name !== 'answer')
     throw new Refusal('malformed', 'Only the signals "approval" and "answer" can decide.');
   if (typeof id !== 'string' || typeof token !== 'string')
@@ -37,7 +54,7 @@ async function prove(run: RunRecord, { name, payload: { id, token } }: Unchecked
   const { key, claims } = await verifyToken(run.workspace, token);
   // Tokens can be read in Temporal's history, so one that is sent for another wait or run proves no sender.
   if (claims.id !== id) throw new Refusal('forbidden', 'The token was not made for the "id" of the signal.');
-  if ((await findWait(id))?.run !== run._id) {
+  if (!waiter) {
     const remedy = 'Signal the run that the pending item names as its "run".';
     throw new Refusal('not_found', `This run has no approval or question with that id. ${remedy}`);
   }

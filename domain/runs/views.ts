@@ -1,15 +1,15 @@
 import { fieldViewsOf, loadFields } from '../../engine/fields.ts';
 import { describeBegunWrites } from '../../engine/interlock/doubts.ts';
 import { isBlob, type Stored, type WaitRecord } from '../../engine/records.ts';
-import { nameOfStored, type CurrentStep } from '../../engine/run-state.ts';
+import { nameOfStored, visibleIdOf } from '../../engine/run-state.ts';
 import { hasExpired } from '../../engine/status.ts';
-import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
-import type { Run, StepView } from '../../schemas/runs/run.ts';
+import type { Run } from '../../schemas/runs/run.ts';
 import { Interruption, type InboxEntry, type InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
+import { findBranchesOf } from '../../store/runs/branches.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import {
   findRunWithSteps,
@@ -23,22 +23,28 @@ import { findWait } from '../../store/runs/waits.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
 import { addableTo } from './addable.ts';
+import { viewBranches } from './branch-views.ts';
 import { viewBelow } from './child-views.ts';
 import { storedOutcomeOf, waitFor } from './decisions.ts';
 import { refusedSignalsFor } from './refused-signals.ts';
+import { stepViewsOf } from './step-views.ts';
 
 /** How many children, and how many of their approvals and questions. */
 const shownInLists = 20;
 const shownInFull = 1000;
 
+/** The id of a branch, which an operator can see in Temporal, stands for its run. */
 export async function visibleRun(member: Member, id: string): Promise<RunWithSteps> {
   const run = await findRunWithSteps(id);
   if (!run || !maySeeRun(member, run)) throw notFound(`run "${id}"`);
-  return run;
+  return run.branch ? visibleRun(member, run.branch.of) : run;
 }
 
 export async function getRuns(member: Member, query: RunsQuery): Promise<Page<Run>> {
-  const { items, next } = await listRuns(member.id, query);
+  const { parent } = query;
+  const callers =
+    parent === undefined ? [] : [parent, ...(await findBranchesOf([parent])).map(({ _id }) => _id)];
+  const { items, next } = await listRuns(member.id, query, callers);
   return { items: await Promise.all(items.map((run) => viewOf(run, { abridge: true }))), next };
 }
 
@@ -69,7 +75,7 @@ async function awaitedBy(run: RunRecord): Promise<InboxItem | undefined> {
 async function itemOf(run: RunRecord, wait: WaitRecord): Promise<InboxItem> {
   return {
     id: wait._id,
-    run: run._id,
+    run: visibleIdOf(run),
     workflow: run.workflow,
     number: run.number,
     step: wait.step,
@@ -82,15 +88,19 @@ async function itemOf(run: RunRecord, wait: WaitRecord): Promise<InboxItem> {
 export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }): Promise<Run> {
   const leftOut: unknown[] = [];
   const isShown = (value: Stored<unknown>) => !(abridge && isBlob(value) && leftOut.push(value));
-  const fieldNames = Object.entries(run.fields)
+  const plan = await loadPlan(run.plan);
+  const branches = await viewBranches(run, plan, abridge);
+  const { fields } = branches;
+  const fieldNames = Object.entries(fields)
     .filter(([, field]) => !('value' in field) || isShown(field.value))
     .map(([key]) => nameOfStored(key));
-  const plan = await loadPlan(run.plan);
-  const below = await viewBelow(run, plan, abridge ? shownInLists : shownInFull);
-  const awaited = (await Promise.all([run, ...below.waiting].map(awaitedBy))).filter(
+  const below = await viewBelow(run, plan, branches, abridge ? shownInLists : shownInFull);
+  const awaited = (await Promise.all([run, ...branches.waiting, ...below.waiting].map(awaitedBy))).filter(
     (item) => item !== undefined,
   );
-  const interruption = awaited.find(({ type }) => type === 'interruption');
+  const interruptions = awaited.filter((item) => item.type === 'interruption');
+  // One that needs a person goes before one after which a branch goes on by itself.
+  const interruption = interruptions.find(({ resumesAt }) => !resumesAt) ?? interruptions[0];
   return {
     id: run._id,
     number: run.number,
@@ -109,32 +119,16 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
         })
       : null,
     costEur: run.costMicroEur / 1e6,
-    fields: fieldViewsOf(await loadFields(runStore.values, run, fieldNames)),
-    steps: stepViewsOf(run, plan),
+    fields: fieldViewsOf(await loadFields(runStore.values, { ...run, fields }, fieldNames)),
+    steps: stepViewsOf(run, branches.trails, plan),
     pending: awaited.filter((item) => item.type !== 'interruption'),
-    parent: run.parent?.run ?? null,
+    parent: run.parent?.visibleRun ?? run.parent?.run ?? null,
     children: below.children,
     createdAt: run.createdAt.toISOString(),
     endedAt: run.endedAt?.toISOString() ?? null,
-    ...((leftOut.length > 0 || below.isAbridged || run.steps.length < run.position) && { abridged: true }),
+    ...((leftOut.length > 0 ||
+      below.isAbridged ||
+      branches.isAbridged ||
+      run.steps.length < run.position) && { abridged: true }),
   };
-}
-
-function stepViewsOf({ steps, current, status }: RunWithSteps, plan: Plan): StepView[] {
-  const names = new Map(plan.workflow.steps.map(({ id, name }) => [id, name]));
-  const view = (
-    { step: id, startedAt, until, items }: CurrentStep,
-    rest: Pick<StepView, 'status' | 'endedAt' | 'error'>,
-  ) => {
-    if (id === null) return [];
-    const times = { startedAt: startedAt.toISOString(), until: until?.toISOString() };
-    return [{ id, name: names.get(id) ?? id, ...times, items, ...rest }];
-  };
-  const isAtStep = status === 'running' || status === 'waiting' || status === 'interrupted';
-  return [
-    ...steps.flatMap((step) =>
-      view(step, { status: step.status, endedAt: step.endedAt.toISOString(), error: step.error }),
-    ),
-    ...(isAtStep ? view(current, { status }) : []),
-  ];
 }

@@ -2,7 +2,8 @@ import { skeletonOf } from '../../compiler/skeleton.ts';
 import type { ChildStarts, Pause } from '../../schemas/runs/execution.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { ActiveStep } from '../active-step.ts';
-import { placeOf, workflowTypeOf } from '../execution.ts';
+import { findBranchesAtStep } from '../branches/below.ts';
+import { placeOf, summaryOf, workflowTypeOf } from '../execution.ts';
 import { reload, type Halt, type Spawn } from '../results.ts';
 import type { RunState } from '../run-state.ts';
 import { standingOf } from '../status.ts';
@@ -44,7 +45,11 @@ export async function pauseForChildren(step: ActiveStep, children: RunState[]): 
     step,
     children.filter((child) => child.status === 'queued'),
   );
-  return { type: 'wait', id: 'children', on: 'children', forPerson: false, children: starts };
+  const pause = { type: 'wait', id: 'children', forPerson: false, children: starts } as const;
+  if (step.definition?.kind !== 'parallel') return { ...pause, on: 'children' };
+  const waits = (await findBranchesAtStep(step.store, step.run)).flatMap(({ waiting }) => waiting ?? []);
+  const pending = waits.filter(({ type }) => type !== 'interruption').map(({ id }) => id);
+  return { ...pause, on: 'branches', pending };
 }
 
 async function startsOf({ store }: ActiveStep, queued: RunState[]): Promise<ChildStarts | undefined> {
@@ -57,7 +62,7 @@ async function startsOf({ store }: ActiveStep, queued: RunState[]): Promise<Chil
     runs: queued.map((child) => ({
       run: child._id,
       attempt: child.attempt,
-      number: child.number,
+      summary: summaryOf(child, plan),
       place: placeOf(child),
     })),
   };

@@ -1,15 +1,17 @@
 import { openStatuses, RunStatus } from '../../schemas/runs/run.ts';
 import type { ActiveStep } from '../active-step.ts';
-import { findWritesInDoubt } from '../interlock/doubts.ts';
+import { findBranchesAtStep } from '../branches/below.ts';
+import { describeWritesOfVisit, findWritesInDoubt } from '../interlock/doubts.ts';
 import type { Fail } from '../results.ts';
-import type { RunState } from '../run-state.ts';
+import { visibleIdOf, type RunState } from '../run-state.ts';
+import { wasCutShort } from '../status.ts';
 
 /** A write is claimed before it checks that its run is open, so no new doubt can appear once the run has ended. */
 async function describeWriteInDoubt({ store }: ActiveStep, run: RunState): Promise<string | undefined> {
   const [write] = await findWritesInDoubt(store, run._id);
-  return (
-    write && `The outcome of one of its writes is unknown: see ${write.tool} in the journal of ${write.run}.`
-  );
+  if (!write) return undefined;
+  const writer = visibleIdOf((await store.runs.find(write.run)) ?? { _id: write.run });
+  return `The outcome of one of its writes is unknown: see ${write.tool} in the journal of ${writer}.`;
 }
 
 /** Keeps a parent from going on past a write that may or may not have happened, in `run` or below it. */
@@ -24,9 +26,21 @@ export async function failIfWriteInDoubt(
 
 /** Why a step that has failed must not go on to a fallback, if a run that it started may yet write or may have. */
 export async function describeUnsettledChildren(step: ActiveStep): Promise<string | undefined> {
-  const { plan, store, key, run } = step;
-  if (!plan.workflows || !(await store.tree.hasChildIn(key, RunStatus.options))) return undefined;
+  const { plan, definition, store, key, run } = step;
+  const isParallel = definition?.kind === 'parallel';
+  if (!(plan.workflows ?? isParallel) || !(await store.tree.hasChildIn(key, RunStatus.options)))
+    return undefined;
   if (await store.tree.hasChildIn(key, openStatuses))
     return 'A run that this step started has not ended, and may have written.';
-  return describeWriteInDoubt(step, run);
+  const doubt = await describeWriteInDoubt(step, run);
+  return doubt ?? (isParallel ? describeWritesOfFailedSteps(step) : undefined);
+}
+
+/** No fallback leads past a step that has written and then failed. That also holds for the fallback of a step around it. */
+async function describeWritesOfFailedSteps({ store, run }: ActiveStep): Promise<string | undefined> {
+  const failed = (await findBranchesAtStep(store, run)).filter(wasCutShort);
+  const writes = (await Promise.all(failed.map((branch) => describeWritesOfVisit(store, branch)))).flat();
+  return writes.length > 0
+    ? 'The run does not go on past a step that has written and then failed.'
+    : undefined;
 }

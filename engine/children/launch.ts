@@ -2,6 +2,7 @@ import type { PinnedWorkflow, Plan } from '../../schemas/definitions/plan.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
+import { checkIfUnstarted } from '../check-times.ts';
 import { commit } from '../commit.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { readForm } from '../form.ts';
@@ -9,9 +10,6 @@ import type { NewRun } from '../new-run.ts';
 import { interrupt, ownerHasLeft, type Interrupt } from '../results.ts';
 import { factsOfChild } from '../run-facts.ts';
 import { withAncestors, type ParentLink, type RunState } from '../run-state.ts';
-
-/** The parent's execution starts a child. Only after this time does the relay step in. */
-const startPatienceMs = 10_000;
 
 export interface CalledWorkflow {
   pin: PinnedWorkflow;
@@ -81,10 +79,11 @@ export function createChild(
     // After a backup was made, the parent may have started this child already.
     restored,
     ...(restored && { createdAt: step.run.createdAt }),
-    checkAt: new Date(step.now().getTime() + startPatienceMs),
+    checkAt: checkIfUnstarted(step.now()),
     parent: {
       ...link,
       run: _id,
+      ...(step.run.branch && { visibleRun: step.run.branch.of }),
       ancestors: withAncestors(step.run),
       step: current.step ?? '',
       visit: step.key,

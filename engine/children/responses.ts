@@ -2,7 +2,7 @@ import type { Fields, Sourced } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { mergeOrigins } from '../fields.ts';
 import type { Done } from '../results.ts';
-import type { SupervisedResponse } from '../run-state.ts';
+import { supervisionOf, type SupervisedResponse } from '../run-state.ts';
 
 const ranks = { anyStep: 1, output: 2, respondWith: 3 };
 
@@ -15,7 +15,7 @@ export async function responseAfter(
   { output, fills = {}, result }: Done,
 ): Promise<SupervisedResponse | undefined> {
   const { run } = step;
-  const supervised = run.parent?.supervised;
+  const supervised = supervisionOf(run);
   const given = supervised && (output ?? asOneValue(fills) ?? result);
   if (!given) return undefined;
   const rank =

@@ -1,4 +1,5 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
+import { findBranchesAtStep } from '../branches/below.ts';
 import type { StatePorts } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
 import { visitKeyOf, type RunState } from '../run-state.ts';
@@ -52,7 +53,13 @@ export async function describeWritesOfVisit({ writes }: RunStore, run: RunState)
 
 /** A cancelled step may have written all the same. This is read when asked for, as the write can end after the cancel. */
 export async function describeBegunWrites(store: RunStore, run: RunState): Promise<string | undefined> {
-  const notes = await describeWritesOfVisit(store, run);
+  const stopped = [
+    run,
+    ...(await findBranchesAtStep(store, run)).filter(({ status }) => status !== 'completed'),
+  ];
+  const notes = [
+    ...new Set((await Promise.all(stopped.map((each) => describeWritesOfVisit(store, each)))).flat()),
+  ];
   if (notes.length === 0) return undefined;
   return `The cancelled step had begun to write: ${notes.join(', ')}. The journal has the values.`;
 }

@@ -12,6 +12,14 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
   const present = (id: string) => (runs.get(id)?.deleted ? undefined : runs.get(id));
   const withKey = (key: string | undefined) =>
     key === undefined ? undefined : indexes.runsByKey.find(runs, [key])[0];
+  function insert(run: RunState): RunState {
+    runs.set(run._id, run);
+    steps.set(run._id, []);
+    indexes.runsByKey.add(run._id, [run.idempotencyKey]);
+    indexes.runsByVisit.add(run._id, [run.parent?.visit]);
+    indexes.runsByAncestor.add(run._id, run.parent?.ancestors ?? []);
+    return run;
+  }
   return {
     find: (id) => Promise.resolve(present(id) ?? null),
     findByKey: (key) => Promise.resolve(withKey(key) ?? null),
@@ -21,15 +29,10 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
       const earlier = withKey(given.idempotencyKey);
       if (earlier) return earlier;
       const workflow = `${run.workspace}/${run.workflow}`;
-      const numbered = { ...run, number: indexes.runsByWorkflow.count(workflow) + 1 };
-      runs.set(run._id, numbered);
-      steps.set(run._id, []);
-      indexes.runsByKey.add(run._id, [run.idempotencyKey]);
       indexes.runsByWorkflow.add(run._id, [workflow]);
-      indexes.runsByVisit.add(run._id, [run.parent?.visit]);
-      indexes.runsByAncestor.add(run._id, run.parent?.ancestors ?? []);
-      return numbered;
+      return insert({ ...run, number: indexes.runsByWorkflow.count(workflow) });
     },
+    createBranch: (branch) => Promise.resolve(withKey(branch.idempotencyKey) ?? insert(branch)),
     change({ _id, revision }, change) {
       const before = runs.get(_id);
       if (before?.revision !== revision) return Promise.resolve(null);
@@ -71,6 +74,7 @@ export function treeInMemory({ runs, indexes }: MemoryTables): RunTree {
     !hasEnded(run.status) && !['waiting', 'sleeping'].includes(standingOf(run));
   return {
     findChildren: (visit) => calledBy([visit]),
+    findBranches: (visit) => calledBy([visit], ({ branch }) => branch !== undefined),
     findBusyChildren: (visit) => calledBy([visit], isBusy),
     hasChildIn: async (visit, statuses) =>
       (await calledBy([visit], ({ status }) => statuses.includes(status))).length > 0,

@@ -6,6 +6,7 @@ import { runAgent } from './agent.ts';
 import { runCall } from './call.ts';
 import { runCondition } from './condition.ts';
 import { runOutput } from './output.ts';
+import { runParallel } from './parallel.ts';
 import { runSet } from './set.ts';
 import { runSupervisor } from './supervisor.ts';
 import { runWait } from './wait.ts';
@@ -29,7 +30,7 @@ const withoutInto = ({ next, into }: StepOf<'call' | 'supervisor'>) => ({
   next,
   unfilled: into === undefined ? [] : [into],
 });
-const onward = ({ next }: StepOf<'output' | 'wait'>) => ({ next, unfilled: [] });
+const onward = ({ next }: StepOf<'output' | 'parallel' | 'wait'>) => ({ next, unfilled: [] });
 
 /** What each kind of step does. The type checker refuses a kind of the schema that has no entry here. */
 export const stepKinds: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
@@ -38,6 +39,7 @@ export const stepKinds: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
   call: { run: runCall, fallback: withoutInto },
   condition: { run: runCondition, fallback: ({ otherwise }) => ({ next: otherwise, unfilled: [] }) },
   output: { run: runOutput, fallback: onward },
+  parallel: { run: runParallel, fallback: onward },
   set: { run: runSet, fallback: withoutFills },
   supervisor: { run: runSupervisor, fallback: withoutInto },
   wait: { run: runWait, fallback: onward },

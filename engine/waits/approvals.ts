@@ -10,6 +10,7 @@ import { fieldViewsOf, withoutValues } from '../fields.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { ToolCall } from '../interlock/tool-call.ts';
 import { isHalt, type Halt } from '../results.ts';
+import { supervisionOf } from '../run-state.ts';
 import { seatingFor } from './seating-terms.ts';
 import { awaitOutcome, type NewWait } from './waits.ts';
 
@@ -73,8 +74,8 @@ export async function seekApproval(step: ActiveStep, proposal: Approvable): Prom
 
   // A model that proposes a rejected call again gets the same answer, and nobody is asked twice.
   // For a supervisor's children, that holds across their runs.
-  const { _id, parent } = step.run;
-  const place = parent?.supervised ? step.key.replace(_id, () => parent.visit) : step.key;
+  const supervision = supervisionOf(step.run);
+  const place = supervision ? step.key.replace(step.run._id, () => supervision.visit) : step.key;
   const sameCall = fingerprint([place, tool.name, input]);
   const waitKey = `${key}/approval`;
   let given: Verdict | undefined;

@@ -118,6 +118,16 @@ const CallStep = z.strictObject({
   concurrency: z.int().min(1).max(limits.callConcurrency).default(5),
 });
 
+const ParallelStep = z.strictObject({
+  ...linear,
+  kind: z.literal('parallel'),
+  branches: z
+    .array(StepId)
+    .min(1)
+    .max(limits.branchesPerStep)
+    .describe('The first step of each branch. A branch ends where a step has no `next`.'),
+});
+
 export const SupervisedWorkflow = z.strictObject({
   workflow: Key.describe('The key of a published workflow.'),
   description: Description.optional().describe('When to choose it. By default its own description.'),
@@ -156,6 +166,7 @@ export const Step = z.discriminatedUnion('kind', [
   OutputStep,
   WaitStep,
   CallStep,
+  ParallelStep,
   SupervisorStep,
 ]);
 export type Step = z.infer<typeof Step>;

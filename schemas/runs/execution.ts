@@ -54,7 +54,7 @@ export interface SupervisorArguments extends ExecutionArguments {
 export interface ChildStarts {
   workflowType: string;
   skeleton: Skeleton;
-  runs: (RunKey & { number: number; place: Place })[];
+  runs: (RunKey & { summary: string; place: Place })[];
 }
 
 /** The step is over. An execution is superseded if the run has gone on without it. */
@@ -71,6 +71,8 @@ export interface WaitPause {
   on: WaitsOn;
   forPerson: boolean;
   timeoutMs?: number;
+  /** The ids of the approvals and questions at which the run's branches wait. */
+  pending?: string[];
   /** These are started first. */
   children?: ChildStarts;
 }

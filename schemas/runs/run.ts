@@ -38,6 +38,11 @@ const StepView = z.object({
     .optional()
     .describe('When it goes on: after a `wait`, or with a write after `not_done`.'),
   items: ItemCounts.optional().describe('For `call` with `each`.'),
+  branches: z
+    .array(z.string())
+    .optional()
+    .describe('For `parallel`: the id of the first step of each branch.'),
+  branch: z.string().optional().describe('For a step in a branch: the id of the first step of that branch.'),
 });
 export type StepView = z.infer<typeof StepView>;
 
@@ -68,7 +73,11 @@ export const Run = z
     interruption: Interruption.nullable(),
     costEur: z.number().describe('What its model calls have cost, with those of the runs below it.'),
     fields: z.record(z.string(), FieldView),
-    steps: z.array(StepView).describe('One entry per visit, in order.'),
+    steps: z
+      .array(StepView)
+      .describe(
+        'One entry per visit, in order. A `parallel` step is followed by its branches, one after the other.',
+      ),
     pending: z.array(Pending).describe('With all that the runs below it wait for.'),
     parent: z.string().nullable().describe('The run that called it.'),
     children: z.array(ChildView).describe('The runs that it called, in order.'),

@@ -1,6 +1,5 @@
 import type mongoose from 'mongoose';
-
-const oldIndex = 'parent.visit_1_status_1';
+import { dropIndex } from './drop-index.ts';
 
 /**
  * In format 2, a child in a `wait` step held a place in its parent's list. When the relay wakes such
@@ -13,8 +12,5 @@ export async function releasePlacesOfSleepingChildren(db: mongoose.mongo.Db): Pr
     { 'parent.run': { $exists: true }, status: 'running', 'current.until': { $gt: now } },
     { $set: { checkAt: now } },
   );
-  await runs.dropIndex(oldIndex).catch((error: unknown) => {
-    const { codeName } = error as { codeName?: string };
-    if (codeName !== 'IndexNotFound' && codeName !== 'NamespaceNotFound') throw error;
-  });
+  await dropIndex(db, 'runs', 'parent.visit_1_status_1');
 }

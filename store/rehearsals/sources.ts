@@ -1,5 +1,5 @@
 import type { Owned } from '../database.ts';
-import { present, Runs, type RunRecord } from '../runs/runs.ts';
+import { noBranch, present, Runs, type RunRecord } from '../runs/runs.ts';
 
 /** The newest runs of published versions that came to an end by themselves. */
 export function findRunsToRehearse(
@@ -8,7 +8,10 @@ export function findRunsToRehearse(
   count: number,
 ): Promise<Pick<RunRecord, '_id' | 'number'>[]> {
   const status = { $in: ['completed', 'failed', 'rejected', 'skipped'] as const };
-  return Runs.find({ ...holder, workflow, status, version: { $ne: null }, ...present }, { number: 1 })
+  return Runs.find(
+    { ...holder, workflow, status, version: { $ne: null }, ...present, ...noBranch },
+    { number: 1 },
+  )
     .sort({ _id: -1 })
     .limit(count)
     .lean();

@@ -1,5 +1,5 @@
 import type { MicroEur } from '../../schemas/credit/euros.ts';
-import { Runs, type RunRecord } from './runs.ts';
+import { noBranch, Runs, type RunRecord } from './runs.ts';
 
 // Both figures only grow, so they need no revision and are safe to write twice.
 
@@ -13,6 +13,10 @@ export async function raiseBudget(run: string, budgetMicroEur: MicroEur): Promis
 
 type RunCost = Pick<RunRecord, '_id' | 'plan' | 'costMicroEur' | 'budgetMicroEur'>;
 
+/** A branch has no budget of its own, and is left out. */
 export function findCostsOf(runs: string[]): Promise<RunCost[]> {
-  return Runs.find({ _id: { $in: runs } }, { plan: 1, costMicroEur: 1, budgetMicroEur: 1 }).lean();
+  return Runs.find(
+    { _id: { $in: runs }, ...noBranch },
+    { plan: 1, costMicroEur: 1, budgetMicroEur: 1 },
+  ).lean();
 }

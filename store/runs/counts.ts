@@ -4,8 +4,17 @@ import { Runs } from './runs.ts';
 
 const bound = { maxTimeMS: 2000 };
 
-export function countRunsWaitingForPeople(): Promise<number> {
-  return Runs.countDocuments({ 'waiting.deciders': { $gt: '' } }, bound);
+/** A run counts once, however many of its branches wait. */
+export async function countRunsWaitingForPeople(): Promise<number> {
+  const [counted] = await Runs.aggregate<{ runs: number }>(
+    [
+      { $match: { 'waiting.deciders': { $gt: '' } } },
+      { $group: { _id: { $ifNull: ['$branch.of', '$_id'] } } },
+      { $count: 'runs' },
+    ],
+    bound,
+  );
+  return counted?.runs ?? 0;
 }
 
 export function countDueRuns(): Promise<number> {

@@ -11,7 +11,7 @@ import type { RunRecord } from './runs.ts';
 import { removeValuesOf, storeValue } from './values.ts';
 
 /** About what a run's records take in MongoDB and Temporal, without its values. */
-const bytesPerRun = 4096;
+export const bytesPerRun = 4096;
 
 /** Stores a run, unless one has its idempotency key. The relay starts it if the caller does not. */
 export async function createRun(

@@ -35,8 +35,8 @@ export function countEntries(run: string, type: EntryType): Promise<number> {
   return Journal.countDocuments({ run, type });
 }
 
-export function findJournalOf(run: string): Promise<JournalRecord[]> {
-  return Journal.find({ run }).lean();
+export function findJournalOf(...runs: string[]): Promise<JournalRecord[]> {
+  return Journal.find({ run: { $in: runs } }).lean();
 }
 
 /** Oldest first. */

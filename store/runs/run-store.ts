@@ -2,6 +2,7 @@ import { setImmediate as giveWay, setTimeout as sleep } from 'node:timers/promis
 import type { StatePorts } from '../../engine/ports.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import { loadPlan } from '../definitions/plans.ts';
+import { createBranch, findBranches } from './branches.ts';
 import { createRun } from './creation.ts';
 import { findEntriesOf, findEntriesUnder, findEntry, insertEntry } from './journal.ts';
 import { idsOfChildrenBeside, idsOfDescendants } from './relatives.ts';
@@ -45,6 +46,7 @@ export const runStore: RunStore = {
       const chat = parent?.chat && { conversation: parent.chat.conversation };
       return (await createRun({ ...given, chat })).run;
     },
+    createBranch,
     change: changeRun,
     findFinishedStep,
     findProgress,
@@ -53,6 +55,7 @@ export const runStore: RunStore = {
   },
   tree: {
     findChildren,
+    findBranches,
     findBusyChildren,
     hasChildIn,
     findChildrenFailedBefore,

@@ -46,6 +46,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     idempotencyKey: String,
     facts: Mixed,
     parent: Mixed,
+    branch: Mixed,
     chat: Mixed,
     typing: Mixed,
     awaitedBy: String,
@@ -80,7 +81,10 @@ const schema = new mongoose.Schema<RunWithSteps>(
   },
   schemaOptions,
 )
-  .index({ workspace: 1, workflow: 1, number: -1 }, { unique: true })
+  // A branch has the number of its run. All other runs lack the last key, and so cannot share a number.
+  .index({ workspace: 1, workflow: 1, number: -1, 'branch.key': 1 }, { unique: true })
+  .index({ 'branch.key': 1 }, { partialFilterExpression: { 'branch.key': exists } })
+  .index({ 'branch.of': 1, _id: 1 }, { partialFilterExpression: { 'branch.of': exists } })
   .index({ idempotencyKey: 1 }, { unique: true, sparse: true })
   .index({ owner: 1, _id: -1 })
   .index({ owner: 1, workflow: 1, _id: -1 })
@@ -114,6 +118,7 @@ export const Runs = mongoose.model('Run', schema, 'runs');
 
 export const withoutSteps = { steps: 0 } as const;
 export const present = { deleted: { $ne: true } };
+export const noBranch = { branch: { $exists: false } };
 export const isOpen = { status: { $in: openStatuses } };
 
 export function findRun(id: string): Promise<RunRecord | null> {
@@ -159,12 +164,14 @@ export async function checkAllOpenRunsNow(): Promise<number> {
 
 const stepsInLists = 100;
 
-export function listRuns(member: string, query: RunsQuery): Promise<Page<RunWithSteps>> {
+/** @param callers With `query.parent`: that run and its branches. */
+export function listRuns(member: string, query: RunsQuery, callers: string[]): Promise<Page<RunWithSteps>> {
   const filter = {
     ...present,
+    ...noBranch,
     ...(query.parent === undefined
       ? { status: { $ne: 'skipped' as const }, chat: { $exists: false } }
-      : { 'parent.run': query.parent }),
+      : { 'parent.run': { $in: callers } }),
     ...(query.status !== undefined && { status: query.status }),
     ...(query.workflow !== undefined && { workflow: query.workflow }),
     ...(query.cursor !== undefined && { _id: { $lt: query.cursor } }),

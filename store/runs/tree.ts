@@ -3,7 +3,7 @@ import type { ChildEnd } from '../../engine/run-store.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { RunStatus } from '../../schemas/runs/run.ts';
 import type { Owned } from '../database.ts';
-import { findRun, isOpen, Runs, withoutSteps, type RunRecord } from './runs.ts';
+import { findRun, isOpen, noBranch, Runs, withoutSteps, type RunRecord } from './runs.ts';
 
 // Queries over a run together with the runs above and below it.
 
@@ -59,8 +59,12 @@ export function readChildEnds(parent: string, visit: string): AsyncIterable<Chil
 
 type ChildSummary = Pick<RunRecord, '_id' | 'workflow' | 'number' | 'status' | 'parent'>;
 
-export function listChildren(parent: string, count: number): Promise<ChildSummary[]> {
-  return Runs.find({ 'parent.run': parent }, { workflow: 1, number: 1, status: 1, parent: 1 })
+/** The runs that these have called, oldest first. Branches are not among them. */
+export function listChildren(parents: string[], count: number): Promise<ChildSummary[]> {
+  return Runs.find(
+    { 'parent.run': { $in: parents }, ...noBranch },
+    { workflow: 1, number: 1, status: 1, parent: 1 },
+  )
     .sort({ _id: 1 })
     .limit(count)
     .lean();

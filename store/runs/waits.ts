@@ -38,8 +38,8 @@ export function findWaitByKey(key: string): Promise<WaitRecord | null> {
   return bare(Waits).findOne({ key });
 }
 
-export function findWaitsOf(run: string): Promise<WaitRecord[]> {
-  return Waits.find({ run }).lean();
+export function findWaitsOf(...runs: string[]): Promise<WaitRecord[]> {
+  return Waits.find({ run: { $in: runs } }).lean();
 }
 
 /** The newest approvals and questions of these runs. */

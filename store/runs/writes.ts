@@ -40,8 +40,8 @@ export function findWrite(key: string): Promise<WriteRecord | null> {
   return bare(Writes).findOne({ _id: key });
 }
 
-export function findWritesOf(run: string): Promise<WriteRecord[]> {
-  return Writes.find({ run }).lean();
+export function findWritesOf(...runs: string[]): Promise<WriteRecord[]> {
+  return Writes.find({ run: { $in: runs } }).lean();
 }
 
 export function readWritesOf(runs: string[]): AsyncIterable<WriteRecord> {

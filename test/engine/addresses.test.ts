@@ -77,3 +77,18 @@ test("an address waits if a called workflow's model wrote it", async () => {
   const run = await start(inOrder(call, fetches('{{ url }}')));
   expect([run.wait, fetched]).toMatchObject([{ input: { url: leak } }, []]);
 });
+
+test.each([
+  [
+    'in a branch',
+    [
+      { ...pick, next: 'all' },
+      { id: 'all', kind: 'parallel', branches: ['fetch'] },
+    ],
+  ],
+  ['after the join', [{ id: 'all', kind: 'parallel', branches: ['pick'], next: 'fetch' }, pick]],
+])('an address that a model made up waits %s', async (_where, steps) => {
+  engine.model.script(finishes({ url: leak }));
+  const run = await start([...steps, fetches('{{ url }}')]);
+  expect([run.status, fetched]).toEqual(['waiting', []]);
+});

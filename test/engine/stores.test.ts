@@ -222,6 +222,31 @@ describe.each([
       return change(await create({ parent: { ...usual, ...link } }), set);
     }
 
+    test('createBranch stores one branch for each key under the number of its run, and findBranches gives those of a visit', async () => {
+      const root = await create();
+      let made = 0;
+      const branchOf = (name: string, visit = visitOf(root)) => {
+        const key = `${visit}/${name}`;
+        return runs.createBranch({
+          ...root,
+          _id: `${root._id}b${++made}`,
+          idempotencyKey: key,
+          branch: { name, of: root._id, key, filled: [] },
+          parent: { run: root._id, ancestors: [root._id], step: 'call', visit, ticket: '1', breadth: 1 },
+        });
+      };
+      const twins = await race(() => branchOf('left'));
+      expect(new Set(twins.map((twin) => twin?._id)).size).toBe(1);
+      const right = await branchOf('right');
+      await branchOf('left', `${visitOf(root)}0`);
+      const child = await childOf(root);
+      expect([right?.number, child.number]).toEqual([1, 2]);
+      expect(await runs.find(right!._id)).toEqual(right);
+      expect(sorted(idsOf(await tree.findBranches(visitOf(root))))).toEqual(
+        sorted(idsOf([twins[0]!, right!])),
+      );
+    });
+
     test("findChildren gives one visit's children, oldest first, and hasChildIn looks at the same", async () => {
       const root = await create();
       const children = [

@@ -44,7 +44,8 @@ export class Metrics implements Observer {
     for (const step of finished)
       this.steps.observe({ status: step.status }, (+step.endedAt - +step.startedAt) / 1000);
     if (waiting && waiting.id !== before.waiting?.id) this.waits.inc({ type: waiting.type });
-    if (hasEnded(status) && !hasEnded(before.status)) this.runs.observe({ status }, secondsSince(createdAt));
+    if (hasEnded(status) && !hasEnded(before.status) && !after.branch)
+      this.runs.observe({ status }, secondsSince(createdAt));
   }
 
   callEnded({ kind, outcome, seconds }: ObservedCall): void {

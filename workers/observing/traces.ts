@@ -19,7 +19,7 @@ import {
 } from '@opentelemetry/resources';
 import { BatchSpanProcessor, TraceIdRatioBasedSampler, TracerProvider } from '@opentelemetry/sdk-trace';
 import type { Logger } from 'pino';
-import { visitKeyOf } from '../../engine/run-state.ts';
+import { visibleIdOf, visitKeyOf } from '../../engine/run-state.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { ObservedCall, ObservedChange, Observer } from '../../store/observers.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
@@ -80,7 +80,7 @@ export class Traces implements Observer {
     }
     if (!hasEnded(after.status) || hasEnded(before.status)) return;
     this.record(after, {
-      name: `run ${after.workflow}`,
+      name: after.branch ? `branch ${after.branch.name}` : `run ${after.workflow}`,
       id: runSpanId(after),
       parent: after.parent && stepSpanId(after.parent.visit, 1),
       startedAt: after.createdAt,
@@ -115,7 +115,7 @@ export class Traces implements Observer {
       ? trace.setSpanContext(ROOT_CONTEXT, { traceId, spanId: parent, traceFlags: TraceFlags.SAMPLED })
       : ROOT_CONTEXT;
     const attributes = {
-      'stellwerk.run': run._id,
+      'stellwerk.run': visibleIdOf(run),
       'stellwerk.workspace': run.workspace,
       'stellwerk.workflow': run.workflow,
       ...ended.attributes,

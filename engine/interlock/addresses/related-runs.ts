@@ -19,14 +19,15 @@ export function relatedRunsOf(step: ActiveStep): Promise<RelatedRuns> {
   return step.plan.chat ? step.ports.chats.findRelatedRuns(step.run) : ofWorkflow(step);
 }
 
-/** The other items of a list are left out, since no value passes between them. */
+/** The other items of a list, and the branches beside this one, are left out, since no value passes between them. */
 async function ofWorkflow({ run, store: { runs, tree } }: ActiveStep): Promise<RelatedRuns> {
   const above = await Promise.all((run.parent?.ancestors ?? []).map((id) => runs.find(id)));
   const upwards = [run, ...above.filter((ancestor) => ancestor !== null)];
   const children = await Promise.all(
     upwards.map(({ _id }, index) => {
-      const link = upwards[index - 1]?.parent;
-      return tree.idsOfChildrenBeside(_id, link?.item === undefined ? undefined : link.visit, most + 1);
+      const below = upwards[index - 1];
+      const hasSiblings = below?.branch !== undefined || below?.parent?.item !== undefined;
+      return tree.idsOfChildrenBeside(_id, hasSiblings ? below.parent?.visit : undefined, most + 1);
     }),
   );
   const ids = upwards.map(({ _id }) => _id);

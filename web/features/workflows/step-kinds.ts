@@ -1,4 +1,15 @@
-import { Bot, Clock, Flag, Network, Split, Variable, Workflow, Wrench, type LucideIcon } from 'lucide-react';
+import {
+  Bot,
+  Clock,
+  Flag,
+  GitFork,
+  Network,
+  Split,
+  Variable,
+  Workflow,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ComponentType } from 'react';
 import { listOf, objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import type { Step } from '../../../schemas/definitions/steps.ts';
@@ -11,8 +22,11 @@ import { freeName, type Spot } from './forms/parts/spot.ts';
 export interface StepExit {
   /** The path of that key within the step. */
   path: Spot['path'];
-  /** A run takes `next` or `otherwise` unless a `branch` applies, or a `side` exit: a rejection, a failure or a timeout. */
-  type: 'next' | 'otherwise' | 'branch' | 'side';
+  /**
+   * A run takes `next` or `otherwise` unless a `rule` applies, or a `side` exit: a rejection, a failure or a timeout.
+   * Before the `next` of a parallel step, it takes each `branch`.
+   */
+  type: 'next' | 'otherwise' | 'rule' | 'branch' | 'side';
   label: string;
 }
 
@@ -46,7 +60,11 @@ const onFailure: StepExit = {
 
 function exitOfRule(rule: Json, index: number): StepExit {
   const label = describeTest(objectOf(rule)) || t(`Rule ${index + 1}`, `Regel ${index + 1}`);
-  return { path: ['rules', index, 'next'], type: 'branch', label };
+  return { path: ['rules', index, 'next'], type: 'rule', label };
+}
+
+function exitOfBranch(_first: Json, index: number): StepExit {
+  return { path: ['branches', index], type: 'branch', label: t(`Branch ${index + 1}`, `Zweig ${index + 1}`) };
 }
 
 /** In the order in which the builder offers them. */
@@ -78,6 +96,21 @@ export const stepKinds: Record<Step['kind'], StepKind> = {
     initial: { rules: [{ op: 'eq' }] },
     loadForm: async () => (await import('./forms/steps/condition.tsx')).ConditionForm,
     exits: ({ rules }) => [...listOf(rules).map(exitOfRule), otherwise],
+  },
+  parallel: {
+    title: t('In parallel', 'Parallel'),
+    description: t(
+      'Does several branches at the same time, and waits for all.',
+      'Führt mehrere Zweige gleichzeitig aus und wartet auf alle.',
+    ),
+    icon: GitFork,
+    initial: { branches: ['', ''] },
+    loadForm: async () => (await import('./forms/steps/parallel.tsx')).ParallelForm,
+    summary({ branches }) {
+      const { length } = listOf(branches);
+      return length === 1 ? t('1 branch', '1 Zweig') : t(`${length} branches`, `${length} Zweige`);
+    },
+    exits: ({ branches }) => [...listOf(branches).map(exitOfBranch), next],
   },
   set: {
     title: t('Set fields', 'Felder setzen'),

@@ -1,0 +1,29 @@
+import type { ActiveStep } from '../active-step.ts';
+import { failIfWriteInDoubt } from '../children/doubts.ts';
+import type { Done, End, Fail } from '../results.ts';
+import type { RunState } from '../run-state.ts';
+import { wasCutShort } from '../status.ts';
+
+/**
+ * What becomes of a `parallel` step once all of its branches have ended. A rejection goes before a failure, since a
+ * retry would only make further writes for a run that a person has turned down. A write in doubt goes before both.
+ */
+export async function concludeBranches(step: ActiveStep, branches: RunState[]): Promise<Done | End | Fail> {
+  const message = describeFailures(branches.filter(wasCutShort));
+  const doubt = message !== undefined && (await failIfWriteInDoubt(step, step.run, message));
+  if (doubt) return doubt;
+  const rejected = branches.find(({ status }) => status === 'rejected');
+  if (rejected) return { type: 'end', status: 'rejected', reason: rejected.reason ?? '' };
+  return message === undefined ? { type: 'done', next: step.as('parallel').next } : { type: 'fail', message };
+}
+
+const nameOf = ({ branch }: RunState) => `"${branch?.name ?? ''}"`;
+
+function describeFailures(failed: RunState[]): string | undefined {
+  const [first] = failed;
+  if (!first) return undefined;
+  const all = failed.length > 1 ? `The branches ${failed.map(nameOf).join(', ')} have failed. ` : '';
+  const { error } = first;
+  const end = error ? `failed at step "${error.step ?? ''}": ${error.message}` : 'was cancelled.';
+  return `${all}The branch ${nameOf(first)} ${end}`;
+}
