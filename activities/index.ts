@@ -29,6 +29,7 @@ export function createActivities(services: WorkerServices) {
     set: wholeStep,
     output: wholeStep,
     wait: wholeStep,
+    ask: wholeStep,
     call: wholeStep,
     parallel: wholeStep,
     modelTurn: step as (key: TurnKey) => Promise<Exclude<NextMove, { type: 'answered' }>>,

@@ -28,9 +28,9 @@ export async function readJsonOption(option: string, given: string): Promise<Jso
   }
 }
 
-export async function readInputOption(given = '{}'): Promise<JsonObject> {
-  const input = await readJsonOption('--input', given);
-  if (!isJsonObject(input)) throw wrongUsage('--input must be an object, such as {"name": "value"}.');
+export async function readInputOption(given = '{}', option = '--input'): Promise<JsonObject> {
+  const input = await readJsonOption(option, given);
+  if (!isJsonObject(input)) throw wrongUsage(`${option} must be an object, such as {"name": "value"}.`);
   return input;
 }
 

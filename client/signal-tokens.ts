@@ -20,7 +20,7 @@ export async function signalToken(claims: SignalClaims, signer: SigningKey): Pro
   if (!key || !kid.startsWith('key_'))
     throw wrongUsage('A signal is signed with an API key. Give it as { id: "key_…", key: "sw_…" }.');
   // A signal has no reply, so what the run would refuse is refused here.
-  const parsed = ('answer' in claims ? AnswerClaims : ApprovalClaims).safeParse(claims);
+  const parsed = ('answer' in claims || 'fields' in claims ? AnswerClaims : ApprovalClaims).safeParse(claims);
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(': '));
     throw wrongUsage(`No token was made. ${problems.join('; ')}`);

@@ -99,8 +99,10 @@ export class Stellwerk {
     return this.#api.call('POST', route`/approvals/${idOf(approval)}`, Settled, { body });
   }
 
-  answer(question: Ref, answer: AnswerRequest['answer']): Promise<Settled> {
-    return this.#api.call('POST', route`/questions/${idOf(question)}`, Settled, { body: { answer } });
+  /** Takes `{ fields }` for the form of an `ask` step, or the plain answer to an agent's question. */
+  answer(question: Ref, answer: { fields: object } | NonNullable<AnswerRequest['answer']>): Promise<Settled> {
+    const body = typeof answer === 'object' ? answer : { answer };
+    return this.#api.call('POST', route`/questions/${idOf(question)}`, Settled, { body });
   }
 
   resume(run: Ref, body: ResumeRequest = {}): Promise<Run> {

@@ -6,7 +6,7 @@ import type { Plan } from '../schemas/definitions/plan.ts';
 import { fieldsOfTrigger, type Trigger } from '../schemas/definitions/triggers.ts';
 import { own, type Json, type JsonObject } from '../schemas/json.ts';
 import { formatPath, type Problem } from '../schemas/problems.ts';
-import type { Fields } from '../schemas/runs/fields.ts';
+import type { Fields, FieldState } from '../schemas/runs/fields.ts';
 import type { NewRun } from './new-run.ts';
 
 export type FindFile = (id: string) => Promise<FileRef | undefined>;
@@ -25,13 +25,43 @@ export async function readEntry(findFile: FindFile, field: FormField, raw: Json)
   return field.mustBeTrue && 'value' in read && read.value !== true ? { problem: 'must be agreed to' } : read;
 }
 
+export const leftBlank: FieldState = { noValue: 'It was left blank in the form.' };
+
+/**
+ * Reads what was given for these fields, or gives all problems. A field that was left blank is not among the values.
+ * @param place The key under which the request has them, with which the path of each problem begins.
+ */
+export async function readFields(
+  form: Record<string, FormField>,
+  given: JsonObject,
+  findFile: FindFile,
+  place: string,
+): Promise<{ values: JsonObject; files: FileRef[] } | { problems: Problem[] }> {
+  const names = Object.keys(form);
+  const expected = names.length ? `The fields are ${names.join(', ')}` : 'This workflow takes no input';
+  const problems: Problem[] = Object.keys(given)
+    .filter((name) => !own(form, name))
+    .map((name) => ({ path: formatPath([place, name]), message: `is no field of the form. ${expected}` }));
+  const values: JsonObject = {};
+  const files: FileRef[] = [];
+  for (const [name, field] of Object.entries(form)) {
+    const entry = await readEntry(findFile, field, own(given, name) ?? null);
+    if ('problem' in entry) problems.push({ path: formatPath([place, name]), message: entry.problem });
+    else if (entry.value !== undefined) {
+      values[name] = entry.value;
+      files.push(...(entry.files ?? []));
+    }
+  }
+  return problems.length ? { problems } : { values, files };
+}
+
 /** The values that a schedule or a webhook would give, for when a person or another run starts the workflow. */
 function defaultsOf({ type }: Trigger, now: Date): JsonObject {
   if (type === 'schedule') return { scheduled_at: now.toISOString() };
   return type === 'webhook' ? { body: {}, query: {} } : {};
 }
 
-/** Reads a form as it was filled in, or gives all its problems. */
+/** Reads the form of a trigger as it was filled in, or gives all its problems. */
 export async function readForm(
   plan: Plan,
   given: JsonObject,
@@ -40,26 +70,13 @@ export async function readForm(
 ): Promise<Pick<NewRun, 'input' | 'fields' | 'files'> | { problems: Problem[] }> {
   const form = fieldsOfTrigger(plan.workflow.trigger);
   const defaults = defaultsOf(plan.workflow.trigger, now);
-  const names = Object.keys(form);
-  const expected = names.length ? `The fields are ${names.join(', ')}` : 'This workflow takes no input';
-  const problems: Problem[] = Object.keys(given)
-    .filter((name) => !own(form, name))
-    .map((name) => ({ path: formatPath(['input', name]), message: `is no field of the form. ${expected}` }));
-  const input: JsonObject = {};
+  const read = await readFields(form, given, findFile, 'input');
+  if ('problems' in read) return read;
   const fields: Fields = {};
-  const files: FileRef[] = [];
-  for (const [name, field] of Object.entries(form)) {
-    const entry = await readEntry(findFile, field, own(given, name) ?? null);
-    if ('problem' in entry) problems.push({ path: formatPath(['input', name]), message: entry.problem });
-    else if (entry.value === undefined) {
-      const value = own(defaults, name);
-      fields[name] =
-        value === undefined ? { noValue: 'It was left blank in the form.' } : { value, origins: [] };
-    } else {
-      input[name] = entry.value;
-      fields[name] = { value: entry.value, origins: ['trigger'] };
-      files.push(...(entry.files ?? []));
-    }
+  for (const name of Object.keys(form)) {
+    const [value, usual] = [own(read.values, name), own(defaults, name)];
+    if (value !== undefined) fields[name] = { value, origins: ['trigger'] };
+    else fields[name] = usual === undefined ? leftBlank : { value: usual, origins: [] };
   }
-  return problems.length ? { problems } : { input, fields, files };
+  return { input: read.values, fields, files: read.files };
 }

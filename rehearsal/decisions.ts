@@ -6,8 +6,8 @@ import type { RunState, Waiting } from '../engine/run-state.ts';
 import { settle } from '../engine/waits/waits.ts';
 import type { JsonObject } from '../schemas/json.ts';
 import type { Outcome } from '../schemas/runs/waits.ts';
+import { recordedAnswer } from './answers.ts';
 import type { Playback } from './playback.ts';
-import { noAnswerTo } from './script.ts';
 
 const assumedApproval: Outcome = { status: 'approved', by: '(assumed)', comment: '', edits: {} };
 /** An overloaded model is waited for as long as the pause stays below this. */
@@ -22,16 +22,21 @@ export async function endWait(
 ): Promise<void> {
   const wait = await ports.store.waits.find(waiting.id);
   if (!wait) throw new Error(`The wait ${waiting.id} is not stored.`);
-  await settle(ports, run, waiting, await outcomeOf(playback, ports, wait));
+  await settle(ports, run, waiting, await outcomeOf(playback, ports, run, wait));
 }
 
-async function outcomeOf(playback: Playback, { store, clock }: Ports, wait: WaitRecord): Promise<Outcome> {
+async function outcomeOf(
+  playback: Playback,
+  { store, clock }: Ports,
+  run: RunState,
+  wait: WaitRecord,
+): Promise<Outcome> {
   const request = await store.values.load(wait.request);
   switch (request.type) {
     case 'approval':
       return recordedDecision(playback, wait, request.tool, request.input);
     case 'question':
-      return recordedAnswer(playback, request.text);
+      return recordedAnswer(playback, run, request);
     case 'interruption': {
       // Where a run would wait for its owner, for lack of credit or permission, a replay ends.
       const backoffMs = (wait.expiresAt?.getTime() ?? Infinity) - clock.now().getTime();
@@ -54,10 +59,4 @@ function recordedDecision(playback: Playback, wait: WaitRecord, tool: string, in
   playback.noteCall(callKey, tool, input).approval = { ...termsOf(policy), decision };
   if (decision) return decision;
   throw new Unrecorded(`It would ask for approval of ${tool}, and nobody has decided on that.`);
-}
-
-function recordedAnswer({ script }: Playback, text: string): Outcome {
-  const recorded = script.answer('ask_user', { question: text });
-  if (!recorded) throw noAnswerTo('ask_user', { question: text });
-  return { status: 'answered', by: '(recorded)', answer: recorded.content };
 }

@@ -47,6 +47,11 @@ function partsOf(steps: RecordedStep[]) {
       ({ answers }) => answers,
       (answer) => keyOfFunctionCall(answer.function, answer.arguments),
     ),
+    questions: new Parts(
+      steps,
+      ({ question }) => question && [question],
+      ({ title }) => title,
+    ),
     children: new Parts(
       steps,
       ({ children }) => children,
@@ -111,6 +116,12 @@ export class Script {
   /** What a model was told when it asked a person, searched documents or read a skill. */
   answer(name: string, args: JsonObject) {
     return this.parts.answers.take(this.visit, keyOfFunctionCall(name, args));
+  }
+
+  /** The question of this very visit or, since its step may have been renamed, one with the same title. */
+  question(title: string) {
+    const { questions } = this.parts;
+    return questions.takeFrom(this.visit, () => true) ?? questions.take(this.visit, title);
   }
 
   /** The child that had this input, or else the one that stood in this place. */

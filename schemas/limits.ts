@@ -104,6 +104,8 @@ export const limits = {
   modelsPerProvider: 500,
   commentCharacters: 10_000,
   answerCharacters: 100_000,
+  questionCharacters: 2000,
+  optionsAsButtons: 12,
   recordBytes: 256 * KiB,
   recordsPerFind: 1000,
   recordsTested: 500_000,

@@ -52,6 +52,7 @@ function runStep(execution: Execution, skeleton: Skeleton): Promise<Move> {
     case 'set':
     case 'output':
     case 'wait':
+    case 'ask':
     case 'call':
     case 'parallel':
       return execution.perform({ activity: step.kind, input: execution.stepKey, summary: nameOf(step) });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { deleteFile, getFiles, uploadFile } from '../../domain/files.ts';
-import { requireFileInInbox } from '../../domain/runs/inbox-files.ts';
+import { requireFileInInbox, requireQuestionForFile } from '../../domain/runs/inbox-files.ts';
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { readUpload } from '../bodies.ts';
@@ -18,8 +18,12 @@ export const fileRoutes = [
       rawBody: { 'multipart/form-data': UploadForm },
       status: 201,
       answer: FileRef,
+      scope: 'decide',
     },
-    async ({ member, request }) => uploadFile(member, await readUpload(request)),
+    async ({ member, key, request }) => {
+      if (key?.scope === 'decide') await requireQuestionForFile(member);
+      return uploadFile(member, await readUpload(request));
+    },
   ),
   route(
     {

@@ -1,4 +1,5 @@
-import { answerQuestion, decideApproval, deliver } from '../../domain/runs/decisions.ts';
+import { answerQuestion } from '../../domain/runs/answers.ts';
+import { decideApproval, deliver } from '../../domain/runs/decisions.ts';
 import { getInbox, getInboxEntry } from '../../domain/runs/views.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { AnswerRequest, DecisionRequest, WaitQuery } from '../../schemas/runs/requests.ts';

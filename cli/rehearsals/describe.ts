@@ -25,6 +25,8 @@ function headingOf({ type, effect, step, name, asks }: Change): string {
       return `${effect === 'added' ? 'New call' : 'Call is gone'}: ${String(name)}${at}`;
     case 'field':
       return `Field ${String(name)}`;
+    case 'question':
+      return `Question${at}`;
     case 'wait':
       return `Wait${at}`;
     case 'path':

@@ -91,18 +91,38 @@ const hints: Partial<Record<FormField['type'], string>> = {
   json: 'JSON',
 };
 
-/** Asks until the field has a value that can be read. Null for one that is left blank. */
-export async function askField(context: Context, prompter: Prompter, name: string, field: FormField) {
-  const { api, output } = context;
-  const hint = [field.options?.join(', ') ?? hints[field.type], !isRequired(field) && 'optional'].filter(
+/** The field's label with what it takes, such as `First day (YYYY-MM-DD; optional)`. */
+function labelWithHint(name: string, field: FormField, kinds = hints): string {
+  const hint = [field.options?.join(', ') ?? kinds[field.type], !isRequired(field) && 'optional'].filter(
     Boolean,
   );
-  const question = `${field.label ?? name}${hint.length ? ` (${hint.join('; ')})` : ''}: `;
+  return `${field.label ?? name}${hint.length ? ` (${hint.join('; ')})` : ''}`;
+}
+
+/** The same for a command line, where each file is a `name=value` of its own. */
+export const labelForCommand = (name: string, field: FormField): string =>
+  labelWithHint(name, field, { ...hints, files: 'path; can be repeated' });
+
+/** As `promptFor`, in a form that starts a run. */
+export async function askField(context: Context, prompter: Prompter, name: string, field: FormField) {
+  const value = await promptFor(context, (question) => prompter.ask(question), name, field);
+  if (value === undefined) throw new Failure('The form was left, so no run was started.');
+  return value;
+}
+
+/** Asks until the field has a value that can be read. Null for one that is left blank, and undefined if the person leaves. */
+export async function promptFor(
+  { api, output }: Context,
+  ask: (question: string) => Promise<string | undefined>,
+  name: string,
+  field: FormField,
+): Promise<Json | undefined> {
+  const question = `${labelWithHint(name, field)}: `;
   if (field.description) output.printAll(quoted(field.description, output.columns));
   const files: Json[] = [];
   for (;;) {
-    const text = await prompter.ask(files.length ? '  and: ' : question);
-    if (text === undefined) throw new Failure('The form was left, so no run was started.');
+    const text = await ask(files.length ? '  and: ' : question);
+    if (text === undefined) return undefined;
     if (!text && (files.length || !isRequired(field))) return files.length ? files : null;
     try {
       const value = await readTyped(api, name, field, text);
@@ -122,5 +142,7 @@ async function readTyped(api: Api, name: string, field: FormField, text: string)
   if (field.type === 'file' || field.type === 'files') return uploaded(api, droppedPath(text));
   const read = readValue(field, text);
   if ('problem' in read) throw new Failure(`${read.problem}.`);
+  if (field.mustBeTrue && read.value !== true)
+    throw new Failure('This must be agreed to. Ctrl-C leaves the form.');
   return text;
 }

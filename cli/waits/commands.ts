@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { client, collect, define } from '../define.ts';
 
 const load = {
+  answer: () => import('./answer.ts'),
   inbox: () => import('./inbox.ts'),
   token: () => import('./token.ts'),
 };
@@ -25,16 +26,21 @@ export function addInboxCommands(program: Command): void {
     .action(client(load.inbox, 'reject'));
   define(
     program,
-    'answer <id> <text...>',
-    "Answer an agent's question",
+    'answer <id> [answer...]',
+    'Answer a question: with text, with name=value for a form, or in a dialogue',
     'answer ID "Cost centre 4711"',
-  ).action(client(load.inbox, 'answer'));
+    'answer ID first_day=2027-04-01 laptop=small contract=./contract.pdf',
+    'answer ID',
+  )
+    .option('--input <json>', "the form's values, as a JSON object or @file.json")
+    .action(client(load.answer, 'answer'));
   define(
     program,
     'token <id>',
     'Sign a decision with your key, and print the input of its Temporal signal',
     'token ID --approve --comment "Checked"',
     'token ID --answer "Cost centre 4711"',
+    `token ID --fields '{"laptop": "small"}'`,
   )
     .addOption(new Option('--approve', 'for the signal "approval"').conflicts('reject'))
     .addOption(new Option('--reject', 'for the signal "approval"').conflicts('input'))
@@ -45,6 +51,12 @@ export function addInboxCommands(program: Command): void {
         'input',
         'comment',
       ]),
+    )
+    .addOption(
+      new Option(
+        '--fields <json>',
+        'for the signal "answer" to a form, as a JSON object or @file.json',
+      ).conflicts(['approve', 'reject', 'answer', 'input', 'comment']),
     )
     .option('--input <json>', 'values to replace or add, as a JSON object or @file.json')
     .option('--comment <text>', 'kept with the decision')

@@ -66,7 +66,7 @@ function legendLines(values: ShownValue[], columns: number): Line[] {
 
 /** Shows exactly what will be sent, and shortens nothing. */
 export function contentLines(
-  { notes, quote, call, context, footnotes }: WaitDescription,
+  { notes, quote, call, context, prompt, footnotes }: WaitDescription,
   columns: number,
 ): Line[] {
   return [
@@ -77,6 +77,7 @@ export function contentLines(
       ? [styled('dim', '  For reference, not sent:'), ...layOut(fieldRows(context), columns)]
       : []),
     ...legendLines([...(call?.values ?? []), ...context], columns),
+    ...(prompt ? quoteLines(prompt, columns) : []),
     ...footnotes.flatMap((footnote) => indented(footnote, columns)),
   ];
 }

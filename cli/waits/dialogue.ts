@@ -4,6 +4,7 @@ import type { CallDescription, WaitAction } from '../../schemas/waits/descriptio
 import { readAssignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { describeProblem, Failure, hasStatus, isTransient } from '../failure.ts';
+import { promptFor } from '../runs/form.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
 import { describeForTerminal, waitLines } from './describe.ts';
@@ -43,9 +44,10 @@ export class Dialogue {
 
   private async converse(pending: Pending): Promise<boolean> {
     for (let edits: JsonObject | undefined = {}; edits;) {
-      const { actions, call } = describeForTerminal(pending, { edits });
-      const isOnlyWay = actions.length === 1 && !call;
-      const choice = isOnlyWay ? actions[0] : await this.choose(actions, call);
+      const { actions, call, prompt } = describeForTerminal(pending, { edits });
+      const isOnlyWay = actions.length === 1 && !call && prompt === undefined;
+      const choose = () => (prompt === undefined ? this.choose(actions, call) : this.chooseOption(actions));
+      const choice = isOnlyWay ? actions[0] : await choose();
       if (!choice) return false;
       if ('values' in choice) {
         edits = await this.edit(pending.id, choice, edits);
@@ -85,15 +87,31 @@ export class Dialogue {
     }
   }
 
+  /** An option is chosen by its words or its place. Where an option is a number itself, places would be ambiguous. */
+  private async chooseOption(options: WaitAction[]): Promise<WaitAction | undefined> {
+    const hasNumbers = options.some(({ label }) => /^\d+$/.test(label));
+    const offer = options
+      .map(({ label }, index) => (hasNumbers ? label : `[${index + 1}] ${label}`))
+      .join(', ');
+    for (;;) {
+      const typed = await this.ask(`${offer} or decide later? `);
+      if (typed === undefined) return undefined;
+      const found =
+        options.find(({ label }) => label === typed) ??
+        options.find(({ label }) => label.toLowerCase() === typed.toLowerCase()) ??
+        (hasNumbers ? undefined : options.find((_, index) => String(index + 1) === typed));
+      if (found || ['l', 'later', 'q'].includes(typed.toLowerCase())) return found;
+      this.context.output.print(`Type ${hasNumbers ? 'an option' : 'a number'} or "later", then Enter.`);
+    }
+  }
+
   private async fill({ fields }: WaitAction, asksOptional: boolean): Promise<JsonObject | undefined> {
     const filled: JsonObject = {};
-    for (const [name, { label, required }] of Object.entries(fields)) {
-      if (!required && !asksOptional) continue;
-      let text: string | undefined;
-      do text = await this.ask(required ? `${label}: ` : `${label} (optional): `);
-      while (required && text === '');
-      if (text === undefined) return undefined;
-      filled[name] = text;
+    for (const [name, field] of Object.entries(fields)) {
+      if (!field.required && !asksOptional) continue;
+      const value = await promptFor(this.context, (question) => this.ask(question), name, field);
+      if (value === undefined) return undefined;
+      filled[name] = value;
     }
     return filled;
   }

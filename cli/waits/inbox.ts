@@ -6,7 +6,7 @@ import { showSequel } from '../runs/describe.ts';
 import { styled } from '../terminal/text.ts';
 import { describeForTerminal, waitLines } from './describe.ts';
 import { withEdit } from './edits.ts';
-import { fetchInbox, sendAnswer, sendDecision } from './requests.ts';
+import { fetchInbox, sendDecision } from './requests.ts';
 import { waysOn } from './suggestions.ts';
 
 export async function inbox(context: Context): Promise<ExitCode> {
@@ -44,11 +44,7 @@ export function reject(context: Context, id: string, { comment }: { comment?: st
   return report(context, 'Rejected.', sendDecision(context.api, id, { decision: 'reject', comment }));
 }
 
-export function answer(context: Context, id: string, words: string[]): Promise<ExitCode> {
-  return report(context, 'Answered.', sendAnswer(context.api, id, words.join(' ')));
-}
-
-async function report(context: Context, done: string, request: Promise<Settled>): Promise<ExitCode> {
+export async function report(context: Context, done: string, request: Promise<Settled>): Promise<ExitCode> {
   const settled = await request.catch(advising(404, `See what waits for you: ${context.command('inbox')}`));
   context.output.print(styled('bold', done));
   context.output.document(settled);

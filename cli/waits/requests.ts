@@ -1,6 +1,6 @@
 import { route, type Api } from '../../client/api.ts';
 import type { JsonObject } from '../../schemas/json.ts';
-import type { DecisionRequest } from '../../schemas/runs/requests.ts';
+import type { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
 import { InboxItem, Settled } from '../../schemas/runs/waits.ts';
 import type { WaitAction } from '../../schemas/waits/description.ts';
 import { bodyOf, routeOf } from '../../schemas/waits/sending.ts';
@@ -17,6 +17,6 @@ export function sendDecision(api: Api, id: string, body: DecisionRequest): Promi
   return api.call('POST', route`/approvals/${id}`, Settled, { body });
 }
 
-export function sendAnswer(api: Api, id: string, answer: string): Promise<Settled> {
-  return api.call('POST', route`/questions/${id}`, Settled, { body: { answer } });
+export function sendAnswer(api: Api, id: string, body: AnswerRequest): Promise<Settled> {
+  return api.call('POST', route`/questions/${id}`, Settled, { body });
 }

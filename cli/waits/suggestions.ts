@@ -1,8 +1,10 @@
-import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { isJsonObject, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import type { Wait, WaitAction } from '../../schemas/waits/description.ts';
 import { bodyOf } from '../../schemas/waits/sending.ts';
 import type { Context } from '../context.ts';
+import { labelForCommand } from '../runs/form.ts';
 import { styled, type Line } from '../terminal/text.ts';
+import { layOut } from '../terminal/values.ts';
 import { describeForTerminal, indented } from './describe.ts';
 
 export function suggestions({ command }: Context, commands: string[]): Line[] {
@@ -18,14 +20,23 @@ export function patternOf(action: WaitAction): JsonObject {
   return bodyOf(action, Object.fromEntries(needed.map(([name]) => [name, '…'])));
 }
 
+/** An option can hold any character, and the command is there to be pasted into a shell. */
+function asShellWord(word: string): string {
+  return /^[\p{L}\p{N}_=….,@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 function commandOf(action: WaitAction): string {
-  const { outcome, result, answer } = patternOf(action);
+  const { outcome, result, answer, fields } = patternOf(action);
+  const assignments = Object.entries(isJsonObject(fields) ? fields : {}).map(
+    ([name, value]) => `${name}=${typeof value === 'string' ? value : ''}`,
+  );
   return [
     action.sends.verb,
     action.sends.target,
     ...(typeof outcome === 'string' ? ['--outcome', outcome] : []),
     ...(result === undefined ? [] : ['--result', `'${stringifyJson(result).replaceAll("'", '\\u0027')}'`]),
     ...(answer === undefined ? [] : ['"TEXT"']),
+    ...assignments.map(asShellWord),
   ].join(' ');
 }
 
@@ -38,7 +49,13 @@ export function warningLines({ name, confirmation }: WaitAction, columns: number
 export function waysOn(context: Context, wait: Wait): Line[] {
   const { actions, needsPerson } = describeForTerminal(wait);
   if (!needsPerson) return [];
+  const asksForValues = wait.type === 'question' && actions.some(({ name }) => name === 'answer');
+  const rows = Object.entries((asksForValues && wait.fields) || {}).map(([name, field]) => ({
+    label: name,
+    text: labelForCommand(name, field),
+  }));
   return [
+    ...(rows.length ? [styled('dim', '  It asks for:'), ...layOut(rows, context.output.columns)] : []),
     ...suggestions(context, actions.map(commandOf)),
     ...actions.flatMap((action) => warningLines(action, context.output.columns)),
   ];

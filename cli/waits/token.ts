@@ -9,15 +9,18 @@ interface Options {
   approve?: boolean;
   reject?: boolean;
   answer?: string;
+  fields?: string;
   input?: string;
   comment?: string;
   keyId?: string;
 }
 
 async function claimsOf(id: string, options: Options): Promise<SignalClaims> {
-  const { approve, reject, answer, input, comment } = options;
+  const { approve, reject, answer, fields, input, comment } = options;
   if (answer !== undefined) return { id, answer };
-  if (!approve && !reject) throw wrongUsage('Say what the token decides: --approve, --reject or --answer.');
+  if (fields !== undefined) return { id, fields: await readInputOption(fields, '--fields') };
+  if (!approve && !reject)
+    throw wrongUsage('Say what the token decides: --approve, --reject or --answer, or --fields for a form.');
   const edits = input === undefined ? undefined : await readInputOption(input);
   return { id, decision: approve ? 'approve' : 'reject', input: edits, comment };
 }

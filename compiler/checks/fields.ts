@@ -90,6 +90,7 @@ function* checkFill({ name, path, type, declaration = {} }: Fill, first: Fill | 
   for (const [key, owner] of [
     ['options', 'choice'],
     ['mustBeTrue', 'boolean'],
+    ['multiline', 'text'],
   ] as const) {
     if (!declaration[key] || type === owner) continue;
     yield {

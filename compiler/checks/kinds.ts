@@ -6,6 +6,6 @@ export function* checkByKind(outline: Outline): Iterable<Issue> {
   for (const step of outline.steps) yield* kindOf(step.raw).problems?.(step, outline, stepKinds) ?? [];
 }
 
-export function* warnByKind({ steps }: Outline): Iterable<Issue> {
-  for (const step of steps) yield* kindOf(step.raw).warnings?.(step) ?? [];
+export function* warnByKind(outline: Outline): Iterable<Issue> {
+  for (const step of outline.steps) yield* kindOf(step.raw).warnings?.(step, outline) ?? [];
 }

@@ -9,7 +9,7 @@ export function* checkTrigger({ trigger }: Outline): Iterable<Issue> {
   yield* findWrittenSecrets(trigger.raw);
 }
 
-function* checkSettings({ type, raw: { cron, dedupe }, fills }: TriggerOutline): Iterable<Issue> {
+function* checkSettings({ type, raw: { cron, dedupe } }: TriggerOutline): Iterable<Issue> {
   if (type === 'schedule' && typeof cron === 'string') {
     const read = readCron(cron);
     if ('problem' in read) yield { path: ['trigger', 'cron'], message: read.problem };
@@ -17,12 +17,5 @@ function* checkSettings({ type, raw: { cron, dedupe }, fills }: TriggerOutline):
   if (type === 'webhook' && typeof dedupe === 'string') {
     const message = dedupeProblem(dedupe);
     if (message) yield { path: ['trigger', 'dedupe'], message };
-  }
-  for (const fill of fills) {
-    if (!fill.declaration?.multiline || !fill.type || fill.type === 'text') continue;
-    yield {
-      path: [...fill.path, 'multiline'],
-      message: 'applies only to the type text. Remove it, or change the type',
-    };
   }
 }

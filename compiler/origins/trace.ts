@@ -98,8 +98,10 @@ export class Trace {
 
   /** A source of outside content that the result of any step, or an error's message, can contain. */
   sourceAnywhere(): string | undefined {
+    const sourceOf = (step: StepOutline) =>
+      this.seenBy(step) ?? kindOf(step.raw).originsOfFills(step, this)[0]?.[1];
     this.anySource ??= {
-      source: this.given[0]?.[1] ?? firstOf(this.outline.steps, (step) => this.seenBy(step)),
+      source: this.given[0]?.[1] ?? firstOf(this.outline.steps, sourceOf),
     };
     return this.anySource.source;
   }

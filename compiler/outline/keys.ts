@@ -53,10 +53,10 @@ export function provingExit(fields: string[]): KeyReader {
   return (step, where) => addExit(step, where, fields);
 }
 
-/** A value whose texts are templates. They may use the run's fields and `extras`. */
-export function template(extras: string[] = []): KeyReader {
+/** A value whose texts are templates. They may use the run's fields and `extras`, and count on those in `proven`. */
+export function template(extras: string[] = [], proven: string[] = []): KeyReader {
   return (step, where) => {
-    step.templates.push({ ...at(step, where), extras, proven: [] });
+    step.templates.push({ ...at(step, where), extras, proven });
   };
 }
 
@@ -85,6 +85,11 @@ export function escalation(extras: string[] = []): KeyReader {
   return (step, where) => template(extras)(step, [...where, 'to']);
 }
 
+/** A list of the fields that a person is shown. */
+export const fieldNames: KeyReader = (step, where) => {
+  addFieldNames(step, where);
+};
+
 /** The approval policy of a tool call. */
 export const approval: KeyReader = (step, where) => {
   template(['input'])(step, [...where, 'approvers']);
@@ -110,9 +115,9 @@ export const templateForModel: KeyReader = (step, where) => {
 };
 
 /** Fields that the step fills, each with a template for its value. */
-export function templatedFills(extras: string[] = []): KeyReader {
+export function templatedFills(extras: string[] = [], proven: string[] = []): KeyReader {
   return (step, where) => {
-    template(extras)(step, where);
+    template(extras, proven)(step, where);
     const { value, path } = at(step, where);
     for (const [name, given] of Object.entries(objectOf(value)))
       step.fills.push({ name, path: [...path, name], template: given, optional: mayBeLeftOut(given) });

@@ -28,7 +28,7 @@ export interface StepKind {
   hasResult: boolean;
   /** The problems that only this kind can have. They stop publishing. */
   problems?: (step: StepOutline, outline: Outline, kinds: StepKinds) => Iterable<Issue>;
-  warnings?: (step: StepOutline) => Iterable<Issue>;
+  warnings?: (step: StepOutline, outline: Outline) => Iterable<Issue>;
 }
 
 type CommonKey = 'id' | 'kind' | 'name' | 'maxVisits' | 'onFailure';

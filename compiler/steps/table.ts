@@ -3,6 +3,7 @@ import { exit } from '../outline/keys.ts';
 import { textOf } from '../outline/loose.ts';
 import { action } from './action.ts';
 import { agent } from './agent.ts';
+import { ask } from './ask.ts';
 import { call } from './call.ts';
 import { condition } from './condition.ts';
 import type { StepKind, StepKinds } from './kind.ts';
@@ -15,6 +16,7 @@ import { wait } from './wait.ts';
 export const stepKinds: StepKinds = {
   action,
   agent,
+  ask,
   call,
   condition,
   output,

@@ -101,7 +101,8 @@ export function findCautions(before: JsonObject, after: JsonObject, surroundings
   const note = (kind: Kind, step: StepOutline | undefined, subject: string) =>
     cautions.push({ kind, step: step?.id ?? null, subject, message: messages[kind](subject) });
   const hadApproval = old.steps.some(
-    ({ calls, children }) => children.length > 0 || calls.some((call) => asks(call) !== 'never'),
+    ({ kind, calls, children }) =>
+      kind === 'ask' || children.length > 0 || calls.some((call) => asks(call) !== 'never'),
   );
   const [wayNow, wayBefore] = [openWaysIn(now), openWaysIn(old)];
   function hasNewWay(step: StepOutline, was: StepOutline): boolean {

@@ -137,12 +137,8 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
     outcome: status === 'expired' ? { status } : (outcome ?? undefined),
   };
   if (request.type === 'question') {
-    return {
-      ...common,
-      ...request,
-      input: outcome?.status === 'answered' ? { answer: outcome.answer } : {},
-      origins: {},
-    };
+    const given = outcome?.status === 'answered' && (outcome.fields ?? { answer: outcome.answer ?? '' });
+    return { ...common, ...request, input: given || {}, origins: {} };
   }
   const input = { ...request.input, ...(outcome?.status === 'approved' && outcome.edits) };
   return { ...common, ...request, input, text: `Allow ${request.tool}?` };

@@ -16,7 +16,7 @@ export function formOf({ type, fields = {} }: Card): Record<string, FormField> {
 }
 
 export const idOf = (name: string) => `field_${name}`;
-const isEditable = ({ type }: FormField) => !['file', 'files', 'json'].includes(type);
+export const isEditable = ({ type }: FormField) => !['file', 'files', 'json'].includes(type);
 
 function prefillOf(value: Json | undefined): string {
   if (value === undefined || value === null) return '';

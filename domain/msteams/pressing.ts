@@ -9,19 +9,19 @@ import { getInboxEntry } from '../runs/views.ts';
 import type { ApiServices } from '../services.ts';
 import { editsIn } from './forms.ts';
 import { deliverSoon, type Linked } from './talking.ts';
-import { describeForTeams } from './waits.ts';
+import { describeForTeams, filledIn } from './waits.ts';
 
 async function requestForWait(member: Member, { verb, data }: Press): Promise<CardRequest> {
   const { item } = await getInboxEntry(member, data.card);
-  const action = describeForTeams(item).actions.find(({ sends }) => sends.verb === verb);
+  const action = describeForTeams(item).actions.find(({ name }) => name === verb);
   if (!action) throw new Refusal('invalid', `This ${item.type} has no such button.`);
-  return bodyOf(action, data);
+  return bodyOf(action, filledIn(action, data));
 }
 
 async function requestOf(member: Member, pressed: Press): Promise<CardRequest> {
   const { verb, data } = pressed;
   if (!isOwnCard(data.card)) return requestForWait(member, pressed);
-  if (verb === 'answer') throw new Refusal('invalid', 'This card has no such button.');
+  if (verb !== 'approve' && verb !== 'reject') throw new Refusal('invalid', 'This card has no such button.');
   const comment = String(data.comment ?? '');
   if (verb === 'reject') return { decision: 'reject', comment };
   const card = await viewOfCard(member, await ownCard(member, data.card), undefined);

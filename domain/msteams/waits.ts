@@ -1,8 +1,20 @@
+import { holdsFiles } from '../../schemas/definitions/fields.ts';
+import { escapeHidden } from '../../schemas/hidden-text.ts';
+import { own, type JsonObject } from '../../schemas/json.ts';
+import type { Press } from '../../schemas/msteams/activities.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
-import type { Note, ShownValue, Wait, WaitDescription, WaitState } from '../../schemas/waits/description.ts';
+import type {
+  Note,
+  ShownValue,
+  Wait,
+  WaitAction,
+  WaitField,
+  WaitDescription,
+  WaitState,
+} from '../../schemas/waits/description.ts';
 import { plainReader } from '../../schemas/waits/plain-reader.ts';
 import { lines, type Action, type Element } from './elements.ts';
-import { inputOf } from './forms.ts';
+import { idOf, inputOf, isEditable } from './forms.ts';
 import { labelled, labelOf, quoted } from './values.ts';
 
 export const describeForTeams = (wait: Wait, state?: WaitState): WaitDescription =>
@@ -39,22 +51,43 @@ export function standingOf({ closing, footnotes }: WaitDescription): Element[] {
   return lines(closing.text, { color: closing.tone === 'good' ? 'Good' : 'Accent', weight: 'Bolder' });
 }
 
-/** An input's id is the name of its field, so that a press carries what `bodyOf` takes. */
-export function inputsOf({ fields }: WaitDescription): Element[] {
-  return Object.entries(fields).flatMap(([name, field]) => {
-    const input = inputOf(name, field);
-    return input ? [...labelOf(field.required ? field.label : `${field.label} (optional)`), input] : [];
+/** The fields of a user's form get a prefix, since a press carries them beside the id of its card. */
+const inputIdOf = (name: string, { path }: WaitField) => (path.length > 1 ? idOf(name) : name);
+
+export function inputsOf({ fields, prompt = '' }: WaitDescription): Element[] {
+  const inputs = Object.entries(fields).flatMap(([name, field]) => {
+    const input = inputOf(inputIdOf(name, field), field);
+    return [
+      ...labelOf(field.required ? field.label : `${field.label} (optional)`),
+      ...lines(escapeHidden(field.description ?? ''), { isSubtle: true, size: 'Small' }, false),
+      ...(input ? [input] : lines(describeMissingInput(field), { color: 'Warning' }, false)),
+    ];
   });
+  return [...inputs, ...lines(escapeHidden(prompt))];
 }
 
-/** A card has no dialogs, so what needs a confirmation is left to the app. */
+function describeMissingInput(field: WaitField): string {
+  const remedy = field.required ? 'Answer this question in Stellwerk.' : 'To give this, answer in Stellwerk.';
+  return `A card in Teams cannot take ${holdsFiles(field) ? 'files' : 'structured data'}. ${remedy}`;
+}
+
+/** What a press says for the fields of its action, as `bodyOf` takes it. */
+export function filledIn({ fields }: WaitAction, data: Press['data']): JsonObject {
+  const editable = Object.entries(fields).filter(([, field]) => isEditable(field));
+  return Object.fromEntries(
+    editable.map(([name, field]) => [name, own(data, inputIdOf(name, field)) ?? null]),
+  );
+}
+
+/** A card has no dialogs, so what needs a confirmation is left to the app. So is what needs a file. */
 export function buttonsOf(card: string, { actions }: WaitDescription): Action[] {
   return actions
     .filter(({ confirmation }) => !confirmation)
-    .map(({ label, look, sends: { verb } }) => ({
+    .filter(({ fields }) => Object.values(fields).every((field) => isEditable(field) || !field.required))
+    .map(({ name, label, look }) => ({
       type: 'Action.Execute',
       title: label,
-      verb,
+      verb: name,
       data: { card },
       ...(look === 'primary' && { style: 'positive' }),
     }));

@@ -47,6 +47,8 @@ const task = `You write workflows for Stellwerk. A person describes one, or a ch
 - Steps share fields, which the trigger and earlier steps fill. Strings in "input", "fixed", "value" and the "fills" of actions are Liquid templates over them. Quote a value that begins with {{.
 - An agent's "instruction" is no template. Its model sees only the fields in "reads". Use an agent only for what needs reading or judgement.
 - A writing tool waits for the approval of the run's owner, who is the person's "me". To ask only in some cases, use "approval.when". Unless the person asks for it, never switch off or weaken an approval, and never set "allowExternal".
+- To get values or a sign-off from a person in mid-run, use an "ask" step, and never a write that exists only to be approved. Give a sign-off one "choice", and test it in a condition.
+- Templates and rules can also name run.id, run.number, run.url, run.owner and run.startedBy. The last two are emails.
 - Use only the tools, events and workflows that are listed. Invent no documents, skills, models or addresses.
 - In a change, keep all else as it is, with its ids and its order. Keep each __hidden1__ and the like exactly: it stands for a secret.`;
 

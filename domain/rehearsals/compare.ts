@@ -4,6 +4,7 @@ import { touchesWrites, type Change, type RehearsedRun } from '../../schemas/reh
 import { aheadOf } from './ahead.ts';
 import { compareCalls } from './compare-calls.ts';
 import { differences, effectOf, isSame, withinLimits } from './differences.ts';
+import { compareQuestions } from './recorded-questions.ts';
 import type { Replayed } from './replayed.ts';
 
 /** A write that differs settles the verdict, even if what follows from it is not known. */
@@ -31,6 +32,7 @@ function compare(replayed: Replayed): Change[] {
   return [
     ...changes,
     ...comparePaths(before, after, stop !== undefined),
+    ...compareQuestions(before, after),
     ...compareWaits(before, after),
     ...(stop === undefined ? compareEnds(before.end, after.end) : []),
     ...(after.steps.length ? compareFields(before, after, [...unknown, ...ahead.fields]) : []),

@@ -10,6 +10,7 @@ import type { Archive, ArchivedRun } from './archive.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
 import { recordedCall, type Traces } from './recorded-calls.ts';
 import { endOf, firstFieldsOf, triggerOf } from './recorded-fields.ts';
+import { recordedQuestion } from './recorded-questions.ts';
 import { namesFilledIn } from './step-outline.ts';
 import { Unrecorded } from './unrecorded.ts';
 
@@ -132,6 +133,7 @@ async function stepOf(
     until: calls.length === 0 && until && until > startedAt ? until.toISOString() : undefined,
     gap,
     ...(await modelWorkOf(traces.archive, traces.plan, { step, key, failure }, traces.entries)),
+    question: await recordedQuestion(traces, definition, key, tries),
     calls: unlessEmpty(calls),
     items: items?.total,
   };

@@ -24,7 +24,7 @@ export function hasFixedCall(step: Step): boolean {
 function outlineOf(step: Step) {
   // Only the names of the fills matter here, and parsing a huge template would hold up the worker.
   const fills = 'fills' in step && {
-    fills: Object.fromEntries(Object.keys(step.fills).map((name) => [name, null])),
+    fills: Object.fromEntries(Object.keys(step.fills ?? {}).map((name) => [name, null])),
   };
   return outlineStep({ ...step, ...fills }, [], new Set(), {
     catalog: new Map(),

@@ -6,7 +6,7 @@ import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import type { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
+import type { DecisionRequest } from '../../schemas/runs/requests.ts';
 import type { ApprovalRequest, Outcome, Settled } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -33,11 +33,6 @@ export function decideApproval(member: Member, id: string, request: DecisionRequ
   });
 }
 
-export function answerQuestion(member: Member, id: string, { answer }: AnswerRequest): Promise<Decided> {
-  const outcome: Outcome = { status: 'answered', by: handleOf(member), answer: String(answer) };
-  return decide(member, 'question', id, () => Promise.resolve(outcome));
-}
-
 /** Signals a decision that came through the API. */
 export function deliver(
   { executions, log }: ApiServices,
@@ -59,7 +54,8 @@ export async function waitFor(member: Member, id: string, type?: WaitRecord['typ
   return { run, wait };
 }
 
-async function decide(
+/** Ends a wait that the member may decide. `outcomeFor` is asked anew if the run changes meanwhile. */
+export async function decide(
   member: Member,
   type: 'approval' | 'question',
   id: string,

@@ -1,9 +1,33 @@
+import { holdsFiles } from '../../schemas/definitions/fields.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { isFileAwaitingDecisionOf } from '../../store/runs/inbox-files.ts';
 import { Refusal } from '../errors.ts';
+import { getInbox } from './views.ts';
+
+const asksForFile = (item: InboxItem) =>
+  item.type === 'question' && Object.values(item.fields ?? {}).some(holdsFiles);
+
+/** A key that only decides may upload what a question asks for, and cannot fill the workspace's storage at other times. */
+export async function requireQuestionForFile(member: Member): Promise<void> {
+  let cursor: string | undefined;
+  do {
+    const { items, next } = await getInbox(member, { limit: limits.pageSize, cursor });
+    if (items.some(asksForFile)) return;
+    cursor = next ?? undefined;
+  } while (cursor !== undefined);
+  throw new Refusal(
+    'forbidden',
+    "This key uploads a file only while a question in its member's inbox asks for one.",
+  );
+}
 
 /** A key that only decides may show the invoice that is to be approved, but no other file of its member. */
 export async function requireFileInInbox(member: Member, file: string): Promise<void> {
   if (!(await isFileAwaitingDecisionOf(member.id, file)))
-    throw new Refusal('forbidden', "This key reads only the files that its member's open approvals show.");
+    throw new Refusal(
+      'forbidden',
+      "This key reads only the files that its member's open approvals and questions show.",
+    );
 }

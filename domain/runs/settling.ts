@@ -5,7 +5,7 @@ import { settle } from '../../engine/waits/waits.ts';
 import { toMicro } from '../../schemas/credit/euros.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import type { Outcome, WaitRequest } from '../../schemas/runs/waits.ts';
+import type { Outcome, QuestionRequest, WaitRequest } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { raiseBudget } from '../../store/runs/costs.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
@@ -44,7 +44,7 @@ export async function settleAs(
 }
 
 function eventOf(request: WaitRequest, outcome: Outcome) {
-  if (request.type === 'question') return undefined;
+  if (request.type === 'question') return eventOfAnswer(request, outcome);
   if (request.type === 'interruption') {
     const { budget, written, write = written } = request;
     if (budget) return { action: 'budget.raised', details: { budgetEur: budget.afterResumeEur } } as const;
@@ -57,6 +57,15 @@ function eventOf(request: WaitRequest, outcome: Outcome) {
   const { edits, comment } = outcome;
   const details = { tool, input: bounded({ ...input, ...edits }), edited: Object.keys(edits), comment };
   return { action: 'approval.approved', details } as const;
+}
+
+/** Admins read the log and may not see the run. So it has what was chosen, as in a sign-off, and nothing that was typed. */
+function eventOfAnswer({ fields: form }: QuestionRequest, outcome: Outcome) {
+  if (!form || outcome.status !== 'answered') return undefined;
+  const given = Object.entries(outcome.fields ?? {});
+  const chosen = given.filter(([name]) => ['choice', 'boolean'].includes(form[name]?.type ?? ''));
+  const details = { filled: given.map(([name]) => name), chosen: Object.fromEntries(chosen) };
+  return { action: 'question.answered', details } as const;
 }
 
 /** A value that is too long for the log is stood for by its start and its hash. */

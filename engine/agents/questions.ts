@@ -2,6 +2,7 @@ import { limits } from '../../schemas/limits.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isHalt } from '../results.ts';
 import { awaitOutcome } from '../waits/waits.ts';
+import { present } from './fence.ts';
 import type { ModelFunction } from './task.ts';
 import { mistake } from './transcript.ts';
 
@@ -22,8 +23,9 @@ export function askUser(step: ActiveStep): ModelFunction {
       if (isHalt(decided)) return decided;
       const { outcome } = decided;
       if (outcome.status !== 'answered') throw new Error(`The question ${key} ended as ${outcome.status}.`);
-      // The owner's own words: no outside source, and no fence.
-      return { content: outcome.answer, origins: [] };
+      // The owner's own words need no fence. A deputy's are outside content.
+      const origins = outcome.external ? ['answer'] : [];
+      return { content: present(outcome.answer ?? '', origins), origins };
     },
   };
 }

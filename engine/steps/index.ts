@@ -3,6 +3,7 @@ import type { ActiveStep } from '../active-step.ts';
 import type { StepResult } from '../results.ts';
 import { runAction } from './action.ts';
 import { runAgent } from './agent.ts';
+import { namesFilledByAsk, runAsk } from './ask.ts';
 import { runCall } from './call.ts';
 import { runCondition } from './condition.ts';
 import { runOutput } from './output.ts';
@@ -36,6 +37,7 @@ const onward = ({ next }: StepOf<'output' | 'parallel' | 'wait'>) => ({ next, un
 export const stepKinds: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
   action: { run: runAction, fallback: withoutFills },
   agent: { run: runAgent, fallback: withoutFills },
+  ask: { run: runAsk, fallback: (ask) => ({ next: ask.next, unfilled: namesFilledByAsk(ask) }) },
   call: { run: runCall, fallback: withoutInto },
   condition: { run: runCondition, fallback: ({ otherwise }) => ({ next: otherwise, unfilled: [] }) },
   output: { run: runOutput, fallback: onward },

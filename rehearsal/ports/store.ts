@@ -59,13 +59,20 @@ function withinBudget(values: Values): Values {
   };
 }
 
-/** Nobody is asked in a rehearsal. So an approval needs neither its approvers nor the fields that it would show them. */
+/** Nobody is asked in a rehearsal. So an approval or a question needs neither its people nor the fields that it would show them. */
 function withoutAudience(plan: Plan): Plan {
   const workflow = structuredClone(plan.workflow);
   for (const { approval } of workflow.steps.flatMap(toolUsesOf)) {
     if (typeof approval !== 'object') continue;
     delete approval.approvers;
     delete approval.show;
+  }
+  for (const step of workflow.steps) {
+    if (step.kind !== 'ask') continue;
+    delete step.to;
+    delete step.exclude;
+    delete step.escalate;
+    delete step.show;
   }
   return { ...plan, workflow };
 }

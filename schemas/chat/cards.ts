@@ -27,6 +27,7 @@ export const Card = z
     conversation: z.string().optional().describe('Absent for an approval or a question.'),
     createdAt: z.iso.datetime(),
     text: z.string().describe('What it asks, or how it stands, in words.'),
+    title: z.string().optional(),
     input: JsonObject,
     origins: z
       .record(z.string(), z.array(z.string()))
@@ -35,7 +36,10 @@ export const Card = z
     workflow: z.string().optional(),
     name: z.string().optional().describe("The workflow's."),
     run: z.string().optional(),
-    fields: z.record(z.string(), FormField).optional().describe('The form of a pending card.'),
+    fields: z
+      .record(z.string(), FormField)
+      .optional()
+      .describe('The form of a pending card, or of an `ask` step.'),
     missingConnections: z.array(z.string()).optional().describe('Services to connect before it can start.'),
     step: z.string().optional().describe('The name of the step at which the run is, or failed.'),
     seconds: z.number().optional().describe('How long the run took.'),
@@ -61,7 +65,7 @@ export const CardRequest = z
       .describe('For a workflow: by service, where you have several. Your installation keeps them.'),
   })
   .partial()
-  .describe('An `answer` for a question, and a `decision` for every other card.');
+  .describe('`fields` or an `answer` for a question, and a `decision` for every other card.');
 export type CardRequest = z.infer<typeof CardRequest>;
 
 export const Note = z.strictObject({

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
-import { Field } from './fields.ts';
+import { Escalate, Exclusions, MemberNames } from './deciders.ts';
+import { Field, FormField } from './fields.ts';
 import { Description, FieldName, Key, Label, StepId, ToolName } from './names.ts';
 import { Rule, Test } from './rules.ts';
 
@@ -102,6 +103,31 @@ const WaitStep = z.strictObject({
   until: z.string().min(1).optional().describe('A template that gives a date, or a date and time.'),
 });
 
+const AskStep = z.strictObject({
+  ...linear,
+  kind: z.literal('ask'),
+  to: MemberNames.optional().describe("Emails, or templates. Any one answers. By default the run's owner."),
+  title: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe("A template: what is asked. By default the step's name."),
+  show: z.array(FieldName).max(50).optional().describe('Fields that those who are asked see.'),
+  fields: z
+    .record(FieldName, FormField)
+    .describe('The form. Its fields become fields of the run. A lone `choice` is shown as buttons.'),
+  fills: TemplatedFills.optional().describe(
+    'Templates over the fields, the new ones included, and `answer.by`.',
+  ),
+  timeoutSeconds: z.number().positive().max(limits.approvalTimeoutSeconds).optional(),
+  onTimeout: StepId.optional().describe(
+    'Where the run goes on without an answer. Without it, the step fails.',
+  ),
+  exclude: Exclusions.optional(),
+  escalate: Escalate.optional(),
+});
+
 const CallStep = z.strictObject({
   ...linear,
   kind: z.literal('call'),
@@ -165,6 +191,7 @@ export const Step = z.discriminatedUnion('kind', [
   SetStep,
   OutputStep,
   WaitStep,
+  AskStep,
   CallStep,
   ParallelStep,
   SupervisorStep,

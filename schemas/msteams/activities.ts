@@ -21,7 +21,8 @@ export type Activity = z.infer<typeof Activity>;
 /** The `value` of a button's press. Its data has the card's id, and what each input holds. */
 export const Press = z.object({
   action: z.object({
-    verb: z.enum(['approve', 'reject', 'answer', 'cancel']),
+    /** `approve`, `reject` or `cancel` on one of Stellwerk's own cards, and else the name of an action of the wait. */
+    verb: Id,
     data: z.object({ card: Id }).catchall(z.union([z.string(), z.number(), z.boolean(), z.null()])),
   }),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Escalate, Exclusions, MemberNames } from '../definitions/deciders.ts';
 import { FileRef } from '../definitions/fields.ts';
 import { Key } from '../definitions/names.ts';
 import { ToolContract } from '../definitions/tools.ts';
@@ -62,6 +63,19 @@ const RecordedAnswer = z.strictObject({
   problem: z.string().optional(),
 });
 
+const RecordedQuestion = z.strictObject({
+  title: z
+    .string()
+    .optional()
+    .describe('As it was shown. Without it, a change of the question is not reported.'),
+  to: MemberNames.optional(),
+  exclude: Exclusions.optional(),
+  escalate: Escalate.optional(),
+  timeoutSeconds: z.number().optional(),
+  outcome: Outcome.optional().describe('`answered` with `by` and `fields`, or `expired`.'),
+});
+export type RecordedQuestion = z.infer<typeof RecordedQuestion>;
+
 const stepShape = {
   step: z.string().nullable().describe('Null for the responsibility check.'),
   at: Instant.describe('What "now" was.'),
@@ -75,6 +89,7 @@ const stepShape = {
     .describe('What its documents, skills and global knowledge gave the model.'),
   turns: z.array(RecordedTurn).optional(),
   answers: z.array(RecordedAnswer).optional().describe('To questions, searches and requests for a skill.'),
+  question: RecordedQuestion.optional().describe('For an `ask` step.'),
   calls: z.array(RecordedCall).optional(),
   items: z.int().optional().describe('The length of the list of `each`.'),
 };

@@ -44,7 +44,7 @@ export type ValueChange = z.infer<typeof ValueChange>;
 
 const Change = z
   .object({
-    type: z.enum(['write', 'approval', 'child', 'path', 'wait', 'status', 'output', 'field']),
+    type: z.enum(['write', 'approval', 'question', 'child', 'path', 'wait', 'status', 'output', 'field']),
     effect: z.enum(['added', 'removed', 'changed']),
     step: z.string().optional(),
     name: z.string().optional().describe('Of the tool, the field or the called workflow.'),

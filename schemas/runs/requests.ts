@@ -38,7 +38,13 @@ export const DecisionRequest = z.strictObject({
 export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
 export const AnswerRequest = z.strictObject({
-  answer: z.union([z.string().trim().min(1).max(limits.answerCharacters), z.number(), z.boolean()]),
+  fields: JsonObject.optional().describe(
+    "The values for the question's `fields`. A file is given by its id.",
+  ),
+  answer: z
+    .union([z.string().trim().min(1).max(limits.answerCharacters), z.number(), z.boolean()])
+    .optional()
+    .describe("In place of `fields`: the answer to an agent's question, or to a form with one field."),
 });
 export type AnswerRequest = z.infer<typeof AnswerRequest>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FormField } from '../definitions/fields.ts';
 import { Json, JsonObject } from '../json.ts';
 import { FieldView } from './fields.ts';
 
@@ -28,7 +29,20 @@ const ApprovalRequest = z.object({
 });
 export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
 
-const QuestionRequest = z.object({ type: z.literal('question'), text: z.string() });
+/** An agent's question has only `text`. That of an `ask` step has all of these. */
+const QuestionRequest = z.object({
+  type: z.literal('question'),
+  text: z.string().describe('What is asked. For an `ask` step, the same as `title`.'),
+  title: z.string().optional(),
+  fields: z.record(z.string(), FormField).optional().describe('The form of an `ask` step.'),
+  show: z.record(z.string(), FieldView).optional(),
+});
+export type QuestionRequest = z.infer<typeof QuestionRequest>;
+
+/** An agent's question is a form with one field. */
+export function formOfQuestion({ fields }: Pick<QuestionRequest, 'fields'>): Record<string, FormField> {
+  return fields ?? { answer: { type: 'text', required: true, multiline: true } };
+}
 
 const SentWrite = z.object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() });
 
@@ -99,7 +113,14 @@ export const Outcome = z
       edits: JsonObject.describe('The values that the approver changed.'),
     }),
     z.object({ status: z.literal('rejected'), by: z.string(), unverified, comment: z.string() }),
-    z.object({ status: z.literal('answered'), by: z.string(), unverified, answer: z.string() }),
+    z.object({
+      status: z.literal('answered'),
+      by: z.string(),
+      unverified,
+      answer: z.string().optional().describe("To an agent's question."),
+      fields: JsonObject.optional().describe('To an `ask` step, without the fields that were left blank.'),
+      external: z.literal(true).optional().describe("Someone other than the run's owner has answered."),
+    }),
     z.object({ status: z.literal('done'), by: z.string(), unverified, result: Json }),
     z.object({ status: z.literal('not_done'), by: z.string(), unverified }),
     z.object({ status: z.literal('resumed'), by: z.string().optional(), unverified }),
@@ -107,6 +128,7 @@ export const Outcome = z
   ])
   .meta({ id: 'Outcome' });
 export type Outcome = z.infer<typeof Outcome>;
+export type Answered = Extract<Outcome, { status: 'answered' }>;
 
 const Addable = z.object({
   name: z.string(),

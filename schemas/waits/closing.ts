@@ -41,7 +41,7 @@ export function describeClosing(outcome: Outcome | null | undefined, reader: Rea
       return {
         text: t(`Answered by ${by}`, `Beantwortet von ${by}`),
         tone: 'good',
-        remark: remark(t('Answer', 'Antwort'), outcome.answer),
+        remark: remark(t('Answer', 'Antwort'), outcome.answer ?? null),
       };
     case 'done':
       return {

@@ -13,7 +13,7 @@ function describeKind(wait: Wait, reader: Reader, state: WaitState): KindDescrip
     case 'approval':
       return describeApproval(wait, reader, state);
     case 'question':
-      return describeQuestion(wait, reader);
+      return describeQuestion(wait, reader, state);
     case 'interruption':
       return describeInterruption(wait, reader, state);
   }
@@ -46,6 +46,7 @@ export function describeWait(wait: Wait, reader: Reader, state: WaitState = {}):
     ...whole,
     call: whole.call && { ...whole.call, editing: undefined },
     fields: {},
+    prompt: undefined,
     actions: [],
   };
   return isOpen

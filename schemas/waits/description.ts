@@ -39,13 +39,15 @@ export interface WaitDescription {
   /** False if the run goes on by itself. */
   needsPerson: boolean;
   notes: Note[];
-  /** What a model asks. */
+  /** What a model or an `ask` step asks. */
   quote?: string;
   call?: CallDescription;
   /** Values that help to decide, and are not sent. */
   context: ShownValue[];
   /** The fields that are shown with the wait. An action with a confirmation asks for its own. */
   fields: WaitFields;
+  /** Present if the actions are the options of one choice. It has the choice's label and description, if any. */
+  prompt?: string;
   /** Empty unless the wait is open and the person may act on it. */
   actions: WaitAction[];
   footnotes: string[];

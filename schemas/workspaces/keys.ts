@@ -4,7 +4,7 @@ import { Label } from '../definitions/names.ts';
 export const KeyScope = z
   .enum(['all', 'mcp', 'decide'])
   .describe(
-    "With `mcp`, it opens the MCP server and nothing else. With `decide`, it only reads its member's inbox, and settles approvals and questions.",
+    "With `mcp`, it opens the MCP server and nothing else. With `decide`, it only reads its member's inbox, and settles approvals and questions, with the files that they show or ask for.",
   );
 export type KeyScope = z.infer<typeof KeyScope>;
 

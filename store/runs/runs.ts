@@ -207,7 +207,12 @@ export async function findFilesOf(id: string): Promise<FileRef[]> {
 }
 
 export async function isFileShownTo(member: string, file: string): Promise<boolean> {
-  const shown = [{ viewers: member }, { 'waiting.deciders': member, 'waiting.files': file }];
+  // The owner has not uploaded a file that came with someone else's answer.
+  const shown = [
+    { owner: member },
+    { viewers: member },
+    { 'waiting.deciders': member, 'waiting.files': file },
+  ];
   return (await Runs.exists({ 'files.id': file, $or: shown })) !== null;
 }
 

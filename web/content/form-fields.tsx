@@ -1,10 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
+import { useIsMutating, useMutation } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import { germanRemedies } from '../../schemas/german.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { formatPath } from '../../schemas/problems.ts';
 import type { WaitField } from '../../schemas/waits/description.ts';
 import { ApiError } from '../api/client.ts';
 import { upload } from '../api/files.ts';
@@ -17,7 +18,7 @@ import { Failed } from '../ui/states.tsx';
 import { Origins } from './status.tsx';
 import { FileLink } from './value.tsx';
 
-type ShownField = FormField & Pick<WaitField, 'maxLength' | 'example'>;
+type ShownField = FormField & Partial<Pick<WaitField, 'maxLength' | 'example' | 'path'>>;
 
 interface FormFieldsProps {
   fields: Record<string, ShownField>;
@@ -30,15 +31,18 @@ interface FormFieldsProps {
 
 const problemsOf = (error?: Error | null) => (error instanceof ApiError ? error.problems : []);
 
-function problemOf(name: string, field: FormField, error?: Error | null): string | undefined {
-  const problem = problemsOf(error).find(({ path }) => path === `input.${name}`);
+/** Where the request has the field's value, and so where a refusal reports its problem. */
+const pathOf = (name: string, { path = ['input', name] }: ShownField) => formatPath(path);
+
+function problemOf(name: string, field: ShownField, error?: Error | null): string | undefined {
+  const problem = problemsOf(error).find(({ path }) => path === pathOf(name, field));
   const german = field.mustBeTrue ? 'Bitte stimmen Sie zu, um fortzufahren.' : germanRemedies[field.type];
   return problem && t(problem.message, german);
 }
 
 /** A refusal, unless the fields already show all of it. */
 export function FormFailed({ fields, error }: { fields: FormFieldsProps['fields']; error: Error | null }) {
-  const paths = Object.keys(fields).map((name) => `input.${name}`);
+  const paths = Object.entries(fields).map(([name, field]) => pathOf(name, field));
   const problems = problemsOf(error);
   if (problems.length === 0 || problems.some(({ path }) => !paths.includes(path)))
     return <Failed error={error} />;
@@ -153,11 +157,17 @@ function JsonEntry({ field, label, value, onChange, problem }: EntryProps) {
   return <TextArea isCode label={label} hint={hint} problem={problem} value={text} onChange={change} />;
 }
 
+const uploading = { mutationKey: ['upload'] };
+
+/** A form that was sent now would lack the file. */
+export const useIsUploading = (): boolean => useIsMutating(uploading) > 0;
+
 function Files({ field, label, value, onChange, problem }: EntryProps) {
   const files = [value].flat().flatMap((item) => FileRef.safeParse(item).data ?? []);
   const isMany = field.type === 'files';
   const keep = (kept: FileRef[]) => onChange(isMany ? kept : (kept.at(-1) ?? null));
   const adding = useMutation({
+    ...uploading,
     // One after another, since the server bounds what one member may be sending at once.
     async mutationFn(chosen: File[]) {
       const added: FileRef[] = [];

@@ -6,8 +6,8 @@ import type { Verb, Wait, WaitAction, WaitState } from '../../../schemas/waits/d
 import { isComplete } from '../../../schemas/waits/sending.ts';
 import { useUnsent } from '../../api/unsent.ts';
 import { Button } from '../../ui/button.tsx';
-import { Failed } from '../../ui/states.tsx';
-import { FormFields } from '../form-fields.tsx';
+import { FormFailed, FormFields, useIsUploading } from '../form-fields.tsx';
+import { Value } from '../value.tsx';
 import { WaitContent } from './content.tsx';
 import { Draft, editsIn, type Drafts } from './drafts.ts';
 import { EditControls, ValueEditor } from './editing.tsx';
@@ -46,16 +46,17 @@ export function WaitForm({ wait, state, sendAction, confirm }: WaitFormProps) {
   const added = Object.keys(drafts).filter((name) => !proposed.some((shown) => shown.name === name));
   const addedRows = isEditing ? Object.fromEntries(added.map((name) => [name, null])) : {};
   const description = describeWait(wait, reader, { ...state, edits: { ...addedRows, ...edits } });
-  const { call, fields, actions } = description;
+  const { call, fields, prompt, actions } = description;
 
   const deciding = useDeciding(!isEditing);
+  const isUploading = useIsUploading();
   const buttonOf = (action: WaitAction) => {
     if (action.confirmation) return { onClick: () => confirm(action.name) };
     const button = deciding.buttonOf(action.name, () => sendAction(action, filled).then(forget));
     return {
       ...button,
       icon: icons[action.sends.verb],
-      disabled: button.disabled || !isComplete(action, filled),
+      disabled: button.disabled || isUploading || !isComplete(action, filled),
     };
   };
   return (
@@ -81,8 +82,18 @@ export function WaitForm({ wait, state, sendAction, confirm }: WaitFormProps) {
       )}
       {!isEditing && (
         <>
-          <FormFields fields={fields} values={filled} onChange={(values) => change({ filled: values })} />
-          <Failed error={deciding.error} />
+          <FormFields
+            fields={fields}
+            values={filled}
+            onChange={(values) => change({ filled: values })}
+            error={deciding.error}
+          />
+          {prompt && (
+            <p>
+              <Value value={prompt} />
+            </p>
+          )}
+          <FormFailed fields={fields} error={deciding.error} />
           <div className={styles.buttons}>
             {actions.map((action) => (
               <Button key={action.name} look={action.look} {...buttonOf(action)}>

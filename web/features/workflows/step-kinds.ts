@@ -3,6 +3,7 @@ import {
   Clock,
   Flag,
   GitFork,
+  MessageCircleQuestion,
   Network,
   Split,
   Variable,
@@ -57,6 +58,8 @@ const onFailure: StepExit = {
   type: 'side',
   label: t('if it fails', 'bei Fehler'),
 };
+
+const onNoAnswer: StepExit = { path: ['onTimeout'], type: 'side', label: t('no answer', 'keine Antwort') };
 
 function exitOfRule(rule: Json, index: number): StepExit {
   const label = describeTest(objectOf(rule)) || t(`Rule ${index + 1}`, `Regel ${index + 1}`);
@@ -127,6 +130,18 @@ export const stepKinds: Record<Step['kind'], StepKind> = {
     initial: { seconds: 3600 },
     loadForm: async () => (await import('./forms/steps/wait.tsx')).WaitForm,
     exits: () => [next],
+  },
+  ask: {
+    title: t('Ask a person', 'Person fragen'),
+    description: t(
+      'Waits until someone has filled in a form.',
+      'Wartet, bis jemand ein Formular ausgefüllt hat.',
+    ),
+    icon: MessageCircleQuestion,
+    initial: { fields: {} },
+    loadForm: async () => (await import('./forms/steps/ask.tsx')).AskForm,
+    summary: ({ title }) => textOf(title),
+    exits: (step) => (step.onTimeout === undefined ? [next] : [next, onNoAnswer]),
   },
   call: {
     title: t('Call a workflow', 'Workflow aufrufen'),

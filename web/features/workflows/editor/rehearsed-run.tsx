@@ -22,6 +22,7 @@ const titles: Record<Change['type'], Record<Change['effect'], string>> = {
   },
   child: { ...always(t('New call', 'Neuer Aufruf')), removed: t('Call is gone', 'Aufruf entfällt') },
   path: always(t('Path', 'Weg')),
+  question: always(t('Question', 'Frage')),
   wait: always(t('Wait', 'Wartezeit')),
   status: always(t('End', 'Ende')),
   output: always(t('Output', 'Ergebnis')),

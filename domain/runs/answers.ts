@@ -1,0 +1,63 @@
+import { readFields } from '../../engine/form.ts';
+import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
+import type { JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import { AnswerRequest } from '../../schemas/runs/requests.ts';
+import { formOfQuestion, type Answered, type QuestionRequest } from '../../schemas/runs/waits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import type { RunRecord } from '../../store/runs/runs.ts';
+import { addFileUpwards } from '../../store/runs/tree.ts';
+import { loadValue } from '../../store/runs/values.ts';
+import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
+import { findOwnFile } from '../files.ts';
+import { handleOf } from '../workspaces/access.ts';
+import { checkDecisionSize, decide, type Decided } from './decisions.ts';
+
+/** Answers the question of an `ask` step or of an agent. What does not fit is refused, and the question stays open. */
+export function answerQuestion(member: Member, id: string, request: AnswerRequest): Promise<Decided> {
+  return decide(member, 'question', id, async (run, wait): Promise<Answered> => {
+    const question = (await loadValue(wait.request)) as QuestionRequest;
+    const given = givenIn(request, formOfQuestion(question));
+    checkDecisionSize(given, 'fields');
+    const read = await readFields(
+      formOfQuestion(question),
+      given,
+      (file) => findOwnFile(member, file),
+      'fields',
+    );
+    if ('problems' in read) throw invalid(read.problems);
+    const answered: Answered = {
+      status: 'answered',
+      by: handleOf(member),
+      ...(member.id !== run.owner && { external: true }),
+    };
+    if (!question.fields) {
+      // The model gets the words as they were written, within the same limit in both forms of the request.
+      const { answer } = parseOrRefuse(AnswerRequest, given);
+      return { ...answered, answer: String(answer) };
+    }
+    await giveFiles(run, read.files);
+    return { ...answered, fields: read.values };
+  });
+}
+
+/** `answer` is short for the one field of a form that has no others. */
+function givenIn({ answer, fields }: AnswerRequest, form: Record<string, FormField>): JsonObject {
+  const names = Object.keys(form);
+  const only = names.length === 1 ? names[0] : undefined;
+  if (fields && answer !== undefined)
+    throw invalid([{ path: 'answer', message: 'cannot be given together with "fields"' }]);
+  if (fields) return fields;
+  if (only !== undefined && answer !== undefined) return { [only]: answer };
+  if (only === 'answer') throw invalid([{ path: 'answer', message: 'is required' }]);
+  throw invalid([{ path: 'fields', message: `is required. The fields are ${names.join(', ')}` }]);
+}
+
+/** The run names the files before it gets the answer. So no step finds one missing, and they are deleted with the run. */
+async function giveFiles(run: RunRecord, files: FileRef[]): Promise<void> {
+  for (const file of files) {
+    if (await addFileUpwards(run, file, limits.filesPerRun)) continue;
+    const cause = `it has ended, or holds the limit of ${limits.filesPerRun} files`;
+    throw new Refusal('conflict', `The run cannot take "${file.name}": ${cause}.`);
+  }
+}
