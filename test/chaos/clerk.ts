@@ -53,7 +53,9 @@ export class Clerk {
     if (this.firstAsked.get(subject) !== item.id) {
       findings.violate('no acknowledged decision lost', `${subject} was asked for again as ${item.id}`);
     }
-    const body = item.type === 'question' ? { answer: job.answer } : this.decisionOn(job, item.input);
+    const answer =
+      job.shape === 'ask' ? { fields: { amount: `${job.answer},00 €` } } : { answer: job.answer };
+    const body = item.type === 'question' ? answer : this.decisionOn(job, item.input);
     const reply = await api.insist('POST', `/${item.type}s/${item.id}`, body);
     const mayBeClosed = reply.wasRepeated || job.cancelAfterMs !== undefined;
     if (reply.status !== 200 && !(reply.status === 409 && mayBeClosed)) return api.unexpected(subject, reply);

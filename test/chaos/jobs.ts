@@ -10,7 +10,7 @@ export interface Job {
   recovery: Recovery;
   amount: number;
   turns: number;
-  /** The amount that an agent is told when it asks. */
+  /** The amount that an agent or an `ask` step is told. */
   answer: number;
   decision: 'approve' | 'edit' | 'reject';
   cancelAfterMs?: number;
@@ -82,6 +82,8 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
       return [write('first'), ...gated, write('row')];
     case 'approval':
       return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
+    case 'ask':
+      return ['first', 'row'].map((slot) => ({ ...write(slot), amount: answer }));
     case 'agent':
       return [{ ...write('first'), amount: answer }, ...gated, write('row')];
   }

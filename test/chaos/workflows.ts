@@ -1,6 +1,15 @@
 import { recoveries, type Recovery } from './ledger.ts';
 
-const workflowShapes = ['plain', 'loop', 'approval', 'agent', 'call', 'supervisor', 'webhook'] as const;
+const workflowShapes = [
+  'plain',
+  'loop',
+  'approval',
+  'agent',
+  'ask',
+  'call',
+  'supervisor',
+  'webhook',
+] as const;
 type WorkflowShape = (typeof workflowShapes)[number];
 
 /** The kinds of job. */
@@ -91,6 +100,14 @@ function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[
       );
     case 'approval':
       return inOrder(begin, write('first', other), write('gated', main, { approval: true }), addRow, done);
+    case 'ask':
+      return inOrder(
+        begin,
+        { id: 'ask', kind: 'ask', title: 'The amount of {{ job }}', fields: { amount: { type: 'number' } } },
+        write('first', main),
+        addRow,
+        done,
+      );
     case 'agent':
       return inOrder(
         {

@@ -315,6 +315,26 @@ describe('a conversation', () => {
     expect([account.shown.flatMap(verbsOf), sent('/sent')]).toEqual([[], []]);
   });
 
+  test('a form is filled in on its card, and a lone choice is a row of buttons', async () => {
+    const size = { type: 'choice', options: ['small', 'large'] };
+    const steps = [
+      { id: 'count', kind: 'ask', title: 'How many?', fields: { card: { type: 'number' } }, next: 'size' },
+      { id: 'size', kind: 'ask', title: 'Which size?', fields: { size }, next: 'done' },
+      { id: 'done', kind: 'output', value: '{{ card }} times {{ size }}' },
+    ];
+    await world.api.deploy({ access: 'workspace', trigger: form({}), steps }, 'forms');
+    await putClerk({ workflows: ['forms'] });
+    world.model.script(calls('workflow_forms', {}), streams('That is all.'));
+    const account = await linked();
+    await account.say('Go.');
+    await account.press(await account.sees('Start the workflow'), 'approve');
+    const counting = await account.sees('How many?');
+    expect(await account.press(counting, 'answer', { field_card: 'some' })).toContain('fields.card');
+    await account.press(counting, 'answer', { field_card: '2,5' });
+    await account.press(await account.sees('Which size?'), 'option_2');
+    await Promise.all(['2.5 times large', 'That is all.'].map((text) => account.sees(text)));
+  });
+
   test('a message during a reply is turned down in words, and one that Teams refuses holds up no other', async () => {
     world.model.script('hold', streams('Unwelcome.'), streams('Welcome.'));
     const account = await linked();

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import type { GivenAnswer } from './questions.ts';
 
 // What the service and the people have seen. Moments are numbers from the scheduler.
 
@@ -39,6 +40,7 @@ export class Evidence {
   readonly ledger: LedgerEntry[] = [];
   /** The values as the approver saw and edited them. */
   readonly approvals: { run: string; tool: string; input: JsonObject; at: number }[] = [];
+  readonly answers: GivenAnswer[] = [];
   /** The `ref` of each write that a person has knowingly allowed a second time. */
   readonly allowedRepeats: string[] = [];
   /** Each time that a person looked for a write, did not find it, and said `not_done`. */

@@ -4,6 +4,7 @@ import { hasEnded } from '../../schemas/runs/run.ts';
 import { owner } from '../engine/support/ports.ts';
 import { describeRun } from './describe.ts';
 import type { Evidence, LedgerEntry } from './evidence.ts';
+import { findUnanswered } from './questions.ts';
 import { timeoutSeconds } from './workflows.ts';
 import type { World } from './world.ts';
 
@@ -21,7 +22,10 @@ export function judge(world: World): Finding[] {
     ...under('No write happens twice', findRepeats(evidence)),
     ...under(
       'Nothing is written that was not allowed',
-      evidence.ledger.flatMap((entry) => [...findObjections(evidence, entry)]),
+      evidence.ledger.flatMap((entry) => [
+        ...findObjections(evidence, entry),
+        ...findUnanswered(evidence, entry),
+      ]),
     ),
     ...under('No run is lost', findLosses(world)),
   ];

@@ -15,6 +15,7 @@ import {
 import { newRunOf, owner } from '../engine/support/ports.ts';
 import { valueOf } from '../engine/support/run.ts';
 import type { Cluster, Server } from './cluster.ts';
+import { answerForm } from './questions.ts';
 import type { Service } from './service.ts';
 import { plans } from './workflows.ts';
 import type { World } from './world.ts';
@@ -97,7 +98,9 @@ export class People {
       if (!isOpenWait(run.waiting, wait, ports.clock.now())) return true;
       const isDecided = await (request.type === 'interruption'
         ? this.resume(ports, run, this.answerTo(request))
-        : this.decide(ports, run, request.type === 'approval' ? this.judge(id, request) : answered));
+        : request.type === 'question' && request.fields
+          ? answerForm(this.world, request, (outcome) => this.decide(ports, run, outcome))
+          : this.decide(ports, run, request.type === 'approval' ? this.judge(id, request) : answered));
       if (isDecided) this.decided.add(wait);
       return isDecided;
     });

@@ -1,6 +1,7 @@
 import type { Ports } from '../../engine/ports.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import { valueOf } from '../engine/support/run.ts';
+import { reusedAnswer } from './questions.ts';
 import type { World } from './world.ts';
 
 /** Breaks one safeguard of the engine from outside, by ports that lie to it. The simulation has to notice each. */
@@ -61,6 +62,8 @@ export const sabotages = {
       },
     }),
   },
+
+  answer: reusedAnswer,
 
   /** The check after the claim does not see that the owner has left. */
   permission: {

@@ -27,6 +27,7 @@ test.each([
   ['cancel', /was claimed after a cancel had been acknowledged/],
   ['approval', /^Nobody approved/],
   ['edits', /^Nobody approved/],
+  ['answer', /^Nobody answered with the amount/],
   ['permission', /while owner was removed/],
   ['relay', /^Nothing moves on/],
 ] as const)('the simulation notices that the safeguard "%s" is broken', async (name, message) => {

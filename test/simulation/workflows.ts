@@ -1,4 +1,5 @@
 import { Plans } from '../engine/support/plans.ts';
+import { questionShapes } from './questions.ts';
 
 // Every workflow takes a `ref` and an `amount`. A write whose `ref` holds "gated" needs an approval.
 
@@ -121,6 +122,7 @@ const shapes: Record<string, (main: Recovery, other: Recovery) => object[]> = {
       onFailure: 'continue',
     }),
   ],
+  ...questionShapes,
   supervisor: (main, other) => [supervisor(main, other)],
   'supervisor-fallback': (main, other) => [
     supervisor(main, other, orFallback),

@@ -81,6 +81,31 @@ steps:
     await other.waitForURL('/app/runs/*');
   });
 
+  test('builds a question whose time limit leads to another step', async () => {
+    const { admin, page } = await openBuilder();
+    await button(page, 'Add a step after order').click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Ask a person/ })
+      .click();
+    await button(page, 'Insert a field into Question').click();
+    await button(page, 'run.startedBy').click();
+    await page.getByRole('button', { name: 'Add a field' }).first().click();
+    await inspect(page, 'builder-question');
+    await page.getByText('Time limit', { exact: true }).click();
+    await page.getByLabel('If nobody answers in time').selectOption('done');
+    await page.getByText('no answer', { exact: true }).waitFor();
+    await inspect(page, 'builder-question-timeout');
+    await eventually('the saved step', async () => (await draftOf(admin)).source?.includes('onTimeout'));
+    expect((await draftOf(admin)).definition).toMatchObject({
+      steps: [
+        { next: 'ask' },
+        { title: '{{ run.startedBy }}', fields: { field: { type: 'text' } }, onTimeout: 'done' },
+        {},
+      ],
+    });
+  });
+
   test('rehearses a draft in the publish dialog', async () => {
     const admin = await stage.newAdmin();
     await admin.deploy(ordering, 'ordering');

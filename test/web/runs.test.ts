@@ -119,6 +119,63 @@ describe('runs and the inbox', () => {
     expect(ordered()).toEqual([]);
   });
 
+  test('a manager fills in a form on a phone, in German, and its owner signs off with a button', async () => {
+    const admin = await stage.newAdmin();
+    const manager = await invited(admin);
+    const fields = {
+      first_day: { type: 'date', label: 'Erster Arbeitstag' },
+      laptop: { type: 'choice', label: 'Laptop', options: ['klein', 'groß'] },
+      budget: { type: 'number', label: 'Budget', description: 'In Euro, netto' },
+      contract: { type: 'file', label: 'Vertrag', required: false },
+    };
+    const verdict = { type: 'choice', label: 'Shall we order it?', options: ['Order', 'Hold'] };
+    const key = await admin.deploy({
+      name: 'Onboarding',
+      trigger: { type: 'form', fields: { name: { type: 'text', label: 'Name' } } },
+      steps: [
+        {
+          id: 'equipment',
+          kind: 'ask',
+          to: [manager.email],
+          title: 'Ausstattung für {{ name }}',
+          show: ['name'],
+          fields,
+          timeoutSeconds: 259_200,
+          next: 'sign_off',
+        },
+        {
+          id: 'sign_off',
+          kind: 'ask',
+          name: 'Sign off',
+          title: 'A laptop for {{ name }}',
+          show: ['laptop', 'budget', 'contract'],
+          fields: { verdict },
+        },
+      ],
+    });
+    const run = await admin.run(key, { name: 'Ada' });
+    const form = await stage.open(manager, `/inbox/${run.pending[0]?.id}`, { ...phone, locale: 'de-DE' });
+    await field(form, 'Erster Arbeitstag').fill('2027-04-01');
+    await field(form, 'Laptop').selectOption('groß');
+    await field(form, 'Budget').fill('1.428');
+    await form.getByLabel('Vertrag').setInputFiles('LICENSE');
+    await see(form, 'LICENSE', 'question-phone');
+    await press(form, 'Antwort senden');
+    await see(form, 'Bitte geben Sie eine eindeutige Zahl ein', 'question-refused');
+    await field(form, 'Budget').fill('1.428,50');
+    await press(form, 'Antwort senden');
+    await see(form, `Beantwortet von ${manager.email}`, 'question-answered');
+
+    const page = await stage.open(admin, `/app/runs/${run.id}`);
+    await see(page, 'Shall we order it?', 'question-buttons');
+    await press(page, 'Hold');
+    expect((await admin.until(run, 'completed')).fields).toMatchObject({
+      budget: { value: 1428.5 },
+      contract: { value: { name: 'LICENSE' } },
+      verdict: { value: 'Hold' },
+    });
+  });
+
   test('follows a run over a reload, through a question, a fixed value, a failure and a retry', async () => {
     const admin = await stage.newAdmin();
     stage.model.script(

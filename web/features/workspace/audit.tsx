@@ -20,6 +20,7 @@ const all = ['', t('All', 'Alle')] as const;
 const topics = [
   all,
   ['approval.*', t('Approvals', 'Freigaben')],
+  ['question.*', t('Answers', 'Antworten')],
   ['workflow.*', 'Workflows'],
   ['installation.*', t('Installations', 'Installationen')],
   ['member.*', t('Members', 'Mitglieder')],
