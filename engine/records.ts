@@ -22,7 +22,8 @@ export interface RunOwned {
 
 export const holderOf = ({ _id, workspace, owner }: RunState): RunOwned => ({ workspace, owner, run: _id });
 
-export type EntryType = 'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure' | 'signal';
+export type EntryType =
+  'prompt' | 'turn' | 'result' | 'read' | 'items' | 'memory' | 'failure' | 'signal' | 'event';
 
 /** An entry of the journal. It is stored once and never changes. */
 export interface JournalRecord extends RunOwned {
@@ -30,6 +31,8 @@ export interface JournalRecord extends RunOwned {
   _id: string;
   type: EntryType;
   content: Stored<unknown>;
+  /** In the receipt of a sent event. `run` is the one that users see, so its branches share what it has used. */
+  usedEvent?: { run: string; topic: string; id: string };
   createdAt: Date;
 }
 

@@ -46,6 +46,8 @@ export type Wait =
   | Interrupt
   /** For the end of a `wait` step. */
   | { type: 'wait'; on: 'time'; until: Date }
+  /** For a sent event, to which the run has subscribed. */
+  | { type: 'wait'; on: 'event'; until: Date | undefined }
   /** For the time after which an earlier attempt at a write can no longer arrive. */
   | { type: 'wait'; on: 'quiet'; until: Date }
   /** For a card in a chat, whose decision is stored apart from the run. */

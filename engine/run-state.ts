@@ -8,6 +8,15 @@ import type { Seating } from './waits/seats.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
 
+/** What a `wait` step with `event` waits for. It is worked out once for each try of the step. */
+export interface EventWait {
+  name: string;
+  key: string;
+  /** When the root run began. Earlier events do not count. */
+  since: Date;
+  tries: number;
+}
+
 /** One visit of a step. A loop visits a step again, and a retry does not. */
 export interface CurrentStep {
   /** Null for the responsibility check, which comes before the first step. */
@@ -19,13 +28,17 @@ export interface CurrentStep {
   startedAt: Date;
   /** When the run goes on: after a `wait` step, or with a write after `not_done`. */
   until?: Date;
+  /** For a `wait` step with `event`. `until` is then its deadline, if it has one. */
+  event?: EventWait;
+  /** The topic under which senders find the run. The first event that is delivered to the run removes it. */
+  subscription?: string;
   /** For `call` with `each`: the length of the list, and how many of its items were started. */
   items?: ItemCounts;
   /** The step has failed, and `onFailure: continue` may lead past it. From here on no worker begins a write for it. */
   givenUp?: { message: string; items?: ItemCounts };
 }
 
-export interface FinishedStep extends Omit<CurrentStep, 'givenUp'> {
+export interface FinishedStep extends Omit<CurrentStep, 'givenUp' | 'event' | 'subscription'> {
   status: 'completed' | 'failed' | 'rejected' | 'cancelled';
   endedAt: Date;
   next?: string;
@@ -110,7 +123,7 @@ export interface SupervisedResponse {
 
 /**
  * All that the engine knows of a run. It changes through the events in state.ts. Beside those, `markDue` tells it of its
- * children, the relay moves `checkAt`, its cost and its files grow, and a restore marks it.
+ * children and `markSubscribersDue` of a sent event, the relay moves `checkAt`, its cost and its files grow, and a restore marks it.
  */
 export interface RunState {
   _id: string;

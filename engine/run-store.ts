@@ -14,6 +14,7 @@ import type {
   WriteRecord,
 } from './records.ts';
 import type { FinishedStep, RunState } from './run-state.ts';
+import type { SentEvents } from './sent-events/store.ts';
 import type { RunChange } from './state.ts';
 import type { Seating } from './waits/seats.ts';
 
@@ -28,6 +29,7 @@ export interface RunStore {
   journal: Journal;
   writes: Writes;
   waits: Waits;
+  sentEvents: SentEvents;
   loadPlan(id: string): Promise<Plan>;
 }
 
@@ -104,7 +106,7 @@ export interface Journal {
   findUnder(prefix: string, type: EntryType): Promise<JournalRecord[]>;
   /** Oldest first. */
   findOfRuns(runs: string[], type: EntryType): Promise<JournalRecord[]>;
-  /** False if an entry has this key. */
+  /** False if an entry has this key, or the same `usedEvent`. */
   insert(entry: JournalRecord): Promise<boolean>;
 }
 

@@ -1,6 +1,6 @@
 import type { EndStatus, ItemCounts } from '../schemas/runs/run.ts';
 import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
-import { storedName, type FinishedStep, type RunState, type Waiting } from './run-state.ts';
+import { storedName, type EventWait, type FinishedStep, type RunState, type Waiting } from './run-state.ts';
 import { comesToRest, type Standing } from './status.ts';
 
 // The state machine of a run. It is pure: given a run and an event, it says what changes.
@@ -23,7 +23,10 @@ export type StepEvent =
       setbacks?: RunState['setbacks'];
       seating?: RunState['seating'];
     }
-  | { type: 'fell_asleep'; until: Date }
+  /** From here on, whoever sends an event of this topic wakes the run. */
+  | { type: 'subscribed'; wait: EventWait; until: Date | undefined; topic: string }
+  /** Only a wait for a sent event can be without an end. */
+  | { type: 'fell_asleep'; until: Date | undefined }
   | { type: 'write_postponed'; until: Date }
   | { type: 'items_counted'; items: ItemCounts }
   | { type: 'children_awaited'; standing: Standing; items?: ItemCounts }
@@ -173,10 +176,17 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
         set: { status, waiting, seating, setbacks, checkAt, announce: isNews ? announcementAt(now) : null },
       };
     }
+    case 'subscribed': {
+      const { wait, until, topic } = event;
+      return { set: { current: { ...current, event: wait, subscription: topic, ...(until && { until }) } } };
+    }
     case 'fell_asleep': {
       const { until } = event;
       const idle = run.parent && ({ idle: 'sleeping' } as const);
-      return { set: { current: { ...current, until }, checkAt: checkLater(until), ...idle } };
+      const timing = until
+        ? { current: { ...current, until }, checkAt: checkLater(until) }
+        : { checkAt: null };
+      return { set: { ...timing, ...idle } };
     }
     case 'write_postponed':
       return { set: { current: { ...current, until: event.until } } };
@@ -260,7 +270,7 @@ const announcementAt = (at: Date) => ({ at, reminder: 0 });
 const longestStepError = 300;
 
 function finishedStep(
-  { current: { givenUp, ...current } }: RunState,
+  { current: { givenUp, event, subscription, ...current } }: RunState,
   { status, next, error, until, items }: Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'>,
   endedAt: Date,
 ): FinishedStep {

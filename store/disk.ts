@@ -44,7 +44,7 @@ let nextCompactionAt = 0;
 async function compact(): Promise<void> {
   if (Date.now() < nextCompactionAt) return;
   nextCompactionAt = Infinity;
-  for (const name of ['files.chunks', 'values.chunks', 'runs', 'journal', 'records']) {
+  for (const name of ['files.chunks', 'values.chunks', 'runs', 'journal', 'records', 'sentEvents']) {
     // The collection may not exist yet, and an operator's database user may lack the right.
     await database()
       .command({ compact: name, force: true })

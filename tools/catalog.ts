@@ -2,6 +2,7 @@ import type { Catalog, ToolContract } from '../schemas/definitions/tools.ts';
 import { own, type JsonObject } from '../schemas/json.ts';
 import { calendar } from './calendar/service.ts';
 import { drive } from './drive/service.ts';
+import { eventTools } from './events/tools.ts';
 import { ToolFault } from './faults.ts';
 import { fileTools } from './files/tools.ts';
 import { gmail } from './gmail/service.ts';
@@ -29,7 +30,7 @@ export const builtinServices: readonly Service[] = [
   drive,
 ];
 
-const builtins = [...recordTools, ...fileTools];
+const builtins = [...recordTools, ...fileTools, ...eventTools];
 
 const builtinContracts: readonly ToolContract[] = [
   ...builtins.map(({ contract }) => contract),
@@ -40,7 +41,7 @@ const builtinEvents = builtinServices.flatMap(eventsOfService);
 
 const keyOf = ({ name }: ToolContract) => name.slice(0, name.indexOf('.'));
 
-/** The built-in tools and these. An integration that has the key of a service hides all of that one's tools. */
+/** The built-in tools and these. An integration or MCP server with the key of built-in tools hides all of those. */
 export function catalogWith(added: readonly ToolContract[]): Catalog {
   const taken = new Set(added.map(keyOf));
   const tools = [...builtinContracts.filter((tool) => !taken.has(keyOf(tool))), ...added];

@@ -4,6 +4,7 @@ import type { McpReview } from '../schemas/definitions/mcp.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
 import { stringifyJson, type Json, type JsonObject } from '../schemas/json.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
+import type { AcceptedEvent, EventRequest } from '../schemas/runs/sent-events.ts';
 import type { RecordTables } from './records/tables.ts';
 import { jsonSchemaOf, parseInput } from './service-calls.ts';
 import type { WriteContext } from './service.ts';
@@ -15,6 +16,8 @@ export interface ToolContext extends WriteContext {
   /** Judges an MCP tool as its server has just described it, if at all. Throws if it may not be called. */
   admitMcpTool?: (definition?: JsonObject) => Promise<{ definition: JsonObject; review?: McpReview }>;
   records: RecordTables;
+  /** Sends it for the run's owner. A write that is repeated sends no second event. */
+  sendEvent: (event: EventRequest) => Promise<AcceptedEvent>;
 }
 
 /** A call that is ready but has sent nothing, so that a write can be claimed at the last moment. */

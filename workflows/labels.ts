@@ -17,6 +17,7 @@ const awaited: Record<WaitsOn, string> = {
   question: 'an answer',
   interruption: 'a person to resume the run',
   time: 'its time',
+  event: 'an event',
   children: 'child runs',
   branches: 'its branches',
   card: 'a card in the chat',

@@ -17,6 +17,7 @@ import { notificationRoutes } from './notifications.ts';
 import { rehearsalRoutes } from './rehearsals.ts';
 import { proposalRoutes } from './proposals.ts';
 import { runRoutes } from './runs.ts';
+import { sentEventRoutes } from './sent-events.ts';
 import { workflowRoutes } from './workflows.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
@@ -24,6 +25,7 @@ import { workspaceRoutes } from './workspaces.ts';
 export const routes: Record<string, Route[]> = {
   Workflows: [...workflowRoutes, ...proposalRoutes],
   Runs: runRoutes,
+  Events: sentEventRoutes,
   Rehearsals: rehearsalRoutes,
   Inbox: [...inboxRoutes, ...notificationRoutes],
   Knowledge: [...skillRoutes, ...knowledgeRoutes, ...documentRoutes],

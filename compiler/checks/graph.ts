@@ -45,10 +45,15 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
   }
 }
 
-/** Unless it branches, a step has one exit besides its side exits. Following those exits finds every endless loop. */
+/**
+ * Unless it branches, a step has one exit besides its side exits. Following those exits finds every endless loop.
+ * A step with `onTimeout` counts as branching, since a loop through it ends once nothing more comes.
+ */
 function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
   const onward = ({ raw, exits }: StepOutline) =>
-    kindOf(raw).branches ? undefined : exits.find(({ side, role }) => !side && !role);
+    kindOf(raw).branches || exits.some(({ side }) => side === 'timeout')
+      ? undefined
+      : exits.find(({ side, role }) => !side && !role);
   const seen = new Set<StepOutline>();
   for (const start of steps) {
     const trail: StepOutline[] = [];

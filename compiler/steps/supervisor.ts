@@ -109,7 +109,7 @@ function* checkRespondWith(
       'Name one of its steps',
     );
     yield { path, message: `"${id}" is an unknown step of "${key}". ${remedy}` };
-  } else if (!kinds[step.kind].hasResult) {
+  } else if (!kinds[step.kind].hasResult && !('into' in step)) {
     yield { path, message: `"${id}" is a ${step.kind} step, which has no result. Name another` };
   }
 }

@@ -22,7 +22,10 @@ export function openWaysIn({ steps }: Outline): (target: StepOutline) => Set<str
   const entries = new Map<string | undefined, { from: StepOutline; terms: string[] }[]>();
   for (const from of steps) {
     for (const exit of from.exits.filter((each) => !needsApproval(from, each))) {
-      const terms = exit.side ? [`${exit.side} ${from.id ?? ''}`] : kindOf(from.raw).routingTerms(from, exit);
+      const terms = [
+        ...(exit.side ? [`${exit.side} ${from.id ?? ''}`] : []),
+        ...kindOf(from.raw).routingTerms(from, exit),
+      ];
       entries.set(exit.to, [...(entries.get(exit.to) ?? []), { from, terms }]);
     }
   }

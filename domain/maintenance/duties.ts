@@ -10,6 +10,7 @@ import { notices } from './notices.ts';
 import { rehearsals } from './rehearsals.ts';
 import { retention } from './retention.ts';
 import { schedules } from './schedules.ts';
+import { eventDelivery, eventExpiry } from './sent-events.ts';
 import { teams } from './teams.ts';
 import { terminatedRuns } from './terminated-runs.ts';
 import { tombstones } from './tombstones.ts';
@@ -26,6 +27,8 @@ export const duties = {
   'maintenance:deleted-conversations': deletedConversations,
   'maintenance:deleted-runs': deletedRuns,
   'maintenance:embeddings': embeddings,
+  'maintenance:event-delivery': eventDelivery,
+  'maintenance:event-expiry': eventExpiry,
   'maintenance:notices': notices,
   'maintenance:rehearsals': rehearsals,
   'maintenance:retention': retention,

@@ -81,8 +81,14 @@ export async function putMcpServer(
   return saved.definition;
 }
 
+/** A server may have one of these keys, and then hides the built-in tools of that key. */
+const yieldingKeys = ['events'];
+
 async function requireFreeKey(workspace: string, key: string): Promise<void> {
-  const isBuiltin = [...catalogWith([]).keys()].some((name) => name.startsWith(`${key.toLowerCase()}.`));
+  const lowerKey = key.toLowerCase();
+  const isBuiltin =
+    !yieldingKeys.includes(lowerKey) &&
+    [...catalogWith([]).keys()].some((name) => name.startsWith(`${lowerKey}.`));
   if (isBuiltin || (await findIntegration(workspace, key))) {
     const holder = isBuiltin ? 'built-in tools' : 'an HTTP integration';
     throw invalid([{ path: 'key', message: `"${key}" is the name of ${holder}. Choose another key` }]);

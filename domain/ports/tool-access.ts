@@ -25,6 +25,7 @@ import { NotAllowed } from '../errors.ts';
 import { atMcpServer } from '../mcp/permission.ts';
 import { requireResidency } from '../models/residency.ts';
 import { filesOf } from '../runs/run-files.ts';
+import { sendEventOfRun } from '../runs/sent-events.ts';
 import type { WorkerServices } from '../services.ts';
 import { settingsOf } from '../workspaces/settings.ts';
 import { tablesFor } from '../workspaces/tables.ts';
@@ -72,6 +73,7 @@ export async function withAccess<T>(
     timeoutMs: tool.timeoutSeconds * 1000,
     timezone: step.plan.workflow.timezone,
     records: tablesFor(run, idempotencyKey, origins, step.plan.workflow),
+    sendEvent: (event) => sendEventOfRun(services, run, event, { idempotencyKey, origins }),
     ...filesOf(step),
     idempotencyKey,
     sentAt: new Date(),

@@ -47,11 +47,12 @@ function visitsOf({ steps, current, status }: BranchTrail, ofRun: RunStatus): Vi
 }
 
 function viewOf(visit: Visit, { id, name = id }: { id: string; name?: string }): StepView {
-  const { status, startedAt, endedAt, until, items, error } = visit;
+  const { status, startedAt, endedAt, until, event, items, error } = visit;
   const times = {
     startedAt: startedAt.toISOString(),
     endedAt: endedAt?.toISOString(),
     until: until?.toISOString(),
   };
-  return { id, name, status, ...times, items, error };
+  const awaited = event && status === 'running' ? { name: event.name, key: event.key } : undefined;
+  return { id, name, status, ...times, event: awaited, items, error };
 }

@@ -5,7 +5,9 @@ import type { Ports } from '../ports.ts';
 import type { EntryType, JournalRecord, Stored, WaitRecord, WriteRecord } from '../records.ts';
 import type { FinishedStep, RunState } from '../run-state.ts';
 import type { Journal, RunStore, Values, Waits, Writes } from '../run-store.ts';
+import type { SentEvent } from '../sent-events/store.ts';
 import { runsInMemory, treeInMemory } from './runs.ts';
+import { sentEventsInMemory } from './sent-events.ts';
 import { Index } from './table-index.ts';
 
 /** Everything that a `RunStore` in memory holds. Records are replaced and never changed, so callers can share them. */
@@ -16,6 +18,9 @@ export class MemoryTables {
   readonly journal = new Map<string, JournalRecord>();
   readonly writes = new Map<string, WriteRecord>();
   readonly waits = new Map<string, WaitRecord>();
+  readonly sentEvents = new Map<string, SentEvent>();
+  /** `run/event` for each receipt in the journal. */
+  readonly usedEvents = new Set<string>();
   readonly indexes = {
     runsByKey: new Index(),
     runsByWorkflow: new Index(),
@@ -44,6 +49,7 @@ export function memoryStore(options: MemoryOptions): RunStore {
     journal: journalIn(tables),
     writes: writesIn(tables),
     waits: waitsIn(tables),
+    sentEvents: sentEventsInMemory(tables),
     loadPlan,
   };
 }
@@ -67,7 +73,7 @@ function keysOf({ _id, run }: JournalRecord | WriteRecord): string[] {
   return [run, ...[..._id.matchAll(/\//g)].map(({ index }) => _id.slice(0, index + 1))];
 }
 
-function journalIn({ journal, indexes }: MemoryTables): Journal {
+function journalIn({ journal, usedEvents, indexes }: MemoryTables): Journal {
   const select = (keys: string[], type: EntryType) =>
     Promise.resolve(indexes.journal.find(journal, keys).filter((entry) => entry.type === type));
   return {
@@ -75,10 +81,12 @@ function journalIn({ journal, indexes }: MemoryTables): Journal {
     findUnder: (prefix, type) => select([`${prefix}/`], type),
     findOfRuns: select,
     insert(entry) {
-      const isFirst = !journal.has(entry._id);
-      if (isFirst) journal.set(entry._id, entry);
+      const use = entry.usedEvent && `${entry.usedEvent.run}/${entry.usedEvent.id}`;
+      if (journal.has(entry._id) || (use && usedEvents.has(use))) return Promise.resolve(false);
+      journal.set(entry._id, entry);
       indexes.journal.add(entry._id, keysOf(entry));
-      return Promise.resolve(isFirst);
+      if (use) usedEvents.add(use);
+      return Promise.resolve(true);
     },
   };
 }

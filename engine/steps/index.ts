@@ -27,7 +27,7 @@ const withoutFills = ({ next, fills }: StepOf<'action' | 'agent' | 'set'>) => ({
   next,
   unfilled: Object.keys(fills),
 });
-const withoutInto = ({ next, into }: StepOf<'call' | 'supervisor'>) => ({
+const withoutInto = ({ next, into }: StepOf<'call' | 'supervisor' | 'wait'>) => ({
   next,
   unfilled: into === undefined ? [] : [into],
 });
@@ -44,7 +44,7 @@ export const stepKinds: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
   parallel: { run: runParallel, fallback: onward },
   set: { run: runSet, fallback: withoutFills },
   supervisor: { run: runSupervisor, fallback: withoutInto },
-  wait: { run: runWait, fallback: onward },
+  wait: { run: runWait, fallback: withoutInto },
 };
 
 export function fallbackOf<Kind extends Step['kind']>(definition: StepOf<Kind> & { kind: Kind }): Fallback {

@@ -28,6 +28,13 @@ export async function beginWait(step: ActiveStep, wait: Wait): Promise<Conclusio
         event: { type: 'fell_asleep', until: wait.until },
         move: { type: 'wait', id: 'time', on: 'time', forPerson: false, timeoutMs: msUntil(wait.until) },
       };
+    case 'event': {
+      const timeoutMs = wait.until && msUntil(wait.until);
+      return {
+        event: { type: 'fell_asleep', until: wait.until },
+        move: { type: 'wait', id: 'event', on: 'event', forPerson: false, timeoutMs },
+      };
+    }
     case 'quiet':
       return {
         event: { type: 'write_postponed', until: wait.until },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
+import { EventName } from '../runs/sent-events.ts';
 import { Escalate, Exclusions, MemberNames } from './deciders.ts';
 import { Field, FormField } from './fields.ts';
 import { Description, FieldName, Key, Label, StepId, ToolName } from './names.ts';
@@ -101,6 +102,17 @@ const WaitStep = z.strictObject({
   kind: z.literal('wait'),
   seconds: z.number().min(0).max(limits.waitStepSeconds).optional(),
   until: z.string().min(1).optional().describe('A template that gives a date, or a date and time.'),
+  event: EventName.optional().describe(
+    'Wait for an event of this name, from `POST /events` or `events.send`. `seconds` or `until` is then its timeout.',
+  ),
+  key: z
+    .union([z.string().min(1), z.number()])
+    .optional()
+    .describe('With `event`: a template that gives the key that the event must have.'),
+  into: FieldName.optional().describe("With `event`: the field that gets the event's `data`."),
+  onTimeout: StepId.optional().describe(
+    'With `event`: where the run goes on if none comes in time. Without it, the step fails.',
+  ),
 });
 
 const AskStep = z.strictObject({

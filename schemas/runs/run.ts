@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { FieldView } from './fields.ts';
+import { AwaitedEvent } from './sent-events.ts';
 import { Interruption, Pending } from './waits.ts';
 
 const OpenStatus = z.enum(['queued', 'running', 'waiting', 'interrupted']);
@@ -37,6 +38,7 @@ const StepView = z.object({
     .datetime()
     .optional()
     .describe('When it goes on: after a `wait`, or with a write after `not_done`.'),
+  event: AwaitedEvent.optional().describe('The event that it waits for at present, at most until `until`.'),
   items: ItemCounts.optional().describe('For `call` with `each`.'),
   branches: z
     .array(z.string())
@@ -120,6 +122,7 @@ export const JournalEntry = z
       'question',
       'interruption',
       'signal',
+      'event',
     ]),
     at: z.iso.datetime(),
     content: Json,

@@ -7,9 +7,14 @@ import { loadValue } from './values.ts';
 const Journal = mongoose.model(
   'Journal',
   new mongoose.Schema<JournalRecord>(
-    { ...ownedPaths, run: required, type: required, content: Mixed, createdAt: Date },
+    { ...ownedPaths, run: required, type: required, content: Mixed, usedEvent: Mixed, createdAt: Date },
     schemaOptions,
-  ).index({ run: 1, createdAt: 1 }),
+  )
+    .index({ run: 1, createdAt: 1 })
+    .index(
+      { 'usedEvent.run': 1, 'usedEvent.topic': 1, 'usedEvent.id': 1 },
+      { unique: true, partialFilterExpression: { 'usedEvent.run': { $exists: true } } },
+    ),
   'journal',
 );
 
@@ -29,6 +34,10 @@ export function findEntriesUnder(prefix: string, type: EntryType): Promise<Journ
 
 export function insertEntry(entry: JournalRecord): Promise<boolean> {
   return unlessDuplicate(insertInBatch(Journal, entry));
+}
+
+export function idsOfUsedEvents(run: string, topic: string): Promise<string[]> {
+  return bare(Journal).distinct('usedEvent.id', { 'usedEvent.run': run, 'usedEvent.topic': topic });
 }
 
 export function countEntries(run: string, type: EntryType): Promise<number> {

@@ -15,6 +15,7 @@ import {
   setCheckTime,
   type RunRecord,
 } from './runs.ts';
+import { sentEvents } from './sent-events.ts';
 import {
   findBusyChildren,
   findChildren,
@@ -83,6 +84,7 @@ export const runStore: RunStore = {
     insert: insertWait,
     recordOutcome,
   },
+  sentEvents,
   loadPlan,
 };
 

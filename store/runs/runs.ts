@@ -35,6 +35,8 @@ export interface RunWithSteps extends RunRecord {
 const exists = { $exists: true };
 const ifViewed = { partialFilterExpression: { viewers: { $gt: '' } } };
 
+export const bySubscription = { owner: 1, 'current.subscription': 1 } as const;
+
 const schema = new mongoose.Schema<RunWithSteps>(
   {
     ...ownedPaths,
@@ -108,6 +110,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     { partialFilterExpression: { 'chat.conversation': exists } },
   )
   .index({ 'chat.request': 1 }, { partialFilterExpression: { 'chat.request': exists } })
+  .index(bySubscription, { partialFilterExpression: { 'current.subscription': exists, status: 'running' } })
   .index({ checkAt: 1 })
   .index({ workspace: 1, checkAt: 1 })
   .index({ deleted: 1, checkAt: 1 }, { partialFilterExpression: { deleted: true } })

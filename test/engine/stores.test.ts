@@ -3,6 +3,7 @@ import { ValueTooLarge } from '../../engine/failures.ts';
 import type { NewRun } from '../../engine/new-run.ts';
 import type { AttemptEnd, DoneEnd, EntryType, WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { FinishedStep, ParentLink, RunState, Waiting } from '../../engine/run-state.ts';
+import type { EventSearch, SentEvent } from '../../engine/sent-events/store.ts';
 import { applyChange, type RunChange } from '../../engine/state.ts';
 import { limits } from '../../schemas/limits.ts';
 import { bookingPlan, useMemoryStore, useMongoStore } from './support/stores.ts';
@@ -496,6 +497,145 @@ describe.each([
       expect(await writes.findUnder(`${open.run}/step/1`)).toEqual([open]);
       expect(sorted(idsOf(await all(writes.readOfRuns(both))))).toEqual(idsOf([open, failed, made]));
       expect(sorted(idsOf(await writes.findUnfinished(both)))).toEqual(idsOf([open, failed]));
+    });
+  });
+
+  describe('sent events', () => {
+    const { sentEvents } = subject.store;
+    // Expiry goes by the owner alone, so each test has an owner of its own.
+    const sender = () => ({ workspace, owner: `${workspace}-owner` });
+    const eventOf = (id: number | string, seconds: number, rest: Partial<SentEvent> = {}): SentEvent => ({
+      _id: `${workspace}-${id}`,
+      ...sender(),
+      name: 'payment',
+      topic: 'topic',
+      data: stored(id),
+      bytes: 1,
+      origins: [],
+      createdAt: at(seconds),
+      ...rest,
+    });
+    const oldest = (search: Partial<EventSearch> = {}) =>
+      sentEvents.findOldestUnused({
+        ...sender(),
+        topic: 'topic',
+        run: workspace,
+        from: at(0),
+        to: undefined,
+        ...search,
+      });
+    const use = (key: string, id: string, run = workspace) =>
+      journal.insert({
+        _id: `${workspace}/${key}`,
+        ...holderOf(run),
+        type: 'event',
+        content: stored(id),
+        usedEvent: { run, topic: 'topic', id: `${workspace}-${id}` },
+        createdAt: at(0),
+      });
+
+    test('of events with one idempotency key, one is stored, and it is due until it is delivered', async () => {
+      const given = await race((index) =>
+        sentEvents.insert(eventOf(index, 1, { idempotencyKey: workspace, deliverAt: at(3) })),
+      );
+      const { deliverAt, ...first } = (await oldest())!;
+      expect([deliverAt, new Set(idsOf(given))]).toEqual([at(3), new Set([first._id])]);
+      await sentEvents.markDelivered(first._id);
+      expect(await oldest()).toEqual(first);
+    });
+
+    test('findOldestUnused keeps to the sender, the topic and both times, and skips what the run has used', async () => {
+      const foreign = [{ owner: 'other' }, { workspace: 'other' }, { topic: 'other' }];
+      for (const [index, rest] of foreign.entries()) await sentEvents.insert(eventOf(index, 0, rest));
+      const [c, b, a] = [eventOf('c', 2), eventOf('b', 2), eventOf('a', 1)];
+      for (const event of [c, b, a]) await sentEvents.insert(event);
+      expect([await oldest({ to: at(1) }), await oldest({ from: at(2) })]).toEqual([a, b]);
+      await use('first', 'a');
+      expect([await oldest(), await oldest({ to: at(1) }), await oldest({ run: 'other' })]).toEqual([
+        b,
+        null,
+        a,
+      ]);
+    });
+
+    test('a run uses an event once, and a receipt that has lost uses none', async () => {
+      await sentEvents.insert(eventOf('b', 1));
+      const won = await race((index) => use(`visit${index}/event1`, 'a'));
+      expect(won.filter(Boolean)).toHaveLength(1);
+      expect(await journal.findOfRuns([workspace], 'event')).toHaveLength(1);
+      expect(await use(`visit${won.indexOf(true)}/event1`, 'b')).toBe(false);
+      expect(await oldest()).toEqual(eventOf('b', 1));
+      expect(await use('elsewhere', 'a', `${workspace}-other`)).toBe(true);
+    });
+
+    test('the running subscribers of a topic are found, and marked as due once', async () => {
+      const subscribe = async (subscription: string, set: RunChange['set'] = {}, given = sender()) => {
+        const run = await create(given);
+        return change(run, { status: 'running', current: { ...run.current, subscription }, ...set });
+      };
+      const [first, second] = [await subscribe('topic'), await subscribe('topic')];
+      const others = [
+        await subscribe('other'),
+        await subscribe('topic', { status: 'failed' }),
+        await subscribe('topic', {}, { workspace, owner: 'other' }),
+      ];
+      const event = eventOf('a', 0);
+      expect(sorted(await sentEvents.findSubscribers(event, 9))).toEqual(idsOf([first, second]));
+      expect(await sentEvents.findSubscribers(event, 1)).toHaveLength(1);
+      await sentEvents.markSubscribersDue(event, at(5));
+      await sentEvents.markSubscribersDue(event, at(6));
+      const { subscription: _subscription, ...current } = first.current;
+      expect(await runs.find(first._id)).toEqual({
+        ...first,
+        current,
+        checkAt: at(5),
+        revision: first.revision + 1,
+      });
+      expect(await sentEvents.findSubscribers(event, 9)).toEqual([]);
+      for (const run of others) expect(await runs.find(run._id)).toEqual(run);
+    });
+
+    test('findPlansInUse gives the oldest root run that is open or has failed', async () => {
+      const begin = async (seconds: number, set: RunChange['set']) =>
+        change(await create({ ...sender(), createdAt: at(seconds) }), set);
+      const ended = await begin(1, { status: 'completed' });
+      await begin(2, { status: 'failed', deleted: true });
+      const parent = {
+        run: ended._id,
+        ancestors: [ended._id],
+        step: 'a',
+        visit: 'a',
+        ticket: '1',
+        breadth: 1,
+      };
+      await begin(3, { parent });
+      const [failed, open] = [await begin(4, { status: 'failed' }), await begin(5, { status: 'waiting' })];
+      const inUse = () => sentEvents.findPlansInUse(sender().owner);
+      expect(await inUse()).toEqual([{ plan: subject.plan, run: failed._id, since: at(4) }]);
+      await change(failed, { status: 'cancelled' });
+      expect(await inUse()).toEqual([{ plan: subject.plan, run: open._id, since: at(5) }]);
+    });
+
+    test("removeUnneeded leaves young events, needed ones and other members'", async () => {
+      const events = [
+        eventOf('before the need', 1),
+        eventOf('needed', 2),
+        eventOf('another name', 3, { name: 'refund' }),
+        eventOf('needed by any name', 4, { name: 'refund' }),
+        eventOf('young', 5),
+        eventOf('foreign', 1, { owner: 'other' }),
+      ].map((event) => ({ ...event, topic: event._id }));
+      for (const event of events) await sentEvents.insert(event);
+      const areLeft = () =>
+        Promise.all(events.map(async ({ owner, topic }) => !!(await oldest({ owner, topic }))));
+      const needs = [
+        { name: 'payment', run: 'a', since: at(2) },
+        { run: 'b', since: at(4) },
+      ];
+      await sentEvents.removeUnneeded(sender().owner, at(5), needs);
+      expect(await areLeft()).toEqual([false, true, false, true, true, true]);
+      await sentEvents.removeUnneeded(sender().owner, at(5), []);
+      expect(await areLeft()).toEqual([false, false, false, false, true, true]);
     });
   });
 

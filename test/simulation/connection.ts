@@ -24,6 +24,7 @@ export function connect(process: Process, store: RunStore): RunStore {
     },
     journal: remote('journal', journal),
     waits: remote('waits', waits),
+    sentEvents: remote('sentEvents', store.sentEvents),
     writes: {
       ...remoteWrites,
       readOfRuns: (ids) => readStream(process, 'writes.readOfRuns', writes.readOfRuns(ids)),

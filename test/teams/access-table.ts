@@ -109,6 +109,7 @@ export const rules: Record<string, Rule> = {
   'POST /runs/{id}/discard': { allowed: owner, request: at((scene) => scene.newInterruptedRun()) },
   'POST /runs/{id}/retry': { allowed: owner, request: at((scene) => scene.newFailedRun()) },
   'POST /runs/{id}/resume': { allowed: owner, request: at((scene) => scene.newInterruptedRun(), {}) },
+  'POST /events': { allowed: everyone, request: sending({ name: 'payment', key: 'R-1' }) },
 
   'POST /workflows/{key}/rehearsals': { allowed: editors, request: at((scene) => scene.newWorkflow(), {}) },
   'POST /rehearsals': { allowed: anyBuilder, request: sending(oneCase) },

@@ -1,0 +1,64 @@
+import { printValue } from '../../compiler/values/text.ts';
+import { checkShape } from '../../schemas/check.ts';
+import { EventKey, type Receipt } from '../../schemas/runs/sent-events.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+import { withoutValues } from '../fields.ts';
+import { isHalt, reload, type Done, type Fail, type StepResult } from '../results.ts';
+import { rootOf, storedName, type EventWait } from '../run-state.ts';
+import { endOfWait } from '../waits/end-of-wait.ts';
+import { obtainReceipt } from './receipts.ts';
+import { topicOf } from './topics.ts';
+
+/** A `wait` step with `event`. It is done again from its start each time that the run is woken. */
+export async function awaitEvent(step: ActiveStep, name: string): Promise<StepResult> {
+  const { current } = step.run;
+  const begun = current.event?.tries === current.tries ? current.event : undefined;
+  const wait = begun ?? (await describeWait(step, name));
+  if (!wait) return reload;
+  const until = begun ? current.until : await deadlineOf(step);
+
+  const receipt = await obtainReceipt(step, wait, until);
+  if (receipt) return isHalt(receipt) ? receipt : finish(step, receipt, until);
+  // The run sleeps only if it had subscribed before it looked. So every later event finds its subscription.
+  if (begun && current.subscription !== undefined) return { type: 'wait', on: 'event', until };
+  return { type: 'note', event: { type: 'subscribed', wait, until, topic: topicOf(wait) } };
+}
+
+/** Undefined if the root run has just been deleted. */
+async function describeWait(step: ActiveStep, name: string): Promise<EventWait | undefined> {
+  const { run, store } = step;
+  const key = checkShape(EventKey, (await step.render(step.as('wait').key ?? null)) ?? '');
+  if (!key.ok) throw new StepFailure(`What "key" gives ${key.problems[0]?.message ?? 'is no key'}.`);
+  const root = run.parent ? await store.runs.find(rootOf(run)) : run;
+  if (!root) return undefined;
+  return { name, key: printValue(key.value), since: root.createdAt, tries: run.current.tries };
+}
+
+async function deadlineOf(step: ActiveStep): Promise<Date | undefined> {
+  const { seconds, until, onTimeout } = step.as('wait');
+  if (seconds === undefined && until === undefined) return undefined;
+  // Even if `until` has gone by, the step takes an event that was sent before it began.
+  const countFrom = async (start: Date) =>
+    new Date(Math.max((await endOfWait(step, start)).getTime(), start.getTime()));
+  const { current } = step.run;
+  const deadline = current.until ?? (await countFrom(current.startedAt));
+  const now = step.now();
+  // Without `onTimeout` a timeout fails the run, and whoever retries it wants it to wait again.
+  const isToWaitAgain = current.tries > 1 && onTimeout === undefined && deadline <= now;
+  return isToWaitAgain ? countFrom(now) : deadline;
+}
+
+function finish(step: ActiveStep, receipt: Receipt, until: Date | undefined): Done | Fail {
+  const { into, next, onTimeout, onFailure } = step.as('wait');
+  if (!('timedOut' in receipt)) {
+    const { data: value, origins } = receipt;
+    return { type: 'done', next, until, fills: into === undefined ? {} : { [into]: { value, origins } } };
+  }
+  const reason = `The event "${receipt.name}" did not come in time.`;
+  if (onTimeout === undefined)
+    return { type: 'fail', message: onFailure === 'fail' ? `${reason} A retry waits for it again.` : reason };
+  // As on every side exit, a field that was filled before keeps its value.
+  const unfilled = into === undefined || step.run.fields[storedName(into)] ? [] : [into];
+  return { type: 'done', next: onTimeout, until, fills: withoutValues(unfilled, reason) };
+}

@@ -1,0 +1,64 @@
+import type { Receipt } from '../../schemas/runs/sent-events.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { mergeOrigins } from '../fields.ts';
+import { recallUnder } from '../journal.ts';
+import { reload, type Reload } from '../results.ts';
+import { visibleIdOf, type EventWait } from '../run-state.ts';
+import type { SentEvent } from './store.ts';
+import { topicOf } from './topics.ts';
+
+/**
+ * Gives the receipt that ends this visit's wait, and stores one if an event has come or the time is up. Undefined if
+ * the step has to wait on.
+ *
+ * A receipt is one insert into the journal, which two unique keys guard. The entry's own key lets only one of the event
+ * and the timeout stand, however many workers do the step. Its `usedEvent` lets only one visit of a run take an event.
+ */
+export async function obtainReceipt(
+  step: ActiveStep,
+  wait: EventWait,
+  until: Date | undefined,
+): Promise<Receipt | Reload | undefined> {
+  const { workspace, owner } = step.run;
+  const user = { run: visibleIdOf(step.run), topic: topicOf(wait) };
+  // The clock is read before the search, so that the search finds every event that was stored in time.
+  const isOver = until !== undefined && until <= step.now();
+  const search = { workspace, owner, ...user, from: wait.since, to: until };
+  const event = await step.store.sentEvents.findOldestUnused(search);
+  // The receipts are read after the search. If it left out an event that another worker has just taken for this very
+  // visit, that receipt is found here.
+  const receipts = [...(await recallUnder<Receipt>(step, step.key, 'event')).values()];
+  const standing = receipts.find((receipt) => stillStands(step, receipt));
+  if (standing) return standing;
+  if (!event && !isOver) return undefined;
+
+  const { name, key, tries } = wait;
+  const receipt: Receipt = event ? await receiptFor(step, wait, event) : { name, key, timedOut: true, tries };
+  const isFirst = await step.store.journal.insert({
+    _id: `${step.key}/event${receipts.length + 1}`,
+    ...step.holder,
+    type: 'event',
+    content: await step.storeValue(receipt),
+    ...(event && { usedEvent: { ...user, id: event._id } }),
+    createdAt: step.now(),
+  });
+  return isFirst ? receipt : reload;
+}
+
+/** A timeout that has failed the step holds only for its own try. Otherwise every retry would fail in the same way. */
+function stillStands(step: ActiveStep, receipt: Receipt): boolean {
+  if (!('timedOut' in receipt)) return true;
+  return step.as('wait').onTimeout !== undefined || receipt.tries >= step.run.current.tries;
+}
+
+/** It holds a copy of the data, so that the run's journal and its rehearsals outlast the event. */
+async function receiptFor(step: ActiveStep, { name, key }: EventWait, event: SentEvent): Promise<Receipt> {
+  return {
+    name,
+    key,
+    id: event._id,
+    sentAt: event.createdAt.toISOString(),
+    data: await step.loadValue(event.data),
+    origins: mergeOrigins([`event:${name}`], event.origins),
+  };
+}

@@ -1,0 +1,63 @@
+import type { Json } from '../../schemas/json.ts';
+import type { Stored } from '../records.ts';
+
+/** An event that a member has sent. It belongs to no run, and every run of that member can take it once. */
+export interface SentEvent {
+  _id: string;
+  workspace: string;
+  /** The member who sent it, or whose run did. */
+  owner: string;
+  /** In the folded form in which names are compared. */
+  name: string;
+  topic: string;
+  data: Stored<Json>;
+  /** The size of its data. */
+  bytes: number;
+  /** The outside sources that shaped it in the run that sent it. */
+  origins: string[];
+  idempotencyKey?: string;
+  createdAt: Date;
+  /** Present until the waiting runs have been told. From this time on, a duty tells them. */
+  deliverAt?: Date;
+}
+
+/** All that is needed to find the runs that wait for an event. */
+export type EventAddress = Pick<SentEvent, '_id' | 'workspace' | 'owner' | 'topic'>;
+
+/** Which events a step can take. Both times are included. */
+export interface EventSearch extends Pick<SentEvent, 'workspace' | 'owner' | 'topic'> {
+  /** The events for which this run's journal, or that of one of its branches, has a receipt are left out. */
+  run: string;
+  from: Date;
+  to: Date | undefined;
+}
+
+/** The oldest root run on one plan that is open or can be retried. */
+export interface PlanInUse {
+  plan: string;
+  run: string;
+  since: Date;
+}
+
+/** A run can still take the events of this name that were sent since it began. Without a name, that goes for all. */
+export interface EventNeed extends Omit<PlanInUse, 'plan'> {
+  name?: string;
+}
+
+/** The part of the `RunStore` that holds sent events. A subscriber is a running run with a `subscription` to the topic. */
+export interface SentEvents {
+  /** If an event has the same idempotency key, gives that one and stores nothing. */
+  insert(event: SentEvent): Promise<SentEvent>;
+  findOldestUnused(search: EventSearch): Promise<SentEvent | null>;
+  findSubscribers(event: EventAddress, count: number): Promise<string[]>;
+  /**
+   * Ends the subscriptions of all subscribers, and has the relay look at these runs. Each gets a new revision, so that
+   * it cannot fall asleep on the strength of a look that came before the event. This is atomic for each run.
+   */
+  markSubscribersDue(event: EventAddress, checkAt: Date): Promise<void>;
+  markDelivered(id: string): Promise<void>;
+  /** As of one instant, so that a run which changes its status meanwhile is not missed. */
+  findPlansInUse(owner: string): Promise<PlanInUse[]>;
+  /** Removes a member's events from before this time, except for those that are needed. */
+  removeUnneeded(owner: string, before: Date, needs: EventNeed[]): Promise<void>;
+}

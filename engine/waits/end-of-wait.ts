@@ -1,0 +1,19 @@
+import { readInstant } from '../../compiler/values/dates.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { ActiveStep } from '../active-step.ts';
+import { StepFailure } from '../failures.ts';
+
+/** The time that the `seconds` or the `until` of a `wait` step give, if it begins to wait at `start`. */
+export async function endOfWait(step: ActiveStep, start: Date): Promise<Date> {
+  const { seconds = 0, until } = step.as('wait');
+  if (until === undefined) return new Date(start.getTime() + seconds * 1000);
+  const instant = readInstant((await step.render(until)) ?? null, step.plan.workflow.timezone);
+  if ('problem' in instant) throw new StepFailure(`"until" gives no time: ${instant.problem}.`);
+  if (instant.value.toMillis() - start.getTime() > limits.waitStepSeconds * 1000) {
+    const days = limits.waitStepSeconds / 86_400;
+    throw new StepFailure(
+      `"until" gives ${String(instant.value.toISODate())}, beyond the limit of ${days} days.`,
+    );
+  }
+  return instant.value.toJSDate();
+}
