@@ -8,7 +8,7 @@ export interface ErrorDetails {
   isTransient?: boolean;
   /** With status 429: how long to wait. */
   retryAfterMs?: number;
-  /** The run may have started. Starting again with this key gives that run, and no second one. */
+  /** The run may have started, or the event been sent. Trying again with this key makes no second one. */
   idempotencyKey?: string;
   /** An argument is wrong, and nothing was sent. */
   isWrongUsage?: boolean;

@@ -3,6 +3,7 @@ export type { Json, JsonObject } from '../schemas/json.ts';
 export type { Problem } from '../schemas/problems.ts';
 export type { DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
 export { hasEnded, needsPerson, type Run, type RunStatus } from '../schemas/runs/run.ts';
+export type { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 export type { InboxItem, Interruption, Pending, Settled } from '../schemas/runs/waits.ts';
 export { StellwerkError, type ErrorDetails } from './errors.ts';
 export type { StartOptions } from './runs.ts';
@@ -11,8 +12,10 @@ export { Signals, type TemporalOptions, type Wait } from './signals.ts';
 export {
   Stellwerk,
   type FollowOptions,
+  type NewEvent,
   type Ref,
   type RunFilter,
+  type SendOptions,
   type StellwerkOptions,
   type WaitOptions,
 } from './stellwerk.ts';

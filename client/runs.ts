@@ -1,10 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { limits } from '../schemas/limits.ts';
 import { Run } from '../schemas/runs/run.ts';
 import { route, type Api } from './api.ts';
-import { isTransient, StellwerkError, wrongUsage } from './errors.ts';
 import { watchEvents } from './events.ts';
+import { postOnce } from './idempotency.ts';
 
 export interface StartOptions {
   /** A key that you used before for this workflow gives that run. By default one is made for this call. */
@@ -13,34 +10,13 @@ export interface StartOptions {
   draft?: boolean;
 }
 
-const retryDelaysMs = [500, 1000, 2000, 4000];
-
-export function checkIdempotencyKey(key: string, name: string): void {
-  if (/^[\x20-\x7e]+$/.test(key.trim()) && key.trim().length <= limits.idempotencyKeyCharacters) return;
-  throw wrongUsage(`${name} must be 1 to ${limits.idempotencyKeyCharacters} ASCII characters.`);
-}
-
-/** The idempotency key makes it safe to repeat a start whose answer was lost. */
-export async function startRun(
+export function startRun(
   api: Api,
   workflow: string,
   input: object,
-  { idempotencyKey = randomUUID(), draft = false }: StartOptions,
+  { idempotencyKey, draft = false }: StartOptions,
 ): Promise<Run> {
-  checkIdempotencyKey(idempotencyKey, 'idempotencyKey');
-  const path = route`/workflows/${workflow}/runs`;
-  const request = { body: { input, draft }, headers: { 'Idempotency-Key': idempotencyKey } };
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await api.call('POST', path, Run, request);
-    } catch (error) {
-      if (!(error instanceof StellwerkError) || error.details.isWrongUsage) throw error;
-      if (isTransient(error) && attempt < retryDelaysMs.length) await sleep(retryDelaysMs[attempt]);
-      // Only a refusal of the first attempt proves that nothing has started.
-      else if (attempt === 0 && (error.details.status ?? 500) < 500) throw error;
-      else throw new StellwerkError(error.message, { ...error.details, idempotencyKey });
-    }
-  }
+  return postOnce(api, route`/workflows/${workflow}/runs`, Run, { body: { input, draft }, idempotencyKey });
 }
 
 interface Watch {

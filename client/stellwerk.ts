@@ -2,9 +2,11 @@ import { FileRef } from '../schemas/definitions/fields.ts';
 import { stringifyJson } from '../schemas/json.ts';
 import type { AnswerRequest, DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
 import { hasEnded, needsPerson, Run, type RunStatus } from '../schemas/runs/run.ts';
+import { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 import { InboxItem, Settled } from '../schemas/runs/waits.ts';
 import { Api, route } from './api.ts';
 import { wrongUsage } from './errors.ts';
+import { postOnce } from './idempotency.ts';
 import { startRun, watchRun, type StartOptions } from './runs.ts';
 import { addressOf, credentialsOf } from './server.ts';
 
@@ -33,6 +35,18 @@ export interface RunFilter {
   parent?: string;
   /** 50 by default. */
   limit?: number;
+}
+
+export interface NewEvent {
+  /** What a `wait` step names as its `event`. */
+  name: string;
+  key: string | number | bigint;
+  data?: unknown;
+}
+
+export interface SendOptions {
+  /** One that you used before for this name and key sends nothing more. By default one is made for this call. */
+  idempotencyKey?: string;
 }
 
 /** An id, or what has one. */
@@ -116,6 +130,11 @@ export class Stellwerk {
 
   cancel(run: Ref): Promise<Run> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/cancel`, Run);
+  }
+
+  /** Reaches your runs that wait for this name and key, or will. A lost answer is asked for again, and sends no second event. */
+  sendEvent(event: NewEvent, { idempotencyKey }: SendOptions = {}): Promise<AcceptedEvent> {
+    return postOnce(this.#api, '/events', AcceptedEvent, { body: event, idempotencyKey });
   }
 
   /** What it gives is the value for a file field. */

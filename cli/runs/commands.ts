@@ -6,6 +6,7 @@ const load = {
   start: () => import('./start.ts'),
   show: () => import('./show.ts'),
   control: () => import('./control.ts'),
+  sendEvent: () => import('./send-event.ts'),
 };
 
 export function addRunCommands(program: Command): void {
@@ -38,6 +39,16 @@ export function addRunCommands(program: Command): void {
     .option('--follow', 'follow the run, as "run" does')
     .option('--journal', 'also show what the run read, asked and wrote')
     .action(client(load.show, 'runs'));
+  define(
+    program,
+    'send-event <name> <key> [name=value...]',
+    'Send an event to your runs that wait for it',
+    'send-event payment R-17 amount=250',
+    `send-event payment R-17 --data '{"amount": 250}'`,
+  )
+    .option('--data <json>', 'what the runs get, as JSON or @file.json; name=value adds a text to it')
+    .option('--idempotency-key <key>', 'a repeated key sends no second event')
+    .action(client(load.sendEvent, 'sendEvent'));
   define(program, 'cancel <run>', 'End a run; no new write begins', 'cancel RUN').action(
     client(load.control, 'cancel'),
   );

@@ -8,6 +8,7 @@ import { styled, timeOf, type Line, type Part, type Style } from '../terminal/te
 import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
 import { contentLines, describeForTerminal, waitLines } from '../waits/describe.ts';
 import { waysOn } from '../waits/suggestions.ts';
+import { awaitedEventLines, describeAwaited } from './awaited-events.ts';
 
 const looks: Record<RunStatus, { style: Style; mark: string }> = {
   queued: { style: 'dim', mark: '…' },
@@ -48,7 +49,8 @@ export function stepLine({ name, status, error, items }: StepView): Line {
 }
 
 /** What a step at work has got to. */
-export function progressOf({ name, until, items }: StepView): string {
+export function progressOf({ name, until, event, items }: StepView): string {
+  if (event) return `${name}, waits for ${describeAwaited(event, until)}`;
   if (until) return `${name}, until ${timeOf(until)}`;
   return items ? `${name}, ${items.started} of ${items.total} started` : name;
 }
@@ -94,9 +96,11 @@ export function standingLines(context: Context, run: Run): Line[] {
       ...waysOn(context, wait),
     ];
   }
-  if (pending.length === 0) return [headline(), followHint(context, id)];
+  const awaited = awaitedEventLines(context, run);
+  if (pending.length === 0) return [headline(), ...awaited, followHint(context, id)];
   return [
     headline(),
+    ...awaited,
     ...pending.flatMap((item) => ['', ...waitLines(item, columns), ...waysOn(context, item)]),
   ];
 }

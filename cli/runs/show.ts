@@ -64,8 +64,10 @@ async function list(
 
 const gistOfWait = ({ kind, subject }: WaitDescription) => `${kind.name}: ${subject}`;
 
-function gistOf({ output, error, reason, interruption, pending: [pending] }: Run): string {
+function gistOf({ output, error, reason, interruption, steps, pending: [pending] }: Run): string {
   if (pending) return gistOfWait(describeForTerminal(pending));
+  const awaited = steps.find(({ event }) => event)?.event;
+  if (awaited) return `Event: ${awaited.name} ${awaited.key}`;
   const result = output === null || typeof output === 'string' ? output : literal(output);
   return error?.message ?? interruption?.message ?? reason ?? result ?? '';
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { route } from '../../client/api.ts';
-import { checkIdempotencyKey, startRun } from '../../client/runs.ts';
+import { checkIdempotencyKey } from '../../client/idempotency.ts';
+import { startRun } from '../../client/runs.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { Draft, Installation, WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { Json, JsonObject, parseForeignJson } from '../../../schemas/json.ts';
 import type { JournalEntry } from '../../../schemas/runs/run.ts';
+import { Receipt } from '../../../schemas/runs/sent-events.ts';
 import { Outcome, RefusedSignal, WaitRequest } from '../../../schemas/runs/waits.ts';
 import { describeWait } from '../../../schemas/waits/describe.ts';
 import { describeCall } from '../../../schemas/waits/values.ts';
@@ -11,9 +12,10 @@ import { Value } from '../../content/value.tsx';
 import { WaitContent } from '../../content/waits/content.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { CallSheet } from '../../content/waits/values.tsx';
-import { formatEuros } from '../../ui/format.ts';
+import { formatEuros, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
+import { nameAndKeyOf } from './awaited-event.tsx';
 import styles from './runs.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
 
@@ -80,6 +82,8 @@ function Entry({ entry: { type, key, content }, results }: { entry: JournalEntry
   if (use) return <ToolCall {...use} />;
   const refusal = type === 'signal' && RefusedSignal.safeParse(content).data;
   if (refusal) return <Refusal {...refusal} />;
+  const receipt = type === 'event' && Receipt.safeParse(content).data;
+  if (receipt) return <EventReceipt receipt={receipt} />;
   const request = WaitRequest.safeParse(content).data;
   if (request) return <Wait request={request} outcome={Decided.safeParse(content).data?.outcome ?? null} />;
   const prompt = type === 'prompt' ? Prompt.safeParse(content).data : undefined;
@@ -188,6 +192,21 @@ function Refusal({ reason, by }: RefusedSignal) {
       note={<Badge tone="bad">{t('Refused', 'Abgewiesen')}</Badge>}
     >
       <Block value={reason} />
+    </Line>
+  );
+}
+
+function EventReceipt({ receipt }: { receipt: Receipt }) {
+  const title = `${t('Event', 'Ereignis')} ${nameAndKeyOf(receipt)}`;
+  if ('timedOut' in receipt)
+    return (
+      <p>
+        {title} <Badge tone="warn">{t('Did not come in time', 'Nicht rechtzeitig eingetroffen')}</Badge>
+      </p>
+    );
+  return (
+    <Line title={title} note={<Badge tone="good">{t('Received', 'Eingetroffen')}</Badge>}>
+      <Block label={`${t('Sent', 'Gesendet')}: ${formatTime(receipt.sentAt)}`} value={receipt.data} />
     </Line>
   );
 }

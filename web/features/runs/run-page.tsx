@@ -19,6 +19,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { Page, Tabs } from '../../ui/page.tsx';
 import { Loaded, Loading } from '../../ui/states.tsx';
 import { ItemList } from '../inbox/list.tsx';
+import { EventNotice } from './awaited-event.tsx';
 import { EndButton, Failure } from './controls.tsx';
 import { Duration, VersionBadge, YouBadge } from './facts.tsx';
 import { LongValue } from './long-value.tsx';
@@ -112,7 +113,7 @@ function Summary({ run }: { run: Run }) {
   );
 }
 
-/** What the run needs from a person, or why it has ended. */
+/** What the run waits for or needs from a person, or why it has ended. */
 function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
   const { id, status, reason, interruption, pending } = run;
   const only = pending.length === 1 ? pending[0] : undefined;
@@ -125,6 +126,10 @@ function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
         </Notice>
       )}
       {interruption && <OpenWait wait={waitOfInterruption(id, interruption)} mayAct={isOwner} />}
+      {run.steps.map(
+        ({ id: step, startedAt, event, until }) =>
+          event && <EventNotice key={step + startedAt} event={event} until={until} isOwner={isOwner} />,
+      )}
       {only && (
         <section key={only.id} className="panel stack">
           <h2>

@@ -20,16 +20,17 @@ const visitsAtOnce = 200;
 const childrenShown = 10;
 
 function useJournal({ id, status, steps }: Run) {
+  const isWorking = status === 'running' && !steps.at(-1)?.until && !steps.at(-1)?.event;
   const journal = usePages(path`/runs/${id}/journal`, JournalEntry, {
     query: { limit: 200 },
-    // A model's turns are no events of the run. A step that only waits for its time has none.
-    refetchInterval: status === 'running' && !steps.at(-1)?.until ? 1500 : undefined,
+    // A model's turns are no events of the run. A step that only waits has none.
+    refetchInterval: isWorking ? 1500 : undefined,
   });
   const { refetch, isSuccess } = journal;
   const lastStart = steps.at(-1)?.startedAt;
   useEffect(() => {
-    if (status !== 'running' && isSuccess) void refetch();
-  }, [status, lastStart, isSuccess, refetch]);
+    if (!isWorking && isSuccess) void refetch();
+  }, [isWorking, status, lastStart, isSuccess, refetch]);
   return journal;
 }
 
@@ -83,7 +84,11 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
   );
 }
 
-function Visit({ visit: { name, status, startedAt, endedAt, error, until, items } }: { visit: StepView }) {
+function Visit({
+  visit: { name, status, startedAt, endedAt, error, until, event, items },
+}: {
+  visit: StepView;
+}) {
   return (
     <>
       <header>
@@ -95,7 +100,7 @@ function Visit({ visit: { name, status, startedAt, endedAt, error, until, items 
       </header>
       {until && !endedAt && (
         <p className="soft">
-          {t('Goes on', 'Geht weiter')}: {formatTime(until)}
+          {event ? t('Waits until', 'Wartet bis') : t('Goes on', 'Geht weiter')}: {formatTime(until)}
         </p>
       )}
       {items && <ItemProgress items={items} />}

@@ -60,6 +60,7 @@ const onFailure: StepExit = {
 };
 
 const onNoAnswer: StepExit = { path: ['onTimeout'], type: 'side', label: t('no answer', 'keine Antwort') };
+const onTimeout: StepExit = { path: ['onTimeout'], type: 'side', label: t('on timeout', 'nach Fristablauf') };
 
 function exitOfRule(rule: Json, index: number): StepExit {
   const label = describeTest(objectOf(rule)) || t(`Rule ${index + 1}`, `Regel ${index + 1}`);
@@ -125,11 +126,15 @@ export const stepKinds: Record<Step['kind'], StepKind> = {
   },
   wait: {
     title: t('Wait', 'Warten'),
-    description: t('Waits for a while, or until a time.', 'Wartet eine Weile oder bis zu einem Zeitpunkt.'),
+    description: t(
+      'Waits for a while, until a time, or for an event.',
+      'Wartet eine Weile, bis zu einem Zeitpunkt oder auf ein Ereignis.',
+    ),
     icon: Clock,
     initial: { seconds: 3600 },
     loadForm: async () => (await import('./forms/steps/wait.tsx')).WaitForm,
-    exits: () => [next],
+    summary: ({ event }) => textOf(event),
+    exits: (step) => (step.onTimeout === undefined ? [next] : [next, onTimeout]),
   },
   ask: {
     title: t('Ask a person', 'Person fragen'),

@@ -21,6 +21,7 @@ const topics = [
   all,
   ['approval.*', t('Approvals', 'Freigaben')],
   ['question.*', t('Answers', 'Antworten')],
+  ['event.*', t('Sent events', 'Gesendete Ereignisse')],
   ['workflow.*', 'Workflows'],
   ['installation.*', t('Installations', 'Installationen')],
   ['member.*', t('Members', 'Mitglieder')],
