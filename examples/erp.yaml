@@ -36,3 +36,29 @@ tools:
       tool: find_invoice
       input: { supplier: '{{ input.supplier }}', number: '{{ input.number }}' }
       found: '{{ result.items | first }}'
+  find_overdue:
+    method: GET
+    path: /overdue
+    readOnly: true
+    description: Lists the customers who are overdue and have had no reminder, each with the amount that is due.
+  find_reminder:
+    method: GET
+    path: /reminders
+    readOnly: true
+    description: Finds the reminders of a customer by level.
+  send_reminder:
+    method: POST
+    path: /reminders
+    description: Sends a customer a reminder of this dunning level.
+    input:
+      type: object
+      required: [customer, level, due]
+      additionalProperties: false
+      properties:
+        customer: { type: string }
+        level: { type: integer, minimum: 1 }
+        due: { type: number }
+    lookup:
+      tool: find_reminder
+      input: { customer: '{{ input.customer }}', level: '{{ input.level }}' }
+      found: '{{ result.items | first }}'

@@ -5,6 +5,11 @@ import { json } from 'node:stream/consumers';
 const port = Number(process.argv[2] ?? 4790);
 const suppliers = [{ id: 'S-100', name: 'Example Office Supplies GmbH', country: 'DE' }];
 const invoices = [];
+const overdue = Array.from({ length: 80 }, (_, index) => ({
+  customer: `C-${1001 + index}`,
+  due: 110 + 10 * index,
+}));
+const reminders = [];
 
 async function answer(request) {
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
@@ -28,6 +33,21 @@ async function answer(request) {
       invoices.push(invoice);
       console.log('Booked', JSON.stringify(invoice));
       return [201, invoice];
+    }
+    case 'GET /overdue': {
+      const reminded = new Set(reminders.map(({ customer }) => customer));
+      return [200, { items: overdue.filter(({ customer }) => !reminded.has(customer)) }];
+    }
+    case 'GET /reminders': {
+      const fits = (reminder) => [...searchParams].every(([key, value]) => String(reminder[key]) === value);
+      return [200, { items: reminders.filter(fits) }];
+    }
+    case 'POST /reminders': {
+      const values = await json(request);
+      const reminder = { id: `M-${reminders.length + 1}`, ...values };
+      reminders.push(reminder);
+      console.log('Reminded', JSON.stringify(reminder));
+      return [201, reminder];
     }
     default:
       return [404, { error: 'No such route' }];
