@@ -1,6 +1,6 @@
 import type { Replayed } from '../domain/rehearsals/replayed.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
-import { visitKeyOf, type CurrentStep } from '../engine/run-state.ts';
+import { visitKeyOf, type CurrentStep, type RunState } from '../engine/run-state.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { own, type JsonObject } from '../schemas/json.ts';
 import type { RecordedCall, RecordedStep } from '../schemas/rehearsals/recording.ts';
@@ -29,6 +29,9 @@ export class Playback {
   readonly children = new Map<string, { step: string; replayed: Replayed }>();
   /** The recorded clock. It stands still while a step works. */
   now = new Date(0);
+  /** The run and those of its branches that have been replayed. */
+  readonly parts = new Set<string>();
+  private atWork?: Visit;
 
   constructor(
     readonly terms: Terms,
@@ -38,20 +41,33 @@ export class Playback {
   ) {}
 
   get visit(): Visit {
-    const visit = this.visits.at(-1);
-    if (!visit) throw new Error(`The replay of ${this.run} has not begun.`);
-    return visit;
+    if (!this.atWork) throw new Error(`The replay of ${this.run} has not begun.`);
+    return this.atWork;
   }
 
-  /** Begins a visit. Gives it the time and the number of tries that it had in the record. */
-  enter(current: CurrentStep): CurrentStep {
+  /** Begins a visit of the run or of one of its branches. Gives it the time and the number of tries that it had in the record. */
+  enter({ _id, branch, current }: Pick<RunState, '_id' | 'branch' | 'current'>): CurrentStep {
     const { step, visit } = current;
     const at = this.script.enter(step, visit);
     const tries = this.script.visit?.tries;
-    const key = visitKeyOf({ _id: this.run, current });
-    this.visits.push({ key, trace: { step, at, status: undefined, tries }, calls: new Map() });
+    const key = visitKeyOf({ _id, current });
+    this.atWork = {
+      key,
+      trace: { step, branch: branch?.name, at, status: undefined, tries },
+      calls: new Map(),
+    };
+    this.visits.push(this.atWork);
+    this.parts.add(_id);
     this.now = new Date(at);
     return { step, visit, tries: tries ?? 1, startedAt: this.now };
+  }
+
+  /** Goes back to the visit of a `parallel` step, after one of its branches has been replayed. */
+  returnTo(run: RunState): void {
+    const key = visitKeyOf(run);
+    this.atWork = this.visits.findLast((visit) => visit.key === key);
+    this.script.enter(run.current.step, run.current.visit);
+    this.now = run.current.startedAt;
   }
 
   moveClock(ms: number): void {

@@ -60,7 +60,7 @@ async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Repla
   if (++tree.runs > limits.recordedRuns)
     throw new Unrecorded(`It would call more than ${limits.recordedRuns} runs, which is the limit.`);
   const playback = new Playback(terms, run._id, await terms.live.loadPlan(run.plan), new Script(before, at));
-  const current = before?.gap === undefined ? playback.enter(run.current) : run.current;
+  const current = before?.gap === undefined ? playback.enter(run) : run.current;
   // Messages name a child by its number.
   const set = {
     number: before?.number ?? 0,
@@ -89,11 +89,8 @@ function withRecordedFiles({ files }: RunState, before: Recording | undefined): 
 async function play(tree: Tree, playback: Playback): Promise<string | undefined> {
   const ports = recordedPorts(playback, tree.store);
   try {
-    for (;;) {
-      const move = await advance(ports, playback.run);
-      if (move.type === 'ended') return undefined;
-      await answerPause(tree, playback, ports, move);
-    }
+    await playPart(tree, playback, ports, playback.run);
+    return undefined;
   } catch (error) {
     if (!(error instanceof Unrecorded)) throw error;
     const { step } = playback.visit.trace;
@@ -101,13 +98,44 @@ async function play(tree: Tree, playback: Playback): Promise<string | undefined>
   }
 }
 
-async function answerPause(tree: Tree, playback: Playback, ports: Ports, pause: Pause): Promise<void> {
-  const run = await load(tree.store, playback.run);
+/** Drives the run, or one of its branches, to its end. */
+async function playPart(tree: Tree, playback: Playback, ports: Ports, id: string): Promise<void> {
+  for (;;) {
+    const move = await advance(ports, id);
+    if (move.type === 'ended') return;
+    await answerPause(tree, playback, ports, await load(tree.store, id), move);
+  }
+}
+
+async function answerPause(
+  tree: Tree,
+  playback: Playback,
+  ports: Ports,
+  run: RunState,
+  pause: Pause,
+): Promise<void> {
   if (run.waiting) return endWait(playback, ports, run, run.waiting);
   const children = pause.type === 'wait' ? pause.children?.runs : undefined;
   if (!children) playback.moveClock(lengthOf(pause));
-  for (const child of children ?? [])
-    await replayChild(tree, playback, ports, { parent: run, child: await load(tree.store, child.run) });
+  for (const { run: id } of children ?? []) {
+    const child = await load(tree.store, id);
+    await (child.branch ? replayBranch : replayChild)(tree, playback, ports, { parent: run, child });
+  }
+}
+
+/**
+ * Branches are replayed one after the other, from the record of their run. So a step finds its recorded answers
+ * also if the draft has moved it into a branch, or out of one.
+ */
+async function replayBranch(
+  tree: Tree,
+  playback: Playback,
+  ports: Ports,
+  { parent, child }: { parent: RunState; child: RunState },
+): Promise<void> {
+  await tree.store.runs.change(child, { set: { current: playback.enter(child) } });
+  await playPart(tree, playback, ports, child._id);
+  playback.returnTo(parent);
 }
 
 /** In milliseconds, for a pause that ends by itself. */

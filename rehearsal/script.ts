@@ -3,7 +3,7 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { fingerprint } from '../engine/fingerprint.ts';
 import type { ApprovalPolicy } from '../schemas/definitions/steps.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
-import type { RecordedStep, Recording } from '../schemas/rehearsals/recording.ts';
+import { leftAt, type RecordedStep, type Recording } from '../schemas/rehearsals/recording.ts';
 import { Parts } from './parts.ts';
 
 export function noAnswerTo(name: string, args: JsonObject): Unrecorded {
@@ -76,11 +76,11 @@ export class Script {
     readonly recorded: Recording | undefined,
     private clock: string,
   ) {
-    const { steps = [], end } = recorded ?? {};
+    const steps = recorded?.steps ?? [];
     this.parts = partsOf(steps);
     for (const [index, visit] of steps.entries()) {
       const visits = this.visits.get(visit.step) ?? [];
-      visits.push({ visit, leftAt: steps[index + 1]?.at ?? end?.at ?? clock });
+      visits.push({ visit, leftAt: recorded ? leftAt(recorded, index) : clock });
       this.visits.set(visit.step, visits);
     }
   }

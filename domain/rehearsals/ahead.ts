@@ -1,6 +1,13 @@
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { Replayed } from './replayed.ts';
-import { exitsOf, hasFixedCall, namesFilledIn, toolUsesOf, workflowsOf } from './step-outline.ts';
+import {
+  exitsBeyondBranches,
+  exitsOf,
+  hasFixedCall,
+  namesFilledIn,
+  toolUsesOf,
+  workflowsOf,
+} from './step-outline.ts';
 
 /** What a replay that ended early might yet have called and filled. Of that, nothing can be said to vanish. */
 export function aheadOf({ plan, after, stop, children }: Replayed) {
@@ -13,7 +20,8 @@ export function aheadOf({ plan, after, stop, children }: Replayed) {
     last?.calls !== undefined || (child?.stop !== undefined && child.after.item === undefined);
   const first =
     current && hasFixedCall(current) && hasCalled ? exitsOf(current) : [current?.id ?? steps[0]?.id];
-  const ids = new Set(stop === undefined ? [] : first);
+  const beyond = current && last?.branch !== undefined ? exitsBeyondBranches(steps, current.id) : [];
+  const ids = new Set(stop === undefined ? [] : [...first, ...beyond]);
   const ahead: Step[] = [];
   for (const id of ids) {
     const step = steps.find((each) => each.id === id);

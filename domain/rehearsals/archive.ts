@@ -1,6 +1,6 @@
 import type { JournalRecord, WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { FinishedStep, RunState } from '../../engine/run-state.ts';
-import type { RunStore } from '../../engine/run-store.ts';
+import type { RunStore, RunTree } from '../../engine/run-store.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { findRunWithSteps } from '../../store/runs/runs.ts';
@@ -12,8 +12,9 @@ export type ArchivedRun = RunState & { steps: FinishedStep[] };
 
 /** Where the runs are read from of which recordings are made. */
 export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
+  tree: Pick<RunTree, 'findBranches'>;
   findRunWithSteps(id: string): Promise<ArchivedRun | null>;
-  /** Oldest first. */
+  /** Oldest first, and without branches. */
   listChildren(run: string, count: number): Promise<Pick<RunState, '_id' | 'parent'>[]>;
   findJournalOf(run: string): Promise<JournalRecord[]>;
   findWritesOf(run: string): Promise<WriteRecord[]>;
@@ -22,6 +23,7 @@ export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
 
 export const storedArchive: Archive = {
   values: runStore.values,
+  tree: runStore.tree,
   loadPlan: (id) => runStore.loadPlan(id),
   findRunWithSteps,
   listChildren: (run, count) => listChildren([run], count),

@@ -1,5 +1,5 @@
 import { own, type Json } from '../../schemas/json.ts';
-import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
+import { leftAt, type RecordedStep, type Recording } from '../../schemas/rehearsals/recording.ts';
 import { touchesWrites, type Change, type RehearsedRun } from '../../schemas/rehearsals/rehearsal.ts';
 import { aheadOf } from './ahead.ts';
 import { compareCalls } from './compare-calls.ts';
@@ -106,12 +106,13 @@ function comparePaths(recorded: Recording, rehearsed: Recording, isCutShort: boo
 }
 
 /** A recorded wait has no `until` if its time had passed when the step was done. */
-function compareWaits({ steps, end }: Recording, rehearsed: Recording): Change[] {
+function compareWaits(recorded: Recording, rehearsed: Recording): Change[] {
+  const { steps } = recorded;
   return rehearsed.steps.flatMap(({ step, at, until: after }): Change[] => {
     const index = after === undefined ? -1 : steps.findIndex((each) => each.step === step && each.at === at);
     if (after === undefined || index < 0) return [];
     const before = steps[index]?.until;
-    const wentOn = steps[index + 1]?.at ?? end.at;
+    const wentOn = leftAt(recorded, index);
     const isUnchanged = before
       ? Date.parse(before) === Date.parse(after)
       : Date.parse(after) <= Date.parse(wentOn);

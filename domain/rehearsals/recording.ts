@@ -1,6 +1,8 @@
 import type { Turn } from '../../engine/agents/transcript.ts';
+import { fieldsSoFar } from '../../engine/branches/below.ts';
 import { isInDoubt } from '../../engine/interlock/doubts.ts';
-import { storedName, visitKeyOf, type FinishedStep } from '../../engine/run-state.ts';
+import { storedName, type FinishedStep } from '../../engine/run-state.ts';
+import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
@@ -11,11 +13,13 @@ import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-wo
 import { recordedCall, type Traces } from './recorded-calls.ts';
 import { endOf, firstFieldsOf, triggerOf } from './recorded-fields.ts';
 import { recordedQuestion } from './recorded-questions.ts';
+import { visitsOf } from './recorded-visits.ts';
 import { namesFilledIn } from './step-outline.ts';
 import { Unrecorded } from './unrecorded.ts';
 
 /** A stored run keeps no more than the message of these failures, none of which a step caused. */
-const stoppedFromOutside = /^(A run above this one failed|An operator terminated|The step broke off)/;
+const stoppedFromOutside =
+  /^(A run above this one failed|An operator (terminated|cancelled)|The step broke off)/;
 
 /** Reads a run and those below it out of the archive. It changes nothing. */
 export class Recorder {
@@ -33,44 +37,53 @@ export class Recorder {
     if (!run.endedAt) throw new Unrecorded('The run has not ended.');
     if (++this.runs > limits.recordedRuns)
       throw new Unrecorded(`The run has more than ${limits.recordedRuns} runs below it, which is the limit.`);
-    const traces = await this.tracesOf(run);
-    const { plan, entries } = traces;
+    const plan = await archive.loadPlan(run.plan);
+    const visits = await visitsOf(archive, plan, run);
+    const parts = [...new Set([run, ...visits.map(({ part }) => part)])];
+    const traces = await this.tracesOf(plan, parts);
+    const { entries } = traces;
     for (const tool of Object.values(plan.tools))
       if (tool.endpoint.type === 'mcp') this.mcpTools.set(tool.name, tool);
-    const children = plan.workflows ? await archive.listChildren(id, limits.recordedRuns) : [];
+    const children = plan.workflows
+      ? await ofAll(parts, (part) => archive.listChildren(part, limits.recordedRuns))
+      : [];
     const steps: RecordedStep[] = [];
-    for (const [key, visit] of visitsOf(run)) {
+    for (const { part, key, visit } of visits) {
       const below: Recording[] = [];
       for (const child of children) if (child.parent?.visit === key) below.push(await this.record(child._id));
-      const step = await stepOf(run, traces, key, visit);
+      const step = await stepOf(part, traces, key, visit);
       // Reads were counted with the journal.
       this.count(step.calls?.filter(({ write }) => write) ?? []);
       steps.push({ ...step, children: unlessEmpty(below) });
     }
-    const first = await firstFieldsOf(archive.values, run, plan);
+    const first = await firstFieldsOf(
+      archive.values,
+      { ...run, steps: visits.map(({ visit }) => visit) },
+      plan,
+    );
+    const fields = await fieldsSoFar(archive, run);
     const recording = {
       workflow: run.workflow,
       run: id,
       number: run.number,
       facts: run.facts,
       item: run.parent?.item,
-      gap: gapIn(run, traces, steps),
+      gap: gapIn(parts, traces, steps),
       trigger: triggerOf(first),
       files: unlessEmpty(withReadings(run.files, entries)),
       steps,
-      end: await endOf(archive.values, run, first, run.endedAt.toISOString()),
+      end: await endOf(archive.values, { ...run, fields }, first, run.endedAt.toISOString()),
     };
     this.count([recording.trigger, recording.end]);
     return recording;
   }
 
-  private async tracesOf(run: ArchivedRun): Promise<Traces> {
+  private async tracesOf(plan: Plan, parts: ArchivedRun[]): Promise<Traces> {
     const { archive } = this;
-    const [plan, journal, writes, waits] = await Promise.all([
-      archive.loadPlan(run.plan),
-      archive.findJournalOf(run._id),
-      archive.findWritesOf(run._id),
-      archive.findWaitsOf(run._id),
+    const [journal, writes, waits] = await Promise.all([
+      ofAll(parts, (id) => archive.findJournalOf(id)),
+      ofAll(parts, (id) => archive.findWritesOf(id)),
+      ofAll(parts, (id) => archive.findWaitsOf(id)),
     ]);
     const entries = new Map<string, unknown>();
     for (const { _id, type, content } of journal)
@@ -94,9 +107,11 @@ export class Recorder {
   }
 }
 
-/** By journal key. A visit that was retried counts once, as it ended. */
-function visitsOf(run: ArchivedRun): Map<string, FinishedStep> {
-  return new Map(run.steps.map((current) => [visitKeyOf({ ...run, current }), current]));
+/** The records of a run and of its branches. */
+async function ofAll<T>(parts: ArchivedRun[], find: (run: string) => Promise<T[]>): Promise<T[]> {
+  const lists = [];
+  for (const { _id } of parts) lists.push(await find(_id));
+  return lists.flat();
 }
 
 function callKeysOf(key: string, entries: Entries): string[] {
@@ -126,6 +141,7 @@ async function stepOf(
   const failure = error && wholeError(run, definition, error);
   return {
     step,
+    branch: run.branch?.name,
     at: startedAt.toISOString(),
     status: status === 'completed' ? undefined : status,
     tries: tries > 1 ? tries : undefined,
@@ -149,9 +165,10 @@ function wholeError(run: ArchivedRun, step: Step | undefined, start: string): st
   return wholes.find((text) => text?.startsWith(start.replace(/…$/, ''))) ?? start;
 }
 
-function gapIn(run: ArchivedRun, { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
-  if (run.status === 'cancelled') return 'The run was cancelled, so its record breaks off.';
-  if (stoppedFromOutside.test(run.error?.message ?? ''))
+function gapIn(parts: ArchivedRun[], { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
+  if (parts.some(({ status }) => status === 'cancelled'))
+    return 'The run was cancelled, so its record breaks off.';
+  if (parts.some(({ error }) => stoppedFromOutside.test(error?.message ?? '')))
     return 'The run was stopped from outside, so its record breaks off.';
   if ([...writes.values()].some(isInDoubt)) return 'The outcome of one of its writes is unknown.';
   const failed = [...entries.values()].flatMap((entry) => {

@@ -1,3 +1,4 @@
+import { branchesAround, linkBranches } from '../../compiler/outline/branches.ts';
 import { dependenciesOf } from '../../compiler/outline/dependencies.ts';
 import { outlineStep } from '../../compiler/outline/step.ts';
 import type { Step, ToolUse } from '../../schemas/definitions/steps.ts';
@@ -34,6 +35,16 @@ function outlineOf(step: Step) {
 
 export function exitsOf(step: Step): string[] {
   return outlineOf(step).exits.map(({ to }) => to);
+}
+
+/** Where a replay goes on once the branches around this step have ended: at the branches after them, and at their joins. */
+export function exitsBeyondBranches(steps: Step[], id: string): string[] {
+  const outlines = new Map(steps.map((step) => [step.id, outlineOf(step)]));
+  linkBranches([...outlines.values()], outlines);
+  const step = outlines.get(id);
+  return (step ? branchesAround(step) : []).flatMap(({ parallel: { exits }, entry }) =>
+    exits.filter((exit, index) => exit.role !== 'fork' || index > exits.indexOf(entry)).map(({ to }) => to),
+  );
 }
 
 export function namesFilledIn(step: Step): string[] {

@@ -7,7 +7,7 @@ import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import type { CallResult } from '../../engine/agents/transcript.ts';
 import { memoryStore, MemoryTables } from '../../engine/memory/store.ts';
 import type { JournalRecord, Stored } from '../../engine/records.ts';
-import { nameOfStored, type RunState } from '../../engine/run-state.ts';
+import { nameOfStored, visibleIdOf, type RunState } from '../../engine/run-state.ts';
 import type { RunStore, Values } from '../../engine/run-store.ts';
 import type { RunChange } from '../../engine/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
@@ -77,14 +77,15 @@ function withoutAudience(plan: Plan): Plan {
   return { ...plan, workflow };
 }
 
-/** The store as the engine sees it while it drives one run of the tree. It keeps the playback in step with that run. */
+/** The store as the engine sees it while it drives one run of the tree. It keeps the playback in step with that run and its branches. */
 export function recordedStore(playback: Playback, store: RunStore): RunStore {
   const { runs, tree, journal } = store;
   return {
     ...store,
     runs: {
       ...runs,
-      change: (run, change) => runs.change(run, run._id === playback.run ? follow(playback, change) : change),
+      change: (run, change) =>
+        runs.change(run, visibleIdOf(run) === playback.run ? follow(playback, run, change) : change),
     },
     tree: {
       ...tree,
@@ -108,7 +109,7 @@ export function requireEnded({ after, stop }: Replayed): void {
 }
 
 /** Notes how a visit has ended, and begins the next one as the record has it. */
-function follow(playback: Playback, change: RunChange): RunChange {
+function follow(playback: Playback, run: RunState, change: RunChange): RunChange {
   const { set, finished } = change;
   if (!finished) {
     // A step that a bound keeps from running is not among a run's steps.
@@ -120,7 +121,8 @@ function follow(playback: Playback, change: RunChange): RunChange {
   visit.trace.until = finished.until?.toISOString();
   visit.trace.items = finished.items?.total;
   visit.failure = set.error?.message ?? finished.error;
-  const entered = !set.endedAt && set.current && { current: playback.enter(set.current) };
+  const entered = !set.endedAt &&
+    set.current && { current: playback.enter({ ...run, current: set.current }) };
   return { finished, set: { ...set, ...entered }, fields: markUnanswered(visit, change.fields) };
 }
 

@@ -3,6 +3,7 @@ import type { ActiveStep } from '../../engine/active-step.ts';
 import { CallRefused, StepFailure } from '../../engine/failures.ts';
 import type { ToolCall } from '../../engine/interlock/tool-call.ts';
 import type { Tools } from '../../engine/ports.ts';
+import { supervisionOf } from '../../engine/run-state.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { Playback } from '../playback.ts';
@@ -39,7 +40,7 @@ function recordedAnswer(playback: Playback, step: ActiveStep, { key, tool, input
     const values = stringifyJson(input).slice(0, 300);
     throw new Unrecorded(`It would read ${name} with ${values}, and the run did not.`);
   }
-  const goesToModel = step.part.call !== undefined || step.run.parent?.supervised;
+  const goesToModel = step.part.call !== undefined || supervisionOf(step.run);
   if (goesToModel)
     throw new Unrecorded(`It needs the answer to a write of ${name} that the run did not make.`);
   playback.visit.unanswered = name;

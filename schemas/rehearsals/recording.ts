@@ -78,6 +78,7 @@ export type RecordedQuestion = z.infer<typeof RecordedQuestion>;
 
 const stepShape = {
   step: z.string().nullable().describe('Null for the responsibility check.'),
+  branch: z.string().optional().describe('For a step in a branch: the first step of that branch.'),
   at: Instant.describe('What "now" was.'),
   status: z.enum(['failed', 'rejected', 'cancelled']).optional().describe('Unless it completed.'),
   tries: z.int().min(1).max(1000).optional(),
@@ -144,6 +145,13 @@ export interface Recording extends z.infer<z.ZodObject<typeof runShape>> {
   steps: RecordedStep[];
   /** Its fields are those that steps have filled. */
   end: z.infer<typeof End>;
+}
+
+/** When the run went on from the step at this index. The steps of other branches, which follow it in the list, do not tell. */
+export function leftAt({ steps, end }: Recording, index: number): string {
+  for (let later = index + 1, step; (step = steps[later]); later++)
+    if (step.branch === undefined || step.branch === steps[index]?.branch) return step.at;
+  return end.at;
 }
 
 const Child: z.ZodType<Recording> = z.lazy(() => z.strictObject(recordingShape)).meta({ id: 'RecordedRun' });

@@ -14,9 +14,11 @@ function archiveOf({ tables, ports: { store } }: TestEngine): Archive {
       [...table.values()].filter((record) => record.run === run);
   return {
     values: store.values,
+    tree: store.tree,
     loadPlan: store.loadPlan,
     findRunWithSteps: async (id) => ({ ...tables.runs.get(id)!, steps: tables.steps.get(id)! }),
-    listChildren: async (id) => [...tables.runs.values()].filter(({ parent }) => parent?.run === id),
+    listChildren: async (id) =>
+      [...tables.runs.values()].filter(({ parent, branch }) => parent?.run === id && !branch),
     findJournalOf: ofRun(tables.journal),
     findWritesOf: ofRun(tables.writes),
     findWaitsOf: ofRun(tables.waits),
