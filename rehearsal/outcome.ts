@@ -1,6 +1,7 @@
 import { modelWorkOf, unlessEmpty, withReadings } from '../domain/rehearsals/model-work.ts';
 import { endOf, triggerOf } from '../domain/rehearsals/recorded-fields.ts';
 import type { Replayed } from '../domain/rehearsals/replayed.ts';
+import { fieldsSoFar } from '../engine/branches/below.ts';
 import type { RunState } from '../engine/run-state.ts';
 import type { RunStore } from '../engine/run-store.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
@@ -14,20 +15,20 @@ import { separateUnknown } from './unknown-fields.ts';
  * @param at When it began.
  */
 export async function describeReplay(
-  { plan, script, visits, children }: Playback,
+  { plan, script, visits, parts, children }: Playback,
   store: RunStore,
   run: RunState,
   { first, at }: { first: Fields; at: string },
 ): Promise<Replayed> {
   const before = script.recorded;
-  const entries = await modelEntriesOf(store, run);
+  const entries = await modelEntriesOf(store, [...parts]);
   const steps: RecordedStep[] = [];
   for (const { key, trace, failure } of visits)
     steps.push({
       ...trace,
       ...(await modelWorkOf(store, plan, { step: trace.step, key, failure }, entries)),
     });
-  const { unknown, fields } = separateUnknown(run);
+  const { unknown, fields } = separateUnknown({ ...run, fields: await fieldsSoFar(store, run) });
   const after = {
     workflow: run.workflow,
     run: before?.run ?? '(new)',
@@ -42,10 +43,10 @@ export async function describeReplay(
   return { plan, before, after, children: [...children.values()], unknown };
 }
 
-async function modelEntriesOf({ journal, values }: RunStore, run: RunState): Promise<Map<string, unknown>> {
+async function modelEntriesOf({ journal, values }: RunStore, runs: string[]): Promise<Map<string, unknown>> {
   const entries = new Map<string, unknown>();
   for (const type of ['prompt', 'turn', 'result'] as const) {
-    for (const { _id, content } of await journal.findOfRuns([run._id], type))
+    for (const { _id, content } of await journal.findOfRuns(runs, type))
       entries.set(_id, await values.load(content));
   }
   return entries;

@@ -63,6 +63,7 @@ export function addRunCommands(program: Command): void {
       new Option('--outcome <outcome>', 'whether a write in doubt took effect').choices(['done', 'not_done']),
     )
     .option('--result <json>', 'with "done": what the service would have answered, or @file.json')
+    .option('--interruption <id>', 'which one is meant, if several branches of the run are interrupted')
     .action(client(load.control, 'resume'));
   define(program, 'discard <run>', 'Give up an interrupted run', 'discard RUN').action(
     client(load.control, 'discard'),

@@ -30,10 +30,14 @@ export const retry = (context: Context, id: string) => control(context, 'retry',
 export async function resume(
   context: Context,
   id: string,
-  options: { outcome?: ResumeRequest['outcome']; result?: string },
+  options: { outcome?: ResumeRequest['outcome']; result?: string; interruption?: string },
 ): Promise<ExitCode> {
   const result = options.result === undefined ? undefined : await readJsonOption('--result', options.result);
-  return control(context, 'resume', id, { outcome: options.outcome, result });
+  return control(context, 'resume', id, {
+    outcome: options.outcome,
+    result,
+    interruption: options.interruption,
+  });
 }
 
 export async function deleteRun(context: Context, id: string): Promise<ExitCode> {

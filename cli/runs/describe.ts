@@ -41,15 +41,22 @@ function countsOf(items: StepView['items']): string {
   return counts.length ? ` (${counts.map(([status, count]) => `${count} ${status}`).join(', ')})` : '';
 }
 
-export function stepLine({ name, status, error, items }: StepView): Line {
+const branchLabel = (branch: string | undefined) => (branch === undefined ? '' : `[${branch}] `);
+
+export function stepLine({ name, branch, status, error, items }: StepView): Line {
   const { style, mark } = looks[status];
   const remark =
     status === 'completed' && !error ? '' : styled('dim', `  ${status}${error ? `: ${error}` : ''}`);
-  return ['  ', styled(style, mark), ` ${name}${countsOf(items)}`, remark];
+  return ['  ', styled(style, mark), ` ${branchLabel(branch)}${name}${countsOf(items)}`, remark];
 }
 
-/** What a step at work has got to. */
-export function progressOf({ name, until, event, items }: StepView): string {
+/** What the steps at work have got to. A `parallel` step is shown by its branches. */
+export function progressOfAll(steps: StepView[]): string {
+  const atWork = steps.filter(({ status, branches }) => status === 'running' && !branches);
+  return atWork.map((step) => branchLabel(step.branch) + progressOf(step)).join('; ');
+}
+
+function progressOf({ name, until, event, items }: StepView): string {
   if (event) return `${name}, waits for ${describeAwaited(event, until)}`;
   if (until) return `${name}, until ${timeOf(until)}`;
   return items ? `${name}, ${items.started} of ${items.total} started` : name;
@@ -88,21 +95,22 @@ export function standingLines(context: Context, run: Run): Line[] {
       ...(reason ? quoted(reason, columns) : []),
     ];
   }
+  const asked = pending.flatMap((item) => ['', ...waitLines(item, columns), ...waysOn(context, item)]);
   if (interruption) {
     const wait = waitOfInterruption(id, interruption);
+    const { branch } = interruption;
     return [
-      headline(` (${interruption.reason}):`),
+      branch === undefined
+        ? headline(` (${interruption.reason}):`)
+        : [`The branch ${branch} is `, statusOf('interrupted'), ` (${interruption.reason}):`],
       ...contentLines(describeForTerminal(wait), columns),
       ...waysOn(context, wait),
+      ...asked,
     ];
   }
   const awaited = awaitedEventLines(context, run);
   if (pending.length === 0) return [headline(), ...awaited, followHint(context, id)];
-  return [
-    headline(),
-    ...awaited,
-    ...pending.flatMap((item) => ['', ...waitLines(item, columns), ...waysOn(context, item)]),
-  ];
+  return [headline(), ...awaited, ...asked];
 }
 
 function resultLines({ output }: Run, columns: number): Line[] {

@@ -11,7 +11,7 @@ import { waitLines } from '../waits/describe.ts';
 import { Dialogue } from '../waits/dialogue.ts';
 import { fetchInbox } from '../waits/requests.ts';
 import { waysOn } from '../waits/suggestions.ts';
-import { followHint, progressOf, standingLines, stepLine } from './describe.ts';
+import { followHint, progressOfAll, standingLines, stepLine } from './describe.ts';
 
 export function exitCodeOf({ status }: Run): ExitCode {
   if (!hasEnded(status)) return exitCodes.stillOpen;
@@ -87,8 +87,10 @@ class Follower {
   private async show(run: Run): Promise<void> {
     const { output, prompter } = this.context;
     this.run = run;
-    if (run.pending.some(({ id }) => id === this.offer?.id)) return;
-    if ((await this.withdrawOffer()) === false)
+    const pending = await this.chooseAmong(run.pending);
+    if (pending && pending.id === this.offer?.id) return;
+    const isStillOpen = run.pending.some(({ id }) => id === this.offer?.id);
+    if ((await this.withdrawOffer()) === false && !isStillOpen)
       output.print('It was settled elsewhere, or is no longer open.', '');
 
     for (const step of run.steps) {
@@ -101,8 +103,7 @@ class Follower {
     if (resumesAt && resumesAt !== this.printedResumesAt) output.printAll(standingLines(this.context, run));
     this.printedResumesAt = resumesAt;
 
-    const [pending] = run.pending;
-    const current = run.steps.at(-1);
+    const progress = progressOfAll(run.steps);
     if (pending && prompter) {
       const withdrawal = new AbortController();
       const wasSettledHere = this.present(pending, prompter, withdrawal.signal);
@@ -110,7 +111,19 @@ class Follower {
       wasSettledHere.catch(() => this.leaving.abort());
       this.offer = { id: pending.id, withdrawal, wasSettledHere };
     } else if (run.status === 'queued') output.progress('  … Queued');
-    else if (current?.status === 'running') output.progress(`  … ${progressOf(current)}`);
+    else if (progress) output.progress(`  … ${progress}`);
+  }
+
+  /** What waits for this person goes first, so that a branch that waits for someone else does not hide it. */
+  private async chooseAmong(pending: Pending[]): Promise<Pending | undefined> {
+    if (pending.length < 2 || !this.context.prompter) return pending[0];
+    const inbox = await fetchInbox(this.context.api).catch((error: unknown) => {
+      if (isTransient(error)) return pending;
+      throw error;
+    });
+    const own = pending.filter(({ id }) => inbox.some((item) => item.id === id));
+    const candidates = own.length > 0 ? own : pending;
+    return candidates.find(({ id }) => id === this.offer?.id) ?? candidates[0];
   }
 
   private async present(pending: Pending, prompter: Prompter, withdrawn: AbortSignal): Promise<boolean> {

@@ -25,14 +25,15 @@ function asShellWord(word: string): string {
   return /^[\p{L}\p{N}_=….,@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-function commandOf(action: WaitAction): string {
-  const { outcome, result, answer, fields } = patternOf(action);
+function commandOf(action: WaitAction, { branch }: Wait): string {
+  const { outcome, result, answer, fields, interruption } = patternOf(action);
   const assignments = Object.entries(isJsonObject(fields) ? fields : {}).map(
     ([name, value]) => `${name}=${typeof value === 'string' ? value : ''}`,
   );
   return [
     action.sends.verb,
     action.sends.target,
+    ...(branch !== undefined && typeof interruption === 'string' ? ['--interruption', interruption] : []),
     ...(typeof outcome === 'string' ? ['--outcome', outcome] : []),
     ...(result === undefined ? [] : ['--result', `'${stringifyJson(result).replaceAll("'", '\\u0027')}'`]),
     ...(answer === undefined ? [] : ['"TEXT"']),
@@ -56,7 +57,10 @@ export function waysOn(context: Context, wait: Wait): Line[] {
   }));
   return [
     ...(rows.length ? [styled('dim', '  It asks for:'), ...layOut(rows, context.output.columns)] : []),
-    ...suggestions(context, actions.map(commandOf)),
+    ...suggestions(
+      context,
+      actions.map((action) => commandOf(action, wait)),
+    ),
     ...actions.flatMap((action) => warningLines(action, context.output.columns)),
   ];
 }

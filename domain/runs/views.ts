@@ -79,6 +79,7 @@ async function itemOf(run: RunRecord, wait: WaitRecord): Promise<InboxItem> {
     workflow: run.workflow,
     number: run.number,
     step: wait.step,
+    branch: run.branch?.name,
     ...(await loadValue(wait.request)),
     since: wait.createdAt.toISOString(),
     expiresAt: wait.expiresAt?.toISOString(),

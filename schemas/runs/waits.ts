@@ -52,6 +52,8 @@ const NeededValue = z.object({
 });
 export type NeededValue = z.infer<typeof NeededValue>;
 
+const branch = z.string().optional().describe('If it is in a branch: the first step of that branch.');
+
 export const Interruption = z
   .object({
     id: z.string().optional().describe('As in the inbox, and for `resume`.'),
@@ -59,6 +61,7 @@ export const Interruption = z
     message: z.string(),
     resumesAt: z.iso.datetime().optional().describe('When the run goes on by itself.'),
     run: z.string().optional().describe('The child run that is interrupted, if it is not this run itself.'),
+    branch,
     budget: z
       .object({ run: z.string(), afterResumeEur: z.number() })
       .optional()
@@ -72,7 +75,7 @@ export type Interruption = z.infer<typeof Interruption>;
 
 const InterruptionRequest = z.object({
   type: z.literal('interruption'),
-  ...Interruption.omit({ id: true, run: true }).shape,
+  ...Interruption.omit({ id: true, run: true, branch: true }).shape,
 });
 
 /** What a run stops for. It stops for one thing at a time. */
@@ -89,6 +92,7 @@ const place = {
   workflow: z.string(),
   number: z.int(),
   step: z.string().nullable(),
+  branch,
   since: z.iso.datetime(),
   expiresAt: z.iso.datetime().optional(),
 };

@@ -14,6 +14,8 @@ export type Wait = WaitRequest & {
   run: string;
   /** A run above that one, if the person is looking at the wait from there. */
   seenFrom?: string;
+  /** Present if it is in a branch, and so may be one of several at which its run has stopped. */
+  branch?: string;
   expiresAt?: string;
 };
 

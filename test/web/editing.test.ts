@@ -44,7 +44,9 @@ describe('editing on the canvas', () => {
     for (const { definition } of examples)
       for (const { raw, exits } of outlineWorkflow(definition, [], surroundings).steps)
         expect(exitsOfStep(raw).map(({ path }) => path)).toEqual(
-          expect.arrayContaining(exits.map(({ path }) => path.slice(2))),
+          expect.arrayContaining(
+            exits.filter(({ role }) => role !== 'join').map(({ path }) => path.slice(2)),
+          ),
         );
   });
 
@@ -63,6 +65,24 @@ describe('editing on the canvas', () => {
       ],
     });
     expect(renameStep(leadingTo('old'), 0, 'new')).toEqual(leadingTo('new'));
+  });
+
+  test('branches stand side by side, and meet above the step that follows them', () => {
+    const steps: JsonObject[] = [
+      { id: 'all', kind: 'parallel', branches: ['a', 'inner'], next: 'after' },
+      { id: 'a' },
+      { id: 'inner', kind: 'parallel', branches: ['b', 'c'] },
+      { id: 'b' },
+      { id: 'c' },
+      { id: 'after' },
+    ];
+    const { centres, joins } = layOut(exitsOf({ steps }));
+    const [a, inner, b, c, after] = [1, 2, 3, 4, 5].map((index) => centres.get(index)!);
+    expect([a!.x < inner!.x, b!.x < c!.x, b!.y === c!.y]).toEqual([true, true, true]);
+    const downwards = [inner, b, joins.get(2), joins.get(0), after].map((point) => point!.y);
+    expect(downwards).toEqual([...new Set(downwards)].sort((one, other) => one - other));
+    expect(stepsOf(renameStep({ steps }, 1, 'new'))[0]).toMatchObject({ branches: ['new', 'inner'] });
+    expect(stepsOf(removeStep({ steps }, 1))[0]).toMatchObject({ branches: ['inner'] });
   });
 
   test('deleting the first step puts its successor first', () => {

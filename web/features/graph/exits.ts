@@ -2,6 +2,7 @@ import { listOf, objectOf } from '../../../compiler/outline/loose.ts';
 import { follow } from '../../../compiler/scope.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../../schemas/json.ts';
 import { exitsOfStep, type StepExit } from '../workflows/step-kinds.ts';
+import { withJoins } from './joins.ts';
 
 /** The trigger, or the index of a step. */
 export type Place = 'trigger' | number;
@@ -11,6 +12,8 @@ export interface Exit extends Omit<StepExit, 'label'> {
   from: Place;
   /** The index of the step that it leads to. None at an open end. */
   to: number | undefined;
+  /** For the end of a branch: the index of the `parallel` step at whose join it arrives. */
+  joinOf?: number;
 }
 
 /** Empty for whatever is no text, since a draft may have any shape. */
@@ -24,7 +27,7 @@ export function exitsOf(definition: JsonObject): Exit[] {
   // Of two steps with one id, the first counts.
   const indexes = new Map(steps.map(({ id }, index) => [textOf(id), index] as const).reverse());
   indexes.delete('');
-  return [
+  return withJoins([
     { from: 'trigger', path: [], type: 'next', to: steps.length ? 0 : undefined },
     ...steps.flatMap((step, from) =>
       exitsOfStep(step).map(({ path, type }) => ({
@@ -34,7 +37,7 @@ export function exitsOf(definition: JsonObject): Exit[] {
         to: indexes.get(textOf(follow(step, path))),
       })),
     ),
-  ];
+  ]);
 }
 
 export function labelOf({ path }: Exit, step: JsonObject | undefined): string {

@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from 'lucide-react';
+import { Merge, Plus, Trash2 } from 'lucide-react';
 import {
   Fragment,
   useEffect,
@@ -20,7 +20,8 @@ import { Card } from './card.tsx';
 import { exitsOf, labelOf, stepsOf, textOf, type Exit, type Place } from './exits.ts';
 import { findingsByPlace } from './findings.ts';
 import styles from './graph.module.css';
-import { card, layOut } from './layout.ts';
+import { card, join, layOut } from './layout.ts';
+import { linesTaken } from './taken.ts';
 import { Viewport } from './viewport.tsx';
 
 interface GraphProps {
@@ -50,6 +51,8 @@ function placeAt(target: EventTarget): Place | undefined {
   return place === undefined || place === 'trigger' ? place : Number(place);
 }
 
+const isEnd = ({ to, joinOf }: Exit) => to === undefined && joinOf === undefined;
+
 function focusCard(drawing: HTMLElement | null, place: Place | 'workflow'): void {
   drawing?.querySelector<HTMLElement>(`[data-place="${place}"]`)?.focus({ preventScroll: true });
 }
@@ -77,7 +80,7 @@ export function WorkflowGraph({
   const chosen = selected ?? lastChosen;
   const tabStop = chosen !== 'workflow' && layout.centres.has(chosen) ? chosen : 'trigger';
   const visited = (run?.steps ?? []).map(({ id }) => steps.findIndex((step) => textOf(step.id) === id));
-  const taken = new Set(visited.map((to, visit) => `${visited[visit - 1] ?? 'trigger'} ${to}`));
+  const isTaken = linesTaken(run?.steps ?? [], visited);
   const inSight = chosen === 'workflow' ? visited.at(-1) : chosen;
 
   const drawing = useRef<HTMLDivElement>(null);
@@ -139,7 +142,7 @@ export function WorkflowGraph({
               <Plus aria-hidden />
             </button>
           ) : (
-            exit.to === undefined && <span>{t('End', 'Ende')}</span>
+            isEnd(exit) && <span>{t('End', 'Ende')}</span>
           )}
         </div>
       );
@@ -169,16 +172,21 @@ export function WorkflowGraph({
             >
               <path d="M0,0L8,4L0,8z" />
             </marker>
-            {exits.map(({ from, path, type, to }, index) => (
+            {exits.map((exit, index) => (
               <path
-                key={`${from} ${path.join()}`}
+                key={`${exit.from} ${exit.path.join()}`}
                 d={layout.lines[index]?.path}
-                markerEnd={to === undefined ? undefined : `url(#${arrow})`}
-                data-type={type}
-                data-taken={taken.has(`${from} ${to}`)}
+                markerEnd={isEnd(exit) ? undefined : `url(#${arrow})`}
+                data-type={exit.type}
+                data-taken={isTaken(exit)}
               />
             ))}
           </svg>
+          {[...layout.joins].map(([place, { x, y }]) => (
+            <div key={place} className={styles.join} style={{ ...join, left: x, top: y }}>
+              <Merge aria-hidden /> {t('When all have ended', 'Wenn alle fertig sind')}
+            </div>
+          ))}
           {[...layout.centres].map(([place, { x, y }]) => {
             const caption =
               place === 'trigger'

@@ -16,11 +16,14 @@ export interface Layout {
   width: number;
   height: number;
   centres: Map<Place, Point>;
+  /** Where the branches of each `parallel` step meet, by the index of that step. */
+  joins: Map<Place, Point>;
   /** In the order of the exits. */
   lines: Line[];
 }
 
 export const card = { width: 232, height: 56 };
+export const join = { width: 168, height: 28 };
 const labelWidth = 150;
 const laneWidth = 16;
 const lanes = 6;
@@ -71,12 +74,17 @@ export function layOut(exits: Exit[]): Layout {
   const places = [...new Set(exits.map(({ from }) => from))];
   const nameOf = (place: Place) => `at ${place}`;
   for (const place of places) graph.setNode(nameOf(place), { ...card });
+  const forks = new Set(exits.flatMap(({ from, type }) => (type === 'branch' ? from : [])));
+  const joinNameOf = (place: Place) => `join ${place}`;
+  for (const place of forks) graph.setNode(joinNameOf(place), { ...join });
   // Dagre puts the last edge on the left. A way back is laid out as an open end, and drawn on from there.
   const edges = exits.toReversed().map((exit, index) => {
-    const to = back.includes(exit) ? undefined : exit.to;
+    const step = exit.to === undefined || back.includes(exit) ? undefined : nameOf(exit.to);
+    const to = exit.joinOf === undefined ? step : joinNameOf(exit.joinOf);
     const edge = {
-      v: nameOf(exit.from),
-      w: to === undefined ? `end ${index}` : nameOf(to),
+      // A run goes on from a `parallel` step only after its branches.
+      v: forks.has(exit.from) && exit.type !== 'branch' ? joinNameOf(exit.from) : nameOf(exit.from),
+      w: to ?? `end ${index}`,
       name: String(index),
     };
     const isPlain = exit.type === 'next';
@@ -85,26 +93,32 @@ export function layOut(exits: Exit[]): Layout {
     graph.setEdge(edge, { ...(to !== undefined && room), labelpos: 'c', weight: isPlain ? 2 : 1 });
     return { exit, edge };
   });
+  // A branch that only goes round in circles has no end, and its join still belongs below its step.
+  for (const place of forks) {
+    if (!exits.some(({ joinOf }) => joinOf === place)) graph.setEdge(nameOf(place), joinNameOf(place), {});
+  }
   layout(graph);
 
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
-  const centreOf = (name: string) => graph.node(name) as Point;
+  const centreOf = (name: string) => graph.node(name) as Point & { height: number };
   const lines = edges.toReversed().map(({ exit, edge }): Line => {
     const [from, to] = [centreOf(edge.v), centreOf(edge.w)];
-    const start = { x: from.x, y: from.y + card.height / 2 };
+    const start = { x: from.x, y: from.y + from.height / 2 };
     const stub = curveThrough([start, { x: to.x, y: to.y - 10 }]);
-    if (exit.to === undefined) return { path: stub, joint: to };
-    if (back.includes(exit)) {
+    if (exit.to === undefined && exit.joinOf === undefined) return { path: stub, joint: to };
+    if (exit.to !== undefined && back.includes(exit)) {
       const inset = laneWidth * (back.indexOf(exit) % lanes);
       const lane = to.x < width / 2 ? inset : width - inset;
       return { path: stub + loopFrom(to, centreOf(nameOf(exit.to)), lane), joint: to };
     }
     const { x, y, points } = graph.edge(edge) as Point & { points: Point[] };
-    const top = to.y - card.height / 2;
+    const top = to.y - to.height / 2;
     return {
       path: `${curveThrough([start, ...points.slice(1, -1), { x: to.x, y: top - 6 }])}V${top}`,
       joint: { x, y },
     };
   });
-  return { width, height, lines, centres: new Map(places.map((place) => [place, centreOf(nameOf(place))])) };
+  const centres = new Map(places.map((place) => [place, centreOf(nameOf(place))]));
+  const joins = new Map([...forks].map((place) => [place, centreOf(joinNameOf(place))]));
+  return { width, height, lines, centres, joins };
 }

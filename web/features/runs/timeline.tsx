@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import { Link } from 'wouter';
 import { JournalEntry, type ChildView, type Run, type StepView } from '../../../schemas/runs/run.ts';
+import { nestSteps, type StepNode } from '../../../schemas/runs/step-tree.ts';
 import { path } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { StatusBadge, statuses } from '../../content/status.tsx';
@@ -20,14 +21,16 @@ const visitsAtOnce = 200;
 const childrenShown = 10;
 
 function useJournal({ id, status, steps }: Run) {
-  const isWorking = status === 'running' && !steps.at(-1)?.until && !steps.at(-1)?.event;
+  const atWork = steps.filter(({ endedAt, branches }) => !endedAt && !branches);
+  const isAsleep = atWork.length > 0 && atWork.every(({ until, event }) => until ?? event);
+  const isWorking = status === 'running' && !isAsleep;
   const journal = usePages(path`/runs/${id}/journal`, JournalEntry, {
     query: { limit: 200 },
     // A model's turns are no events of the run. A step that only waits has none.
     refetchInterval: isWorking ? 1500 : undefined,
   });
   const { refetch, isSuccess } = journal;
-  const lastStart = steps.at(-1)?.startedAt;
+  const lastStart = atWork.map(({ startedAt }) => startedAt).join();
   useEffect(() => {
     if (!isWorking && isSuccess) void refetch();
   }, [isWorking, status, lastStart, isSuccess, refetch]);
@@ -41,6 +44,34 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
   const entries = useMemo(() => entriesByVisit(run.steps, journal.data ?? []), [run.steps, journal.data]);
   const visits = [...run.steps.entries()].filter(([, { id }]) => step === undefined || id === step);
   const lastVisits = new Map(visits.map(([index, { id }]) => [id, index]));
+
+  function itemOf({ index, visit, branches }: StepNode) {
+    return (
+      <li key={index} data-tone={statuses[visit.status][1]}>
+        <Visit visit={visit} />
+        <Entries entries={entries.get(index) ?? []} />
+        {lastVisits.get(visit.id) === index && (
+          <Children parent={run.id} runs={run.children.filter((child) => child.step === visit.id)} />
+        )}
+        {branches.some((nodes) => nodes.length > 0) && (
+          <div className={styles.branches}>
+            {branches.map((nodes, place) => {
+              const title = t(`Branch ${place + 1}`, `Zweig ${place + 1}`);
+              // After a retry, the branches that had ended before it have no steps here.
+              if (nodes.length === 0) return null;
+              return (
+                <div key={place} role="group" aria-label={title}>
+                  <p className="soft">{title}</p>
+                  <ol className={styles.timeline}>{nodes.map(itemOf)}</ol>
+                </div>
+              );
+            })}
+          </div>
+        )}
+      </li>
+    );
+  }
+
   return (
     <section className="stack" aria-label={t('Timeline', 'Verlauf')}>
       <Failed error={journal.error} onRetry={journal.refetch} />
@@ -69,15 +100,7 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
             <Entries entries={entries.get(-1) ?? []} />
           </li>
         )}
-        {visits.slice(-count).map(([index, visit]) => (
-          <li key={index} data-tone={statuses[visit.status][1]}>
-            <Visit visit={visit} />
-            <Entries entries={entries.get(index) ?? []} />
-            {lastVisits.get(visit.id) === index && (
-              <Children parent={run.id} runs={run.children.filter((child) => child.step === visit.id)} />
-            )}
-          </li>
-        ))}
+        {nestSteps(visits.slice(-count)).map(itemOf)}
       </ol>
       <More query={journal} />
     </section>

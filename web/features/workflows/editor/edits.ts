@@ -28,11 +28,11 @@ export function insertStep(
   return [redirect({ ...definition, steps: steps.toSpliced(index, 0, joined) }, exit, index), index];
 }
 
-/** What led to the step leads to its successor: for a condition `otherwise`, or else its first branch. */
+/** What led to the step leads to its successor: for a condition `otherwise`, or else its first rule. */
 export function removeStep(definition: JsonObject, index: number): JsonObject {
   const exits = exitsOf(definition);
   const onward = exits.filter(({ from, to }) => from === index && to !== undefined && to !== index);
-  const successor = (onward.find(({ type }) => type === 'otherwise') ?? onward[0])?.to;
+  const successor = (onward.find(({ type }) => type === 'otherwise' || type === 'next') ?? onward[0])?.to;
   const steps = stepsOf(
     exits
       .filter(({ to }) => to === index)

@@ -1,9 +1,11 @@
 import { createElement, use } from 'react';
 import { t } from '../../../../ui/language.ts';
+import { exitsOf } from '../../../graph/exits.ts';
+import { parallelStepsOf } from '../../../graph/joins.ts';
 import { exitsOfStep, stepKinds } from '../../step-kinds.ts';
 import { Folded } from '../parts/groups.tsx';
 import { Amount, Choice, Name, Text } from '../parts/inputs.tsx';
-import { StepLink, StepOptions, stepOptionsOf } from '../parts/links.tsx';
+import { IsInBranch, StepLink, StepOptions, stepOptionsOf } from '../parts/links.tsx';
 import { Offered, offersAt, offersIn } from '../parts/offered.ts';
 import styles from '../parts/parts.module.css';
 import { useNotes } from '../parts/problems.tsx';
@@ -32,43 +34,45 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
   const options = stepOptionsOf(steps);
   return (
     <Offered value={offers}>
-      <StepOptions value={options}>
-        <div className={styles.pair}>
-          <Text spot={step.at('name')} label={t('Name', 'Name')} placeholder={id.text} />
-          <Name
-            label={t('Id', 'Kennung')}
-            {...useNotes(id)}
-            name={id.text}
-            taken={options.map(([each]) => each)}
-            onRename={(to) => workflow.set(renameStep(definition, index, to))}
-          />
-        </div>
-        {form ? (
-          createElement(form, { step })
-        ) : (
-          <Choice
-            spot={kind}
-            label={t('Kind', 'Art')}
-            options={Object.entries(stepKinds).map(([key, { title }]) => [key, title])}
-          />
-        )}
-        {exitsOfStep(step.object).some(({ type }) => type === 'next') && (
-          <div className={styles.section}>
-            <StepLink spot={step.at('next')} label={t('Next step', 'Nächster Schritt')} />
+      <IsInBranch value={parallelStepsOf(exitsOf(definition)).get(index) !== undefined}>
+        <StepOptions value={options}>
+          <div className={styles.pair}>
+            <Text spot={step.at('name')} label={t('Name', 'Name')} placeholder={id.text} />
+            <Name
+              label={t('Id', 'Kennung')}
+              {...useNotes(id)}
+              name={id.text}
+              taken={options.map(([each]) => each)}
+              onRename={(to) => workflow.set(renameStep(definition, index, to))}
+            />
           </div>
-        )}
-        <Folded
-          title={t('Failures and loops', 'Fehler und Schleifen')}
-          spots={[step.at('onFailure'), step.at('maxVisits')]}
-        >
-          <OnFailure step={step} />
-          <Amount
-            spot={step.at('maxVisits')}
-            label={t('Most visits in one run', 'Höchstzahl der Durchgänge je Lauf')}
-            placeholder="25"
-          />
-        </Folded>
-      </StepOptions>
+          {form ? (
+            createElement(form, { step })
+          ) : (
+            <Choice
+              spot={kind}
+              label={t('Kind', 'Art')}
+              options={Object.entries(stepKinds).map(([key, { title }]) => [key, title])}
+            />
+          )}
+          {exitsOfStep(step.object).some(({ type }) => type === 'next') && (
+            <div className={styles.section}>
+              <StepLink spot={step.at('next')} label={t('Next step', 'Nächster Schritt')} />
+            </div>
+          )}
+          <Folded
+            title={t('Failures and loops', 'Fehler und Schleifen')}
+            spots={[step.at('onFailure'), step.at('maxVisits')]}
+          >
+            <OnFailure step={step} />
+            <Amount
+              spot={step.at('maxVisits')}
+              label={t('Most visits in one run', 'Höchstzahl der Durchgänge je Lauf')}
+              placeholder="25"
+            />
+          </Folded>
+        </StepOptions>
+      </IsInBranch>
     </Offered>
   );
 }
