@@ -48,6 +48,6 @@ function recoveryOf({ tool, attempts, state, settledBy }: JournalledWrite): stri
   if (state !== 'done') return 'left open by a cancel';
   if (settledBy) return settledBy === 'lookup' ? 'found by lookup' : 'confirmed by the clerk';
   if (attempts === 1) return undefined;
-  const hasKey = tool === 'ledger.add_header' || tool === 'records.add';
+  const hasKey = ['ledger.add_header', 'records.add', 'events.send'].includes(tool);
   return hasKey ? 'repeated under its key' : 'sent anew after 429 or not_done';
 }

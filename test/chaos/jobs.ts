@@ -10,7 +10,7 @@ export interface Job {
   recovery: Recovery;
   amount: number;
   turns: number;
-  /** The amount that an agent or an `ask` step is told. */
+  /** The amount that an agent or an `ask` step is told, or that an event reports. */
   answer: number;
   decision: 'approve' | 'edit' | 'reject';
   cancelAfterMs?: number;
@@ -84,6 +84,8 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
       return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
     case 'ask':
       return ['first', 'row'].map((slot) => ({ ...write(slot), amount: answer }));
+    case 'event':
+      return [write('first'), { ...write('paid'), amount: answer }, write('passed-on')];
     case 'agent':
       return [{ ...write('first'), amount: answer }, ...gated, write('row')];
   }

@@ -3,6 +3,7 @@ import type { Run } from '../../schemas/runs/run.ts';
 import type { Findings } from './findings.ts';
 import type { Job } from './jobs.ts';
 import type { PatientClient } from './patient-client.ts';
+import { reportPayment } from './sent-events.ts';
 import type { WebhookSender } from './webhook-sender.ts';
 import { workflowKey } from './workflows.ts';
 
@@ -17,6 +18,7 @@ export async function submit({ api, webhooks, findings }: Senders, job: Job): Pr
   if (job.shape === 'webhook') await deliver(webhooks, job);
   else if (job.shape === 'chat') await sendMessage(api, job);
   else await startRun(api, job);
+  if (job.shape === 'event') await reportPayment(api, job, findings);
   if (!job.acknowledged || job.cancelAfterMs === undefined) return;
 
   await sleep(job.cancelAfterMs);

@@ -1,4 +1,5 @@
 import { recoveries, type Recovery } from './ledger.ts';
+import { eventSteps } from './sent-events.ts';
 
 const workflowShapes = [
   'plain',
@@ -6,6 +7,7 @@ const workflowShapes = [
   'approval',
   'agent',
   'ask',
+  'event',
   'call',
   'supervisor',
   'webhook',
@@ -108,6 +110,13 @@ function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[
         addRow,
         done,
       );
+    case 'event': {
+      const writePaid = (id: string) => ({
+        ...write(id, main),
+        input: { ...entry(id), amount: '{{ payment.amount }}' },
+      });
+      return inOrder(begin, write('first', other), ...eventSteps(writePaid), done);
+    }
     case 'agent':
       return inOrder(
         {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { GivenAnswer } from './questions.ts';
+import type { Payment } from './sent-events.ts';
 
 // What the service and the people have seen. Moments are numbers from the scheduler.
 
@@ -41,6 +42,7 @@ export class Evidence {
   /** The values as the approver saw and edited them. */
   readonly approvals: { run: string; tool: string; input: JsonObject; at: number }[] = [];
   readonly answers: GivenAnswer[] = [];
+  readonly payments: Payment[] = [];
   /** The `ref` of each write that a person has knowingly allowed a second time. */
   readonly allowedRepeats: string[] = [];
   /** Each time that a person looked for a write, did not find it, and said `not_done`. */

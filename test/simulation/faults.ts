@@ -44,6 +44,7 @@ const weakSpots = [
   'runs.setCheckTime',
   'journal.insert',
   'waits.insert',
+  'sentEvents.findOldestUnused',
   'writes.claim',
   'writes.claim',
   'writes.recordEnd',

@@ -5,6 +5,7 @@ import { owner } from '../engine/support/ports.ts';
 import { describeRun } from './describe.ts';
 import type { Evidence, LedgerEntry } from './evidence.ts';
 import { findUnanswered } from './questions.ts';
+import { findLostEvents } from './sent-events.ts';
 import { timeoutSeconds } from './workflows.ts';
 import type { World } from './world.ts';
 
@@ -28,6 +29,7 @@ export function judge(world: World): Finding[] {
       ]),
     ),
     ...under('No run is lost', findLosses(world)),
+    ...under('No run is lost', findLostEvents(world)),
   ];
 }
 

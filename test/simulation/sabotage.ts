@@ -2,6 +2,7 @@ import type { Ports } from '../../engine/ports.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import { valueOf } from '../engine/support/run.ts';
 import { reusedAnswer } from './questions.ts';
+import { earlyExpiry, forgottenReceipt } from './sent-events.ts';
 import type { World } from './world.ts';
 
 /** Breaks one safeguard of the engine from outside, by ports that lie to it. The simulation has to notice each. */
@@ -64,6 +65,8 @@ export const sabotages = {
   },
 
   answer: reusedAnswer,
+  receipt: forgottenReceipt,
+  expiry: earlyExpiry,
 
   /** The check after the claim does not see that the owner has left. */
   permission: {

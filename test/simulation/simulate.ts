@@ -4,6 +4,7 @@ import { judge, type Finding } from './judge.ts';
 import { People } from './people.ts';
 import { startRelay } from './relay.ts';
 import type { Sabotage } from './sabotage.ts';
+import { startBank } from './sent-events.ts';
 import { Service } from './service.ts';
 import { workflows } from './workflows.ts';
 import { World } from './world.ts';
@@ -34,6 +35,7 @@ export async function simulate(seed: number, { sabotage, trace }: Options = {}):
   const cluster = new Cluster(world, service, sabotage);
   const workflow = world.random.pick(workflows);
   startRelay(world, cluster);
+  startBank(world, cluster, workflow);
   await new People(world, cluster, service).start(workflow);
   if (!(await world.scheduler.run(mostEvents))) world.evidence.incidents.push('The run never comes to rest.');
   const [root, ...children] = world.runs.values();

@@ -28,6 +28,8 @@ test.each([
   ['approval', /^Nobody approved/],
   ['edits', /^Nobody approved/],
   ['answer', /^Nobody answered with the amount/],
+  ['receipt', /^The service has written ".*\/P\d" \d+ times/],
+  ['expiry', /has not got the event/],
   ['permission', /while owner was removed/],
   ['relay', /^Nothing moves on/],
 ] as const)('the simulation notices that the safeguard "%s" is broken', async (name, message) => {

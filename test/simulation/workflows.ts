@@ -1,4 +1,5 @@
 import { Plans } from '../engine/support/plans.ts';
+import { eventShapes } from './event-workflows.ts';
 import { questionShapes } from './questions.ts';
 
 // Every workflow takes a `ref` and an `amount`. A write whose `ref` holds "gated" needs an approval.
@@ -123,6 +124,7 @@ const shapes: Record<string, (main: Recovery, other: Recovery) => object[]> = {
     }),
   ],
   ...questionShapes,
+  ...eventShapes,
   supervisor: (main, other) => [supervisor(main, other)],
   'supervisor-fallback': (main, other) => [
     supervisor(main, other, orFallback),
