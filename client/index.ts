@@ -4,6 +4,7 @@ export type { Problem } from '../schemas/problems.ts';
 export type { DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
 export { hasEnded, needsPerson, type Run, type RunStatus } from '../schemas/runs/run.ts';
 export type { AcceptedEvent } from '../schemas/runs/sent-events.ts';
+export type { LeftWrite, UndoPreview } from '../schemas/runs/undo.ts';
 export type { InboxItem, Interruption, Pending, Settled } from '../schemas/runs/waits.ts';
 export { StellwerkError, type ErrorDetails } from './errors.ts';
 export type { StartOptions } from './runs.ts';

@@ -3,6 +3,7 @@ import { stringifyJson } from '../schemas/json.ts';
 import type { AnswerRequest, DecisionRequest, ResumeRequest } from '../schemas/runs/requests.ts';
 import { hasEnded, needsPerson, Run, type RunStatus } from '../schemas/runs/run.ts';
 import { AcceptedEvent } from '../schemas/runs/sent-events.ts';
+import { UndoPreview } from '../schemas/runs/undo.ts';
 import { InboxItem, Settled } from '../schemas/runs/waits.ts';
 import { Api, route } from './api.ts';
 import { wrongUsage } from './errors.ts';
@@ -126,6 +127,21 @@ export class Stellwerk {
   /** Goes on from the step that failed. */
   retry(run: Ref): Promise<Run> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/retry`, Run);
+  }
+
+  /** What undoing the run would take back, and what it would leave. It changes nothing. */
+  previewUndo(run: Ref): Promise<UndoPreview> {
+    return this.#api.get(route`/runs/${idOf(run)}/undo`, UndoPreview);
+  }
+
+  /** Gives the same run, whose `undo.run` names the run that takes its writes back. */
+  undo(run: Ref): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(run)}/undo`, Run);
+  }
+
+  /** Lets a failed undo run go on, and leaves the write that it could not take back. */
+  skip(undoRun: Ref): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(undoRun)}/skip`, Run);
   }
 
   cancel(run: Ref): Promise<Run> {

@@ -9,10 +9,11 @@ import type { Exit, StepOutline } from './outline/types.ts';
 import { usesOf } from './outline/uses.ts';
 import { follow, splitPath } from './scope.ts';
 import { spendOn } from './slice.ts';
+import type { Reference } from './templates/analyse.ts';
 import { liquid } from './templates/liquid.ts';
 import { referencesIn, templatesIn } from './templates/references.ts';
 
-/** A fill of an action that reads the tool's result. */
+/** A fill of an action, or a value of an undo, that reads the tool's result. */
 export interface ResultFill {
   name: string;
   template: Json;
@@ -24,10 +25,14 @@ export interface ResultFill {
   decidesFallback: boolean;
 }
 
-/** What a person has to supply when the service's own answer to this action is not to be had. */
+/**
+ * What a person has to supply when the service's own answer to this step's write is not to be had.
+ * @param tool Says which write is meant, if the step is an agent's.
+ */
 export function resultFillsOf(
   { workflow, tools }: Pick<Plan, 'workflow' | 'tools'>,
   stepId: string,
+  tool?: string,
 ): ResultFill[] {
   spendOn(workflow, 10);
   const surroundings = { catalog: new Map(Object.entries(tools)), callees: new Map() };
@@ -36,7 +41,10 @@ export function resultFillsOf(
   );
   linkBranches([...steps.values()], steps);
   const action = steps.get(stepId);
-  if (action?.kind !== 'action') return [];
+  const undo = action?.undos.find(({ write }) => tool === undefined || write.raw.tool === tool);
+  const ofUndo = referencesIn(undo?.raw).filter(({ optional }) => !optional);
+  const forUndo = resultFillsOfUndo(undo?.raw ?? null, ofUndo);
+  if (action?.kind !== 'action') return forUndo;
   const needs = new Map([...steps.values()].map((step) => [step, fieldsNeededBy(step)]));
 
   /** The steps that a run can come to by these exits while the field has no value. */
@@ -64,16 +72,35 @@ export function resultFillsOf(
   }
 
   const onward = action.exits.filter(({ side }) => !side);
-  return action.fills.flatMap(({ name, template = null }) => {
+  const fills = action.fills.flatMap(({ name, template = null }) => {
     const references = referencesIn(template).filter((reference) => reference.name === 'result');
     if (references.length === 0) return [];
     const later = reachedWithout(name, onward);
     const isNeeded =
-      references.some(({ optional }) => !optional) && later.some((step) => needs.get(step)?.has(name));
+      references.some(({ optional }) => !optional) &&
+      (later.some((step) => needs.get(step)?.has(name)) || ofUndo.some((use) => use.name === name));
     const hasDefault = references.some(({ optional }) => optional);
     const paths = resultPathsIn(template);
     return { name, template, paths, isNeeded, decidesFallback: decidesFallback(name, hasDefault, later) };
   });
+  return [...fills, ...forUndo];
+}
+
+/**
+ * The run may be undone at any later time, so each part of the result that the undo cannot do without is needed.
+ * @param required The references in the undo's templates that have no default.
+ */
+function resultFillsOfUndo(undo: Json, required: Reference[]): ResultFill[] {
+  const keys = required.filter(({ name }) => name === 'result').map(({ key }) => key);
+  return resultPathsIn(undo)
+    .filter(([first]) => keys.includes(undefined) || keys.includes(String(first)))
+    .map((path) => ({
+      name: 'undo',
+      template: `{{ result${path.map((key) => `[${JSON.stringify(key)}]`).join('')} }}`,
+      paths: [path],
+      isNeeded: true,
+      decidesFallback: false,
+    }));
 }
 
 /** The field, and those that these steps fill from it, however indirectly. */

@@ -15,6 +15,7 @@ import { checkOrigins } from './checks/origins.ts';
 import { warnOfMissingStarter } from './checks/starter.ts';
 import { checkTests, warnOfUnknownOptions } from './checks/tests.ts';
 import { checkTrigger } from './checks/trigger.ts';
+import { checkUndos, warnOfIdleUndoOn } from './checks/undo.ts';
 import { warnOfUnfilled } from './checks/unfilled.ts';
 import { listOf, nestingProblem, objectOf } from './outline/loose.ts';
 import type { Outline } from './outline/types.ts';
@@ -48,6 +49,7 @@ export function compileWorkflow(
     ...checkTests(outline),
     ...checkCalls(outline, catalog),
     ...checkApprovals(outline),
+    ...checkUndos(outline),
     ...checkChildren(outline),
     ...checkByKind(outline),
     ...checkOrigins(outline),
@@ -58,6 +60,7 @@ export function compileWorkflow(
     ...warnOfUnknownOptions(outline),
     ...warnOfMisspeltParameters(outline),
     ...warnOfTemplatedInstructions(outline),
+    ...warnOfIdleUndoOn(raw, outline),
     ...warnByKind(outline),
   ]);
   if (!workflow || problems.length) return { problems, warnings };
@@ -80,7 +83,7 @@ function withZone(workflow: Workflow, namesZone: boolean): Workflow {
 }
 
 function pinTools({ steps }: Outline, catalog: Catalog): Plan['tools'] {
-  const used = steps.flatMap(({ calls }) => calls.flatMap(({ tool }) => tool ?? []));
+  const used = steps.flatMap(({ calls, undos }) => [...calls, ...undos].flatMap(({ tool }) => tool ?? []));
   const lookups = used.flatMap(({ lookup }) => (lookup && catalog.get(lookup.tool)) ?? []);
   return Object.fromEntries([...used, ...lookups].map((tool) => [tool.name, tool]));
 }

@@ -9,6 +9,7 @@ import { findUnsettledWrite } from './interlock/doubts.ts';
 import type { ControlPorts, StatePorts } from './ports.ts';
 import { rootOf, visibleIdOf, type RunState, type Waiting } from './run-state.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
+import { isGivenUpForUndo } from './undo/state.ts';
 import { demandOf, meets, misfitOf } from './waits/resumption.ts';
 
 // What an owner does to a run: cancel, retry and resume. The caller has checked that they may.
@@ -18,6 +19,7 @@ export type Objection =
   /** The run is no longer where the owner saw it. */
   | { type: 'moved'; message: string }
   | { type: 'conflict'; message: string }
+  | { type: 'in_doubt'; message: string }
   | { type: 'invalid'; problem: Problem }
   | { type: 'deleted' };
 
@@ -75,8 +77,10 @@ export async function retry(ports: ControlPorts, run: RunState): Promise<Objecti
     const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`;
     return conflict(`A child run is retried by its parent. ${remedy}`);
   }
+  if (isGivenUpForUndo(run))
+    return conflict('A run cannot be retried once it is being undone. Start a new run instead.');
   const retried = await commit(ports, run, { type: 'retried' });
-  if (!retried) return conflict('The run has just been retried or deleted.');
+  if (!retried) return conflict('The run has just been retried, undone or deleted.');
   ports.tell(run._id, (executions) => executions.start(retried));
   return undefined;
 }

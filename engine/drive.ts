@@ -8,11 +8,13 @@ import { commit } from './commit.ts';
 import { conclude, type Conclusion } from './conclude.ts';
 import { isStepsFault, UnreadablePlan } from './failures.ts';
 import type { Ports } from './ports.ts';
-import { reload, type Reload } from './results.ts';
+import { reload, type Reload, type StepResult } from './results.ts';
 import type { RunState, Waiting } from './run-state.ts';
 import { hasExpired, isToResume } from './status.ts';
 import { stepKinds } from './steps/index.ts';
 import { closeRun, stopIfOrphaned } from './stopping.ts';
+import { planAtWork } from './undo/plan.ts';
+import { prepareUndo } from './undo/prepare.ts';
 import { pauseFor } from './waits/pauses.ts';
 import { settle } from './waits/waits.ts';
 
@@ -48,7 +50,7 @@ async function driveOnce(ports: Ports, key: PartKey): Promise<NextMove | Reload>
 
   const run = isToResume(found) ? await resume(ports, found) : found;
   if (!run) return reload;
-  const step = new ActiveStep(ports, run, await ports.store.loadPlan(run.plan), key);
+  const step = new ActiveStep(ports, run, await planAtWork(ports.store, run), key);
   return ports.worker.admit(run, () => doStep(step));
 }
 
@@ -97,15 +99,22 @@ async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
     return { event: { type: 'bound_reached', message }, move: { type: 'ended', status: 'failed' } };
   try {
     await step.readTemplates();
-    const work = step.definition ? stepKinds[step.definition.kind].run : checkResponsibility;
-    return await conclude(step, await work(step));
+    return await conclude(step, await workOn(step));
   } catch (error) {
     if (!isStepsFault(error)) throw error;
     return conclude(step, { type: 'fail', message: error.message });
   }
 }
 
+function workOn(step: ActiveStep): Promise<StepResult> {
+  const { definition, run } = step;
+  if (definition) return stepKinds[definition.kind].run(step);
+  return run.undoes ? prepareUndo(step, run.undoes) : checkResponsibility(step);
+}
+
 function describeReachedBound({ run, definition }: ActiveStep): string | undefined {
+  // An undo run has no loop, and its length was checked when it started.
+  if (run.undoes) return undefined;
   if (definition && run.current.visit > definition.maxVisits) {
     return `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`;
   }

@@ -12,7 +12,8 @@ export function workflowTypeOf({ workflow, version }: RunState, plan: Plan): str
 const longestName = 80;
 
 /** What Temporal's Web UI calls the execution. A branch is named after its first step. */
-export function summaryOf({ number, branch }: RunState, { workflow }: Plan): string {
+export function summaryOf({ number, branch, undoes }: RunState, { workflow }: Plan): string {
+  if (undoes) return `Run ${number}, undo of run ${undoes.number}`;
   if (!branch) return `Run ${number}`;
   const name = workflow.steps.find(({ id }) => id === branch.name)?.name ?? branch.name;
   return `Run ${number}, branch ${Array.from(name).slice(0, longestName).join('')}`;

@@ -5,6 +5,7 @@ import { checkSoon } from './check-times.ts';
 import { storeFields } from './fields.ts';
 import { storedName, type RunState } from './run-state.ts';
 import type { Values } from './run-store.ts';
+import { undoStepId } from './undo/state.ts';
 
 /** All that whoever starts a run says about it. */
 export interface NewRun extends Pick<
@@ -19,6 +20,7 @@ export interface NewRun extends Pick<
   | 'facts'
   | 'awaitedBy'
   | 'parent'
+  | 'undoes'
   | 'restored'
 > {
   checkAt?: Date;
@@ -39,8 +41,9 @@ export async function initialState(
   { input, fields, ...given }: NewRun,
   { id, plan, now, values }: Beginning,
 ): Promise<Omit<RunState, 'number'>> {
-  const { key, trigger, steps } = plan.workflow;
-  const firstStep = trigger.responsibility ? null : (steps[0]?.id ?? null);
+  const { key, trigger, steps, undoOn } = plan.workflow;
+  const firstOfPlan = trigger.responsibility ? null : (steps[0]?.id ?? null);
+  const firstStep = given.undoes ? undoStepId : firstOfPlan;
   const holder = { workspace: given.workspace, owner: given.owner, run: id };
   return {
     _id: id,
@@ -61,6 +64,7 @@ export async function initialState(
     checkAt: checkSoon(now),
     createdAt: now,
     endedAt: null,
+    ...(undoOn && !given.parent && !given.undoes && { undoOn }),
     ...given,
   };
 }

@@ -9,6 +9,7 @@ import type { WriteRecord } from './records.ts';
 import type { RunState } from './run-state.ts';
 import { hasExpired, isAtRest, wasCutShort } from './status.ts';
 import { stopDescendants, stopRun } from './stopping.ts';
+import { relayUndo } from './undo/start.ts';
 import { settle } from './waits/waits.ts';
 
 const stuckAfterFailedTasks = 3;
@@ -23,7 +24,7 @@ export async function checkRun(ports: RelayPorts, run: RunState): Promise<void> 
   const { store, clock } = ports;
   if (hasEnded(run.status)) {
     await relayEnd(ports, run);
-    return store.runs.setCheckTime(run, null);
+    return store.runs.setCheckTime(run, await relayUndo(ports, run));
   }
   if (isAtRest(run)) await reportRest(ports, run);
   if (run.waiting?.write) {

@@ -1,9 +1,11 @@
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
 import type { ItemCounts, RunStatus } from '../schemas/runs/run.ts';
+import type { UndoableStatus } from '../schemas/runs/undo.ts';
 import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
 import type { Stored } from './records.ts';
 import type { RunFacts } from './run-facts.ts';
+import type { TakenBack, UndoLink, UndoStage } from './undo/state.ts';
 import type { Seating } from './waits/seats.ts';
 
 export type StoredField = { value: Stored<Json>; origins: string[] } | { noValue: string };
@@ -34,7 +36,9 @@ export interface CurrentStep {
   subscription?: string;
   /** For `call` with `each`: the length of the list, and how many of its items were started. */
   items?: ItemCounts;
-  /** The step has failed, and `onFailure: continue` may lead past it. From here on no worker begins a write for it. */
+  /** In an undo run, once the visit has been prepared. */
+  takesBack?: TakenBack;
+  /** The step has failed, and its `onFailure` may lead past it. From here on no worker begins a write for it. */
   givenUp?: { message: string; items?: ItemCounts };
 }
 
@@ -141,6 +145,11 @@ export interface RunState {
   branch?: Branch;
   /** Another run that is not its parent, and is woken when this one ends. */
   awaitedBy?: string;
+  /** The workflow's `undoOn`. Only a run that was started by itself has it, so a tree is undone once. */
+  undoOn?: UndoableStatus[];
+  undo?: UndoStage | null;
+  /** Present in an undo run. */
+  undoes?: UndoLink;
   status: RunStatus;
   /** Counts only while the status is `running`. */
   idle?: Idleness | null;

@@ -2,6 +2,7 @@ import type { EndStatus, ItemCounts } from '../schemas/runs/run.ts';
 import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
 import { storedName, type EventWait, type FinishedStep, type RunState, type Waiting } from './run-state.ts';
 import { comesToRest, type Standing } from './status.ts';
+import { undoStepId, withUndoOn, type TakenBack, type UndoLink, type UndoOutcome } from './undo/state.ts';
 
 // The state machine of a run. It is pure: given a run and an event, it says what changes.
 
@@ -31,6 +32,10 @@ export type StepEvent =
   | { type: 'items_counted'; items: ItemCounts }
   | { type: 'children_awaited'; standing: Standing; items?: ItemCounts }
   | { type: 'card_awaited' }
+  /** An undo run has listed the writes that it takes back. */
+  | { type: 'undo_listed'; undoes: UndoLink }
+  /** An undo run turns to its next write, whose fields replace all of its own. */
+  | ({ type: 'undo_prepared'; takesBack: TakenBack } & Pick<RunState, 'fields' | 'facts'>)
   /** A person has said that a restored run got no further than its backup. */
   | { type: 'restore_checked' };
 
@@ -47,12 +52,18 @@ export type OutsideEvent =
   | { type: 'wait_settled'; decided: NonNullable<RunState['decided']>; seating?: RunState['seating'] }
   /** The wait stays open after a vote, an edit, a reassignment or an escalation. With `isNews`, someone is to be told. */
   | { type: 'seats_changed'; waiting: Waiting; seating: RunState['seating']; isNews: boolean }
-  /** Without a failure, it is cancelled. */
-  | { type: 'stopped'; failure?: string }
+  /** Without a failure, it is cancelled. If its owner's access has ended, nothing is undone in their name. */
+  | { type: 'stopped'; failure?: string; isOwnerGone?: boolean }
   /** A child is retried under a new ticket from its parent. */
   | { type: 'retried'; ticket?: string }
   /** The owner of a failed run gives up a write in doubt. */
   | { type: 'discarded' }
+  | { type: 'undo_accepted' }
+  /** Its `undoOn` cannot be followed. */
+  | { type: 'undo_refused'; message: string }
+  | { type: 'undo_started'; run: string; outcome?: UndoOutcome }
+  /** A failed undo run leaves the write at which it has failed, and goes on with the next. */
+  | { type: 'undo_skipped'; undoes: UndoLink }
   /** Its execution is to be started anew, and the old one must not change it any more. */
   | { type: 'execution_replaced' }
   | { type: 'check_requested' }
@@ -70,6 +81,10 @@ export interface RunChange {
 }
 
 export function changeFor(run: RunState, event: RunEvent, now: Date): RunChange {
+  return withUndoOn(run, event, describeEvent(run, event, now), now);
+}
+
+function describeEvent(run: RunState, event: RunEvent, now: Date): RunChange {
   switch (event.type) {
     case 'wait_settled':
       return {
@@ -99,6 +114,18 @@ export function changeFor(run: RunState, event: RunEvent, now: Date): RunChange 
       return { set: retrying(run, event.ticket, now) };
     case 'discarded':
       return { set: { status: 'cancelled', announce: null } };
+    case 'undo_accepted':
+      return { set: { undo: { stage: 'accepted' }, checkAt: checkSoon(now) } };
+    case 'undo_refused':
+      return { set: { undo: { stage: 'refused', message: event.message }, announce: announcementAt(now) } };
+    case 'undo_started': {
+      const { type, ...started } = event;
+      return { set: { undo: { stage: 'started', ...started } } };
+    }
+    case 'undo_skipped': {
+      const next = entering(run.visits, undoStepId, now);
+      return { set: { ...retrying(run, undefined, now), ...next, status: 'queued', undoes: event.undoes } };
+    }
     case 'execution_replaced':
       return { set: { attempt: run.attempt + 1, checkAt: checkSoon(now) } };
     case 'check_requested':
@@ -200,6 +227,14 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
     }
     case 'card_awaited':
       return { set: { status: 'waiting', checkAt: null } };
+    case 'undo_listed':
+      return { set: { undoes: event.undoes } };
+    case 'undo_prepared': {
+      const { takesBack, fields, facts } = event;
+      // Its pause for a write in flight is over.
+      const { until, ...visit } = current;
+      return { set: { current: { ...visit, takesBack }, fields, facts } };
+    }
     case 'restore_checked':
       return { set: { restored: false } };
   }
@@ -209,7 +244,13 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
 export function applyChange<Run extends RunState>(run: Run, { set, fields, finished }: RunChange): Run {
   const position = run.position + (finished ? 1 : 0);
   const given = Object.fromEntries(Object.entries<unknown>(set).filter(([, value]) => value !== undefined));
-  return { ...run, ...given, fields: { ...run.fields, ...fields }, position, revision: run.revision + 1 };
+  return {
+    ...run,
+    ...given,
+    fields: { ...(set.fields ?? run.fields), ...fields },
+    position,
+    revision: run.revision + 1,
+  };
 }
 
 function noteFilled({ branch }: RunState, fields: RunState['fields']): Partial<RunState> {

@@ -35,6 +35,8 @@ export const limits = {
   importedSchemaCharacters: 100_000,
   visitsPerStep: 1000,
   stepsPerRun: 10_000,
+  writesPerUndo: 10_000,
+  writesListedForUndo: 500,
   turnsPerAgent: 1000,
   callsPerTurn: 50,
   branchesPerStep: 50,

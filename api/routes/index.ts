@@ -18,13 +18,14 @@ import { rehearsalRoutes } from './rehearsals.ts';
 import { proposalRoutes } from './proposals.ts';
 import { runRoutes } from './runs.ts';
 import { sentEventRoutes } from './sent-events.ts';
+import { undoRoutes } from './undo.ts';
 import { workflowRoutes } from './workflows.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
 /** By their heading in the reference. */
 export const routes: Record<string, Route[]> = {
   Workflows: [...workflowRoutes, ...proposalRoutes],
-  Runs: runRoutes,
+  Runs: [...runRoutes, ...undoRoutes],
   Events: sentEventRoutes,
   Rehearsals: rehearsalRoutes,
   Inbox: [...inboxRoutes, ...notificationRoutes],

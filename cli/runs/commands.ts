@@ -6,6 +6,7 @@ const load = {
   start: () => import('./start.ts'),
   show: () => import('./show.ts'),
   control: () => import('./control.ts'),
+  undo: () => import('./undo.ts'),
   sendEvent: () => import('./send-event.ts'),
 };
 
@@ -70,6 +71,12 @@ export function addRunCommands(program: Command): void {
   );
   define(program, 'retry <run>', 'Go on from the step that failed', 'retry RUN').action(
     client(load.control, 'retry'),
+  );
+  define(program, 'undo <run>', 'Take back the writes of a failed, rejected or cancelled run', 'undo RUN')
+    .option('--dry-run', 'only list what would be taken back, and what would stay')
+    .action(client(load.undo, 'undo'));
+  define(program, 'skip <run>', 'Let a failed undo run go on, and leave that one write', 'skip RUN').action(
+    client(load.control, 'skip'),
   );
   define(program, 'delete <run>', 'Delete an ended run with all its content', 'delete RUN').action(
     client(load.control, 'deleteRun'),

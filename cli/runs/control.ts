@@ -7,7 +7,13 @@ import { exitCodes, type ExitCode } from '../failure.ts';
 import { styled } from '../terminal/text.ts';
 import { showSequel, unknownRun } from './describe.ts';
 
-const confirmations = { cancel: 'Cancelled', discard: 'Discarded', retry: 'Retrying', resume: 'Resumed' };
+const confirmations = {
+  cancel: 'Cancelled',
+  discard: 'Discarded',
+  retry: 'Retrying',
+  resume: 'Resumed',
+  skip: 'Skipped a step of',
+};
 
 async function control(
   context: Context,
@@ -19,13 +25,14 @@ async function control(
   const run = await api.call('POST', route`/runs/${id}/${action}`, Run, { body }).catch(unknownRun(context));
   output.print(styled('bold', `${confirmations[action]} ${run.workflow} #${run.number}.`));
   output.document(run);
-  if (action === 'retry' || action === 'resume') await showSequel(context, id);
+  if (action !== 'cancel' && action !== 'discard') await showSequel(context, id);
   return exitCodes.success;
 }
 
 export const cancel = (context: Context, id: string) => control(context, 'cancel', id);
 export const discard = (context: Context, id: string) => control(context, 'discard', id);
 export const retry = (context: Context, id: string) => control(context, 'retry', id);
+export const skip = (context: Context, id: string) => control(context, 'skip', id);
 
 export async function resume(
   context: Context,

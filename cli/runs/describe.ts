@@ -8,6 +8,7 @@ import { styled, timeOf, type Line, type Part, type Style } from '../terminal/te
 import { layOut, quoted, showValue, valueRows } from '../terminal/values.ts';
 import { contentLines, describeForTerminal, waitLines } from '../waits/describe.ts';
 import { waysOn } from '../waits/suggestions.ts';
+import { undoLines } from './undo-lines.ts';
 import { awaitedEventLines, describeAwaited } from './awaited-events.ts';
 
 const looks: Record<RunStatus, { style: Style; mark: string }> = {
@@ -76,6 +77,18 @@ export function unknownRun({ command }: Context) {
 
 /** Where a run stands, and what can be done about it. */
 export function standingLines(context: Context, run: Run): Line[] {
+  return [...statusLines(context, run), ...undoLines(context, run)];
+}
+
+function waysAfterFailure({ command }: Context, { id, parent, undo, undoRequest, undoes }: Run): Line[] {
+  const way = (words: string, args: string): Line => [`${words}: `, styled('cyan', command(args))];
+  if (parent) return [way('It was called by', `runs ${parent}`)];
+  if (undo ?? undoRequest?.status === 'pending') return [];
+  const retry = way('Once the cause is gone', `retry ${id}`);
+  return undoes ? [retry, way('To leave that write and go on', `skip ${id}`)] : [retry];
+}
+
+function statusLines(context: Context, run: Run): Line[] {
   const { id, status, error, reason, interruption, pending } = run;
   const { columns } = context.output;
   const headline = (rest = '.') => ['The run is ', statusOf(status), rest];
@@ -83,9 +96,7 @@ export function standingLines(context: Context, run: Run): Line[] {
     return [
       ['The run ', statusOf(status), error.step ? ` at step ${error.step}:` : ':'],
       ...quoted(error.message, columns),
-      run.parent
-        ? ['It was called by: ', styled('cyan', context.command(`runs ${run.parent}`))]
-        : ['Once the cause is gone: ', styled('cyan', context.command(`retry ${id}`))],
+      ...waysAfterFailure(context, run),
     ];
   }
   if (status === 'completed') return resultLines(run, columns);

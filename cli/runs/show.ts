@@ -41,7 +41,7 @@ async function list(
   const page = await api.list('/runs', Run, { query: { workflow, status, parent } }, limit);
   const rows = page.items.map((run) => [
     run.id,
-    `${run.workflow} #${run.number}${run.version === null ? ' (draft)' : ''}`,
+    `${run.workflow} #${run.number}${run.version === null ? ' (draft)' : ''}${run.undoes ? ` (undoes #${run.undoes.number})` : ''}`,
     statusOf(run.status),
     timeOf(run.createdAt).slice(0, -3),
     shorten(gistOf(run), 40),

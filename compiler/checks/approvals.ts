@@ -3,6 +3,7 @@ import { propertyNames } from '../json-schema/navigate.ts';
 import { objectOf } from '../outline/loose.ts';
 import { unfoldTest } from '../outline/proofs.ts';
 import type { Call, Outline } from '../outline/types.ts';
+import { hasOwnApproval } from '../outline/undo.ts';
 import { splitPath } from '../scope.ts';
 
 // An `approval.when` that can never match lets every write through unasked.
@@ -21,8 +22,13 @@ function testsOf({ raw, path }: Call) {
 }
 
 export function* checkApprovals({ steps }: Outline): Iterable<Issue> {
-  for (const call of steps.flatMap(({ calls }) => calls)) {
-    const { tool, values, valuesKey } = call;
+  const policies = steps.flatMap(({ calls, undos }) => [
+    ...calls.map((call) => ({ call, tested: call })),
+    // The rules of an undo test the input of its write.
+    ...undos.filter(hasOwnApproval).map((call) => ({ call, tested: call.write })),
+  ]);
+  for (const { call, tested } of policies) {
+    const { tool, values, valuesKey } = tested;
     const chosenByModel = valuesKey === 'fixed' && tool ? propertyNames(tool.input, tool.input) : [];
     // Without a schema a model may send any key.
     if (valuesKey === 'fixed' && chosenByModel.length === 0) continue;

@@ -10,7 +10,7 @@ import { checkTemplatedInput } from './input.ts';
 
 export function* checkCalls(outline: Outline, catalog: Catalog): Iterable<Issue> {
   for (const step of outline.steps) {
-    for (const call of step.calls) {
+    for (const call of [...step.calls, ...step.undos]) {
       const name = textOf(call.raw.tool);
       if (name !== undefined && !call.tool) {
         const remedy = didYouMean(name, catalog.keys(), 'Add its integration first, or correct the name');
@@ -46,7 +46,7 @@ function* checkValues(
 
 /** A schema that takes any key also takes a misspelt one, and the parameter that was meant would get no value. */
 export function* warnOfMisspeltParameters({ steps }: Outline): Iterable<Issue> {
-  for (const { path, tool, valuesKey, values } of steps.flatMap(({ calls }) => calls)) {
+  for (const { path, tool, valuesKey, values } of steps.flatMap(({ calls, undos }) => [...calls, ...undos])) {
     if (!tool || tool.input.additionalProperties === false) continue;
     const known = [...propertyNames(tool.input, tool.input), ...tool.destinations];
     const unused = known.filter((name) => !Object.hasOwn(values, name));

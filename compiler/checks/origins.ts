@@ -1,11 +1,12 @@
 import type { Issue } from '../../schemas/check.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
 import { anyParameter } from '../../schemas/definitions/tools.ts';
-import { own } from '../../schemas/json.ts';
+import { own, type Json } from '../../schemas/json.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { destinationValue, isUnguardedWrite, keysOfDestination } from '../origins/destinations.ts';
 import { sourceIn, type Source } from '../origins/sources.ts';
 import { outlineOf, Trace } from '../origins/trace.ts';
+import { sourceInUndo } from '../origins/undo.ts';
 import type { Call, Outline, StepOutline } from '../outline/types.ts';
 
 interface Exposure {
@@ -18,7 +19,11 @@ interface Exposure {
 
 /** Refuses a design in which a stranger can choose where an unapproved write goes. */
 export function checkOrigins(outline: Outline, given?: Source[]): Issue[] {
-  if (!outline.steps.some(({ calls, children }) => children.length || calls.some(isUnguardedWrite)))
+  if (
+    !outline.steps.some(
+      ({ calls, undos, children }) => children.length || [...calls, ...undos].some(isUnguardedWrite),
+    )
+  )
     return [];
   return exposuresOf(new Trace(outline, given), new Map()).map(({ path, source, destination, remedy }) => ({
     path,
@@ -46,12 +51,15 @@ function destinationsOf({ tool, values, valuesKey }: Call): string[] {
 }
 
 function* ofWrites(trace: Trace, step: StepOutline): Iterable<Exposure> {
-  for (const call of step.calls.filter(isUnguardedWrite)) {
+  for (const call of [...step.calls, ...step.undos].filter(isUnguardedWrite)) {
+    const undo = step.undos.find((each) => each === call);
+    const sourceOf = (template: Json) =>
+      undo ? sourceInUndo(template, undo, step, trace) : sourceIn(template, trace.sourcesAt(step));
     for (const name of destinationsOf(call)) {
       const given = destinationValue(call, name);
       const chosenByModel = !given && call.valuesKey === 'fixed';
       const written = [given?.value ?? null, own(call.values, name) ?? null];
-      const source = chosenByModel ? trace.seenBy(step) : sourceIn(written, trace.sourcesAt(step));
+      const source = chosenByModel ? trace.seenBy(step) : sourceOf(written);
       if (source === undefined) continue;
       const ownValue = chosenByModel
         ? `put "${keysOfDestination(call.tool, name)[0] ?? name}" in "fixed"`

@@ -5,6 +5,7 @@ import { dependenciesOf } from './dependencies.ts';
 import { failureExit } from './keys.ts';
 import { objectOf, textOf } from './loose.ts';
 import type { StepOutline, Surroundings } from './types.ts';
+import { undoCallOf } from './undo.ts';
 
 export function outlineStep(
   value: Json,
@@ -24,6 +25,7 @@ export function outlineStep(
     branches: [],
     fills: [],
     calls: [],
+    undos: [],
     children: [],
     templates: [],
     tests: [],
@@ -35,9 +37,15 @@ export function outlineStep(
     if (dependency.type === 'model') continue;
     const { name, holder, valuesKey } = dependency;
     const use = { path: [...path, ...dependency.where], raw: holder, valuesKey };
-    if (dependency.type === 'tool')
-      step.calls.push({ ...use, tool: catalog.get(name ?? ''), values: objectOf(holder[valuesKey]) });
-    else step.children.push({ ...use, key: name, callee: callees.get(name ?? '') });
+    if (dependency.type === 'workflow') {
+      step.children.push({ ...use, key: name, callee: callees.get(name ?? '') });
+      continue;
+    }
+    const call = { ...use, tool: catalog.get(name ?? ''), values: objectOf(holder[valuesKey]) };
+    // A kind lists each undo right after its write.
+    const write = dependency.isUndo && step.calls.at(-1);
+    if (write) step.undos.push(undoCallOf(call, write));
+    else step.calls.push(call);
   }
   for (const [key, read] of Object.entries(kindOf(raw).keys)) read(step, [key]);
   failureExit(step, ['onFailure', 'next']);

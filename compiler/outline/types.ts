@@ -40,6 +40,8 @@ export interface StepOutline {
   within?: BranchOutline;
   fills: Fill[];
   calls: Call[];
+  /** The calls that take its writes back. They are not among `calls`, since the step itself never makes them. */
+  undos: UndoCall[];
   children: ChildUse[];
   /** Templates, tests and plain lists of field names. */
   templates: Expression[];
@@ -98,7 +100,8 @@ type ValuesKey = 'input' | 'fixed';
 
 /** The object at `where`, a path within the step, names a model, tool or workflow under the key `type`. */
 export type Dependency =
-  { type: 'model'; where: Path } | { type: 'tool' | 'workflow'; where: Path; valuesKey: ValuesKey };
+  | { type: 'model'; where: Path }
+  | { type: 'tool' | 'workflow'; where: Path; valuesKey: ValuesKey; isUndo?: true };
 
 /** An action's call, or one tool of an agent. */
 export interface Call {
@@ -107,6 +110,11 @@ export interface Call {
   tool?: ToolContract;
   valuesKey: ValuesKey;
   values: JsonObject;
+}
+
+/** The `undo` of a write. Unless it has an `approval` of its own, `raw` has that of the write. */
+export interface UndoCall extends Call {
+  write: Call;
 }
 
 /** The workflow of a `call`, or one workflow of a supervisor. */

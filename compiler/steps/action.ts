@@ -10,6 +10,7 @@ import {
   templatedFills,
 } from '../outline/keys.ts';
 import type { Call, Fill } from '../outline/types.ts';
+import { undo, undoDependency } from '../outline/undo.ts';
 import { extraNames } from '../scope.ts';
 import { referencesIn } from '../templates/references.ts';
 import type { StepKindOf } from './kind.ts';
@@ -25,8 +26,12 @@ export const action: StepKindOf<'action'> = {
     },
     allowExternal: setting,
     fills: templatedFills(extraNames),
+    undo,
   },
-  dependencies: () => [{ type: 'tool', where: [], valuesKey: 'input' }],
+  dependencies: (step) => [
+    { type: 'tool', where: [], valuesKey: 'input' },
+    ...undoDependency(step, ['undo']),
+  ],
   originsOfFills: (step, trace) =>
     sourcesOfFills(step, (fill) =>
       firstOf(step.calls, (call) => sourceOf(fill, call, trace.sourcesAt(step))),

@@ -12,6 +12,7 @@ import {
 } from '../outline/keys.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Dependency, StepOutline, TriggerOutline } from '../outline/types.ts';
+import { undo, undoDependency } from '../outline/undo.ts';
 import type { StepKindOf } from './kind.ts';
 
 export const agent: StepKindOf<'agent'> = {
@@ -24,6 +25,7 @@ export const agent: StepKindOf<'agent'> = {
       for (const index of listOf(step.raw.tools).keys()) {
         template()(step, [...where, index, 'fixed']);
         approval(step, [...where, index, 'approval']);
+        undo(step, [...where, index, 'undo']);
       }
     },
     documents(step) {
@@ -35,13 +37,12 @@ export const agent: StepKindOf<'agent'> = {
     model: dependency,
     maxTurns: setting,
   },
-  dependencies: ({ tools }) => [
+  dependencies: (step) => [
     { type: 'model', where: [] },
-    ...listOf(tools).map((_, index): Dependency => ({
-      type: 'tool',
-      where: ['tools', index],
-      valuesKey: 'fixed',
-    })),
+    ...listOf(step.tools).flatMap((_, index): Dependency[] => [
+      { type: 'tool', where: ['tools', index], valuesKey: 'fixed' },
+      ...undoDependency(step, ['tools', index, 'undo']),
+    ]),
   ],
   originsOfFills: (step, trace) => sourcesOfAllFills(step, trace.seenBy(step)),
   routingTerms: () => [],

@@ -32,7 +32,7 @@ const writesUnasked = (call: Call) => !call.tool?.readOnly && asks(call) !== 'al
 
 function usesIn({ steps }: Outline): Use[] {
   return steps.flatMap((step) =>
-    step.calls.map((call) => ({ step, call, tool: textOf(call.raw.tool) ?? '' })),
+    [...step.calls, ...step.undos].map((call) => ({ step, call, tool: textOf(call.raw.tool) ?? '' })),
   );
 }
 
@@ -115,7 +115,9 @@ export function findCautions(before: JsonObject, after: JsonObject, surroundings
   const { pairs, left } = pair(usesIn(now), usesIn(old));
   for (const [{ step, call, tool }, was] of pairs) {
     for (const kind of ofCall(call, was?.call)) note(kind, step, tool);
-    if (was && writesUnasked(was.call) && writesUnasked(call) && hasNewWay(step, was.step))
+    if (!was || !writesUnasked(was.call) || !writesUnasked(call)) continue;
+    // What leads to an undo is the end of the run, and not a path to its step.
+    if ('write' in call ? lacksSome(listOf(before.undoOn), listOf(after.undoOn)) : hasNewWay(step, was.step))
       note('way', step, tool);
   }
   for (const { step, call, tool } of left) if (asks(call) !== 'never') note('dropped', step, tool);

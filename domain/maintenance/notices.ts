@@ -47,17 +47,18 @@ export const notices: Duty = { everyMs: 2000, sweeps: [markedRuns, recipientsWit
 function concerns(member: Member, run: RunRecord): boolean {
   const { waiting, status } = run;
   if (waiting && waiting.type !== 'interruption') return mayDecide(member, waiting);
-  return (waiting !== null || status === 'failed') && maySeeRun(member, run);
+  return (waiting !== null || status === 'failed' || run.undo?.stage === 'refused') && maySeeRun(member, run);
 }
 
 async function announce(run: RunRecord, services: WorkerServices): Promise<void> {
   const workspace = await loadWorkspace(run.workspace);
   const reminder = run.announce?.reminder ?? 0;
   const about = { run: run._id, attempt: run.attempt, wait: run.waiting?.id ?? null, reminder };
+  const ofUndo = run.undo?.stage === 'refused' && ({ isOfUndo: true } as const);
   const now = new Date();
   for (const member of membersOf(workspace).filter((each) => concerns(each, run))) {
     for (const channel of openChannels(services, member, await loadChannels(ownerOf(member)))) {
-      const notice = { ...ownerOf(member), channel, ...about };
+      const notice = { ...ownerOf(member), channel, ...about, ...ofUndo };
       await queueNotice({ _id: `ntc_${fingerprint(notice)}`, ...notice, createdAt: now, checkAt: now });
     }
   }

@@ -3,17 +3,17 @@ import pLimit from 'p-limit';
 import { checkLater } from '../../engine/check-times.ts';
 import { idsOfConversations, removeConversation, touchConversation } from '../../store/chat/conversations.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
-import { findEndedBefore, markAsDeleted } from '../../store/runs/erasure.ts';
-import type { RunRecord } from '../../store/runs/runs.ts';
+import { findEndedBefore, markAsDeleted, type EndedRun } from '../../store/runs/erasure.ts';
+import { findRun } from '../../store/runs/runs.ts';
 import type { Duty, Sweep } from '../duty.ts';
-import { removeMarkedRuns } from '../runs/deletion.ts';
+import { eraseRun, removeMarkedRuns } from '../runs/deletion.ts';
 import { findUnsettledWrite } from '../runs/unsettled.ts';
 
 const runsPerBatch = 500;
 const checksAtOnce = 20;
 const conversationsPerRound = 50;
 
-/** Expired runs that stay because a write is in doubt. Without this, every batch would begin with them again. */
+/** Expired runs that stay because a write is in doubt, or for their undo. Without this, every batch would begin with them again. */
 const kept = new LRUCache<string, true>({ max: 100_000, ttl: 10 * 60_000 });
 
 const daysAgo = (days: number) => new Date(Date.now() - days * 24 * 3600_000);
@@ -22,7 +22,15 @@ const findExpired = (endedBefore: Date, count: number) =>
 
 interface Batch {
   endedBefore: Date;
-  runs: Pick<RunRecord, '_id' | 'status'>[];
+  runs: EndedRun[];
+}
+
+const isPartOfUndo = ({ undo, undoes }: EndedRun) => !!(undo ?? undoes);
+
+/** A run and its undo run depend on each other, which a batch does not check. True if the run has to stay. */
+async function eraseAlone(id: string, endedBefore: Date): Promise<boolean> {
+  const run = await findRun(id);
+  return !!run?.endedAt && run.endedAt < endedBefore && !(await eraseRun(run));
 }
 
 /**
@@ -40,7 +48,8 @@ const expiredRuns: Sweep<Batch> = {
   idOf: ({ runs }) => `from ${runs[0]?._id}`,
   async work({ endedBefore, runs }, { log }) {
     await pLimit(checksAtOnce).map(runs, async (run) => {
-      const mustStay = await findUnsettledWrite(run).catch((error: unknown) => {
+      const check = isPartOfUndo(run) ? eraseAlone(run._id, endedBefore) : findUnsettledWrite(run);
+      const mustStay = await check.catch((error: unknown) => {
         log.error(
           { run: run._id, err: error },
           "An expired run's writes could not be checked, so it stays for now.",
@@ -49,7 +58,7 @@ const expiredRuns: Sweep<Batch> = {
       });
       if (mustStay) kept.set(run._id, true);
     });
-    const ids = runs.map((run) => run._id).filter((id) => !kept.has(id));
+    const ids = runs.filter((run) => !kept.has(run._id) && !isPartOfUndo(run)).map((run) => run._id);
     await removeMarkedRuns(await markAsDeleted(ids, endedBefore, checkLater(new Date())));
   },
   drains: true,

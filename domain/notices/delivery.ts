@@ -13,6 +13,7 @@ import { send } from './sending.ts';
 const noticesPerRound = { mail: 2000, webhook: 100 };
 
 const failure = { notice: 'has failed', noticeLeadsTo: 'run' };
+const refusedUndo = { notice: 'has ended, and its automatic undo was refused', noticeLeadsTo: 'run' };
 
 /** One round for one member and channel. `more` says that the next may follow at once. */
 export async function deliverNotices(
@@ -40,13 +41,13 @@ export async function deliverNotices(
 /** Leaves out what has been settled since, and a notice that its own reminder has caught up with. */
 async function noticesOf({ publicUrl }: WorkerServices, records: NoticeRecord[]): Promise<Notice[]> {
   const byRun = new Map<string, Notice>();
-  for (const { _id: id, wait, attempt, reminder, workspace, ...record } of records) {
+  for (const { _id: id, wait, attempt, reminder, workspace, isOfUndo, ...record } of records) {
     const run = await findRun(record.run);
-    if (!run || (wait ? run.waiting?.id !== wait : run.status !== 'failed' || run.attempt !== attempt))
-      continue;
+    const isStillSo = isOfUndo ? run?.undo?.stage === 'refused' : run?.status === 'failed';
+    if (!run || (wait ? run.waiting?.id !== wait : !isStillSo || run.attempt !== attempt)) continue;
     const { workflow, number, waiting } = run;
     const type = waiting?.type ?? 'failure';
-    const { notice, noticeLeadsTo } = waiting ? waitKinds[waiting.type] : failure;
+    const { notice, noticeLeadsTo } = waiting ? waitKinds[waiting.type] : isOfUndo ? refusedUndo : failure;
     byRun.set(run._id, {
       id,
       type,

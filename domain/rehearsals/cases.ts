@@ -27,7 +27,9 @@ import { Unrecorded } from './unrecorded.ts';
 const cannotBeCase = (cause: string) => new Refusal('conflict', `This run cannot be a case. ${cause}`);
 
 export async function getCase(member: Member, id: string): Promise<Case> {
-  if ((await ownRun(member, id)).chat) throw cannotBeCase('It belongs to a chat.');
+  const { chat, undoes } = await ownRun(member, id);
+  if (chat) throw cannotBeCase('It belongs to a chat.');
+  if (undoes) throw cannotBeCase(`It is an undo. The case of ${undoes.run} shows what that takes back.`);
   const recorder = new Recorder(storedArchive);
   const recording = await recorder.record(id).catch((error: unknown) => {
     throw error instanceof Unrecorded ? cannotBeCase(error.message) : error;

@@ -5,7 +5,8 @@ import type { Step, ToolUse } from '../../schemas/definitions/steps.ts';
 
 // What rehearsals need to know of a step. It comes from the compiler's table, so that no kind is listed here.
 
-const dependencies = (step: Step | undefined) => (step ? dependenciesOf(step) : []);
+const dependencies = (step: Step | undefined) =>
+  (step ? dependenciesOf(step) : []).filter((each) => each.type === 'model' || !each.isUndo);
 
 export function toolUsesOf(step: Step | undefined): Pick<ToolUse, 'tool' | 'approval'>[] {
   return dependencies(step).flatMap(({ type, holder }) => (type === 'tool' ? (holder as ToolUse) : []));

@@ -1,7 +1,8 @@
 import { childSchema, propertyNames, typesOf } from '../../compiler/json-schema/navigate.ts';
+import { planAtWork } from '../../engine/undo/plan.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Addable, ApprovalRequest } from '../../schemas/runs/waits.ts';
-import { loadPlan } from '../../store/definitions/plans.ts';
+import { runStore } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 
 const plainTypes: Record<string, Addable['type']> = {
@@ -18,7 +19,7 @@ function plainTypeOf(schema: Json | undefined, root: JsonObject): Addable['type'
 }
 
 export async function addableTo(run: RunRecord, { tool, input, fixed }: ApprovalRequest): Promise<Addable[]> {
-  const root = own((await loadPlan(run.plan)).tools, tool)?.input ?? {};
+  const root = own((await planAtWork(runStore, run)).tools, tool)?.input ?? {};
   return [...new Set(propertyNames(root, root))]
     .filter((name) => !Object.hasOwn(input, name) && !fixed.includes(name))
     .flatMap((name) => {

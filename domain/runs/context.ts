@@ -21,7 +21,9 @@ export async function getRunContext(services: ApiServices, member: Member, id: s
   // After a deletion, the key may name someone else's workflow.
   const mayRead = plan && workflow?._id === plan.workflowId && mayReadVersions(member, workflow);
   return {
-    definition: mayRead ? await readDefinition(run.workspace, plan.key, plan.source) : undefined,
+    // An undo run does not go through the steps of its workflow.
+    definition:
+      mayRead && !run.undoes ? await readDefinition(run.workspace, plan.key, plan.source) : undefined,
     temporalUrl: operates(member, workspace) ? await temporalUrlOf(services, run._id) : undefined,
   };
 }

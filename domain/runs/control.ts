@@ -57,16 +57,18 @@ export async function resumeRun(
   if (objection) throw refusalOf(objection, id);
 }
 
-function portsOf({ executions, log }: ApiServices): ControlPorts {
+export function portsOf({ executions, log }: ApiServices): ControlPorts {
   return { ...storedRuns, tell: (run, call) => inBackground(log, run, call(executions)) };
 }
 
-function refusalOf(objection: Objection, id: string): Refusal {
+export function refusalOf(objection: Objection, id: string): Refusal {
   switch (objection.type) {
     case 'moved':
       return new Refusal('conflict', objection.message).coded('run_has_moved');
     case 'conflict':
       return new Refusal('conflict', objection.message);
+    case 'in_doubt':
+      return new Refusal('conflict', objection.message).coded('write_in_doubt');
     case 'invalid':
       return invalid([objection.problem]);
     case 'deleted':

@@ -1,6 +1,7 @@
 import type { WaitRecord } from '../../engine/records.ts';
 import { visibleIdOf } from '../../engine/run-state.ts';
 import { isOpenWait } from '../../engine/status.ts';
+import { planAtWork } from '../../engine/undo/plan.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
@@ -9,7 +10,7 @@ import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { DecisionRequest } from '../../schemas/runs/requests.ts';
 import type { ApprovalRequest, Outcome, Settled } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { loadPlan } from '../../store/definitions/plans.ts';
+import { runStore } from '../../store/runs/run-store.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWait } from '../../store/runs/waits.ts';
@@ -103,7 +104,7 @@ async function checkedEdits(
   const changes = differing(given, proposed.input);
   if (Object.keys(changes).length === 0) return {};
   checkDecisionSize(changes, 'input');
-  const tool = own((await loadPlan(run.plan)).tools, proposed.tool);
+  const tool = own((await planAtWork(runStore, run)).tools, proposed.tool);
   // Without a tool it is a supervisor's call of a workflow, which is allowed as proposed or not at all.
   const fixed = Object.keys(changes).filter((name) => !tool || proposed.fixed.includes(name));
   const checked = await checkAsTheToolWill(run, tool, { ...proposed.input, ...changes });

@@ -3,6 +3,7 @@ import { reportRest } from '../../engine/children/ancestors.ts';
 import { commit } from '../../engine/commit.ts';
 import { rootOf } from '../../engine/run-state.ts';
 import { stopRun } from '../../engine/stopping.ts';
+import { isNeededForUndo, keepOutcomeOfUndo } from '../../engine/undo/outcome.ts';
 import { limits } from '../../schemas/limits.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -33,6 +34,10 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
   if (run.parent) throw new Refusal('conflict', `A child run is deleted together with ${rootOf(run)}.`);
   await requireSettledWrites(run);
+  if (await isNeededForUndo(storedRuns, run)) {
+    const remedy = 'Let the undo run end, or cancel it. If it has failed, retry it or delete it first.';
+    throw new Refusal('conflict', `This run is being undone, which needs its records. ${remedy}`);
+  }
   const event = {
     action: 'run.deleted',
     subject: id,
@@ -44,12 +49,15 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
 }
 
 /**
- * Removes an ended run with its content and the runs below it. False if it changed since it was read, or if
- * one of its writes is not settled. It is marked first, so that it cannot be retried without its claims, and so
+ * Removes an ended run with its content and the runs below it. False if it changed since it was read, if
+ * one of its writes is not settled, or if its undo still needs it. It is marked first, so that it cannot be retried without its claims, and so
  * that the duty `deleted-runs` finishes a cut-off removal.
  */
 export async function eraseRun(run: RunRecord): Promise<boolean> {
-  if (!run.deleted && (await findUnsettledWrite(run))) return false;
+  if (!run.deleted) {
+    if ((await findUnsettledWrite(run)) ?? (await isNeededForUndo(storedRuns, run))) return false;
+    if (hasEnded(run.status)) await keepOutcomeOfUndo(storedRuns, run);
+  }
   if (!(await commit(storedRuns, run, { type: 'deleted' }))) return false;
   await removeMarkedRuns([run]);
   return true;

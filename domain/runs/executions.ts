@@ -7,6 +7,7 @@ import {
 import { skeletonOf } from '../../compiler/skeleton.ts';
 import { placeOf, summaryOf, workflowTypeOf } from '../../engine/execution.ts';
 import type * as engine from '../../engine/ports.ts';
+import { skeletonOfUndo } from '../../engine/undo/plan.ts';
 import type { RunArguments } from '../../schemas/runs/execution.ts';
 import type { AnyWait, SignalName } from '../../schemas/runs/signals.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
@@ -52,7 +53,7 @@ export class Executions implements engine.Executions {
    */
   async start(run: RunRecord, { inTurn = false, triesLeft = 3 } = {}): Promise<void> {
     const plan = await loadPlan(run.plan);
-    const skeleton = skeletonOf(plan);
+    const skeleton = run.undoes ? skeletonOfUndo : skeletonOf(plan);
     const input: RunArguments = { attempt: run.attempt, skeleton, place: placeOf(run) };
     try {
       await this.attributes.offer(run, (typedSearchAttributes) =>

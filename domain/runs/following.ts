@@ -1,4 +1,5 @@
 import { isAtWork } from '../../engine/status.ts';
+import { awaitsUndoRun } from '../../engine/undo/state.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findOpenBranches } from '../../store/runs/branches.ts';
@@ -35,7 +36,7 @@ async function* states(
       const revisions = parts.map(({ _id, revision }) => `${_id}/${revision}`).join();
       if (revisions !== seen) yield run;
       seen = revisions;
-      if (isLast || hasEnded(run.status)) return;
+      if (isLast || (hasEnded(run.status) && !(restsOnly && awaitsUndoRun(run)))) return;
       // A branch that was not watched yet may have changed since it was read.
       if (!isWatchingMore) await watch.next();
     }
@@ -48,7 +49,8 @@ export async function* followRun(services: ApiServices, member: Member, id: stri
   for await (const run of states(services, member, id, stop)) yield await viewOf(run, { abridge: true });
 }
 
-function goesOnBefore({ status, waiting }: RunWithSteps, deadline: number): boolean {
+function goesOnBefore({ status, waiting, undo }: RunWithSteps, deadline: number): boolean {
+  if (awaitsUndoRun({ undo })) return true;
   if (status === 'interrupted') return (waiting?.expiresAt?.getTime() ?? Infinity) < deadline;
   return isAtWork(status);
 }

@@ -32,7 +32,7 @@ export async function getJournal(member: Member, id: string, query: PageQuery): 
   // What a chat's model was told holds the agent's instruction and skills, which are for its editors.
   const isClosed = chat !== undefined && chat.editableAgent === undefined;
   const results = recorded
-    .flatMap(({ type, ...entry }) => (type === 'failure' ? [] : { type, ...entry }))
+    .flatMap(({ type, ...entry }) => (type === 'failure' || type === 'undo' ? [] : { type, ...entry }))
     .filter(({ type }) => !isClosed || (type !== 'prompt' && type !== 'result'));
   const entries: { key: string; type: JournalEntry['type']; at: Date; load: () => Promise<unknown> }[] = [
     ...results.map(({ _id, type, createdAt, content }) => ({

@@ -1,4 +1,5 @@
 import { visitKeyOf, type CurrentStep, type FinishedStep } from '../../engine/run-state.ts';
+import { undoStepId } from '../../engine/undo/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { hasEnded, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
 import type { BranchTrail } from '../../store/runs/branches.ts';
@@ -22,6 +23,7 @@ export function stepViewsOf(run: RunWithSteps, branches: BranchTrail[], plan: Pl
 
   function viewsOf(trail: BranchTrail, visits: Visit[]): StepView[] {
     return visits.flatMap((visit, index) => {
+      if (visit.takesBack) return viewOf(visit, { id: undoStepId, name: visit.takesBack.name });
       const definition = definitions.get(visit.step ?? '');
       if (!definition) return [];
       const view = { ...viewOf(visit, definition), branch: trail.branch?.name };

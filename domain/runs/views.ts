@@ -28,6 +28,7 @@ import { viewBelow } from './child-views.ts';
 import { storedOutcomeOf, waitFor } from './decisions.ts';
 import { refusedSignalsFor } from './refused-signals.ts';
 import { stepViewsOf } from './step-views.ts';
+import { viewOfUndo } from './undo-views.ts';
 
 /** How many children, and how many of their approvals and questions. */
 const shownInLists = 20;
@@ -125,6 +126,7 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
     pending: awaited.filter((item) => item.type !== 'interruption'),
     parent: run.parent?.visibleRun ?? run.parent?.run ?? null,
     children: below.children,
+    ...(await viewOfUndo(run)),
     createdAt: run.createdAt.toISOString(),
     endedAt: run.endedAt?.toISOString() ?? null,
     ...((leftOut.length > 0 ||

@@ -48,7 +48,7 @@ export async function attemptWrite(
     idempotencyKey,
     sentAt,
     isRepeat,
-    sentAs: isRepeat ? before?.sender : undefined,
+    sentAs: isRepeat ? before?.sender : step.run.current.takesBack?.sentAs,
     memoryAt: (sender) => memory.at(sender),
   };
   // If the service turns a token away, the port calls back with a new one. That is the next attempt, with its own claim.

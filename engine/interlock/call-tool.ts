@@ -6,6 +6,7 @@ import { CallRefused, StepFailure } from '../failures.ts';
 import { mergeOrigins } from '../fields.ts';
 import { record } from '../journal.ts';
 import { isHalt, type Halt } from '../results.ts';
+import { keepFieldsForUndo } from '../undo/fields.ts';
 import { seekApproval, type Approved, type Proposal, type Rejection } from '../waits/approvals.ts';
 import { readOnce } from './reads.ts';
 import { resultOf, type ToolCall } from './tool-call.ts';
@@ -45,7 +46,9 @@ export async function callTool(
   const input = { ...proposal.input, ...approved?.edits };
   const origins = mergeOrigins(...Object.values(proposal.origins));
   const isUnattended = approved ? undefined : proposal.isUnattended;
-  const answer = await send(step, { key, tool, input, origins, approval: approved?.id, isUnattended });
+  const call = { key, tool, input, origins, approval: approved?.id, isUnattended };
+  await keepFieldsForUndo(step, call);
+  const answer = await send(step, call);
   if (isHalt(answer)) return answer;
   const lost =
     answer.lost && `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(answer.lost)}.`;

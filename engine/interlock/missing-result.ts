@@ -1,6 +1,7 @@
 import { ValueError } from '../../compiler/errors.ts';
 import type { ResultFill } from '../../compiler/result-needs.ts';
 import { follow, type Scope } from '../../compiler/scope.ts';
+import { undoableIn } from '../../compiler/undo.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { formatPath } from '../../schemas/problems.ts';
@@ -26,16 +27,16 @@ function neededValues(paths: Path[]): NeededValue[] {
   return [...byName].map(([name, path]) => ({ name, path }));
 }
 
-function resultFillsOf(step: ActiveStep): Promise<ResultFill[]> {
+function resultFillsOf(step: ActiveStep, tool: string): Promise<ResultFill[]> {
   const { definition, plan } = step;
-  return definition?.kind === 'action'
-    ? step.compute('resultFillsOf', { workflow: plan.workflow, tools: plan.tools }, definition.id)
+  return definition && (definition.kind === 'action' || undoableIn(definition, tool))
+    ? step.compute('resultFillsOf', { workflow: plan.workflow, tools: plan.tools }, definition.id, tool)
     : Promise.resolve([]);
 }
 
 /** The values to ask for when a person says that this step's write has arrived. */
-export async function valuesNeededBy(step: ActiveStep): Promise<NeededValue[] | undefined> {
-  const paths = (await resultFillsOf(step)).flatMap(({ isNeeded, decidesFallback, paths }) =>
+export async function valuesNeededBy(step: ActiveStep, tool: string): Promise<NeededValue[] | undefined> {
+  const paths = (await resultFillsOf(step, tool)).flatMap(({ isNeeded, decidesFallback, paths }) =>
     isNeeded || decidesFallback ? paths : [],
   );
   return paths.length > 0 ? neededValues(paths) : undefined;
@@ -53,7 +54,7 @@ export async function completeResult(
 ): Promise<MadeCall | Halt> {
   if (!first.lacksAnswer) return first;
   const { tool, onFailure } = step.as('action');
-  const fills = await resultFillsOf(step);
+  const fills = await resultFillsOf(step, tool);
   for (let made = first, round = 1; ; round++) {
     const { needs, problems } = await gapsIn(step, fills, await scopeOf(made), onFailure !== 'continue');
     if (needs.length === 0) return made;

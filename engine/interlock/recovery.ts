@@ -85,7 +85,7 @@ async function askPerson(
     'Check in the service whether it holds these values. Then resume with "done" or "not_done", or discard the run.',
   ].join(' ');
   const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
-  const needs = await valuesNeededBy(step);
+  const needs = await valuesNeededBy(step, call.tool.name);
   const wait = await createWait(step, verdictKey(write), {
     request: { type: 'interruption', reason: 'outcome_unknown', message, write: doubted, needs },
   });

@@ -27,6 +27,20 @@ const toolPermissions = {
     .describe('Let outside content choose where an unapproved write goes, or which address a model reads.'),
 };
 
+const Undo = z
+  .strictObject({
+    tool: ToolName,
+    input: JsonObject.optional().describe(
+      "Templates over the write's `result` and `input`, and the fields as they were then.",
+    ),
+    approval: toolPermissions.approval.describe(
+      'By default that of the write. In its templates and tests too, `input` is that of the write.',
+    ),
+    allowExternal: toolPermissions.allowExternal,
+  })
+  .describe('The call that takes this write back when the run is undone.');
+export type Undo = z.infer<typeof Undo>;
+
 export const ToolUse = z.strictObject({
   tool: ToolName,
   fixed: JsonObject.default({}).describe('Values that neither the model nor the approver can change.'),
@@ -57,7 +71,10 @@ const AgentStep = z.strictObject({
   instruction: z.string().trim().min(1),
   reads: z.array(FieldName).default([]),
   fills: z.record(FieldName, Field).default({}),
-  tools: z.array(ToolUse).max(limits.toolsPerAgent).default([]),
+  tools: z
+    .array(ToolUse.extend({ undo: Undo.optional() }))
+    .max(limits.toolsPerAgent)
+    .default([]),
   questions: z.boolean().default(false).describe('Let the model ask the person who started the run.'),
   // These have no defaults. One would change the fingerprint of stored plans, and their drafts would count as changed.
   documents: z.array(Key).max(limits.attachedToAgent).optional().describe('Searched, and cited.'),
@@ -76,6 +93,7 @@ export const ActionStep = z.strictObject({
     'Templates over `result`, `input`, `approval.by` and `approval.comment`.',
   ),
   ...toolPermissions,
+  undo: Undo.optional(),
 });
 export type ActionStep = z.infer<typeof ActionStep>;
 

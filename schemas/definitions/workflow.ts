@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
 import { limits } from '../limits.ts';
+import { UndoableStatus } from '../runs/undo.ts';
 import { Description, Key, Label, TimeZone } from './names.ts';
 import { Step } from './steps.ts';
 import { Trigger } from './triggers.ts';
@@ -29,6 +30,10 @@ export const Workflow = z
     budgetEur: Euros.positive()
       .optional()
       .describe('What one run may spend on models, with all its children.'),
+    undoOn: z
+      .array(UndoableStatus)
+      .optional()
+      .describe('A run that ends in one of these ways is undone by itself, and cannot be retried.'),
     trigger: Trigger,
     steps: z.array(Step).min(1).max(limits.stepsPerWorkflow),
   })

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { FieldView } from './fields.ts';
 import { AwaitedEvent } from './sent-events.ts';
+import { LeftWrites } from './undo.ts';
 import { Interruption, Pending } from './waits.ts';
 
 const OpenStatus = z.enum(['queued', 'running', 'waiting', 'interrupted']);
@@ -83,6 +84,18 @@ export const Run = z
     pending: z.array(Pending).describe('With all that the runs below it wait for.'),
     parent: z.string().nullable().describe('The run that called it.'),
     children: z.array(ChildView).describe('The runs that it called, in order.'),
+    undo: z
+      .object({ run: z.string(), number: z.int(), status: RunStatus, ...LeftWrites.shape })
+      .optional()
+      .describe('The run that takes back its writes.'),
+    undoRequest: z
+      .object({ status: z.enum(['pending', 'refused']), message: z.string().optional() })
+      .optional()
+      .describe('Its undo is about to start, or its `undoOn` could not be followed.'),
+    undoes: z
+      .object({ run: z.string(), number: z.int() })
+      .optional()
+      .describe('The run whose writes this one takes back.'),
     createdAt: z.iso.datetime(),
     endedAt: z.iso.datetime().nullable(),
     abridged: z

@@ -10,6 +10,8 @@ export interface NoticeRecord extends Recipient {
   attempt: number;
   /** Null for a failure. */
   wait: string | null;
+  /** It tells that the run's `undoOn` was refused, and not of a wait or a failure. */
+  isOfUndo?: true;
   reminder: number;
   createdAt: Date;
   /** When the duty `notices` makes sure that Temporal is at it. */
@@ -25,6 +27,7 @@ const Notices = mongoose.model(
       run: required,
       attempt: Number,
       wait: String,
+      isOfUndo: Boolean,
       reminder: Number,
       createdAt: Date,
       checkAt: Date,

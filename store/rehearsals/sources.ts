@@ -9,7 +9,15 @@ export function findRunsToRehearse(
 ): Promise<Pick<RunRecord, '_id' | 'number'>[]> {
   const status = { $in: ['completed', 'failed', 'rejected', 'skipped'] as const };
   return Runs.find(
-    { ...holder, workflow, status, version: { $ne: null }, ...present, ...noBranch },
+    {
+      ...holder,
+      workflow,
+      status,
+      version: { $ne: null },
+      undoes: { $exists: false },
+      ...present,
+      ...noBranch,
+    },
     { number: 1 },
   )
     .sort({ _id: -1 })

@@ -19,8 +19,8 @@ export async function createRun(
 ): Promise<{ run: RunRecord; isNew: boolean }> {
   const id = newId('run');
   const plan = await loadPlan(given.plan);
-  // When the disk is nearly full, open runs may still start their children.
-  const purpose = given.parent ? 'open run' : 'new work';
+  // When the disk is nearly full, open runs may still start their children, and ended ones be undone.
+  const purpose = (given.parent ?? given.undoes) ? 'open run' : 'new work';
   await requireRoom(given.workspace, bytesPerRun, purpose);
   const values = { store: <T>(value: T, holder: RunOwned) => storeValue(value, holder, purpose) };
   const state = await initialState(given, { id, plan, now: new Date(), values }).catch(

@@ -5,6 +5,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses } from '../../schemas/runs/run.ts';
+import { UndoableStatus } from '../../schemas/runs/undo.ts';
 import { batched } from '../batches.ts';
 import { bare, Mixed, ownedPaths, readPage, required, schemaOptions } from '../database.ts';
 
@@ -52,6 +53,9 @@ const schema = new mongoose.Schema<RunWithSteps>(
     chat: Mixed,
     typing: Mixed,
     awaitedBy: String,
+    undoOn: Mixed,
+    undo: Mixed,
+    undoes: Mixed,
     status: required,
     idle: String,
     attempt: Number,
@@ -223,10 +227,9 @@ export async function isFileInUse(file: string): Promise<boolean> {
   return (await Runs.exists({ 'files.id': file, ...present })) !== null;
 }
 
-/** A failed run may have been retried after the backup. Gives the count of open runs. */
+/** A run that had ended may have been retried or undone after the backup. Gives the count of open runs. */
 export async function markUnfinishedRunsRestored(): Promise<number> {
-  await Runs.updateMany({ status: 'failed' }, { restored: true });
-  // The card of a reply that gave way can still be confirmed, and its run inherits the mark.
-  await Runs.updateMany({ status: 'cancelled', 'chat.conversation': exists }, { restored: true });
+  // The card of a cancelled reply can still be confirmed, and its run inherits the mark too.
+  await Runs.updateMany({ status: { $in: UndoableStatus.options } }, { restored: true });
   return (await Runs.updateMany(isOpen, { restored: true, checkAt: new Date() })).matchedCount;
 }

@@ -23,18 +23,7 @@ export function EndButton({ run: { id, status, parent } }: { run: Run }) {
   // The keys close an open dialog when the run ends, so that "cancel" never turns into "delete".
   return hasEnded(status) ? (
     <>
-      {isInDoubt && status === 'failed' && (
-        <ConfirmButton
-          label={t('Discard the run', 'Lauf verwerfen')}
-          title={t('Discard this run?', 'Diesen Lauf verwerfen?')}
-          change={cancelling}
-        >
-          {t(
-            'One of its writes may or may not have arrived. Nobody will be asked about it, and the run cannot be retried.',
-            'Ob einer seiner Schreibzugriffe angekommen ist, bleibt offen. Niemand wird danach gefragt, und der Lauf lässt sich nicht wiederholen.',
-          )}
-        </ConfirmButton>
-      )}
+      {isInDoubt && status === 'failed' && <DiscardButton id={id} />}
       <ConfirmButton
         key="delete"
         label={t('Delete run', 'Lauf löschen')}
@@ -55,14 +44,50 @@ export function EndButton({ run: { id, status, parent } }: { run: Run }) {
       change={cancelling}
     >
       {t(
-        'It stops for good, with the runs that it called. What it has written stays, and a write that has begun may still arrive.',
-        'Er endet endgültig, samt den Läufen, die er aufgerufen hat. Was er geschrieben hat, bleibt, und was schon unterwegs ist, kann noch ankommen.',
+        'It stops for good, with the runs that it called. What it has written stays unless the run is undone, and a write that has begun may still arrive.',
+        'Er endet endgültig, samt den Läufen, die er aufgerufen hat. Was er geschrieben hat, bleibt, sofern der Lauf nicht zurückgenommen wird. Was schon unterwegs ist, kann noch ankommen.',
       )}
     </ConfirmButton>
   );
 }
 
-export function Failure({ run: { id, error, steps, parent }, isOwner }: { run: Run; isOwner: boolean }) {
+/** Gives up the write in doubt of a failed run. */
+export function DiscardButton({ id }: { id: string }) {
+  const discarding = useChange(() => send('POST', path`/runs/${id}/cancel`), '/runs', '/inbox');
+  return (
+    <ConfirmButton
+      label={t('Discard the run', 'Lauf verwerfen')}
+      title={t('Discard this run?', 'Diesen Lauf verwerfen?')}
+      change={discarding}
+    >
+      {t(
+        'One of its writes may or may not have arrived. Nobody will be asked about it, and the run cannot be retried.',
+        'Ob einer seiner Schreibzugriffe angekommen ist, bleibt offen. Niemand wird danach gefragt, und der Lauf lässt sich nicht wiederholen.',
+      )}
+    </ConfirmButton>
+  );
+}
+
+function SkipButton({ id }: { id: string }) {
+  const skipping = useChange(() => send('POST', path`/runs/${id}/skip`), '/runs');
+  return (
+    <ConfirmButton
+      look={undefined}
+      label={t('Skip this step', 'Diesen Schritt überspringen')}
+      title={t('Leave this write as it is?', 'Diesen Schreibvorgang bestehen lassen?')}
+      change={skipping}
+    >
+      {t(
+        'It is listed as not taken back, and the undo goes on with the writes before it.',
+        'Er wird als nicht zurückgenommen vermerkt, und die Rücknahme fährt mit den früheren fort.',
+      )}
+    </ConfirmButton>
+  );
+}
+
+export function Failure({ run, isOwner }: { run: Run; isOwner: boolean }) {
+  const { id, error, steps, parent, undo, undoRequest, undoes } = run;
+  const mayGoOn = isOwner && !undo && undoRequest?.status !== 'pending';
   const retrying = useChange(() => send('POST', path`/runs/${id}/retry`), '/runs');
   const step = steps.findLast((each) => each.id === error?.step)?.name;
   return (
@@ -75,16 +100,19 @@ export function Failure({ run: { id, error, steps, parent }, isOwner }: { run: R
             : t('The run has failed', 'Der Lauf ist fehlgeschlagen')
         }
         action={
-          isOwner &&
+          mayGoOn &&
           !parent && (
-            <Button icon={RotateCw} isBusy={retrying.isPending} onClick={() => retrying.mutate()}>
-              {t('Retry from this step', 'Ab diesem Schritt wiederholen')}
-            </Button>
+            <div className="row">
+              <Button icon={RotateCw} isBusy={retrying.isPending} onClick={() => retrying.mutate()}>
+                {t('Retry from this step', 'Ab diesem Schritt wiederholen')}
+              </Button>
+              {undoes && <SkipButton id={id} />}
+            </div>
           )
         }
       >
         {error && <Value value={error.message} />}
-        {isOwner && (
+        {mayGoOn && (
           <p className="soft">
             {parent
               ? t(

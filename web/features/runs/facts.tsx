@@ -21,6 +21,12 @@ export function VersionBadge({ run: { version } }: { run: Run }) {
   return version === null ? <Badge tone="warn">{t('Draft', 'Entwurf')}</Badge> : <Badge>v{version}</Badge>;
 }
 
+/** Tells an undo run, and a run that has been undone, from the other runs of their workflow. */
+export function UndoBadge({ run: { undo, undoes } }: { run: Run }) {
+  if (undoes) return <Badge>{t(`Undo of #${undoes.number}`, `Rücknahme von #${undoes.number}`)}</Badge>;
+  return undo?.status === 'completed' && <Badge>{t('Undone', 'Zurückgenommen')}</Badge>;
+}
+
 export function YouBadge({ run }: { run: Run }) {
   return run.owner === useSession().me.id && <Badge tone="info">{t('You', 'Sie')}</Badge>;
 }

@@ -13,7 +13,7 @@ import { t } from '../../ui/language.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Table, type Column } from '../../ui/table.tsx';
-import { Duration, VersionBadge, YouBadge } from './facts.tsx';
+import { Duration, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
 import styles from './runs.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
 
@@ -70,7 +70,8 @@ export function History() {
     title: t('Run', 'Lauf'),
     cell: (run) => (
       <>
-        {nameOf(run.workflow)} <span className="soft">#{run.number}</span> <YouBadge run={run} />
+        {nameOf(run.workflow)} <span className="soft">#{run.number}</span> <UndoBadge run={run} />{' '}
+        <YouBadge run={run} />
       </>
     ),
   };

@@ -21,10 +21,11 @@ import { Loaded, Loading } from '../../ui/states.tsx';
 import { ItemList } from '../inbox/list.tsx';
 import { EventNotice } from './awaited-event.tsx';
 import { EndButton, Failure } from './controls.tsx';
-import { Duration, VersionBadge, YouBadge } from './facts.tsx';
+import { Duration, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
 import { LongValue } from './long-value.tsx';
 import styles from './runs.module.css';
 import { Timeline } from './timeline.tsx';
+import { UndoButton, UndoStanding } from './undo.tsx';
 import { useLiveRun } from './use-run.ts';
 import { useWorkflowNames } from './workflow-names.ts';
 
@@ -51,6 +52,7 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
             <span role="status">
               <StatusBadge status={run.status} />
             </span>
+            <UndoBadge run={run} />
             <VersionBadge run={run} />
             <YouBadge run={run} />
           </>
@@ -64,6 +66,7 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
               Temporal <ExternalLink aria-hidden />
             </a>
           )}
+          {run && isOwner && <UndoButton run={run} />}
           {run && isOwner && <EndButton run={run} />}
         </>
       }
@@ -103,6 +106,14 @@ function Summary({ run }: { run: Run }) {
     <>
       {formatTime(run.createdAt)} · <Duration from={run.createdAt} to={run.endedAt} />
       {run.costEur > 0 && ` · ${formatEuros(run.costEur)}`}
+      {run.undoes && (
+        <>
+          {' · '}
+          <Link href={path`/runs/${run.undoes.run}`}>
+            {t(`Takes back run #${run.undoes.number}`, `Nimmt Lauf #${run.undoes.number} zurück`)}
+          </Link>
+        </>
+      )}
       {run.parent && (
         <>
           {' · '}
@@ -125,6 +136,7 @@ function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
           <Value value={reason} />
         </Notice>
       )}
+      <UndoStanding run={run} />
       {interruption && <OpenWait wait={waitOfInterruption(id, interruption)} mayAct={isOwner} />}
       {run.steps.map(
         ({ id: step, startedAt, event, until }) =>

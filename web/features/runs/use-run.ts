@@ -4,7 +4,13 @@ import { call, path } from '../../api/client.ts';
 import { useEvents } from '../../api/events.ts';
 import { queryClient } from '../../api/queries.ts';
 
-const childrenPollMs = 3000;
+/** What a run's children or its undo do is not always an event of the run. */
+function pollMsOf({ status, children, undo, undoRequest }: Run): number | false {
+  if (undoRequest?.status === 'pending' || undo?.status === 'queued' || undo?.status === 'running')
+    return 1000;
+  const hasOpenParts = undo ? !hasEnded(undo.status) : children.length > 0 && !hasEnded(status);
+  return hasOpenParts && 3000;
+}
 
 /** The run as it is now. It fits `<Loaded query>`, and without an id it loads nothing. */
 export function useLiveRun(id: string | undefined) {
@@ -14,9 +20,7 @@ export function useLiveRun(id: string | undefined) {
     queryKey,
     queryFn: ({ signal }) => call('GET', route, Run, { signal }),
     enabled: id !== undefined,
-    // What its children do is not always an event of the run.
-    refetchInterval: ({ state: { data: run } }) =>
-      !!run?.children.length && !hasEnded(run.status) && childrenPollMs,
+    refetchInterval: ({ state: { data: run } }) => !!run && pollMsOf(run),
   });
   const isLost = useEvents(data && !hasEnded(data.status) ? `${route}/events` : undefined, Run, (run) => {
     // An answer that is under way may be older than this event, and events leave out large values.

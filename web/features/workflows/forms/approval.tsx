@@ -14,7 +14,7 @@ import { useNotes } from './parts/problems.tsx';
 import { Spot } from './parts/spot.ts';
 import { newTest, Test } from './parts/test.tsx';
 
-export type Caller = 'action' | 'step' | 'chat';
+export type Caller = 'action' | 'step' | 'undo' | 'chat';
 
 interface ApprovalProps {
   /** An action, or one tool of an agent. */

@@ -5,6 +5,7 @@ import styles from './parts/parts.module.css';
 import { MemberPicks } from './parts/picks.tsx';
 import type { Spot } from './parts/spot.ts';
 import { ZoneChoice } from './parts/times.tsx';
+import { UndoOnForm } from './undo.tsx';
 
 const languages = new Intl.DisplayNames(locale, { type: 'language', languageDisplay: 'standard' });
 const locales = 'en en-GB en-US de-DE de-AT de-CH fr-FR it-IT es-ES pt-PT nl-NL pl-PL cs-CZ da-DK sv-SE'
@@ -72,6 +73,7 @@ export function SettingsForm({ workflow }: { workflow: Spot }) {
           )}
         />
       </div>
+      <UndoOnForm undoOn={workflow.at('undoOn')} />
     </>
   );
 }

@@ -11,6 +11,7 @@ import { FindingsScope, GroupNote, isWithin } from './parts/problems.tsx';
 import { Spot } from './parts/spot.ts';
 import { Properties } from './parts/value.tsx';
 import { ToolLabels, ToolPicker, useTools } from './tool-picker.tsx';
+import { UndoForm } from './undo.tsx';
 
 /** The tools of an agent. */
 export function ToolUses({ spot, caller }: { spot: Spot; caller: Caller }) {
@@ -44,6 +45,7 @@ export function ToolUses({ spot, caller }: { spot: Spot; caller: Caller }) {
             >
               <Properties spot={use.at('fixed')} schema={tool?.input} shows="given" />
             </Section>
+            {caller === 'step' && <UndoForm call={use} tool={tool} />}
           </Card>
         );
       })}

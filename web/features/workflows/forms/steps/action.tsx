@@ -12,6 +12,7 @@ import styles from '../parts/parts.module.css';
 import type { Spot } from '../parts/spot.ts';
 import { Properties } from '../parts/value.tsx';
 import { ToolLabels, ToolPicker, useTools } from '../tool-picker.tsx';
+import { UndoForm } from '../undo.tsx';
 
 export function ActionForm({ step }: { step: Spot }) {
   const [tools, [isPicking, setPicking]] = [useTools(), useState(false)];
@@ -73,6 +74,7 @@ export function ActionForm({ step }: { step: Spot }) {
               <Properties isOfFields spot={step.at('fills')} />
             </AlsoOffer>
           </Section>
+          <UndoForm call={step} tool={tool} />
         </>
       )}
     </>

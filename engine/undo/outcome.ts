@@ -1,0 +1,89 @@
+import { limits } from '../../schemas/limits.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
+import type { LeftWrite, LeftWrites } from '../../schemas/runs/undo.ts';
+import { commit } from '../commit.ts';
+import type { Objection } from '../control.ts';
+import { isInDoubt, mayHaveTakenEffect } from '../interlock/doubts.ts';
+import type { ControlPorts, StatePorts } from '../ports.ts';
+import type { WriteRecord } from '../records.ts';
+import { visitKeyOf, type RunState } from '../run-state.ts';
+import { readRemaining } from './list.ts';
+import { awaitsUndoRun, listOfLeft, type UndoLink, type UndoOutcome } from './state.ts';
+import { surveyWrites, type WriteToUndo } from './survey.ts';
+
+// What has become of an undo, and what that means for the records of both runs.
+
+function asLeft({ key, plan, undoTool, ...named }: WriteToUndo, reason: LeftWrite['reason']): LeftWrite {
+  return { ...named, reason };
+}
+
+/** The undo that the run's current visit has made, or may have. */
+async function findBegunUndo({ store }: StatePorts, undoRun: RunState): Promise<WriteRecord | undefined> {
+  return (await store.writes.findUnder(visitKeyOf(undoRun))).find(mayHaveTakenEffect);
+}
+
+/** Where the undo of this run stands. Undefined if it has no undo run. */
+export async function outcomeOfUndo(ports: StatePorts, { undo }: RunState): Promise<UndoOutcome | undefined> {
+  if (undo?.stage !== 'started') return undefined;
+  const undoRun = await ports.store.runs.find(undo.run);
+  if (!undoRun?.undoes) return undo.outcome;
+  const { number, status, undoes } = undoRun;
+  // A failed undo run can still be retried.
+  const isGivenUp = status === 'rejected' || status === 'cancelled';
+  const left = isGivenUp
+    ? await withRemaining(ports, undoRun, undoes)
+    : listOfLeft(undoes.left, undoes.moreLeft);
+  return { number, status, ...left };
+}
+
+/** What is left if the undo run goes no further. */
+async function withRemaining(ports: StatePorts, undoRun: RunState, undoes: UndoLink): Promise<LeftWrites> {
+  if (!undoes.list) {
+    const { toUndo, left } = await surveyWrites(ports, undoes.run);
+    return listOfLeft([...toUndo.map((write) => asLeft(write, 'not_reached')), ...left]);
+  }
+  const listed = await readRemaining(ports.store, undoRun, limits.writesListedForUndo);
+  const unlisted = undoes.list.length - (undoRun.current.visit - 1) - listed.length;
+  const begun = await findBegunUndo(ports, undoRun);
+  const remaining = listed.flatMap((write, index) => {
+    if (index > 0 || !begun) return asLeft(write, 'not_reached');
+    return isInDoubt(begun) ? asLeft(write, 'undo_in_doubt') : [];
+  });
+  return listOfLeft([...remaining, ...undoes.left], unlisted + (undoes.moreLeft ?? 0));
+}
+
+/**
+ * Lets a failed undo run go on without the write at which it has failed. Otherwise one thing that somebody has
+ * removed by hand would keep all older writes from being taken back.
+ */
+export async function skipUndo(ports: ControlPorts, undoRun: RunState): Promise<Objection | undefined> {
+  const { undoes, status } = undoRun;
+  if (!undoes) return { type: 'conflict', message: 'Only an undo run can skip a step.' };
+  if (status !== 'failed')
+    return { type: 'moved', message: `Only a failed undo run can skip a step, and this one is ${status}.` };
+  const [write] = await readRemaining(ports.store, undoRun, 1);
+  if (!write || (await findBegunUndo(ports, undoRun)))
+    return { type: 'conflict', message: 'The service has not turned this undo down. Retry the run instead.' };
+  const left = listOfLeft([asLeft(write, 'skipped'), ...undoes.left], undoes.moreLeft);
+  const skipped = await commit(ports, undoRun, { type: 'undo_skipped', undoes: { ...undoes, ...left } });
+  if (!skipped) return { type: 'conflict', message: 'The run has just been retried or deleted.' };
+  ports.tell(undoRun._id, (executions) => executions.start(skipped));
+  return undefined;
+}
+
+/** Whether an undo can still read this run's writes and journal, so that the run must not be deleted. */
+export async function isNeededForUndo({ store }: StatePorts, run: RunState): Promise<boolean> {
+  if (run.undo?.stage !== 'started') return awaitsUndoRun(run);
+  const status = (await store.runs.find(run.undo.run))?.status;
+  return status !== undefined && (status === 'failed' || !hasEnded(status));
+}
+
+/** Comes before an ended undo run is deleted, so that the run which it has undone still tells what is left. */
+export async function keepOutcomeOfUndo(ports: StatePorts, undoRun: RunState): Promise<void> {
+  const { _id, number, status, undoes } = undoRun;
+  const undone = undoes && (await ports.store.runs.find(undoes.run));
+  if (!undone || (undone.undo?.stage === 'started' && undone.undo.run !== _id)) return;
+  const outcome = { number, status, ...(await withRemaining(ports, undoRun, undoes)) };
+  if (!(await commit(ports, undone, { type: 'undo_started', run: _id, outcome })))
+    await keepOutcomeOfUndo(ports, undoRun);
+}

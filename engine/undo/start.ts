@@ -1,0 +1,99 @@
+import { isUndoable } from '../../schemas/runs/undo.ts';
+import { checkSoon } from '../check-times.ts';
+import { commit } from '../commit.ts';
+import type { Objection } from '../control.ts';
+import { fingerprint } from '../fingerprint.ts';
+import type { ControlPorts, RelayPorts, StatePorts } from '../ports.ts';
+import { rootOf, type RunState } from '../run-state.ts';
+import { awaitsUndoRun, isGivenUpForUndo, listOfLeft } from './state.ts';
+import { describeExcess, surveyWrites, type Survey } from './survey.ts';
+
+// An undo starts in three writes. The first marks the run as accepted for it, which forbids a retry and calls for the
+// relay. The second creates the undo run, and the third names it on the run. After a crash, the relay makes the last two.
+
+const conflict = (message: string): Objection => ({ type: 'conflict', message });
+
+/** What an undo of the run would do, or why it cannot be undone. */
+export async function checkUndo(ports: StatePorts, run: RunState): Promise<Survey | Objection> {
+  if (run.undoes) return conflict('This run is itself an undo, and cannot be undone.');
+  if (run.parent) return conflict(`A child run is undone together with ${rootOf(run)}.`);
+  if (isGivenUpForUndo(run)) {
+    const by =
+      run.undo?.stage === 'started' ? `has already been started, as ${run.undo.run}` : 'is about to start';
+    return conflict(`A run is undone only once, and its undo ${by}.`);
+  }
+  if (run.waiting?.write) {
+    const message =
+      'It is not known whether one of its writes took effect. Settle that or discard the run first.';
+    return { type: 'in_doubt', message };
+  }
+  if (!isUndoable(run.status)) {
+    const message = `Only a failed, rejected or cancelled run can be undone, and this one is ${run.status}.`;
+    return { type: 'moved', message };
+  }
+  const survey = await surveyWrites(ports, run._id);
+  return objectionTo(run, survey) ?? survey;
+}
+
+function objectionTo(
+  { status }: RunState,
+  survey: Survey,
+): Extract<Objection, { message: string }> | undefined {
+  // Cancelling a run gives up its doubts. Those of a failed run can still be settled, but not once it is undone.
+  if (status === 'failed' && survey.doubt) {
+    const message =
+      `It is not known whether a write of ${survey.doubt.tool} took effect. ` +
+      'Retry the run to settle that, or discard it and then undo it.';
+    return { type: 'in_doubt', message };
+  }
+  const excess = describeExcess(survey);
+  return excess === undefined ? undefined : { type: 'conflict', message: excess };
+}
+
+/** Starts the undo of a run for its owner, and gives the undo run. */
+export async function undo(ports: ControlPorts, run: RunState | null): Promise<RunState | Objection> {
+  if (!run) return { type: 'deleted' };
+  const survey = await checkUndo(ports, run);
+  if ('type' in survey) return survey;
+  // This fails if the run has been retried since its writes were read.
+  const accepted = await commit(ports, run, { type: 'undo_accepted' });
+  if (!accepted) return undo(ports, await ports.store.runs.find(run._id));
+  const undoRun = await createUndoRun(ports, accepted, survey);
+  ports.tell(undoRun._id, (executions) => executions.start(undoRun));
+  return undoRun;
+}
+
+/** The relay's part: it starts an undo that `undoOn` calls for, or whose start was cut off. Gives the time of its next look. */
+export async function relayUndo(ports: RelayPorts, run: RunState): Promise<Date | null> {
+  if (!awaitsUndoRun(run)) return null;
+  const survey = await surveyWrites(ports, run._id);
+  let accepted: RunState | null = run;
+  if (run.undo?.stage === 'due') {
+    // If such a write ends in doubt, a retry has to remain possible.
+    if (run.status === 'failed' && survey.hasWriteInFlight) return checkSoon(ports.clock.now());
+    const objection = objectionTo(run, survey);
+    if (objection) {
+      await commit(ports, run, { type: 'undo_refused', message: objection.message });
+      return null;
+    }
+    accepted = await commit(ports, run, { type: 'undo_accepted' });
+  }
+  if (accepted) await ports.executions.start(await createUndoRun(ports, accepted, survey), { inTurn: true });
+  return checkSoon(ports.clock.now());
+}
+
+async function createUndoRun(ports: StatePorts, run: RunState, { left }: Survey): Promise<RunState> {
+  const { _id, number, workspace, owner, viewers, plan, version, files, facts, restored, endedAt } = run;
+  const undoRun = await ports.store.runs.create({
+    ...{ workspace, owner, viewers, plan, version, files, facts },
+    input: {},
+    fields: {},
+    undoes: { run: _id, number, ...listOfLeft(left) },
+    idempotencyKey: fingerprint(`${_id}/undo`),
+    // After a backup was made, the run may have been undone already.
+    ...(restored && { restored, createdAt: endedAt ?? run.createdAt }),
+  });
+  // If the run has changed meanwhile, the undo run names itself there before its first write.
+  await commit(ports, run, { type: 'undo_started', run: undoRun._id });
+  return undoRun;
+}

@@ -1,0 +1,200 @@
+import { describe, expect, test } from '@jest/globals';
+import { calls, finishes } from '../../support/model.ts';
+import {
+  cancellations,
+  cancelledIds,
+  cancelling,
+  chain,
+  engine,
+  fail,
+  mail,
+  order,
+  outcomeOf,
+  skip,
+  undoRun,
+  useEngine,
+} from './support.ts';
+
+useEngine();
+
+describe('what is taken back', () => {
+  test('the finished writes, newest first, and those without an undo are left', async () => {
+    const run = await engine.start(chain(order('desk'), mail, order('chair'), fail));
+    const undo = await undoRun(run);
+    expect(cancelledIds()).toEqual(['R-2', 'R-1']);
+    expect(undo.state).toMatchObject({ undoes: { run: run.id }, number: 2 });
+    expect(undo.state.parent).toBeUndefined();
+    expect(await outcomeOf(run)).toEqual({ status: 'completed', left: ['mail: no_undo'] });
+    expect(run.status).toBe('failed');
+  });
+
+  test('neither a refused write nor one that only found something', async () => {
+    engine.erp.on('/orders', (_request, count) =>
+      count === 3 ? { status: 400 } : { body: { id: `R-${count}`, created: count === 1 } },
+    );
+    const run = await engine.start(chain(order('new'), order('found'), order('refused')));
+    await undoRun(run);
+    expect(cancelledIds()).toEqual(['R-1']);
+    expect(await outcomeOf(run)).toEqual({ status: 'completed', left: [] });
+  });
+
+  test('the writes of children, items and branches, each under its own plan', async () => {
+    engine.publish(
+      'child',
+      chain(order('inner', { undo: { ...cancelling, input: { id: 'child {{ result.id }}' } } })),
+    );
+    const run = await engine.start({
+      trigger: { type: 'manual' },
+      steps: [
+        order('first', { next: 'list' }),
+        { id: 'list', kind: 'call', workflow: 'child', each: [1, 2], next: 'both' },
+        { id: 'both', kind: 'parallel', branches: ['left', 'right'], next: 'fail' },
+        order('left'),
+        order('right'),
+        fail,
+      ],
+    });
+    await undoRun(run);
+    expect(cancelledIds()).toEqual(['R-5', 'R-4', 'child R-3', 'child R-2', 'R-1']);
+  });
+
+  test('more writes than one page of the list holds', async () => {
+    engine.publish('child', chain(order('inner')));
+    const each = Array.from({ length: 60 }, (_, index) => index);
+    await undoRun(
+      await engine.start(chain({ id: 'list', kind: 'call', workflow: 'child', each } as never, fail)),
+    );
+    expect(cancelledIds()).toEqual(each.map((index) => `R-${60 - index}`));
+  });
+
+  test("the writes of an agent's tool", async () => {
+    const tools = [{ tool: 'erp.order', approval: false, undo: cancelling }];
+    engine.model.script(calls('erp__order', { item: 'desk' }), finishes({}));
+    await undoRun(
+      await engine.start(chain({ id: 'buy', kind: 'agent', instruction: 'Buy.', tools } as never, fail)),
+    );
+    expect(cancelledIds()).toEqual(['R-1']);
+  });
+});
+
+describe('what an undo sees', () => {
+  test("each visit's result and input, and the fields as they were then", async () => {
+    const input = {
+      id: '{{ number }}',
+      item: '{{ input.item }}',
+      turn: '{{ turn }}',
+      run: '{{ run.number }}',
+    };
+    const run = await engine.start({
+      trigger: { type: 'manual' },
+      steps: [
+        { id: 'begin', kind: 'set', fills: { turn: 1 }, next: 'buy' },
+        order('buy', {
+          input: { item: 'item {{ turn }}' },
+          fills: { number: '{{ result.id }}' },
+          undo: { ...cancelling, input },
+          next: 'count',
+        }),
+        { id: 'count', kind: 'set', fills: { turn: '{{ turn | plus: 1 }}' }, next: 'again' },
+        {
+          id: 'again',
+          kind: 'condition',
+          rules: [{ field: 'turn', op: 'lte', value: 2, next: 'buy' }],
+          otherwise: 'fail',
+        },
+        fail,
+      ],
+    });
+    await undoRun(run);
+    expect(cancellations()).toEqual([
+      { id: 'R-2', item: 'item 2', turn: 2, run: 1 },
+      { id: 'R-1', item: 'item 1', turn: 1, run: 1 },
+    ]);
+  });
+
+  test("the input with the approver's edits", async () => {
+    const undo = { ...cancelling, input: { item: '{{ input.item }}' }, approval: false };
+    const run = await engine.start(chain(order('desk', { approval: true, undo }), fail));
+    await run.approve({ edits: { item: 'table' } });
+    await undoRun(run);
+    expect(cancellations()).toEqual([{ item: 'table' }]);
+  });
+
+  test('a person who says that a write has arrived is asked for what its undo needs', async () => {
+    engine.erp.on('/orders', () => 'drop');
+    const run = await engine.start(chain(order('desk'), fail));
+    expect(run.wait).toMatchObject({ reason: 'outcome_unknown', needs: [{ name: 'result.id' }] });
+    await run.resume({ outcome: 'done' });
+    expect(run.wait).toMatchObject({ reason: 'result_needed' });
+    await run.resume({ result: { id: 'X-7' } });
+    await undoRun(run);
+    expect(cancelledIds()).toEqual(['X-7']);
+  });
+});
+
+describe('approval', () => {
+  test("by default that of the write, worked out on the write's own input", async () => {
+    engine.members.add('boss');
+    const approval = {
+      when: { field: 'input.item', op: 'eq', value: 'car' },
+      approvers: ['{{ input.boss }}'],
+    };
+    const buy = (id: string) => order(id, { input: { item: id, boss: 'boss' }, approval });
+    const run = await engine.start(chain(buy('car'), buy('pen'), fail));
+    await run.approve({ by: 'boss' });
+    const undo = await undoRun(run);
+    expect(cancelledIds()).toEqual(['R-2']);
+    expect(undo.wait).toMatchObject({ deciders: ['boss'], tool: 'erp.cancel', input: { id: 'R-1' } });
+    await undo.approve({ by: 'boss' });
+    expect(cancelledIds()).toEqual(['R-2', 'R-1']);
+  });
+
+  test("a rejection ends the undo without taking the write's onReject, and the rest is left", async () => {
+    const run = await engine.start(
+      chain(order('desk'), order('car', { approval: { onReject: 'fail' } }), order('pen'), fail),
+    );
+    await run.approve();
+    await (await undoRun(run)).reject();
+    expect(cancelledIds()).toEqual(['R-3']);
+    expect(await outcomeOf(run)).toEqual({
+      status: 'rejected',
+      left: ['car: not_reached', 'desk: not_reached'],
+    });
+  });
+});
+
+describe('an undo that goes wrong', () => {
+  const threeOrders = () => engine.start(chain(order('desk'), order('car'), order('pen'), fail));
+
+  test('a retry goes on without repeating a write', async () => {
+    engine.erp.on('/cancellations', (_request, count) => ({ status: count === 2 ? 400 : 200 }));
+    const run = await threeOrders();
+    const undo = await undoRun(run);
+    expect(await outcomeOf(run)).toEqual({ status: 'failed', left: [] });
+    await undo.retry();
+    expect(cancelledIds()).toEqual(['R-3', 'R-2', 'R-2', 'R-1']);
+    expect(undo.status).toBe('completed');
+  });
+
+  test('one that the service keeps refusing can be skipped', async () => {
+    engine.erp.on('/cancellations', ({ json }) => ({ status: json?.id === 'R-2' ? 404 : 200 }));
+    const run = await threeOrders();
+    await skip(await undoRun(run));
+    expect(cancelledIds()).toEqual(['R-3', 'R-2', 'R-1']);
+    expect(await outcomeOf(run)).toEqual({ status: 'completed', left: ['car: skipped'] });
+    await expect(skip(run)).rejects.toThrow('Only an undo run');
+  });
+
+  test('one whose outcome is unknown is not sent again, and is left if it is discarded', async () => {
+    engine.erp.on('/cancellations', (_request, count) => (count === 2 ? 'drop' : {}));
+    const run = await threeOrders();
+    const undo = await undoRun(run);
+    expect(undo.wait).toMatchObject({ reason: 'outcome_unknown' });
+    await undo.discard();
+    expect(cancelledIds()).toEqual(['R-3', 'R-2']);
+    expect(await outcomeOf(run)).toEqual({
+      status: 'cancelled',
+      left: ['car: undo_in_doubt', 'desk: not_reached'],
+    });
+  });
+});
