@@ -1,4 +1,5 @@
 import { modelWorkOf, unlessEmpty, withReadings } from '../domain/rehearsals/model-work.ts';
+import { recordedEvent } from '../domain/rehearsals/recorded-events.ts';
 import { endOf, triggerOf } from '../domain/rehearsals/recorded-fields.ts';
 import type { Replayed } from '../domain/rehearsals/replayed.ts';
 import { fieldsSoFar } from '../engine/branches/below.ts';
@@ -21,11 +22,12 @@ export async function describeReplay(
   { first, at }: { first: Fields; at: string },
 ): Promise<Replayed> {
   const before = script.recorded;
-  const entries = await modelEntriesOf(store, [...parts]);
+  const entries = await entriesOf(store, [...parts]);
   const steps: RecordedStep[] = [];
   for (const { key, trace, failure } of visits)
     steps.push({
       ...trace,
+      event: recordedEvent(key, entries),
       ...(await modelWorkOf(store, plan, { step: trace.step, key, failure }, entries)),
     });
   const { unknown, fields } = separateUnknown({ ...run, fields: await fieldsSoFar(store, run) });
@@ -43,9 +45,9 @@ export async function describeReplay(
   return { plan, before, after, children: [...children.values()], unknown };
 }
 
-async function modelEntriesOf({ journal, values }: RunStore, runs: string[]): Promise<Map<string, unknown>> {
+async function entriesOf({ journal, values }: RunStore, runs: string[]): Promise<Map<string, unknown>> {
   const entries = new Map<string, unknown>();
-  for (const type of ['prompt', 'turn', 'result'] as const) {
+  for (const type of ['prompt', 'turn', 'result', 'event'] as const) {
     for (const { _id, content } of await journal.findOfRuns(runs, type))
       entries.set(_id, await values.load(content));
   }

@@ -111,6 +111,8 @@ function compareWaits(recorded: Recording, rehearsed: Recording): Change[] {
   return rehearsed.steps.flatMap(({ step, at, until: after }): Change[] => {
     const index = after === undefined ? -1 : steps.findIndex((each) => each.step === step && each.at === at);
     if (after === undefined || index < 0) return [];
+    // A retry gives a wait for an event a new deadline, which no definition has a say in.
+    if (steps[index]?.event && steps[index].tries) return [];
     const before = steps[index]?.until;
     const wentOn = leftAt(recorded, index);
     const isUnchanged = before

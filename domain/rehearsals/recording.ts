@@ -11,6 +11,7 @@ import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording
 import type { Archive, ArchivedRun } from './archive.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
 import { recordedCall, type Traces } from './recorded-calls.ts';
+import { recordedEvent } from './recorded-events.ts';
 import { endOf, firstFieldsOf, triggerOf } from './recorded-fields.ts';
 import { recordedQuestion } from './recorded-questions.ts';
 import { visitsOf } from './recorded-visits.ts';
@@ -147,6 +148,7 @@ async function stepOf(
     tries: tries > 1 ? tries : undefined,
     // A write that was postponed has an `until` too, which no definition has a say in.
     until: calls.length === 0 && until && until > startedAt ? until.toISOString() : undefined,
+    event: recordedEvent(key, traces.entries),
     gap,
     ...(await modelWorkOf(traces.archive, traces.plan, { step, key, failure }, traces.entries)),
     question: await recordedQuestion(traces, definition, key, tries),

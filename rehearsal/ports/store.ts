@@ -15,6 +15,7 @@ import { newId } from '../../store/ids.ts';
 import type { Playback, Visit } from '../playback.ts';
 import type { LivePorts } from '../terms.ts';
 import { refusingUnknown, unknownField } from '../unknown-fields.ts';
+import { recordedEvents } from './sent-events.ts';
 import { onlyRehearsed } from './tools.ts';
 
 /** The store on MongoDB does not count a smaller value against the budget of memory either. */
@@ -99,6 +100,7 @@ export function recordedStore(playback: Playback, store: RunStore): RunStore {
       ...journal,
       insert: async (entry) => journal.insert(await withRecordedId(playback, store, entry)),
     },
+    sentEvents: recordedEvents(playback, store.sentEvents),
   };
 }
 

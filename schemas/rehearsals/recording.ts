@@ -4,6 +4,7 @@ import { FileRef } from '../definitions/fields.ts';
 import { Key } from '../definitions/names.ts';
 import { ToolContract } from '../definitions/tools.ts';
 import { Json, JsonObject } from '../json.ts';
+import { EventKey, EventName } from '../runs/sent-events.ts';
 import { Outcome } from '../runs/waits.ts';
 
 // What one run met and did, apart from its plan. Rehearsals replay it, and a case file is one in YAML.
@@ -76,6 +77,15 @@ const RecordedQuestion = z.strictObject({
 });
 export type RecordedQuestion = z.infer<typeof RecordedQuestion>;
 
+const RecordedEvent = z.strictObject({
+  name: EventName,
+  key: EventKey,
+  timedOut: z.literal(true).optional().describe('None came in time.'),
+  sentAt: Instant.optional().describe('By default when the step began.'),
+  data: Json.optional(),
+  origins: Origins.optional(),
+});
+
 const stepShape = {
   step: z.string().nullable().describe('Null for the responsibility check.'),
   branch: z.string().optional().describe('For a step in a branch: the first step of that branch.'),
@@ -83,6 +93,7 @@ const stepShape = {
   status: z.enum(['failed', 'rejected', 'cancelled']).optional().describe('Unless it completed.'),
   tries: z.int().min(1).max(1000).optional(),
   until: Instant.optional(),
+  event: RecordedEvent.optional().describe('What a `wait` with `event` has waited for, and what came.'),
   gap: z.string().optional().describe('Why a call of this step is missing here.'),
   knowledge: z
     .strictObject({ asked: z.string(), system: z.string(), found: z.string() })
