@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Mention } from '../../../schemas/chat/conversations.ts';
 import { FileRef } from '../../../schemas/definitions/fields.ts';
 import { path, send } from '../../api/client.ts';
+import { newIdempotencyKey } from '../../api/idempotency.ts';
 import { useUnsent } from '../../api/unsent.ts';
 import { currentWorkspace } from '../../api/workspace.ts';
 
@@ -13,8 +14,6 @@ const Draft = z.object({
 });
 export type Draft = z.infer<typeof Draft>;
 
-/** `randomUUID` is missing over plain HTTP. */
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 /** It cannot be sent, and each edit gives it a key. */
 const blank: Draft = { key: '', text: '', mentions: [], files: [] };
 
@@ -28,7 +27,7 @@ export function useDraft(conversation: string) {
   return {
     draft,
     edit(change: (now: Draft) => Partial<Draft>) {
-      setDraft((now) => ({ ...now, ...change(now), key: newKey() }));
+      setDraft((now) => ({ ...now, ...change(now), key: newIdempotencyKey() }));
     },
     clear() {
       forget();

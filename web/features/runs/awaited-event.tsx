@@ -4,6 +4,7 @@ import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { parseForeignJson, type Json } from '../../../schemas/json.ts';
 import type { AwaitedEvent } from '../../../schemas/runs/sent-events.ts';
 import { send } from '../../api/client.ts';
+import { newIdempotencyKey } from '../../api/idempotency.ts';
 import { useChange } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
@@ -70,7 +71,7 @@ function readData(text: string): Json | undefined {
 function SendDialog({ event, onClose }: { event: AwaitedEvent; onClose: () => void }) {
   const [text, setText] = useState('');
   // One key for as long as the dialog is open, so that sending again after a lost answer sends no second event.
-  const [idempotencyKey] = useState(() => crypto.getRandomValues(new BigUint64Array(2)).join('-'));
+  const [idempotencyKey] = useState(newIdempotencyKey);
   const data = readData(text);
   const sending = useChange(
     () =>
