@@ -348,6 +348,12 @@ describe('setting up', () => {
     });
   });
 
+  test('a server may have the key "events", and then goes before the built-in tool', async () => {
+    await serving('events', { send: { run: () => text('From the server') } });
+    expect(answerOf(await call('events.send', unapproved))).toEqual({ text: 'From the server' });
+    await world.api.ok('DELETE', '/mcp-servers/events');
+  });
+
   test('the command line checks, applies, shows, reviews and exports a server', async () => {
     const server = new SdkServer(stage.service, 'notes', {
       find: { description: 'Finds.\u200b', annotations: { readOnlyHint: true } },
