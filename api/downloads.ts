@@ -2,10 +2,11 @@ import { pipeline } from 'node:stream/promises';
 import contentDisposition from 'content-disposition';
 import type { Response } from 'express';
 import { downloadFile } from '../domain/files.ts';
+import { isFileInInboxOf } from '../domain/runs/inbox-files.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
 
 export async function sendFile(response: Response, member: Member, id: string): Promise<void> {
-  const { file, content } = await downloadFile(member, id);
+  const { file, content } = await downloadFile(member, id, isFileInInboxOf);
   response.writeHead(200, {
     'Content-Type': file.type,
     'Content-Length': file.size,

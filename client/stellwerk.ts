@@ -5,6 +5,7 @@ import { hasEnded, needsPerson, Run, type RunStatus } from '../schemas/runs/run.
 import { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 import { UndoPreview } from '../schemas/runs/undo.ts';
 import { InboxItem, Settled } from '../schemas/runs/waits.ts';
+import { Absence, type AbsenceRequest } from '../schemas/workspaces/members.ts';
 import { Api, route } from './api.ts';
 import { wrongUsage } from './errors.ts';
 import { postOnce } from './idempotency.ts';
@@ -109,7 +110,7 @@ export class Stellwerk {
     return (await this.#api.list('/inbox', InboxItem)).items;
   }
 
-  /** Fails with status 409 if it is settled already. */
+  /** Gives the status `pending` if others still have to approve. Fails with status 409 if it is settled already. */
   decide(approval: Ref, body: DecisionRequest): Promise<Settled> {
     return this.#api.call('POST', route`/approvals/${idOf(approval)}`, Settled, { body });
   }
@@ -118,6 +119,20 @@ export class Stellwerk {
   answer(question: Ref, answer: { fields: object } | NonNullable<AnswerRequest['answer']>): Promise<Settled> {
     const body = typeof answer === 'object' ? answer : { answer };
     return this.#api.call('POST', route`/questions/${idOf(question)}`, Settled, { body });
+  }
+
+  /** Gives an approval or a question to another member, named by email or id. */
+  reassign(item: Ref, to: string): Promise<Settled> {
+    return this.#api.call('POST', route`/inbox/${idOf(item)}/reassign`, Settled, { body: { to } });
+  }
+
+  /** Until then, the deputy sees and decides what waits for you. */
+  setAbsence(body: AbsenceRequest): Promise<Absence> {
+    return this.#api.call('PUT', '/me/absence', Absence, { body });
+  }
+
+  async endAbsence(): Promise<void> {
+    await this.#api.send('DELETE', '/me/absence');
   }
 
   resume(run: Ref, body: ResumeRequest = {}): Promise<Run> {

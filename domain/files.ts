@@ -54,13 +54,17 @@ export async function getFiles(
   return { items: await Promise.all(marked), next };
 }
 
+/** @param isInInbox Asked last, if the file is neither the member's nor one of a run that they see. */
 export async function downloadFile(
   member: Member,
   id: string,
+  isInInbox: (member: Member, file: string) => Promise<boolean>,
 ): Promise<{ file: FileRef; content: Readable }> {
   const found = await findFile(member.workspace, id);
-  if (!found || (found.owner !== member.id && !(await isFileShownTo(member.id, id))))
-    throw notFound(`file "${id}"`);
+  const isShown =
+    found &&
+    (found.owner === member.id || (await isFileShownTo(member.id, id)) || (await isInInbox(member, id)));
+  if (!found || !isShown) throw notFound(`file "${id}"`);
   return { file: found.file, content: fileStream(id) };
 }
 

@@ -1,6 +1,5 @@
 import type { Scope } from '../compiler/scope.ts';
 import { namesUsedBy, rememberNames, unreadTemplatesIn } from '../compiler/templates/references.ts';
-import { hasFieldNamed, yieldingNames } from '../compiler/yielding-names.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import type { Step } from '../schemas/definitions/steps.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
@@ -12,9 +11,9 @@ import type { ArgumentsFor, Computation, ResultFor } from './computations.ts';
 import { loadFields } from './fields.ts';
 import type { Ports } from './ports.ts';
 import { holderOf, type RunOwned, type Stored } from './records.ts';
-import { runInTemplates } from './run-facts.ts';
 import { isAtVisit, visitKeyOf, withAncestors, type RunState } from './run-state.ts';
 import type { RunStore } from './run-store.ts';
+import { scopeOf } from './scope.ts';
 
 /** A run as one activity has read it, with what its current step needs to work. It never changes. */
 export class ActiveStep {
@@ -71,16 +70,8 @@ export class ActiveStep {
    * What templates and rules see. Only the named fields are loaded, since others may be large.
    * @param added What the step gives them besides the fields and `run`, such as `result`.
    */
-  async scope(names: readonly string[], added?: JsonObject): Promise<Scope> {
-    const { workflow } = this.plan;
-    const { timezone, locale } = workflow;
-    const run = names.includes('run') ? runInTemplates(this.run) : undefined;
-    const extra = Object.fromEntries(
-      Object.entries({ ...(run && { run }), ...added }).filter(
-        ([name]) => !yieldingNames.includes(name) || !hasFieldNamed(workflow, name),
-      ),
-    );
-    return { fields: await this.fields(names), extra, timezone, locale, now: this.run.current.startedAt };
+  scope(names: readonly string[], added?: JsonObject): Promise<Scope> {
+    return scopeOf(this.store.values, this, names, added);
   }
 
   compute<N extends Computation>(name: N, ...args: ArgumentsFor<N>): Promise<ResultFor<N>> {

@@ -3,6 +3,7 @@ import { asksForApproval, choosePath } from '../compiler/rules.ts';
 import { namesOfTemplates } from '../compiler/templates/references.ts';
 import { render, renderFill, renderToolInput } from '../compiler/templates/render.ts';
 import { checkToolInput } from '../compiler/tool-input.ts';
+import { judgeEdit } from '../compiler/what-if/judge-edit.ts';
 
 /** The pure functions that steps use and whose cost depends on what users wrote. The `Worker` port runs them. */
 export const computations = {
@@ -14,6 +15,7 @@ export const computations = {
   checkToolInput,
   namesOfTemplates,
   resultFillsOf,
+  judgeEdit,
 };
 
 export type Computation = keyof typeof computations;

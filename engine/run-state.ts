@@ -139,7 +139,7 @@ export interface RunState {
   version: number | null;
   plan: string;
   idempotencyKey?: string;
-  /** Missing in a reply in a chat, and in a run from before format 3. */
+  /** Missing in a run from before format 3. */
   facts?: RunFacts;
   parent?: ParentLink;
   branch?: Branch;

@@ -47,6 +47,8 @@ export interface RunStates {
   /** Compare-and-set: stores the change only if the run still has the revision of `run`. Null if it has not. */
   change(run: RunState, change: RunChange): Promise<RunState | null>;
   findFinishedStep(id: string, position: number): Promise<FinishedStep | undefined>;
+  /** Oldest first. */
+  findFinishedSteps(id: string): Promise<FinishedStep[]>;
   /** Where each of these runs stands at this moment, never from a cache. Deleted runs are left out. */
   findProgress(ids: string[]): Promise<RunProgress[]>;
   /**

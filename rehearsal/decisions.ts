@@ -3,9 +3,9 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import type { Ports } from '../engine/ports.ts';
 import type { WaitRecord } from '../engine/records.ts';
 import type { RunState, Waiting } from '../engine/run-state.ts';
+import { plainSeating } from '../engine/waits/seats.ts';
 import { settle } from '../engine/waits/waits.ts';
-import type { JsonObject } from '../schemas/json.ts';
-import type { Outcome } from '../schemas/runs/waits.ts';
+import type { ApprovalRequest, Outcome } from '../schemas/runs/waits.ts';
 import { recordedAnswer } from './answers.ts';
 import type { Playback } from './playback.ts';
 
@@ -22,7 +22,8 @@ export async function endWait(
 ): Promise<void> {
   const wait = await ports.store.waits.find(waiting.id);
   if (!wait) throw new Error(`The wait ${waiting.id} is not stored.`);
-  await settle(ports, run, waiting, await outcomeOf(playback, ports, run, wait));
+  // The recorded decision stands for all the votes that it took, so no seats are left that would have to be filled.
+  await settle(ports, run, waiting, await outcomeOf(playback, ports, run, wait), plainSeating([]));
 }
 
 async function outcomeOf(
@@ -34,7 +35,7 @@ async function outcomeOf(
   const request = await store.values.load(wait.request);
   switch (request.type) {
     case 'approval':
-      return recordedDecision(playback, wait, request.tool, request.input);
+      return recordedDecision(playback, wait, request);
     case 'question':
       return recordedAnswer(playback, run, request);
     case 'interruption': {
@@ -48,10 +49,14 @@ async function outcomeOf(
   }
 }
 
-function recordedDecision(playback: Playback, wait: WaitRecord, tool: string, input: JsonObject): Outcome {
+function recordedDecision(
+  playback: Playback,
+  wait: WaitRecord,
+  { tool, input, count }: ApprovalRequest,
+): Outcome {
   const { script, plan, terms } = playback;
   const step = plan.workflow.steps.find(({ id }) => id === wait.step);
-  const policy = policyOf(step, tool);
+  const policy = { ...policyOf(step, tool), count };
   let decision = script.decision(tool, input, policy);
   if (!decision) playback.requireNoGap();
   if (terms.accept) decision ??= script.assumedDecision(tool) ?? assumedApproval;

@@ -1,7 +1,6 @@
-import { sentBy, termsOf } from '../domain/rehearsals/recorded-calls.ts';
+import { sentBy, termsOf, type Terms } from '../domain/rehearsals/recorded-calls.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { fingerprint } from '../engine/fingerprint.ts';
-import type { ApprovalPolicy } from '../schemas/definitions/steps.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
 import { leftAt, type RecordedStep, type Recording } from '../schemas/rehearsals/recording.ts';
 import { Parts } from './parts.ts';
@@ -95,7 +94,7 @@ export class Script {
   }
 
   /** What a person decided on just these values, on the same terms. */
-  decision(tool: string, input: JsonObject, policy: ApprovalPolicy | undefined) {
+  decision(tool: string, input: JsonObject, policy: Terms) {
     return this.parts.decisions.take(this.visit, keyOf(tool, input, termsOf(policy)))?.approval?.decision;
   }
 

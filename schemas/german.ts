@@ -20,9 +20,13 @@ const refusals: Record<RefusalCode, string> = {
   passwords_off: 'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.',
   provider_unreachable: 'Der Anbieter der Anmeldung ist nicht erreichbar. Versuchen Sie es erneut.',
   not_yours_to_decide: 'Das wartet auf eine andere Person.',
+  excluded: 'Der Workflow schließt Sie von dieser Entscheidung aus.',
+  already_approved: 'Ihre Freigabe ist gezählt. Es wartet auf eine andere Person.',
   no_longer_open:
     'Das ist schon entschieden, abgelaufen oder abgebrochen. Ihre Eingabe wurde nicht übernommen.',
   edit_refused: 'Nichts wurde freigegeben, denn das Werkzeug nimmt diese Werte nicht an:',
+  edit_not_allowed:
+    'Nichts wurde freigegeben. Der Wert ist gesperrt, oder der Lauf hätte mit ihm womöglich einen anderen Weg genommen. Lehnen Sie ab, damit neu begonnen wird:',
   run_has_moved:
     'Der Lauf steht inzwischen woanders, daher ist nichts geschehen. Sehen Sie ihn sich erneut an.',
   over_quota:

@@ -138,6 +138,7 @@ export const limits = {
   namedDeciders: 50,
   excludedMembers: 1000,
   editsPerApproval: 20,
+  checkedForAnEdit: { runs: 200, largeFields: 10 },
   titleCharacters: 300,
   runsPerRehearsal: 500,
   workflowsPerRehearsal: 200,

@@ -5,6 +5,7 @@ import type { CommonServices } from '../domain/services.ts';
 import { ifPresent } from '../domain/temporal-calls.ts';
 import { failTerminatedRun } from '../engine/relay.ts';
 import { closeRun } from '../engine/stopping.ts';
+import { publicIdOf } from '../engine/waits/addressees.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
 import type { UncheckedSignal } from '../schemas/runs/signals.ts';
 import { findRunsToMove, noteAllMoved, noteRunMoved } from '../store/format-3/outdated-executions.ts';
@@ -68,7 +69,8 @@ async function takeOver(services: Services, run: RunRecord, events: HistoryEvent
   if (termination && termination.reason !== upgradeReason) return failTerminatedRun(storedRuns, run);
   // A signal for any other wait came too late, or has had its effect.
   for (const signal of events.flatMap(decisionIn)) {
-    if (signal.payload.id === run.waiting?.id) await takeSignal(services, run._id, signal);
+    if (run.waiting && signal.payload.id === publicIdOf(run.waiting))
+      await takeSignal(services, run._id, signal);
   }
 }
 

@@ -1,6 +1,7 @@
 import { memberAt, memberFor, membershipsOf } from '../../domain/accounts/membership.ts';
-import { waitFor } from '../../domain/runs/decisions.ts';
-import { getInbox, visibleRun } from '../../domain/runs/views.ts';
+import { getInbox } from '../../domain/runs/inbox.ts';
+import { visibleRun } from '../../domain/runs/views.ts';
+import { waitFor } from '../../domain/runs/wait-access.ts';
 import type { Person } from '../../schemas/accounts/accounts.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { sendFile } from '../downloads.ts';
@@ -27,7 +28,7 @@ async function openInbox({ person, goTo }: Visit<Person>): Promise<void> {
 async function openWait(visit: Visit<Person>): Promise<void> {
   const id = paramOf(visit, 'id');
   const member = await memberAt(visit.person, 'request', id);
-  await waitFor(member, id);
+  await waitFor(member, id, { orToStaff: true });
   visit.goTo(inApp(`/inbox/${id}`, member));
 }
 

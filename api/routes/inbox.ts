@@ -1,8 +1,9 @@
 import { answerQuestion } from '../../domain/runs/answers.ts';
 import { decideApproval, deliver } from '../../domain/runs/decisions.ts';
-import { getInbox, getInboxEntry } from '../../domain/runs/views.ts';
+import { getInbox, getInboxEntry } from '../../domain/runs/inbox.ts';
+import { reassign } from '../../domain/runs/reassigning.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
-import { AnswerRequest, DecisionRequest, WaitQuery } from '../../schemas/runs/requests.ts';
+import { AnswerRequest, DecisionRequest, ReassignRequest, WaitQuery } from '../../schemas/runs/requests.ts';
 import { InboxEntry, InboxItem, Settled } from '../../schemas/runs/waits.ts';
 import { awaitRunIfVisible } from '../../domain/runs/following.ts';
 import { route } from '../route.ts';
@@ -30,6 +31,16 @@ export const inboxRoutes = [
       scope: 'decide',
     },
     ({ member, params }) => getInboxEntry(member, params.id),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/inbox/{id}/reassign',
+      summary: 'Give an approval or a question to another member',
+      body: ReassignRequest,
+      answer: Settled,
+    },
+    ({ member, params, body }) => reassign(member, params.id, body),
   ),
   route(
     {

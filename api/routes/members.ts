@@ -7,10 +7,13 @@ import {
   getMembers,
 } from '../../domain/workspaces/members.ts';
 import { removeMember } from '../../domain/administration/member-removal.ts';
+import { deleteAbsence, putAbsence } from '../../domain/workspaces/absence.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { Invitation, InvitationRequest, NewInvitation } from '../../schemas/workspaces/invitations.ts';
 import { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts';
 import {
+  Absence,
+  AbsenceRequest,
   Member,
   MemberRequest,
   RemovalQuery,
@@ -22,6 +25,19 @@ import { route } from '../route.ts';
 export const memberRoutes = [
   route({ method: 'get', path: '/me', summary: 'Get the member who calls', answer: Member }, ({ member }) =>
     Promise.resolve(member),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/me/absence',
+      summary: 'Let a deputy decide what waits for you',
+      body: AbsenceRequest,
+      answer: Absence,
+    },
+    ({ member, body }) => putAbsence(member, body),
+  ),
+  route({ method: 'delete', path: '/me/absence', summary: 'End your absence' }, ({ member }) =>
+    deleteAbsence(member),
   ),
   route(
     { method: 'get', path: '/members', summary: 'List members', query: PageQuery, answer: pageOf(Member) },

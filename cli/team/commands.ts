@@ -5,6 +5,7 @@ const load = {
   members: () => import('./members.ts'),
   keys: () => import('./keys.ts'),
   workspace: () => import('./workspace.ts'),
+  absence: () => import('./absence.ts'),
   notices: () => import('./notices.ts'),
   audit: () => import('./audit.ts'),
   credit: () => import('./credit.ts'),
@@ -65,6 +66,16 @@ function addMemberCommands(program: Command): void {
     .option('--remind-after <hours>', 'the time between reminders', wholeNumber)
     .option('--reminders <count>', 'how often a person is reminded of one wait', Number)
     .action(client(load.workspace, 'workspace'));
+  define(
+    program,
+    'absence',
+    'Show or set who decides for you while you are away',
+    'absence --until 2027-08-13 --deputy purchasing@example.com',
+  )
+    .option('--until <day>', 'your last day away, or an instant')
+    .option('--deputy <member>', 'the email or id of who decides meanwhile')
+    .addOption(new Option('--end', 'you are back').conflicts(['until', 'deputy']))
+    .action(client(load.absence, 'absence'));
   define(
     program,
     'notices',

@@ -36,6 +36,12 @@ export function addInboxCommands(program: Command): void {
     .action(client(load.answer, 'answer'));
   define(
     program,
+    'reassign <id> <member>',
+    'Give an approval or a question to another member',
+    'reassign ID purchasing@example.com',
+  ).action(client(load.inbox, 'reassign'));
+  define(
+    program,
     'token <id>',
     'Sign a decision with your key, and print the input of its Temporal signal',
     'token ID --approve --comment "Checked"',

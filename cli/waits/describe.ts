@@ -1,5 +1,5 @@
 import { escapeHidden } from '../../schemas/hidden-text.ts';
-import type { InboxItem } from '../../schemas/runs/waits.ts';
+import type { InboxItem, Settled } from '../../schemas/runs/waits.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
 import type {
   CallDescription,
@@ -88,4 +88,13 @@ export function waitLines(item: InboxItem, columns: number, state?: WaitState): 
   const description = describeForTerminal(item, state);
   const place = `  ${workflow} #${number}${step ? `, step ${step}` : ''}`;
   return [[styled('bold', description.title), styled('dim', place)], ...contentLines(description, columns)];
+}
+
+/** Undefined if a decision has ended its wait. */
+export function describeMissing({ missing, replacedBy }: Settled): string | undefined {
+  if (missing === undefined) return undefined;
+  const done = replacedBy
+    ? `Your edit has made the new approval ${replacedBy}.`
+    : 'Your approval is counted.';
+  return `${done} ${missing} more ${missing === 1 ? 'person has' : 'people have'} to approve.`;
 }

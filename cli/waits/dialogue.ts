@@ -7,7 +7,7 @@ import { describeProblem, Failure, hasStatus, isTransient } from '../failure.ts'
 import { promptFor } from '../runs/form.ts';
 import type { Prompter } from '../terminal/prompter.ts';
 import { styled } from '../terminal/text.ts';
-import { describeForTerminal, waitLines } from './describe.ts';
+import { describeForTerminal, describeMissing, waitLines } from './describe.ts';
 import { withEdit } from './edits.ts';
 import { sendAction } from './requests.ts';
 
@@ -144,8 +144,9 @@ export class Dialogue {
   /** False if the person should be asked again. */
   private async send(action: WaitAction, filled: JsonObject): Promise<boolean> {
     try {
-      const { status } = await sendAction(this.context.api, action, filled);
-      this.context.output.print(styled('bold', `${status.charAt(0).toUpperCase()}${status.slice(1)}.`), '');
+      const settled = await sendAction(this.context.api, action, filled);
+      const done = `${settled.status.charAt(0).toUpperCase()}${settled.status.slice(1)}.`;
+      this.context.output.print(styled('bold', describeMissing(settled) ?? done), '');
       return true;
     } catch (error) {
       if (!isTransient(error) && !hasStatus(error, 409, 413, 422)) throw error;

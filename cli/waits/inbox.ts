@@ -1,10 +1,11 @@
-import type { Settled } from '../../schemas/runs/waits.ts';
+import { route } from '../../client/api.ts';
+import { Settled } from '../../schemas/runs/waits.ts';
 import { readAssignment, readInputOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { advising, exitCodes, Failure, type ExitCode } from '../failure.ts';
 import { showSequel } from '../runs/describe.ts';
 import { styled } from '../terminal/text.ts';
-import { describeForTerminal, waitLines } from './describe.ts';
+import { describeForTerminal, describeMissing, waitLines } from './describe.ts';
 import { withEdit } from './edits.ts';
 import { fetchInbox, sendDecision } from './requests.ts';
 import { waysOn } from './suggestions.ts';
@@ -44,9 +45,14 @@ export function reject(context: Context, id: string, { comment }: { comment?: st
   return report(context, 'Rejected.', sendDecision(context.api, id, { decision: 'reject', comment }));
 }
 
+export function reassign(context: Context, id: string, to: string): Promise<ExitCode> {
+  const request = context.api.call('POST', route`/inbox/${id}/reassign`, Settled, { body: { to } });
+  return report(context, `Reassigned to ${to}.`, request);
+}
+
 export async function report(context: Context, done: string, request: Promise<Settled>): Promise<ExitCode> {
   const settled = await request.catch(advising(404, `See what waits for you: ${context.command('inbox')}`));
-  context.output.print(styled('bold', done));
+  context.output.print(styled('bold', describeMissing(settled) ?? done));
   context.output.document(settled);
   await showSequel(context, settled.run);
   return exitCodes.success;

@@ -26,7 +26,7 @@ function asShellWord(word: string): string {
 }
 
 function commandOf(action: WaitAction, { branch }: Wait): string {
-  const { outcome, result, answer, fields, interruption } = patternOf(action);
+  const { outcome, result, answer, fields, interruption, to } = patternOf(action);
   const assignments = Object.entries(isJsonObject(fields) ? fields : {}).map(
     ([name, value]) => `${name}=${typeof value === 'string' ? value : ''}`,
   );
@@ -37,6 +37,7 @@ function commandOf(action: WaitAction, { branch }: Wait): string {
     ...(typeof outcome === 'string' ? ['--outcome', outcome] : []),
     ...(result === undefined ? [] : ['--result', `'${stringifyJson(result).replaceAll("'", '\\u0027')}'`]),
     ...(answer === undefined ? [] : ['"TEXT"']),
+    ...(to === undefined ? [] : ['EMAIL']),
     ...assignments.map(asShellWord),
   ].join(' ');
 }
@@ -48,7 +49,7 @@ export function warningLines({ name, confirmation }: WaitAction, columns: number
 
 /** The commands with which a person acts on a wait. */
 export function waysOn(context: Context, wait: Wait): Line[] {
-  const { actions, needsPerson } = describeForTerminal(wait);
+  const { actions, reassignment, needsPerson } = describeForTerminal(wait);
   if (!needsPerson) return [];
   const asksForValues = wait.type === 'question' && actions.some(({ name }) => name === 'answer');
   const rows = Object.entries((asksForValues && wait.fields) || {}).map(([name, field]) => ({
@@ -59,7 +60,7 @@ export function waysOn(context: Context, wait: Wait): Line[] {
     ...(rows.length ? [styled('dim', '  It asks for:'), ...layOut(rows, context.output.columns)] : []),
     ...suggestions(
       context,
-      actions.map((action) => commandOf(action, wait)),
+      [...actions, ...(reassignment ? [reassignment] : [])].map((action) => commandOf(action, wait)),
     ),
     ...actions.flatMap((action) => warningLines(action, context.output.columns)),
   ];

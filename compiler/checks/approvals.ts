@@ -1,12 +1,12 @@
 import { didYouMean, type Issue } from '../../schemas/check.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
-import { objectOf } from '../outline/loose.ts';
+import { listOf, objectOf } from '../outline/loose.ts';
 import { unfoldTest } from '../outline/proofs.ts';
 import type { Call, Outline } from '../outline/types.ts';
 import { hasOwnApproval } from '../outline/undo.ts';
 import { splitPath } from '../scope.ts';
-
-// An `approval.when` that can never match lets every write through unasked.
+import { referencesIn, templatesIn } from '../templates/references.ts';
+import { checkDeciders } from './deciders.ts';
 
 function testsOf({ raw, path }: Call) {
   const when = {
@@ -28,16 +28,54 @@ export function* checkApprovals({ steps }: Outline): Iterable<Issue> {
     ...undos.filter(hasOwnApproval).map((call) => ({ call, tested: call.write })),
   ]);
   for (const { call, tested } of policies) {
-    const { tool, values, valuesKey } = tested;
-    const chosenByModel = valuesKey === 'fixed' && tool ? propertyNames(tool.input, tool.input) : [];
-    // Without a schema a model may send any key.
-    if (valuesKey === 'fixed' && chosenByModel.length === 0) continue;
-    const known = [...Object.keys(values), ...chosenByModel];
-    for (const { field, path } of testsOf(call)) {
-      const [name, key] = splitPath(field);
-      if (name !== 'input' || key === undefined || known.includes(key)) continue;
-      const remedy = didYouMean(key, known, 'Name one of its values');
-      yield { path: [...path, 'field'], message: `"${key}" is not in this call's input. ${remedy}` };
-    }
+    yield* checkInputNames(call, tested);
+    yield* checkEditable(call);
+    yield* checkDeciders(objectOf(call.raw.approval), [...call.path, 'approval'], 'approvers');
+  }
+  for (const { kind, raw, path } of steps) if (kind === 'ask') yield* checkDeciders(raw, path, 'to');
+}
+
+/** The inputs that the step gives, and those that its tool takes besides, which a model or an approver can add. */
+function inputsOf({ tool, values }: Call): string[] {
+  return [...Object.keys(values), ...(tool ? propertyNames(tool.input, tool.input) : [])];
+}
+
+/** Without a schema a model may send any key. */
+function takesAnyKey({ tool, valuesKey }: Call): boolean {
+  return valuesKey === 'fixed' && (!tool || propertyNames(tool.input, tool.input).length === 0);
+}
+
+function unknownInput(key: string, known: string[]): string {
+  return `"${key}" is not in this call's input. ${didYouMean(key, known, 'Name one of its values')}`;
+}
+
+/** A `when` over a misspelt input lets every write through unasked, and a `count` over one asks too few people. */
+function* checkInputNames(call: Call, tested: Call): Iterable<Issue> {
+  if (takesAnyKey(tested)) return;
+  const possible = inputsOf(tested);
+  const proposed = tested.valuesKey === 'fixed' ? possible : Object.keys(tested.values);
+  for (const { field, path } of testsOf(call)) {
+    const [name, key] = splitPath(field);
+    if (name === 'input' && key !== undefined && !proposed.includes(key))
+      yield { path: [...path, 'field'], message: unknownInput(key, proposed) };
+  }
+  const { title = null, count = null, exclude = null } = objectOf(call.raw.approval);
+  for (const { text, path } of templatesIn({ title, count, exclude }, [...call.path, 'approval'])) {
+    for (const { name, key } of referencesIn(text))
+      if (name === 'input' && key !== undefined && !possible.includes(key))
+        yield { path, message: unknownInput(key, possible) };
+  }
+}
+
+function* checkEditable(call: Call): Iterable<Issue> {
+  const possible = inputsOf(call);
+  for (const [index, name] of listOf(objectOf(call.raw.approval).editable).entries()) {
+    if (typeof name !== 'string') continue;
+    const [key = ''] = possible.includes(name) ? [name] : name.split('.');
+    const path = [...call.path, 'approval', 'editable', index];
+    if (call.valuesKey === 'fixed' && Object.hasOwn(call.values, key))
+      yield { path, message: `"${key}" is fixed, and so cannot be editable. Remove it from one of the two` };
+    else if (!possible.includes(key) && !takesAnyKey(call))
+      yield { path, message: unknownInput(key, possible) };
   }
 }

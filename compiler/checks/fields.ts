@@ -17,7 +17,7 @@ const liquidOperators = ['and', 'or', 'not', 'contains'];
 const keysOf = new Map([
   ['run', runKeys],
   ['answer', ['by']],
-  ['approval', ['by', 'comment']],
+  ['approval', ['by', 'all', 'comment']],
   ['rejection', ['by', 'comment', 'expired']],
   ['failure', ['step', 'message']],
 ]);

@@ -92,7 +92,8 @@ export const fieldNames: KeyReader = (step, where) => {
 
 /** The approval policy of a tool call. */
 export const approval: KeyReader = (step, where) => {
-  template(['input'])(step, [...where, 'approvers']);
+  for (const key of ['title', 'approvers', 'count', 'exclude']) template(['input'])(step, [...where, key]);
+  escalation(['input'])(step, [...where, 'escalate']);
   addFieldNames(step, [...where, 'show']);
   test(['input'])(step, [...where, 'when']);
 };

@@ -16,6 +16,8 @@ const messages: Record<Kind, (subject: string) => string> = {
   removed: (tool) => `${tool} no longer waits for approval.`,
   conditional: (tool) => `${tool} waits for approval only under a condition, which is new or changed.`,
   approvers: (tool) => `Other people can approve ${tool}.`,
+  fewer: (tool) => `Fewer people may have to approve ${tool}.`,
+  editable: (tool) => `Whoever approves ${tool} may change more of its values.`,
   rejection: (tool) => `The run goes on in a new way when ${tool} is rejected or expires.`,
   shown: (tool) => `Whoever approves ${tool} is shown less.`,
   external: (tool) => `Outside content may choose where ${tool} writes.`,
@@ -36,6 +38,11 @@ function usesIn({ steps }: Outline): Use[] {
   );
 }
 
+function mayBeFewer(count: Json, before: Json): boolean {
+  if (typeof count === 'number' && typeof before === 'number') return count < before;
+  return before !== 1 && differs(count, before);
+}
+
 function* ofCall(now: Call, before: Call | undefined): Iterable<Kind> {
   const [policy, was] = [objectOf(now.raw.approval), objectOf(before?.raw.approval)];
   const didAsk = before !== undefined && asks(before) !== 'never';
@@ -49,7 +56,15 @@ function* ofCall(now: Call, before: Call | undefined): Iterable<Kind> {
   }
   if (asks(now) === 'sometimes' && (didAsk ? differs(policy.when, was.when) : !before)) yield 'conditional';
   if (!didAsk) return;
-  if (differs(policy.approvers, was.approvers)) yield 'approvers';
+  const escalatesAnew = policy.escalate !== undefined && differs(policy.escalate, was.escalate);
+  const excludesLess = lacksSome([policy.exclude ?? []].flat(), [was.exclude ?? []].flat());
+  if (differs(policy.approvers, was.approvers) || escalatesAnew || excludesLess) yield 'approvers';
+  if (mayBeFewer(policy.count ?? 1, was.count ?? 1)) yield 'fewer';
+  // To list an input also allows edits of it that would have taken the run down another path.
+  const isUnlocked = policy.editable
+    ? lacksSome(listOf(was.editable), listOf(policy.editable))
+    : !!was.editable;
+  if (isUnlocked) yield 'editable';
   if (lacksSome(listOf(policy.show), listOf(was.show))) yield 'shown';
   const goesOnAnew =
     differs(policy.onReject, was.onReject) || differs(policy.timeoutSeconds, was.timeoutSeconds);

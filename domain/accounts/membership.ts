@@ -3,7 +3,6 @@ import type { Account, Person } from '../../schemas/accounts/accounts.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import { findRun } from '../../store/runs/runs.ts';
-import { findWait } from '../../store/runs/waits.ts';
 import { membersOf } from '../../store/workspaces/members.ts';
 import {
   findWorkspacesOf,
@@ -12,6 +11,7 @@ import {
   type WorkspaceRecord,
 } from '../../store/workspaces/workspaces.ts';
 import { notFound } from '../errors.ts';
+import { findWaitByPublicId } from '../runs/wait-access.ts';
 import { settingsOf } from '../workspaces/settings.ts';
 import { markMembers } from './marks.ts';
 
@@ -81,6 +81,6 @@ export function memberFor(person: Person, workspace?: string): Promise<Member> {
 
 /** For a link, which names no workspace: who the person is where this run or wait belongs. */
 export async function memberAt(person: Person, kind: 'run' | 'request', id: string): Promise<Member> {
-  const found = await (kind === 'run' ? findRun : findWait)(id);
+  const found = await (kind === 'run' ? findRun : findWaitByPublicId)(id);
   return memberIn(person, found?.workspace ?? '', `${kind} "${id}"`);
 }

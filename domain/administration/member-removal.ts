@@ -13,6 +13,7 @@ import { findListedMember } from '../../store/workspaces/members.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
 import { removeConnectionsOf } from '../connections/connections.ts';
 import { notFound } from '../errors.ts';
+import { reviewAfterRemoval } from '../runs/seat-reviews.ts';
 import { handleOf, ownerOf, requireAdmin, requireRemover } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { keepingAnAdmin } from '../workspaces/roster.ts';
@@ -45,6 +46,7 @@ export async function removeMember(actor: Member, idOrEmail: string, cancelRuns:
   await clearBelongings(ownerOf(member));
   if (member.email) await removeInvitations(member.workspace, { email: member.email });
   if (cancelRuns) await stopRunsOf(ownerOf(member));
+  await reviewAfterRemoval(member.workspace);
 }
 
 /** What a member does not get back by joining again. Their workflows and runs stay theirs. */

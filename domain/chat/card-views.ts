@@ -1,5 +1,4 @@
 import type { WaitRecord } from '../../engine/records.ts';
-import { visibleIdOf } from '../../engine/run-state.ts';
 import { hasExpired } from '../../engine/status.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { stringifyJson } from '../../schemas/json.ts';
@@ -11,7 +10,9 @@ import { findRun, findRunWithSteps } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { missingConnections } from '../installations/connections.ts';
 import { viewOf } from '../runs/views.ts';
-import { mayDecide, ownerOf } from '../workspaces/access.ts';
+import { mayDecide, seated } from '../runs/wait-access.ts';
+import { itemOf } from '../runs/wait-items.ts';
+import { ownerOf } from '../workspaces/access.ts';
 import { permittedVersion } from './menu.ts';
 
 type Standing = Pick<Card, 'status' | 'text'> & Partial<Card>;
@@ -116,8 +117,11 @@ export async function viewOfCard(member: Member, card: CardRecord, run: Run | un
 
 /** An approval or a question, of a reply or of a run that one has started. Undefined for an interruption. */
 export async function viewOfWait(member: Member, wait: WaitRecord, reply: string): Promise<Card | undefined> {
-  const [request, run] = await Promise.all([loadValue(wait.request), findRun(wait.run)]);
-  if (request.type === 'interruption' || !run) return undefined;
+  const run = wait.type === 'interruption' ? null : await findRun(wait.run);
+  if (!run) return undefined;
+  const found = await seated(run, wait);
+  const { step, number: _number, since: _since, ...request } = await itemOf(found);
+  if (request.type === 'interruption') return undefined;
   const waiting = run.waiting?.id === wait._id ? run.waiting : undefined;
   const stored = run.decided?.id === wait._id ? run.decided.outcome : wait.outcome;
   const outcome = stored && (await loadValue(stored));
@@ -126,20 +130,19 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
   const closed = (outcome?.status ?? 'cancelled') as Card['status'];
   const status = !waiting ? closed : hasExpired(waiting, new Date()) ? 'expired' : 'pending';
   const common = {
-    id: wait._id,
     status,
     message: messageIdOf(reply),
     createdAt: wait.createdAt.toISOString(),
-    mayDecide: status === 'pending' && mayDecide(member, wait),
-    run: visibleIdOf(run),
+    mayDecide: status === 'pending' && mayDecide(member, found),
     workflow: run.chat ? undefined : run.workflow,
-    expiresAt: wait.expiresAt?.toISOString(),
     outcome: status === 'expired' ? { status } : (outcome ?? undefined),
   };
   if (request.type === 'question') {
     const given = outcome?.status === 'answered' && (outcome.fields ?? { answer: outcome.answer ?? '' });
-    return { ...common, ...request, input: given || {}, origins: {} };
+    return { ...request, ...common, input: given || {}, origins: {} };
   }
   const input = { ...request.input, ...(outcome?.status === 'approved' && outcome.edits) };
-  return { ...common, ...request, input, text: `Allow ${request.tool}?` };
+  // A card does not name its step, so it leaves out a title that is only the step's id.
+  const title = request.title === step ? undefined : request.title;
+  return { ...request, ...common, title, input, text: `Allow ${request.tool}?` };
 }

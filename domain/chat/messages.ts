@@ -15,6 +15,7 @@ import type { RunRecord } from '../../store/runs/runs.ts';
 import { invalid, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import { cancelRun } from '../runs/control.ts';
+import { factsOfStartedRun } from '../runs/facts.ts';
 import { inBackground } from '../runs/in-background.ts';
 import { launch } from '../runs/launch.ts';
 import { findUnsettledWrite } from '../runs/unsettled.ts';
@@ -97,6 +98,7 @@ export async function postMessage(
     const { run, isNew } = await createRun({
       ...ownerOf(member),
       viewers: [],
+      facts: factsOfStartedRun(services, member),
       plan,
       version: null,
       input: said,

@@ -35,6 +35,11 @@ export const budgets: Record<TaskName, Budget> = {
   renderToolInput: template,
   asksForApproval: template,
   choosePath: template,
+  judgeEdit: {
+    ...template,
+    subject: 'Checking the edit against the path of the run',
+    remedy: 'Approve without changes, or reject.',
+  },
   testRows: { ...template, subject: 'Testing the rows', remedy: 'Give "where" fewer or shorter values.' },
   identityOf: template,
   checkToolInput: input,

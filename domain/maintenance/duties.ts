@@ -11,6 +11,7 @@ import { rehearsals } from './rehearsals.ts';
 import { retention } from './retention.ts';
 import { schedules } from './schedules.ts';
 import { eventDelivery, eventExpiry } from './sent-events.ts';
+import { seats } from './seats.ts';
 import { teams } from './teams.ts';
 import { terminatedRuns } from './terminated-runs.ts';
 import { tombstones } from './tombstones.ts';
@@ -33,6 +34,7 @@ export const duties = {
   'maintenance:rehearsals': rehearsals,
   'maintenance:retention': retention,
   'maintenance:schedules': schedules,
+  'maintenance:seats': seats,
   'maintenance:teams': teams,
   'maintenance:terminated-runs': terminatedRuns,
   'maintenance:tombstones': tombstones,

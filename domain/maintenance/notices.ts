@@ -1,4 +1,6 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
+import { adminsOf, publicIdOf, toBeTold } from '../../engine/waits/addressees.ts';
+import { needsAdmin } from '../../engine/waits/seats.ts';
 import type { Recipient } from '../../schemas/notices/notices.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
@@ -9,8 +11,10 @@ import { membersOf } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import type { Duty, Sweep } from '../duty.ts';
 import { openChannels } from '../notices/channels.ts';
+import { reviewSeats } from '../runs/seat-reviews.ts';
+import { seatsAt } from '../runs/wait-access.ts';
 import type { WorkerServices } from '../services.ts';
-import { mayDecide, maySeeRun, ownerOf } from '../workspaces/access.ts';
+import { maySeeRun, ownerOf } from '../workspaces/access.ts';
 import { settingsOf } from '../workspaces/settings.ts';
 
 const runsPerRound = 200;
@@ -44,19 +48,28 @@ const recipientsWithNotices: Sweep<Recipient> = {
 export const notices: Duty = { everyMs: 2000, sweeps: [markedRuns, recipientsWithNotices] };
 
 /** Viewers hear of trouble too, since nobody reads the notices of a service account. */
-function concerns(member: Member, run: RunRecord): boolean {
-  const { waiting, status } = run;
-  if (waiting && waiting.type !== 'interruption') return mayDecide(member, waiting);
-  return (waiting !== null || status === 'failed' || run.undo?.stage === 'refused') && maySeeRun(member, run);
+function concernedByTrouble(members: Member[], run: RunRecord): string[] {
+  const isTrouble = run.waiting !== null || run.status === 'failed' || run.undo?.stage === 'refused';
+  return members.filter((member) => isTrouble && maySeeRun(member, run)).map(({ id }) => id);
 }
 
 async function announce(run: RunRecord, services: WorkerServices): Promise<void> {
+  const { waiting } = run;
+  const seats = waiting?.type === 'interruption' ? undefined : await seatsAt(run);
+  // A decider may have left just as the wait was opened. The review changes the run, which then is due again.
+  const isWithAdmins = waiting?.deciders.includes(adminsOf(run.workspace));
+  if (seats && needsAdmin(seats.seating, seats.situation) !== isWithAdmins) return reviewSeats(run);
+
   const workspace = await loadWorkspace(run.workspace);
+  const members = membersOf(workspace);
   const reminder = run.announce?.reminder ?? 0;
-  const about = { run: run._id, attempt: run.attempt, wait: run.waiting?.id ?? null, reminder };
+  const concerned = seats ? toBeTold(seats.seating, seats.situation) : concernedByTrouble(members, run);
+  // When someone new joins a wait, the others do not get its first notice again.
+  const told = (reminder === 0 && waiting?.told) || [];
+  const about = { run: run._id, attempt: run.attempt, wait: waiting && publicIdOf(waiting), reminder };
   const ofUndo = run.undo?.stage === 'refused' && ({ isOfUndo: true } as const);
   const now = new Date();
-  for (const member of membersOf(workspace).filter((each) => concerns(each, run))) {
+  for (const member of members.filter(({ id }) => concerned.includes(id) && !told.includes(id))) {
     for (const channel of openChannels(services, member, await loadChannels(ownerOf(member)))) {
       const notice = { ...ownerOf(member), channel, ...about, ...ofUndo };
       await queueNotice({ _id: `ntc_${fingerprint(notice)}`, ...notice, createdAt: now, checkAt: now });
@@ -64,5 +77,5 @@ async function announce(run: RunRecord, services: WorkerServices): Promise<void>
   }
   const { reminders, remindAfterSeconds } = settingsOf(workspace);
   const next = { at: new Date(now.getTime() + remindAfterSeconds * 1000), reminder: reminder + 1 };
-  await setAnnouncement(run, run.waiting && reminder < reminders ? next : null);
+  await setAnnouncement(run, waiting && reminder < reminders ? next : null, seats && concerned);
 }

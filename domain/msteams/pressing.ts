@@ -5,7 +5,7 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { cancelCard, isOwnCard, ownCard, settleCard } from '../chat/card-decisions.ts';
 import { viewOfCard } from '../chat/card-views.ts';
 import { Refusal } from '../errors.ts';
-import { getInboxEntry } from '../runs/views.ts';
+import { getInboxEntry } from '../runs/inbox.ts';
 import type { ApiServices } from '../services.ts';
 import { editsIn } from './forms.ts';
 import { deliverSoon, type Linked } from './talking.ts';

@@ -47,6 +47,7 @@ const task = `You write workflows for Stellwerk. A person describes one, or a ch
 - Steps share fields, which the trigger and earlier steps fill. Strings in "input", "fixed", "value" and the "fills" of actions are Liquid templates over them. Quote a value that begins with {{.
 - An agent's "instruction" is no template. Its model sees only the fields in "reads". Use an agent only for what needs reading or judgement.
 - A writing tool waits for the approval of the run's owner, who is the person's "me". To ask only in some cases, use "approval.when". Unless the person asks for it, never switch off or weaken an approval, and never set "allowExternal".
+- For four eyes, give one approval "approvers" and a "count", which may be a template over "input". Never chain approvals for it. To keep people from approving their own case, use exclude: ['{{ run.startedBy }}']. Lock amounts and accounts by listing only the other inputs in "editable".
 - To get values or a sign-off from a person in mid-run, use an "ask" step, and never a write that exists only to be approved. Give a sign-off one "choice", and test it in a condition.
 - Templates and rules can also name run.id, run.number, run.url, run.owner and run.startedBy. The last two are emails.
 - To wait until something happens elsewhere, such as a payment, use a "wait" step with "event", "key" and "onTimeout", and never a loop that asks again and again. You choose the event's name. Another workflow, mostly with a webhook trigger, sends it with events.send. Say so after the block.

@@ -19,9 +19,12 @@ export interface Traces {
   waits: Map<string, WaitRecord>;
 }
 
+/** A policy, with the number that its `count` has given for one call. */
+export type Terms = Omit<ApprovalPolicy, 'count'> & { count?: number };
+
 /** The parts of a policy on which a recorded decision depends. */
-export function termsOf({ approvers, timeoutSeconds }: ApprovalPolicy = {}) {
-  return { approvers, timeoutSeconds };
+export function termsOf({ approvers, count, exclude, editable, escalate, timeoutSeconds }: Terms) {
+  return { approvers, count, exclude, editable, escalate, timeoutSeconds };
 }
 
 /** What reached the tool, or would if it were approved as proposed. Undefined if it was turned down. */
@@ -55,7 +58,7 @@ export async function recordedCall(
   const { tool, input } = asked ?? made ?? {};
   if (tool === undefined || !input) return undefined;
   const approval = asked && {
-    ...termsOf(policyOf(step, tool)),
+    ...termsOf({ ...policyOf(step, tool), count: asked.count }),
     decision: wait?.outcome && (await values.load(wait.outcome)),
   };
   const write = own(traces.plan.tools, tool)?.readOnly ? undefined : true;

@@ -137,8 +137,8 @@ async function stepOf(
     const call = await recordedCall(traces, definition, callKey, tries);
     if (call) calls.push(call);
   }
-  // A step that finds no approver fails before it has stored the values of its call.
-  const gap = error?.startsWith('None of the approvers') ? error : undefined;
+  // A step that cannot tell who is to approve fails before it has stored the values of its call.
+  const gap = /^(None of the approvers|"exclude")/.test(error ?? '') ? error : undefined;
   const failure = error && wholeError(run, definition, error);
   return {
     step,

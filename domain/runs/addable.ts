@@ -18,10 +18,15 @@ function plainTypeOf(schema: Json | undefined, root: JsonObject): Addable['type'
   return types.includes('object') ? undefined : types.flatMap((type) => own(plainTypes, type) ?? [])[0];
 }
 
-export async function addableTo(run: RunRecord, { tool, input, fixed }: ApprovalRequest): Promise<Addable[]> {
+export async function addableTo(
+  run: RunRecord,
+  { tool, input, fixed, editable }: ApprovalRequest,
+): Promise<Addable[]> {
   const root = own((await planAtWork(runStore, run)).tools, tool)?.input ?? {};
   return [...new Set(propertyNames(root, root))]
-    .filter((name) => !Object.hasOwn(input, name) && !fixed.includes(name))
+    .filter(
+      (name) => !Object.hasOwn(input, name) && !fixed.includes(name) && (editable?.includes(name) ?? true),
+    )
     .flatMap((name) => {
       const schema = childSchema(root, name, root);
       const isList = typesOf(schema, root).includes('array');

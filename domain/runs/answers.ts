@@ -11,11 +11,12 @@ import { loadValue } from '../../store/runs/values.ts';
 import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
 import { handleOf } from '../workspaces/access.ts';
-import { checkDecisionSize, decide, type Decided } from './decisions.ts';
+import { checkDecisionSize } from './approval-edits.ts';
+import { decideQuestion, type Decided } from './decisions.ts';
 
 /** Answers the question of an `ask` step or of an agent. What does not fit is refused, and the question stays open. */
 export function answerQuestion(member: Member, id: string, request: AnswerRequest): Promise<Decided> {
-  return decide(member, 'question', id, async (run, wait): Promise<Answered> => {
+  return decideQuestion(member, id, async (run, wait): Promise<Answered> => {
     const question = (await loadValue(wait.request)) as QuestionRequest;
     const given = givenIn(request, formOfQuestion(question));
     checkDecisionSize(given, 'fields');

@@ -10,7 +10,7 @@ import type { RunRecord } from '../../store/runs/runs.ts';
 import { invalid, notFound, Refusal } from '../errors.ts';
 import type { ApiServices } from '../services.ts';
 import { handleOf, maySeeRun, requireRunOwner } from '../workspaces/access.ts';
-import { checkDecisionSize } from './decisions.ts';
+import { checkDecisionSize } from './approval-edits.ts';
 import { inBackground } from './in-background.ts';
 import { settleAs } from './settling.ts';
 

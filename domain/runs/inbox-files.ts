@@ -2,9 +2,10 @@ import { holdsFiles } from '../../schemas/definitions/fields.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { isFileAwaitingDecisionOf } from '../../store/runs/inbox-files.ts';
+import { readRunsShowingFile } from '../../store/runs/inbox.ts';
 import { Refusal } from '../errors.ts';
-import { getInbox } from './views.ts';
+import { getInbox } from './inbox.ts';
+import { mayReadValues, seatsAt } from './wait-access.ts';
 
 const asksForFile = (item: InboxItem) =>
   item.type === 'question' && Object.values(item.fields ?? {}).some(holdsFiles);
@@ -23,9 +24,18 @@ export async function requireQuestionForFile(member: Member): Promise<void> {
   );
 }
 
+/** Whether an open approval or question shows the file, and the member may read that. */
+export async function isFileInInboxOf(member: Member, file: string): Promise<boolean> {
+  for await (const run of readRunsShowingFile(file)) {
+    const seats = run.workspace === member.workspace ? await seatsAt(run) : undefined;
+    if (seats && mayReadValues(member, seats)) return true;
+  }
+  return false;
+}
+
 /** A key that only decides may show the invoice that is to be approved, but no other file of its member. */
 export async function requireFileInInbox(member: Member, file: string): Promise<void> {
-  if (!(await isFileAwaitingDecisionOf(member.id, file)))
+  if (!(await isFileInInboxOf(member, file)))
     throw new Refusal(
       'forbidden',
       "This key reads only the files that its member's open approvals and questions show.",

@@ -7,8 +7,8 @@ import type { Member } from '../../schemas/workspaces/members.ts';
 import { countEntries, findEntriesUnder, insertEntry } from '../../store/runs/journal.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { loadValue, storeValue } from '../../store/runs/values.ts';
-import { findWait } from '../../store/runs/waits.ts';
 import { handleOf } from '../workspaces/access.ts';
+import { findWaitByPublicId } from './wait-access.ts';
 
 const longestReason = 1000;
 
@@ -24,7 +24,7 @@ export async function recordRefusedSignal(
   { reason, by }: RefusedSignal,
 ): Promise<void> {
   if ((await countEntries(run._id, 'signal')) >= limits.refusedSignalsPerRun) return;
-  const wait = waitId === undefined ? null : await findWait(waitId);
+  const wait = waitId === undefined ? null : await findWaitByPublicId(waitId);
   const prefix = prefixUnder(wait?.run === run._id ? wait.key : visitKeyOf(run));
   const refusal = { reason: reason.slice(0, longestReason), by };
   const key = `${prefix}/${fingerprint(refusal).slice(0, 16)}`;

@@ -1,7 +1,6 @@
 import { visibleIdOf } from '../../engine/run-state.ts';
 import { AnswerClaims, ApprovalClaims, type UncheckedSignal } from '../../schemas/runs/signals.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
-import { findWait } from '../../store/runs/waits.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
 import type { WorkerServices } from '../services.ts';
 import { handleOf } from '../workspaces/access.ts';
@@ -11,6 +10,7 @@ import { decideApproval } from './decisions.ts';
 import { inBackground } from './in-background.ts';
 import { recordRefusedSignal } from './refused-signals.ts';
 import { verifyToken } from './signal-tokens.ts';
+import { findWaitByPublicId } from './wait-access.ts';
 
 /** Settles a wait from a signal sent straight to Temporal, as the API would, or records why it does not. */
 export async function takeSignal(
@@ -41,7 +41,7 @@ export async function takeSignal(
 
 /** The signalled run or one of its branches, whichever has this wait. */
 async function findWaiter(run: RunRecord, waitId: string | undefined): Promise<RunRecord | undefined> {
-  const wait = waitId === undefined ? null : await findWait(waitId);
+  const wait = waitId === undefined ? null : await findWaitByPublicId(waitId);
   if (wait?.run === run._id) return run;
   const other = wait && (await findRun(wait.run));
   return other && visibleIdOf(other) === run._id ? other : undefined;

@@ -1,33 +1,25 @@
 import { fieldViewsOf, loadFields } from '../../engine/fields.ts';
 import { describeBegunWrites } from '../../engine/interlock/doubts.ts';
-import { isBlob, type Stored, type WaitRecord } from '../../engine/records.ts';
-import { nameOfStored, visibleIdOf } from '../../engine/run-state.ts';
-import { hasExpired } from '../../engine/status.ts';
-import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { isBlob, type Stored } from '../../engine/records.ts';
+import { nameOfStored } from '../../engine/run-state.ts';
+import type { Page } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import type { Run } from '../../schemas/runs/run.ts';
-import { Interruption, type InboxEntry, type InboxItem } from '../../schemas/runs/waits.ts';
+import { Interruption, type InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findBranchesOf } from '../../store/runs/branches.ts';
 import { runStore } from '../../store/runs/run-store.ts';
-import {
-  findRunWithSteps,
-  listRuns,
-  listRunsWaitingFor,
-  type RunRecord,
-  type RunWithSteps,
-} from '../../store/runs/runs.ts';
+import { findRunWithSteps, listRuns, type RunRecord, type RunWithSteps } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { findWait } from '../../store/runs/waits.ts';
 import { notFound } from '../errors.ts';
 import { maySeeRun } from '../workspaces/access.ts';
-import { addableTo } from './addable.ts';
 import { viewBranches } from './branch-views.ts';
 import { viewBelow } from './child-views.ts';
-import { storedOutcomeOf, waitFor } from './decisions.ts';
-import { refusedSignalsFor } from './refused-signals.ts';
 import { stepViewsOf } from './step-views.ts';
+import { seated } from './wait-access.ts';
+import { itemOf } from './wait-items.ts';
 import { viewOfUndo } from './undo-views.ts';
 
 /** How many children, and how many of their approvals and questions. */
@@ -49,42 +41,9 @@ export async function getRuns(member: Member, query: RunsQuery): Promise<Page<Ru
   return { items: await Promise.all(items.map((run) => viewOf(run, { abridge: true }))), next };
 }
 
-export async function getInbox(member: Member, query: PageQuery): Promise<Page<InboxItem>> {
-  const { items, next } = await listRunsWaitingFor(member.id, query);
-  return { items: (await Promise.all(items.map(awaitedBy))).filter((item) => item !== undefined), next };
-}
-
-export async function getInboxEntry(member: Member, id: string): Promise<InboxEntry> {
-  const { run, wait } = await waitFor(member, id);
-  const isAwaited = run.waiting?.id === id;
-  const open = isAwaited && !!run.waiting && !hasExpired(run.waiting, new Date());
-  const stored = await storedOutcomeOf(run, id);
-  const undecided = isAwaited && !open ? ({ status: 'expired' } as const) : null;
-  const outcome = stored ? await loadValue(stored) : undecided;
-  const item = await itemOf(run, wait);
-  const addable = open && item.type === 'approval' ? await addableTo(run, item) : undefined;
-  const refused = await refusedSignalsFor(member, wait);
-  const refusedSignals = refused.length > 0 ? refused : undefined;
-  return { item, open, outcome, maySeeRun: maySeeRun(member, run), addable, refusedSignals };
-}
-
 async function awaitedBy(run: RunRecord): Promise<InboxItem | undefined> {
   const wait = run.waiting && (await findWait(run.waiting.id));
-  return wait ? itemOf(run, wait) : undefined;
-}
-
-async function itemOf(run: RunRecord, wait: WaitRecord): Promise<InboxItem> {
-  return {
-    id: wait._id,
-    run: visibleIdOf(run),
-    workflow: run.workflow,
-    number: run.number,
-    step: wait.step,
-    branch: run.branch?.name,
-    ...(await loadValue(wait.request)),
-    since: wait.createdAt.toISOString(),
-    expiresAt: wait.expiresAt?.toISOString(),
-  };
+  return wait ? itemOf(await seated(run, wait)) : undefined;
 }
 
 export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }): Promise<Run> {

@@ -5,7 +5,7 @@ import type { WorkflowRecord } from '../../store/definitions/workflows.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { Refusal } from '../errors.ts';
 
-// Who may do and see what. No other module looks at a role.
+// Who may do and see what. No other module looks at a role. For approvals and questions, see runs/wait-access.ts.
 
 /** How a member is named in definitions and `approval.by`. */
 export function handleOf(member: Member): string {
@@ -135,11 +135,6 @@ export function maySeeRehearsal(member: Member, { owner }: Owned): boolean {
 
 export function maySeeRun(member: Member, run: RunRecord): boolean {
   return run.owner === member.id || run.viewers.includes(member.id);
-}
-
-/** A named approver sees this wait, and no more of its run. */
-export function mayDecide(member: Member, { deciders }: { deciders: string[] }): boolean {
-  return deciders.includes(member.id);
 }
 
 export function requireRunOwner(member: Member, run: RunRecord): void {

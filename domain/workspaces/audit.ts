@@ -16,6 +16,11 @@ interface AuditEvent<T> {
   resultDetails?: (result: T) => object;
 }
 
+/** Stands in a workspace's audit log for what no member has done, such as an escalation. */
+export function stellwerkIn(workspace: string): Member {
+  return { id: 'stellwerk', workspace, name: 'Stellwerk', role: 'user' };
+}
+
 /**
  * Makes a change and logs it. The entry is stored first, so that no crash leaves a change without one.
  * A `Refusal` or the result `false` says that nothing changed, and withdraws it.

@@ -42,6 +42,7 @@ export function runsInMemory({ tables, clock, chance, loadPlan }: MemoryOptions,
       return Promise.resolve(after);
     },
     findFinishedStep: (id, position) => Promise.resolve(steps.get(id)?.[position]),
+    findFinishedSteps: (id) => Promise.resolve([...(steps.get(id) ?? [])]),
     findProgress: (ids) => Promise.resolve(ids.flatMap((id) => present(id) ?? [])),
     markDue(id, change, atStep) {
       const run = runs.get(id);

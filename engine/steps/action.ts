@@ -43,7 +43,9 @@ export async function runAction(step: ActiveStep): Promise<StepResult> {
 }
 
 function scopeOfFills(step: ActiveStep, { fills }: ActionStep, { input, result, approved }: MadeCall) {
-  const approval: JsonObject = approved ? { by: approved.by, comment: approved.comment } : {};
+  const approval: JsonObject = approved
+    ? { by: approved.by, all: approved.all, comment: approved.comment }
+    : {};
   return step.scope(namesUsedBy(fills), { input, result, approval });
 }
 

@@ -1,12 +1,28 @@
 import type { WaitRecord } from '../records.ts';
 import type { RunState, Waiting } from '../run-state.ts';
-import { awaitedHolders, needsAdmin, plainSeating, type Seating, type Situation } from './seats.ts';
+import {
+  awaitedHolders,
+  needsAdmin,
+  plainSeating,
+  whoMayDecide,
+  type Seating,
+  type Situation,
+} from './seats.ts';
 
 // Where a wait's seats are kept, and what the run's `waiting` says about them.
 //
 // Votes and reassignments are stored on the run. So the last vote and the end of the wait are one compare-and-set, and a
 // vote cannot pass a cancel, a deadline or an edit. The wait's record has the seats as they were at first, and gets
 // them as they ended together with its outcome.
+
+/** An approval or a question that can still be decided, as it stands at this moment. */
+export interface OpenWait {
+  run: RunState;
+  waiting: Waiting;
+  wait: WaitRecord;
+  seating: Seating;
+  situation: Situation;
+}
 
 /** Stands in `deciders` for all admins of the workspace, so that their inbox needs no second index. */
 export const adminsOf = (workspace: string): string => `admins:${workspace}`;
@@ -38,6 +54,19 @@ export function addressed(
     ...(escalation && !escalation.hasHappened && { reviewAt: escalation.at }),
     ...(edits.length > 0 && { version: edits.length + 1 }),
   };
+}
+
+/** Those who can decide it and, if they are too few, the admins. */
+export function toBeTold(seating: Seating, situation: Situation): string[] {
+  const admins = needsAdmin(seating, situation)
+    ? [...situation.roster.values()].filter(({ isAdmin, mayAct }) => isAdmin && mayAct)
+    : [];
+  return [...new Set([...whoMayDecide(seating, situation), ...admins.map(({ id }) => id)])];
+}
+
+/** A wait that notes nobody has either its first notice still to come, or needed none, as in its owner's chat. */
+export function toldSoFar({ announce }: RunState, { told, deciders }: Waiting): string[] {
+  return told ?? (announce?.reminder === 0 ? [] : deciders);
 }
 
 /**

@@ -11,7 +11,9 @@ import { fingerprint } from '../fingerprint.ts';
 import type { ToolCall } from '../interlock/tool-call.ts';
 import { isHalt, type Halt } from '../results.ts';
 import { supervisionOf } from '../run-state.ts';
+import { lockedKeys, termsOf, titleOf } from './approval-terms.ts';
 import { seatingFor } from './seating-terms.ts';
+import { isCarried } from './seats.ts';
 import { awaitOutcome, type NewWait } from './waits.ts';
 
 /** A call as a step or a model wants it made. */
@@ -46,6 +48,8 @@ export interface Approved {
   by: string;
   comment: string;
   edits: JsonObject;
+  /** Everyone who has approved, in order. `by` is the last of them. */
+  all: string[];
 }
 
 /** Empty if the call needs no approval. */
@@ -92,7 +96,7 @@ export async function seekApproval(step: ActiveStep, proposal: Approvable): Prom
 
 function verdictOf(id: string, outcome: Outcome): Verdict {
   return outcome.status === 'approved'
-    ? { approved: { id, ...outcome } }
+    ? { approved: { id, ...outcome, all: (outcome.votes ?? [outcome]).map(({ by }) => by) } }
     : { rejection: rejectionIn(outcome) };
 }
 
@@ -102,24 +106,35 @@ async function describeApproval(
   policy: ApprovalPolicy,
 ): Promise<NewWait> {
   const { tool, input, fixed, origins, repeats } = proposal;
-  const { show: shown = [], approvers, timeoutSeconds } = policy;
+  const { show: shown = [], editable, timeoutSeconds } = policy;
   const show = fieldViewsOf({
     ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
     ...(proposal.hasMadeUpAddress && { [madeUpAddress.label]: { value: madeUpAddress.text, origins: [] } }),
     ...withoutValues(shown, 'No step has filled it.'),
     ...(await step.fields(shown)),
   });
+  const seating = await seatingFor(step, termsOf(policy), { input });
   const visible = stringifyJson([input, show]);
   return {
-    request: { type: 'approval', tool: tool.name, input, fixed, origins, show },
-    seating: await seatingFor(step, { named: approvers }, { input }),
+    request: {
+      type: 'approval',
+      tool: tool.name,
+      title: await titleOf(policy, (template) => step.render(template, { input })),
+      input,
+      fixed: [...new Set([...fixed, ...lockedKeys(policy, input)])],
+      count: policy.count === undefined ? undefined : seating?.count,
+      editable,
+      origins,
+      show,
+    },
+    seating,
     expiresAt:
       timeoutSeconds === undefined ? undefined : new Date(step.now().getTime() + timeoutSeconds * 1000),
     files: step.run.files.map(({ id }) => id).filter((id) => visible.includes(id)),
   };
 }
 
-/** Checks the stored approval, and not the caller's word for it, against the values about to be sent. */
+/** Checks the stored approval and its votes, and not the caller's word for it, against the values about to be sent. */
 export async function requireCover(
   step: ActiveStep,
   { key, approval, tool, input }: ToolCall,
@@ -134,6 +149,8 @@ export async function requireCover(
     request?.type === 'approval' &&
     outcome?.status === 'approved' &&
     request.tool === tool.name &&
-    canonicalJson({ ...request.input, ...outcome.edits }) === canonicalJson(input);
+    canonicalJson({ ...request.input, ...outcome.edits }) === canonicalJson(input) &&
+    // Without `count` and `exclude` the outcome is the one vote that it takes.
+    (!wait.seating?.peopleOnly || isCarried(wait.seating, fingerprint(input)));
   if (!isCovered) throw new Error(`The approval ${approval} does not cover the write ${key}.`);
 }

@@ -117,7 +117,8 @@ async function excludedBy(templates: string[], context: SeatingContext): Promise
   for (const template of templates) {
     const mayBeEmpty = namesOnlyAMissingStarter(template, context);
     const rendered = await context.render(template).catch((error: unknown) => {
-      if (!mayBeEmpty || !(error instanceof ValueError)) throw error;
+      if (!(error instanceof ValueError)) throw error;
+      if (!mayBeEmpty) throw new StepFailure(`"exclude" must name a member. ${error.message}`);
       return undefined;
     });
     for (const item of itemsOf(rendered)) {
@@ -147,7 +148,7 @@ async function excludedBy(templates: string[], context: SeatingContext): Promise
 
 /** Nobody has started a run that came from a trigger, so there is nobody to exclude. */
 function namesOnlyAMissingStarter(template: string, { run, plan }: SeatingContext): boolean {
-  if (run.facts?.startedBy !== undefined || hasFieldNamed(plan.workflow, 'run')) return false;
+  if (!run.facts || run.facts.startedBy !== undefined || hasFieldNamed(plan.workflow, 'run')) return false;
   const references = referencesIn(template);
   return references.length > 0 && references.every(({ name, key }) => name === 'run' && key === 'startedBy');
 }

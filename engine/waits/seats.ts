@@ -57,6 +57,7 @@ export interface Vote extends Place {
   by: string;
   for?: string;
   unverified?: true;
+  comment?: string;
   /** The fingerprint of the values that were approved. */
   values: string;
 }
@@ -83,8 +84,8 @@ export interface Seating {
   votes: Vote[];
   /** Oldest first. The votes are on the values of the last. */
   edits?: Stored<Edit>[];
-  /** Those whose votes an edit has made void. They may still read the approval. */
-  earlierVoters?: string[];
+  /** Those who have had their say and have no vote that stands, such as an editor without a seat. They may still read it. */
+  readers?: string[];
 }
 
 /** Any one of these decides. */
@@ -108,6 +109,17 @@ export function barOf(seating: Seating, id: string, { roster }: Pick<Situation, 
 function deputyOf(holder: string, { roster, now, owner, isChat }: Situation): string | undefined {
   const absence = roster.get(holder)?.absence;
   return absence && absence.until > now && !(isChat && holder === owner) ? absence.deputy : undefined;
+}
+
+/** The member, and all whose deputy they are at present. Only what waits for one of these can be theirs to decide. */
+export function holdersDecidingThrough(
+  member: string,
+  { roster, now }: Pick<Situation, 'roster' | 'now'>,
+): string[] {
+  const absent = [...roster.values()].filter(
+    ({ absence }) => absence?.deputy === member && absence.until > now,
+  );
+  return [member, ...absent.map(({ id }) => id)];
 }
 
 function emptyPlaces({ seats, votes }: Seating): Place[] {
@@ -162,10 +174,12 @@ export function isAddressedTo(seating: Seating, member: string, situation: Situa
   return seating.seats.some(({ holders }) => holders.some((holder) => holder === member || standsIn(holder)));
 }
 
-export function hasVoted({ votes, earlierVoters = [] }: Seating, member: string): boolean {
-  return (
-    earlierVoters.includes(member) || votes.some((vote) => vote.member === member || vote.holder === member)
-  );
+export function withReaders(seating: Seating, members: string[]): Seating {
+  return { ...seating, readers: [...new Set([...(seating.readers ?? []), ...members])] };
+}
+
+export function hasHadASay({ votes, readers = [] }: Seating, member: string): boolean {
+  return readers.includes(member) || votes.some((vote) => vote.member === member || vote.holder === member);
 }
 
 /** The most votes that it can come to. Each open seat needs a holder of its own, so this is a bipartite matching. */
@@ -203,8 +217,7 @@ export function needsAdmin(seating: Seating, situation: Situation): boolean {
 /** Undefined if the member cannot decide. */
 export function withVote(
   seating: Seating,
-  member: string,
-  values: string,
+  { member, values, comment, unverified }: Pick<Vote, 'member' | 'values' | 'comment' | 'unverified'>,
   situation: Situation,
 ): Seating | undefined {
   const place = placeOf(seating, member, situation);
@@ -215,6 +228,8 @@ export function withVote(
     member,
     by: handleOf(member),
     ...(place.holder !== member && { for: handleOf(place.holder) }),
+    ...(comment && { comment }),
+    ...(unverified && { unverified }),
     values,
   };
   return { ...seating, votes: [...seating.votes, vote] };
@@ -311,9 +326,6 @@ export function reseated(before: Seating, fresh: Seating): Seating {
   const asksTheSame =
     namedBefore.length === seats.length && seats.every((seat) => namedBefore.includes(seat));
   const voters = before.votes.flatMap(({ member, holder }) => [member, holder]);
-  return {
-    ...asked,
-    seats: asksTheSame ? before.seats : seats,
-    earlierVoters: [...new Set([...(before.earlierVoters ?? []), ...voters])],
-  };
+  const { readers, edits } = before;
+  return withReaders({ ...asked, seats: asksTheSame ? before.seats : seats, readers, edits }, voters);
 }

@@ -66,6 +66,9 @@ function withoutAudience(plan: Plan): Plan {
   for (const { approval } of workflow.steps.flatMap(toolUsesOf)) {
     if (typeof approval !== 'object') continue;
     delete approval.approvers;
+    delete approval.exclude;
+    delete approval.escalate;
+    delete approval.title;
     delete approval.show;
   }
   for (const step of workflow.steps) {

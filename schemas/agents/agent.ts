@@ -7,7 +7,7 @@ import { Problem } from '../problems.ts';
 /** A conversation has no fields to test or show. */
 const AgentTool = ToolUse.extend({
   approval: z
-    .union([z.boolean(), ApprovalPolicy.pick({ approvers: true, timeoutSeconds: true })])
+    .union([z.boolean(), ApprovalPolicy.omit({ when: true, show: true, onReject: true })])
     .optional()
     .describe(
       'By default a writing tool waits, unless auto mode is on. What is said here holds in both modes.',

@@ -5,7 +5,7 @@ import { Json, JsonObject } from '../json.ts';
 import { FieldView } from '../runs/fields.ts';
 import { AnswerRequest, DecisionRequest } from '../runs/requests.ts';
 import { Run, RunStatus } from '../runs/run.ts';
-import { Interruption, Outcome } from '../runs/waits.ts';
+import { ApprovalRequest, Interruption, Outcome, Tally } from '../runs/waits.ts';
 
 const CardStatus = z.enum([
   'pending',
@@ -50,6 +50,8 @@ export const Card = z
     tool: z.string().optional(),
     fixed: z.array(z.string()).optional().describe('The keys of `input` that cannot be edited.'),
     show: z.record(z.string(), FieldView).optional(),
+    ...ApprovalRequest.pick({ editable: true, edit: true }).shape,
+    ...Tally.partial().shape,
     expiresAt: z.iso.datetime().optional(),
     outcome: Outcome.optional().describe('How an approval or a question ended.'),
   })

@@ -20,6 +20,8 @@ export const Caution = z.object({
     'removed',
     'conditional',
     'approvers',
+    'fewer',
+    'editable',
     'rejection',
     'shown',
     'external',

@@ -9,7 +9,26 @@ import { Rule, Test } from './rules.ts';
 
 export const ApprovalPolicy = z.strictObject({
   when: Test.optional().describe('Ask only if this test matches.'),
-  approvers: z.array(z.string().min(1)).min(1).max(50).optional().describe('Emails, or templates.'),
+  title: z
+    .string()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe("A template: what is being decided. By default the step's name."),
+  approvers: MemberNames.optional().describe('Emails, or templates.'),
+  count: z
+    .union([z.int().min(1).max(limits.namedDeciders), z.string().min(1)])
+    .optional()
+    .describe(
+      'How many different people must approve the same values: a number, or a template. By default 1.',
+    ),
+  exclude: Exclusions.optional(),
+  editable: z
+    .array(z.string().min(1).max(200))
+    .max(limits.fieldsPerWorkflow)
+    .optional()
+    .describe('The inputs that an approver may change, such as `note` or `values.note`. By default all.'),
+  escalate: Escalate.optional(),
   show: z.array(FieldName).max(50).optional().describe('Fields that the approver sees.'),
   timeoutSeconds: z.number().positive().max(limits.approvalTimeoutSeconds).optional(),
   onReject: StepId.optional().describe('Where an action goes on when rejected or expired.'),
@@ -90,7 +109,7 @@ export const ActionStep = z.strictObject({
   tool: ToolName,
   input: JsonObject.default({}),
   fills: TemplatedFills.default({}).describe(
-    'Templates over `result`, `input`, `approval.by` and `approval.comment`.',
+    'Templates over `result`, `input`, `approval.by`, `approval.all` and `approval.comment`.',
   ),
   ...toolPermissions,
   undo: Undo.optional(),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Escalate, Exclusions, MemberNames } from '../definitions/deciders.ts';
 import { FileRef } from '../definitions/fields.ts';
 import { Key } from '../definitions/names.ts';
+import { ApprovalPolicy } from '../definitions/steps.ts';
 import { ToolContract } from '../definitions/tools.ts';
 import { Json, JsonObject } from '../json.ts';
 import { EventKey, EventName } from '../runs/sent-events.ts';
@@ -24,7 +25,9 @@ const RecordedCall = z.strictObject({
   input: JsonObject.describe("As proposed, before an approver's edits."),
   approval: z
     .strictObject({
+      ...ApprovalPolicy.pick({ exclude: true, editable: true, escalate: true }).shape,
       approvers: z.array(z.string()).optional(),
+      count: z.int().optional().describe('What `count` gave for the proposed values.'),
       timeoutSeconds: z.number().optional(),
       decision: Outcome.optional(),
     })

@@ -48,6 +48,11 @@ export const AnswerRequest = z.strictObject({
 });
 export type AnswerRequest = z.infer<typeof AnswerRequest>;
 
+export const ReassignRequest = z.strictObject({
+  to: z.string().min(1).max(300).describe('The email or id of the member who is to decide.'),
+});
+export type ReassignRequest = z.infer<typeof ReassignRequest>;
+
 export const ResumeRequest = z.strictObject({
   outcome: z.enum(['done', 'not_done']).optional().describe('Needed when the outcome of a write is unknown.'),
   result: Json.optional().describe(

@@ -19,11 +19,18 @@ export type InterruptionReason = z.infer<typeof InterruptionReason>;
 /** The entry of `show` that names the write which the call may repeat. No field's name holds a space. */
 export const repeatLabel = 'Already written';
 
-const ApprovalRequest = z.object({
+export const ApprovalRequest = z.object({
   type: z.literal('approval'),
   tool: z.string(),
+  title: z.string().optional().describe("What is being decided. By default the step's name."),
   input: JsonObject.describe('Exactly what will be sent.'),
   fixed: z.array(z.string()).describe('The keys of `input` that cannot be edited.'),
+  count: z.int().optional().describe('How many people the proposed values need.'),
+  editable: z.array(z.string()).optional().describe('If present, nothing else can be edited or added.'),
+  edit: z
+    .object({ by: z.string(), before: JsonObject.describe('What was proposed for the values that differ.') })
+    .optional()
+    .describe('Present if an edit has made this approval of an earlier one.'),
   origins: z.record(z.string(), z.array(z.string())).describe('The outside sources that shaped each value.'),
   show: z.record(z.string(), FieldView),
 });
@@ -97,30 +104,63 @@ const place = {
   expiresAt: z.iso.datetime().optional(),
 };
 
+const unverified = z.literal(true).optional().describe('The email in `by` was not verified at the time.');
+
+/** Who has decided. */
+const decider = {
+  by: z.string(),
+  for: z.string().optional().describe('The absent member whose deputy they were.'),
+  unverified,
+};
+
+const VoteView = z.object({ ...decider, comment: z.string().optional() });
+export type VoteView = z.infer<typeof VoteView>;
+
+const standing = {
+  tooFewDeciders: z.literal(true).optional().describe('Too few are left, so an admin has to reassign it.'),
+  withheld: z
+    .literal(true)
+    .optional()
+    .describe('You have it as an admin, to reassign it, and without its values.'),
+  for: z.string().optional().describe('In your inbox: the absent member as whose deputy you would decide.'),
+};
+
+/** How far an approval has come. */
+export const Tally = z.object({
+  count: z.int().describe('How many different people must approve.'),
+  approvedBy: z.array(z.string()).describe('Those who have approved these values.'),
+  votes: z.array(VoteView).optional().describe('The same, with their comments.'),
+  ...standing,
+});
+export type Tally = z.infer<typeof Tally>;
+
 export const Pending = z
-  .discriminatedUnion('type', [ApprovalRequest.extend(place), QuestionRequest.extend(place)])
+  .discriminatedUnion('type', [
+    ApprovalRequest.extend({ ...place, ...Tally.shape }),
+    QuestionRequest.extend({ ...place, ...standing }),
+  ])
   .meta({ id: 'Pending' });
 export type Pending = z.infer<typeof Pending>;
 
 export const InboxItem = z.union([Pending, InterruptionRequest.extend(place)]);
 export type InboxItem = z.infer<typeof InboxItem>;
 
-const unverified = z.literal(true).optional().describe('The email in `by` was not verified at the time.');
-
 export const Outcome = z
   .discriminatedUnion('status', [
     z.object({
       status: z.literal('approved'),
-      by: z.string(),
-      unverified,
+      ...decider,
       comment: z.string(),
       edits: JsonObject.describe('The values that the approver changed.'),
+      votes: z
+        .array(VoteView)
+        .optional()
+        .describe('Under `count` or `exclude`: all who have approved. `by` was the last.'),
     }),
-    z.object({ status: z.literal('rejected'), by: z.string(), unverified, comment: z.string() }),
+    z.object({ status: z.literal('rejected'), ...decider, comment: z.string() }),
     z.object({
       status: z.literal('answered'),
-      by: z.string(),
-      unverified,
+      ...decider,
       answer: z.string().optional().describe("To an agent's question."),
       fields: JsonObject.optional().describe('To an `ask` step, without the fields that were left blank.'),
       external: z.literal(true).optional().describe("Someone other than the run's owner has answered."),
@@ -151,7 +191,10 @@ export const InboxEntry = z.object({
   item: InboxItem,
   open: z.boolean(),
   outcome: Outcome.nullable().describe('Null while it is open, and if its run ended without a decision.'),
+  replacedBy: z.string().optional().describe('The approval that an edit has made of this one.'),
   maySeeRun: z.boolean(),
+  mayDecide: z.boolean().describe('False once it is closed, and once you have approved.'),
+  mayReassign: z.boolean(),
   addable: z
     .array(Addable)
     .optional()
@@ -163,5 +206,11 @@ export const InboxEntry = z.object({
 });
 export type InboxEntry = z.infer<typeof InboxEntry>;
 
-export const Settled = z.object({ id: z.string(), run: z.string(), status: z.string() });
+export const Settled = z.object({
+  id: z.string(),
+  run: z.string(),
+  status: z.string().describe('`pending` if others still have to approve.'),
+  missing: z.int().optional().describe('How many approvals are still missing.'),
+  replacedBy: z.string().optional().describe('The new approval that your edit has made.'),
+});
 export type Settled = z.infer<typeof Settled>;

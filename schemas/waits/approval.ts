@@ -3,6 +3,7 @@ import { limits } from '../limits.ts';
 import type { FieldView } from '../runs/fields.ts';
 import { madeUpAddress } from '../runs/made-up-address.ts';
 import { repeatLabel } from '../runs/waits.ts';
+import { noteOnEdit } from './deciders.ts';
 import type { KindDescription, Note, Wait, WaitFields, WaitState } from './description.ts';
 import { translatorFor, type Reader, type Translate } from './reader.ts';
 import { describeCall, describeFields } from './values.ts';
@@ -13,7 +14,9 @@ export function describeApproval(
   { outcome, edits = {}, addable = [] }: WaitState,
 ): KindDescription {
   const t = translatorFor(reader);
-  const { id: target = '', tool } = approval;
+  const { id: target = '', tool, edit, count = 1, withheld } = approval;
+  // A step without a name has its id as its title, which tells an approver less than the tool does.
+  const title = approval.title === approval.step ? undefined : approval.title;
   // Stellwerk's own warnings are stored in `show`, among the fields that the workflow shows.
   const { [repeatLabel]: repeat, [madeUpAddress.label]: madeUp, ...shown } = approval.show;
   const call = describeCall(approval, reader, outcome?.status === 'approved' ? outcome.edits : edits);
@@ -30,9 +33,15 @@ export function describeApproval(
   };
   return {
     title: t(`Approval for ${tool}`, `Freigabe für ${tool}`),
-    subject: tool,
-    notes: [...(repeat ? [repeatNote(repeat, t)] : []), ...(madeUp ? [madeUpAddressNote(t)] : [])],
-    call: { ...call, editing: isEditable ? { addable } : undefined },
+    subject: title ?? tool,
+    quote: title,
+    notes: [
+      ...(repeat ? [repeatNote(repeat, t)] : []),
+      ...(madeUp ? [madeUpAddressNote(t)] : []),
+      ...(edit ? [noteOnEdit(edit, reader)] : []),
+      ...(isEdited && count > 1 ? [newApprovalNote(t)] : []),
+    ],
+    call: withheld ? undefined : { ...call, editing: isEditable ? { addable } : undefined },
     context: describeFields(shown),
     fields,
     actions: [
@@ -51,6 +60,17 @@ export function describeApproval(
         fields,
       },
     ],
+  };
+}
+
+function newApprovalNote(t: Translate): Note {
+  return {
+    tone: 'warn',
+    title: t('Your changes make a new approval', 'Ihre Änderungen ergeben eine neue Freigabe'),
+    text: t(
+      'Approvals of the earlier values no longer count.',
+      'Freigaben der bisherigen Werte zählen dann nicht mehr.',
+    ),
   };
 }
 

@@ -1,11 +1,19 @@
-import { markIfUnverified } from '../accounts/unverified.ts';
 import type { Json } from '../json.ts';
 import type { Outcome } from '../runs/waits.ts';
+import { describeDecider } from './deciders.ts';
 import type { Closing } from './description.ts';
 import { translatorFor, type Reader } from './reader.ts';
 
 function remark(label: string, value: Json): Closing['remark'] {
   return value === '' || value === null ? undefined : { label, value };
+}
+
+export function describeReplacement(reader: Reader): Closing {
+  const t = translatorFor(reader);
+  return {
+    text: t('An edit has replaced this approval', 'Eine Änderung hat diese Freigabe ersetzt'),
+    tone: 'neutral',
+  };
 }
 
 export function describeClosing(outcome: Outcome | null | undefined, reader: Reader): Closing {
@@ -23,7 +31,8 @@ export function describeClosing(outcome: Outcome | null | undefined, reader: Rea
   if (outcome.status === 'expired')
     return { text: t('The time ran out', 'Die Zeit ist abgelaufen'), tone: 'neutral' };
   if (outcome.by === undefined) return { text: t('Resumed', 'Fortgesetzt'), tone: 'good' };
-  const by = markIfUnverified(outcome.by, outcome.unverified, reader.language);
+  const deciders = ('votes' in outcome && outcome.votes) || [{ ...outcome, by: outcome.by }];
+  const by = deciders.map((decider) => describeDecider(decider, reader)).join(t(' and ', ' und '));
   switch (outcome.status) {
     case 'approved':
       return {

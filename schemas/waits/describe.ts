@@ -1,7 +1,8 @@
 import type { Card } from '../chat/cards.ts';
-import { WaitRequest, type Interruption } from '../runs/waits.ts';
+import { Tally, WaitRequest, type Interruption } from '../runs/waits.ts';
 import { describeApproval } from './approval.ts';
-import { describeClosing } from './closing.ts';
+import { describeClosing, describeReplacement } from './closing.ts';
+import { describeReassignment, notesOnDeciders } from './deciders.ts';
 import type { KindDescription, Wait, WaitDescription, WaitState } from './description.ts';
 import { describeInterruption } from './interruption.ts';
 import { waitKinds } from './kinds.ts';
@@ -22,20 +23,22 @@ function describeKind(wait: Wait, reader: Reader, state: WaitState): KindDescrip
 /** All that a front end shows of a wait, and all that a person can do about it. */
 export function describeWait(wait: Wait, reader: Reader, state: WaitState = {}): WaitDescription {
   const t = translatorFor(reader);
-  const { isOpen = true, mayAct = true, outcome } = state;
+  const { isOpen = true, mayAct = !wait.withheld, mayReassign = wait.withheld, isReplaced, outcome } = state;
   const { name, tone, icon } = waitKinds[wait.type];
   const expiry = wait.expiresAt && `${t('Expires', 'Läuft ab')}: ${reader.formatTime(wait.expiresAt)}`;
   const {
     forOthers = t('This waits for someone else.', 'Das wartet auf eine andere Person.'),
     footnotes = expiry ? [expiry] : [],
-    closing = describeClosing(outcome, reader),
+    closing = isReplaced ? describeReplacement(reader) : describeClosing(outcome, reader),
+    notes = [],
     ...parts
   } = describeKind(wait, reader, state);
   const whole = {
     key: wait.id ?? wait.run,
     kind: { name: t(...name), tone, icon },
     needsPerson: true,
-    notes: [],
+    notes: [...notes, ...(isOpen ? notesOnDeciders(wait, reader) : [])],
+    reassignment: isOpen && mayReassign ? describeReassignment(wait, reader) : undefined,
     context: [],
     fields: {},
     footnotes,
@@ -50,7 +53,7 @@ export function describeWait(wait: Wait, reader: Reader, state: WaitState = {}):
     actions: [],
   };
   return isOpen
-    ? { ...readOnly, footnotes: forOthers ? [forOthers, ...footnotes] : footnotes }
+    ? { ...readOnly, footnotes: forOthers && !wait.withheld ? [forOthers, ...footnotes] : footnotes }
     : { ...readOnly, footnotes: [], closing };
 }
 
@@ -66,5 +69,5 @@ export function waitOfCard(card: Card): { wait: Wait; state: WaitState } | undef
   const request = WaitRequest.safeParse(card).data;
   if (!request) return undefined;
   const state = { isOpen: status === 'pending', mayAct: mayDecide, outcome };
-  return { wait: { ...request, id, run, expiresAt }, state };
+  return { wait: { ...request, ...Tally.partial().parse(card), id, run, expiresAt }, state };
 }

@@ -1,28 +1,33 @@
 import type { FormField } from '../definitions/fields.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { Path } from '../problems.ts';
-import type { Addable, Outcome, WaitRequest } from '../runs/waits.ts';
+import type { Addable, Outcome, Tally, WaitRequest } from '../runs/waits.ts';
 
 // The app, the CLI, chat and Teams all show a wait from this description, which `describeWait` makes.
 // Values, quotes, remarks and the subject come from users or models: show them as text, and spell out their
 // hidden characters.
 
 /** A wait and the place where it stands. An item of the inbox is one as it is. */
-export type Wait = WaitRequest & {
-  id?: string;
-  /** The run that has stopped. */
-  run: string;
-  /** A run above that one, if the person is looking at the wait from there. */
-  seenFrom?: string;
-  /** Present if it is in a branch, and so may be one of several at which its run has stopped. */
-  branch?: string;
-  expiresAt?: string;
-};
+export type Wait = WaitRequest &
+  Partial<Tally> & {
+    step?: string | null;
+    id?: string;
+    /** The run that has stopped. */
+    run: string;
+    /** A run above that one, if the person is looking at the wait from there. */
+    seenFrom?: string;
+    /** Present if it is in a branch, and so may be one of several at which its run has stopped. */
+    branch?: string;
+    expiresAt?: string;
+  };
 
 /** How a wait stands for the person who looks at it. By default it is open, and they may act on it. */
 export interface WaitState {
   isOpen?: boolean;
   mayAct?: boolean;
+  mayReassign?: boolean;
+  /** It is closed because an edit has made a new approval of it. */
+  isReplaced?: boolean;
   outcome?: Outcome | null;
   addable?: Addable[];
   /** The values that the person has changed and not yet sent. */
@@ -52,6 +57,8 @@ export interface WaitDescription {
   prompt?: string;
   /** Empty unless the wait is open and the person may act on it. */
   actions: WaitAction[];
+  /** Present if the person may give it to someone else. That decides nothing, so it is none of the `actions`. */
+  reassignment?: WaitAction;
   footnotes: string[];
   /** How it ended, once it is closed. */
   closing?: Closing;
@@ -124,7 +131,7 @@ export interface WaitAction {
   confirmation?: Confirmation;
 }
 
-export type Verb = 'approve' | 'reject' | 'answer' | 'resume' | 'discard';
+export type Verb = 'approve' | 'reject' | 'answer' | 'reassign' | 'resume' | 'discard';
 
 export interface Confirmation {
   title: string;

@@ -6,6 +6,7 @@ const routes: Record<Verb, (target: string) => string> = {
   approve: (id) => `/approvals/${id}`,
   reject: (id) => `/approvals/${id}`,
   answer: (id) => `/questions/${id}`,
+  reassign: (id) => `/inbox/${id}/reassign`,
   resume: (run) => `/runs/${run}/resume`,
   discard: (run) => `/runs/${run}/discard`,
 };

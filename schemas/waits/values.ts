@@ -26,12 +26,13 @@ function looksLikeMail(tool: string, values: JsonObject): boolean {
     : 'to' in values && 'subject' in values;
 }
 
-type Call = Pick<ApprovalRequest, 'tool' | 'input'> & Partial<Pick<ApprovalRequest, 'fixed' | 'origins'>>;
+type Call = Pick<ApprovalRequest, 'tool' | 'input'> &
+  Partial<Pick<ApprovalRequest, 'fixed' | 'origins' | 'edit'>>;
 
 /** `edits` are shown in place of what was proposed, and are marked. */
 export function describeCall(call: Call, reader: Reader, edits: JsonObject = {}): CallDescription {
   const t = translatorFor(reader);
-  const { tool, input, fixed = [], origins = {} } = call;
+  const { tool, input, fixed = [], origins = {}, edit } = call;
   const all = { ...input, ...edits };
   const isMail = looksLikeMail(tool, all);
   const first = isMail ? Object.keys(mailParts).filter((name) => name in all) : [];
@@ -43,7 +44,7 @@ export function describeCall(call: Call, reader: Reader, edits: JsonObject = {})
       value: own(all, name) ?? null,
       origins: (own(origins, name) ?? []).map(escapeHidden),
       isFixed: fixed.includes(name),
-      isEdited: Object.hasOwn(edits, name),
+      isEdited: Object.hasOwn(edits, name) || Object.hasOwn(edit?.before ?? {}, name),
       proposed: own(input, name),
       layout: part?.[2],
     };

@@ -22,6 +22,16 @@ export const Absence = z
   .meta({ id: 'Absence' });
 export type Absence = z.infer<typeof Absence>;
 
+export const AbsenceRequest = z.strictObject({
+  until: z
+    .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], {
+      error: 'must be a day such as 2027-03-01, or an instant such as 2027-03-01T08:00:00Z',
+    })
+    .describe("A day is included, and is one in the workspace's time zone."),
+  deputy: z.string().min(1).max(300).describe('The email or id of the member who decides meanwhile.'),
+});
+export type AbsenceRequest = z.infer<typeof AbsenceRequest>;
+
 export const Member = z
   .object({
     id: z.string(),

@@ -7,10 +7,14 @@ export function findRunsToAnnounce(count: number): Promise<RunRecord[]> {
     .lean();
 }
 
-/** Leaves a run that has changed meanwhile as it is. */
+/**
+ * Leaves a run that has changed meanwhile as it is.
+ * @param told The members who know of its wait by now.
+ */
 export async function setAnnouncement(
   { _id, revision }: RunRecord,
   announce: RunRecord['announce'],
+  told?: string[],
 ): Promise<void> {
-  await Runs.updateOne({ _id, revision }, { announce });
+  await Runs.updateOne({ _id, revision }, { announce, ...(told && { 'waiting.told': told }) });
 }

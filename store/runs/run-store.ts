@@ -9,6 +9,7 @@ import { idsOfChildrenBeside, idsOfDescendants } from './relatives.ts';
 import { changeRun, markDue } from './run-changes.ts';
 import {
   findFinishedStep,
+  findFinishedSteps,
   findRun,
   findRunByIdempotencyKey,
   findProgress,
@@ -50,6 +51,7 @@ export const runStore: RunStore = {
     createBranch,
     change: changeRun,
     findFinishedStep,
+    findFinishedSteps,
     findProgress,
     markDue,
     setCheckTime,

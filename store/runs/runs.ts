@@ -2,7 +2,7 @@ import mongoose from 'mongoose';
 import type { FinishedStep, RunState } from '../../engine/run-state.ts';
 import type { RunProgress } from '../../engine/run-store.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
-import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Page } from '../../schemas/paging.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import { openStatuses } from '../../schemas/runs/run.ts';
 import { UndoableStatus } from '../../schemas/runs/undo.ts';
@@ -145,6 +145,10 @@ export async function findFinishedStep(id: string, position: number): Promise<Fi
   return run?.steps[0];
 }
 
+export async function findFinishedSteps(id: string): Promise<FinishedStep[]> {
+  return (await Runs.findById(id, { steps: 1 }).lean())?.steps ?? [];
+}
+
 const findProgressInBatch = batched((lists: string[][]) => {
   const ids = lists.flat();
   // MongoDB answers a query for one id alone without planning it.
@@ -200,26 +204,13 @@ export function listRuns(member: string, query: RunsQuery, callers: string[]): P
   );
 }
 
-export function listRunsWaitingFor(member: string, query: PageQuery): Promise<Page<RunRecord>> {
-  const filter = { 'waiting.deciders': member, _id: { $gt: query.cursor ?? '' } };
-  return readPage<RunRecord>(
-    query,
-    (count) => Runs.find(filter, withoutSteps).sort({ _id: 1 }).limit(count).lean(),
-    (run) => run._id,
-  );
-}
-
 export async function findFilesOf(id: string): Promise<FileRef[]> {
   return (await Runs.findById(id, { files: 1 }).lean())?.files ?? [];
 }
 
 export async function isFileShownTo(member: string, file: string): Promise<boolean> {
   // The owner has not uploaded a file that came with someone else's answer.
-  const shown = [
-    { owner: member },
-    { viewers: member },
-    { 'waiting.deciders': member, 'waiting.files': file },
-  ];
+  const shown = [{ owner: member }, { viewers: member }];
   return (await Runs.exists({ 'files.id': file, $or: shown })) !== null;
 }
 

@@ -1,8 +1,13 @@
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findWorkspace, type WorkspaceRecord } from './workspaces.ts';
+import { findWorkspace, type MemberRecord, type WorkspaceRecord } from './workspaces.ts';
+
+/** An absence stays stored after its end, and is left out here. */
+function memberOf({ absence, ...member }: MemberRecord, workspace: string): Member {
+  return { ...member, workspace, ...(absence && Date.parse(absence.until) > Date.now() && { absence }) };
+}
 
 export function membersOf({ _id: workspace, members }: WorkspaceRecord): Member[] {
-  return members.map((member) => ({ ...member, workspace }));
+  return members.map((member) => memberOf(member, workspace));
 }
 
 /**
@@ -24,7 +29,7 @@ function memberNamed(workspace: WorkspaceRecord, idOrEmail: string): Member | nu
   const member = workspace.members.find(({ id, email, formerEmail }) =>
     [id, email, formerEmail].includes(name),
   );
-  return member ? { ...member, workspace: workspace._id } : null;
+  return member ? memberOf(member, workspace._id) : null;
 }
 
 /** Finds a member who may act, by id or by email, however the email is typed. */

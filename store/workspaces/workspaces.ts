@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import { canonicalJson } from '../../schemas/json.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
 import { Mixed, required, schemaOptions, unlessDuplicate } from '../database.ts';
@@ -19,6 +20,8 @@ export interface WorkspaceRecord {
   members: MemberRecord[];
   /** Their keys, so that a step which names one is not taken for a model of the operator's. */
   deletedProviders?: string[];
+  /** The ids of members who have changed or left, until what waits for them is marked for a review. */
+  changedMembers?: string[];
   revision: number;
 }
 
@@ -33,6 +36,7 @@ const Workspaces = mongoose.model(
       settings: Mixed,
       members: Mixed,
       deletedProviders: Mixed,
+      changedMembers: Mixed,
       revision: Number,
     },
     schemaOptions,
@@ -41,6 +45,7 @@ const Workspaces = mongoose.model(
     .index({ first: 1 }, { unique: true, sparse: true })
     .index({ account: 1 }, { unique: true, sparse: true })
     .index({ 'settings.embeddingModel': 1 }, { sparse: true })
+    .index({ changedMembers: 1 }, { sparse: true })
     .index({ 'members.account': 1 }),
   'workspaces',
 );
@@ -84,6 +89,24 @@ export function findWorkspacesThatEmbed(): Promise<WorkspaceRecord[]> {
 
 type WorkspaceChange = Partial<Pick<WorkspaceRecord, 'settings' | 'members' | 'account'>>;
 
+/** It is part of the write that changes the members, so no crash leaves a wait with a decider who has gone. */
+function noteOfChanges({ members, changedMembers = [] }: WorkspaceRecord, after = members) {
+  const kept = new Set(after.map(canonicalJson));
+  const changed = members.filter((member) => !kept.has(canonicalJson(member))).map(({ id }) => id);
+  return changed.length > 0 && { changedMembers: [...new Set([...changedMembers, ...changed])] };
+}
+
+export function findWorkspacesWithChangedMembers(count: number): Promise<WorkspaceRecord[]> {
+  return Workspaces.find({ changedMembers: { $gt: '' } })
+    .limit(count)
+    .lean();
+}
+
+/** Leaves a workspace that has changed meanwhile as it is. */
+export async function forgetChangedMembers({ _id, revision }: WorkspaceRecord): Promise<void> {
+  await Workspaces.updateOne({ _id, revision }, { $unset: { changedMembers: true } });
+}
+
 /** `change` runs again if someone else was faster. */
 export async function changeWorkspace(
   id: string,
@@ -91,9 +114,10 @@ export async function changeWorkspace(
 ): Promise<WorkspaceRecord> {
   for (;;) {
     const before = await loadWorkspace(id);
+    const set = change(before);
     const changed = await Workspaces.findOneAndUpdate(
       { _id: id, revision: before.revision },
-      { $set: change(before), $inc: { revision: 1 } },
+      { $set: { ...set, ...noteOfChanges(before, set.members) }, $inc: { revision: 1 } },
       { returnDocument: 'after' },
     ).lean();
     if (changed) return changed;

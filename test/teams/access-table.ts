@@ -123,6 +123,13 @@ export const rules: Record<string, Rule> = {
 
   'GET /inbox': { allowed: everyone },
   'GET /inbox/{id}': { allowed: owner, request: at((scene) => scene.waiting.pending[0]!.id) },
+  'POST /inbox/{id}/reassign': {
+    allowed: owner,
+    request: async (scene) => ({
+      at: [(await scene.newWaitingRun()).pending[0]!.id],
+      body: { to: scene.people.admin.id },
+    }),
+  },
   'POST /approvals/{id}': {
     allowed: owner,
     request: at(async (scene) => (await scene.newWaitingRun()).pending[0]!.id, { decision: 'reject' }),
@@ -263,6 +270,13 @@ export const rules: Record<string, Rule> = {
   'GET /usage': { allowed: everyone },
 
   'GET /me': { allowed: everyone },
+  // A deputy would see the scene's waits, so the request is one that is refused after the permission.
+  'PUT /me/absence': {
+    allowed: everyone,
+    request: sending({ until: '2020-01-01', deputy: 'nobody' }),
+    status: 422,
+  },
+  'DELETE /me/absence': { allowed: everyone },
   'GET /members': { allowed: everyone },
   'GET /members/{id}': { allowed: members, request: at((scene) => scene.people.owner.id) },
   'PUT /members/{id}': { allowed: admin, request: at((scene) => scene.people.user.id, { role: 'user' }) },

@@ -25,6 +25,8 @@ export const approval = {
     due: { noValue: 'Not stated' },
   },
   expiresAt: '2027-01-05T08:00:00.000Z',
+  count: 1,
+  approvedBy: [],
 } satisfies InboxItem;
 
 export const question = {

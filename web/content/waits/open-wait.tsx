@@ -10,14 +10,25 @@ import { ActionDialog } from './action-dialog.tsx';
 import { WaitContent } from './content.tsx';
 import { WaitForm, type SendAction } from './form.tsx';
 import { reader } from './reader.ts';
+import { Reassigning } from './reassigning.tsx';
+
+interface OpenWaitProps {
+  wait: Wait;
+  mayAct?: boolean;
+  onReassigned?: () => void;
+}
 
 /** A wait that is open. Who may not act on it only reads it; without `mayAct`, the server is asked. */
-export function OpenWait({ wait, mayAct }: { wait: Wait; mayAct?: boolean }) {
+export function OpenWait({ wait, mayAct, onReassigned }: OpenWaitProps) {
   const { data, error } = useGet(path`/inbox/${wait.id ?? ''}`, InboxEntry, {
-    enabled: wait.id !== undefined && mayAct !== false,
+    enabled: wait.id !== undefined && (mayAct !== false || !!wait.tooFewDeciders),
   });
   const isForOthers = error instanceof ApiError && error.status === 403;
-  const state = { mayAct: mayAct ?? !isForOthers, addable: data?.addable };
+  const state = {
+    mayAct: mayAct ?? (!isForOthers && data?.mayDecide !== false),
+    mayReassign: !error && data?.mayReassign,
+    addable: data?.addable,
+  };
   const description = describeWait(wait, reader, state);
   return (
     <div className="stack">
@@ -31,6 +42,13 @@ export function OpenWait({ wait, mayAct }: { wait: Wait; mayAct?: boolean }) {
           {footnote}
         </p>
       ))}
+      {description.reassignment && (
+        <Reassigning
+          action={description.reassignment}
+          offersSelf={!!wait.tooFewDeciders}
+          onDone={onReassigned}
+        />
+      )}
     </div>
   );
 }

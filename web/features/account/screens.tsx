@@ -14,6 +14,7 @@ import { language, switchLanguage, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Failed } from '../../ui/states.tsx';
+import { Absence } from './absence.tsx';
 import { Notices } from './notices.tsx';
 
 export default function Account() {
@@ -66,6 +67,7 @@ export default function Account() {
           />
         </div>
       </section>
+      <Absence />
       <Notices />
       <section className="panel stack">
         <h2>{t('Signing in', 'Anmeldung')}</h2>

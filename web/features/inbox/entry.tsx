@@ -1,8 +1,9 @@
 import { useEffect, useRef } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { pageOf } from '../../../schemas/paging.ts';
 import { InboxEntry, InboxItem } from '../../../schemas/runs/waits.ts';
 import { describeWait } from '../../../schemas/waits/describe.ts';
+import type { Closing } from '../../../schemas/waits/description.ts';
 import { path } from '../../api/client.ts';
 import { useGet } from '../../api/queries.ts';
 import { ClosingNotice, WaitContent } from '../../content/waits/content.tsx';
@@ -46,31 +47,59 @@ export function Entry({ id }: { id: string }) {
         )
       }
     >
-      <Loaded query={query}>
-        {(entry) => (entry.open ? <OpenWait wait={entry.item} mayAct /> : <Closed {...entry} />)}
-      </Loaded>
+      <Loaded query={query}>{(entry) => (entry.open ? <Open {...entry} /> : <Closed {...entry} />)}</Loaded>
     </Page>
   );
 }
 
-function Closed({ item, outcome }: InboxEntry) {
+function Open({ item, mayDecide }: InboxEntry) {
+  const [, navigate] = useLocation();
+  const hasHadSay = !mayDecide && !('withheld' in item && item.withheld);
+  return (
+    <>
+      {hasHadSay && (
+        <Over
+          id={item.id}
+          closing={{
+            text: t('Nothing is left for you to do here', 'Für Sie ist hier nichts mehr zu tun'),
+            tone: 'good',
+          }}
+        />
+      )}
+      <OpenWait wait={item} mayAct={mayDecide} onReassigned={() => navigate('/inbox')} />
+    </>
+  );
+}
+
+function Closed({ item, outcome, replacedBy }: InboxEntry) {
+  const description = describeWait(item, reader, { isOpen: false, isReplaced: !!replacedBy, outcome });
+  return (
+    <>
+      {description.closing && <Over id={item.id} closing={description.closing} replacedBy={replacedBy} />}
+      <WaitContent description={description} />
+    </>
+  );
+}
+
+/** Says that the person is done with this item, and leads on. */
+function Over({ id, closing, replacedBy }: { id: string; closing: Closing; replacedBy?: string }) {
   const notice = useRef<HTMLDivElement>(null);
   // The button that had the focus is gone. A key that is still held must not fall on the link to the next.
   useEffect(() => notice.current?.focus(), []);
   const { data } = useGet('/inbox', NextItems, { query: { limit: 2 }, refetchInterval: 5000 });
-  const next = data?.items.find(({ id }) => id !== item.id);
-  const description = describeWait(item, reader, { isOpen: false, outcome });
-  const onward = data && (
-    <LinkButton to={next ? path`/inbox/${next.id}` : '/inbox'}>
-      {next ? t('Next item', 'Nächster Eintrag') : t('To the inbox', 'Zum Eingang')}
-    </LinkButton>
+  const next = data?.items.find((item) => item.id !== id);
+  const onward = replacedBy ? (
+    <LinkButton to={path`/inbox/${replacedBy}`}>{t('Open the new one', 'Die neue öffnen')}</LinkButton>
+  ) : (
+    data && (
+      <LinkButton to={next ? path`/inbox/${next.id}` : '/inbox'}>
+        {next ? t('Next item', 'Nächster Eintrag') : t('To the inbox', 'Zum Eingang')}
+      </LinkButton>
+    )
   );
   return (
-    <>
-      <div ref={notice} tabIndex={-1} className={styles.outcome}>
-        {description.closing && <ClosingNotice closing={description.closing} action={onward} />}
-      </div>
-      <WaitContent description={description} />
-    </>
+    <div ref={notice} tabIndex={-1} className={styles.outcome}>
+      <ClosingNotice closing={closing} action={onward} />
+    </div>
   );
 }

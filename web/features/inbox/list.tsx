@@ -2,7 +2,7 @@ import { Link } from 'wouter';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import type { InboxItem } from '../../../schemas/runs/waits.ts';
 import { describeWait } from '../../../schemas/waits/describe.ts';
-import type { WaitDescription } from '../../../schemas/waits/description.ts';
+import type { Wait, WaitDescription } from '../../../schemas/waits/description.ts';
 import { path } from '../../api/client.ts';
 import { KindBadge } from '../../content/waits/kind.tsx';
 import { reader } from '../../content/waits/reader.ts';
@@ -25,6 +25,21 @@ function previewOf({ subject, call }: WaitDescription): string {
   return [...new Set([subject, call.tool]), ...values].join(' · ');
 }
 
+function DeciderBadges({
+  wait: { count = 1, approvedBy = [], for: holder, tooFewDeciders },
+}: {
+  wait: Wait;
+}) {
+  const given = approvedBy.length;
+  return (
+    <>
+      {count > 1 && <Badge>{t(`${given} of ${count} approved`, `${given} von ${count} freigegeben`)}</Badge>}
+      {holder && <Badge>{t(`For ${holder}`, `Für ${holder}`)}</Badge>}
+      {tooFewDeciders && <Badge tone="warn">{t('Too few people left', 'Zu wenige Personen übrig')}</Badge>}
+    </>
+  );
+}
+
 /** Links alone: a list shifts, and shows too little to decide on. */
 export function ItemList({ items }: { items: InboxItem[] }) {
   const { nameOf } = useWorkflowNames();
@@ -38,6 +53,7 @@ export function ItemList({ items }: { items: InboxItem[] }) {
               <span className="row">
                 <strong>{`${nameOf(item.workflow)} #${item.number}`}</strong>
                 <KindBadge kind={description.kind} />
+                <DeciderBadges wait={item} />
                 {item.expiresAt && (
                   <Badge tone="warn">
                     {t('Expires', 'Läuft ab')}: {formatAgo(item.expiresAt)}

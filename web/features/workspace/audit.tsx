@@ -22,6 +22,7 @@ const topics = [
   ['approval.*', t('Approvals', 'Freigaben')],
   ['question.*', t('Answers', 'Antworten')],
   ['event.*', t('Sent events', 'Gesendete Ereignisse')],
+  ['absence.*', t('Absences', 'Abwesenheiten')],
   ['workflow.*', 'Workflows'],
   ['installation.*', t('Installations', 'Installationen')],
   ['member.*', t('Members', 'Mitglieder')],

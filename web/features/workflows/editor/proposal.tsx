@@ -15,6 +15,8 @@ const german: Record<Caution['kind'], (subject: string) => string> = {
   removed: (tool) => `${tool} wartet nicht mehr auf eine Freigabe.`,
   conditional: (tool) => `${tool} wartet nur unter einer neuen oder geänderten Bedingung auf eine Freigabe.`,
   approvers: (tool) => `Andere Personen können ${tool} freigeben.`,
+  fewer: (tool) => `${tool} müssen womöglich weniger Personen freigeben.`,
+  editable: (tool) => `Wer ${tool} freigibt, darf mehr Werte ändern.`,
   rejection: (tool) => `Der Lauf geht anders weiter, wenn ${tool} abgelehnt wird oder abläuft.`,
   shown: (tool) => `Wer ${tool} freigibt, sieht weniger.`,
   external: (tool) => `Fremde Inhalte dürfen bestimmen, wohin ${tool} schreibt.`,

@@ -1,17 +1,19 @@
-import { use } from 'react';
+import { propertyNames } from '../../../../compiler/json-schema/navigate.ts';
 import { hasUndeclaredDestinations, mayFetchAddresses } from '../../../../compiler/origins/destinations.ts';
 import type { ToolContract } from '../../../../schemas/definitions/tools.ts';
 import { isJsonObject } from '../../../../schemas/json.ts';
 import { Checkbox } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
+import { DeciderPicks, EscalationFields, ExclusionFields } from './deciders.tsx';
 import { AlsoOffer } from './parts/field-picker.tsx';
 import { AddButton, Card, Folded } from './parts/groups.tsx';
 import { Duration, Flag } from './parts/inputs.tsx';
 import { StepLink } from './parts/links.tsx';
-import { Offered, offersIn } from './parts/offered.ts';
-import { FieldPicks, MemberPicks } from './parts/picks.tsx';
+import { offersIn } from './parts/offered.ts';
+import { FieldPicks, Picks } from './parts/picks.tsx';
 import { useNotes } from './parts/problems.tsx';
 import { Spot } from './parts/spot.ts';
+import { Template } from './parts/template.tsx';
 import { newTest, Test } from './parts/test.tsx';
 
 export type Caller = 'action' | 'step' | 'undo' | 'chat';
@@ -56,7 +58,7 @@ export function Approval({ call, tool, caller }: ApprovalProps) {
           onChange={(isOn) => approval.set(isOn || undefined)}
         />
       )}
-      {waits && <Policy approval={approval} tool={tool} caller={caller} />}
+      {waits && <Policy approval={approval} call={call} tool={tool} caller={caller} />}
       {((mayGoUnasked && destinations) || call.at('allowExternal').value !== undefined) && (
         <Flag
           spot={call.at('allowExternal')}
@@ -74,7 +76,7 @@ export function Approval({ call, tool, caller }: ApprovalProps) {
   );
 }
 
-function Policy({ approval, tool, caller }: Omit<ApprovalProps, 'call'> & { approval: Spot }) {
+function Policy({ approval, call, tool, caller }: ApprovalProps & { approval: Spot }) {
   // Without its last key, the long form still waits.
   const policy = new Spot(
     approval.value,
@@ -82,20 +84,30 @@ function Policy({ approval, tool, caller }: Omit<ApprovalProps, 'call'> & { appr
     approval.path,
   );
   const when = policy.at('when');
-  const fromFields = (use(Offered) ?? []).map(
-    ({ name }) => [`{{ ${name} }}`, t(`From the field ${name}`, `Aus dem Feld ${name}`)] as const,
-  );
+  const inputs = offersIn('input', tool?.input ?? {});
   return (
     <Folded title={t('Who approves, and when', 'Wer freigibt, und wann')} spots={[approval]}>
-      <MemberPicks
+      <AlsoOffer offers={inputs}>
+        <Template
+          spot={policy.at('title')}
+          label={t('What is being decided', 'Worüber entschieden wird')}
+          hint={t(
+            "Shown in the inbox. Without it, the step's name.",
+            'Steht im Eingang. Ohne Angabe der Name des Schritts.',
+          )}
+        />
+      </AlsoOffer>
+      <DeciderPicks
         spot={policy.at('approvers')}
         label={t('Approvers', 'Freigebende')}
-        hint={t(
-          'Any one of them decides. Without any, whoever it runs for.',
-          'Eine dieser Personen entscheidet. Ohne Angabe die, für die es läuft.',
-        )}
-        more={fromFields}
+        hint={t('Without any, whoever it runs for.', 'Ohne Angabe die Person, für die es läuft.')}
       />
+      <AlsoOffer offers={inputs}>
+        <Count spot={policy.at('count')} />
+      </AlsoOffer>
+      <ExclusionFields terms={policy} />
+      <Editable spot={policy.at('editable')} call={call} tool={tool} />
+      <EscalationFields terms={policy} />
       <Duration
         spot={policy.at('timeoutSeconds')}
         label={t('Expires after', 'Läuft ab nach')}
@@ -116,11 +128,56 @@ function Policy({ approval, tool, caller }: Omit<ApprovalProps, 'call'> & { appr
       )}
       {when.value !== undefined && (
         <Card spot={when} title={t('Ask only if', 'Nur fragen, wenn')}>
-          <AlsoOffer offers={offersIn('input', tool?.input ?? {})}>
+          <AlsoOffer offers={inputs}>
             <Test spot={when} />
           </AlsoOffer>
         </Card>
       )}
     </Folded>
+  );
+}
+
+function Count({ spot }: { spot: Spot }) {
+  return (
+    <Template
+      spot={spot}
+      label={t('How many must approve', 'Wie viele freigeben müssen')}
+      placeholder="1"
+      hint={t(
+        'Different people, on the same values. A number, or a template that gives one.',
+        'Verschiedene Personen, für dieselben Werte. Eine Zahl, oder eine Vorlage, die eine ergibt.',
+      )}
+      onChange={(text) => spot.set(/^[1-9]\d?$/.test(text) ? Number(text) : text || undefined)}
+    />
+  );
+}
+
+/** An empty list locks every value, and no list locks none. */
+function Editable({ spot, call, tool }: Omit<ApprovalProps, 'caller'> & { spot: Spot }) {
+  const names = new Set([
+    ...Object.keys(call.at('input').object),
+    ...(tool ? propertyNames(tool.input, tool.input) : []),
+  ]);
+  const fixed = call.at('fixed').object;
+  const isLocked = spot.value !== undefined;
+  return (
+    <>
+      <Checkbox
+        label={t('Lock the values', 'Werte sperren')}
+        value={isLocked}
+        onChange={(isOn) => spot.set(isOn ? [] : undefined)}
+      />
+      {isLocked && (
+        <Picks
+          spot={new Spot(spot.value, (value) => spot.set(value ?? []), spot.path)}
+          label={t('Approvers may still change', 'Freigebende dürfen noch ändern')}
+          hint={t(
+            'Even to a value with which the run would have taken another path.',
+            'Auch auf einen Wert, mit dem der Lauf einen anderen Weg genommen hätte.',
+          )}
+          options={[...names].filter((name) => !Object.hasOwn(fixed, name)).map((name) => [name, name])}
+        />
+      )}
+    </>
   );
 }

@@ -32,6 +32,7 @@ export function ActionForm({ step }: { step: Spot }) {
     { name: 'result', isExternal: tool && (tool.external || name.startsWith('records.')) },
     ...offersIn('input', tool?.input ?? {}),
     { name: 'approval.by' },
+    { name: 'approval.all' },
     { name: 'approval.comment' },
   ];
   return (

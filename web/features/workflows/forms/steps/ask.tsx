@@ -1,20 +1,16 @@
-import { use } from 'react';
 import { t } from '../../../../ui/language.ts';
+import { DeciderPicks, EscalationFields, ExclusionFields } from '../deciders.tsx';
 import { DeclaredFields } from '../parts/declared-fields.tsx';
 import { AlsoOffer } from '../parts/field-picker.tsx';
 import { Folded, Section } from '../parts/groups.tsx';
 import { Duration } from '../parts/inputs.tsx';
 import { StepLink } from '../parts/links.tsx';
-import { Offered } from '../parts/offered.ts';
-import { FieldPicks, MemberPicks } from '../parts/picks.tsx';
+import { FieldPicks } from '../parts/picks.tsx';
 import type { Spot } from '../parts/spot.ts';
 import { Template } from '../parts/template.tsx';
 import { Properties } from '../parts/value.tsx';
 
 export function AskForm({ step }: { step: Spot }) {
-  const fromFields = (use(Offered) ?? []).map(
-    ({ name }) => [`{{ ${name} }}`, t(`From the field ${name}`, `Aus dem Feld ${name}`)] as const,
-  );
   const answered = Object.keys(step.at('fields').object).map((name) => ({ name }));
   return (
     <>
@@ -26,14 +22,13 @@ export function AskForm({ step }: { step: Spot }) {
           'Steht im Eingang. Ohne Angabe der Name des Schritts.',
         )}
       />
-      <MemberPicks
+      <DeciderPicks
         spot={step.at('to')}
         label={t('Who is asked', 'Wer gefragt wird')}
         hint={t(
           'Any one of them answers. Without any, whoever it runs for.',
           'Eine dieser Personen antwortet. Ohne Angabe die, für die es läuft.',
         )}
-        more={fromFields}
       />
       <FieldPicks spot={step.at('show')} label={t('Fields to show beside it', 'Dazu gezeigte Felder')} />
       <DeclaredFields
@@ -45,6 +40,13 @@ export function AskForm({ step }: { step: Spot }) {
           'Sie werden zu Feldern des Laufs. Eine einzelne Auswahl erscheint als Schaltflächen.',
         )}
       />
+      <Folded
+        title={t('Exclusion and escalation', 'Ausschluss und Eskalation')}
+        spots={[step.at('exclude'), step.at('escalate')]}
+      >
+        <ExclusionFields terms={step} />
+        <EscalationFields terms={step} />
+      </Folded>
       <Folded title={t('Time limit', 'Frist')} spots={[step.at('timeoutSeconds'), step.at('onTimeout')]}>
         <Duration
           spot={step.at('timeoutSeconds')}

@@ -1,0 +1,72 @@
+import type { Json } from '../../schemas/json.ts';
+import { follow } from '../scope.ts';
+import { templatesIn } from '../templates/references.ts';
+import { isCopy } from './backward.ts';
+import type { Cell, Making } from './cells.ts';
+import {
+  addChange,
+  changesAt,
+  differences,
+  isKnown,
+  readsOf,
+  scopeAfter,
+  startsWith,
+  tryToRender,
+  valueBefore,
+  type Change,
+  type Keys,
+} from './changes.ts';
+
+// From the values that would have been different on to all that was made of them.
+
+/** Works out again the value of a field that a later step has replaced. It must come before any change is noted. */
+export function restoreState(cell: Cell): void {
+  const { madeOf } = cell;
+  if (cell.state || madeOf?.template === undefined || [...madeOf.cells.values()].some(({ state }) => !state))
+    return;
+  const rendered = tryToRender(madeOf.template, scopeAfter(madeOf));
+  if (rendered)
+    cell.state = rendered.value === undefined ? { noValue: '' } : { value: rendered.value, origins: [] };
+}
+
+export function traceForward(cell: Cell): void {
+  const { madeOf } = cell;
+  const [change, ...more] = [...(madeOf?.cells.values() ?? [])].flatMap(({ changes }) => changes);
+  if (!madeOf || !change) return;
+  if (madeOf.template !== undefined) {
+    for (const { text, path } of templatesIn(madeOf.template))
+      followTemplate(cell, madeOf, text, path.map(String));
+    return;
+  }
+  // What was only guessed from this very cell says nothing new about the rest of it.
+  const cause =
+    cell.changes.length > 0 ? [change, ...more].find(({ certainty }) => certainty !== 'other') : change;
+  if (cause) addChange(cell, { cause: cause.cause, path: [], certainty: 'open' });
+}
+
+function followTemplate(cell: Cell, making: Making, template: string, path: Keys): void {
+  const reads = readsOf(template, making);
+  const [first] = reads.flatMap(changesAt);
+  // This part is where the edit came from, and is what the approver made of it.
+  if (!first || cell.changes.some((own) => own.certainty === 'known' && startsWith(path, own.path))) return;
+  const [read] = reads;
+  if (read && isCopy(template, read)) {
+    for (const change of changesAt(read)) addChange(cell, copied(change, read.path, path));
+    return;
+  }
+  const rendered = reads.every(isKnown) ? tryToRender(template, scopeAfter(making)) : undefined;
+  if (!rendered) return addChange(cell, { cause: first.cause, path, certainty: 'open' });
+  for (const part of differences(follow(valueBefore(cell), path), rendered.value, path))
+    addChange(cell, { ...part, cause: first.cause, certainty: 'known' });
+}
+
+/** A change in a source, as it shows in a copy of the part at `read`. */
+function copied(change: Change, read: Keys, target: Keys): Change {
+  const inside = (value: Json | undefined) => follow(value, read.slice(change.path.length));
+  return {
+    ...change,
+    path: [...target, ...change.path.slice(read.length)],
+    from: inside(change.from),
+    to: inside(change.to),
+  };
+}

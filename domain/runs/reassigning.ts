@@ -1,0 +1,49 @@
+import { visibleIdOf } from '../../engine/run-state.ts';
+import { reassigned, staffed, type Misfit } from '../../engine/waits/seats.ts';
+import { storeTurnout } from '../../engine/waits/voting.ts';
+import type { ReassignRequest } from '../../schemas/runs/requests.ts';
+import type { Settled } from '../../schemas/runs/waits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { storedRuns } from '../../store/runs/run-store.ts';
+import { findMember } from '../../store/workspaces/members.ts';
+import { invalid, Refusal } from '../errors.ts';
+import { handleOf } from '../workspaces/access.ts';
+import { requireOpen } from './decisions.ts';
+import { mayDecide, mayStaff, notYours, waitFor } from './wait-access.ts';
+import { auditedAs } from './wait-audit.ts';
+
+const misfits: Record<Exclude<Misfit, 'no_seat'>, string> = {
+  gone: 'is no member of this workspace, or is disabled',
+  excluded: 'is excluded from deciding this',
+  service_account: 'is a service account, and this needs a person',
+  counted: 'has been counted for this already',
+  is_self: 'is yourself',
+  has_seat: 'can decide this already. Name someone else',
+  leaves_too_few: 'can decide this already, and has only one vote. Too few people would be left',
+  another_could: 'cannot be yourself while another person could decide',
+};
+
+/** An addressee gives their seat to another member. An admin adds a decider to a wait that has too few. */
+export async function reassign(member: Member, id: string, request: ReassignRequest): Promise<Settled> {
+  for (;;) {
+    const open = await requireOpen(await waitFor(member, id, { orToStaff: true }));
+    const { run, wait, seating, situation } = open;
+    if (wait.type === 'interruption')
+      throw new Refusal(
+        'conflict',
+        "An interruption cannot be reassigned. Only the run's owner can resume it.",
+      );
+    const asAdmin = mayStaff(member, open);
+    if (!asAdmin && !mayDecide(member, open)) throw notYours(member, open);
+    const to = await findMember(member.workspace, request.to);
+    const after = (asAdmin ? staffed : reassigned)(seating, member.id, to?.id ?? '', situation);
+    if (after === 'no_seat')
+      throw new Refusal('forbidden', 'A deputy decides for the absent member, and cannot pass that on.');
+    if (typeof after === 'string' || !to)
+      throw invalid([{ path: 'to', message: misfits[typeof after === 'string' ? after : 'gone'] }]);
+    const details = { to: handleOf(to), ...(asAdmin && { asAdmin }) };
+    const event = { action: `${wait.type}.reassigned`, details } as const;
+    if (await auditedAs(member, open, [event], () => storeTurnout(storedRuns, open, { seating: after })))
+      return { id, run: visibleIdOf(run), status: 'reassigned' };
+  }
+}

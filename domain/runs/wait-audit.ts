@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { visibleIdOf } from '../../engine/run-state.ts';
+import { publicIdOf, type OpenWait } from '../../engine/waits/addressees.ts';
+import { requestOf, type Turnout } from '../../engine/waits/voting.ts';
+import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { limits } from '../../schemas/limits.ts';
+import type { Answered, ApprovalRequest, QuestionRequest } from '../../schemas/runs/waits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { runStore } from '../../store/runs/run-store.ts';
+import { audited } from '../workspaces/audit.ts';
+
+// What the audit log says of waits.
+
+export interface WaitEvent {
+  action: `${string}.${string}`;
+  details: object;
+}
+
+/** Makes a change to a wait, with an entry in the log for each of these events. */
+export function auditedAs(
+  actor: Member,
+  { run, wait, waiting }: Pick<OpenWait, 'run' | 'wait' | 'waiting'>,
+  events: WaitEvent[],
+  change: () => Promise<boolean>,
+): Promise<boolean> {
+  const { workflow, version, number, owner } = run;
+  const place = { workflow, version, number, owner, step: wait.step, id: publicIdOf(waiting) };
+  const logged = events.reduceRight(
+    (inner, { action, details }) =>
+      () =>
+        audited(actor, { action, subject: visibleIdOf(run), details: { ...place, ...details } }, inner),
+    change,
+  );
+  return logged();
+}
+
+/** The entries for what a member has just approved, edited, rejected or answered. */
+export async function eventsOfDecision(
+  member: Member,
+  open: OpenWait,
+  { seating, outcome }: Turnout,
+): Promise<WaitEvent[]> {
+  const request = await requestOf(runStore.values, open.wait, seating);
+  if (request.type === 'question')
+    return outcome?.status === 'answered' ? eventsOfAnswer(request, outcome) : [];
+  const { tool, input, edit } = request as ApprovalRequest;
+  if (outcome?.status === 'rejected')
+    return [
+      {
+        action: 'approval.rejected',
+        details: { tool, for: outcome.for, comment: outcome.comment || undefined },
+      },
+    ];
+
+  const edits = outcome?.status === 'approved' ? outcome.edits : {};
+  const proposed = (await runStore.values.load(open.wait.request)) as ApprovalRequest;
+  const values = outcome
+    ? { tool, input: bounded({ ...proposed.input, ...edits }), edited: Object.keys(edits) }
+    : { tool, input: bounded(input), edited: Object.keys(edit?.before ?? {}) };
+  const events: WaitEvent[] = [];
+  const id = publicIdOf({ id: open.wait._id, version: (seating.edits?.length ?? 0) + 1 });
+  if (id !== publicIdOf(open.waiting)) {
+    const voided = open.seating.votes.map(({ by }) => by);
+    events.push({ action: 'approval.edited', details: { ...values, replacedBy: id, voided } });
+  }
+  const vote = seating.votes.find((each) => each.member === member.id);
+  if (vote) {
+    const tally = seating.peopleOnly && {
+      count: seating.count,
+      approvedBy: seating.votes.map(({ by }) => by),
+    };
+    events.push({
+      action: 'approval.approved',
+      details: { id, ...values, comment: vote.comment ?? '', for: vote.for, ...tally },
+    });
+  }
+  return events;
+}
+
+/**
+ * Admins read the log and may not see the run. So it has what was chosen, as in a sign-off, and nothing that was typed.
+ * An agent's question is logged only if someone has answered it in the owner's place.
+ */
+function eventsOfAnswer({ fields: form }: QuestionRequest, outcome: Answered): WaitEvent[] {
+  if (!form && !outcome.external) return [];
+  const given = Object.entries(outcome.fields ?? {});
+  const chosen = given.filter(([name]) => ['choice', 'boolean'].includes(form?.[name]?.type ?? ''));
+  const details = {
+    filled: given.map(([name]) => name),
+    chosen: Object.fromEntries(chosen),
+    for: outcome.for,
+  };
+  return [{ action: 'question.answered', details }];
+}
+
+/** A value that is too long for the log is stood for by its start and its hash. */
+function bounded(input: JsonObject): JsonObject {
+  const within = (value: JsonObject[string], most: number) => {
+    const text = stringifyJson(value);
+    if (text.length <= most) return value;
+    return {
+      begins: text.slice(0, 1000),
+      characters: text.length,
+      sha256: createHash('sha256').update(text).digest('hex'),
+    };
+  };
+  const values = Object.entries(input).map(
+    ([name, value]) => [name, within(value, limits.auditedValueCharacters)] as const,
+  );
+  return within(Object.fromEntries(values), limits.auditedCharacters) as JsonObject;
+}

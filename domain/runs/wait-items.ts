@@ -1,0 +1,63 @@
+import { visibleIdOf } from '../../engine/run-state.ts';
+import { planAtWork } from '../../engine/undo/plan.ts';
+import { publicIdOf } from '../../engine/waits/addressees.ts';
+import { hasTooFewDeciders, placeOf } from '../../engine/waits/seats.ts';
+import { requestOf, voteViewsOf } from '../../engine/waits/voting.ts';
+import type { InboxItem, WaitRequest } from '../../schemas/runs/waits.ts';
+import type { Member } from '../../schemas/workspaces/members.ts';
+import { runStore } from '../../store/runs/run-store.ts';
+import { ifOpen, latestVersionOf, mayReadValues, type SeatedWait } from './wait-access.ts';
+
+/**
+ * A wait as the inbox, a run's `pending` and a chat show it.
+ * @param addressee Whose inbox it is in. Without one, it is for someone who sees the whole run.
+ */
+export async function itemOf(found: SeatedWait, addressee?: Member): Promise<InboxItem> {
+  const { run, wait, seating, situation, version } = found;
+  const place = {
+    id: publicIdOf({ id: wait._id, version }),
+    run: visibleIdOf(run),
+    workflow: run.workflow,
+    number: run.number,
+    step: wait.step,
+    branch: run.branch?.name,
+    since: wait.createdAt.toISOString(),
+    expiresAt: wait.expiresAt?.toISOString(),
+  };
+  const request = await requestOf(runStore.values, wait, seating, version);
+  if (request.type === 'interruption') return { ...place, ...request };
+
+  // The one step of a reply in a chat has a name that would tell its reader nothing.
+  const steps = run.chat ? [] : (await planAtWork(runStore, run)).workflow.steps;
+  const name = steps.find(({ id }) => id === wait.step)?.name ?? wait.step ?? '';
+  const isOpen = ifOpen(found) !== undefined;
+  const holder = addressee && isOpen ? placeOf(seating, addressee.id, situation)?.holder : undefined;
+  const isWithheld = addressee !== undefined && !mayReadValues(addressee, found);
+  const standing = {
+    tooFewDeciders: (isOpen && hasTooFewDeciders(seating, situation)) || undefined,
+    withheld: isWithheld || undefined,
+    for: holder && holder !== addressee?.id ? situation.roster.get(holder)?.handle : undefined,
+  };
+  const shown = isWithheld ? withoutValues(request, name) : request;
+  if (shown.type === 'question') return { ...place, ...shown, ...standing };
+
+  // The votes on an earlier version are void.
+  const votes = version === latestVersionOf(seating) ? voteViewsOf(seating) : [];
+  return {
+    ...place,
+    ...shown,
+    ...standing,
+    title: shown.title ?? name,
+    count: seating.count,
+    approvedBy: votes.map(({ by }) => by),
+    ...(votes.length > 0 && !isWithheld && { votes }),
+  };
+}
+
+type ForPerson = Exclude<WaitRequest, { type: 'interruption' }>;
+
+/** A title is made of the run's values too. Nothing is copied here, so that no new key of a request can slip through. */
+function withoutValues(request: ForPerson, name: string): ForPerson {
+  if (request.type === 'question') return { type: 'question', text: name, title: name };
+  return { type: 'approval', tool: request.tool, input: {}, fixed: [], origins: {}, show: {} };
+}
