@@ -52,6 +52,10 @@ export const Card = z
     show: z.record(z.string(), FieldView).optional(),
     ...ApprovalRequest.pick({ editable: true, edit: true }).shape,
     ...Tally.partial().shape,
+    labels: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('For those fields in `show` that have a label.'),
     expiresAt: z.iso.datetime().optional(),
     outcome: Outcome.optional().describe('How an approval or a question ended.'),
   })

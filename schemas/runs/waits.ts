@@ -43,6 +43,10 @@ const QuestionRequest = z.object({
   title: z.string().optional(),
   fields: z.record(z.string(), FormField).optional().describe('The form of an `ask` step.'),
   show: z.record(z.string(), FieldView).optional(),
+  labels: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('For those fields in `show` that have a label.'),
 });
 export type QuestionRequest = z.infer<typeof QuestionRequest>;
 

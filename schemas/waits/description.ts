@@ -48,6 +48,8 @@ export interface WaitDescription {
   notes: Note[];
   /** What a model or an `ask` step asks. */
   quote?: string;
+  /** The quote is the title that a workflow has given it, and not a message. */
+  isQuoteTitle?: boolean;
   call?: CallDescription;
   /** Values that help to decide, and are not sent. */
   context: ShownValue[];

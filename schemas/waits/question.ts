@@ -16,7 +16,7 @@ export function describeQuestion(
   { outcome }: WaitState,
 ): KindDescription {
   const t = translatorFor(reader);
-  const { id: target = '', text, show = {} } = question;
+  const { id: target = '', text, title, show = {}, labels = {} } = question;
   const fields = fieldsOf(question, t);
   const send: WaitAction = {
     name: 'answer',
@@ -30,7 +30,11 @@ export function describeQuestion(
     title: t('Question', 'Frage'),
     subject: text,
     quote: text,
-    context: describeFields(show),
+    isQuoteTitle: title !== undefined,
+    context: describeFields(show).map((shown) => ({
+      ...shown,
+      label: escapeHidden(own(labels, shown.name) ?? shown.name),
+    })),
     ...(buttonsFor(question, t) ?? { fields, actions: [send] }),
     ...(given && { closing: { ...describeClosing(outcome, reader), remark: remarkOn(fields, given, t) } }),
   };

@@ -31,7 +31,7 @@ const order = {
   input: { size: '{{ laptop }}' },
   approval: false,
 };
-const trigger = { type: 'form', fields: { name: { type: 'text' } } };
+const trigger = { type: 'form', fields: { name: { type: 'text', label: 'Name' } } };
 const workflow = (changes: object = {}, ...more: object[]) => ({
   trigger,
   steps: [{ ...equipment, ...changes }, order, ...more],
@@ -59,6 +59,7 @@ test('asks those in "to", and makes their answer fields from outside', async () 
     title: 'Equipment for Ada',
     fields: { laptop: { ...laptop, required: true } },
     show: { name: { value: 'Ada' } },
+    labels: { name: 'Name' },
   });
   await answer(run, byManager({ laptop: 'large', note: 'soon' }));
   expect(run.fields).toMatchObject({
@@ -148,6 +149,34 @@ test("a child's question holds up its parent, which gets the answer with its ori
   expect(run.status).toBe('waiting');
   await answer(run.children[0]!, byManager({ laptop: 'small' }));
   expect(run.fields.laptop).toEqual({ value: 'small', origins: ['answer'] });
+});
+
+test('two branches ask at once, under the id of their run, and the join has both answers', async () => {
+  const asking = (id: string) => ({
+    id,
+    kind: 'ask',
+    to: ['manager'],
+    title: `${id} {{ run.id }}`,
+    fields: { [id]: laptop },
+  });
+  const both = { id: 'both', kind: 'parallel', branches: ['laptop', 'screen'], next: 'order' };
+  const run = await engine.start(
+    { trigger, steps: [both, asking('laptop'), asking('screen'), order] },
+    { name: 'Ada' },
+  );
+  const [first, second] = run.children;
+  expect([first?.wait, second?.wait]).toMatchObject([
+    { title: `laptop ${run.id}` },
+    { title: `screen ${run.id}` },
+  ]);
+  await answer(second!, byManager({ screen: 'small' }));
+  expect(ordered()).toEqual([]);
+  await answer(first!, byManager({ laptop: 'large' }));
+  expect([ordered(), run.fields.screen]).toEqual([
+    [{ size: 'large' }],
+    { value: 'small', origins: ['answer'] },
+  ]);
+  expect((await rehearseRun(engine, run)).verdict).toBe('same');
 });
 
 test("a model gets someone else's answer to its question as outside content, in a rehearsal too", async () => {

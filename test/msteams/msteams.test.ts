@@ -318,7 +318,13 @@ describe('a conversation', () => {
   test('a form is filled in on its card, and a lone choice is a row of buttons', async () => {
     const size = { type: 'choice', options: ['small', 'large'] };
     const steps = [
-      { id: 'count', kind: 'ask', title: 'How many?', fields: { card: { type: 'number' } }, next: 'size' },
+      {
+        id: 'count',
+        kind: 'ask',
+        title: 'How many, {{ run.startedBy }}?',
+        fields: { card: { type: 'number' } },
+        next: 'size',
+      },
       { id: 'size', kind: 'ask', title: 'Which size?', fields: { size }, next: 'done' },
       { id: 'done', kind: 'output', value: '{{ card }} times {{ size }}' },
     ];
@@ -328,7 +334,7 @@ describe('a conversation', () => {
     const account = await linked();
     await account.say('Go.');
     await account.press(await account.sees('Start the workflow'), 'approve');
-    const counting = await account.sees('How many?');
+    const counting = await account.sees('How many, ');
     expect(await account.press(counting, 'answer', { field_card: 'some' })).toContain('fields.card');
     await account.press(counting, 'answer', { field_card: '2,5' });
     await account.press(await account.sees('Which size?'), 'option_2');

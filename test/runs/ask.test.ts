@@ -158,6 +158,24 @@ test('the command line, its dialogue and the client answer', async () => {
   expect(valuesOf(await api.rested(fourth))).toEqual({ laptop: 'small' });
 });
 
+test('an MCP client starts a run as its member, and is told what the run asks', async () => {
+  const owner = await signUp(world.api.url);
+  const steps = [asking({ laptop }, { title: 'For {{ run.startedBy }}' })];
+  const name = await owner.deploy({ trigger: { type: 'form', fields: {} }, steps });
+  const reply = await fetch(`${owner.url}/mcp`, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${owner.key}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: {} } }),
+  });
+  expect(await reply.text()).toContain(
+    `{"type":"question","about":"For ${owner.email}","url":"${owner.url}/inbox/qst_`,
+  );
+});
+
 test('a run knows who started it, who then cannot sign it off, and a webhook is nobody', async () => {
   const owner = await signUp(world.api.url);
   const clerk = await invited(owner);

@@ -6,6 +6,7 @@ import { t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Value } from '../value.tsx';
 import { CallSheet, ValueList, type EditorOf } from './values.tsx';
+import styles from './waits.module.css';
 
 /** What there is to read of a wait, open or closed. */
 export function WaitContent({
@@ -15,14 +16,14 @@ export function WaitContent({
   description: WaitDescription;
   editorOf?: EditorOf;
 }) {
-  const { notes, quote, call, context } = description;
+  const { notes, quote, isQuoteTitle, call, context } = description;
   return (
     <div className="stack">
       {notes.map((note) => (
         <NoteView key={note.title} note={note} />
       ))}
       {quote !== undefined && (
-        <p className="panel">
+        <p className={isQuoteTitle ? styles.title : 'panel'}>
           <Value value={quote} />
         </p>
       )}
