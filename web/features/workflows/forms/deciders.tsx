@@ -14,12 +14,13 @@ const threeDays = 3 * 24 * 3600;
 /** Members, by name or from a field. */
 export function DeciderPicks({ spot, ...props }: InputProps) {
   const fromFields = (use(Offered) ?? [])
-    .map(({ name }) => [`{{ ${name} }}`, t(`From the field ${name}`, `Aus dem Feld ${name}`)] as const)
-    .filter(([template]) => template !== starter);
+    .filter(({ name }) => !name.startsWith('run.'))
+    .map(({ name }) => [`{{ ${name} }}`, t(`From the field ${name}`, `Aus dem Feld ${name}`)] as const);
   // One name may stand without a list, and must not be lost when a second is added.
   const list = typeof spot.value === 'string' ? new Spot([spot.value], spot.set, spot.path) : spot;
   const more = [
     [starter, t('Whoever started the run', 'Wer den Lauf gestartet hat')] as const,
+    ['{{ run.owner }}', t('Whoever it runs for', 'Die Person, für die es läuft')] as const,
     ...fromFields,
   ];
   return <MemberPicks {...props} spot={list} more={more} />;
