@@ -31,9 +31,9 @@ export async function conclude(step: ActiveStep, result: StepResult): Promise<Co
     case 'wait':
       return beginWait(step, result);
     case 'spawn': {
-      const { standing, children, items } = result;
+      const { standing, children, items, backoffEnd } = result;
       return {
-        event: { type: 'children_awaited', standing, items },
+        event: { type: 'children_awaited', standing, items, backoffEnd },
         move: await pauseForChildren(step, children),
       };
     }

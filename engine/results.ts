@@ -66,6 +66,8 @@ export interface Spawn {
   type: 'spawn';
   standing: Standing;
   children: RunState[];
+  /** Present if no branch is at work and one backs off: when the first of them tries again. */
+  backoffEnd?: Date;
   items?: ItemCounts;
 }
 

@@ -153,6 +153,8 @@ export interface RunState {
   status: RunStatus;
   /** Counts only while the status is `running`. */
   idle?: Idleness | null;
+  /** Counts only while it is `interrupted` because its branches back off: when the first of them tries again. */
+  backoffEnd?: Date | null;
   attempt: number;
   /** Grows with every change. A change is stored only if the run still has the revision that it was based on. */
   revision: number;

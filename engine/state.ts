@@ -30,7 +30,7 @@ export type StepEvent =
   | { type: 'fell_asleep'; until: Date | undefined }
   | { type: 'write_postponed'; until: Date }
   | { type: 'items_counted'; items: ItemCounts }
-  | { type: 'children_awaited'; standing: Standing; items?: ItemCounts }
+  | { type: 'children_awaited'; standing: Standing; items?: ItemCounts; backoffEnd?: Date }
   | { type: 'card_awaited' }
   /** An undo run has listed the writes that it takes back. */
   | { type: 'undo_listed'; undoes: UndoLink }
@@ -220,10 +220,12 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
     case 'items_counted':
       return { set: { current: { ...current, items: event.items } } };
     case 'children_awaited': {
-      const { standing, items } = event;
+      const { standing, items, backoffEnd } = event;
       // The run needs no check meanwhile, since each child that ends or waits reports to it.
       const progress = { checkAt: null, ...(items && { current: { ...current, items } }) };
-      return { set: { ...statusFor(run, standing), ...progress } };
+      // A run whose branches back off is interrupted, just as it would be if it backed off itself.
+      const status = statusFor(run, backoffEnd ? 'interrupted' : standing);
+      return { set: { ...status, backoffEnd: backoffEnd ?? (run.backoffEnd && null), ...progress } };
     }
     case 'card_awaited':
       return { set: { status: 'waiting', checkAt: null } };

@@ -6,8 +6,15 @@ import type { Idleness, RunState, Waiting } from './run-state.ts';
 /** What an open child means for its parent. Only `working` takes up a place of a list's `concurrency`. */
 export type Standing = 'working' | 'waiting' | 'interrupted' | Idleness;
 
-export function standingOf({ status, waiting, idle }: RunState): Standing {
-  if (status === 'interrupted') return waiting?.expiresAt ? 'backing_off' : status;
+/** When an interrupted run tries again by itself. Undefined for any other run, and for one that needs a person. */
+export function backoffEndOf({ status, waiting, backoffEnd }: RunState): Date | undefined {
+  if (status !== 'interrupted') return undefined;
+  return waiting ? waiting.expiresAt : (backoffEnd ?? undefined);
+}
+
+export function standingOf(run: RunState): Standing {
+  const { status, idle } = run;
+  if (status === 'interrupted') return backoffEndOf(run) ? 'backing_off' : status;
   if (status === 'waiting') return status;
   return status === 'running' && idle ? idle : 'working';
 }

@@ -46,12 +46,12 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
 }
 
 /**
- * Unless it branches, a step has one exit besides its side exits. Following those exits finds every endless loop.
- * A step with `onTimeout` counts as branching, since a loop through it ends once nothing more comes.
+ * Unless it chooses its way, a step has one exit besides its side exits. Following those exits finds every endless loop.
+ * A step with `onTimeout` counts as choosing, since a loop through it ends once nothing more comes.
  */
 function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
   const onward = ({ raw, exits }: StepOutline) =>
-    kindOf(raw).branches || exits.some(({ side }) => side === 'timeout')
+    kindOf(raw).chooses || exits.some(({ side }) => side === 'timeout')
       ? undefined
       : exits.find(({ side, role }) => !side && !role);
   const seen = new Set<StepOutline>();

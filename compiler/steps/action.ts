@@ -37,7 +37,7 @@ export const action: StepKindOf<'action'> = {
       firstOf(step.calls, (call) => sourceOf(fill, call, trace.sourcesAt(step))),
     ),
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: true,
 };
 

@@ -46,7 +46,7 @@ export const agent: StepKindOf<'agent'> = {
   ],
   originsOfFills: (step, trace) => sourcesOfAllFills(step, trace.seenBy(step)),
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: true,
   problems: (step, { trigger }) => [...checkQuestions(step, trigger), ...checkTools(step)],
 };

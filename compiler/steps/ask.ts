@@ -50,7 +50,7 @@ export const ask: StepKindOf<'ask'> = {
   originsOfFills,
   // A later condition may test the answer, and then this step is what allows a write.
   routingTerms: ({ raw }) => [canonicalJson({ ...raw, name: null, next: null })],
-  branches: false,
+  chooses: false,
   hasResult: true,
   problems: checkQuestion,
   warnings: warnOfHiddenAnswer,

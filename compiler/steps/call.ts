@@ -18,7 +18,7 @@ export const call: StepKindOf<'call'> = {
   dependencies: () => [{ type: 'workflow', where: [], valuesKey: 'input' }],
   originsOfFills: (step, trace) => sourcesOfAllFills(step, sourceOfResult(step, trace)),
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: true,
   problems: checkWholeTemplates,
   warnings: warnOfMissingOutput,

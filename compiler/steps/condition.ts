@@ -21,7 +21,7 @@ export const condition: StepKindOf<'condition'> = {
   dependencies: () => [],
   originsOfFills: () => [],
   routingTerms,
-  branches: true,
+  chooses: true,
   hasResult: false,
 };
 

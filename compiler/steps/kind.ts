@@ -23,7 +23,7 @@ export interface StepKind {
    */
   routingTerms: (step: StepOutline, exit: Exit) => string[];
   /** Whether it chooses between its exits. A loop must pass such a step, or it would never end. */
-  branches: boolean;
+  chooses: boolean;
   /** Whether a supervisor can ask for its result with `respondWith`. */
   hasResult: boolean;
   /** The problems that only this kind can have. They stop publishing. */

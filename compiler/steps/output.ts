@@ -13,6 +13,6 @@ export const output: StepKindOf<'output'> = {
   dependencies: () => [],
   originsOfFills: () => [],
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: true,
 };

@@ -17,7 +17,7 @@ export const parallel: StepKindOf<'parallel'> = {
   // An approval in one branch holds up the join. So a step that leaves the branches may open the way to the next.
   routingTerms: ({ branches }, { role }) =>
     role === 'fork' ? [] : [canonicalJson(branches.flatMap(({ steps }) => steps.map(({ id }) => id)).sort())],
-  branches: false,
+  chooses: false,
   hasResult: false,
   problems: checkBranches,
 };

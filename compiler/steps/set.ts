@@ -10,6 +10,6 @@ export const set: StepKindOf<'set'> = {
     sourcesOfFills(step, (fill) => sourceIn(fill.template, trace.sourcesAt(step))),
   // A later condition may test what it computes.
   routingTerms: ({ raw }) => [canonicalJson(raw.fills)],
-  branches: false,
+  chooses: false,
   hasResult: true,
 };

@@ -44,7 +44,7 @@ export const supervisor: StepKindOf<'supervisor'> = {
   ],
   originsOfFills: (step, trace) => sourcesOfAllFills(step, trace.seenBy(step)),
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: true,
   problems: (step, _outline, kinds) => [...checkPrompt(step), ...checkWorkflows(step, kinds)],
   warnings: warnOfLostInput,

@@ -32,7 +32,7 @@ const unknownKind: StepKind = {
   dependencies: () => [],
   originsOfFills: () => [],
   routingTerms: () => [],
-  branches: false,
+  chooses: false,
   hasResult: false,
 };
 

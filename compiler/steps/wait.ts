@@ -24,7 +24,7 @@ export const wait: StepKindOf<'wait'> = {
   originsOfFills: (step) => sourcesOfAllFills(step, `the event "${textOf(step.raw.event) ?? ''}"`),
   routingTerms: ({ raw: { event, key, seconds, until } }) =>
     event === undefined ? [] : [canonicalJson({ event, key, seconds, until })],
-  branches: false,
+  chooses: false,
   hasResult: false,
   problems: (step) => [
     ...checkTime(step),

@@ -52,6 +52,7 @@ const task = `You write workflows for Stellwerk. A person describes one, or a ch
 - Templates and rules can also name run.id, run.number, run.url, run.owner and run.startedBy. The last two are emails.
 - To wait until something happens elsewhere, such as a payment, use a "wait" step with "event", "key" and "onTimeout", and never a loop that asks again and again. You choose the event's name. Another workflow, mostly with a webhook trigger, sends it with events.send. Say so after the block.
 - "onFailure: { next }" leads to another step when one fails. Give a write an "undo" only if a listed tool takes it back. With "undoOn", a run is then undone by itself; a path for failures reaches that by ending in an output with "fail: true".
+- For work that need not wait for other work, use a "parallel" step. The last step of each branch has no "next": the run goes on at the "next" of the parallel step. Branches share no step and fill no field in common, cannot read each other's fields, and have no "output".
 - Use only the tools, trigger events and workflows that are listed. Invent no documents, skills, models or addresses.
 - In a change, keep all else as it is, with its ids and its order. Keep each __hidden1__ and the like exactly: it stands for a secret.`;
 

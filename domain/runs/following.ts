@@ -1,4 +1,4 @@
-import { isAtWork } from '../../engine/status.ts';
+import { backoffEndOf, isAtWork } from '../../engine/status.ts';
 import { awaitsUndoRun } from '../../engine/undo/state.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -49,10 +49,10 @@ export async function* followRun(services: ApiServices, member: Member, id: stri
   for await (const run of states(services, member, id, stop)) yield await viewOf(run, { abridge: true });
 }
 
-function goesOnBefore({ status, waiting, undo }: RunWithSteps, deadline: number): boolean {
-  if (awaitsUndoRun({ undo })) return true;
-  if (status === 'interrupted') return (waiting?.expiresAt?.getTime() ?? Infinity) < deadline;
-  return isAtWork(status);
+function goesOnBefore(run: RunWithSteps, deadline: number): boolean {
+  if (awaitsUndoRun(run)) return true;
+  if (run.status === 'interrupted') return (backoffEndOf(run)?.getTime() ?? Infinity) < deadline;
+  return isAtWork(run.status);
 }
 
 /**

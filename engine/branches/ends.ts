@@ -24,6 +24,7 @@ function describeFailures(failed: RunState[]): string | undefined {
   if (!first) return undefined;
   const all = failed.length > 1 ? `The branches ${failed.map(nameOf).join(', ')} have failed. ` : '';
   const { error } = first;
-  const end = error ? `failed at step "${error.step ?? ''}": ${error.message}` : 'was cancelled.';
+  const place = error?.step === first.branch?.name ? '' : ` at step "${error?.step ?? ''}"`;
+  const end = error ? `failed${place}: ${error.message}` : 'was cancelled.';
   return `${all}The branch ${nameOf(first)} ${end}`;
 }

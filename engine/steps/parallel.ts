@@ -3,7 +3,7 @@ import type { ActiveStep } from '../active-step.ts';
 import { concludeBranches } from '../branches/ends.ts';
 import { startBranches } from '../branches/start.ts';
 import { isHalt, type StepResult } from '../results.ts';
-import { standingOf, type Standing } from '../status.ts';
+import { backoffEndOf, standingOf, type Standing } from '../status.ts';
 
 /** The run stands as the first of these that one of its branches has. So it rests only once no branch is at work. */
 const precedence: Standing[] = ['working', 'interrupted', 'waiting', 'backing_off', 'sleeping'];
@@ -14,5 +14,8 @@ export async function runParallel(step: ActiveStep): Promise<StepResult> {
   if (isHalt(branches)) return branches;
   const open = branches.filter(({ status }) => !hasEnded(status));
   const standing = precedence.find((each) => open.some((branch) => standingOf(branch) === each));
-  return standing ? { type: 'spawn', standing, children: open } : concludeBranches(step, branches);
+  if (!standing) return concludeBranches(step, branches);
+  const backoffEnds = standing === 'backing_off' ? open.flatMap((branch) => backoffEndOf(branch) ?? []) : [];
+  const [backoffEnd] = backoffEnds.sort((a, b) => a.getTime() - b.getTime());
+  return { type: 'spawn', standing, children: open, backoffEnd };
 }

@@ -1,15 +1,17 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 
+const keyPattern = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
+
 /** Names a workflow, an integration or a table of records. */
 export const Key = z
   .string()
-  .regex(
-    /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/,
-    'must be up to 64 letters, digits, "-" or "_", and begin with a letter or digit',
-  );
+  .regex(keyPattern, 'must be up to 64 letters, digits, "-" or "_", and begin with a letter or digit');
 
 export const StepId = Key.describe('The id of a step.');
+
+/** A branch is named after its first step. A new branch in the builder has none yet. */
+export const BranchName = z.string().regex(keyPattern, 'must name the first step of this branch');
 
 export const FieldName = z
   .string()

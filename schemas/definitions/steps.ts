@@ -4,7 +4,7 @@ import { limits } from '../limits.ts';
 import { EventName } from '../runs/sent-events.ts';
 import { Escalate, Exclusions, MemberNames } from './deciders.ts';
 import { Field, FormField } from './fields.ts';
-import { Description, FieldName, Key, Label, StepId, ToolName } from './names.ts';
+import { BranchName, Description, FieldName, Key, Label, StepId, ToolName } from './names.ts';
 import { Rule, Test } from './rules.ts';
 
 export const ApprovalPolicy = z.strictObject({
@@ -197,7 +197,7 @@ const ParallelStep = z.strictObject({
   ...linear,
   kind: z.literal('parallel'),
   branches: z
-    .array(StepId)
+    .array(BranchName)
     .min(1)
     .max(limits.branchesPerStep)
     .describe('The first step of each branch. A branch ends where a step has no `next`.'),

@@ -58,6 +58,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     undoes: Mixed,
     status: required,
     idle: String,
+    backoffEnd: Date,
     attempt: Number,
     revision: Number,
     position: Number,

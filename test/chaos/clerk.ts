@@ -73,7 +73,7 @@ export class Clerk {
   /** What is left open here is still in the inbox the next time. */
   private async settleUnknown(item: Extract<InboxItem, { type: 'interruption' }>): Promise<void> {
     const { api, ledger, findings } = this.desk;
-    // A verdict names only the run, so it is sent once, and only on a fresh look at what is in doubt.
+    // A verdict is sent once, and only on a fresh look at what is in doubt.
     const run: Run | undefined = (await api.tryOnce('GET', `/runs/${item.run}`))?.body;
     if (JSON.stringify(run?.interruption?.write) !== JSON.stringify(item.write)) return;
     const [effect] = ledger.effectsOf(String(item.write?.input.ref));
@@ -82,7 +82,10 @@ export class Clerk {
     const verdict = effect
       ? { outcome: 'done', result: { receipt: effect.receipt } }
       : { outcome: 'not_done' };
-    const reply = await api.tryOnce('POST', `/runs/${item.run}/resume`, verdict);
+    const reply = await api.tryOnce('POST', `/runs/${item.run}/resume`, {
+      ...verdict,
+      interruption: item.id,
+    });
     if (!reply || reply.status === 409) return;
     if (reply.status !== 200) return api.unexpected(`The verdict on ${item.run}`, reply);
     this.settled.add(item.id);

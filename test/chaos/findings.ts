@@ -5,6 +5,7 @@ export const promises = [
   'run numbers without gaps',
   'one run for each start, delivery, message and time',
   'no write twice',
+  'no step before all branches have ended',
   'no write without approval, or with other values',
   'every finished run has all its writes',
   'no run stuck or wrongly ended',

@@ -78,6 +78,12 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
       return perTurn;
     case 'call':
       return [...perTurn, ...gated];
+    case 'parallel':
+      return [
+        ...['first', 'row', 'second'].map(write),
+        ...gated,
+        ...(decision === 'reject' ? [] : [write('joined')]),
+      ];
     case 'supervisor':
       return [write('first'), ...gated, write('row')];
     case 'approval':
@@ -93,7 +99,7 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
 
 export function dueStatus({ cancelledAt, shape, decision }: Job): 'cancelled' | 'rejected' | 'completed' {
   if (cancelledAt !== undefined) return 'cancelled';
-  return (shape === 'approval' || shape === 'call') && decision === 'reject' ? 'rejected' : 'completed';
+  return ['approval', 'call', 'parallel'].includes(shape) && decision === 'reject' ? 'rejected' : 'completed';
 }
 
 export function dueChildren({ shape, turns }: Job): number {

@@ -6,7 +6,7 @@ import { dueChildren, dueStatus, dueWrites, isRow, jobNameIn, type Job } from '.
 import type { Effect, Ledger } from './ledger.ts';
 import type { Strike } from './saboteur.ts';
 import { isScheduled } from './schedules.ts';
-import { concurrency } from './workflows.ts';
+import { concurrency, writingBranches } from './workflows.ts';
 
 export interface Evidence {
   jobs: Job[];
@@ -35,6 +35,7 @@ export function judgeJobs(evidence: Evidence, findings: Findings): void {
     const written = effectsByJob.get(job.name) ?? [];
     effectsByJob.delete(job.name);
     judgeWrites(job, written, findings);
+    judgeJoin(job, written, findings);
     judgeCancel(job, requestsByJob.get(job.name) ?? [], written, findings);
     const ofJob = runsByJob.get(job.name) ?? [];
     const started = ofJob.filter(({ parent }) => parent === null);
@@ -82,7 +83,17 @@ function judgeWrites(job: Job, written: Effect[], findings: Findings): void {
   }
 }
 
-/** Only what was claimed before the cancel can arrive after it: one write, or one for each item at work. */
+/** The write after a join must reach the service after those of all branches. */
+function judgeJoin(job: Job, written: Effect[], findings: Findings): void {
+  const joined = written.find(({ ref }) => ref === `${job.name}/joined`);
+  if (!joined) return;
+  for (const { ref } of dueWrites(job)) {
+    if (!written.some((effect) => effect.ref === ref && effect.at <= joined.at))
+      findings.violate('no step before all branches have ended', `${joined.ref} came before ${ref}`);
+  }
+}
+
+/** Only what was claimed before the cancel can arrive after it: one write, or one for each item or branch at work. */
 function judgeCancel(job: Job, requests: Evidence['requests'], written: Effect[], findings: Findings): void {
   const late = [...requests, ...written.filter(({ ref }) => isRow(ref))].filter(
     ({ at }) => at > (job.cancelledAt ?? Infinity),
@@ -91,7 +102,8 @@ function judgeCancel(job: Job, requests: Evidence['requests'], written: Effect[]
   const isTriedAgain = (ref: string) =>
     job.shape === 'call' && requests.some((request) => request.ref === ref && !late.includes(request));
   const begun = new Set(late.map(({ ref }) => ref).filter((ref) => !isTriedAgain(ref)));
-  if (begun.size <= (job.shape === 'call' ? concurrency : 1)) return;
+  const atOnce: Partial<Record<Job['shape'], number>> = { call: concurrency, parallel: writingBranches };
+  if (begun.size <= (atOnce[job.shape] ?? 1)) return;
   findings.violate(
     'cancelled stays cancelled',
     `${late.map(({ ref }) => ref).join(', ')} came after the cancel`,

@@ -9,6 +9,7 @@ const workflowShapes = [
   'ask',
   'event',
   'call',
+  'parallel',
   'supervisor',
   'webhook',
 ] as const;
@@ -58,6 +59,9 @@ function inOrder(...steps: { id: string; [key: string]: unknown }[]): object[] {
 
 /** How many items of a list make their first attempt at a time. */
 export const concurrency = 2;
+
+/** How many branches of the shape `parallel` write at a time. */
+export const writingBranches = 3;
 
 const childKey = (kind: 'entry' | 'gated', recovery: Recovery) => `${kind}-${recovery}`;
 
@@ -156,6 +160,23 @@ function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[
         },
         { ...done, value: 'Receipts: {{ results | map: "output" | join: " " }} {{ last }}' },
       );
+    case 'parallel': {
+      const inBranch = (id: string, recovery: Recovery, approval = false) => ({
+        ...write(id, recovery, { approval }),
+        fills: { [id]: '{{ result.receipt }}' },
+      });
+      return [
+        { id: 'all', kind: 'parallel', branches: ['first', 'inner'], next: 'joined' },
+        ...inOrder(inBranch('first', other), addRow),
+        { id: 'inner', kind: 'parallel', branches: ['second', 'gated'] },
+        inBranch('second', main),
+        inBranch('gated', main, true),
+        ...inOrder(inBranch('joined', other), {
+          ...done,
+          value: 'Receipts: {{ first }} {{ second }} {{ gated }} {{ joined }}',
+        }),
+      ];
+    }
     case 'supervisor':
       return inOrder(
         {

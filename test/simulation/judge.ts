@@ -2,6 +2,7 @@ import { mayHaveTakenEffect } from '../../engine/interlock/doubts.ts';
 import { canonicalJson } from '../../schemas/json.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { owner } from '../engine/support/ports.ts';
+import { findEarlyJoins, findStoppedBranches } from './branches.ts';
 import { describeRun } from './describe.ts';
 import type { Evidence, LedgerEntry } from './evidence.ts';
 import { findUnanswered } from './questions.ts';
@@ -26,9 +27,11 @@ export function judge(world: World): Finding[] {
       evidence.ledger.flatMap((entry) => [
         ...findObjections(evidence, entry),
         ...findUnanswered(evidence, entry),
+        ...findEarlyJoins(evidence, entry),
       ]),
     ),
     ...under('No run is lost', findLosses(world)),
+    ...under('No run is lost', findStoppedBranches(world)),
     ...under('No run is lost', findLostEvents(world)),
   ];
 }

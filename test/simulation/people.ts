@@ -1,5 +1,5 @@
 import { cancel, resume, retry } from '../../engine/control.ts';
-import type { RunState } from '../../engine/run-state.ts';
+import { visibleIdOf, type RunState } from '../../engine/run-state.ts';
 import { isOpenWait } from '../../engine/status.ts';
 import { outcomeOf } from '../../engine/waits/resumption.ts';
 import { settle } from '../../engine/waits/waits.ts';
@@ -58,7 +58,7 @@ export class People {
     const hasFailed = run.status === 'failed' && before?.status !== 'failed';
     if (hasFailed && !run.parent && this.retries++ < mostRetries && random.chance(0.9)) this.retry(id);
     if (hasEnded(run.status)) return;
-    if (faults.strikes('owner cancels')) this.cancel(id);
+    if (faults.strikes('owner cancels')) this.cancel(visibleIdOf(run));
   }
 
   /** Sends a request after a while, and again until it gives true. */
@@ -117,7 +117,12 @@ export class People {
   private async resume(ports: Server['ports'], run: RunState, request: ResumeRequest): Promise<boolean> {
     this.world.trace?.('owner', `resumes ${run._id} with ${JSON.stringify(request)}`);
     const outcome = outcomeOf(owner, request);
-    return !(await resume(ports, run, request, (target, waiting) => settle(ports, target, waiting, outcome)));
+    // The owner knows only the run that a branch belongs to, and names the interruption.
+    const visible = run.branch ? (await ports.store.runs.find(run.branch.of))! : run;
+    const named = { ...request, interruption: run.waiting?.id };
+    return !(await resume(ports, visible, named, (target, waiting) =>
+      settle(ports, target, waiting, outcome),
+    ));
   }
 
   /** An approval counts from when it is sent, because it may be stored although no answer comes back. */

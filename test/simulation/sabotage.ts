@@ -1,6 +1,7 @@
 import type { Ports } from '../../engine/ports.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import { valueOf } from '../engine/support/run.ts';
+import { hastyJoin } from './branches.ts';
 import { reusedAnswer } from './questions.ts';
 import { earlyExpiry, forgottenReceipt } from './sent-events.ts';
 import type { World } from './world.ts';
@@ -65,6 +66,8 @@ export const sabotages = {
   },
 
   answer: reusedAnswer,
+
+  join: hastyJoin,
   receipt: forgottenReceipt,
   expiry: earlyExpiry,
 

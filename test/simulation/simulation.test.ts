@@ -30,6 +30,7 @@ test.each([
   ['answer', /^Nobody answered with the amount/],
   ['receipt', /^The service has written ".*\/P\d" \d+ times/],
   ['expiry', /has not got the event/],
+  ['join', /was claimed before all branches had written/],
   ['permission', /while owner was removed/],
   ['relay', /^Nothing moves on/],
 ] as const)('the simulation notices that the safeguard "%s" is broken', async (name, message) => {

@@ -1,4 +1,5 @@
 import { Plans } from '../engine/support/plans.ts';
+import { branchShapes } from './branches.ts';
 import { eventShapes } from './event-workflows.ts';
 import { questionShapes } from './questions.ts';
 
@@ -124,6 +125,7 @@ const shapes: Record<string, (main: Recovery, other: Recovery) => object[]> = {
     }),
   ],
   ...questionShapes,
+  ...branchShapes,
   ...eventShapes,
   supervisor: (main, other) => [supervisor(main, other)],
   'supervisor-fallback': (main, other) => [

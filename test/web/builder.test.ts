@@ -106,6 +106,32 @@ steps:
     });
   });
 
+  test('builds branches on the canvas, and tests the draft', async () => {
+    const { admin, page } = await openBuilder();
+    const add = async (place: string, kind: RegExp) => {
+      await button(page, `Add a step after ${place}`).click();
+      await page.getByRole('dialog').getByRole('button', { name: kind }).click();
+    };
+    await add('Trigger', /^In parallel/);
+    await inspect(page, 'builder-branches-empty');
+    await add('parallel, Branch 1', /^Set fields/);
+    await add('parallel, Branch 2', /^Set fields/);
+    await add('set_2', /^Set fields/);
+    expect(await page.getByLabel('Next step').locator('option').first().textContent()).toBe(
+      'End of the branch',
+    );
+    await button(page, /^parallel In parallel/).click();
+    await saved(page);
+    await inspect(page, 'builder-branches');
+    expect((await draftOf(admin)).source).toMatch(/branches:\W+set\W+set_2\W+next: order/);
+
+    await button(page, 'Test').click();
+    await page.getByRole('dialog').getByLabel('Item').fill('Toner');
+    await button(page, 'Start the test').click();
+    await button(page, /^set_3 .*Completed/).waitFor();
+    await button(page, /^order .*Waiting/).waitFor();
+  });
+
   test('rehearses a draft in the publish dialog', async () => {
     const admin = await stage.newAdmin();
     await admin.deploy(ordering, 'ordering');

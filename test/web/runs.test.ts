@@ -274,6 +274,53 @@ describe('runs and the inbox', () => {
     await inspect(page, 'run-items');
   });
 
+  test('branches stand side by side on the timeline and the graph, and a retry goes on with the failed one', async () => {
+    const admin = await stage.newAdmin();
+    stage.erp.on('/orders', ({ json }) =>
+      json?.item === 'Laptop' && ordered().length < 4 ? { status: 422 } : {},
+    );
+    const item = (id: string, name: string, rest: object = {}) =>
+      order({ id, name, input: { item: name }, approval: false, ...rest });
+    const steps = [
+      {
+        id: 'prepare',
+        name: 'Prepare',
+        kind: 'parallel',
+        branches: ['account', 'laptop', 'training'],
+        next: 'done',
+      },
+      item('account', 'Account', { next: 'mailbox' }),
+      { id: 'mailbox', name: 'Name the mailbox', kind: 'set', fills: { mailbox: 'new@example.com' } },
+      item('laptop', 'Laptop'),
+      item('training', 'Training', { approval: true }),
+      { id: 'done', name: 'Welcome', kind: 'output', value: 'Ready for {{ mailbox }}' },
+    ];
+    const run = await admin.run(await admin.deploy({ name: 'Onboarding', steps }));
+    const page = await stage.open(admin, `/app/runs/${run.id}`);
+    await button(page, /^Approve/).click();
+    await see(page, 'Failed at "Prepare"', 'run-branches');
+    const boxes = await Promise.all(
+      [1, 2, 3].map((n) => page.getByRole('group', { name: `Branch ${n}` }).boundingBox()),
+    );
+    expect(new Set(boxes.map((box) => box?.y)).size).toBe(1);
+
+    const small = await stage.open(admin, `/app/runs/${run.id}`, { ...phone, locale: 'de-DE' });
+    await small.getByRole('group', { name: 'Zweig 2' }).scrollIntoViewIfNeeded();
+    await inspect(small, 'run-branches-phone');
+    expect(await small.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport?.width);
+
+    await press(page, 'Retry from this step');
+    await see(page, 'Ready for new@example.com');
+    expect(
+      ordered()
+        .map((each) => each?.item)
+        .sort(),
+    ).toEqual(['Account', 'Laptop', 'Laptop', 'Training']);
+    await page.getByRole('link', { name: 'Graph' }).click();
+    await see(page, 'When all have ended', 'run-branches-graph');
+    expect(await page.locator('path[data-taken="true"]').count()).toBe(9);
+  });
+
   test('tells the definition to those who may read it, and Temporal to operators alone', async () => {
     const steps = [{ id: 'end', kind: 'output', value: 'Done' }];
     const key = await stage.api.deploy({ access: 'workspace', steps });

@@ -23,7 +23,7 @@ export interface Layout {
 }
 
 export const card = { width: 232, height: 56 };
-export const join = { width: 168, height: 28 };
+export const join = { width: 184, height: 28 };
 const labelWidth = 150;
 const laneWidth = 16;
 const lanes = 6;
@@ -65,6 +65,12 @@ function loopFrom(joint: Point, to: Point, lane: number): string {
   return `V${below}H${lane}V${top - 15}H${entry}V${top}`;
 }
 
+/** Dagre keeps heavy lines short. So the first steps of branches stand in one row, and the lines to their join stretch. */
+function weightOf({ type, joinOf }: Exit): number {
+  if (type === 'branch') return 3;
+  return type === 'next' && joinOf === undefined ? 2 : 1;
+}
+
 /** From top to bottom. It depends on nothing but the exits, so typing in a step moves nothing. */
 export function layOut(exits: Exit[]): Layout {
   const back = waysBack(exits);
@@ -90,7 +96,7 @@ export function layOut(exits: Exit[]): Layout {
     const isPlain = exit.type === 'next';
     const room = { width: isPlain ? 24 : labelWidth, height: isPlain ? 20 : 44 };
     if (to === undefined) graph.setNode(edge.w, room);
-    graph.setEdge(edge, { ...(to !== undefined && room), labelpos: 'c', weight: isPlain ? 2 : 1 });
+    graph.setEdge(edge, { ...(to !== undefined && room), labelpos: 'c', weight: weightOf(exit) });
     return { exit, edge };
   });
   // A branch that only goes round in circles has no end, and its join still belongs below its step.
