@@ -8,6 +8,7 @@ export const promises = [
   'no step before all branches have ended',
   'no write without approval, or with other values',
   'every finished run has all its writes',
+  'every undo once, after its write, newest first',
   'no run stuck or wrongly ended',
   'cancelled stays cancelled',
   'no crash and no unexpected answer',

@@ -1,5 +1,7 @@
+import type { EndStatus } from '../../schemas/runs/run.ts';
 import type { Dice } from './dice.ts';
 import { recoveries, type Entry, type Recovery } from './ledger.ts';
+import { undoSlots } from './undo.ts';
 import { shapes, type Shape } from './workflows.ts';
 
 /** One run: what the clerk means to do with it, and what the clerk has done and been told. */
@@ -51,7 +53,9 @@ export function planJobs(dice: Dice, count: number): Job[] {
       answer: dice.between(1000, 1999),
       decision: dice.weighted({ approve: 2, edit: 1, reject: 1 }),
       cancelAfterMs:
-        index >= shapes.length && dice.fraction() < cancelledShare ? dice.between(0, 2000) : undefined,
+        index >= shapes.length && dice.fraction() < cancelledShare && shape !== 'undo'
+          ? dice.between(0, 2000)
+          : undefined,
     }));
 }
 
@@ -90,6 +94,8 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
       return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
     case 'ask':
       return ['first', 'row'].map((slot) => ({ ...write(slot), amount: answer }));
+    case 'undo':
+      return undoSlots.map(write);
     case 'event':
       return [write('first'), { ...write('paid'), amount: answer }, write('passed-on')];
     case 'agent':
@@ -97,8 +103,9 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
   }
 }
 
-export function dueStatus({ cancelledAt, shape, decision }: Job): 'cancelled' | 'rejected' | 'completed' {
+export function dueStatus({ cancelledAt, shape, decision }: Job): EndStatus {
   if (cancelledAt !== undefined) return 'cancelled';
+  if (shape === 'undo') return 'failed';
   return ['approval', 'call', 'parallel'].includes(shape) && decision === 'reject' ? 'rejected' : 'completed';
 }
 

@@ -6,6 +6,7 @@ import { dueChildren, dueStatus, dueWrites, isRow, jobNameIn, type Job } from '.
 import type { Effect, Ledger } from './ledger.ts';
 import type { Strike } from './saboteur.ts';
 import { isScheduled } from './schedules.ts';
+import { judgeUndo } from './undo.ts';
 import { concurrency, writingBranches } from './workflows.ts';
 
 export interface Evidence {
@@ -48,6 +49,7 @@ export function judgeJobs(evidence: Evidence, findings: Findings): void {
     );
     judgeRun(job, started, written, findings);
     judgeChildren(job, children, findings);
+    if (job.shape === 'undo') judgeUndo(job, started[0], written, findings);
   }
   for (const stray of [...effectsByJob.values()].flat()) {
     findings.violate(

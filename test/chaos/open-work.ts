@@ -19,13 +19,18 @@ export class OpenWork {
   async count(): Promise<number> {
     const schedules = (await this.schedules?.windDown(this.api)) ?? 0;
     // A run can slip between two lists while its status changes, so none must be found twice in a row.
-    const runs = (await this.countRuns()) || (await this.countRuns());
+    const runs = (await this.countRuns()) || (await this.countUndosToStart()) || (await this.countRuns());
     return schedules + runs + (await this.countReplies());
   }
 
   private async countRuns(): Promise<number> {
     return (await Promise.all(openStatuses.map((status) => this.api.list('/runs', { status })))).flat()
       .length;
+  }
+
+  private async countUndosToStart(): Promise<number> {
+    const failed = await this.api.list<Run>('/runs', { status: 'failed' });
+    return failed.filter(({ undoRequest }) => undoRequest?.status === 'pending').length;
   }
 
   /** The list of runs leaves replies out. */

@@ -1,5 +1,6 @@
 import { recoveries, type Recovery } from './ledger.ts';
 import { eventSteps } from './sent-events.ts';
+import { undoWith } from './undo.ts';
 
 const workflowShapes = [
   'plain',
@@ -8,6 +9,7 @@ const workflowShapes = [
   'agent',
   'ask',
   'event',
+  'undo',
   'call',
   'parallel',
   'supervisor',
@@ -113,6 +115,14 @@ function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[
         write('first', main),
         addRow,
         done,
+      );
+    case 'undo':
+      return inOrder(
+        begin,
+        { ...write('first', main), undo: undoWith(other) },
+        { ...write('second', other), undo: undoWith(main) },
+        addRow,
+        { ...done, fail: true },
       );
     case 'event': {
       const writePaid = (id: string) => ({
@@ -220,7 +230,11 @@ export const workflows = new Map<string, object>([
       (recovery) =>
         [
           workflowKey(shape, recovery),
-          { trigger: triggerOf(shape, recovery), steps: stepsOf(shape, recovery, otherRecovery(recovery)) },
+          {
+            trigger: triggerOf(shape, recovery),
+            steps: stepsOf(shape, recovery, otherRecovery(recovery)),
+            undoOn: shape === 'undo' ? ['failed'] : undefined,
+          },
         ] as const,
     ),
   ),

@@ -7,6 +7,7 @@ import { describeRun } from './describe.ts';
 import type { Evidence, LedgerEntry } from './evidence.ts';
 import { findUnanswered } from './questions.ts';
 import { findLostEvents } from './sent-events.ts';
+import { findLostUndos, findWrongUndos } from './undo.ts';
 import { timeoutSeconds } from './workflows.ts';
 import type { World } from './world.ts';
 
@@ -33,6 +34,8 @@ export function judge(world: World): Finding[] {
     ...under('No run is lost', findLosses(world)),
     ...under('No run is lost', findStoppedBranches(world)),
     ...under('No run is lost', findLostEvents(world)),
+    ...under('Nothing is written that was not allowed', findWrongUndos(evidence)),
+    ...under('No run is lost', findLostUndos(world)),
   ];
 }
 

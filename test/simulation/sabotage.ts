@@ -4,6 +4,7 @@ import { valueOf } from '../engine/support/run.ts';
 import { hastyJoin } from './branches.ts';
 import { reusedAnswer } from './questions.ts';
 import { earlyExpiry, forgottenReceipt } from './sent-events.ts';
+import { doubledUndo, retriedAfterUndo } from './undo.ts';
 import type { World } from './world.ts';
 
 /** Breaks one safeguard of the engine from outside, by ports that lie to it. The simulation has to notice each. */
@@ -70,6 +71,8 @@ export const sabotages = {
   join: hastyJoin,
   receipt: forgottenReceipt,
   expiry: earlyExpiry,
+  undo: doubledUndo,
+  retry: retriedAfterUndo,
 
   /** The check after the claim does not see that the owner has left. */
   permission: {

@@ -6,6 +6,7 @@ import { startRelay } from './relay.ts';
 import type { Sabotage } from './sabotage.ts';
 import { startBank } from './sent-events.ts';
 import { Service } from './service.ts';
+import { startUndoing } from './undo.ts';
 import { workflows } from './workflows.ts';
 import { World } from './world.ts';
 
@@ -36,6 +37,7 @@ export async function simulate(seed: number, { sabotage, trace }: Options = {}):
   const workflow = world.random.pick(workflows);
   startRelay(world, cluster);
   startBank(world, cluster, workflow);
+  startUndoing(world, cluster, workflow);
   await new People(world, cluster, service).start(workflow);
   if (!(await world.scheduler.run(mostEvents))) world.evidence.incidents.push('The run never comes to rest.');
   const [root, ...children] = world.runs.values();

@@ -31,6 +31,7 @@ test.each([
   ['receipt', /^The service has written ".*\/P\d" \d+ times/],
   ['expiry', /has not got the event/],
   ['join', /was claimed before all branches had written/],
+  ['undo', /^The service has written ".*\/undo" \d+ times/],
   ['permission', /while owner was removed/],
   ['relay', /^Nothing moves on/],
 ] as const)('the simulation notices that the safeguard "%s" is broken', async (name, message) => {

@@ -2,6 +2,7 @@ import { Plans } from '../engine/support/plans.ts';
 import { branchShapes } from './branches.ts';
 import { eventShapes } from './event-workflows.ts';
 import { questionShapes } from './questions.ts';
+import { undoOnOf, undoShapes } from './undo-workflows.ts';
 
 // Every workflow takes a `ref` and an `amount`. A write whose `ref` holds "gated" needs an approval.
 
@@ -127,6 +128,7 @@ const shapes: Record<string, (main: Recovery, other: Recovery) => object[]> = {
   ...questionShapes,
   ...branchShapes,
   ...eventShapes,
+  ...undoShapes,
   supervisor: (main, other) => [supervisor(main, other)],
   'supervisor-fallback': (main, other) => [
     supervisor(main, other, orFallback),
@@ -151,7 +153,11 @@ const weights: Record<string, number> = {
 export const workflows = Object.entries(shapes).flatMap(([shape, stepsOf]) =>
   recoveries.flatMap((main, index) => {
     const key = `${shape}-${main}`;
-    plans.publish(key, { trigger, steps: stepsOf(main, recoveries[(index + 1) % recoveries.length]!) });
+    plans.publish(key, {
+      trigger,
+      steps: stepsOf(main, recoveries[(index + 1) % recoveries.length]!),
+      ...undoOnOf(shape),
+    });
     return Array<string>(weights[shape] ?? 1).fill(key);
   }),
 );
