@@ -18,7 +18,7 @@ import { scopeOf } from './scope.ts';
 /** A run as one activity has read it, with what its current step needs to work. It never changes. */
 export class ActiveStep {
   readonly store: RunStore;
-  /** Undefined during the responsibility check. */
+  /** Undefined during the responsibility check, and while an undo run prepares a visit. */
   readonly definition: Step | undefined;
   /** The start of the journal key of everything that this visit does. */
   readonly key: string;

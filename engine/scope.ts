@@ -24,6 +24,8 @@ export async function scopeOf(
       ([name]) => !yieldingNames.includes(name) || !hasFieldNamed(workflow, name),
     ),
   );
+  // In the approval rules of an undo, `input` is that of the write which it takes back, and is stored as a field.
+  if (run.undoes && names.includes('input')) delete extra.input;
   return {
     fields: await loadFields(values, run, names),
     extra,

@@ -1,4 +1,5 @@
-import { approvalOfUndo, undoableIn } from '../../compiler/undo.ts';
+import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { approvalOfUndo, undoableIn, type Undoable } from '../../compiler/undo.ts';
 import type { Plan, Skeleton } from '../../schemas/definitions/plan.ts';
 import type { ActionStep } from '../../schemas/definitions/steps.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -29,18 +30,32 @@ function actionOf({ workflow }: Plan, { plan, step, tool, name }: TakenBack): Ac
     tool,
   );
   if (!undoable) throw new Error(`The plan ${plan} has no undo for ${tool} in "${step}".`);
-  const approval = approvalOfUndo(undoable);
   return {
     id: undoStepId,
     kind: 'action',
     name,
     tool: undoable.undo.tool,
     input: undoable.undo.input ?? {},
-    approval,
+    approval: policyOf(undoable, workflow.locale),
     fills: {},
     next: undoStepId,
     onFailure: 'fail',
     maxVisits: limits.writesPerUndo,
+  };
+}
+
+function policyOf(undoable: Undoable, locale: string): ActionStep['approval'] {
+  const approval = approvalOfUndo(undoable);
+  if (typeof approval !== 'object') return approval;
+  const isInherited = undoable.undo.approval === undefined;
+  const { title, count = null, approvers = null, editable } = approval;
+  // Who approves is worked out from the write. An edit could turn the undo against another, for which others would be asked.
+  const isLocked = namesUsedBy([count, approvers]).length > 0 && (isInherited || !editable);
+  return {
+    ...approval,
+    // Under the title of its write, an approver would take the undo for that write.
+    title: title !== undefined && isInherited ? asUndo(title, locale) : title,
+    editable: isLocked ? [] : editable,
   };
 }
 

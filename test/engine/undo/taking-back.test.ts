@@ -120,6 +120,19 @@ describe('what an undo sees', () => {
     expect(cancellations()).toEqual([{ item: 'table' }]);
   });
 
+  test('it goes only to the account that its write went to', async () => {
+    const { tools } = engine.ports;
+    const { connect } = tools;
+    const sender = { identity: 'sales@example.com', workflows: [] };
+    const demanded: unknown[] = [];
+    tools.connect = (step, call, terms, use) => {
+      demanded.push(terms?.sentAs);
+      return connect(step, call, terms, (ready) => use({ ...ready, sender }));
+    };
+    await undoRun(await engine.start(chain(order('desk'), fail)));
+    expect(demanded).toEqual([undefined, sender]);
+  });
+
   test('a person who says that a write has arrived is asked for what its undo needs', async () => {
     engine.erp.on('/orders', () => 'drop');
     const run = await engine.start(chain(order('desk'), fail));
