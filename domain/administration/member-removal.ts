@@ -1,4 +1,4 @@
-import { stopRun } from '../../engine/stopping.ts';
+import { commit } from '../../engine/commit.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
 import { removeInstallationsOfMember } from '../../store/definitions/installations.ts';
@@ -65,6 +65,8 @@ export async function clearBelongings(holder: Owned): Promise<void> {
 /** Cancels the open runs, or with `failure` fails them. The relay tells Temporal, and ends the runs below. */
 export async function stopRunsOf(holder: Owned, failure?: string): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
-    await Promise.all(open.map((run) => stopRun(storedRuns, run, failure)));
+    await Promise.all(
+      open.map((run) => commit(storedRuns, run, { type: 'stopped', failure, isOwnerGone: true })),
+    );
   }
 }
