@@ -9,6 +9,7 @@ import type { Ports } from '../engine/ports.ts';
 import type { RunFacts } from '../engine/run-facts.ts';
 import { nameOfStored, type RunState } from '../engine/run-state.ts';
 import type { RunStore } from '../engine/run-store.ts';
+import { renderUndo } from '../engine/undo/render.ts';
 import { limits } from '../schemas/limits.ts';
 import type { Recording } from '../schemas/rehearsals/recording.ts';
 import type { Pause } from '../schemas/runs/execution.ts';
@@ -51,7 +52,22 @@ export async function replay(
   const { fields, unknown } = await enterRecorded(await store.loadPlan(given.plan), before);
   const run = await store.runs.create({ ...given, viewers: [], version: null, input: {}, fields, files: [] });
   const at = before.steps[0]?.at ?? before.end.at;
-  return replayRun({ terms, store, runs: 0 }, run, { before, first: fields, at, unknown });
+  const tree = { terms, store, runs: 0 };
+  const replayed = await replayRun(tree, run, { before, first: fields, at, unknown });
+  return replayed.stop === undefined ? withUndo(tree, await load(store, run._id), replayed) : replayed;
+}
+
+/** Adds the calls with which the replayed run would be undone. None of them is made, not even on the record. */
+async function withUndo({ terms, store }: Tree, run: RunState, replayed: Replayed): Promise<Replayed> {
+  const { after } = replayed;
+  const now = new Date(after.end.at);
+  try {
+    const undo = await renderUndo({ store, worker: terms.live }, run, now);
+    return { ...replayed, after: { ...after, end: { ...after.end, undo } } };
+  } catch (error) {
+    if (!(error instanceof Unrecorded)) throw error;
+    return { ...replayed, stop: `At its undo: ${error.message}` };
+  }
 }
 
 async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Replayed> {

@@ -21,6 +21,10 @@ function headingOf({ type, effect, step, name, asks }: Change): string {
     }
     case 'approval':
       return `${String(name)}${at} ${approvalWords[effect]}`;
+    case 'undo':
+      if (name === undefined) return 'Undo';
+      if (effect === 'added') return `Would be undone: ${name}${at}, ${asks ? 'after' : 'without'} approval`;
+      return `${effect === 'removed' ? 'Undo is gone' : 'Undo differs'}: ${name}${at}`;
     case 'child':
       return `${effect === 'added' ? 'New call' : 'Call is gone'}: ${String(name)}${at}`;
     case 'field':
@@ -41,7 +45,7 @@ function valueLine({ type, effect }: Change, { path, before, after }: ValueChang
     if (value === undefined) return '(none)';
     return type === 'path' && Array.isArray(value) ? value.map(String).join(', ') : literal(value);
   };
-  const isWhole = effect !== 'changed' && (type === 'write' || type === 'child');
+  const isWhole = effect !== 'changed' && (type === 'write' || type === 'undo' || type === 'child');
   const values = isWhole ? show(effect === 'added' ? after : before) : `${show(before)} → ${show(after)}`;
   return `    ${path && `${path}: `}${values}`;
 }

@@ -1,12 +1,17 @@
+import { ValueError } from '../../compiler/errors.ts';
 import type { JournalRecord, WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { FinishedStep, RunState } from '../../engine/run-state.ts';
 import type { RunStore, RunTree } from '../../engine/run-store.ts';
+import type { UndoPorts } from '../../engine/undo/fields.ts';
+import { renderUndo } from '../../engine/undo/render.ts';
+import type { RecordedUndo } from '../../schemas/rehearsals/recording.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { findRunWithSteps } from '../../store/runs/runs.ts';
 import { listChildren } from '../../store/runs/tree.ts';
 import { findWaitsOf } from '../../store/runs/waits.ts';
 import { findWritesOf } from '../../store/runs/writes.ts';
+import { compute, TooMuchWork } from '../computation/compute.ts';
 
 export type ArchivedRun = RunState & { steps: FinishedStep[] };
 
@@ -19,7 +24,15 @@ export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
   findJournalOf(run: string): Promise<JournalRecord[]>;
   findWritesOf(run: string): Promise<WriteRecord[]>;
   findWaitsOf(run: string): Promise<WaitRecord[]>;
+  renderUndo(run: RunState, now: Date): Promise<RecordedUndo | undefined>;
 }
+
+const worker: UndoPorts['worker'] = {
+  compute: ({ workspace }, name, args) =>
+    compute(workspace, name, ...args).catch((error: unknown) => {
+      throw error instanceof TooMuchWork ? new ValueError(error.message) : error;
+    }),
+};
 
 export const storedArchive: Archive = {
   values: runStore.values,
@@ -30,4 +43,5 @@ export const storedArchive: Archive = {
   findJournalOf,
   findWritesOf,
   findWaitsOf,
+  renderUndo: (run, now) => renderUndo({ store: runStore, worker }, run, now),
 };

@@ -3,6 +3,7 @@ import { leftAt, type RecordedStep, type Recording } from '../../schemas/rehears
 import { touchesWrites, type Change, type RehearsedRun } from '../../schemas/rehearsals/rehearsal.ts';
 import { aheadOf } from './ahead.ts';
 import { compareCalls } from './compare-calls.ts';
+import { compareUndo } from './compare-undo.ts';
 import { differences, effectOf, isSame, withinLimits } from './differences.ts';
 import { compareQuestions } from './recorded-questions.ts';
 import type { Replayed } from './replayed.ts';
@@ -132,7 +133,11 @@ function compareWaits(recorded: Recording, rehearsed: Recording): Change[] {
 
 function compareEnds(before: Recording['end'], after: Recording['end']): Change[] {
   const [old, now] = [before, after].map(({ status, error, reason }) => ({ status, error, reason }) as Json);
-  return [...changeOf('status', old, now), ...changeOf('output', before.output, after.output)];
+  return [
+    ...changeOf('status', old, now),
+    ...changeOf('output', before.output, after.output),
+    ...compareUndo(before.undo, after.undo),
+  ];
 }
 
 function lastFieldsOf({ trigger, end }: Recording): Record<string, Json> {

@@ -63,17 +63,21 @@ export class Recorder {
       plan,
     );
     const fields = await fieldsSoFar(archive, run);
+    const gap = gapIn(parts, traces, steps);
     const recording = {
       workflow: run.workflow,
       run: id,
       number: run.number,
       facts: run.facts,
       item: run.parent?.item,
-      gap: gapIn(parts, traces, steps),
+      gap,
       trigger: triggerOf(first),
       files: unlessEmpty(withReadings(run.files, entries)),
       steps,
-      end: await endOf(archive.values, { ...run, fields }, first, run.endedAt.toISOString()),
+      end: {
+        ...(await endOf(archive.values, { ...run, fields }, first, run.endedAt.toISOString())),
+        undo: gap === undefined ? await archive.renderUndo(run, run.endedAt) : undefined,
+      },
     };
     this.count([recording.trigger, recording.end]);
     return recording;
@@ -88,7 +92,7 @@ export class Recorder {
     ]);
     const entries = new Map<string, unknown>();
     for (const { _id, type, content } of journal)
-      if (type !== 'memory' && type !== 'items')
+      if (type !== 'memory' && type !== 'items' && type !== 'undo')
         entries.set(_id, this.count(await archive.values.load(content)));
     return {
       archive,

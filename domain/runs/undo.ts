@@ -51,7 +51,7 @@ export async function skipStepOfUndo(services: ApiServices, member: Member, id: 
   const run = await ownRun(member, id);
   const { workflow, number, undoes, current } = run;
   const details = { workflow, number, undoes: undoes?.run, step: current.takesBack?.step };
-  await audited(member, { action: 'undo.skipped', subject: id, details }, async () => {
+  await audited(member, { action: 'run.undo_skipped', subject: id, details }, async () => {
     const objection = await skipUndo(portsOf(services), run);
     if (objection) throw refusalOf(objection, id);
   });

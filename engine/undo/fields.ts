@@ -84,7 +84,7 @@ export async function loadForUndo(
   };
   const fields = Object.fromEntries(Object.entries(then).filter(([name]) => names.includes(name)));
   for (const [name, template] of ownFills) fields[name] = await fillAgain(ports, writer, template, scope);
-  return { plan, write, writer, undo: undoable.undo, scope: { ...scope, fields } };
+  return { plan, write, writer, undoable, scope: { ...scope, fields } };
 }
 
 async function inputAndResultOf({ values }: RunStore, { input, end }: WriteRecord, origins: string[]) {

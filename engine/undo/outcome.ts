@@ -39,7 +39,7 @@ export async function outcomeOfUndo(ports: StatePorts, { undo }: RunState): Prom
 /** What is left if the undo run goes no further. */
 async function withRemaining(ports: StatePorts, undoRun: RunState, undoes: UndoLink): Promise<LeftWrites> {
   if (!undoes.list) {
-    const { toUndo, left } = await surveyWrites(ports, undoes.run);
+    const { toUndo, left } = await surveyWrites(ports.store, undoes.run, ports.clock.now());
     return listOfLeft([...toUndo.map((write) => asLeft(write, 'not_reached')), ...left]);
   }
   const listed = await readRemaining(ports.store, undoRun, limits.writesListedForUndo);

@@ -33,7 +33,7 @@ async function listWrites(step: ActiveStep, undoes: UndoLink): Promise<StepResul
   if (undone?.undo?.stage !== 'started' || undone.undo.run !== run._id)
     return { type: 'end', status: 'skipped', reason: 'Another run has undone these writes.' };
 
-  const { toUndo, left, hasWriteInFlight } = await surveyWrites(ports, undoes.run);
+  const { toUndo, left, hasWriteInFlight } = await surveyWrites(store, undoes.run, step.now());
   if (hasWriteInFlight) return { type: 'wait', on: 'quiet', until: nextLookAt(run, step.now()) };
   const list = await recordList(step, toUndo);
   const listed = { run: undoes.run, number: undoes.number, list, ...listOfLeft(left) };

@@ -31,7 +31,7 @@ export async function checkUndo(ports: StatePorts, run: RunState): Promise<Surve
     const message = `Only a failed, rejected or cancelled run can be undone, and this one is ${run.status}.`;
     return { type: 'moved', message };
   }
-  const survey = await surveyWrites(ports, run._id);
+  const survey = await surveyWrites(ports.store, run._id, ports.clock.now());
   return objectionTo(run, survey) ?? survey;
 }
 
@@ -66,7 +66,7 @@ export async function undo(ports: ControlPorts, run: RunState | null): Promise<R
 /** The relay's part: it starts an undo that `undoOn` calls for, or whose start was cut off. Gives the time of its next look. */
 export async function relayUndo(ports: RelayPorts, run: RunState): Promise<Date | null> {
   if (!awaitsUndoRun(run)) return null;
-  const survey = await surveyWrites(ports, run._id);
+  const survey = await surveyWrites(ports.store, run._id, ports.clock.now());
   let accepted: RunState | null = run;
   if (run.undo?.stage === 'due') {
     // If such a write ends in doubt, a retry has to remain possible.

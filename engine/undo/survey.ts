@@ -4,7 +4,6 @@ import { limits } from '../../schemas/limits.ts';
 import type { LeftWrite, NamedWrite } from '../../schemas/runs/undo.ts';
 import { isInDoubt, isInFlight, mayHaveTakenEffect } from '../interlock/doubts.ts';
 import { resultOf } from '../interlock/tool-call.ts';
-import type { StatePorts } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
 import { visibleIdOf, type RunState } from '../run-state.ts';
 import type { RunStore } from '../run-store.ts';
@@ -31,8 +30,7 @@ export interface Survey {
  * The run must have ended. A write is claimed before it checks that its run and those above it are open, so every write
  * that can still take effect is among those that this finds.
  */
-export async function surveyWrites({ store, clock }: StatePorts, root: string): Promise<Survey> {
-  const now = clock.now();
+export async function surveyWrites(store: RunStore, root: string, now: Date): Promise<Survey> {
   const survey: Survey = { toUndo: [], left: [], hasWriteInFlight: false };
   const doubts: LeftWrite[] = [];
   let run: RunState | null = null;

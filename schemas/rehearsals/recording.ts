@@ -147,6 +147,22 @@ const runShape = {
   trigger: z.strictObject({ ...fieldStates, origins: z.record(z.string(), Origins).optional() }),
   files: z.array(RecordedFile).optional(),
 };
+const RecordedUndo = z.strictObject({
+  starts: z.enum(['by itself', 'on request']),
+  calls: z
+    .array(
+      z.strictObject({
+        step: z.string().describe('The step whose write it takes back.'),
+        tool: z.string(),
+        asks: z.boolean().describe('Whether it has an approval.'),
+        input: JsonObject.optional(),
+        problem: z.string().optional().describe('Why its input cannot be rendered.'),
+      }),
+    )
+    .describe('Newest write first.'),
+});
+export type RecordedUndo = z.infer<typeof RecordedUndo>;
+
 const End = z.strictObject({
   at: Instant,
   status: z.string(),
@@ -154,6 +170,7 @@ const End = z.strictObject({
   error: z.string().optional(),
   reason: z.string().optional(),
   ...fieldStates,
+  undo: RecordedUndo.optional().describe('How a failed or rejected run would be undone.'),
 });
 export interface Recording extends z.infer<z.ZodObject<typeof runShape>> {
   steps: RecordedStep[];

@@ -44,7 +44,18 @@ export type ValueChange = z.infer<typeof ValueChange>;
 
 const Change = z
   .object({
-    type: z.enum(['write', 'approval', 'question', 'child', 'path', 'wait', 'status', 'output', 'field']),
+    type: z.enum([
+      'write',
+      'approval',
+      'undo',
+      'question',
+      'child',
+      'path',
+      'wait',
+      'status',
+      'output',
+      'field',
+    ]),
     effect: z.enum(['added', 'removed', 'changed']),
     step: z.string().optional(),
     name: z.string().optional().describe('Of the tool, the field or the called workflow.'),
@@ -80,5 +91,5 @@ export const Rehearsal = z
 export type Rehearsal = z.infer<typeof Rehearsal>;
 
 export function touchesWrites({ type }: Change): boolean {
-  return type === 'write' || type === 'approval';
+  return type === 'write' || type === 'approval' || type === 'undo';
 }

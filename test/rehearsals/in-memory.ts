@@ -1,13 +1,14 @@
 import type { Archive } from '../../domain/rehearsals/archive.ts';
 import { judge } from '../../domain/rehearsals/compare.ts';
 import { Recorder } from '../../domain/rehearsals/recording.ts';
+import { renderUndo } from '../../engine/undo/render.ts';
 import { replay } from '../../rehearsal/replay.ts';
 import type { Terms } from '../../rehearsal/terms.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { TestEngine } from '../engine/support/engine.ts';
 import type { TestRun } from '../engine/support/run.ts';
 
-function archiveOf({ tables, ports: { store } }: TestEngine): Archive {
+function archiveOf({ tables, ports: { store, worker } }: TestEngine): Archive {
   const ofRun =
     <T extends { run: string }>(table: Map<string, T>) =>
     async (run: string) =>
@@ -22,6 +23,7 @@ function archiveOf({ tables, ports: { store } }: TestEngine): Archive {
     findJournalOf: ofRun(tables.journal),
     findWritesOf: ofRun(tables.writes),
     findWaitsOf: ofRun(tables.waits),
+    renderUndo: (run, now) => renderUndo({ store, worker }, run, now),
   };
 }
 

@@ -23,6 +23,7 @@ const topics = [
   ['question.*', t('Answers', 'Antworten')],
   ['event.*', t('Sent events', 'Gesendete Ereignisse')],
   ['absence.*', t('Absences', 'Abwesenheiten')],
+  ['run.*', t('Runs', 'Läufe')],
   ['workflow.*', 'Workflows'],
   ['installation.*', t('Installations', 'Installationen')],
   ['member.*', t('Members', 'Mitglieder')],

@@ -20,6 +20,11 @@ const titles: Record<Change['type'], Record<Change['effect'], string>> = {
     removed: t('Would no longer ask for approval', 'Bräuchte keine Freigabe mehr'),
     changed: t('Approval on other terms', 'Freigabe zu anderen Bedingungen'),
   },
+  undo: {
+    added: t('Would be undone', 'Würde zurückgenommen'),
+    removed: t('Undo is gone', 'Rücknahme entfällt'),
+    changed: t('Undo differs', 'Rücknahme weicht ab'),
+  },
   child: { ...always(t('New call', 'Neuer Aufruf')), removed: t('Call is gone', 'Aufruf entfällt') },
   path: always(t('Path', 'Weg')),
   question: always(t('Question', 'Frage')),
@@ -30,7 +35,7 @@ const titles: Record<Change['type'], Record<Change['effect'], string>> = {
 };
 
 function titleOf({ type, effect, asks }: Change): string {
-  const isUnasked = type === 'write' && effect === 'added' && !asks;
+  const isUnasked = (type === 'write' || type === 'undo') && effect === 'added' && !asks;
   return titles[type][effect] + (isUnasked ? t(', without approval', ', ohne Freigabe') : '');
 }
 
