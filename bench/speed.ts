@@ -5,6 +5,7 @@ import { approvalToWrite } from './speed/approval.ts';
 import { burst } from './speed/burst.ts';
 import { longChat } from './speed/chat.ts';
 import { besideHeldRuns, besideWaitingRuns } from './speed/crowds.ts';
+import { eventToWrite } from './speed/events.ts';
 import { fiveSteps } from './speed/five-steps.ts';
 import { growth } from './speed/growth.ts';
 import { idleMinute } from './speed/idle.ts';
@@ -13,7 +14,7 @@ import { readOptions } from './speed/options.ts';
 import { Stage } from './speed/stage.ts';
 import { warmStart } from './speed/start.ts';
 
-const limitMs = 40 * 60_000;
+const limitMs = 60 * 60_000;
 const parts = {
   idle: idleMinute,
   runs: fiveSteps,
@@ -23,6 +24,7 @@ const parts = {
   growth,
   burst,
   waiting: besideWaitingRuns,
+  events: eventToWrite,
   lists,
   chat: longChat,
 };

@@ -12,6 +12,7 @@ export interface Options {
   peers: Peer[];
   servicePort: number;
   rounds: number;
+  waiting: number;
 }
 
 function addPeer(text: string, peers: Peer[]): Peer[] {
@@ -37,6 +38,7 @@ export function readOptions(parts: string[]): Options {
     )
     .option('--service-port <port>', "where the peers' workflows expect the service", wholeNumber, 0)
     .option('--rounds <count>', 'how often the products take turns', wholeNumber, 3)
+    .option('--waiting <count>', 'how many runs wait in the large case of "events"', wholeNumber, 10_000)
     .parse()
     .opts<Omit<Options, 'peers'> & { peer: Peer[] }>();
   return { ...rest, peers: peer };
