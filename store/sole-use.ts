@@ -26,8 +26,9 @@ export function assumeSoleUse(): void {
   mayBeSole = true;
 }
 
-/** For every other process, before it serves. The mark stays for good. */
-export async function markAsShared(): Promise<void> {
+/** Every process calls this before it serves, and all but the sole user mark the database as shared. The mark stays for good. */
+export async function announceUse(): Promise<void> {
+  if (mayBeSole) return;
   if (await Sharing.exists({ _id: 'shared', isKnown: true })) return;
   await Sharing.updateOne({ _id: 'shared' }, { $setOnInsert: { isKnown: false } }, { upsert: true });
   await sleep(leaseMs);

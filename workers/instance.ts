@@ -16,7 +16,7 @@ import { ensureFirstAdmin } from '../domain/workspaces/first-admin.ts';
 import { Changes } from '../store/changes.ts';
 import { disconnectDatabase } from '../store/database.ts';
 import { setFileQuota } from '../store/file-quota.ts';
-import { assumeSoleUse, markAsShared } from '../store/sole-use.ts';
+import { announceUse, assumeSoleUse } from '../store/sole-use.ts';
 import { accountSettingsOf, mailerOf } from './account-settings.ts';
 import { openDatabase, openTemporal } from './connections.ts';
 import { writeNote } from './data-folder.ts';
@@ -99,7 +99,7 @@ export async function startInstance(
   lifetime.atEnd(disconnectDatabase);
   setFileQuota(settings.STELLWERK_FILE_QUOTA_MIB);
   if (servers.mongo === servers.embedded?.mongoUri) assumeSoleUse();
-  else await markAsShared();
+  await announceUse();
   const { connection, namespace, client } = await openTemporal(settings, servers.temporal, log);
   const ownServers = await findOwnServers(settings, {
     databaseId,

@@ -7,6 +7,7 @@ const entries = [
   'client/index',
   'domain/computation/child',
   'domain/computation/watchdog',
+  'store/sole-use',
   'tools/files/reading/child-process',
   'tools/files/reading/read',
   'tools/files/reading/supervisor',
