@@ -31,6 +31,14 @@ async function watchDuty(
         );
       isFailing = true;
     }
-    await sleep(duty.everyMs, undefined, { signal: stopping }).catch(() => undefined);
+    await sleep(untilNextLook(duty), undefined, { signal: stopping }).catch(() => undefined);
   }
+}
+
+/**
+ * Duties look at whole multiples of their interval, and so at the same instants. An idle process then wakes once
+ * for all of them, which takes less CPU than waking for each.
+ */
+function untilNextLook({ everyMs }: Duty): number {
+  return Math.ceil(everyMs - (performance.now() % everyMs));
 }
