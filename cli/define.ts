@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { Context, GlobalOptions } from './context.ts';
 import { wrongUsage, type ExitCode } from './failure.ts';
@@ -13,12 +14,19 @@ export function define(program: Command, usage: string, description: string, ...
     .addHelpText('after', ['', lines.length > 1 ? 'Examples:' : 'Example:', ...lines].join('\n'));
 }
 
+/** `fetch` parses HTTP in WebAssembly. V8 would spend a fifth of a command's CPU time on optimizing that parser. */
+function keepWebAssemblyUnoptimized(): void {
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
+}
+
 export function client<Name extends string, Args extends unknown[]>(
   loadModule: () => Promise<Record<NoInfer<Name>, Handler<Args>>>,
   name: Name,
 ) {
   return async function (this: Command, ...args: Args): Promise<void> {
     const [{ createContext }, handlers] = await Promise.all([import('./context.ts'), loadModule()]);
+    keepWebAssemblyUnoptimized();
     process.exitCode = await handlers[name](createContext(this.optsWithGlobals()), ...args);
   };
 }
