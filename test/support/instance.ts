@@ -9,9 +9,11 @@ import { fileURLToPath } from 'node:url';
 import { Client } from './client.ts';
 import { eventually } from './eventually.ts';
 import { borrowDatabase, endWithJest, hasSharedServers, type LentDatabase } from './shared-servers.ts';
+import { shortLifeFlags } from './short-life-flags.js';
 import { Temporal } from './temporal.ts';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const soleUserPath = fileURLToPath(new URL('sole-user.js', import.meta.url));
 
 type Environment = Record<string, string>;
 
@@ -36,9 +38,6 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   const isOurs = /^(STELLWERK_|OPENAI_|TAVILY_|TEMPORAL_|MONGODB_|PORT$|HOST$|NODE_EXTRA_CA_CERTS$)/;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs.test(name)));
 }
-
-/** A test's process lives for seconds. These spare it garbage collections, and optimizations that would never pay off. */
-const shortLifeFlags = ['--min-semi-space-size=32', '--max-semi-space-size=32', '--interrupt-budget=3000000'];
 
 /** One process of the built product. */
 export class ProductProcess {
@@ -121,7 +120,7 @@ export class Instance {
   }
 
   async boot(): Promise<this> {
-    this.process = new ProductProcess(['start'], this.environment);
+    this.process = new ProductProcess(['start'], this.environment, this.database ? soleUserPath : cliPath);
     await this.process.ready();
     return this;
   }

@@ -22,6 +22,8 @@ let databases = 0;
 
 async function startServers() {
   process.env.STELLWERK_RANDOM_PORTS = '1';
+  // Temporal then collects its garbage a quarter as often, at the price of more memory.
+  process.env.GOGC = '400';
   const { startEmbeddedServers } = await import('../../dist/workers/embedded/servers.js');
   return startEmbeddedServers({ dataDir, temporal: true, mongo: true, report: console.error });
 }

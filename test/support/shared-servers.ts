@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 export interface LentDatabase {
   /** The variables that lead Stellwerk to this database and to the shared Temporal. */
@@ -12,6 +13,8 @@ export interface LentDatabase {
 /** Only jest has shared servers. The benchmarks and the chaos run start their own. */
 export const hasSharedServers = !!process.env.SERVER_KEEPER_PORT;
 
+const cheapPasswordsPath = fileURLToPath(new URL('cheap-passwords.cjs', import.meta.url));
+
 /** An empty database from `server-keeper.js`, for as long as the connection to the keeper lasts. */
 export function borrowDatabase(): Promise<LentDatabase> {
   const socket = connect(Number(process.env.SERVER_KEEPER_PORT), '127.0.0.1');
@@ -21,6 +24,7 @@ export function borrowDatabase(): Promise<LentDatabase> {
       const settings = {
         ...JSON.parse(String(text)),
         STELLWERK_SECRET: 'a secret that protects only test data',
+        NODE_OPTIONS: `--require "${cheapPasswordsPath}"`,
       };
       resolve({ settings, giveBack: () => socket.destroy() });
     });

@@ -3,7 +3,7 @@ import { SdkServer } from '../mcp/servers.ts';
 import { calls } from '../support/model.ts';
 import type { World } from '../support/world.ts';
 import type { Caller } from './access-table.ts';
-import { inDatabase, invited, signUp, type Person } from './people.ts';
+import { changeCachedRecords, invited, signUp, type Person } from './people.ts';
 
 /** In all that only its owner may see. */
 export const privateText = 'for-the-owner-alone';
@@ -36,7 +36,7 @@ export class Scene {
     ]);
     this.people = { stranger, user, developer, admin, owner };
     // No route gives this role out.
-    await inDatabase(instance, (db) =>
+    await changeCachedRecords(instance, (db) =>
       db
         .collection('workspaces')
         .updateOne(

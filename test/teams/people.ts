@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type mongoose from 'mongoose';
 import { Browser } from '../support/browser.ts';
 import { Client } from '../support/client.ts';
@@ -49,6 +50,18 @@ export async function inDatabase<T>(
   } finally {
     await client.close();
   }
+}
+
+/**
+ * For a change to keys, workspaces, workflows, installations or integrations. The instance caches those for a
+ * second (store/sole-use.ts), so this waits until it is sure to see the change.
+ */
+export async function changeCachedRecords(
+  instance: Instance,
+  change: (db: mongoose.mongo.Db) => Promise<unknown>,
+): Promise<void> {
+  await inDatabase(instance, change);
+  await sleep(1000);
 }
 
 export function allStoredText(instance: Instance): Promise<string> {

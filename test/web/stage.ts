@@ -37,7 +37,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
   const folder = process.env.SCREENSHOTS;
   if (folder && existsSync(folder))
     await page.screenshot({ path: `${folder}/${name}.png`, animations: 'disabled' });
-  await page.evaluate(axeSource);
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axeSource);
   const { violations } = await page.evaluate<AxeResults>(
     'axe.run({ preload: false, resultTypes: ["violations"] })',
   );
