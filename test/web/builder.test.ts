@@ -36,6 +36,32 @@ steps:
     return { admin, page: await stage.open(admin, '/app/workflows/ordering/edit') };
   }
 
+  test('gives a write an undo and a path for failures, and has runs undone by themselves', async () => {
+    const { admin, page } = await openBuilder();
+    await page.getByLabel('When a run fails').check();
+    await inspect(page, 'builder-undo-on');
+    await page
+      .getByRole('group', { name: 'Steps' })
+      .getByRole('button', { name: /^order/ })
+      .click();
+    await button(page, 'Add an undo').click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /erp.order/ })
+      .click();
+    await page.getByRole('group', { name: 'Undo' }).getByLabel('item').first().fill('Return {{ result.id }}');
+    await page.getByText('Failures and loops').click();
+    await page.getByLabel('If it fails').selectOption('next');
+    await page.getByLabel('Step after a failure').selectOption('done');
+    await inspect(page, 'builder-undo');
+    const draft = await eventually('the draft', async () => {
+      const found = await draftOf(admin);
+      return /onFailure:\s+\{? ?next: done/.test(found.source) && found;
+    });
+    expect(draft.problems).toEqual([]);
+    expect(draft.source).toMatch(/Return \{\{ result.id \}\}[^]*undoOn:/);
+  });
+
   test('edits by keyboard, keeps comments, tests over a reload, and publishes for a user to start', async () => {
     const { admin, page } = await openBuilder();
     await button(page, /^Trigger/).press('ArrowDown');

@@ -33,6 +33,32 @@ describe('runs and the inbox', () => {
     await see(page, 'A signal needs { id, token }', 'refused-signal');
   });
 
+  test('a failed run is undone after a look at what is taken back, and both runs lead to each other', async () => {
+    const admin = await stage.newAdmin();
+    const undo = { tool: 'erp.order', input: { item: 'Return {{ result.id }}' } };
+    const steps = [
+      order({ approval: false, undo, next: 'paper' }),
+      order({ id: 'paper', name: 'Order paper', approval: false, next: 'end' }),
+      { id: 'end', kind: 'output', value: 'The budget is used up.', fail: true },
+    ];
+    const run = await admin.run(await admin.deploy({ name: 'Supplies', steps }));
+    const page = await stage.open(admin, `/app/runs/${run.id}`);
+    await press(page, 'Undo');
+    await page
+      .getByRole('region', { name: /^Will be taken back/ })
+      .getByText('erp.order')
+      .waitFor();
+    await see(page, 'the workflow has no way to take it back', 'undo-dialog');
+    await press(page, 'Undo');
+    await see(page, 'This run has been undone as far as possible', 'run-undone');
+    expect(await button(page, 'Retry from this step').count()).toBe(0);
+    await page.getByRole('link', { name: 'Supplies #2' }).click();
+    await see(page, 'Undo: Order', 'undo-run');
+    await page.getByRole('link', { name: 'Takes back run #1' }).click();
+    await page.waitForURL(`/app/runs/${run.id}`);
+    expect(ordered().at(-1)).toEqual({ item: 'Return R-1' });
+  });
+
   test('a failed run with a write in doubt is deleted only after it is discarded', async () => {
     const admin = await stage.newAdmin();
     stage.erp.on('/orders', () => 'drop');
