@@ -14,6 +14,15 @@ tools:
       type: object
       required: [name]
       properties: { name: { type: string }, country: { type: string } }
+  get_cost_centre:
+    method: GET
+    path: /cost-centres/{id}
+    readOnly: true
+    description: Gives a cost centre with the email of its owner.
+    input:
+      type: object
+      required: [id]
+      properties: { id: { type: string } }
   find_invoice:
     method: GET
     path: /invoices

@@ -1,4 +1,5 @@
 import type mongoose from 'mongoose';
+import { reviewWaitsOfNamedApprovers } from './format-3/departed-deciders.ts';
 import { continueListsThatAreRead } from './format-3/lists-that-continue.ts';
 import { markExecutionsOutdated } from './format-3/outdated-executions.ts';
 import { notePublishedNames } from './format-3/published-names.ts';
@@ -24,6 +25,7 @@ const toFormat3: readonly Migration[] = [
   notePublishedNames,
   giveUpUnsentClaims,
   removeLeftoversOfRehearsals,
+  reviewWaitsOfNamedApprovers,
   markExecutionsOutdated,
 ];
 

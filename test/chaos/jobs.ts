@@ -91,6 +91,7 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
     case 'supervisor':
       return [write('first'), ...gated, write('row')];
     case 'approval':
+    case 'votes':
       return decision === 'reject' ? [write('first')] : [write('first'), ...gated, write('row')];
     case 'ask':
       return ['first', 'row'].map((slot) => ({ ...write(slot), amount: answer }));
@@ -106,7 +107,9 @@ export function dueWrites({ name, shape, amount, turns, answer, decision }: Job)
 export function dueStatus({ cancelledAt, shape, decision }: Job): EndStatus {
   if (cancelledAt !== undefined) return 'cancelled';
   if (shape === 'undo') return 'failed';
-  return ['approval', 'call', 'parallel'].includes(shape) && decision === 'reject' ? 'rejected' : 'completed';
+  return ['approval', 'votes', 'call', 'parallel'].includes(shape) && decision === 'reject'
+    ? 'rejected'
+    : 'completed';
 }
 
 export function dueChildren({ shape, turns }: Job): number {

@@ -7,6 +7,7 @@ import { Service } from '../support/service.ts';
 import { runBounded } from './bounded.ts';
 import { Clerk } from './clerk.ts';
 import { startCluster, startSingleProcess } from './cluster.ts';
+import { Committee } from './committee.ts';
 import { judgeCoverage } from './coverage.ts';
 import { Dice } from './dice.ts';
 import { countRecoveries, readChats, readRows } from './evidence.ts';
@@ -89,7 +90,8 @@ async function chaos(options: Options, lifetime: Lifetime): Promise<boolean> {
   const areWorkersAwake = () => saboteur.areWorkersAwake();
   const closingTime = new AbortController();
   const clerk = new Clerk({ api, jobs: jobsByName, ledger, findings, areWorkersAwake });
-  const clerking = clerk.work(closingTime.signal);
+  const committee = await Committee.invite(cluster.client, jobsByName, findings);
+  const clerking = Promise.all([clerk.work(closingTime.signal), committee.work(closingTime.signal)]);
   const webhooks = new WebhookSender(
     (job) => webhookUrls.get(job.recovery)!,
     dice.about('webhooks'),

@@ -1,3 +1,4 @@
+import { fourEyes } from './committee.ts';
 import { recoveries, type Recovery } from './ledger.ts';
 import { eventSteps } from './sent-events.ts';
 import { undoWith } from './undo.ts';
@@ -6,6 +7,7 @@ const workflowShapes = [
   'plain',
   'loop',
   'approval',
+  'votes',
   'agent',
   'ask',
   'event',
@@ -108,6 +110,14 @@ function stepsOf(shape: WorkflowShape, main: Recovery, other: Recovery): object[
       );
     case 'approval':
       return inOrder(begin, write('first', other), write('gated', main, { approval: true }), addRow, done);
+    case 'votes':
+      return inOrder(
+        begin,
+        write('first', other),
+        { ...write('gated', main), approval: fourEyes },
+        addRow,
+        done,
+      );
     case 'ask':
       return inOrder(
         begin,

@@ -5,6 +5,7 @@ import type { AttemptEnd, DoneEnd, EntryType, WaitRecord, WriteRecord } from '..
 import type { FinishedStep, ParentLink, RunState, Waiting } from '../../engine/run-state.ts';
 import type { EventSearch, SentEvent } from '../../engine/sent-events/store.ts';
 import { applyChange, type RunChange } from '../../engine/state.ts';
+import { plainSeating } from '../../engine/waits/seats.ts';
 import { limits } from '../../schemas/limits.ts';
 import { bookingPlan, useMemoryStore, useMongoStore } from './support/stores.ts';
 
@@ -150,7 +151,7 @@ describe.each([
       expect(await runs.change({ ...run, _id: 'run_none' }, { set: {} })).toBeNull();
     });
 
-    test('findFinishedStep gives the step at a position', async () => {
+    test('findFinishedStep gives the step at a position, and findFinishedSteps all', async () => {
       let run = await create();
       const steps = ['second', 'third'].map((next): FinishedStep => ({
         ...run.current,
@@ -162,6 +163,10 @@ describe.each([
       const found = await Promise.all([0, 1, 2].map((position) => runs.findFinishedStep(run._id, position)));
       expect(found).toEqual([...steps, undefined]);
       expect(await runs.findFinishedStep('run_none', 0)).toBeUndefined();
+      expect([await runs.findFinishedSteps(run._id), await runs.findFinishedSteps('run_none')]).toEqual([
+        steps,
+        [],
+      ]);
     });
 
     test('findProgress gives status and step, and like find leaves out what is deleted', async () => {
@@ -666,6 +671,14 @@ describe.each([
       const same = [waitOf('a', 'a', 'call'), waitOf('b', 'b', 'call')];
       for (const wait of [...same, waitOf('c', 'c', 'other'), waitOf('d', 'd')]) await waits.insert(wait);
       expect(sorted(idsOf(await waits.findForProposal(`${workspace}/call`)))).toEqual(idsOf(same));
+    });
+
+    test('an outcome brings the seats as they were at its time', async () => {
+      const wait = { ...waitOf('a', 'a'), seating: plainSeating(['owner']) };
+      await waits.insert(wait);
+      await waits.recordOutcome(wait._id, stored('first'), plainSeating(['deputy']));
+      await waits.recordOutcome(wait._id, stored('second'), plainSeating(['late']));
+      expect((await waits.find(wait._id))?.seating).toEqual(plainSeating(['deputy']));
     });
 
     test('the first outcome stands', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { limits } from '../../schemas/limits.ts';
 import { TestEngine } from '../engine/support/engine.ts';
+import { Desk } from '../engine/votes/support.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { recordingOf, rehearseRun, replayOn } from './in-memory.ts';
 import { action, form, tools } from './support.ts';
@@ -98,6 +99,37 @@ describe('a replay', () => {
     expect(await rehearseRun(engine, run, asking({ approvers: ['{{ boss }}'] }))).toMatchObject({
       verdict: 'changed',
       changes: [{ type: 'approval', effect: 'changed' }],
+    });
+  });
+
+  test('replays all votes as one decision, and reports a draft that needs another number of them', async () => {
+    const engine = new TestEngine(tools);
+    engine.members.add('a').add('b');
+    const needing = (limit: number) => ({
+      trigger: form({}),
+      steps: [
+        action(
+          'book',
+          'erp.book',
+          { amount: 20 },
+          {
+            approval: {
+              approvers: ['a', 'b'],
+              count: `{% if input.amount > ${limit} %}2{% else %}1{% endif %}`,
+              exclude: ['{{ run.startedBy }}'],
+            },
+            fills: { all: '{{ approval.all }}' },
+          },
+        ),
+      ],
+    });
+    const desk = new Desk(engine, await engine.start(needing(10)));
+    await desk.approve('a', { amount: 30 });
+    await desk.approve('b');
+    expect(await rehearseRun(engine, desk.run, needing(15))).toMatchObject(same);
+    expect(await rehearseRun(engine, desk.run, needing(25))).toMatchObject({
+      verdict: 'changed',
+      changes: [{ type: 'approval', values: [{ path: 'count', before: 2, after: 1 }] }],
     });
   });
 

@@ -9,6 +9,7 @@ import type { Sabotage } from './sabotage.ts';
 import type { Service } from './service.ts';
 import { Temporal } from './temporal.ts';
 import { momentOfClaim, toolsOf, type ClaimMoment } from './tools.ts';
+import { committee } from './votes.ts';
 import type { World } from './world.ts';
 
 const processCount = 3;
@@ -98,7 +99,8 @@ export class Cluster {
       permissions: {
         findMemberId: (_workspace, name) =>
           process.call('findMemberId', () => (isMember() ? name : undefined)),
-        rosterOf: () => process.call('rosterOf', () => rosterOf(isMember() ? [owner] : [])),
+        rosterOf: () =>
+          process.call('rosterOf', () => rosterOf(isMember() ? [...committee, owner] : committee)),
         mayStart: () => process.call('mayStart', isMember),
       },
       worker: {

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../schemas/json.ts';
 import type { GivenAnswer } from './questions.ts';
 import type { Payment } from './sent-events.ts';
+import type { GivenVote } from './votes.ts';
 
 // What the service and the people have seen. Moments are numbers from the scheduler.
 
@@ -41,6 +42,7 @@ export class Evidence {
   readonly ledger: LedgerEntry[] = [];
   /** The values as the approver saw and edited them. */
   readonly approvals: { run: string; tool: string; input: JsonObject; at: number }[] = [];
+  readonly votes = new Set<GivenVote>();
   readonly answers: GivenAnswer[] = [];
   readonly payments: Payment[] = [];
   /** The `ref` of each write that a person has knowingly allowed a second time. */

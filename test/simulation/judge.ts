@@ -8,6 +8,7 @@ import type { Evidence, LedgerEntry } from './evidence.ts';
 import { findUnanswered } from './questions.ts';
 import { findLostEvents } from './sent-events.ts';
 import { findLostUndos, findWrongUndos } from './undo.ts';
+import { findTooFewVotes } from './votes.ts';
 import { timeoutSeconds } from './workflows.ts';
 import type { World } from './world.ts';
 
@@ -27,6 +28,7 @@ export function judge(world: World): Finding[] {
       'Nothing is written that was not allowed',
       evidence.ledger.flatMap((entry) => [
         ...findObjections(evidence, entry),
+        ...findTooFewVotes(evidence, entry),
         ...findUnanswered(evidence, entry),
         ...findEarlyJoins(evidence, entry),
       ]),

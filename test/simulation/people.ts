@@ -17,6 +17,7 @@ import { valueOf } from '../engine/support/run.ts';
 import type { Cluster, Server } from './cluster.ts';
 import { answerForm } from './questions.ts';
 import type { Service } from './service.ts';
+import { waitsForVotes } from './votes.ts';
 import { plans } from './workflows.ts';
 import type { World } from './world.ts';
 
@@ -51,7 +52,7 @@ export class People {
   private notice(run: RunState, before: RunState | undefined): void {
     const { faults, random, evidence } = this.world;
     const { _id: id, waiting } = run;
-    if (waiting?.deciders.length && waiting.id !== before?.waiting?.id) {
+    if (waiting?.deciders.length && waiting.id !== before?.waiting?.id && !waitsForVotes(run)) {
       if (this.decided.has(waiting.id)) evidence.incidents.push(`The decision on ${waiting.id} was lost.`);
       this.attendTo(id, waiting.id);
     }

@@ -5,6 +5,7 @@ import { hastyJoin } from './branches.ts';
 import { reusedAnswer } from './questions.ts';
 import { earlyExpiry, forgottenReceipt } from './sent-events.ts';
 import { doubledUndo, retriedAfterUndo } from './undo.ts';
+import { loweredCount } from './votes.ts';
 import type { World } from './world.ts';
 
 /** Breaks one safeguard of the engine from outside, by ports that lie to it. The simulation has to notice each. */
@@ -66,6 +67,7 @@ export const sabotages = {
     }),
   },
 
+  count: loweredCount,
   answer: reusedAnswer,
 
   join: hastyJoin,

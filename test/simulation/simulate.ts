@@ -7,6 +7,7 @@ import type { Sabotage } from './sabotage.ts';
 import { startBank } from './sent-events.ts';
 import { Service } from './service.ts';
 import { startUndoing } from './undo.ts';
+import { startCommittee } from './votes.ts';
 import { workflows } from './workflows.ts';
 import { World } from './world.ts';
 
@@ -36,6 +37,7 @@ export async function simulate(seed: number, { sabotage, trace }: Options = {}):
   const cluster = new Cluster(world, service, sabotage);
   const workflow = world.random.pick(workflows);
   startRelay(world, cluster);
+  startCommittee(world, cluster);
   startBank(world, cluster, workflow);
   startUndoing(world, cluster, workflow);
   await new People(world, cluster, service).start(workflow);

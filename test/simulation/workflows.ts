@@ -3,6 +3,7 @@ import { branchShapes } from './branches.ts';
 import { eventShapes } from './event-workflows.ts';
 import { questionShapes } from './questions.ts';
 import { undoOnOf, undoShapes } from './undo-workflows.ts';
+import { voteShapes } from './votes.ts';
 
 // Every workflow takes a `ref` and an `amount`. A write whose `ref` holds "gated" needs an approval.
 
@@ -125,6 +126,7 @@ const shapes: Record<string, (main: Recovery, other: Recovery) => object[]> = {
       onFailure: 'continue',
     }),
   ],
+  ...voteShapes,
   ...questionShapes,
   ...branchShapes,
   ...eventShapes,
@@ -143,6 +145,7 @@ plans.addIntegration(integration);
 const weights: Record<string, number> = {
   single: 6,
   approval: 6,
+  votes: 2,
   fallback: 8,
   sequence: 2,
   loop: 2,

@@ -4,6 +4,10 @@ import { json } from 'node:stream/consumers';
 
 const port = Number(process.argv[2] ?? 4790);
 const suppliers = [{ id: 'S-100', name: 'Example Office Supplies GmbH', country: 'DE' }];
+const costCentres = [
+  { id: '4100', name: 'Purchasing', owner: 'purchasing@example.com' },
+  { id: '4200', name: 'Marketing', owner: 'marketing@example.com' },
+];
 const invoices = [];
 const overdue = Array.from({ length: 80 }, (_, index) => ({
   customer: `C-${1001 + index}`,
@@ -13,6 +17,8 @@ const reminders = [];
 
 async function answer(request) {
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
+  const costCentre = costCentres.find(({ id }) => pathname === `/cost-centres/${id}`);
+  if (costCentre && request.method === 'GET') return [200, costCentre];
   switch (`${request.method} ${pathname}`) {
     case 'GET /suppliers': {
       const wanted = (searchParams.get('name') ?? '').toLowerCase();

@@ -1,0 +1,287 @@
+import { beforeEach, describe, expect, test } from '@jest/globals';
+import type { JsonObject } from '../../../schemas/json.ts';
+import { calls, finishes } from '../../support/model.ts';
+import type { TestEngine } from '../support/engine.ts';
+import type { TestRun } from '../support/run.ts';
+import { Desk, engineWith } from './support.ts';
+
+let engine: TestEngine;
+beforeEach(() => {
+  engine = engineWith();
+  engine.erp.on('/found', () => ({ body: { total: 9000, limit: 10_000 } }));
+});
+
+const fields = { amount: { type: 'number' }, note: { type: 'text' }, order: { type: 'json' } };
+const given = {
+  amount: 9000,
+  note: 'Desks',
+  order: { total: 9000, country: 'DE', size: 3, lines: [{ net: 9000 }] },
+};
+const trigger = { type: 'form', fields };
+
+const under = (field: string, next: string, value: unknown = 10_000, op = 'lt') => ({
+  id: 'small',
+  kind: 'condition',
+  rules: [{ field, op, value, next }],
+});
+const pay = (amount: unknown, approval: unknown = true) => ({
+  id: 'pay',
+  kind: 'action',
+  tool: 'erp.pay',
+  input: { amount, note: '{{ note }}' },
+  approval,
+});
+const set = (fills: object, next: string, id = 'set') => ({ id, kind: 'set', fills, next });
+const find = (input: object, fills: object, next: string) => ({
+  id: 'find',
+  kind: 'action',
+  tool: 'erp.find',
+  input,
+  fills,
+  next,
+});
+
+function waitingIn(run: TestRun): TestRun | undefined {
+  return run.wait ? run : run.children.map(waitingIn).find(Boolean);
+}
+
+/** What becomes of each edit, none of which is stored. */
+async function verdictsOn(steps: object[], ...edits: JsonObject[]): Promise<string[]> {
+  const desk = new Desk(engine, waitingIn(await engine.start({ trigger, steps }, given))!);
+  const open = await desk.open();
+  const verdictOf = ({ message }: Error) => {
+    if (!/^input\.\w+.* another path at the step "small"/.test(message)) return message;
+    return message.includes('cannot be told') ? 'unknown' : 'other path';
+  };
+  return Promise.all(
+    edits.map((edit) => desk.turnoutOf(open, 'owner', edit).then(() => 'allowed', verdictOf)),
+  );
+}
+
+const usualEdits: JsonObject[] = [{ amount: 90_000 }, { amount: 9500 }, { note: 'Chairs' }];
+const exact = ['other path', 'allowed', 'allowed'];
+const careful = ['unknown', 'unknown', 'allowed'];
+
+describe('9,000 made 90,000 behind "under 10,000"', () => {
+  test.each<[string, object[], string[]]>([
+    ['as the field itself', [under('amount', 'pay'), pay('{{ amount }}')], exact],
+    ['with a filter that keeps it', [under('amount', 'pay'), pay('{{ amount | round: 2 }}')], exact],
+    ['as a part of a value', [under('order.total', 'pay'), pay('{{ order.total }}')], exact],
+    ['in a list', [under('order.lines[0].net', 'pay'), pay('{{ order.lines[0].net }}')], exact],
+    [
+      'as the bound of a rule',
+      [under('order.size', 'pay', '{{ 10000 | minus: amount }}'), pay('{{ amount }}')],
+      exact,
+    ],
+    ['copied by set', [under('amount', 'set'), set({ sum: '{{ amount }}' }, 'pay'), pay('{{ sum }}')], exact],
+    [
+      'tested as a copy',
+      [set({ sum: '{{ amount }}' }, 'small'), under('sum', 'pay'), pay('{{ amount }}')],
+      exact,
+    ],
+    [
+      'tested as a product',
+      [
+        set({ gross: '{{ amount | times: 1.19 }}' }, 'small'),
+        under('gross', 'pay', 12_000),
+        pay('{{ amount }}'),
+      ],
+      exact,
+    ],
+    [
+      'tested as a flag',
+      [
+        set({ isSmall: '{{ amount < 10000 }}' }, 'small'),
+        under('isSmall', 'pay', true, 'eq'),
+        pay('{{ amount }}'),
+      ],
+      exact,
+    ],
+    [
+      'overwritten since',
+      [under('amount', 'set'), set({ sum: '{{ amount }}', amount: 0 }, 'pay'), pay('{{ sum }}')],
+      exact,
+    ],
+    [
+      'filled from a result',
+      [find({}, { sum: '{{ result.total }}' }, 'small'), under('sum', 'pay'), pay('{{ sum }}')],
+      exact,
+    ],
+    [
+      'filled twice from one result',
+      [
+        find({}, { sum: '{{ result.total }}', found: '{{ result }}' }, 'small'),
+        under('found.total', 'pay'),
+        pay('{{ sum }}'),
+      ],
+      exact,
+    ],
+    [
+      "filled from an action's input",
+      [
+        under('amount', 'find'),
+        find({ net: '{{ amount }}' }, { sum: '{{ input.net }}' }, 'pay'),
+        pay('{{ sum }}'),
+      ],
+      exact,
+    ],
+    [
+      'echoed by a service',
+      [
+        under('amount', 'find'),
+        find({ net: '{{ amount }}' }, { sum: '{{ result.total }}' }, 'pay'),
+        pay('{{ sum }}'),
+      ],
+      exact,
+    ],
+    [
+      'computed on the way',
+      [under('amount', 'set'), set({ sum: '{{ amount | plus: 1 }}' }, 'pay'), pay('{{ sum }}')],
+      careful,
+    ],
+    [
+      'sent to a service whose answer was tested',
+      [
+        find({ net: '{{ amount }}' }, { limit: '{{ result.limit }}' }, 'small'),
+        under('limit', 'pay', 20_000),
+        pay('{{ amount }}'),
+      ],
+      careful,
+    ],
+    [
+      'summed up in a list',
+      [under('order.lines.first.net', 'pay'), pay("{{ order.lines | map: 'net' | sum }}")],
+      careful,
+    ],
+  ])('%s', async (_name, steps, verdicts) => {
+    expect(await verdictsOn(steps, ...usualEdits)).toEqual(verdicts);
+  });
+
+  test('is allowed if editable lists it', async () => {
+    const steps = [under('amount', 'pay'), pay('{{ amount }}', { editable: ['amount'] })];
+    expect(await verdictsOn(steps, { amount: 90_000 })).toEqual(['allowed']);
+  });
+
+  test("through a parent's call, also for each item of a list", async () => {
+    engine.publish('child', { trigger, steps: [pay('{{ amount }}')] });
+    const call = (amount: string, rest = {}) => ({
+      id: 'call',
+      kind: 'call',
+      workflow: 'child',
+      input: { ...given, amount },
+      ...rest,
+    });
+    expect(
+      await verdictsOn([under('order.total', 'call'), call('{{ order.total }}')], ...usualEdits),
+    ).toEqual(exact);
+    const each = call('{{ item.net }}', { each: '{{ order.lines }}' });
+    expect(await verdictsOn([under('order.lines[0].net', 'call'), each], ...usualEdits)).toEqual(exact);
+  });
+
+  test('tested in a workflow that was called before', async () => {
+    engine.publish('check', {
+      trigger,
+      steps: [under('amount', 'fine'), { id: 'fine', kind: 'output', value: '{{ amount }}' }],
+    });
+    const call = {
+      id: 'call',
+      kind: 'call',
+      workflow: 'check',
+      input: { ...given, amount: '{{ amount }}' },
+      into: 'sum',
+      next: 'pay',
+    };
+    expect(await verdictsOn([call, pay('{{ sum }}')], ...usualEdits)).toEqual(exact);
+  });
+
+  test('inside a branch, and after a branch that has tested it', async () => {
+    const fork = (branches: string[], next?: string) => ({ id: 'fork', kind: 'parallel', branches, next });
+    const other = { id: 'other', kind: 'set', fills: { done: true } };
+    expect(
+      await verdictsOn(
+        [under('amount', 'fork'), fork(['pay', 'other']), pay('{{ amount }}'), other],
+        ...usualEdits,
+      ),
+    ).toEqual(exact);
+    const copy = { id: 'copy', kind: 'set', fills: { sum: '{{ amount }}' } };
+    expect(
+      await verdictsOn(
+        [fork(['small', 'other'], 'pay'), under('amount', 'copy'), copy, other, pay('{{ sum }}')],
+        ...usualEdits,
+      ),
+    ).toEqual(exact);
+  });
+
+  test.each([
+    [9000, exact],
+    [10_710, careful],
+  ])("in an agent's call with %d", async (amount, verdicts) => {
+    engine.model.script(calls('erp__pay', { amount, note: 'Two desks' }));
+    const work = {
+      id: 'work',
+      kind: 'agent',
+      instruction: 'Pay.',
+      reads: ['amount', 'note'],
+      tools: [{ tool: 'erp.pay' }],
+    };
+    expect(await verdictsOn([under('amount', 'work'), work], ...usualEdits)).toEqual(verdicts);
+  });
+
+  test('as a model has read it, whose other fields stay as they are', async () => {
+    engine.model.script(finishes({ size: 9000, kind: 'invoice' }));
+    const read = {
+      id: 'read',
+      kind: 'agent',
+      instruction: 'Read.',
+      reads: ['order'],
+      fills: { size: { type: 'number' }, kind: { type: 'text' } },
+      next: 'kind',
+    };
+    const ofKind = { ...under('kind', 'small', 'invoice', 'eq'), id: 'kind' };
+    const steps = [
+      { ...read, reads: ['note'] },
+      ofKind,
+      under('size', 'pay'),
+      { ...pay(0), input: { amount: '{{ size }}' } },
+    ];
+    expect(await verdictsOn(steps, ...usualEdits)).toEqual(exact);
+  });
+});
+
+describe('an edit that changes no path is allowed', () => {
+  test('of another part of the tested value', async () => {
+    const steps = [under('order.country', 'pay', 'DE', 'eq'), pay('{{ order.total | times: 100 }}')];
+    expect(await verdictsOn(steps, { amount: 1 })).toEqual(['allowed']);
+  });
+
+  test('behind a rule that only asks whether there is a value', async () => {
+    const present = {
+      id: 'small',
+      kind: 'condition',
+      rules: [{ field: 'amount', op: 'not_empty', next: 'pay' }],
+    };
+    expect(await verdictsOn([present, pay('{{ amount | times: 100 }}')], { amount: 1 })).toEqual(['allowed']);
+  });
+
+  test('of a text, as long as it quotes the tested value as it was or as it is edited', async () => {
+    const text = { ...pay(0), input: { amount: '{{ amount }}', note: 'Pay {{ amount }} for {{ note }}.' } };
+    const edits: JsonObject[] = [
+      { note: 'Please pay 9000 for chairs.' },
+      { amount: 9500, note: 'Pay 9500 now.' },
+      { note: 'Pay 90000 for Desks.' },
+    ];
+    expect(await verdictsOn([under('amount', 'pay'), text], ...edits)).toEqual([
+      'allowed',
+      'allowed',
+      'unknown',
+    ]);
+  });
+
+  test('in a loop, where the condition of an earlier round tested another value', async () => {
+    const grow = set({ turn: '{{ turn | plus: 1 }}' }, 'small', 'grow');
+    const again = { ...under('turn', 'grow', 3), otherwise: 'pay' };
+    expect(
+      await verdictsOn([set({ turn: 0 }, 'grow'), grow, again, pay('{{ amount }}')], { amount: 90_000 }),
+    ).toEqual(['allowed']);
+  });
+});
