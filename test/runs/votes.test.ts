@@ -387,10 +387,5 @@ describe('the example of an invoice approval', () => {
       [{ tooFewDeciders: true }],
       403,
     ]);
-    for (const [name, run] of Object.entries({
-      'one-approver': small,
-      'two-with-a-deputy': large,
-      'raised-and-rejected': raised,
-    }))
   });
 });
