@@ -100,8 +100,8 @@ function* checkReads(parallel: StepOutline, outline: Outline): Iterable<Issue> {
 /** The fields of the trigger, and of all steps from which a run can come to this one. */
 function namesFilledBefore(target: StepOutline, { steps, trigger }: Outline): Set<string> {
   const entries = new Map<string | undefined, StepOutline[]>();
-  for (const step of steps)
-    for (const { to } of step.exits) entries.set(to, [...(entries.get(to) ?? []), step]);
+  for (const { id } of steps) entries.set(id, []);
+  for (const step of steps) for (const { to } of step.exits) entries.get(to)?.push(step);
   const before = new Set(entries.get(target.id));
   // A set visits what is added while it is iterated.
   for (const { id } of before) for (const step of entries.get(id) ?? []) before.add(step);

@@ -16,7 +16,9 @@ export const parallel: StepKindOf<'parallel'> = {
   originsOfFills: () => [],
   // An approval in one branch holds up the join. So a step that leaves the branches may open the way to the next.
   routingTerms: ({ branches }, { role }) =>
-    role === 'fork' ? [] : [canonicalJson(branches.flatMap(({ steps }) => steps.map(({ id }) => id)).sort())],
+    role === 'fork'
+      ? []
+      : [canonicalJson(branches.flatMap(({ steps }) => steps.map(({ id = '' }) => id)).sort())],
   chooses: false,
   hasResult: false,
   problems: checkBranches,

@@ -21,7 +21,7 @@ const shown = {
   inFull: { branches: 10_000, steps: 10_000 },
 };
 
-export function hasBranches({ workflow }: Plan): boolean {
+function hasBranches({ workflow }: Plan): boolean {
   return workflow.steps.some(({ kind }) => kind === 'parallel');
 }
 

@@ -8,6 +8,7 @@ import { ProductProcess } from '../support/instance.ts';
 import { signed } from '../support/signals.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { cancelOpenRuns, useWorld } from '../support/world.ts';
+import { inDatabase } from '../teams/people.ts';
 
 // What branches need of the API, Temporal and MongoDB. Their logic is tested in test/engine/parallel.
 
@@ -92,7 +93,8 @@ test('a run and its branches are one run to the API, to signals and to the audit
   const branch = [...history.matchAll(/run_[a-z0-9]+/g)].map(([id]) => id).find((id) => id !== run.id)!;
   expect((await get(api, branch)).id).toBe(run.id);
   await api.ok('DELETE', `/runs/${run.id}`);
-  expect((await api.request('GET', `/runs/${branch}`)).status).toBe(404);
+  const left = await inDatabase(instance, (db) => db.collection('runs').countDocuments({ workflow: key }));
+  expect(left).toBe(0);
   expect((await api.run(key)).number).toBe(2);
 });
 

@@ -147,6 +147,19 @@ describe('credit', () => {
     expect((await admin.until(run, 'completed')).costEur).toBe(0.4);
   });
 
+  test('branches share the budget of their run, and have none of their own', async () => {
+    const admin = await newWorkspace();
+    const think = (id: string, next?: string) => ({ ...agent, id, fills: {}, next });
+    const all = { id: 'all', kind: 'parallel', branches: ['a'] };
+    const steps = [all, think('a', 'b'), think('b', 'c'), think('c', 'd'), think('d')];
+    const run = await admin.run(await admin.deploy({ budgetEur: 0.45, steps }));
+    expect(run).toMatchObject({
+      costEur: 0.3,
+      interruption: { reason: 'budget', branch: 'a', budget: { run: run.id, afterResumeEur: 0.9 } },
+    });
+    expect(await post(admin, run, 'resume')).toMatchObject({ status: 'completed', costEur: 0.4 });
+  });
+
   test('a model without a price cannot get round a balance', async () => {
     const admin = await newWorkspace(5);
     const run = await runAgent(admin, { model: 'environment/scripted' });

@@ -1,18 +1,10 @@
-import type { StepExit } from '../workflows/step-kinds.ts';
-
-/** The trigger, or the index of a step. */
-type Place = 'trigger' | number;
-
-interface Link extends Pick<StepExit, 'type'> {
-  from: Place;
-  to: number | undefined;
-}
+import type { Exit, Place } from './exits.ts';
 
 /**
  * For each step in a branch, the index of its `parallel` step. As in the compiler, a step belongs to whatever reaches
  * it first, so that a draft whose branches cross can still be drawn.
  */
-export function parallelStepsOf(exits: Link[]): Map<Place, number | undefined> {
+export function parallelStepsOf(exits: Exit[]): Map<Place, number | undefined> {
   const owners = new Map<Place, number | undefined>();
   const starts: [start: Place | undefined, parallel?: number][] = [['trigger']];
   // Both loops also visit what they add.
@@ -31,7 +23,7 @@ export function parallelStepsOf(exits: Link[]): Map<Place, number | undefined> {
 }
 
 /** Leads each open end inside a branch to the join of its `parallel` step. */
-export function withJoins<Exit extends Link>(exits: Exit[]): (Exit & { joinOf?: number })[] {
+export function withJoins(exits: Exit[]): Exit[] {
   if (!exits.some(({ type }) => type === 'branch')) return exits;
   const owners = parallelStepsOf(exits);
   return exits.map((exit) => {
