@@ -4,7 +4,7 @@ import { Draft } from '../../schemas/definitions/publishing.ts';
 import { eventually } from '../support/eventually.ts';
 import { says } from '../support/model.ts';
 import { invited, type Person } from '../teams/people.ts';
-import { button } from './acts.ts';
+import { button, field } from './acts.ts';
 import { inspect, useStage } from './stage.ts';
 
 const stage = useStage();
@@ -156,6 +156,32 @@ steps:
     await button(page, 'Start the test').click();
     await button(page, /^set_3 .*Completed/).waitFor();
     await button(page, /^order .*Waiting/).waitFor();
+  });
+
+  test('builds a wait for an event whose timeout leads to another step', async () => {
+    const { admin, page } = await openBuilder();
+    await button(page, 'Add a step after order').click();
+    await page.getByRole('dialog').getByRole('button', { name: /^Wait/ }).click();
+    await field(page, 'Wait').selectOption('event');
+    await field(page, 'Name of the event').fill('delivery');
+    await field(page, 'Key').fill('{{ item }}');
+    await field(page, 'Field for its data').fill('delivery');
+    await field(page, 'If it does not come in time').selectOption('order');
+    await page.getByText('on timeout', { exact: true }).waitFor();
+    await inspect(page, 'builder-event');
+    await eventually('the saved step', async () => (await draftOf(admin)).source?.includes('onTimeout'));
+    const wait = {
+      event: 'delivery',
+      key: '{{ item }}',
+      into: 'delivery',
+      seconds: 3600,
+      onTimeout: 'order',
+    };
+    expect(await draftOf(admin)).toMatchObject({ problems: [], definition: { steps: [{}, wait, {}] } });
+
+    await field(page, 'Wait').selectOption('seconds');
+    await eventually('the plain wait', async () => !/event|onTimeout/.test((await draftOf(admin)).source!));
+    expect((await draftOf(admin)).problems).toEqual([]);
   });
 
   test('rehearses a draft in the publish dialog', async () => {

@@ -59,6 +59,45 @@ describe('runs and the inbox', () => {
     expect(ordered().at(-1)).toEqual({ item: 'Return R-1' });
   });
 
+  test('a run says which event it waits for, and its owner sends it, also in German on a phone', async () => {
+    const admin = await stage.newAdmin();
+    const viewer = await invited(admin);
+    const paid = {
+      id: 'paid',
+      name: 'Payment',
+      kind: 'wait',
+      event: 'payment',
+      key: 'R-17',
+      into: 'payment',
+    };
+    const key = await admin.deploy({
+      steps: [
+        { ...paid, id: 'early', seconds: 0, onTimeout: 'paid' },
+        { ...paid, seconds: 1_209_600, next: 'order' },
+        order({ input: { amount: '{{ payment.amount }}' }, approval: false }),
+      ],
+    });
+    await admin.ok('PUT', `/workflows/${key}/installation`, { viewers: [viewer.email] });
+    const run = await admin.start(key);
+    const viewed = await stage.open(viewer, `/app/runs/${run.id}?workspace=${admin.workspace}`);
+    await see(viewed, 'Waits for the event "payment" for "R-17"');
+    await see(viewed, 'Did not come in time', 'event-awaited');
+    expect(await button(viewed, 'Send the event').count()).toBe(0);
+
+    const page = await stage.open(admin, `/app/runs/${run.id}`, { ...phone, locale: 'de-DE' });
+    await see(page, 'wartet längstens bis', 'event-awaited-phone');
+    await press(page, 'Ereignis senden');
+    await field(page, 'Daten').fill('{ amount: 250');
+    expect(await button(page, 'Senden').isDisabled()).toBe(true);
+    await field(page, 'Daten').fill('{ "amount": 250 }');
+    await inspect(page, 'event-sending-phone');
+    await press(page, 'Senden');
+    await admin.until(run, 'completed');
+    expect(ordered()).toEqual([{ amount: 250 }]);
+    await viewed.getByText('Received', { exact: true }).click();
+    await see(viewed, 'Sent: ', 'event-received');
+  });
+
   test('a failed run with a write in doubt is deleted only after it is discarded', async () => {
     const admin = await stage.newAdmin();
     stage.erp.on('/orders', () => 'drop');
