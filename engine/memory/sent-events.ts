@@ -53,6 +53,7 @@ export function sentEventsInMemory({ sentEvents, usedEvents, runs }: MemoryTable
         const { _id, plan, status, createdAt } = run;
         if (run.owner !== owner || run.parent || run.deleted) continue;
         if (hasEnded(status) && status !== 'failed') continue;
+        if (run.undoes || run.undo?.stage === 'started') continue;
         const known = inUse.get(plan);
         if (!known || createdAt < known.since) inUse.set(plan, { plan, run: _id, since: createdAt });
       }

@@ -32,7 +32,10 @@ export interface EventSearch extends Pick<SentEvent, 'workspace' | 'owner' | 'to
   to: Date | undefined;
 }
 
-/** The oldest root run on one plan that is open or can be retried. */
+/**
+ * The oldest root run on one plan that is open or has failed. A run whose undo has started can never be retried, and
+ * an undo run does none of its plan's steps, so neither counts.
+ */
 export interface PlanInUse {
   plan: string;
   run: string;

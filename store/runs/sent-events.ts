@@ -80,8 +80,9 @@ export const sentEvents: SentEvents = {
   findPlansInUse(owner) {
     // A reply in a chat has a plan of its own, and never waits for an event.
     const roots = { owner, 'parent.run': null, chat: { $exists: false }, ...present };
+    const notUndone = { undoes: { $exists: false }, 'undo.stage': { $ne: 'started' } };
     const pipeline = [
-      { $match: { ...roots, status: { $in: [...openStatuses, 'failed'] } } },
+      { $match: { ...roots, ...notUndone, status: { $in: [...openStatuses, 'failed'] } } },
       // Ids sort by their time of creation.
       { $group: { _id: '$plan', run: { $min: '$_id' }, since: { $min: '$createdAt' } } },
       { $project: { _id: 0, plan: '$_id', run: 1, since: 1 } },

@@ -614,6 +614,7 @@ describe.each([
         breadth: 1,
       };
       await begin(3, { parent });
+      await begin(3, { status: 'failed', undo: { stage: 'started', run: 'undo' } });
       const [failed, open] = [await begin(4, { status: 'failed' }), await begin(5, { status: 'waiting' })];
       const inUse = () => sentEvents.findPlansInUse(sender().owner);
       expect(await inUse()).toEqual([{ plan: subject.plan, run: failed._id, since: at(4) }]);
