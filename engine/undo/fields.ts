@@ -1,6 +1,6 @@
 import { ValueError } from '../../compiler/errors.ts';
 import type { Scope } from '../../compiler/scope.ts';
-import { namesUsedBy } from '../../compiler/templates/references.ts';
+import { namesUsedBy, rememberNames, unreadTemplatesIn } from '../../compiler/templates/references.ts';
 import { namesUsedByUndo, ownFillsUsedByUndo, undoableIn } from '../../compiler/undo.ts';
 import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import type { Json } from '../../schemas/json.ts';
@@ -64,6 +64,9 @@ export async function loadForUndo(
   if (!write || !writer || !entry || !undoable)
     throw new Error(`The records of the write ${key} are missing.`);
 
+  // As in `ActiveStep.readTemplates`, a huge template is parsed where that can leave the main thread.
+  const unread = unreadTemplatesIn(definition as Json);
+  if (unread.length > 0) rememberNames(await ports.worker.compute(writer, 'namesOfTemplates', [unread]));
   const kept = await store.values.load(entry.content as Stored<KeptFields>);
   const names = namesUsedByUndo(undoable);
   const ownFills = ownFillsUsedByUndo(workflow, definition);

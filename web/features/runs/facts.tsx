@@ -24,7 +24,12 @@ export function VersionBadge({ run: { version } }: { run: Run }) {
 /** Tells an undo run, and a run that has been undone, from the other runs of their workflow. */
 export function UndoBadge({ run: { undo, undoes } }: { run: Run }) {
   if (undoes) return <Badge>{t(`Undo of #${undoes.number}`, `Rücknahme von #${undoes.number}`)}</Badge>;
-  return undo?.status === 'completed' && <Badge>{t('Undone', 'Zurückgenommen')}</Badge>;
+  if (undo?.status !== 'completed') return null;
+  return (
+    <Badge>
+      {undo.left.length > 0 ? t('Partly undone', 'Teils zurückgenommen') : t('Undone', 'Zurückgenommen')}
+    </Badge>
+  );
 }
 
 export function YouBadge({ run }: { run: Run }) {

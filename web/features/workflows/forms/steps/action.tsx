@@ -24,9 +24,15 @@ export function ActionForm({ step }: { step: Spot }) {
     const kept = Object.entries(step.at('input').object).filter(
       ([key]) => known.length === 0 || known.includes(key),
     );
-    // Leave to go unasked was given to the other tool.
+    // Leave to go unasked was given to the other tool, and the undo was made for it.
     const approval = step.object.approval === false ? undefined : step.object.approval;
-    step.change({ tool: picked.name, input: Object.fromEntries(kept), approval, allowExternal: undefined });
+    step.change({
+      tool: picked.name,
+      input: Object.fromEntries(kept),
+      approval,
+      allowExternal: undefined,
+      undo: undefined,
+    });
   };
   const offers = [
     { name: 'result', isExternal: tool && (tool.external || name.startsWith('records.')) },
