@@ -71,3 +71,75 @@ tools:
       tool: find_reminder
       input: { customer: '{{ input.customer }}', level: '{{ input.level }}' }
       found: '{{ result.items | first }}'
+  create_account:
+    method: POST
+    path: /accounts
+    description: Creates the account of a new colleague.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [name]
+      properties: { name: { type: string } }
+  close_account:
+    method: DELETE
+    path: /accounts/{id}
+    description: Closes an account.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [id]
+      properties: { id: { type: string } }
+  order_laptop:
+    method: POST
+    path: /laptops
+    description: Orders a laptop.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [name, model, due]
+      properties: { name: { type: string }, model: { type: string }, due: { type: string } }
+  cancel_laptop:
+    method: DELETE
+    path: /laptops/{id}
+    description: Cancels the order of a laptop.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [id]
+      properties: { id: { type: string } }
+  book_training:
+    method: POST
+    path: /trainings
+    description: Books a seat in a course.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [name, course]
+      properties: { name: { type: string }, course: { type: string } }
+  cancel_training:
+    method: DELETE
+    path: /trainings/{id}
+    description: Gives a seat in a course back.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [id]
+      properties: { id: { type: string } }
+  register_employee:
+    method: POST
+    path: /employees
+    description: Registers an employee. It refuses a name that is registered already.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [name, firstDay, account]
+      properties: { name: { type: string }, firstDay: { type: string }, account: { type: string } }
+  open_ticket:
+    method: POST
+    path: /tickets
+    description: Opens a ticket for IT.
+    idempotencyHeader: Idempotency-Key
+    input:
+      type: object
+      required: [subject, text]
+      properties: { subject: { type: string }, text: { type: string } }

@@ -1,102 +1,87 @@
 # yaml-language-server: $schema=http://127.0.0.1:4780/api/v1/schemas/workflow.json
-# Needs a model. Tables stand in for the directory, the shop and the mail server: put your own tools there.
+# Needs no model. Start `npm run practice-erp`, and then:
+#   stellwerk apply examples/erp.yaml examples/onboarding.yaml
+#   stellwerk run onboarding name="New Colleague" first_day=2027-04-01
+# Run it again with the same name. The ERP then refuses to register them, IT gets a ticket, and the second account,
+# laptop and seat are taken back. The course "forklift" is always full, which fails one branch.
 key: onboarding
 name: Onboarding
-description: Prepares the first day of a new colleague.
+description: Prepares the first day of a new colleague, and takes everything back if that cannot be finished.
 access: workspace
+undoOn: [failed, rejected, cancelled]
 trigger:
   type: form
   fields:
     name: { type: text, label: Full name }
-    private_email: { type: email, label: Private email }
     first_day: { type: date, label: First day }
-    role: { type: text, label: Role and needs }
+    manager:
+      { type: email, label: Manager, description: 'A member. Without one, you are asked.', required: false }
 steps:
+  - id: equipment
+    kind: ask
+    name: Ask the manager
+    to: ['{{ manager | default: run.owner }}']
+    title: 'Equipment and training for {{ name }}'
+    show: [name, first_day]
+    fields:
+      model: { type: choice, label: Laptop, options: [small, large] }
+      course: { type: choice, label: First training, options: [safety, sales, forklift] }
+    timeoutSeconds: 604800
+    next: prepare
   - id: prepare
-    kind: supervisor
+    kind: parallel
     name: Prepare the first day
-    goal: >-
-      Create an account, order the hardware that the role needs, and then send a welcome mail that names the
-      login and the first day. Leave out the hardware if the person brings their own.
-    task: '{{ name }} starts on {{ first_day }}. Role and needs: {{ role }}'
-    workflows:
-      - { workflow: create-account, fixed: { name: '{{ name }}' }, maxCalls: 2, respondWith: add }
-      - { workflow: order-hardware, fixed: { name: '{{ name }}', due: '{{ first_day }}' }, maxCalls: 2 }
-      - { workflow: welcome-mail, fixed: { to: '{{ private_email }}' }, maxCalls: 1 }
-    maxIterations: 7
-    into: preparation
-    next: check
-  - id: check
-    kind: condition
-    name: Did it come to an end?
-    rules:
-      - { field: preparation.stopped, op: not_empty, next: unfinished }
-    otherwise: done
-  - { id: done, kind: output, value: '{{ preparation.response }}' }
-  - { id: unfinished, kind: output, value: 'The onboarding of {{ name }} is unfinished.', fail: true }
----
-key: create-account
-name: Create an account
-description: Creates an account. If `is_new` is false, the login was taken and another is needed.
-access: workspace
-trigger:
-  type: form
-  fields:
-    name: { type: text }
-    login: { type: text, description: 'Lower case, as first.last.' }
-steps:
-  - id: add
+    branches: [account, laptop, training]
+    onFailure: { next: tell_it }
+    next: register
+  - id: account
     kind: action
-    name: Note it in accounts
-    tool: records.add
-    input:
-      table: accounts
-      values: { name: '{{ name }}', login: '{{ login }}' }
-      unique: [login]
+    name: Create the account
+    tool: erp.create_account
+    input: { name: '{{ name }}' }
     approval: false
-    fills: { is_new: '{{ result.created }}', account: '{{ result.values.login }}' }
----
-key: order-hardware
-name: Order hardware
-description: Orders a computer. A person approves each order.
-access: workspace
-trigger:
-  type: form
-  fields:
-    name: { type: text }
-    due: { type: date }
-    device: { type: choice, options: [laptop, workstation, tablet] }
-steps:
-  - id: add
+    fills: { account_id: '{{ result.id }}' }
+    undo: { tool: erp.close_account, input: { id: '{{ result.id }}' } }
+  - id: laptop
     kind: action
-    name: Note it in hardware-orders
-    tool: records.add
-    input:
-      table: hardware-orders
-      values: { for: '{{ name }}', due: '{{ due }}', device: '{{ device }}' }
-    approval: true
-    fills: { entry: '{{ result.id }}' }
-    next: done
-  - { id: done, kind: output, value: 'Ordered a {{ device }} as {{ entry }}' }
----
-key: welcome-mail
-name: Welcome mail
-description: Sends the welcome mail. A person reads it first.
-access: workspace
-trigger:
-  type: form
-  fields:
-    to: { type: email }
-    text: { type: text }
-steps:
-  - id: add
+    name: Order the laptop
+    tool: erp.order_laptop
+    input: { name: '{{ name }}', model: '{{ model }}', due: '{{ first_day }}' }
+    approval:
+      title: 'A large laptop for {{ name }}'
+      when: { field: input.model, op: eq, value: large }
+    fills: { order_id: '{{ result.id }}' }
+    # Cancelling costs nothing, so it does not inherit the order's approval.
+    undo: { tool: erp.cancel_laptop, input: { id: '{{ result.id }}' }, approval: false }
+  - id: training
     kind: action
-    name: Note it in outbox
-    tool: records.add
-    input:
-      table: outbox
-      values: { to: '{{ to }}', subject: Welcome, text: '{{ text }}' }
-    approval: true
-    fills: { entry: '{{ result.id }}' }
+    name: Book the training
+    tool: erp.book_training
+    input: { name: '{{ name }}', course: '{{ course }}' }
+    approval: false
+    undo: { tool: erp.cancel_training, input: { id: '{{ result.id }}' } }
+  - id: register
+    kind: action
+    name: Register the employee
+    tool: erp.register_employee
+    input: { name: '{{ name }}', firstDay: '{{ first_day }}', account: '{{ account_id }}' }
+    approval: false
+    fills: { employee_id: '{{ result.id }}' }
+    onFailure: { next: tell_it }
     next: done
-  - { id: done, kind: output, value: 'The mail is in the outbox as {{ entry }}' }
+  - id: done
+    kind: output
+    name: Ready
+    value: '{{ name }} is employee {{ employee_id }}, with the account {{ account_id }} and the laptop order {{ order_id }}.'
+  - id: tell_it
+    kind: action
+    name: Tell IT
+    tool: erp.open_ticket
+    input: { subject: 'The onboarding of {{ name }} has failed', text: '{{ failure.message }}' }
+    approval: false
+    next: give_up
+  - id: give_up
+    kind: output
+    name: Give up
+    value: 'The onboarding of {{ name }} has failed, and IT has a ticket. {{ failure.message }}'
+    fail: true

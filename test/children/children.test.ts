@@ -582,7 +582,13 @@ describe('the examples', () => {
     (await world.api.ok('GET', `/records/${table}`)).items.map(({ values }: { values: object }) => values);
 
   beforeAll(async () => {
-    const names = ['ticket-routing', 'onboarding', 'invoice-booking', 'invoice-batch', 'invoice-register'];
+    const names = [
+      'ticket-routing',
+      'onboarding-supervisor',
+      'invoice-booking',
+      'invoice-batch',
+      'invoice-register',
+    ];
     expect(await stellwerk('apply', ...names.map((name) => `examples/${name}.yaml`))).toMatchObject({
       code: 0,
     });
@@ -621,7 +627,9 @@ describe('the examples', () => {
       first_day: '1.3.2027',
       role: 'Sales',
     };
-    expect((await api.decide(await api.decide(await api.run('onboarding', input)))).output).toBe('Ready.');
+    expect((await api.decide(await api.decide(await api.run('onboarding-supervisor', input)))).output).toBe(
+      'Ready.',
+    );
     expect(model.toldBefore(2)).toContain('{"is_new":true,"account":"new.colleague"}');
     expect(await rowsOf('hardware-orders')).toEqual([
       { for: 'New Colleague', due: '2027-03-01', device: 'laptop' },

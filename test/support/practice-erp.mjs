@@ -1,6 +1,7 @@
-// A service for trying examples/invoice-intake.yaml. It keeps invoices in memory and prints each booking.
+// A service for trying the examples that use examples/erp.yaml. It keeps all in memory, and prints each change.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { answerAboutStaff } from './practice-erp-staff.mjs';
 
 const port = Number(process.argv[2] ?? 4790);
 const suppliers = [{ id: 'S-100', name: 'Example Office Supplies GmbH', country: 'DE' }];
@@ -56,7 +57,7 @@ async function answer(request) {
       return [201, reminder];
     }
     default:
-      return [404, { error: 'No such route' }];
+      return (await answerAboutStaff(request, pathname)) ?? [404, { error: 'No such route' }];
   }
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { calls, finishes } from '../../support/model.ts';
+import { Desk } from '../votes/support.ts';
 import {
   cancellations,
   cancelledIds,
@@ -160,6 +161,30 @@ describe('approval', () => {
     expect(undo.wait).toMatchObject({ deciders: ['boss'], tool: 'erp.cancel', input: { id: 'R-1' } });
     await undo.approve({ by: 'boss' });
     expect(cancelledIds()).toEqual(['R-2', 'R-1']);
+  });
+
+  test('it needs as many people as its write did, says that it is an undo, and cannot be turned against another write', async () => {
+    for (const member of ['anna', 'ben']) engine.members.add(member);
+    const approval = {
+      title: 'Order {{ input.item }}',
+      approvers: ['owner', 'anna', 'ben'],
+      count: '{% if input.item == "car" %}2{% else %}1{% endif %}',
+      exclude: '{{ run.startedBy }}',
+    };
+    const run = await engine.start(chain(order('car', { approval }), fail));
+    await new Desk(engine, run).approve('anna');
+    await new Desk(engine, run).approve('ben');
+    const undo = await undoRun(run);
+    expect(undo.wait).toMatchObject({
+      title: 'Undo: Order car',
+      count: 2,
+      deciders: ['anna', 'ben'],
+      fixed: ['id'],
+    });
+    await new Desk(engine, undo).approve('anna');
+    expect(cancelledIds()).toEqual([]);
+    await new Desk(engine, undo).approve('ben');
+    expect(cancelledIds()).toEqual(['R-1']);
   });
 
   test("a rejection ends the undo without taking the write's onReject, and the rest is left", async () => {

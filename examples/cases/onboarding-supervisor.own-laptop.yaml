@@ -1,7 +1,7 @@
 # A case for "stellwerk test". It holds the business data of a real run: its input, what it read and wrote,
 # and who decided. It holds no credential of Stellwerk's. Read it before you share it.
 format: 1
-workflow: onboarding
+workflow: onboarding-supervisor
 run: run_1rqrxv73sc356fb4b011397df1
 number: 1
 trigger:
