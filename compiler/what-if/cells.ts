@@ -1,7 +1,6 @@
 import type { ConditionStep, Step, StepOf } from '../../schemas/definitions/steps.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { FieldState } from '../../schemas/runs/fields.ts';
-import { objectOf } from '../outline/loose.ts';
 import { outlineStep } from '../outline/step.ts';
 import { outlineTrigger } from '../outline/trigger.ts';
 import type { StepOutline } from '../outline/types.ts';
@@ -98,7 +97,7 @@ export class Sheet {
   /** The fields with which a run begins. @param given What its parent has passed it. */
   private begin(run: PastRun, given?: { cell: Cell; moment: Moment }): Names {
     const names: Names = new Map();
-    for (const { name } of outlineTrigger(run.workflow.trigger as JsonObject).fills) {
+    for (const { name } of outlineTrigger(run.workflow.trigger).fills) {
       const cell = given ? this.partOf(given.cell, name, given.moment) : this.add();
       const value = own(run.input, name);
       if (value !== undefined) cell.state = { value, origins: [] };
@@ -189,7 +188,7 @@ export class Sheet {
     const known = this.outlines.get(step);
     if (known) return known;
     spendOn(step, 10);
-    const outline = outlineStep(objectOf(step as Json), [], new Set(), {
+    const outline = outlineStep(step, [], new Set(), {
       catalog: new Map(),
       callees: new Map(),
     });

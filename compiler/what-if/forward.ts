@@ -55,7 +55,10 @@ function followTemplate(cell: Cell, making: Making, template: string, path: Keys
     return;
   }
   const rendered = reads.every(isKnown) ? tryToRender(template, scopeAfter(making)) : undefined;
-  if (!rendered) return addChange(cell, { cause: first.cause, path, certainty: 'open' });
+  if (!rendered) {
+    addChange(cell, { cause: first.cause, path, certainty: 'open' });
+    return;
+  }
   for (const part of differences(follow(valueBefore(cell), path), rendered.value, path))
     addChange(cell, { ...part, cause: first.cause, certainty: 'known' });
 }

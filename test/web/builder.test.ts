@@ -326,6 +326,32 @@ describe('the forms of the builder', () => {
     return { page, panel: page.getByRole('complementary', { name: 'Details' }), saved };
   }
 
+  test('make an approval need two people, never the starter, with locked values and an escalation', async () => {
+    const admin = await stage.newAdmin();
+    const steps = [{ id: 'order', kind: 'action', tool: 'erp.order', input: { amount: 1 } }];
+    const { page, panel, saved } = await edit(admin, { trigger, steps });
+    await select(page, /^order/);
+    await panel.getByText('Who approves, and when').click();
+    await input(panel, 'What is being decided').fill('Order');
+    await input(panel, 'How many must approve').fill('2');
+    await panel.getByText('needs 2 different people').waitFor();
+    await input(panel, 'Approvers').selectOption('From the field item');
+    await input(panel, 'Never decided by').selectOption('Whoever started the run');
+    await input(panel, 'Lock the values').check();
+    await input(panel, 'Approvers may still change').selectOption('item');
+    await press(panel, 'Escalate…');
+    await input(panel, 'Escalate to').selectOption(admin.email);
+    await inspect(page, 'approval-form');
+    expect((await saved()).definition.steps[0].approval).toEqual({
+      title: 'Order',
+      count: 2,
+      approvers: ['{{ item }}'],
+      exclude: ['{{ run.startedBy }}'],
+      editable: ['item'],
+      escalate: { afterSeconds: 259_200, to: [admin.email] },
+    });
+  });
+
   test('make an action with its approval, and change nothing else', async () => {
     const admin = await stage.newAdmin();
     const steps = [check, { id: 'order', kind: 'action', next: 'done', colour: 'red' }, done];

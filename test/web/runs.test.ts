@@ -157,6 +157,52 @@ describe('runs and the inbox', () => {
     expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Black');
   });
 
+  test('a deputy and a second person approve, after an edit and a reassignment', async () => {
+    const admin = await stage.newAdmin();
+    const [absent, deputy, second] = [await invited(admin), await invited(admin), await invited(admin)];
+    const approval = {
+      title: 'Toner for the second floor',
+      approvers: [absent.email, admin.email],
+      count: 2,
+      editable: ['amount'],
+    };
+    const run = await admin.run(
+      await admin.deploy({ steps: [order({ input: { item: 'Toner', amount: 12 }, approval })] }),
+    );
+    const nameOf = ({ email }: { email: string }) => `${email} (${email})`;
+    const inWorkspace = (path: string) => `/app${path}?workspace=${admin.workspace}`;
+
+    const account = await stage.open(absent, inWorkspace('/account'));
+    await press(account, 'Set an absence');
+    await field(account, 'Last day away').fill('2099-01-01');
+    await field(account, 'Deputy').selectOption(nameOf(deputy));
+    await press(account, 'Save');
+    await see(account, `${deputy.email} is your deputy.`, 'absence');
+
+    const page = await stage.open(deputy, inWorkspace('/inbox'));
+    await see(page, '0 of 2 approved', 'inbox-of-a-deputy');
+    await page.getByRole('link', { name: /second floor/ }).click();
+    await press(page, 'Edit values');
+    expect(await page.getByRole('textbox', { name: 'item' }).count()).toBe(0);
+    await page.getByLabel('amount').fill('14');
+    await press(page, 'Review changes');
+    await press(page, 'Approve with changes');
+    await page.getByRole('link', { name: 'Open the new one' }).click();
+    await see(page, '1 of 2 approvals given, 1 missing', 'approval-counted');
+
+    const [{ id }] = (await admin.ok('GET', '/inbox')).items;
+    const german = await stage.open(admin, inWorkspace(`/inbox/${id}`), { locale: 'de-DE' });
+    await see(german, `Geändert von ${deputy.email}`, 'approval-of-two');
+    await press(german, 'Neu zuweisen');
+    await field(german, 'Mitglied').selectOption(nameOf(second));
+    await inspect(german, 'reassigning');
+    await press(german, 'Neu zuweisen');
+    await german.waitForURL('/app/inbox');
+    await second.ok('POST', `/approvals/${id}`, { decision: 'approve' });
+    await admin.until(run, 'completed');
+    expect(ordered()).toEqual([{ item: 'Toner', amount: 14 }]);
+  });
+
   test("a notice's link leads through the sign-in to the item, with a decimal and a late decision in German", async () => {
     const admin = await stage.newAdmin();
     const run = await admin.run(await admin.deploy({ steps: [order({ input: { amount: 1.428 } })] }));
