@@ -35,17 +35,18 @@ export function sendEvent(
 ): Promise<AcceptedEvent> {
   return intakePace.run(member.workspace, async () => {
     const event = eventOf(request, { ...ownerOf(member), origins: [], idempotencyKey });
-    let stored = await findRepeatedEvent(event);
-    if (stored) return { id: stored._id };
+    const earlier = await findRepeatedEvent(event);
+    if (earlier) return { id: earlier._id };
     await requireRoomForNewWork(member.workspace, bytesPerEvent + event.bytes);
     // The key and the data are values of the member's runs, which admins do not see.
     const entry = { action: 'event.sent', subject: event._id, details: { name: request.name } } as const;
-    stored = event;
+    let id = event._id;
     await audited(member, entry, async () => {
-      stored = await accept(services, event);
-      return stored._id === event._id;
+      id = (await accept(services, event))._id;
+      // If a repeat of the request was stored a moment sooner, this one has sent nothing, and its entry is withdrawn.
+      return id === event._id;
     });
-    return { id: stored._id };
+    return { id };
   });
 }
 
