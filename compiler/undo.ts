@@ -1,6 +1,6 @@
 import type { Step, ToolUse, Undo } from '../schemas/definitions/steps.ts';
 import type { Workflow } from '../schemas/definitions/workflow.ts';
-import type { Json, JsonObject } from '../schemas/json.ts';
+import type { Json } from '../schemas/json.ts';
 import { namesTestedBy } from './rules.ts';
 import { namesUsedBy } from './templates/references.ts';
 import { hasFieldNamed } from './yielding-names.ts';
@@ -30,7 +30,7 @@ export function approvalOfUndo({ approval, undo }: Undoable): ToolUse['approval'
 export function namesUsedByUndo(undoable: Undoable): string[] {
   const approval = approvalOfUndo(undoable);
   const { when, show = [], ...templates } = typeof approval === 'object' ? approval : {};
-  const names = namesUsedBy([undoable.undo.input ?? {}, templates as JsonObject]);
+  const names = namesUsedBy([undoable.undo.input ?? {}, templates]);
   return [...new Set([...names, ...show, ...(when ? namesTestedBy(when) : [])])];
 }
 

@@ -23,9 +23,12 @@ const keysOf = new Map([
 ]);
 
 const whereKnown = new Map([
-  ['result', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
+  [
+    'result',
+    'only in the "fills" of an action, and in "undo". Fill a field from it there, and use that field',
+  ],
   ['approval', 'only in the "fills" of an action. Fill a field from it there, and use that field'],
-  ['input', 'only in the "fills" of an action and in "approval". Use a field by its own name'],
+  ['input', 'only in the "fills" of an action, in "approval" and in "undo". Use a field by its own name'],
   ['answer', 'only in the "fills" of an "ask" step. Fill a field from it there, and use that field'],
   ['run', 'only in templates and rules. Fill a field from it in a "set" step, and name that field'],
   ['item', 'only in the "input" of a call with "each". Add "each", or use a field'],

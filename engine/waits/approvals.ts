@@ -119,7 +119,10 @@ async function describeApproval(
     request: {
       type: 'approval',
       tool: tool.name,
-      title: await titleOf(policy, (template) => step.render(template, { input })),
+      // The step of an undo run has another name at each visit, so that could not be looked up later.
+      title:
+        (await titleOf(policy, (template) => step.render(template, { input }))) ??
+        step.run.current.takesBack?.name,
       input,
       fixed: [...new Set([...fixed, ...lockedKeys(policy, input)])],
       count: policy.count === undefined ? undefined : seating?.count,

@@ -134,6 +134,13 @@ describe.each([
       expect(await runs.find(_id)).toEqual(after);
     });
 
+    test('change can replace all fields at once', async () => {
+      const run = await create({ fields: { old: { noValue: 'Old.' } } });
+      const fields = { _new: { noValue: 'New.' } };
+      expect((await change(run, { fields })).fields).toEqual(fields);
+      expect((await runs.find(run._id))?.fields).toEqual(fields);
+    });
+
     test('change leaves alone what it is given as undefined, and clears what it is given as null', async () => {
       const run = await change(await create(), { reason: 'Kept.', idle: 'sleeping' });
       expect(await change(run, { reason: undefined, idle: null })).toMatchObject({

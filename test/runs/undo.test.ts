@@ -109,6 +109,19 @@ test('the owner is told of an undoOn that is refused for a doubt, and can undo a
   expect(cancelledIds()).toEqual(['R-1']);
 });
 
+test("an undo's tool needs its connection, and is held to the rule that all stays in the EU", async () => {
+  const { api } = world;
+  const undo = { tool: 'slack.post', input: { channel: '#it', text: 'Remove row {{ result.id }}.' } };
+  const key = await api.deploy(
+    chain(order('note', { tool: 'records.add', input: { table: 'notes', values: {} }, undo })),
+  );
+  expect((await api.ok('GET', `/workflows/${key}/installation`)).missingConnections).toEqual(['slack']);
+  await api.ok('PUT', '/workspace', { euOnly: true });
+  const refusal = await api.request('POST', `/workflows/${key}/publish`);
+  await api.ok('PUT', '/workspace', { euOnly: false });
+  expect(refusal.text).toMatch(/steps\[0\].undo.tool.*slack.post is not hosted in the EU/);
+});
+
 test('an undo outlasts a kill in mid-write, and its run neither expires nor is deleted before it ends', async () => {
   const { api, erp, instance } = world;
   erp.on('/cancellations', (_request, count) => (count === 1 ? 'hold' : {}));

@@ -7,7 +7,7 @@ const longest = `
   chat/conversations mcp/mcp runs/main-job runs/sent-events msteams/msteams rehearsals/rehearsals runs/tools
   upgrades/stored-data web/chat connections/connections google/events-and-faults teams/accounts
   client/client pipedrive/pipedrive teams/members deployment/deployment maintenance/workflows runs/interlock
-  runs/votes runs/decisions runs/parallel simulation/simulation services/http-services google/tools teams/notices
+  runs/votes runs/undo runs/decisions runs/parallel simulation/simulation services/http-services google/tools teams/notices
   rehearsals/case-files triggers/webhooks models/llama-server
 `
   .trim()

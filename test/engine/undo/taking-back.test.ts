@@ -158,7 +158,12 @@ describe('approval', () => {
     await run.approve({ by: 'boss' });
     const undo = await undoRun(run);
     expect(cancelledIds()).toEqual(['R-2']);
-    expect(undo.wait).toMatchObject({ deciders: ['boss'], tool: 'erp.cancel', input: { id: 'R-1' } });
+    expect(undo.wait).toMatchObject({
+      title: 'Undo: car',
+      deciders: ['boss'],
+      tool: 'erp.cancel',
+      input: { id: 'R-1' },
+    });
     await undo.approve({ by: 'boss' });
     expect(cancelledIds()).toEqual(['R-2', 'R-1']);
   });
