@@ -1,3 +1,4 @@
+import type { FileRef } from '../schemas/definitions/fields.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { RunStatus } from '../schemas/runs/run.ts';
@@ -74,7 +75,7 @@ export type ChildEnd = Pick<
   'parent' | 'status' | 'output' | 'outputOrigins' | 'error' | 'reason' | 'current'
 >;
 
-/** Queries for the runs below a run. A `visit` is the journal key of the visit that called them. */
+/** The runs below and above a run. A `visit` is the journal key of the visit that called them. */
 export interface RunTree {
   /** Oldest first. */
   findChildren(visit: string): Promise<RunState[]>;
@@ -92,6 +93,11 @@ export interface RunTree {
   /** The runs below that wait for a person themselves, oldest first. */
   findWaitingBelow(run: string, status: 'waiting' | 'interrupted', count: number): Promise<RunState[]>;
   idsOfDescendants(runs: string[], count?: number): Promise<string[]>;
+  /**
+   * Gives files to the run and to its ancestors, which may get them as output. Each run holds a file once, so after a
+   * crash this can be called again. The revisions stay.
+   */
+  addFiles(run: RunState, files: FileRef[]): Promise<void>;
 }
 
 export interface Values {

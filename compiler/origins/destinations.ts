@@ -6,9 +6,15 @@ import { objectOf } from '../outline/loose.ts';
 import type { Call } from '../outline/types.ts';
 import { splitPath } from '../scope.ts';
 
-export function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Call): boolean {
+interface Permissions {
+  tool?: Call['tool'];
+  raw: { approval?: unknown; allowExternal?: unknown };
+}
+
+/** Whether a write with a destination can go without approval, although its author has not allowed outside content there. */
+export function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Permissions): boolean {
   if (!tool || tool.readOnly || !tool.destinations.length || allowExternal === true) return false;
-  return approval === false || objectOf(approval).when !== undefined;
+  return approval === false || objectOf(approval as Json).when !== undefined;
 }
 
 /** A dot leads into an object, unless the tool's schema has a parameter of that very name. */
@@ -20,7 +26,7 @@ export function keysOfDestination(tool: Call['tool'], destination: string): stri
 
 /** The part of a call's values that holds a destination, which may be a dotted path. */
 export function destinationValue(
-  { values, tool }: Call,
+  { values, tool }: Pick<Call, 'values' | 'tool'>,
   destination: string,
 ): { value: Json; path: Path } | undefined {
   const keys = keysOfDestination(tool, destination);

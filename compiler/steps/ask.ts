@@ -1,5 +1,6 @@
 import type { Issue } from '../../schemas/check.ts';
-import { canonicalJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { canonicalJson } from '../../schemas/json.ts';
+import { asksOnlyOwner } from '../origins/answers.ts';
 import { sourceIn, sourcesOfFills, type Source } from '../origins/sources.ts';
 import type { Trace } from '../origins/trace.ts';
 import {
@@ -13,7 +14,7 @@ import {
   timeoutExit,
   type KeyReader,
 } from '../outline/keys.ts';
-import { listOf, objectOf } from '../outline/loose.ts';
+import { objectOf } from '../outline/loose.ts';
 import type { Fill, Outline, StepOutline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
 import { referencesIn } from '../templates/references.ts';
@@ -56,16 +57,12 @@ export const ask: StepKindOf<'ask'> = {
   warnings: warnOfHiddenAnswer,
 };
 
-/** Whether the step names nobody but the run's owner. An email may be the owner's in one installation, and not in the next. */
-function asksOnlyOwner({ to, escalate }: JsonObject, { fields }: Outline): boolean {
-  const isOwner = (name: Json) =>
-    !fields.has('run') && typeof name === 'string' && /^\{\{\s*run\.owner\s*\}\}$/.test(name);
-  return escalate === undefined && listOf(to).every(isOwner);
-}
-
-/** What anyone but the owner answers is outside content. So is a file, whoever uploads it. */
+/**
+ * What anyone but the owner answers is outside content. So is a file, whoever uploads it. If a stand-in answers for
+ * the owner, engine/interlock/destinations.ts makes up for the trust that is given here.
+ */
 function originsOfFills(step: StepOutline, trace: Trace): Source[] {
-  const isOwn = asksOnlyOwner(step.raw, trace.outline);
+  const isOwn = asksOnlyOwner(step.raw, trace.outline.fields.has('run'));
   const sources = new Map(trace.sourcesAt(step));
   for (const { name, type } of askedIn(step)) {
     if (type === 'file' || type === 'files') sources.set(name, `the upload "${name}"`);

@@ -1,12 +1,13 @@
 import { readFields } from '../../engine/form.ts';
+import { rootOf } from '../../engine/run-state.ts';
 import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { AnswerRequest } from '../../schemas/runs/requests.ts';
 import { formOfQuestion, type Answered, type QuestionRequest } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import type { RunRecord } from '../../store/runs/runs.ts';
-import { addFileUpwards } from '../../store/runs/tree.ts';
+import { findFilesOf, type RunRecord } from '../../store/runs/runs.ts';
+import { addFiles } from '../../store/runs/tree.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { invalid, parseOrRefuse, Refusal } from '../errors.ts';
 import { findOwnFile } from '../files.ts';
@@ -15,8 +16,9 @@ import { checkDecisionSize } from './approval-edits.ts';
 import { decideQuestion, type Decided } from './decisions.ts';
 
 /** Answers the question of an `ask` step or of an agent. What does not fit is refused, and the question stays open. */
-export function answerQuestion(member: Member, id: string, request: AnswerRequest): Promise<Decided> {
-  return decideQuestion(member, id, async (run, wait): Promise<Answered> => {
+export async function answerQuestion(member: Member, id: string, request: AnswerRequest): Promise<Decided> {
+  let uploads: { run: RunRecord; files: FileRef[] } | undefined;
+  const decided = await decideQuestion(member, id, async (run, wait): Promise<Answered> => {
     const question = (await loadValue(wait.request)) as QuestionRequest;
     const given = givenIn(request, formOfQuestion(question));
     checkDecisionSize(given, 'fields');
@@ -37,9 +39,13 @@ export function answerQuestion(member: Member, id: string, request: AnswerReques
       const { answer } = parseOrRefuse(AnswerRequest, given);
       return { ...answered, answer: String(answer) };
     }
-    await giveFiles(run, read.files);
+    await requireRoomFor(read.files, run);
+    uploads = { run, files: read.files };
     return { ...answered, fields: read.values };
   });
+  // Only the answer that counts gives its files to the run. From here on, their uploader cannot delete them.
+  if (uploads) await addFiles(uploads.run, uploads.files);
+  return decided;
 }
 
 /** `answer` is short for the one field of a form that has no others. */
@@ -54,11 +60,11 @@ function givenIn({ answer, fields }: AnswerRequest, form: Record<string, FormFie
   throw invalid([{ path: 'fields', message: `is required. The fields are ${names.join(', ')}` }]);
 }
 
-/** The run names the files before it gets the answer. So no step finds one missing, and they are deleted with the run. */
-async function giveFiles(run: RunRecord, files: FileRef[]): Promise<void> {
-  for (const file of files) {
-    if (await addFileUpwards(run, file, limits.filesPerRun)) continue;
-    const cause = `it has ended, or holds the limit of ${limits.filesPerRun} files`;
-    throw new Refusal('conflict', `The run cannot take "${file.name}": ${cause}.`);
-  }
+/** The root holds the files of all runs below it, so it is the first to reach the limit. */
+async function requireRoomFor(files: FileRef[], run: RunRecord): Promise<void> {
+  if (files.length === 0) return;
+  const held = await findFilesOf(rootOf(run));
+  if (new Set([...held, ...files].map(({ id }) => id)).size <= limits.filesPerRun) return;
+  const message = `The run cannot take these files: it has ${held.length}, and the limit is ${limits.filesPerRun}.`;
+  throw new Refusal('conflict', message);
 }

@@ -1,6 +1,7 @@
 import { limits } from '../../schemas/limits.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isHalt } from '../results.ts';
+import { standInOrigin } from '../waits/questions.ts';
 import { awaitOutcome } from '../waits/waits.ts';
 import { present } from './fence.ts';
 import type { ModelFunction } from './task.ts';
@@ -23,8 +24,8 @@ export function askUser(step: ActiveStep): ModelFunction {
       if (isHalt(decided)) return decided;
       const { outcome } = decided;
       if (outcome.status !== 'answered') throw new Error(`The question ${key} ended as ${outcome.status}.`);
-      // The owner's own words need no fence. A deputy's are outside content.
-      const origins = outcome.external ? ['answer'] : [];
+      // The owner's own words need no fence. A stand-in's are outside content.
+      const origins = outcome.external ? [standInOrigin] : [];
       return { content: present(outcome.answer ?? '', origins), origins };
     },
   };

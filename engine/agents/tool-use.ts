@@ -5,7 +5,6 @@ import { stringifyJson } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused, StepFailure } from '../failures.ts';
-import { guardAddresses } from '../interlock/addresses/guard.ts';
 import { callTool, type MadeCall } from '../interlock/call-tool.ts';
 import { isRepeatedWrite } from '../interlock/repeats.ts';
 import { renderInput } from '../interlock/tool-input.ts';
@@ -70,11 +69,8 @@ async function useTool(
   try {
     const made = await callTool(
       step,
-      await guardAddresses(
-        step,
-        { ...proposal, repeats },
-        { templates: use.fixed, allowExternal: use.allowExternal },
-      ),
+      { ...proposal, repeats },
+      { templates: use.fixed, allowExternal: use.allowExternal },
     );
     if (isHalt(made)) return made;
     return 'rejection' in made ? toldOfRejection(made.rejection) : toldOfResult(made, tool.readOnly);

@@ -8,8 +8,11 @@ import { record } from '../journal.ts';
 import { isHalt, type Halt } from '../results.ts';
 import { keepFieldsForUndo } from '../undo/fields.ts';
 import { seekApproval, type Approved, type Proposal, type Rejection } from '../waits/approvals.ts';
+import { guardAddresses } from './addresses/guard.ts';
+import { guardDestinations } from './destinations.ts';
 import { readOnce } from './reads.ts';
 import { resultOf, type ToolCall } from './tool-call.ts';
+import type { Authorship } from './tool-input.ts';
 import { writeOnce } from './write-once.ts';
 
 export interface MadeCall {
@@ -36,8 +39,10 @@ export interface FailedCall {
 /** Actions and agents call tools through this alone. Throws `CallRefused` if the tool refuses. */
 export async function callTool(
   step: ActiveStep,
-  proposal: Proposal,
+  proposed: Proposal,
+  authorship: Authorship,
 ): Promise<MadeCall | { rejection: Rejection } | Halt> {
+  const proposal = guardDestinations(step, await guardAddresses(step, proposed, authorship), authorship);
   const verdict = await seekApproval(step, proposal);
   if (isHalt(verdict)) return verdict;
   const { approved, rejection } = verdict;

@@ -1,6 +1,6 @@
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { initialState } from '../new-run.ts';
-import type { RunState } from '../run-state.ts';
+import { withAncestors, type RunState } from '../run-state.ts';
 import type { RunStates, RunTree, Values } from '../run-store.ts';
 import { applyChange } from '../state.ts';
 import { standingOf } from '../status.ts';
@@ -90,5 +90,13 @@ export function treeInMemory({ runs, indexes }: MemoryTables): RunTree {
     findWaitingBelow: (id, status, count) =>
       below([id], (run) => run.status === status && !!run.waiting?.deciders.length, count),
     idsOfDescendants: (ids, count) => idsOf(below(ids, undefined, count)),
+    addFiles(holder, files) {
+      for (const file of files) {
+        for (const run of withAncestors(holder).flatMap((id) => runs.get(id) ?? []))
+          if (!run.files.some(({ id }) => id === file.id))
+            runs.set(run._id, { ...run, files: [...run.files, file] });
+      }
+      return Promise.resolve();
+    },
   };
 }

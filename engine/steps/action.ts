@@ -8,7 +8,6 @@ import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import { mergeOrigins, originsOfFields, unfilledOnSideExit } from '../fields.ts';
-import { guardAddresses } from '../interlock/addresses/guard.ts';
 import { callTool, type MadeCall } from '../interlock/call-tool.ts';
 import { completeResult } from '../interlock/missing-result.ts';
 import { renderInput } from '../interlock/tool-input.ts';
@@ -30,10 +29,10 @@ export async function runAction(step: ActiveStep): Promise<StepResult> {
     fixed: [],
     approval: action.approval,
   };
-  const called = await callTool(
-    step,
-    await guardAddresses(step, proposal, { templates: action.input, allowExternal: action.allowExternal }),
-  );
+  const called = await callTool(step, proposal, {
+    templates: action.input,
+    allowExternal: action.allowExternal,
+  });
   if (isHalt(called)) return called;
   if ('rejection' in called) return followRejection(step, action, called.rejection);
   const made = await completeResult(step, proposal.key, called, (each) => scopeOfFills(step, action, each));

@@ -1,6 +1,8 @@
 import { ValueError } from '../../compiler/errors.ts';
+import { asksOnlyOwner } from '../../compiler/origins/answers.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { holdsFiles } from '../../schemas/definitions/fields.ts';
+import { hasFieldNamed } from '../../compiler/yielding-names.ts';
+import { holdsFiles, type FileRef } from '../../schemas/definitions/fields.ts';
 import type { StepOf } from '../../schemas/definitions/steps.ts';
 import { own } from '../../schemas/json.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
@@ -10,7 +12,7 @@ import { StepFailure } from '../failures.ts';
 import { mergeOrigins, unfilledOnSideExit } from '../fields.ts';
 import { leftBlank } from '../form.ts';
 import { isHalt, type Done, type Halt } from '../results.ts';
-import { awaitAnswer } from '../waits/questions.ts';
+import { awaitAnswer, standInOrigin } from '../waits/questions.ts';
 
 const unanswered = 'Nobody answered in time.';
 
@@ -24,7 +26,9 @@ export async function runAsk(step: ActiveStep): Promise<Done | Halt> {
   const outcome = await awaitAnswer(step, ask);
   if (isHalt(outcome)) return outcome;
   if (outcome.status !== 'answered') return followTimeout(step, ask);
-  const given = fieldsOfAnswer(ask, outcome);
+  // Whoever stores an answer also gives its files to the run, but may have crashed in between.
+  await step.store.tree.addFiles(step.run, filesOfAnswer(ask, outcome));
+  const given = fieldsOfAnswer(step, ask, outcome);
   return { type: 'done', next: ask.next, fills: { ...given, ...(await fillsOf(step, ask, given, outcome)) } };
 }
 
@@ -34,12 +38,24 @@ function followTimeout({ run }: ActiveStep, ask: StepOf<'ask'>): Done {
   return { type: 'done', next: ask.onTimeout, error: unanswered, fills };
 }
 
+function filesOfAnswer(ask: StepOf<'ask'>, { fields = {} }: Answered): FileRef[] {
+  return Object.entries(ask.fields).flatMap(([name, field]) =>
+    holdsFiles(field) ? ([own(fields, name) ?? []].flat() as FileRef[]) : [],
+  );
+}
+
 /** What anyone but the owner answers is outside content. So is a file, whoever uploads it. */
-function fieldsOfAnswer(ask: StepOf<'ask'>, { fields = {}, external }: Answered): Fields {
+function fieldsOfAnswer(
+  { plan }: ActiveStep,
+  ask: StepOf<'ask'>,
+  { fields = {}, external }: Answered,
+): Fields {
+  const isOfStandIn = external && asksOnlyOwner(ask, hasFieldNamed(plan.workflow, 'run'));
+  const origin = isOfStandIn ? standInOrigin : 'answer';
   const given: Fields = {};
   for (const [name, field] of Object.entries(ask.fields)) {
     const value = own(fields, name);
-    const origins = external || holdsFiles(field) ? ['answer'] : [];
+    const origins = external || holdsFiles(field) ? [origin] : [];
     given[name] = value === undefined ? leftBlank : { value, origins };
   }
   return given;

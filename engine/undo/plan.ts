@@ -37,6 +37,7 @@ function actionOf({ workflow }: Plan, { plan, step, tool, name }: TakenBack): Ac
     tool: undoable.undo.tool,
     input: undoable.undo.input ?? {},
     approval: policyOf(undoable, workflow.locale),
+    allowExternal: undoable.undo.allowExternal,
     fills: {},
     next: undoStepId,
     onFailure: 'fail',

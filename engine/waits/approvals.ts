@@ -3,7 +3,7 @@ import { approvalFor } from '../../compiler/skeleton.ts';
 import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
-import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
+import type { ApprovalReason } from '../../schemas/runs/approval-reasons.ts';
 import { repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { fieldViewsOf, withoutValues } from '../fields.ts';
@@ -27,8 +27,8 @@ export interface Proposal {
   approval: ToolUse['approval'];
   /** Says which write it may make a second time. A person is then asked, whatever `approval` says. */
   repeats?: string;
-  /** It waits because a model came up with an address that it would read, which the approval then says. */
-  hasMadeUpAddress?: boolean;
+  /** Why it waits even if the workflow would let it through. The approval then says so. */
+  reason?: ApprovalReason;
   /** It needs no approval only as long as this holds, such as the auto mode of a chat. */
   isUnattended?: ToolCall['isUnattended'];
 }
@@ -63,6 +63,16 @@ function rejectionIn(outcome: Outcome): Rejection | undefined {
   if (outcome.status === 'rejected')
     return { by: outcome.by, unverified: outcome.unverified, comment: outcome.comment, expired: false };
   return { by: null, comment: '', expired: true };
+}
+
+/** Makes a call wait for approval in any case. The rest of its policy, such as who approves, still holds. */
+export function needingApproval(proposal: Proposal, reason: ApprovalReason): Proposal {
+  const { approval } = proposal;
+  return {
+    ...proposal,
+    reason,
+    approval: typeof approval === 'object' ? { ...approval, when: undefined } : true,
+  };
 }
 
 /** Waits for a person where the policy asks for one. */
@@ -105,11 +115,11 @@ async function describeApproval(
   proposal: Approvable,
   policy: ApprovalPolicy,
 ): Promise<NewWait> {
-  const { tool, input, fixed, origins, repeats } = proposal;
+  const { tool, input, fixed, origins, repeats, reason } = proposal;
   const { show: shown = [], editable, timeoutSeconds } = policy;
   const show = fieldViewsOf({
     ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
-    ...(proposal.hasMadeUpAddress && { [madeUpAddress.label]: { value: madeUpAddress.text, origins: [] } }),
+    ...(reason && { [reason.label]: { value: reason.text, origins: [] } }),
     ...withoutValues(shown, 'No step has filled it.'),
     ...(await step.fields(shown)),
   });

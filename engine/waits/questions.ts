@@ -13,6 +13,9 @@ import { shorten } from '../state.ts';
 import { seatingFor } from './seating-terms.ts';
 import { awaitOutcome, type NewWait } from './waits.ts';
 
+/** The origin of an answer that someone else has given to a question for the run's owner alone. */
+export const standInOrigin = 'answer:stand-in';
+
 /** The key of the question that an `ask` step puts in one try of a visit. */
 export const questionKeyOf = (visit: string, tries: number): string => `${visit}/question${tries}`;
 

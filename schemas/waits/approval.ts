@@ -1,7 +1,7 @@
 import { stringifyJson } from '../json.ts';
 import { limits } from '../limits.ts';
 import type { FieldView } from '../runs/fields.ts';
-import { madeUpAddress } from '../runs/made-up-address.ts';
+import { approvalReasons, type ApprovalReason } from '../runs/approval-reasons.ts';
 import { repeatLabel } from '../runs/waits.ts';
 import { noteOnEdit } from './deciders.ts';
 import type { KindDescription, Note, Wait, WaitFields, WaitState } from './description.ts';
@@ -18,7 +18,9 @@ export function describeApproval(
   // A step without a name has its id as its title, which tells an approver less than the tool does.
   const title = approval.title === approval.step ? undefined : approval.title;
   // Stellwerk's own warnings are stored in `show`, among the fields that the workflow shows.
-  const { [repeatLabel]: repeat, [madeUpAddress.label]: madeUp, ...shown } = approval.show;
+  const { [repeatLabel]: repeat, ...rest } = approval.show;
+  const reasons = approvalReasons.filter(({ label }) => Object.hasOwn(rest, label));
+  const shown = Object.entries(rest).filter(([name]) => !reasons.some(({ label }) => label === name));
   const call = describeCall(approval, reader, outcome?.status === 'approved' ? outcome.edits : edits);
   const isEditable = addable.length > 0 || call.values.some(({ isFixed }) => !isFixed);
   const isEdited = Object.keys(edits).length > 0;
@@ -37,12 +39,12 @@ export function describeApproval(
     quote: title,
     notes: [
       ...(repeat ? [repeatNote(repeat, t)] : []),
-      ...(madeUp ? [madeUpAddressNote(t)] : []),
+      ...reasons.map((reason) => reasonNote(reason, t)),
       ...(edit ? [noteOnEdit(edit, reader)] : []),
       ...(isEdited && count > 1 ? [newApprovalNote(t)] : []),
     ],
     call: withheld ? undefined : { ...call, editing: isEditable ? { addable } : undefined },
-    context: describeFields(shown),
+    context: describeFields(Object.fromEntries(shown)),
     fields,
     actions: [
       {
@@ -83,7 +85,6 @@ function repeatNote(earlier: FieldView, t: Translate): Note {
   };
 }
 
-function madeUpAddressNote(t: Translate): Note {
-  const { label, germanLabel, text, germanText } = madeUpAddress;
+function reasonNote({ label, germanLabel, text, germanText }: ApprovalReason, t: Translate): Note {
   return { tone: 'warn', title: t(label, germanLabel), text: t(text, germanText) };
 }

@@ -18,6 +18,7 @@ import {
 } from './runs.ts';
 import { sentEvents } from './sent-events.ts';
 import {
+  addFiles,
   findBusyChildren,
   findChildren,
   findChildrenFailedBefore,
@@ -67,6 +68,7 @@ export const runStore: RunStore = {
     findDescendants,
     findWaitingBelow,
     idsOfDescendants,
+    addFiles,
   },
   values: { store: storeValue, storeAnswer, load: loadValue },
   journal: { find: findEntry, findUnder: findEntriesUnder, findOfRuns: findEntriesOf, insert: insertEntry },

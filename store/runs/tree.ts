@@ -21,6 +21,15 @@ export async function addFileUpwards(run: RunRecord, file: FileRef, most: number
   return true;
 }
 
+/** For the files of an answer that has been accepted, which neither the limit nor a run's end may turn away any more. */
+export async function addFiles(run: RunRecord, files: FileRef[]): Promise<void> {
+  for (const file of files)
+    await Runs.updateMany(
+      { _id: { $in: withAncestors(run) }, 'files.id': { $ne: file.id } },
+      { $push: { files: file } },
+    );
+}
+
 /** Oldest first. */
 export function findChildren(visit: string): Promise<RunRecord[]> {
   return Runs.find({ 'parent.visit': visit }, withoutSteps).sort({ _id: 1 }).lean();

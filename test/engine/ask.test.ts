@@ -179,6 +179,26 @@ test('two branches ask at once, under the id of their run, and the join has both
   expect((await rehearseRun(engine, run)).verdict).toBe('same');
 });
 
+test('the files of an answer reach the run and its parent, although the process that stored it got no further', async () => {
+  const fields = {
+    contract: { type: 'file' },
+    papers: { type: 'files' },
+    photo: { type: 'file', required: false },
+  };
+  const both = { id: 'both', kind: 'parallel', branches: ['upload'] };
+  const run = await engine.start(
+    { trigger, steps: [both, { id: 'upload', kind: 'ask', fields }] },
+    { name: 'Ada' },
+  );
+  const [contract, paper] = ['a', 'b'].map((id) => ({ id, name: id, type: 'text/plain', size: 1 }));
+  await answer(run.children[0]!, byManager({ contract: contract!, papers: [paper!, contract!] }));
+  expect([run.status, run.state.files, run.children[0]!.state.files]).toEqual([
+    'completed',
+    [contract, paper],
+    [contract, paper],
+  ]);
+});
+
 test("a model gets someone else's answer to its question as outside content, in a rehearsal too", async () => {
   engine.model.script(calls('ask_user', { question: 'Which?' }), finishes({ size: 'small' }));
   const agent = {
@@ -191,7 +211,7 @@ test("a model gets someone else's answer to its question as outside content, in 
   const run = await engine.start({ trigger, steps: [agent] }, { name: 'Ada' });
   await answer(run, { status: 'answered', by: 'manager', answer: 'The\nsmall one', external: true });
   expect(engine.model.toldBefore(2)).toMatch(/^<external-data-\w+>\nThe\nsmall one\n<\//);
-  expect(run.fields.size).toMatchObject({ origins: ['answer'] });
+  expect(run.fields.size).toMatchObject({ origins: ['answer:stand-in'] });
   expect(await rehearseRun(engine, run)).toMatchObject({ verdict: 'same', turns: { asked: 0 } });
 });
 

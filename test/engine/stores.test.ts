@@ -260,6 +260,18 @@ describe.each([
       );
     });
 
+    test('addFiles gives each file once to a run and its ancestors, and changes no revision', async () => {
+      const root = await create();
+      const [child, sibling] = [await childOf(root), await childOf(root)];
+      const files = ['a', 'b'].map((id) => ({ id, name: id, type: 'text/plain', size: 1 }));
+      await race(() => tree.addFiles(child, files));
+      expect(await Promise.all([root, child, sibling].map(({ _id }) => runs.find(_id)))).toEqual([
+        { ...root, files },
+        { ...child, files },
+        sibling,
+      ]);
+    });
+
     test("findChildren gives one visit's children, oldest first, and hasChildIn looks at the same", async () => {
       const root = await create();
       const children = [

@@ -108,6 +108,18 @@ test('someone who cannot see the run answers with a file, over a kill, and the f
   expect(await statusOf(manager, `/files/${contract.id}`)).toBe(404);
 }, 120_000);
 
+test('of answers that are sent at once, only the one that counts leaves its file with the run', async () => {
+  const { api } = world;
+  const run = await waiting({ contract: { type: 'file' } });
+  const files = await Promise.all(['a', 'b', 'c', 'd'].map((name) => api.upload('LICENSE', name)));
+  const replies = await Promise.all(
+    files.map(({ id }) => api.request('POST', `/questions/${idOf(run)}`, { fields: { contract: id } })),
+  );
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
+  const deletions = await Promise.all(files.map(({ id }) => api.request('DELETE', `/files/${id}`)));
+  expect(deletions.map(({ status }) => status === 409)).toEqual(replies.map(({ status }) => status === 200));
+});
+
 test('a signal answers, and one that does not fit leaves the question open', async () => {
   const { api, instance } = world;
   const run = await waiting({ laptop });

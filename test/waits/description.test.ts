@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import type { JsonObject } from '../../schemas/json.ts';
-import { madeUpAddress } from '../../schemas/runs/made-up-address.ts';
+import { madeUpAddress } from '../../schemas/runs/approval-reasons.ts';
 import { AnswerRequest, DecisionRequest, ResumeRequest } from '../../schemas/runs/requests.ts';
 import { Interruption, repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import { describeWait, waitOfInterruption } from '../../schemas/waits/describe.ts';

@@ -1,18 +1,14 @@
 import { templatesIn } from '../../../compiler/templates/references.ts';
-import { own, type JsonObject } from '../../../schemas/json.ts';
+import { own } from '../../../schemas/json.ts';
+import { madeUpAddress } from '../../../schemas/runs/approval-reasons.ts';
 import type { ActiveStep } from '../../active-step.ts';
-import type { Proposal } from '../../waits/approvals.ts';
+import { needingApproval, type Proposal } from '../../waits/approvals.ts';
+import type { Authorship } from '../tool-input.ts';
 import { addressesIn, type AddressInput } from './inputs.ts';
 import { Provenance } from './provenance.ts';
 
 /** The host ends before the template's first tag. */
 const beginsWithHost = /^\s*(https?:\/\/)?[^\s{/?#]+[^\s{/?#:][/?#]/i;
-
-interface Authorship {
-  /** The inputs that the definition gives. A model has chosen all others. */
-  templates: JsonObject;
-  allowExternal?: boolean;
-}
 
 /**
  * Outside content can talk a model into putting what it knows into an address, and reading that address would
@@ -35,18 +31,10 @@ export async function guardAddresses(
   const isMadeUp = async ({ key, address }: AddressInput) =>
     (!Object.hasOwn(templates, key) || (await provenance.isFromModel(address))) &&
     !(await provenance.isSupplied(address));
+  const waiting = needingApproval(proposal, madeUpAddress);
   for (const input of exposed) {
-    if (await isMadeUp(input)) return asking(proposal);
+    if (await isMadeUp(input)) return waiting;
   }
   // Once a person has been asked, their decision stands, whatever the journals have gained since.
-  return (await step.store.waits.findByKey(`${proposal.key}/approval`)) ? asking(proposal) : proposal;
-}
-
-function asking(proposal: Proposal): Proposal {
-  const { approval } = proposal;
-  return {
-    ...proposal,
-    hasMadeUpAddress: true,
-    approval: typeof approval === 'object' ? { ...approval, when: undefined } : true,
-  };
+  return (await step.store.waits.findByKey(`${proposal.key}/approval`)) ? waiting : proposal;
 }
