@@ -23,10 +23,10 @@ const places = { document: "this agent's documents", knowledge: 'global knowledg
 
 function standingOfRun(name: string, run: Run): Standing {
   const { id, status, output, error, reason, interruption, steps, createdAt, endedAt } = run;
+  // The last step in the list may be that of a branch which has ended while others go on.
+  const atWork = steps.findLast((each) => each.endedAt === undefined) ?? steps.at(-1);
   const step =
-    (error ? steps.findLast((each) => each.id === error.step) : steps.at(-1))?.name ??
-    error?.step ??
-    undefined;
+    (error ? steps.findLast((each) => each.id === error.step) : atWork)?.name ?? error?.step ?? undefined;
   const seconds =
     endedAt === null ? undefined : Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 100) / 10;
   const shown = typeof output === 'string' ? output : stringifyJson(output);
