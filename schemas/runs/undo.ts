@@ -18,7 +18,7 @@ const NamedWrite = z.object({
 });
 export type NamedWrite = z.infer<typeof NamedWrite>;
 
-export const LeftWrite = NamedWrite.extend({
+const LeftWrite = NamedWrite.extend({
   reason: z
     .enum(['no_undo', 'in_doubt', 'skipped', 'not_reached', 'undo_in_doubt'])
     .describe(
