@@ -28,14 +28,18 @@ interface Options {
   sabotage?: Sabotage;
   /** Gets a line for each thing that happens. */
   trace?: string[];
+  /** Takes the place of the one that the seed draws, which changes whenever a workflow is added. */
+  workflow?: string;
 }
 
 /** Takes one run with its children from its start until nothing more happens, in a world of its own. */
-export async function simulate(seed: number, { sabotage, trace }: Options = {}): Promise<Result> {
+export async function simulate(seed: number, options: Options = {}): Promise<Result> {
+  const { sabotage, trace } = options;
   const world = new World(seed, trace);
   const service = new Service(world);
   const cluster = new Cluster(world, service, sabotage);
-  const workflow = world.random.pick(workflows);
+  const drawn = world.random.pick(workflows);
+  const workflow = options.workflow ?? drawn;
   startRelay(world, cluster);
   startCommittee(world, cluster);
   startBank(world, cluster, workflow);

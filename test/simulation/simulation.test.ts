@@ -67,5 +67,9 @@ test('a run goes the same way whether it is traced or not, and whatever ran befo
 });
 
 test('an approval counts for a write that follows it within the same event', async () => {
-  expect(await simulate(1032514)).toMatchObject({ workflow: 'approval-repeat', writes: 1, findings: [] });
+  expect(await simulate(1032514, { workflow: 'approval-repeat' })).toMatchObject({
+    workflow: 'approval-repeat',
+    writes: 1,
+    findings: [],
+  });
 });
