@@ -52,8 +52,9 @@ export function valueRows(values: JsonObject): Row[] {
 }
 
 export function fieldRows(fields: ShownValue[]): Row[] {
-  return fields.map(({ name, value, noValue, origins }) => ({
-    label: nameOf(name),
+  return fields.map(({ name, label, value, noValue, origins }) => ({
+    // A question shows a field under the label that its form gave it.
+    label: label === name ? nameOf(name) : label.replace(/\s+/g, ' '),
     text: noValue === undefined ? showValue(value) : `no value: ${literal(noValue)}`,
     isExternal: origins.length > 0,
   }));

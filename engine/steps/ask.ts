@@ -33,7 +33,9 @@ export async function runAsk(step: ActiveStep): Promise<Done | Halt> {
 }
 
 function followTimeout({ run }: ActiveStep, ask: StepOf<'ask'>): Done {
-  if (ask.onTimeout === undefined) throw new StepFailure(`${unanswered} A retry asks again.`);
+  // If `onFailure` leads on, there will be no retry, and a later step may pass the message on to people.
+  if (ask.onTimeout === undefined)
+    throw new StepFailure(ask.onFailure === 'fail' ? `${unanswered} A retry asks again.` : unanswered);
   const fills = unfilledOnSideExit(run, namesFilledByAsk(ask), unanswered);
   return { type: 'done', next: ask.onTimeout, error: unanswered, fills };
 }

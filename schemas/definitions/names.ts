@@ -11,7 +11,12 @@ export const Key = z
 export const StepId = Key.describe('The id of a step.');
 
 /** A branch is named after its first step. A new branch in the builder has none yet. */
-export const BranchName = z.string().regex(keyPattern, 'must name the first step of this branch');
+export const BranchName = z.string().regex(keyPattern, {
+  error: ({ input }) =>
+    input === ''
+      ? 'has no step yet. Add one, or remove the branch'
+      : 'must be the id of the first step of this branch',
+});
 
 export const FieldName = z
   .string()

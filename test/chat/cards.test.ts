@@ -371,6 +371,25 @@ describe('the chat in a terminal', () => {
     });
   }
 
+  test("answers the form of a run's branch, which knows who has started it", async () => {
+    const steps = [
+      { id: 'all', kind: 'parallel', branches: ['ask'], next: 'done' },
+      { id: 'ask', kind: 'ask', title: 'Asked by {{ run.startedBy }}', fields },
+      output('{{ amount }} of {{ item }}'),
+    ];
+    const key = await world.api.deploy({ steps });
+    world.model.script(calls(toolOf(key), {}), streams('That is all.'));
+    const { sees, answers, exitCode } = sitDown();
+    await answers(prompt, `Start @${key}.`);
+    await answers(choice, 'c');
+    await sees('Asked by admin@localhost');
+    await answers('item: ', 'Paper');
+    await answers('amount: ', '2,5');
+    expect(await sees('That is all.')).toContain('2.5 of Paper');
+    await answers(prompt, '/quit');
+    await exitCode;
+  });
+
   test("mentions a workflow, fills and edits its card, and decides the run's approval", async () => {
     const key = await world.api.deploy({ trigger: form(fields), steps: inOrder(order, output('Ordered')) });
     world.model.script(

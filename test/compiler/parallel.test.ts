@@ -36,6 +36,12 @@ test.each<[string, object[], RegExp]>([
     /^steps\[0\].branches\[1\]: "nowhere" is an unknown step/,
   ],
   ['a branch that is listed twice', [all(['a', 'a']), set('a')], /branches\[1\]: "a" is listed twice/],
+  ['an empty branch', [all([''])], /^steps\[0\].branches\[0\]: has no step yet/],
+  [
+    'a first step that is also reached outside the branches',
+    [all(['a'], { onFailure: { next: 'a' } }), set('a')],
+    /branches\[0\]: "a" begins a branch, but the run also comes to it outside/,
+  ],
   ['the step as its own branch', [all(['all'])], /"all" is this step itself/],
   [
     'the join as a branch',
@@ -228,4 +234,14 @@ test('a proposal gets a caution if the join no longer waits for an approval', ()
   const kindsOf = (changed: JsonObject) =>
     findCautions(before, changed, { catalog: catalogWith([]), callees: new Map() }).map(({ kind }) => kind);
   expect([kindsOf(before), kindsOf(after)]).toEqual([[], ['way']]);
+});
+
+test('warns if a failure leads back to branches that write', () => {
+  const add = { id: 'a', kind: 'action', tool: 'erp.create_invoice', input: { amount: 1 } };
+  const warningsOf = (branch: object, next?: string) =>
+    lines(check(all(['a'], { onFailure: { next: 'note' } }), branch, set('note', {}, next)).warnings);
+  expect(warningsOf(add, 'all')).toEqual([
+    expect.stringMatching(/onFailure.next: .*"a" may write a second time/),
+  ]);
+  expect([warningsOf(add), warningsOf(set('a'), 'all')]).toEqual([[], []]);
 });

@@ -117,6 +117,13 @@ describe('without an answer in time', () => {
     expect(ordered()).toEqual([{ size: 'small' }]);
   });
 
+  test('it follows onFailure if it has no onTimeout', async () => {
+    const late = { id: 'late', kind: 'output', value: '{{ failure.message }}' };
+    const run = await start({ timeoutSeconds: 60, onFailure: { next: 'late' } }, late);
+    await engine.pass(3600_000);
+    expect(run.output).toBe('Nobody answered in time.');
+  });
+
   test('the step fails, and a retry asks again with the whole time', async () => {
     const run = await start({ timeoutSeconds: 3600 });
     await engine.pass(7200_000);

@@ -120,6 +120,27 @@ test('of answers that are sent at once, only the one that counts leaves its file
   expect(deletions.map(({ status }) => status === 409)).toEqual(replies.map(({ status }) => status === 200));
 });
 
+test("a deputy's answer does not choose where an unapproved write goes", async () => {
+  const { erp } = world;
+  const owner = await signUp(world.api.url);
+  const deputy = await invited(owner);
+  const tools = { send: { method: 'POST', path: '/sent', destinations: ['to'] } };
+  await owner.ok('PUT', '/integrations/erp', { baseUrl: erp.url, tools });
+  await owner.ok('PUT', '/me/absence', { until: '2099-01-01', deputy: deputy.email });
+  const send = { id: 'send', kind: 'action', tool: 'erp.send', input: { to: '{{ who }}' }, approval: false };
+  const key = await owner.deploy({ steps: [asking({ who: { type: 'text' } }, { next: 'send' }), send] });
+  async function answeredBy(person: Client): Promise<Run> {
+    const run = await owner.run(key);
+    await person.ok('POST', `/questions/${idOf(run)}`, { fields: { who: 'there' } });
+    return owner.rested(run);
+  }
+  expect((await answeredBy(deputy)).pending).toMatchObject([
+    { type: 'approval', origins: { to: ['answer:stand-in'] } },
+  ]);
+  expect(erp.received('/sent')).toEqual([]);
+  expect([(await answeredBy(owner)).status, erp.received('/sent').length]).toEqual(['completed', 1]);
+});
+
 test('a signal answers, and one that does not fit leaves the question open', async () => {
   const { api, instance } = world;
   const run = await waiting({ laptop });

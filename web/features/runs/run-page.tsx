@@ -1,6 +1,7 @@
 import { ExternalLink } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import { Link } from 'wouter';
+import { listOf, objectOf } from '../../../compiler/outline/loose.ts';
 import { isJsonObject, type JsonObject } from '../../../schemas/json.ts';
 import { RunContext, type Run } from '../../../schemas/runs/run.ts';
 import { describeWait, waitOfInterruption } from '../../../schemas/waits/describe.ts';
@@ -159,10 +160,11 @@ function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
 function OnGraph({ run, definition }: { run: Run; definition: JsonObject }) {
   const [selected, setSelected] = useState<'workflow' | 'trigger' | number>('workflow');
   const step = typeof selected === 'number' && Array.isArray(definition.steps) && definition.steps[selected];
+  const hasBranches = listOf(definition.steps).some((each) => objectOf(each).kind === 'parallel');
   return (
     <>
       <div className="stack tight">
-        <div className={styles.graph}>
+        <div className={styles.graph} data-branches={hasBranches}>
           <Suspense fallback={<Loading />}>
             <Graph definition={definition} run={run} selected={selected} onSelect={setSelected} />
           </Suspense>

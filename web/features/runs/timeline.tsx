@@ -37,6 +37,12 @@ function useJournal({ id, status, steps }: Run) {
   return journal;
 }
 
+/** Whether a branch has ended at a step that failed or was rejected. */
+function hasStopped(nodes: StepNode[]): boolean {
+  const last = nodes.at(-1)?.visit;
+  return last?.status === 'failed' || last?.status === 'rejected';
+}
+
 /** With `step`, only the visits of that one. */
 export function Timeline({ run, step }: { run: Run; step?: string }) {
   const journal = useJournal(run);
@@ -52,6 +58,14 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
         <Entries entries={entries.get(index) ?? []} />
         {lastVisits.get(visit.id) === index && (
           <Children parent={run.id} runs={run.children.filter((child) => child.step === visit.id)} />
+        )}
+        {!visit.endedAt && branches.some(hasStopped) && (
+          <p className="soft">
+            {t(
+              'A step has failed or was rejected. The other branches first go on to their end.',
+              'Ein Schritt ist fehlgeschlagen oder wurde abgelehnt. Die anderen Zweige laufen erst noch zu Ende.',
+            )}
+          </p>
         )}
         {branches.some((nodes) => nodes.length > 0) && (
           <div className={styles.branches}>

@@ -59,6 +59,11 @@ const onFailure: StepExit = {
   label: t('if it fails', 'bei Fehler'),
 };
 
+const onFailedBranch: StepExit = {
+  ...onFailure,
+  label: t('if a branch failed', 'bei Fehler in einem Zweig'),
+};
+
 const onNoAnswer: StepExit = { path: ['onTimeout'], type: 'side', label: t('no answer', 'keine Antwort') };
 const onTimeout: StepExit = { path: ['onTimeout'], type: 'side', label: t('on timeout', 'nach Fristablauf') };
 
@@ -188,7 +193,8 @@ export function kindOf(step: JsonObject): StepKind | undefined {
 
 export function exitsOfStep(step: JsonObject): StepExit[] {
   const exits = kindOf(step)?.exits(step) ?? [next];
-  return isJsonObject(step.onFailure) ? [...exits, onFailure] : exits;
+  if (!isJsonObject(step.onFailure)) return exits;
+  return [...exits, step.kind === 'parallel' ? onFailedBranch : onFailure];
 }
 
 /** The new step has an id that no other has, and is not yet connected to any. */
