@@ -66,10 +66,11 @@ function legendLines(values: ShownValue[], columns: number): Line[] {
 
 /** Shows exactly what will be sent, and shortens nothing. */
 export function contentLines(
-  { notes, quote, call, context, prompt, footnotes }: WaitDescription,
+  { heading, notes, quote, call, context, prompt, footnotes }: WaitDescription,
   columns: number,
 ): Line[] {
   return [
+    ...(heading === undefined ? [] : quoteLines(heading, columns)),
     ...notes.flatMap((note) => noteLines(note, columns)),
     ...(quote === undefined ? [] : quoteLines(quote, columns)),
     ...(call ? callLines(call, columns) : []),

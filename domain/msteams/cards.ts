@@ -85,7 +85,7 @@ function partsOfOwnCard(card: Card): Parts {
 function partsOfWait({ id, workflow, mayDecide }: Card, description: WaitDescription): Parts {
   return {
     title: description.title,
-    gist: description.quote,
+    gist: description.heading ?? description.quote,
     head: [
       ...lines(workflow ? `In the workflow ${workflow}` : '', { isSubtle: true }, false),
       ...standingOf(description),

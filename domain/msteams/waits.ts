@@ -34,8 +34,16 @@ function valueOf({ label, value, noValue, origins, isFixed, isEdited }: ShownVal
 }
 
 /** What there is to read of a wait, below its title. */
-export function contentOf({ notes, quote = '', call, context, closing }: WaitDescription): Element[] {
+export function contentOf({
+  heading = '',
+  notes,
+  quote = '',
+  call,
+  context,
+  closing,
+}: WaitDescription): Element[] {
   return [
+    ...quoted(heading),
     ...notes.flatMap(noteOf),
     ...quoted(quote),
     ...lines(call?.caption ? `${call.tool}: ${call.caption}` : '', { weight: 'Bolder' }),

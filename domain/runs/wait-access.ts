@@ -29,7 +29,7 @@ export interface SeatedWait {
   version: number;
 }
 
-export async function situationOf(run: RunRecord, roster?: Situation['roster']): Promise<Situation> {
+async function situationOf(run: RunRecord, roster?: Situation['roster']): Promise<Situation> {
   return {
     roster: roster ?? (await rosterOf(run.workspace)),
     now: new Date(),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { fingerprint } from '../../engine/fingerprint.ts';
 import { visibleIdOf } from '../../engine/run-state.ts';
 import { publicIdOf, type OpenWait } from '../../engine/waits/addressees.ts';
 import { requestOf, type Turnout } from '../../engine/waits/voting.ts';
@@ -8,6 +9,7 @@ import type { Answered, ApprovalRequest, QuestionRequest } from '../../schemas/r
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { audited } from '../workspaces/audit.ts';
+import { latestVersionOf } from './wait-access.ts';
 
 // What the audit log says of waits.
 
@@ -34,7 +36,10 @@ export function auditedAs(
   return logged();
 }
 
-/** The entries for what a member has just approved, edited, rejected or answered. */
+/**
+ * The entries for what a member has just approved, edited, rejected or answered. Admins read the log and may not see
+ * the run. So values and comments enter it with the last vote, and until then a fingerprint stands for the values.
+ */
 export async function eventsOfDecision(
   member: Member,
   open: OpenWait,
@@ -45,35 +50,31 @@ export async function eventsOfDecision(
     return outcome?.status === 'answered' ? eventsOfAnswer(request, outcome) : [];
   const { tool, input, edit } = request as ApprovalRequest;
   if (outcome?.status === 'rejected')
+    return [{ action: 'approval.rejected', details: { tool, for: outcome.for } }];
+
+  const vote = seating.votes.find((each) => each.member === member.id);
+  const approvedBy = seating.votes.map(({ by }) => by);
+  const tally = seating.peopleOnly && { fingerprint: vote?.values, count: seating.count, approvedBy };
+  if (outcome?.status === 'approved') {
+    const { edits, comment, votes } = outcome;
+    const proposed = (await runStore.values.load(open.wait.request)) as ApprovalRequest;
+    const values = { input: bounded({ ...proposed.input, ...edits }), edited: Object.keys(edits) };
     return [
       {
-        action: 'approval.rejected',
-        details: { tool, for: outcome.for, comment: outcome.comment || undefined },
+        action: 'approval.approved',
+        details: { tool, ...values, comment, for: outcome.for, ...tally, votes },
       },
     ];
+  }
 
-  const edits = outcome?.status === 'approved' ? outcome.edits : {};
-  const proposed = (await runStore.values.load(open.wait.request)) as ApprovalRequest;
-  const values = outcome
-    ? { tool, input: bounded({ ...proposed.input, ...edits }), edited: Object.keys(edits) }
-    : { tool, input: bounded(input), edited: Object.keys(edit?.before ?? {}) };
   const events: WaitEvent[] = [];
-  const id = publicIdOf({ id: open.wait._id, version: (seating.edits?.length ?? 0) + 1 });
+  const id = publicIdOf({ id: open.wait._id, version: latestVersionOf(seating) });
   if (id !== publicIdOf(open.waiting)) {
+    const change = { edited: Object.keys(edit?.before ?? {}), fingerprint: fingerprint(input) };
     const voided = open.seating.votes.map(({ by }) => by);
-    events.push({ action: 'approval.edited', details: { ...values, replacedBy: id, voided } });
+    events.push({ action: 'approval.edited', details: { tool, ...change, replacedBy: id, voided } });
   }
-  const vote = seating.votes.find((each) => each.member === member.id);
-  if (vote) {
-    const tally = seating.peopleOnly && {
-      count: seating.count,
-      approvedBy: seating.votes.map(({ by }) => by),
-    };
-    events.push({
-      action: 'approval.approved',
-      details: { id, ...values, comment: vote.comment ?? '', for: vote.for, ...tally },
-    });
-  }
+  if (vote) events.push({ action: 'approval.approved', details: { id, tool, for: vote.for, ...tally } });
   return events;
 }
 

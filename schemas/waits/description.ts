@@ -4,7 +4,7 @@ import type { Path } from '../problems.ts';
 import type { Addable, Outcome, Tally, WaitRequest } from '../runs/waits.ts';
 
 // The app, the CLI, chat and Teams all show a wait from this description, which `describeWait` makes.
-// Values, quotes, remarks and the subject come from users or models: show them as text, and spell out their
+// Values, quotes, remarks, the heading and the subject come from users or models: show them as text, and spell out their
 // hidden characters.
 
 /** A wait and the place where it stands. An item of the inbox is one as it is. */
@@ -45,6 +45,8 @@ export interface WaitDescription {
   subject: string;
   /** False if the run goes on by itself. */
   needsPerson: boolean;
+  /** What an approval is about, in its workflow's words. It comes before the notes. */
+  heading?: string;
   notes: Note[];
   /** What a model or an `ask` step asks. */
   quote?: string;

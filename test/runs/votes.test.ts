@@ -120,13 +120,14 @@ test('two people approve the same values, by route and by signal and across a ki
   await world.api.until(run, 'completed');
   expect(paid()).toEqual([{ amount: 9500, iban: 'DE02-secret' }]);
   expect(await logOf(`subject=${run.id}`)).toMatchObject([
-    { actor: purchasing.email, action: 'approval.approved', id: first, input: { amount: 9000 } },
+    { actor: purchasing.email, action: 'approval.approved', id: first, approvedBy: [purchasing.email] },
     { actor: finance.email, action: 'approval.edited', replacedBy: second, voided: [purchasing.email] },
-    { actor: finance.email, action: 'approval.approved', id: second, input: { amount: 9500 } },
+    { actor: finance.email, action: 'approval.approved', id: second, approvedBy: [finance.email] },
     {
       actor: purchasing.email,
       action: 'approval.approved',
       id: second,
+      input: { amount: 9500 },
       count: 2,
       approvedBy: [finance.email, purchasing.email],
     },
@@ -308,7 +309,7 @@ test('when an approver leaves, an admin finds another and sees no values', async
     { withheld: true, title: 'Pay' },
     { mayDecide: false, mayReassign: true },
   ]);
-  expect(JSON.stringify(seen)).not.toMatch(/secret|"amount"/);
+  expect(JSON.stringify([seen, await logOf(`subject=${run.id}`)])).not.toMatch(/secret|"amount"/);
   expect(await stellwerk(admin, 'inbox')).toMatch(
     new RegExp(`Too few people[^]*reassign ${idOf(run)} EMAIL`),
   );

@@ -11,6 +11,7 @@ const halfway: Wait = { ...approval, title: 'Invoice 17', count: 2, approvedBy: 
 test('an approval says what it is about, who has approved and how many are missing, in both languages', () => {
   expect(describeWait(halfway, plainReader)).toMatchObject({
     subject: 'Invoice 17',
+    heading: 'Invoice 17',
     notes: [
       {
         title: '1 of 2 approvals given, 1 missing',

@@ -16,9 +16,16 @@ export function WaitContent({
   description: WaitDescription;
   editorOf?: EditorOf;
 }) {
-  const { notes, quote, isQuoteTitle, call, context } = description;
+  const { heading, notes, quote, isQuoteTitle, call, context } = description;
   return (
     <div className="stack">
+      {heading !== undefined && (
+        <p>
+          <strong>
+            <Value value={heading} />
+          </strong>
+        </p>
+      )}
       {notes.map((note) => (
         <NoteView key={note.title} note={note} />
       ))}

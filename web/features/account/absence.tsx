@@ -14,6 +14,10 @@ import { Failed, Loaded } from '../../ui/states.tsx';
 
 const route = '/me/absence';
 
+/** It ends at midnight, which would read as if it took in the next day. */
+const lastMomentOf = ({ until }: { until: string }) =>
+  formatTime(new Date(Date.parse(until) - 1).toISOString());
+
 export function Absence() {
   const { me } = useSession();
   const [isSetting, setSetting] = useState(false);
@@ -42,10 +46,7 @@ export function Absence() {
               {absence && (
                 <Notice
                   tone={deputy ? 'info' : 'warn'}
-                  title={t(
-                    `Absent until ${formatTime(absence.until)}`,
-                    `Abwesend bis ${formatTime(absence.until)}`,
-                  )}
+                  title={t(`Absent until ${lastMomentOf(absence)}`, `Abwesend bis ${lastMomentOf(absence)}`)}
                 >
                   <p>
                     {deputy
