@@ -36,7 +36,7 @@ export function describeApproval(
   return {
     title: t(`Approval for ${tool}`, `Freigabe für ${tool}`),
     subject: title ?? tool,
-    quote: title,
+    heading: title,
     notes: [
       ...(repeat ? [repeatNote(repeat, t)] : []),
       ...reasons.map((reason) => reasonNote(reason, t)),

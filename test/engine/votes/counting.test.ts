@@ -76,6 +76,28 @@ describe('count', () => {
     expect(run.error?.message).toContain('"count" must give a whole number from 1 to 50');
   });
 
+  test("it holds in a branch of a called workflow, where the root's starter is excluded", async () => {
+    const approval = { approvers: ['owner', 'a', 'b'], count: 2, exclude: ['{{ run.startedBy }}'] };
+    const pay = { id: 'pay', kind: 'action', tool: 'erp.pay', input: { amount: 5 }, approval };
+    const other = { id: 'other', kind: 'set', fills: { done: true } };
+    engine.publish('child', {
+      trigger: { type: 'manual' },
+      steps: [{ id: 'fork', kind: 'parallel', branches: ['pay', 'other'] }, pay, other],
+    });
+    const root = await engine.start({
+      trigger: { type: 'manual' },
+      steps: [{ id: 'call', kind: 'call', workflow: 'child' }],
+    });
+    const desk = new Desk(
+      engine,
+      root.children[0]!.children.find(({ wait }) => wait)!,
+    );
+    await desk.approve('a');
+    expect([root.status, await desk.deciders(), paid()]).toEqual(['waiting', ['b'], []]);
+    await desk.approve('b');
+    expect([root.status, paid()]).toEqual(['completed', [{ amount: 5 }]]);
+  });
+
   test("it holds for an agent's tool", async () => {
     engine.model.script(calls('erp__pay', { amount: 20_000 }), finishes({}));
     const approval = {
