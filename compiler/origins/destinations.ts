@@ -14,7 +14,7 @@ interface Permissions {
 /** Whether a write with a destination can go without approval, although its author has not allowed outside content there. */
 export function isUnguardedWrite({ tool, raw: { approval, allowExternal } }: Permissions): boolean {
   if (!tool || tool.readOnly || !tool.destinations.length || allowExternal === true) return false;
-  return approval === false || objectOf(approval as Json).when !== undefined;
+  return approval === false || objectOf(approval).when !== undefined;
 }
 
 /** A dot leads into an object, unless the tool's schema has a parameter of that very name. */
