@@ -36,7 +36,7 @@ export interface Read {
 export const startsWith = (path: Keys, start: Keys): boolean =>
   start.length <= path.length && start.every((key, index) => key === path[index]);
 
-export const overlap = (a: Keys, b: Keys): boolean => startsWith(a, b) || startsWith(b, a);
+const overlap = (a: Keys, b: Keys): boolean => startsWith(a, b) || startsWith(b, a);
 
 /** The smallest parts in which two values differ. A list of another length differs as a whole. */
 export function differences(

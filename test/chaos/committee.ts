@@ -6,18 +6,12 @@ import type { Findings } from './findings.ts';
 import { jobNameIn, type Job } from './jobs.ts';
 import type { Entry } from './ledger.ts';
 import { PatientClient } from './patient-client.ts';
+import { fourEyes } from './workflows.ts';
 
 const inboxPauseMs = 600;
 const editedAmountFrom = 10_000;
 
 type Approval = Extract<Pending, { type: 'approval' }>;
-
-/** Purchasing votes itself. Finance is absent, and its deputy votes second. */
-export const fourEyes = {
-  approvers: ['purchasing@example.com', 'finance@example.com'],
-  count: 2,
-  exclude: ['{{ run.startedBy }}'],
-};
 
 /** The two people who decide the jobs that need four eyes. */
 export class Committee {

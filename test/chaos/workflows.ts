@@ -1,7 +1,13 @@
-import { fourEyes } from './committee.ts';
 import { recoveries, type Recovery } from './ledger.ts';
 import { eventSteps } from './sent-events.ts';
 import { undoWith } from './undo.ts';
+
+/** Purchasing votes itself. Finance is absent, and its deputy votes second. */
+export const fourEyes = {
+  approvers: ['purchasing@example.com', 'finance@example.com'],
+  count: 2,
+  exclude: ['{{ run.startedBy }}'],
+};
 
 const workflowShapes = [
   'plain',

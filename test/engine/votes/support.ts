@@ -14,7 +14,7 @@ import { describeProblems } from '../../../schemas/problems.ts';
 import { TestEngine } from '../support/engine.ts';
 import type { TestRun } from '../support/run.ts';
 
-export const tools = {
+const tools = {
   pay: { method: 'POST', path: '/payments' },
   find: { method: 'GET', path: '/found', readOnly: true },
 };
