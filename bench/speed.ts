@@ -24,18 +24,23 @@ const parts = {
   growth,
   burst,
   waiting: besideWaitingRuns,
-  events: eventToWrite,
   lists,
   chat: longChat,
+  events: eventToWrite,
 };
 const options = readOptions(Object.keys(parts));
 
 await runBounded(limitMs, async (lifetime) => {
-  const stage = await Stage.open(lifetime, options);
+  let stage = await Stage.open(lifetime, options);
   const machine = `${availableParallelism()} cores, ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   console.log(`Node ${process.versions.node}, ${machine}`);
-  for (const [name, measure] of Object.entries(parts)) {
-    if (!options.parts.includes(name)) continue;
+  const chosen = Object.entries(parts).filter(([name]) => options.parts.includes(name));
+  for (const [index, [name, measure]] of chosen.entries()) {
+    // The runs that earlier parts have left would slow down its small case, and so flatter its ratio.
+    if (name === 'events' && index > 0) {
+      await stage.instance.stop();
+      stage = await Stage.open(lifetime, { ...options, servicePort: 0 });
+    }
     console.log(`\n${name}`);
     console.table(await measure(stage));
   }

@@ -28,32 +28,33 @@ const workflow = {
 
 /** Runs that wait for an event. Each is started through the API, and has its own execution and timer in Temporal. */
 class WaitingRuns {
-  /** Oldest first. */
-  private jobs: string[] = [];
+  /** The invoice that each run's job waits for. Oldest first. */
+  private readonly invoices = new Map<string, string>();
 
   constructor(
     private readonly stage: Stage,
     private readonly key: string,
   ) {}
 
-  /** Starts runs until `count` wait. They all wait for the one `invoice` if that is given, and else each for its own. */
-  async fillUp(count: number, invoice?: string): Promise<string[]> {
-    const before = this.jobs.length;
+  /** Starts more runs, and gives their jobs. They all wait for `invoice` if that is given, and else each for its own. */
+  async add(count: number, invoice?: string): Promise<string[]> {
+    const jobs: string[] = [];
     await inFlight(
       16,
-      () => this.jobs.length < count,
+      (begun) => begun < count,
       () => {
         const job = newJob();
-        this.jobs.push(job);
+        jobs.push(job);
+        this.invoices.set(job, invoice ?? job);
         return this.post(`workflows/${this.key}/runs`, { input: { job, invoice: invoice ?? job } });
       },
     );
     const deadline = Date.now() + patienceMs;
-    while ((await this.countWaiting()) < count) {
+    while ((await this.countWaiting()) < this.invoices.size) {
       if (Date.now() > deadline) throw new Error(`${count} runs have not begun to wait.`);
       await sleep(1000);
     }
-    return this.jobs.slice(before);
+    return jobs;
   }
 
   /** Gives the time of the request, and that until the last of these runs has written. */
@@ -66,17 +67,17 @@ class WaitingRuns {
     await sleep(pauseMs);
     const writes = jobs.flatMap((job) => sink.writeOf(job, 1) ?? []);
     if (writes.some(({ count }) => count !== 1)) throw new Error(`A run for ${invoice} wrote twice.`);
-    const paid = new Set(jobs);
-    this.jobs = this.jobs.filter((job) => !paid.has(job));
+    for (const job of jobs) this.invoices.delete(job);
     return { requestMs, writeMs: Math.max(...writes.map(({ at }) => at)) - from };
   }
 
   /** Pays runs of every age, one at a time. At least `count` others wait during each. */
   async measure(count: number): Promise<number[]> {
-    await this.fillUp(count + samples);
+    await this.add(count + samples - this.invoices.size);
     await sleep(settleMs);
-    const step = this.jobs.length / samples;
-    const chosen = Array.from({ length: samples }, (_, index) => this.jobs[Math.floor(index * step)] ?? '');
+    const single = [...this.invoices].filter(([job, invoice]) => job === invoice).map(([job]) => job);
+    const step = single.length / samples;
+    const chosen = Array.from({ length: samples }, (_, index) => single[Math.floor(index * step)] ?? '');
     const times = [];
     for (const job of chosen) times.push((await this.pay(job)).writeMs);
     return times;
@@ -106,14 +107,18 @@ export async function eventToWrite(stage: Stage) {
   const many = stage.options.waiting;
   const runs = new WaitingRuns(stage, await stage.api.deploy(workflow));
   // Cold code would slow down the small case, and so flatter the ratio.
-  const warmUp = await runs.fillUp(warmUpRuns);
+  const warmUp = await runs.add(warmUpRuns);
   await inFlight(
     8,
     () => warmUp.length > 0,
     () => runs.pay(warmUp.pop() ?? ''),
   );
 
-  const [amongFew, amongMany] = [await runs.measure(fewRuns), await runs.measure(many)];
+  const amongFew = await runs.measure(fewRuns);
+  // A tenth of the many wait for the same invoice, which spares starting further runs for the last row.
+  const invoice = newJob();
+  const crowd = await runs.add(Math.ceil(many / 10), invoice);
+  const amongMany = await runs.measure(many);
   const row = (waiting: number, times: number[]) => ({
     'runs waiting': waiting,
     'woken by each event': 1,
@@ -122,15 +127,12 @@ export async function eventToWrite(stage: Stage) {
     ratio: rounded(median(times) / median(amongFew), 2),
   });
 
-  const invoice = newJob();
-  const crowd = await runs.fillUp(many + Math.ceil(many / 10), invoice);
-  await sleep(settleMs);
   const { requestMs, writeMs } = await runs.pay(invoice, crowd);
   return [
     row(fewRuns, amongFew),
     row(many, amongMany),
     {
-      'runs waiting': many + crowd.length,
+      'runs waiting': many,
       'woken by each event': crowd.length,
       'to the last write (ms)': rounded(writeMs),
       'request (ms)': rounded(requestMs),
