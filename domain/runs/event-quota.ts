@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { expiryCutoff, findEventNeeds } from '../../engine/sent-events/expiry.ts';
-import type { SentEvent } from '../../engine/sent-events/store.ts';
+import type { NewEvent } from '../../engine/sent-events/store.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { measureEventsOf } from '../../store/runs/sent-events.ts';
@@ -20,7 +20,7 @@ const usages = new LRUCache<string, { count: number; bytes: number }>({
  * Counts an event towards its sender's quota, or throws `TooMany`. A full quota refuses the new event, because its
  * sender can try again, whereas a stored one that was dropped to make room would be lost.
  */
-export async function countEvent({ owner, bytes }: SentEvent): Promise<void> {
+export async function countEvent({ owner, bytes }: NewEvent): Promise<void> {
   const usage = await usages.forceFetch(owner);
   const most = limits.eventsPerMember;
   if (usage.count < most.count && usage.bytes + bytes <= most.bytes) {

@@ -1,19 +1,19 @@
 import { intakePace, pace } from '../../capacity/pace.ts';
 import type { RunState } from '../../engine/run-state.ts';
-import { deliver, newEvent, type Sending } from '../../engine/sent-events/sending.ts';
-import type { EventAddress, SentEvent } from '../../engine/sent-events/store.ts';
+import { deliver, newEvent, storeEvent, type Sending } from '../../engine/sent-events/sending.ts';
+import type { EventAddress, NewEvent, SentEvent } from '../../engine/sent-events/store.ts';
 import type { AcceptedEvent, EventRequest } from '../../schemas/runs/sent-events.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { ownedBy } from '../../store/database.ts';
+import type { Owned } from '../../store/database.ts';
 import { countStored } from '../../store/disk.ts';
 import { newId } from '../../store/ids.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
-import { findRepeatedEvent, sentEvents } from '../../store/runs/sent-events.ts';
+import { findRepeatedEvent } from '../../store/runs/sent-events.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { TooMany } from '../errors.ts';
 import type { CommonServices } from '../services.ts';
 import { requireRoomForNewWork } from '../storage.ts';
-import { ownerOf } from '../workspaces/access.ts';
+import { ownerOf, reachedByEventsOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { countEvent } from './event-quota.ts';
 import { inBackground } from './in-background.ts';
@@ -23,8 +23,10 @@ type Services = Pick<CommonServices, 'executions' | 'log'>;
 /** About what an event takes in MongoDB, without its data. */
 const bytesPerEvent = 600;
 
-const eventOf = (request: EventRequest, sending: Sending) =>
-  newEvent(request, sending, { id: newId('evt'), now: new Date() });
+type Provenance = Pick<Sending, 'origins' | 'idempotencyKey'>;
+
+const eventOf = (request: EventRequest, sender: Owned, provenance: Provenance) =>
+  newEvent(request, { ...reachedByEventsOf(sender), ...provenance }, newId('evt'));
 
 /** `POST /events`. Once this returns, the event is in MongoDB and will reach its runs, whether or not Temporal is up. */
 export function sendEvent(
@@ -34,7 +36,7 @@ export function sendEvent(
   idempotencyKey: string | undefined,
 ): Promise<AcceptedEvent> {
   return intakePace.run(member.workspace, async () => {
-    const event = eventOf(request, { ...ownerOf(member), origins: [], idempotencyKey });
+    const event = eventOf(request, ownerOf(member), { origins: [], idempotencyKey });
     const earlier = await findRepeatedEvent(event);
     if (earlier) return { id: earlier._id };
     await requireRoomForNewWork(member.workspace, bytesPerEvent + event.bytes);
@@ -55,9 +57,9 @@ export async function sendEventOfRun(
   services: Services,
   run: RunState,
   request: EventRequest,
-  write: Pick<Sending, 'origins' | 'idempotencyKey'>,
+  write: Provenance,
 ): Promise<AcceptedEvent> {
-  const event = eventOf(request, { ...ownedBy(run), ...write });
+  const event = eventOf(request, run, write);
   countStored(run.workspace, bytesPerEvent + event.bytes, 'open run');
   try {
     return { id: ((await findRepeatedEvent(event)) ?? (await accept(services, event)))._id };
@@ -67,9 +69,9 @@ export async function sendEventOfRun(
 }
 
 /** The sender does not wait for the delivery, which may have thousands of runs to mark. */
-async function accept(services: Services, event: SentEvent): Promise<SentEvent> {
+async function accept(services: Services, event: NewEvent): Promise<SentEvent> {
   await countEvent(event);
-  const stored = await sentEvents.insert(event);
+  const stored = await storeEvent(storedRuns, event);
   const { _id, workspace, owner, topic } = stored;
   deliverEvent(services, { _id, workspace, owner, topic }).catch((error: unknown) => {
     services.log.warn(

@@ -140,3 +140,11 @@ export function maySeeRun(member: Member, run: RunRecord): boolean {
 export function requireRunOwner(member: Member, run: RunRecord): void {
   if (run.owner !== member.id) throw new Refusal('forbidden', "Only the run's owner can do this.");
 }
+
+/**
+ * Whose runs the events of a member reach. An event steers a run, so it goes by the same rule as `requireRunOwner`:
+ * neither a viewer nor an admin reaches the runs of another member, even if that is a service account.
+ */
+export function reachedByEventsOf({ workspace, owner }: Owned): Owned {
+  return { workspace, owner };
+}

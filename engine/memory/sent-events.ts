@@ -20,6 +20,13 @@ export function sentEventsInMemory({ sentEvents, usedEvents, runs }: MemoryTable
       sentEvents.set(event._id, event);
       return Promise.resolve(event);
     },
+    findLatestTime({ owner, topic }, from, to) {
+      const events = [...sentEvents.values()].filter((event) => event.topic === topic);
+      const [latest] = [...runs.values(), ...events]
+        .filter((each) => each.owner === owner && each.createdAt >= from && each.createdAt <= to)
+        .sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
+      return Promise.resolve(latest?.createdAt);
+    },
     findOldestUnused({ workspace, owner, topic, run, from, to }) {
       const [oldest = null] = [...sentEvents.values()]
         .filter((event) => event.workspace === workspace && event.owner === owner && event.topic === topic)

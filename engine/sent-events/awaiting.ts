@@ -7,12 +7,13 @@ import { withoutValues } from '../fields.ts';
 import { isHalt, reload, type Done, type Fail, type StepResult } from '../results.ts';
 import { rootOf, storedName, type EventWait } from '../run-state.ts';
 import { endOfWait } from '../waits/end-of-wait.ts';
-import { obtainReceipt } from './receipts.ts';
+import { obtainReceipt, timeoutFailsRun } from './receipts.ts';
 import { topicOf } from './topics.ts';
 
 /** A `wait` step with `event`. It is done again from its start each time that the run is woken. */
 export async function awaitEvent(step: ActiveStep, name: string): Promise<StepResult> {
   const { current } = step.run;
+  // Once this try has subscribed, the run holds what it waits for and until when.
   const begun = current.event?.tries === current.tries ? current.event : undefined;
   const wait = begun ?? (await describeWait(step, name));
   if (!wait) return reload;
@@ -36,7 +37,7 @@ async function describeWait(step: ActiveStep, name: string): Promise<EventWait |
 }
 
 async function deadlineOf(step: ActiveStep): Promise<Date | undefined> {
-  const { seconds, until, onTimeout } = step.as('wait');
+  const { seconds, until } = step.as('wait');
   if (seconds === undefined && until === undefined) return undefined;
   // Even if `until` has gone by, the step takes an event that was sent before it began.
   const countFrom = async (start: Date) =>
@@ -44,20 +45,22 @@ async function deadlineOf(step: ActiveStep): Promise<Date | undefined> {
   const { current } = step.run;
   const deadline = current.until ?? (await countFrom(current.startedAt));
   const now = step.now();
-  // Without `onTimeout` a timeout fails the run, and whoever retries it wants it to wait again.
-  const isToWaitAgain = current.tries > 1 && onTimeout === undefined && deadline <= now;
+  const isToWaitAgain = current.tries > 1 && timeoutFailsRun(step) && deadline <= now;
   return isToWaitAgain ? countFrom(now) : deadline;
 }
 
 function finish(step: ActiveStep, receipt: Receipt, until: Date | undefined): Done | Fail {
-  const { into, next, onTimeout, onFailure } = step.as('wait');
+  const { into, next, onTimeout, seconds } = step.as('wait');
   if (!('timedOut' in receipt)) {
     const { data: value, origins } = receipt;
     return { type: 'done', next, until, fills: into === undefined ? {} : { [into]: { value, origins } } };
   }
   const reason = `The event "${receipt.name}" did not come in time.`;
-  if (onTimeout === undefined)
-    return { type: 'fail', message: onFailure === 'fail' ? `${reason} A retry waits for it again.` : reason };
+  if (onTimeout === undefined) {
+    // A retry counts `seconds` anew, whereas the time of `until` has gone by for good.
+    const remedy = seconds ? 'A retry waits for it again.' : 'A retry takes it if it has come by then.';
+    return { type: 'fail', message: timeoutFailsRun(step) ? `${reason} ${remedy}` : reason };
+  }
   // As on every side exit, a field that was filled before keeps its value.
   const unfilled = into === undefined || step.run.fields[storedName(into)] ? [] : [into];
   return { type: 'done', next: onTimeout, until, fills: withoutValues(unfilled, reason) };

@@ -20,10 +20,10 @@ export async function obtainReceipt(
   until: Date | undefined,
 ): Promise<Receipt | Reload | undefined> {
   const { workspace, owner } = step.run;
-  const user = { run: visibleIdOf(step.run), topic: topicOf(wait) };
+  const usage = { run: visibleIdOf(step.run), topic: topicOf(wait) };
   // The clock is read before the search, so that the search finds every event that was stored in time.
   const isOver = until !== undefined && until <= step.now();
-  const search = { workspace, owner, ...user, from: wait.since, to: until };
+  const search = { workspace, owner, ...usage, from: wait.since, to: until };
   const event = await step.store.sentEvents.findOldestUnused(search);
   // The receipts are read after the search. If it left out an event that another worker has just taken for this very
   // visit, that receipt is found here.
@@ -39,16 +39,22 @@ export async function obtainReceipt(
     ...step.holder,
     type: 'event',
     content: await step.storeValue(receipt),
-    ...(event && { usedEvent: { ...user, id: event._id } }),
+    ...(event && { usedEvent: { ...usage, id: event._id } }),
     createdAt: step.now(),
   });
   return isFirst ? receipt : reload;
 }
 
-/** A timeout that has failed the step holds only for its own try. Otherwise every retry would fail in the same way. */
+/** Whether the step's timeout fails the run. Whoever retries such a run wants it to wait again. */
+export function timeoutFailsRun(step: ActiveStep): boolean {
+  const { onTimeout, onFailure } = step.as('wait');
+  return onTimeout === undefined && onFailure === 'fail';
+}
+
+/** A timeout that has failed the run holds only for its own try. Otherwise every retry would fail in the same way. */
 function stillStands(step: ActiveStep, receipt: Receipt): boolean {
   if (!('timedOut' in receipt)) return true;
-  return step.as('wait').onTimeout !== undefined || receipt.tries >= step.run.current.tries;
+  return !timeoutFailsRun(step) || receipt.tries >= step.run.current.tries;
 }
 
 /** It holds a copy of the data, so that the run's journal and its rehearsals outlast the event. */

@@ -3,8 +3,8 @@ import { stringifyJson } from '../../schemas/json.ts';
 import type { EventRequest } from '../../schemas/runs/sent-events.ts';
 import { checkSoon } from '../check-times.ts';
 import { fingerprint } from '../fingerprint.ts';
-import type { ControlPorts } from '../ports.ts';
-import type { EventAddress, SentEvent } from './store.ts';
+import type { ControlPorts, StatePorts } from '../ports.ts';
+import type { EventAddress, NewEvent, SentEvent } from './store.ts';
 import { topicOf } from './topics.ts';
 
 // The sender stores its event and then looks for subscribers. A step stores its subscription and then looks for
@@ -12,6 +12,12 @@ import { topicOf } from './topics.ts';
 
 /** More runs than this are left to the relay, which wakes them in turn with the runs of other workspaces. */
 const wokenDirectly = 20;
+
+/**
+ * How far the clocks of two processes may differ. A time that lies further ahead is from a clock that is plainly wrong,
+ * and to follow it would make events miss their timeouts.
+ */
+const clockSkewMs = 5000;
 
 export interface Sending extends Pick<SentEvent, 'workspace' | 'owner' | 'origins'> {
   /** It counts for one sender, name and key, so that a key which is reused for another case loses no event. */
@@ -21,8 +27,8 @@ export interface Sending extends Pick<SentEvent, 'workspace' | 'owner' | 'origin
 export function newEvent(
   request: EventRequest,
   { idempotencyKey, ...sending }: Sending,
-  { id, now }: { id: string; now: Date },
-): SentEvent {
+  id: string,
+): NewEvent {
   const topic = topicOf(request);
   const json = stringifyJson(request.data);
   return {
@@ -35,9 +41,21 @@ export function newEvent(
     ...(idempotencyKey !== undefined && {
       idempotencyKey: fingerprint([sending.workspace, sending.owner, topic, idempotencyKey]),
     }),
-    createdAt: now,
-    deliverAt: checkSoon(now),
   };
+}
+
+/**
+ * Gives the event its time and stores it. If one has the same idempotency key, gives that one and stores nothing.
+ *
+ * A run takes only the events from after its start, and takes them in the order of their times. But another process,
+ * whose clock is ahead of this one's, may have started the run or stored the previous event. So the event's time is
+ * moved past theirs. Otherwise an event that is sent right after a run has started would be lost for that run.
+ */
+export async function storeEvent({ store, clock }: StatePorts, event: NewEvent): Promise<SentEvent> {
+  const now = clock.now();
+  const latest = await store.sentEvents.findLatestTime(event, now, new Date(now.getTime() + clockSkewMs));
+  const createdAt = latest ? new Date(latest.getTime() + 1) : now;
+  return store.sentEvents.insert({ ...event, createdAt, deliverAt: checkSoon(now) });
 }
 
 /**

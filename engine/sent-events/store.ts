@@ -16,10 +16,14 @@ export interface SentEvent {
   /** The outside sources that shaped it in the run that sent it. */
   origins: string[];
   idempotencyKey?: string;
+  /** When it was sent. `storeEvent` says how this time is chosen. */
   createdAt: Date;
   /** Present until the waiting runs have been told. From this time on, a duty tells them. */
   deliverAt?: Date;
 }
+
+/** An event that is about to be stored. */
+export type NewEvent = Omit<SentEvent, 'createdAt' | 'deliverAt'>;
 
 /** All that is needed to find the runs that wait for an event. */
 export type EventAddress = Pick<SentEvent, '_id' | 'workspace' | 'owner' | 'topic'>;
@@ -51,6 +55,8 @@ export interface EventNeed extends Omit<PlanInUse, 'plan'> {
 export interface SentEvents {
   /** If an event has the same idempotency key, gives that one and stores nothing. */
   insert(event: SentEvent): Promise<SentEvent>;
+  /** The latest time from `from` to `to` at which a run of the event's owner began, or they sent an event of its topic. */
+  findLatestTime(event: EventAddress, from: Date, to: Date): Promise<Date | undefined>;
   findOldestUnused(search: EventSearch): Promise<SentEvent | null>;
   findSubscribers(event: EventAddress, count: number): Promise<string[]>;
   /**

@@ -50,6 +50,6 @@ function eventsIn(steps: RecordedStep[], sender: Pick<SentEvent, 'workspace' | '
     if (!event || event.timedOut) return [];
     const { name, key, data = {}, origins = [], sentAt = at } = event;
     const id = `${sender.owner}/${String(index).padStart(5, '0')}`;
-    return newEvent({ name, key, data }, { ...sender, origins }, { id, now: new Date(sentAt) });
+    return { ...newEvent({ name, key, data }, { ...sender, origins }, id), createdAt: new Date(sentAt) };
   });
 }

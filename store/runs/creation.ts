@@ -17,19 +17,19 @@ export const bytesPerRun = 4096;
 export async function createRun(
   given: NewRun & Pick<RunRecord, 'chat'>,
 ): Promise<{ run: RunRecord; isNew: boolean }> {
+  // The id is made second, so that a search by `lowestIdAt` finds every run that has begun since a given time.
+  const now = new Date();
   const id = newId('run');
   const plan = await loadPlan(given.plan);
   // When the disk is nearly full, open runs may still start their children, and ended ones be undone.
   const purpose = (given.parent ?? given.undoes) ? 'open run' : 'new work';
   await requireRoom(given.workspace, bytesPerRun, purpose);
   const values = { store: <T>(value: T, holder: RunOwned) => storeValue(value, holder, purpose) };
-  const state = await initialState(given, { id, plan, now: new Date(), values }).catch(
-    async (error: unknown) => {
-      // Some of its values may have found room.
-      if (error instanceof DiskFull) await removeValuesOf(id);
-      throw error;
-    },
-  );
+  const state = await initialState(given, { id, plan, now, values }).catch(async (error: unknown) => {
+    // Some of its values may have found room.
+    if (error instanceof DiskFull) await removeValuesOf(id);
+    throw error;
+  });
   const insert = () => insertNumberedRun(state);
   // While new runs wait here, so do their senders. A child goes at the pace of its parent's step.
   const run = await (given.parent ? insert() : intakePace.run(given.workspace, insert));

@@ -36,8 +36,12 @@ export function insertEntry(entry: JournalRecord): Promise<boolean> {
   return unlessDuplicate(insertInBatch(Journal, entry));
 }
 
-export function idsOfUsedEvents(run: string, topic: string): Promise<string[]> {
-  return bare(Journal).distinct('usedEvent.id', { 'usedEvent.run': run, 'usedEvent.topic': topic });
+export async function idsOfUsedEvents(run: string, topic: string): Promise<string[]> {
+  const ids = await bare(Journal).distinct('usedEvent.id', {
+    'usedEvent.run': run,
+    'usedEvent.topic': topic,
+  });
+  return ids.map(String);
 }
 
 export function countEntries(run: string, type: EntryType): Promise<number> {

@@ -1,7 +1,14 @@
 import mongoose from 'mongoose';
-import type { EventAddress, PlanInUse, SentEvent, SentEvents } from '../../engine/sent-events/store.ts';
+import type {
+  EventAddress,
+  NewEvent,
+  PlanInUse,
+  SentEvent,
+  SentEvents,
+} from '../../engine/sent-events/store.ts';
 import { openStatuses } from '../../schemas/runs/run.ts';
 import { bare, Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
+import { lowestIdAt } from '../ids.ts';
 import { idsOfUsedEvents } from './journal.ts';
 import { bySubscription, present, Runs } from './runs.ts';
 
@@ -48,6 +55,21 @@ export const sentEvents: SentEvents = {
       const earlier = await findRepeatedEvent(event);
       if (earlier) return earlier;
     }
+  },
+
+  async findLatestTime({ owner, topic }, from, to) {
+    const createdAt = { $gte: from, $lte: to };
+    const latest = { projection: { createdAt: 1 }, sort: { createdAt: -1 } } as const;
+    const found = await Promise.all([
+      // No index has a run's `createdAt`. Its id begins with that time, and narrows the search just as well.
+      bare(Runs).findOne(
+        { owner, _id: { $gt: lowestIdAt('run', from) }, createdAt },
+        { ...latest, hint: { owner: 1, _id: -1 } },
+      ),
+      bare(Events).findOne({ owner, topic, createdAt }, { ...latest, hint: byTopic }),
+    ]);
+    const times = found.flatMap((record) => record?.createdAt.getTime() ?? []);
+    return times.length > 0 ? new Date(Math.max(...times)) : undefined;
   },
 
   async findOldestUnused({ workspace, owner, topic, run, from, to }) {
@@ -105,7 +127,7 @@ export const sentEvents: SentEvents = {
 };
 
 /** The stored event that has this one's idempotency key. */
-export function findRepeatedEvent({ idempotencyKey }: SentEvent): Promise<SentEvent | null> {
+export function findRepeatedEvent({ idempotencyKey }: NewEvent): Promise<SentEvent | null> {
   return idempotencyKey === undefined ? Promise.resolve(null) : bare(Events).findOne({ idempotencyKey });
 }
 

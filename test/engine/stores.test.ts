@@ -568,6 +568,17 @@ describe.each([
       expect(await oldest()).toEqual(first);
     });
 
+    test("findLatestTime looks at the sender's runs and at their events of the topic, between two times", async () => {
+      const { createdAt } = await create(sender());
+      const after = (ms: number) => new Date(createdAt.getTime() + ms);
+      const latest = (from: number, to: number, rest = {}) =>
+        sentEvents.findLatestTime(eventOf('new', 0, rest), after(from), after(to));
+      await sentEvents.insert(eventOf('a', 0, { createdAt: after(5) }));
+      await sentEvents.insert(eventOf('b', 0, { createdAt: after(7), topic: 'other' }));
+      expect([await latest(0, 4), await latest(0, 5), await latest(0, 9)]).toEqual([0, 5, 5].map(after));
+      expect([await latest(1, 4), await latest(0, 9, { owner: 'other' })]).toEqual([undefined, undefined]);
+    });
+
     test('findOldestUnused keeps to the sender, the topic and both times, and skips what the run has used', async () => {
       const foreign = [{ owner: 'other' }, { workspace: 'other' }, { topic: 'other' }];
       for (const [index, rest] of foreign.entries()) await sentEvents.insert(eventOf(index, 0, rest));

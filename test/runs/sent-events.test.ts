@@ -121,6 +121,20 @@ test('`events.send` waits for approval, and gives way to an integration of that 
   await api.ok('DELETE', '/integrations/events');
 });
 
+test('`events.send` keeps a key as it is given, whether that is a text of digits or a number', async () => {
+  const refs = ['04711', '4711', '12345678901234567890'];
+  const runs = await Promise.all(refs.map((ref) => startWaiting(ref)));
+  const input = { name: 'payment', key: '{{ ref }}', data: '{{ place }}' };
+  const sender = await api.deploy({
+    trigger: form({ ref: { type: 'json' }, place: { type: 'number' } }),
+    steps: [{ id: 'send', kind: 'action', tool: 'events.send', input, approval: false }],
+  });
+  for (const [place, ref] of ['"04711"', '4711', '12345678901234567890'].entries())
+    await api.ok('POST', `/workflows/${sender}/runs`, `{ "input": { "ref": ${ref}, "place": ${place} } }`);
+  const ended = await Promise.all(runs.map((run) => api.until(run, 'completed')));
+  expect(ended.map((run) => run.output)).toEqual([0, 1, 2]);
+});
+
 test('dunning reminds all 80 customers at once, and a payment webhook ends the wait of one', async () => {
   const example = (name: string) => readFileSync(`examples/${name}.yaml`, 'utf8');
   await api.ok('PUT', '/integrations/erp', example('erp').replace('127.0.0.1:4790', erpHost));
@@ -153,8 +167,11 @@ test('after a kill, a stored event is delivered, an old one goes, and a full quo
   const events = database.collection<SentEvent>('sentEvents');
   const { workspace } = (await events.findOne())!;
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000);
-  const eventOf = (id: string, owner: string, key: string, now: Date) =>
-    newEvent({ name: 'payment', key, data: id }, { workspace, owner, origins: [] }, { id, now });
+  const eventOf = (id: string, owner: string, key: string, createdAt: Date) => ({
+    ...newEvent({ name: 'payment', key, data: id }, { workspace, owner, origins: [] }, id),
+    createdAt,
+    deliverAt: createdAt,
+  });
   await events.insertMany([
     // As a sender leaves it that dies before it has woken anybody.
     eventOf('undelivered', run.owner, 'R-3', new Date()),

@@ -1,5 +1,5 @@
 import { expireEvents } from '../../engine/sent-events/expiry.ts';
-import { deliver, newEvent } from '../../engine/sent-events/sending.ts';
+import { deliver, newEvent, storeEvent } from '../../engine/sent-events/sending.ts';
 import { owner } from '../engine/support/ports.ts';
 import type { Cluster } from './cluster.ts';
 import { lateWaitSeconds, waitsForEvents } from './event-workflows.ts';
@@ -37,9 +37,11 @@ function send(world: World, cluster: Cluster, name: string, id: string): void {
   const sending = { workspace: 'workspace', owner, origins: [], idempotencyKey: id };
   const request = () =>
     cluster.attempt(async (ports) => {
-      const made = { id: world.chance.newId('evt'), now: ports.clock.now() };
-      const event = newEvent({ name, key: ' JOB', data: { id } }, sending, made);
-      const stored = await ports.store.sentEvents.insert(event);
+      const event = newEvent({ name, key: ' JOB', data: { id } }, sending, world.chance.newId('evt'));
+      // The clock of the process that gets the request may be behind those of the others.
+      const behindMs = world.random.between(0, 1000);
+      const clock = { ...ports.clock, now: () => new Date(world.now - behindMs) };
+      const stored = await storeEvent({ ...ports, clock }, event);
       payment.acknowledgedAt = Math.min(payment.acknowledgedAt, world.now);
       world.trace?.('bank', `is told that ${id} is stored as ${stored._id}`);
       await deliver(ports, stored);
@@ -84,6 +86,14 @@ export const forgottenReceipt: Sabotage = {
       ...store.journal,
       insert: (entry) => store.journal.insert({ ...entry, usedEvent: undefined }),
     },
+  }),
+};
+
+/** An event gets the time of its sender's own clock, even if by that clock the run has not begun yet. */
+export const trustedClock: Sabotage = {
+  store: ({ store }) => ({
+    ...store,
+    sentEvents: { ...store.sentEvents, findLatestTime: async () => undefined },
   }),
 };
 

@@ -369,6 +369,9 @@ describe('the operator', () => {
       await person.deploy({ steps: [write('order', { approval: true, input: { secret } })] }),
     );
     expect(await allStoredText(world.instance)).toContain(secret);
+    const eventData = 'only-their-bank-knows';
+    await person.ok('POST', '/events', { name: 'payment', key: 'R-1', data: eventData });
+    expect(await allStoredText(world.instance)).toContain(eventData);
 
     expect((await accounts(person.email, '--delete', '--cancel-runs')).code).toBe(0);
     expect(await statusOf(program)).toBe(401);
@@ -378,6 +381,7 @@ describe('the operator', () => {
       async () => !(await allStoredText(world.instance)).includes(secret),
     );
     expect(await allStoredText(world.instance)).not.toContain(person.email);
+    expect(await allStoredText(world.instance)).not.toContain(eventData);
     const again = await signUp(person.url, person.email);
     expect((await again.ok('GET', '/workflows')).items).toEqual([]);
   });

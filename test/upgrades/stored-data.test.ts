@@ -11,6 +11,7 @@ import { undeclareEmptyDestinations } from '../../store/format-3/undeclared-dest
 import { giveUpUnsentClaims } from '../../store/format-3/unsent-claims.ts';
 import type { Migration } from '../../store/migrations.ts';
 import { Talk } from '../chat/talk.ts';
+import { inOrder, output } from '../children/support.ts';
 import { eventually } from '../support/eventually.ts';
 import { embeddedServers, Instance, ProductProcess } from '../support/instance.ts';
 import { calls, finishes, streams } from '../support/model.ts';
@@ -236,9 +237,27 @@ describe('a backup', () => {
     });
     const upload = await api.upload('examples/files/invoice.pdf');
     const run = await api.run(key, { file: upload });
+    // At the backup, this run has used one event, has not used another, and waits for a third.
+    const wait = (id: string, event: string) => ({ id, kind: 'wait', event, key: 'R-1', into: id });
+    const collector = await api.start(
+      await api.deploy({
+        steps: inOrder(
+          wait('used', 'payment'),
+          wait('awaited', 'closing'),
+          wait('unused', 'payment'),
+          output(['{{ used }}', '{{ awaited }}', '{{ unused }}']),
+        ),
+      }),
+    );
+    for (const data of [1, 2]) await api.ok('POST', '/events', { name: 'payment', key: 'R-1', data });
+    await eventually(
+      'the first event',
+      async () => (await api.ok('GET', `/runs/${collector.id}`)).fields.used,
+    );
     const file = join(dirname(instance.environment.STELLWERK_DATA), 'backup.gz');
     expect((await command(instance, 'backup', file)).code).toBe(0);
     await api.decide(run);
+    await api.ok('POST', `/runs/${collector.id}/cancel`);
     expect(await command(instance, 'restore', file)).toEqual({
       code: 1,
       output: expect.stringContaining('not empty'),
@@ -263,6 +282,8 @@ describe('a backup', () => {
       const doubts = (id: string) => ({
         interruption: { reason: 'outcome_unknown', write: { input: { id } } },
       });
+      await back.ok('POST', '/events', { name: 'closing', key: 'R-1', data: 3 });
+      expect((await back.until(collector, 'completed')).output).toEqual([1, 3, 2]);
       erp.reset();
       expect((await back.ok('GET', `/workflows/${key}/installation`)).paused).toBe(true);
       expect((await (await back.fetch(`/files/${upload.id}`)).arrayBuffer()).byteLength).toBe(upload.size);

@@ -1,5 +1,5 @@
 import { beforeEach } from '@jest/globals';
-import { deliver, newEvent, type Sending } from '../../../engine/sent-events/sending.ts';
+import { deliver, newEvent, storeEvent, type Sending } from '../../../engine/sent-events/sending.ts';
 import type { Json } from '../../../schemas/json.ts';
 import { EventRequest } from '../../../schemas/runs/sent-events.ts';
 import { engine, useEngine } from '../children/support.ts';
@@ -24,21 +24,23 @@ export const awaiting = (rest: object = {}) => ({
   ...rest,
 });
 
-type Given = Partial<Sending> & { name?: string; key?: Json };
+type Given = Partial<Sending> & { name?: string; key?: Json; clockAheadMs?: number };
 
 /** Stores an event and tells nobody, as a sender does that crashes right afterwards. */
-export function storeEvent(data: Json, { name = 'payment', key = 'R-1', ...sending }: Given = {}) {
-  const { store, chance } = engine.ports;
+export function storeSilently(data: Json, given: Given = {}) {
+  const { name = 'payment', key = 'R-1', clockAheadMs = 0, ...sending } = given;
+  const { store, chance, clock } = engine.ports;
   const event = newEvent(
     EventRequest.parse({ name, key, data }),
     { workspace: 'workspace', owner, origins: [], ...sending },
-    { id: chance.newId('evt'), now: engine.now },
+    chance.newId('evt'),
   );
-  return store.sentEvents.insert(event);
+  const now = () => new Date(clock.now().getTime() + clockAheadMs);
+  return storeEvent({ store, clock: { ...clock, now } }, event);
 }
 
-/** Sends an event, and returns a millisecond later, once all runs are at rest. */
+/** Sends an event, and returns two milliseconds later, once all runs are at rest. */
 export async function send(data: Json, given?: Given): Promise<void> {
-  await deliver(engine.ports, await storeEvent(data, given));
-  await engine.pass(1);
+  await deliver(engine.ports, await storeSilently(data, given));
+  await engine.pass(2);
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { Json } from '../../../schemas/json.ts';
 import { call, callForEach, form, inOrder, output, upTo, write } from '../../children/support.ts';
 import { engine, publish, publishSteps, statusesOf, valueIn } from '../children/support.ts';
+import { owner } from '../support/ports.ts';
 import { awaiting, hourMs, send, useEngineWithEvents } from './support.ts';
 
 useEngineWithEvents();
@@ -35,6 +36,7 @@ describe('a wait for an event', () => {
     [12345678901234567890n, '12345678901234567891', false],
     ['Straße', 'STRASSE', true],
     ['Müller', 'Mu\u0308ller', true],
+    ['RE-7', '\u00a0RE-7\r\n', true],
     [0, '0', true],
     ['04711', 4711, false],
     ['RE 7', 'RE7', false],
@@ -98,6 +100,26 @@ describe('a wait for an event', () => {
     await send('while it had failed');
     await run.retry();
     expect([run.status, valueIn(run, 'payment')]).toEqual(['completed', 'while it had failed']);
+  });
+
+  test('fails at `until` without `onTimeout`, and a retry takes only what has come', async () => {
+    const run = await engine.start(publishSteps(awaiting({ seconds: undefined, until: '2020-01-01' })));
+    expect(run.error?.message).toMatch(/A retry takes it if it has come by then\.$/);
+    await run.retry();
+    expect(run.status).toBe('failed');
+    await send(1);
+    await run.retry();
+    expect(valueIn(run, 'payment')).toBe(1);
+  });
+
+  test('of a member who was removed leads to no write, and goes on once they are back', async () => {
+    const run = await engine.start(publishSteps(awaiting(), write('order')));
+    engine.members.clear();
+    await send(1);
+    expect([run.status, run.writes]).toEqual(['interrupted', []]);
+    engine.members.add(owner);
+    await run.resume();
+    expect([run.status, valueIn(run, 'payment')]).toEqual(['completed', 1]);
   });
 
   test('follows `onFailure` at its timeout, if it has no `onTimeout`', async () => {
