@@ -3,7 +3,7 @@ import type { RunStore } from '../../engine/run-store.ts';
 import { valueOf } from '../engine/support/run.ts';
 import { hastyJoin } from './branches.ts';
 import { reusedAnswer } from './questions.ts';
-import { earlyExpiry, forgottenReceipt } from './sent-events.ts';
+import { earlyExpiry, forgottenReceipt, trustedClock } from './sent-events.ts';
 import { doubledUndo, retriedAfterUndo } from './undo.ts';
 import { loweredCount } from './votes.ts';
 import type { World } from './world.ts';
@@ -14,9 +14,18 @@ export interface Sabotage {
   ports?(ports: Ports): Ports;
 }
 
+export interface AimedSabotage extends Sabotage {
+  /**
+   * The shape of workflow in which it shows. Only that one is run, so that a new workflow in the simulation neither
+   * makes it harder to catch nor changes the seed that catches it.
+   */
+  shape: string;
+}
+
 export const sabotages = {
   /** A worker that has lost the claim is told that it has won. */
   claim: {
+    shape: 'single',
     store: ({ store }) => ({
       ...store,
       writes: { ...store.writes, claim: (claim) => store.writes.claim(claim).then(() => true) },
@@ -25,6 +34,7 @@ export const sabotages = {
 
   /** The check after the claim does not see that the run was cancelled. */
   cancel: {
+    shape: 'sequence',
     store: ({ store }) => ({
       ...store,
       runs: {
@@ -39,6 +49,7 @@ export const sabotages = {
 
   /** An approval is not bound to its call, so it also covers the later calls of its run. */
   approval: {
+    shape: 'loop',
     store: ({ store, tables }) => ({
       ...store,
       waits: {
@@ -57,6 +68,7 @@ export const sabotages = {
 
   /** An approval is not bound to its values, so the proposed ones go out in place of the approver's edits. */
   edits: {
+    shape: 'approval',
     store: ({ store }) => ({
       ...store,
       values: {
@@ -67,17 +79,19 @@ export const sabotages = {
     }),
   },
 
-  count: loweredCount,
-  answer: reusedAnswer,
+  count: { shape: 'votes', ...loweredCount },
+  answer: { shape: 'question-loop', ...reusedAnswer },
 
-  join: hastyJoin,
-  receipt: forgottenReceipt,
-  expiry: earlyExpiry,
-  undo: doubledUndo,
-  retry: retriedAfterUndo,
+  join: { shape: 'parallel', ...hastyJoin },
+  receipt: { shape: 'payments', ...forgottenReceipt },
+  expiry: { shape: 'payments-late', ...earlyExpiry },
+  clock: { shape: 'payments', ...trustedClock },
+  undo: { shape: 'undo-by-itself', ...doubledUndo },
+  retry: { shape: 'undo-on-request', ...retriedAfterUndo },
 
   /** The check after the claim does not see that the owner has left. */
   permission: {
+    shape: 'single',
     ports: (ports) => ({
       ...ports,
       permissions: { ...ports.permissions, findMemberId: async (_workspace, name) => name },
@@ -86,6 +100,7 @@ export const sabotages = {
 
   /** A change no longer asks the relay to look at the run, so a lost signal stays lost. */
   relay: {
+    shape: 'single',
     store: ({ store }) => ({
       ...store,
       runs: {
@@ -94,4 +109,4 @@ export const sabotages = {
       },
     }),
   },
-} satisfies Record<string, Sabotage>;
+} satisfies Record<string, AimedSabotage>;

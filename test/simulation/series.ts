@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Sabotage } from './sabotage.ts';
+import type { AimedSabotage } from './sabotage.ts';
 import { simulate, type Result } from './simulate.ts';
 
 export interface SeriesOptions {
@@ -7,7 +7,7 @@ export interface SeriesOptions {
   seed: number;
   runs: number;
   minutes?: number;
-  sabotage?: Sabotage;
+  sabotage?: AimedSabotage;
   onProgress?: (series: Series) => void;
 }
 

@@ -3,12 +3,12 @@ import type { FaultKind } from './faults.ts';
 import { judge, type Finding } from './judge.ts';
 import { People } from './people.ts';
 import { startRelay } from './relay.ts';
-import type { Sabotage } from './sabotage.ts';
+import type { AimedSabotage } from './sabotage.ts';
 import { startBank } from './sent-events.ts';
 import { Service } from './service.ts';
 import { startUndoing } from './undo.ts';
 import { startCommittee } from './votes.ts';
-import { workflows } from './workflows.ts';
+import { workflows, workflowsOf } from './workflows.ts';
 import { World } from './world.ts';
 
 /** A run needs some hundreds. With this many, it goes round in circles. */
@@ -25,7 +25,7 @@ export interface Result {
 }
 
 interface Options {
-  sabotage?: Sabotage;
+  sabotage?: AimedSabotage;
   /** Gets a line for each thing that happens. */
   trace?: string[];
   /** Takes the place of the one that the seed draws, which changes whenever a workflow is added. */
@@ -38,7 +38,7 @@ export async function simulate(seed: number, options: Options = {}): Promise<Res
   const world = new World(seed, trace);
   const service = new Service(world);
   const cluster = new Cluster(world, service, sabotage);
-  const drawn = world.random.pick(workflows);
+  const drawn = world.random.pick(sabotage ? workflowsOf(sabotage.shape) : workflows);
   const workflow = options.workflow ?? drawn;
   startRelay(world, cluster);
   startCommittee(world, cluster);

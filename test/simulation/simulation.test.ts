@@ -2,8 +2,10 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from '@jest/globals';
 import { faultKinds } from './faults.ts';
+import { judge } from './judge.ts';
 import { sabotages } from './sabotage.ts';
 import { simulate } from './simulate.ts';
+import { World } from './world.ts';
 
 /** Runs the command, which is much faster outside jest's sandbox. Gives what it has printed. */
 async function command(...args: (string | number)[]): Promise<{ code: number; stdout: string }> {
@@ -31,8 +33,10 @@ test.each([
   ['answer', /^Nobody answered with the amount/],
   ['receipt', /^The service has written ".*\/P\d" \d+ times/],
   ['expiry', /has not got the event/],
+  ['clock', /has not got the event/],
   ['join', /was claimed before all branches had written/],
   ['undo', /^The service has written ".*\/undo" \d+ times/],
+  ['retry', /was claimed after its run had begun to be undone/],
   ['permission', /while owner was removed/],
   ['relay', /^Nothing moves on/],
 ] as const)('the simulation notices that the safeguard "%s" is broken', async (name, message) => {
@@ -66,10 +70,29 @@ test('a run goes the same way whether it is traced or not, and whatever ran befo
   for (const seed of seeds.reverse()) expect(await simulate(seed, { trace: [] })).toEqual(results.pop());
 });
 
-test('an approval counts for a write that follows it within the same event', async () => {
-  expect(await simulate(1032514, { workflow: 'approval-repeat' })).toMatchObject({
-    workflow: 'approval-repeat',
-    writes: 1,
-    findings: [],
+test('an approval counts for a write that follows it within the same event, and for none before it', async () => {
+  const world = new World(1);
+  const { scheduler, evidence } = world;
+  const call = (ref: string) => ({ tool: 'ledger.add_repeat', input: { ref } });
+  const approve = (ref: string) =>
+    evidence.approvals.push({ run: 'run', ...call(ref), at: scheduler.moment() });
+  const write = (ref: string) => {
+    const moments = { claimedAt: scheduler.moment(), sentAt: scheduler.moment() };
+    const times = { sent: world.now, quiet: world.now };
+    const origin = { runs: ['run'], key: ref, ...moments, times, wasAbandoned: false };
+    evidence.ledger.push({ ref, ...call(ref), receipt: ref, arrivedAt: scheduler.moment(), origin });
+  };
+  world.after(0, () => {
+    approve('gated-in-time');
+    write('gated-in-time');
+    write('gated-too-soon');
+    approve('gated-too-soon');
   });
+  await scheduler.run(1);
+  expect(judge(world).filter(({ promise }) => promise !== 'No run is lost')).toEqual([
+    {
+      promise: 'Nothing is written that was not allowed',
+      message: 'Nobody approved gated-too-soon, {"ref":"gated-too-soon"}.',
+    },
+  ]);
 });

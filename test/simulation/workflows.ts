@@ -152,6 +152,8 @@ const weights: Record<string, number> = {
   call: 2,
 };
 
+export const workflowsOf = (shape: string) => recoveries.map((recovery) => `${shape}-${recovery}`);
+
 /** The keys of every shape with every recovery, each as often as it is to be drawn. */
 export const workflows = Object.entries(shapes).flatMap(([shape, stepsOf]) =>
   recoveries.flatMap((main, index) => {
