@@ -28,11 +28,12 @@ export function isCopy(template: Json, { isExact }: Read): boolean {
   );
 }
 
-export function traceBack({ madeOf, changes }: Cell): void {
+export function traceBack(made: Cell): void {
+  const { madeOf, changes } = made;
   if (!madeOf) return;
   const { template } = madeOf;
   if (template === undefined) {
-    for (const change of changes) guessSources(madeOf, change);
+    for (const change of changes) guessSources(madeOf, { ...change, guessedFrom: made });
     return;
   }
   // The values that can be told come first, since they may explain the others, such as a text that quotes the amount.

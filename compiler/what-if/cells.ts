@@ -1,3 +1,4 @@
+import type { Test } from '../../schemas/definitions/rules.ts';
 import type { ConditionStep, Step, StepOf } from '../../schemas/definitions/steps.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { FieldState } from '../../schemas/runs/fields.ts';
@@ -12,6 +13,7 @@ import { namesUsedBy } from '../templates/references.ts';
 import { hasFieldNamed } from '../yielding-names.ts';
 import { wholeName, type Change } from './changes.ts';
 import type { OpenRun, PastRun, PastStep } from './history.ts';
+import { givenFieldsOf, type GivenField } from './verdicts.ts';
 
 // Rebuilds from a run's finished steps which value was made of which, as in a spreadsheet.
 
@@ -33,12 +35,14 @@ export interface View {
 /** Without a template, nothing says how the value follows from what was read: a model, a service or a person gave it. */
 export interface Making extends View {
   template?: Json;
+  /** The parts of what a model or a person has given. */
+  fields?: GivenField[];
 }
 
-export interface PassedCondition extends View {
-  condition: ConditionStep;
-  next: string | undefined;
-}
+/** A `condition` step, or the `when` of an earlier action's approval, as the run has passed it. */
+export type PassedCondition = View & { run: PastRun; step: string } & (
+    { condition: ConditionStep; next: string | undefined } | { when: Test }
+  );
 
 type Names = Map<string, Cell>;
 
@@ -124,7 +128,7 @@ export class Sheet {
       if (step.kind === 'output') output = this.rendered(step.value, moment);
       if (step.kind === 'condition') {
         const view = viewOf(step.rules.flatMap(namesTestedBy), moment);
-        this.conditions.push({ ...view, condition: step, next: past.next });
+        this.conditions.push({ ...view, run, step: step.id, condition: step, next: past.next });
       }
       for (const [name, cell] of this.fillsOf(step, past, moment)) names.set(name, cell);
     }
@@ -143,7 +147,8 @@ export class Sheet {
     if (!past.hasFilled || tookSideExit) {
       const emptied = step.onFailure === 'continue' && !tookSideExit ? fills.map(({ name }) => name) : [];
       const told = ['rejection', 'failure'].filter((name) => !hasFieldNamed(moment.run.workflow, name));
-      return [...emptied, ...told].map((name) => [name, this.opaque(this.readsOf(step), moment)]);
+      // A rejection or a failure has happened, and no later edit changes that.
+      return [...emptied, ...told].map((name) => [name, this.add()]);
     }
     const [child] = past.below;
     if (step.kind === 'call' && child) {
@@ -152,7 +157,7 @@ export class Sheet {
     }
     const added = step.kind === 'action' ? this.callOf(step, moment) : {};
     // What a model or a person gives in one step is one value, of which each field is a part.
-    const given = this.opaque(this.readsOf(step), moment);
+    const given = this.add({ ...viewOf(this.readsOf(step), moment), fields: givenFieldsOf(step) });
     const declared = fills.filter(({ template }) => template === undefined);
     const parts = declared.map(({ name }) => [name, this.partOf(given, name, moment)] as [string, Cell]);
     const seen = { ...Object.fromEntries(parts), ...added };
@@ -166,6 +171,14 @@ export class Sheet {
 
   private callOf(action: StepOf<'action'>, moment: Moment): Record<string, Cell> {
     const input = this.rendered(action.input, moment);
+    const when = typeof action.approval === 'object' ? action.approval.when : undefined;
+    if (when) {
+      const view = viewOf(namesTestedBy(when), {
+        ...moment,
+        names: new Map([...moment.names, ['input', input]]),
+      });
+      this.conditions.push({ ...view, run: moment.run, step: action.id, when });
+    }
     const result = this.opaque(['input'], { ...moment, names: new Map([['input', input]]) });
     return { input, result, approval: this.add() };
   }

@@ -23,6 +23,8 @@ export interface Change {
   certainty: 'known' | 'other' | 'open';
   from?: Json;
   to?: Json;
+  /** The value of a model, a service or a person from whose change this one was guessed. */
+  guessedFrom?: Cell;
 }
 
 /** A place in a cell that a template or a rule reads. */

@@ -16,6 +16,7 @@ import {
   type Change,
   type Keys,
 } from './changes.ts';
+import { crossesThreshold } from './verdicts.ts';
 
 // From the values that would have been different on to all that was made of them.
 
@@ -31,17 +32,41 @@ export function restoreState(cell: Cell): void {
 
 export function traceForward(cell: Cell): void {
   const { madeOf } = cell;
-  const [change, ...more] = [...(madeOf?.cells.values() ?? [])].flatMap(({ changes }) => changes);
-  if (!madeOf || !change) return;
-  if (madeOf.template !== undefined) {
+  if (!madeOf) return;
+  const changesRead = [...madeOf.cells.values()].flatMap(({ changes }) => changes);
+  if (madeOf.template === undefined) {
+    openVerdicts(cell, madeOf);
+    followGiven(cell, madeOf, changesRead);
+  } else if (changesRead.length > 0) {
     for (const { text, path } of templatesIn(madeOf.template))
       followTemplate(cell, madeOf, text, path.map(String));
-    return;
   }
-  // What was only guessed from this very cell says nothing new about the rest of it.
-  const cause =
-    cell.changes.length > 0 ? [change, ...more].find(({ certainty }) => certainty !== 'other') : change;
-  if (cause) addChange(cell, { cause: cause.cause, path: [], certainty: 'open' });
+}
+
+/** What a model, a service or a person has given is open once something that they were shown changes. */
+function followGiven(cell: Cell, { fields = [] }: Making, shown: Change[]): void {
+  // That a source "would have been another" was only guessed from this very cell, and says nothing new about it.
+  const causes = cell.changes.length > 0 ? shown.filter(({ certainty }) => certainty !== 'other') : shown;
+  for (const { cause, guessedFrom, from } of causes) {
+    // A text that they only passed on, such as a name, may have swayed a verdict. It has not changed a number.
+    const isPassedOn = guessedFrom === cell && typeof from === 'string' && fields.length > 0;
+    const paths = isPassedOn ? fields.filter(({ isNumber }) => !isNumber).map(({ name }) => [name]) : [[]];
+    for (const path of paths) addChange(cell, { cause, path, certainty: 'open' });
+  }
+}
+
+/** A verdict is open once a number that was given with it crosses the verdict's threshold. */
+function openVerdicts(cell: Cell, { fields = [] }: Making): void {
+  const numbers = new Set(fields.filter(({ isNumber }) => isNumber).map(({ name }) => name));
+  const changed = cell.changes.filter(
+    ({ path: [name = ''], from }) => numbers.has(name) || typeof from === 'number',
+  );
+  for (const field of fields.filter(({ isNumber }) => !isNumber)) {
+    const crossing = changed.find(
+      (change) => change.path[0] !== field.name && crossesThreshold(field, change),
+    );
+    if (crossing) addChange(cell, { cause: crossing.cause, path: [field.name], certainty: 'open' });
+  }
 }
 
 function followTemplate(cell: Cell, making: Making, template: string, path: Keys): void {

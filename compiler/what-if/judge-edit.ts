@@ -1,24 +1,9 @@
-import type { Test } from '../../schemas/definitions/rules.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
-import { ValueError } from '../errors.ts';
-import { isEmpty, matches } from '../rules.ts';
-import { follow, splitPath } from '../scope.ts';
 import { traceBack } from './backward.ts';
-import { Sheet, type PassedCondition, type View } from './cells.ts';
-import {
-  addChange,
-  changesAt,
-  differences,
-  doubtsAt,
-  isKnown,
-  readAt,
-  readsOf,
-  scopeAfter,
-  valueBefore,
-  type Keys,
-  type Read,
-} from './changes.ts';
+import { Sheet } from './cells.ts';
+import { addChange, changesAt, differences, isKnown, readsOf, scopeAfter, type Keys } from './changes.ts';
+import { firstDetour, type Detour } from './detours.ts';
 import { restoreState, traceForward } from './forward.ts';
 import type { OpenRun } from './history.ts';
 
@@ -36,8 +21,7 @@ export interface EditQuestion {
 }
 
 export interface EditJudgement {
-  /** The first condition that would have chosen another path, or of which that cannot be told. */
-  detour?: { input: Keys; step: string; isCertain: boolean };
+  detour?: Detour;
   /** The terms that read a field whose value cannot be told, each with the input that makes it so. */
   unknownTerms: { term: string; input: Keys }[];
   /** The fields that the terms read, as they would have been. Those that stay as they are are left out. */
@@ -57,7 +41,7 @@ export function judgeEdit({ line, proposed, edited, terms }: EditQuestion): Edit
     readsOf(terms, view).flatMap((read) => (changesAt(read).length > 0 ? read.cell : [])),
   );
   return {
-    detour: sheet.conditions.map(detourAt).find((detour) => detour !== undefined),
+    detour: firstDetour(sheet.conditions),
     unknownTerms: Object.entries(terms).flatMap(([term, template]) => {
       const [doubt] = readsOf(template, view).flatMap((read) => (isKnown(read) ? [] : changesAt(read)));
       return doubt ? { term, input: doubt.cause } : [];
@@ -67,48 +51,4 @@ export function judgeEdit({ line, proposed, edited, terms }: EditQuestion): Edit
       cells: new Map([...view.cells].filter(([, cell]) => changed.has(cell) && cell.state)),
     }).fields,
   };
-}
-
-function detourAt(passed: PassedCondition): EditJudgement['detour'] {
-  const { rules, otherwise, id: step } = passed.condition;
-  const [change] = rules.flatMap((rule) => testedBy(rule, passed)).flatMap(changesAt);
-  if (!change) return undefined;
-  const leadsTo = (next: string | undefined) =>
-    next === passed.next ? undefined : { input: change.cause, step, isCertain: true };
-  const scope = scopeAfter(passed);
-  for (const rule of rules) {
-    const unknown = testedBy(rule, passed).find((read) => !canBeTested(read));
-    if (unknown) return { input: (doubtsAt(unknown)[0] ?? change).cause, step, isCertain: false };
-    try {
-      if (matches(rule, scope)) return leadsTo(rule.next);
-    } catch (error) {
-      if (!(error instanceof ValueError)) throw error;
-      // The condition would have failed on this value.
-      return { input: change.cause, step, isCertain: true };
-    }
-  }
-  return leadsTo(otherwise);
-}
-
-interface Tested extends Read {
-  /** The rule only asks whether there is a value. */
-  isPresence?: boolean;
-}
-
-function testedBy({ all = [], any = [], field, op = 'not_empty', value }: Test, view: View): Tested[] {
-  const isPresence = op === 'empty' || op === 'not_empty';
-  return [
-    ...(field === undefined ? [] : readAt(view, splitPath(field)).map((read) => ({ ...read, isPresence }))),
-    ...readsOf(value, view),
-    ...[...all, ...any].flatMap((test) => testedBy(test, view)),
-  ];
-}
-
-/** A value that would have been another one is still a value, which is all that some rules ask. */
-function canBeTested(read: Tested): boolean {
-  if (isKnown(read)) return true;
-  const hadValue = !isEmpty(follow(valueBefore(read.cell), read.path));
-  return (
-    read.isPresence === true && hadValue && doubtsAt(read).every(({ certainty }) => certainty === 'other')
-  );
 }

@@ -3,7 +3,7 @@ import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { differences, startsWith, type Keys } from '../../compiler/what-if/changes.ts';
 import type { EditJudgement } from '../../compiler/what-if/judge-edit.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
+import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
 import { canonicalJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { formatPath, type Problem } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
@@ -89,6 +89,11 @@ function refusal(paths: Keys[], message: string): { problems: Problem[] } {
   return { problems: paths.slice(0, mostProblems).map((keys) => ({ path: pathOf(keys), message })) };
 }
 
+function mayTestValues(step: Step): boolean {
+  if (step.kind === 'action') return typeof step.approval === 'object' && step.approval.when !== undefined;
+  return step.kind === 'condition' || step.kind === 'call';
+}
+
 async function judge(
   ports: EditPorts,
   { run }: OpenWait,
@@ -96,8 +101,7 @@ async function judge(
 ): Promise<EditJudgement> {
   const { count = null, approvers = null, exclude = null, title = null } = policy;
   const terms = { count, approvers, exclude, title, escalate: policy.escalate?.to ?? null };
-  const mayHaveBranched =
-    !!run.parent || plan.workflow.steps.some(({ kind }) => kind === 'condition' || kind === 'call');
+  const mayHaveBranched = !!run.parent || plan.workflow.steps.some(mayTestValues);
   const readsFields = namesUsedBy(terms).some((name) => name !== 'input');
   if (!readsFields && (policy.editable || !mayHaveBranched)) return { unknownTerms: [], fields: {} };
   return ports.worker.compute(run, 'judgeEdit', [

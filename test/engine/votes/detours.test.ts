@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from '@jest/globals';
+import { parse } from 'yaml';
 import type { JsonObject } from '../../../schemas/json.ts';
+import type { ApprovalRequest } from '../../../schemas/runs/waits.ts';
 import { calls, finishes } from '../../support/model.ts';
 import type { TestEngine } from '../support/engine.ts';
 import type { TestRun } from '../support/run.ts';
@@ -245,6 +248,115 @@ describe('9,000 made 90,000 behind "under 10,000"', () => {
       { ...pay(0), input: { amount: '{{ size }}' } },
     ];
     expect(await verdictsOn(steps, ...usualEdits)).toEqual(exact);
+  });
+});
+
+describe("behind a model's verdict", () => {
+  const boolean = { type: 'boolean' };
+  const choice = (...options: string[]) => ({ type: 'choice', options });
+  const crossing = ['unknown', 'allowed', 'allowed'];
+  const free = ['allowed', 'allowed', 'allowed'];
+
+  test.each<[string, string, object, string[]]>([
+    ['Read it. It is small if it is under 10,000.', 'is_small', boolean, crossing],
+    ['Bis 10.000,00 Euro ist sie klein.', 'size', choice('klein', 'groß'), crossing],
+    ['Read it.', 'fine', { ...boolean, description: 'At most 10k' }, crossing],
+    ['Read it.', 'size', choice('under 10000', 'more'), crossing],
+    ['Say whether it is an invoice. Amounts look like 12,345.60.', 'is_invoice', boolean, free],
+    ['Find the cost centre.', 'centre', choice('41000', '42000'), free],
+  ])('%s: %s', async (instruction, name, field, verdicts) => {
+    const value = (field as { options?: string[] }).options?.[0] ?? true;
+    engine.model.script(finishes({ sum: 9000, payee: 'Dseks', [name]: value }));
+    const fills = { sum: { type: 'number' }, payee: { type: 'text' }, [name]: field };
+    const steps = [
+      { id: 'read', kind: 'agent', instruction, reads: ['note'], fills, next: 'small' },
+      under(name, 'pay', value, 'eq'),
+      { ...pay(0), input: { amount: '{{ sum }}', note: '{{ payee }}' } },
+    ];
+    expect(await verdictsOn(steps, ...usualEdits)).toEqual(verdicts);
+  });
+});
+
+describe("behind the `when` of an earlier action's approval", () => {
+  const stepsWith = (field: string, value: number) => [
+    { ...pay('{{ amount }}', { when: { field, op: 'gt', value } }), id: 'small', next: 'pay' },
+    pay('{{ amount }}'),
+  ];
+
+  test.each(['amount', 'input.amount'])('that has tested %s and asked nobody', async (field) => {
+    expect(await verdictsOn(stepsWith(field, 10_000), ...usualEdits)).toEqual(exact);
+  });
+
+  test('that has asked someone', async () => {
+    const desk = new Desk(engine, await engine.start({ trigger, steps: stepsWith('amount', 100) }, given));
+    await desk.approve('owner');
+    await desk.approve('owner', { amount: 90_000 });
+    expect(engine.erp.received('/payments')).toMatchObject([
+      { json: { amount: 9000 } },
+      { json: { amount: 90_000 } },
+    ]);
+  });
+});
+
+describe('in a loop', () => {
+  test('an earlier turn still counts for the value that it has tested', async () => {
+    const steps = [
+      set({ tested: '{{ amount }}', turn: 1 }, 'small'),
+      under('tested', 'more'),
+      { ...under('turn', 'next', 2), id: 'more', otherwise: 'pay' },
+      set({ tested: '{{ order.size }}', turn: 2 }, 'small', 'next'),
+      pay('{{ amount }}'),
+    ];
+    expect(await verdictsOn(steps, ...usualEdits)).toEqual(exact);
+  });
+
+  test('that has a value corrected until it fits, the last turn decides', async () => {
+    engine.model.script(finishes({ sum: 8000 }));
+    const fills = { sum: { type: 'number' } };
+    const steps = [
+      set({ sum: '{{ amount }}', turn: 1 }, 'small'),
+      { ...under('sum', 'pay', 8500), otherwise: 'count' },
+      set({ turn: '{{ turn | plus: 1 }}' }, 'more', 'count'),
+      { ...under('turn', 'correct', 3), id: 'more' },
+      { id: 'correct', kind: 'agent', instruction: 'Lower it.', reads: ['sum'], fills, next: 'small' },
+      pay('{{ sum }}'),
+    ];
+    expect(await verdictsOn(steps, { amount: 8400 }, { amount: 8600 })).toEqual(['allowed', 'other path']);
+  });
+});
+
+describe('ordinary edits in the examples', () => {
+  const example = (key: string) => parse(readFileSync(`examples/${key}.yaml`, 'utf8'));
+  const invoice = { supplier: 'Ofice Ltd', number: '4711', amount: 1.428, cost_centre: '4100' };
+  const edits = { supplier: 'Office Ltd', number: '4712', amount: 1428, costCentre: '4300' };
+  const problemsOf = async (desk: Desk, changes: JsonObject[]) => {
+    const open = await desk.open();
+    const tries = changes.map((change) => desk.turnoutOf(open, 'owner', change).then(() => [], String));
+    return (await Promise.all(tries)).flat();
+  };
+
+  test.each(['Urgent', '4100', 'Ofice Ltd'])('invoice-intake, with the note "%s"', async (note) => {
+    const { steps } = example('invoice-intake');
+    Object.assign(steps[0], { reads: ['note'], tools: [] });
+    Object.assign(steps[2], { tool: 'erp.pay', approval: true, fills: { booking: 'B-1' } });
+    engine.model.script(finishes(invoice));
+    const desk = new Desk(engine, await engine.start({ trigger, steps }, { ...given, note }));
+    const each = Object.entries(edits).map(([name, value]) => ({ [name]: value }));
+    expect(await problemsOf(desk, [...each, edits])).toEqual([]);
+  });
+
+  test('invoice-booking, in each of its reviews', async () => {
+    const { trigger: form, steps } = example('invoice-booking');
+    Object.assign(steps[1], { tool: 'erp.pay' });
+    const desk = new Desk(engine, await engine.start({ trigger: form, steps }, invoice));
+    for (const review of [1, 2, 3]) {
+      const { values } = ((await desk.request()) as ApprovalRequest).input;
+      const each = Object.entries(edits).map(([name, value]) => ({
+        values: { ...(values as JsonObject), [name]: value },
+      }));
+      expect([review, await problemsOf(desk, [...each, { values: edits }])]).toEqual([review, []]);
+      await desk.reject('owner', `420${review}`);
+    }
   });
 });
 

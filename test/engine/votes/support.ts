@@ -81,9 +81,9 @@ export class Desk {
     await this.store(open, await this.turnoutOf(open, member, changes));
   }
 
-  async reject(id: string): Promise<void> {
+  async reject(id: string, comment = ''): Promise<void> {
     const open = await this.open();
-    await this.store(open, decideAlone(open, { id, by: id }, { status: 'rejected', by: id, comment: '' }));
+    await this.store(open, decideAlone(open, { id, by: id }, { status: 'rejected', by: id, comment }));
   }
 
   async reassign(member: string, to: string, { asAdmin = false } = {}): Promise<void> {
