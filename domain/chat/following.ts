@@ -7,7 +7,7 @@ import { findRoot } from '../../store/runs/tree.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { notFound } from '../errors.ts';
 import { awaitRunIfVisible } from '../runs/following.ts';
-import { waitFor } from '../runs/wait-access.ts';
+import { waitFor, waitToShow } from '../runs/wait-access.ts';
 import { Watch, withLongPoll, type LongPoll } from '../runs/watch.ts';
 import type { ApiServices } from '../services.ts';
 import { isOwnCard, ownCard } from './card-decisions.ts';
@@ -111,7 +111,7 @@ export async function awaitCard(
     await untilAtRest(services, member, reply.chat.conversation, rest());
 
   if (card) return viewOfCard(member, card, await runOfCard(card));
-  const view = await viewOfWait(member, (await waitFor(member, id)).wait, reply?._id ?? '');
+  const view = await viewOfWait(member, (await waitToShow(member, id)).wait, reply?._id ?? '');
   if (!view) throw notFound(`card "${id}"`);
   return view;
 }

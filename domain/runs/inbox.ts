@@ -14,7 +14,7 @@ import { rosterOf } from '../workspaces/colleagues.ts';
 import { addableTo } from './addable.ts';
 import { storedOutcomeOf } from './decisions.ts';
 import { refusedSignalsFor } from './refused-signals.ts';
-import { ifOpen, latestVersionOf, mayDecide, mayStaff, seated, seatsAt, waitFor } from './wait-access.ts';
+import { ifOpen, latestVersionOf, mayDecide, mayStaff, seated, seatsAt, waitToShow } from './wait-access.ts';
 import { itemOf } from './wait-items.ts';
 
 /** What waits for the member, for those whose deputy they are and, for an admin, what has too few deciders. */
@@ -43,12 +43,13 @@ export async function getInbox(member: Member, query: PageQuery): Promise<Page<I
 }
 
 export async function getInboxEntry(member: Member, id: string): Promise<InboxEntry> {
-  const found = await waitFor(member, id, { orToStaff: true });
+  const found = await waitToShow(member, id, { orToStaff: true });
   const { run, wait, seating, situation, version } = found;
   const item = await itemOf(found, member);
   const open = ifOpen(found) !== undefined;
   const latest = latestVersionOf(seating);
-  const stored = version === latest ? await storedOutcomeOf(run, wait._id) : undefined;
+  // What was open when it was read has no outcome here, so that an admin gets none that has come in meanwhile.
+  const stored = !open && version === latest ? await storedOutcomeOf(run, wait._id) : undefined;
   const hasRunOut =
     version === latest && run.waiting?.id === wait._id && hasExpired(run.waiting, situation.now);
   const decides = open && mayDecide(member, found);

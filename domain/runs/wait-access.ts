@@ -120,6 +120,18 @@ export async function waitFor(
   throw isAddressed || isToStaff || maySeeRun(member, run) ? notYours(member, found) : missing();
 }
 
+/**
+ * The same, for showing it. A deputy reads what waits, and what was decided while they could have decided it. What the
+ * absent member has decided before, or what has lapsed, is not theirs to read.
+ */
+export async function waitToShow(member: Member, id: string, wanted?: Wanted): Promise<SeatedWait> {
+  const found = await waitFor(member, id, wanted);
+  const { run, wait, seating } = found;
+  const isHolder = seating.seats.some(({ holders }) => holders.includes(member.id));
+  if (run.waiting?.id === wait._id || isHolder || hasHadASay(seating, member.id)) return found;
+  throw notFound(`request "${id}"`);
+}
+
 /** Says why a member who knows of the wait cannot decide it. */
 export function notYours({ id }: Member, { wait: { type }, seating, situation }: Seats): Refusal {
   switch (barOf(seating, id, situation)) {

@@ -143,7 +143,8 @@ async function excludedBy(templates: string[], context: SeatingContext): Promise
     throw new StepFailure(
       `"exclude" gave ${quoted(unknown)}, which is neither an email nor the id of a member.`,
     );
-  return [...new Set([...names, ...members.map(({ id }) => id)])];
+  // With both id and email, the exclusion also holds for someone who joins again with a new account.
+  return [...new Set([...names, ...members.flatMap((member) => member.names)])];
 }
 
 /** Nobody has started a run that came from a trigger, so there is nobody to exclude. */

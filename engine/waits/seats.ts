@@ -84,7 +84,7 @@ export interface Seating {
   votes: Vote[];
   /** Oldest first. The votes are on the values of the last. */
   edits?: Stored<Edit>[];
-  /** Those who have had their say and have no vote that stands, such as an editor without a seat. They may still read it. */
+  /** Those who may still read it without a vote that stands: an editor without a seat, or whoever could decide at its end. */
   readers?: string[];
 }
 
@@ -102,7 +102,13 @@ export function barOf(seating: Seating, id: string, { roster }: Pick<Situation, 
   if (!member?.mayAct) return 'gone';
   if (member.names.some((name) => seating.excluded.includes(name))) return 'excluded';
   if (seating.peopleOnly && !member.isPerson) return 'service_account';
-  return seating.votes.some((vote) => vote.member === id || vote.holder === id) ? 'counted' : undefined;
+  const isCounted = seating.votes.flatMap(countedBy).some((name) => member.names.includes(name));
+  return isCounted ? 'counted' : undefined;
+}
+
+/** The ids and the emails of those whom a vote counts. Someone who joins again with a new account has a new id. */
+function countedBy(vote: Vote): string[] {
+  return [...new Set([vote.member, vote.by, vote.holder, vote.for ?? vote.by])];
 }
 
 /** A deputy's own absence plays no part here, so nothing is passed on to a further deputy. */
@@ -237,13 +243,13 @@ export function withVote(
 
 /** Whether enough different people have approved these very values. */
 export function isCarried({ votes, count, excluded }: Seating, values: string): boolean {
-  const people = votes.flatMap(({ member, holder }) => [...new Set([member, holder])]);
+  const people = votes.flatMap(countedBy);
   return (
     votes.length >= count &&
     votes.every((vote) => vote.values === values) &&
     new Set(votes.map(({ seat }) => seat)).size === votes.length &&
     new Set(people).size === people.length &&
-    !people.some((id) => excluded.includes(id))
+    !people.some((name) => excluded.includes(name))
   );
 }
 

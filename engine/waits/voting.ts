@@ -9,7 +9,16 @@ import { holderOf, type WaitRecord } from '../records.ts';
 import type { Values } from '../run-store.ts';
 import { addressed, toBeTold, toldSoFar, type OpenWait } from './addressees.ts';
 import { weighEdit, type EditPorts } from './edits.ts';
-import { escalated, isCarried, placeOf, reseated, withReaders, withVote, type Seating } from './seats.ts';
+import {
+  escalated,
+  isCarried,
+  placeOf,
+  reseated,
+  whoMayDecide,
+  withReaders,
+  withVote,
+  type Seating,
+} from './seats.ts';
 import { settle } from './waits.ts';
 
 // What people do to an open approval or question. The caller works out a `Turnout`, writes the audit log, and stores it.
@@ -124,7 +133,11 @@ export async function storeTurnout(
   { seating, outcome }: Turnout,
 ): Promise<boolean> {
   const { run, waiting, situation } = open;
-  if (outcome) return settle(ports, run, waiting, outcome, seating);
+  if (outcome) {
+    // A deputy who could have decided it may still look up how it has ended.
+    const ended = withReaders(seating, whoMayDecide(open.seating, situation));
+    return settle(ports, run, waiting, outcome, ended);
+  }
   const after = addressed(waiting, seating, situation, run.workspace);
   // Whoever has approved the values before an edit has to hear of the new ones.
   const before = after.version === waiting.version ? toldSoFar(run, waiting) : [];

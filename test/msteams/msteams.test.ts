@@ -255,6 +255,24 @@ describe('a conversation', () => {
     expect([sent('/sent'), settled.id, verbsOf(settled)]).toEqual([[mail], asked.id, []]);
   });
 
+  test('a press under `count` is one vote, and its card says who is counted', async () => {
+    const approval = { approvers: [person.email, colleague.email], count: 2 };
+    await putClerk({ tools: [{ tool: 'erp.send', approval }] });
+    const mail = { to: 'buyer@example.com', text: 'Please pay.' };
+    world.model.script(calls('erp__send', mail), streams('It is sent.'));
+    const account = await linked();
+    await account.say('Send it.');
+    const asked = { ...(await account.sees('0 of 2 approvals given')) };
+    expect(await account.press(asked, 'approve')).toBe('Done.');
+    expect(await account.press(asked, 'approve')).toContain('Your approval has been counted.');
+    const counted = await account.sees('1 of 2 approvals given');
+    expect([sent('/sent'), counted.id, verbsOf(counted)]).toEqual([[], asked.id, []]);
+
+    await colleague.ok('POST', `/approvals/${asked.card.actions[0]?.data?.card}`, { decision: 'approve' });
+    await account.sees('It is sent.');
+    expect(sent('/sent')).toEqual([mail]);
+  });
+
   test("a workflow's form is edited and confirmed, and its cards follow the run, wherever it is decided", async () => {
     const fields = {
       item: { type: 'choice', label: 'Item', options: ['Paper', 'Ink'] },

@@ -6,6 +6,7 @@ import { Stellwerk } from '../../client/index.ts';
 import type { Notice } from '../../schemas/notices/notices.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import type { AuditEntry } from '../../schemas/workspaces/audit.ts';
+import { reviewWaitsOfNamedApprovers } from '../../store/format-3/departed-deciders.ts';
 import { Talk } from '../chat/talk.ts';
 import type { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -213,6 +214,20 @@ test('a deputy sees what is open, with its files and nothing of a chat, until th
   ]);
 });
 
+test('a deputy reads what is decided during the absence, and nothing that was decided before it', async () => {
+  const [before, during] = [
+    await start({ approvers: [finance.email] }),
+    await start({ approvers: [finance.email] }),
+  ];
+  const reject = (run: Run) => finance.ok('POST', `/approvals/${idOf(run)}`, { decision: 'reject' });
+  await reject(before);
+  await away(finance, management);
+  await reject(during);
+  const read = async (run: Run) => (await management.request('GET', `/inbox/${idOf(run)}`)).status;
+  expect([await read(before), await read(during)]).toEqual([404, 200]);
+  await finance.ok('DELETE', '/me/absence');
+});
+
 test("a chat's card counts one vote, and cannot be approved by its excluded owner", async () => {
   const approval = {
     approvers: [purchasing.email, finance.email, marketing.email],
@@ -320,6 +335,38 @@ test('when an approver leaves, an admin finds another and sees no values', async
   expect(await itemIn(admin, run)).toBeUndefined();
   await approve(finance, idOf(run));
   await world.api.until(run, 'completed');
+});
+
+test('an approval of format 2 whose approver had left goes to the admins after the upgrade', async () => {
+  const [left, stays] = [
+    await start({ approvers: [finance.email] }),
+    await start({ approvers: [finance.email] }),
+  ];
+  await inDatabase(world.instance, async (db) => {
+    // Format 2 has no seats, and only names the deciders.
+    for (const [run, deciders] of [
+      [left, ['mem_left']],
+      [stays, [finance.id]],
+    ] as const) {
+      const update = (key: string) => ({ $set: { [key]: deciders }, $unset: { seating: '' } });
+      await db
+        .collection<{ _id: string }>('runs')
+        .updateOne({ _id: run.id }, { ...update('waiting.deciders'), $inc: { revision: 1 } });
+      await db.collection<{ _id: string }>('waits').updateOne({ _id: idOf(run) }, update('deciders'));
+    }
+    await db.collection('runs').updateMany({}, { $unset: { announce: '' } });
+    await reviewWaitsOfNamedApprovers(db);
+  });
+  expect(await eventually('it to reach the admin', () => itemIn(world.api, left))).toMatchObject({
+    withheld: true,
+  });
+  expect(await itemIn(world.api, stays)).toBeUndefined();
+  await reassign(world.api, idOf(left), finance.email);
+  for (const run of [left, stays]) {
+    await finance.ok('POST', `/approvals/${idOf(run)}`, { decision: 'approve' });
+    await world.api.until(run, 'completed');
+  }
+  expect(paid()).toHaveLength(2);
 });
 
 test('an approval whose only approver is disabled goes to the admins, and comes back when they are enabled', async () => {

@@ -67,6 +67,18 @@ describe('a deputy', () => {
   });
 });
 
+test('a voter or an absent member who joins again with a new account is not counted again', () => {
+  const before = situationWith({ a: away('c') });
+  const seating = vote(seatsOf(['a', 'b'], { count: 2 }), 'c', before);
+  const back = (id: string, email: string) => ({ handle: email, names: [id, email] });
+  const after = situationWith({ b: away('d'), d: back('d', 'c'), e: back('e', 'a') }, ['b', 'd', 'e']);
+  expect(whoMayDecide(seating, after)).toEqual(['b']);
+  expect([reassigned(seating, 'b', 'd', after), staffed(seating, 'b', 'e', after)]).toEqual([
+    'counted',
+    'counted',
+  ]);
+});
+
 test('an exclusion by email holds for someone who joins later', () => {
   const seating = seatsOf(['a'], { excluded: ['new@example.com'] });
   expect(reassigned(seating, 'a', 'b', situationWith({ b: { names: ['b', 'new@example.com'] } }))).toBe(
