@@ -28,7 +28,7 @@ export function notesOnDeciders(wait: Wait, reader: Reader): Note[] {
       text: wait.withheld
         ? t(
             'Reassign it to someone who can. As an admin you do not see its values.',
-            'Weisen Sie es einer Person zu, die es kann. Als Admin sehen Sie seine Werte nicht.',
+            'Weisen Sie den Eintrag einer Person zu, die entscheiden kann. Als Admin sehen Sie die Werte nicht.',
           )
         : t(
             'It is with the admins, who can reassign it.',
@@ -100,12 +100,12 @@ export function describeReassignment(
       title: t('Reassign', 'Neu zuweisen'),
       effect: tooFewDeciders
         ? t(
-            'This member is told, sees the values and decides.',
-            'Dieses Mitglied wird benachrichtigt, sieht die Werte und entscheidet.',
+            'The member that you choose is told, sees the values and decides.',
+            'Das gewählte Mitglied wird benachrichtigt, sieht die Werte und entscheidet.',
           )
         : t(
-            'This member is told, sees the values and decides in your place. It leaves your inbox.',
-            'Dieses Mitglied wird benachrichtigt, sieht die Werte und entscheidet an Ihrer Stelle. Es verlässt Ihren Eingang.',
+            'The member that you choose is told, sees the values and decides in your place. You no longer see this item.',
+            'Das gewählte Mitglied wird benachrichtigt, sieht die Werte und entscheidet an Ihrer Stelle. Sie sehen diesen Eintrag dann nicht mehr.',
           ),
       label: t('Reassign', 'Neu zuweisen'),
     },

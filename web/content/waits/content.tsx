@@ -20,10 +20,8 @@ export function WaitContent({
   return (
     <div className="stack">
       {heading !== undefined && (
-        <p>
-          <strong>
-            <Value value={heading} />
-          </strong>
+        <p className={styles.title}>
+          <Value value={heading} />
         </p>
       )}
       {notes.map((note) => (
