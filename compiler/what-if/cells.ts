@@ -63,9 +63,9 @@ export class Sheet {
    * Follows the runs from the root down to the one that waits.
    * @returns The cell of the waiting call's input, and the fields as that step sees them.
    */
-  follow(line: OpenRun[], input: JsonObject): { call: Cell; view: View } {
+  follow(runs: OpenRun[], input: JsonObject): { call: Cell; view: View } {
     let above: { moment: Moment; step: Step } | undefined;
-    for (const run of line) {
+    for (const run of runs) {
       const names = above ? this.enter(run, above.step, above.moment, run.item) : this.begin(run);
       this.walk(run, names);
       above = { moment: { run, names, startedAt: run.at.startedAt }, step: stepOf(run, run.at.step) };

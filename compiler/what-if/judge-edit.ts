@@ -13,7 +13,7 @@ import type { OpenRun } from './history.ts';
 
 export interface EditQuestion {
   /** The root first, and last the run that waits. */
-  line: OpenRun[];
+  runs: OpenRun[];
   proposed: JsonObject;
   edited: JsonObject;
   /** Templates that are to be worked out again, by their keys in the approval. */
@@ -28,9 +28,9 @@ export interface EditJudgement {
   fields: Fields;
 }
 
-export function judgeEdit({ line, proposed, edited, terms }: EditQuestion): EditJudgement {
+export function judgeEdit({ runs, proposed, edited, terms }: EditQuestion): EditJudgement {
   const sheet = new Sheet();
-  const { call, view } = sheet.follow(line, proposed);
+  const { call, view } = sheet.follow(runs, proposed);
   for (const cell of sheet.cells) restoreState(cell);
   for (const part of differences(proposed, edited))
     addChange(call, { ...part, cause: part.path, certainty: 'known' });

@@ -1,5 +1,5 @@
 import { visibleIdOf } from '../../engine/run-state.ts';
-import { reassigned, staffed, type Misfit } from '../../engine/waits/seats.ts';
+import { reassigned, staffed, type Misfit } from '../../engine/waits/reassigning.ts';
 import { storeTurnout } from '../../engine/waits/voting.ts';
 import type { ReassignRequest } from '../../schemas/runs/requests.ts';
 import type { Settled } from '../../schemas/runs/waits.ts';

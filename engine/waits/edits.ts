@@ -15,7 +15,7 @@ import { scopeOf } from '../scope.ts';
 import { planAtWork } from '../undo/plan.ts';
 import type { OpenWait } from './addressees.ts';
 import { termsOf, titleOf } from './approval-terms.ts';
-import { readLine, TooLongAWay } from './past-runs.ts';
+import { readRunAndAncestors, TooLongAWay } from './past-runs.ts';
 import { workOutSeating, type SeatingContext } from './seating-terms.ts';
 import { plainSeating, type Seating } from './seats.ts';
 
@@ -105,7 +105,7 @@ async function judge(
   const readsFields = namesUsedBy(terms).some((name) => name !== 'input');
   if (!readsFields && (policy.editable || !mayHaveBranched)) return { unknownTerms: [], fields: {} };
   return ports.worker.compute(run, 'judgeEdit', [
-    { line: await readLine(ports.store, run), proposed, edited, terms },
+    { runs: await readRunAndAncestors(ports.store, run), proposed, edited, terms },
   ]);
 }
 

@@ -12,7 +12,7 @@ import type { RunStore } from '../run-store.ts';
 export class TooLongAWay extends Error {}
 
 /** The run and the runs above it, the root first. Throws `TooLongAWay`. */
-export async function readLine(store: RunStore, run: RunState): Promise<OpenRun[]> {
+export async function readRunAndAncestors(store: RunStore, run: RunState): Promise<OpenRun[]> {
   const left = { ...limits.checkedForAnEdit };
 
   async function read(state: RunState): Promise<PastRun> {
@@ -46,17 +46,17 @@ export async function readLine(store: RunStore, run: RunState): Promise<OpenRun[
     };
   }
 
-  const line: OpenRun[] = [];
+  const runs: OpenRun[] = [];
   for (const id of [...(run.parent?.ancestors ?? []).toReversed(), run._id]) {
     const state = id === run._id ? run : await store.runs.find(id);
     const step = state?.current.step;
     // The run above has just ended, and this one is about to be stopped.
     if (!state || !step) continue;
-    line.push({
+    runs.push({
       ...(await read(state)),
       at: { step, startedAt: state.current.startedAt },
       item: state.parent?.item,
     });
   }
-  return line;
+  return runs;
 }

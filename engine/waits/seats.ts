@@ -128,14 +128,16 @@ export function holdersDecidingThrough(
   return [member, ...absent.map(({ id }) => id)];
 }
 
-function emptyPlaces({ seats, votes }: Seating): Place[] {
+/** The seats without a vote, once for each of their holders. */
+export function emptyPlaces({ seats, votes }: Seating): Place[] {
   const filled = new Set(votes.map(({ seat }) => seat));
   return seats.flatMap(({ holders }, seat) =>
     filled.has(seat) ? [] : holders.map((holder) => ({ seat, holder })),
   );
 }
 
-function openPlaces(seating: Seating, situation: Pick<Situation, 'roster'>): Place[] {
+/** Those of the empty places whose holder could vote. */
+export function openPlaces(seating: Seating, situation: Pick<Situation, 'roster'>): Place[] {
   return emptyPlaces(seating).filter(({ holder }) => !barOf(seating, holder, situation));
 }
 
@@ -189,7 +191,7 @@ export function hasHadASay({ votes, readers = [] }: Seating, member: string): bo
 }
 
 /** The most votes that it can come to. Each open seat needs a holder of its own, so this is a bipartite matching. */
-function reach(seating: Seating, situation: Pick<Situation, 'roster'>): number {
+export function mostVotesPossible(seating: Seating, situation: Pick<Situation, 'roster'>): number {
   const holdersOf = new Map<number, string[]>();
   for (const { seat, holder } of openPlaces(seating, situation))
     holdersOf.set(seat, [...(holdersOf.get(seat) ?? []), holder]);
@@ -207,7 +209,7 @@ function reach(seating: Seating, situation: Pick<Situation, 'roster'>): number {
 }
 
 export function hasTooFewDeciders(seating: Seating, situation: Pick<Situation, 'roster'>): boolean {
-  return reach(seating, situation) < seating.count;
+  return mostVotesPossible(seating, situation) < seating.count;
 }
 
 /**
@@ -264,56 +266,6 @@ export function escalated(seating: Seating): Seating {
   });
   const added = plainSeating(escalation.to.filter((id) => !seats.some(({ named }) => named === id))).seats;
   return { ...seating, seats: [...seats, ...added], escalation: { ...escalation, hasHappened: true } };
-}
-
-/** Why a reassignment is refused. A `Bar` is about the member who was to get the seat. */
-export type Misfit = Bar | 'no_seat' | 'is_self' | 'has_seat' | 'leaves_too_few' | 'another_could';
-
-/** A holder gives away the seats that they could fill. A deputy holds none, and so gives none away. */
-export function reassigned(
-  seating: Seating,
-  from: string,
-  to: string,
-  situation: Situation,
-): Seating | Misfit {
-  const own = openPlaces(seating, situation).filter(({ holder }) => holder === from);
-  if (own.length === 0) return 'no_seat';
-  if (to === from) return 'is_self';
-  const bar = barOf(seating, to, situation);
-  if (bar) return bar;
-  const seats = seating.seats.map((seat, index) =>
-    own.some((place) => place.seat === index)
-      ? { ...seat, holders: [...new Set(seat.holders.map((holder) => (holder === from ? to : holder)))] }
-      : seat,
-  );
-  const after = { ...seating, seats };
-  const isWorse = reach(after, situation) < Math.min(reach(seating, situation), seating.count);
-  return isWorse ? 'leaves_too_few' : after;
-}
-
-/** An admin gives a person a seat that nobody can fill or, if there is none, a new one. */
-export function staffed(seating: Seating, admin: string, to: string, situation: Situation): Seating | Misfit {
-  const after = withSeatFor(seating, to, situation);
-  if (typeof after === 'string' || to !== admin) return after;
-  const others = [...situation.roster.keys()].filter((id) => id !== admin);
-  return others.some((id) => typeof withSeatFor(seating, id, situation) !== 'string')
-    ? 'another_could'
-    : after;
-}
-
-function withSeatFor(seating: Seating, to: string, situation: Situation): Seating | Misfit {
-  const bar = barOf(seating, to, situation);
-  if (bar) return bar;
-  // An admin can make a key for any service account, and would then see the values and decide.
-  if (!situation.roster.get(to)?.isPerson) return 'service_account';
-  const open = new Set(openPlaces(seating, situation).map(({ seat }) => seat));
-  const vacant = emptyPlaces(seating).find(({ seat }) => !open.has(seat))?.seat;
-  const seats =
-    vacant === undefined
-      ? [...seating.seats, { holders: [to] }]
-      : seating.seats.map((seat, index) => (index === vacant ? { ...seat, holders: [to] } : seat));
-  const after = { ...seating, seats };
-  return reach(after, situation) > reach(seating, situation) ? after : 'has_seat';
 }
 
 /**

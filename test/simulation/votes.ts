@@ -1,6 +1,7 @@
 import type { RunState } from '../../engine/run-state.ts';
 import { publicIdOf, type OpenWait } from '../../engine/waits/addressees.ts';
-import { needsAdmin, placeOf, reassigned, staffed, type Colleague } from '../../engine/waits/seats.ts';
+import { reassigned, staffed } from '../../engine/waits/reassigning.ts';
+import { needsAdmin, placeOf, type Colleague } from '../../engine/waits/seats.ts';
 import { approve, decideAlone, escalatedIfDue, requestOf, storeTurnout } from '../../engine/waits/voting.ts';
 import { canonicalJson, type JsonObject } from '../../schemas/json.ts';
 import type { ApprovalRequest } from '../../schemas/runs/waits.ts';

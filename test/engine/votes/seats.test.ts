@@ -1,13 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
+import { reassigned, staffed } from '../../../engine/waits/reassigning.ts';
 import {
   escalated,
   hasTooFewDeciders,
   isCarried,
   needsAdmin,
   plainSeating,
-  reassigned,
   reseated,
-  staffed,
   whoMayDecide,
   withVote,
   type Colleague,

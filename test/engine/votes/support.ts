@@ -1,6 +1,7 @@
 import type { StatePorts } from '../../../engine/ports.ts';
 import { openSeatingOf, publicIdOf, type OpenWait } from '../../../engine/waits/addressees.ts';
-import { placeOf, reassigned, staffed, whoMayDecide, type Roster } from '../../../engine/waits/seats.ts';
+import { reassigned, staffed } from '../../../engine/waits/reassigning.ts';
+import { placeOf, whoMayDecide, type Roster } from '../../../engine/waits/seats.ts';
 import {
   approve,
   decideAlone,
