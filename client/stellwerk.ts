@@ -154,9 +154,9 @@ export class Stellwerk {
     return this.#api.call('POST', route`/runs/${idOf(run)}/undo`, Run);
   }
 
-  /** Lets a failed undo run go on, and leaves the write that it could not take back. */
-  skip(undoRun: Ref): Promise<Run> {
-    return this.#api.call('POST', route`/runs/${idOf(undoRun)}/skip`, Run);
+  /** Lets a failed or rejected undo run go on, and leaves the write that it could not take back. */
+  skipUndo(undoRun: Ref): Promise<Run> {
+    return this.#api.call('POST', route`/runs/${idOf(undoRun)}/skip-undo`, Run);
   }
 
   cancel(run: Ref): Promise<Run> {

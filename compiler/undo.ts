@@ -11,13 +11,17 @@ import { hasFieldNamed } from './yielding-names.ts';
 export interface Undoable {
   approval?: ToolUse['approval'];
   undo: Undo;
+  /** The write has values that neither a model nor an approver can change. */
+  hasFixedValues: boolean;
 }
 
 /** Undefined unless the step has an `undo` for what it writes with this tool. */
 export function undoableIn(step: Step | undefined, tool: string): Undoable | undefined {
   const uses = step?.kind === 'action' ? [step] : step?.kind === 'agent' ? step.tools : [];
   const use = uses.find((each) => each.tool === tool);
-  return use?.undo && { approval: use.approval, undo: use.undo };
+  if (!use?.undo) return undefined;
+  const hasFixedValues = 'fixed' in use && Object.keys(use.fixed).length > 0;
+  return { approval: use.approval, undo: use.undo, hasFixedValues };
 }
 
 /** Its own rules, or else those of its write. An undo run has no other path, so `onReject` is not among them. */

@@ -58,11 +58,13 @@ export type OutsideEvent =
   | { type: 'retried'; ticket?: string }
   /** The owner of a failed run gives up a write in doubt. */
   | { type: 'discarded' }
+  /** Its owner has asked for an undo, which the relay decides on once no write is in flight. */
+  | { type: 'undo_postponed' }
   | { type: 'undo_accepted' }
-  /** Its `undoOn` cannot be followed. */
+  /** An undo that was due cannot be made. */
   | { type: 'undo_refused'; message: string }
   | { type: 'undo_started'; run: string; outcome?: UndoOutcome }
-  /** A failed undo run leaves the write at which it has failed, and goes on with the next. */
+  /** A failed or rejected undo run leaves the write at which it has ended, and goes on with the next. */
   | { type: 'undo_skipped'; undoes: UndoLink }
   /** Its execution is to be started anew, and the old one must not change it any more. */
   | { type: 'execution_replaced' }
@@ -114,6 +116,8 @@ function describeEvent(run: RunState, event: RunEvent, now: Date): RunChange {
       return { set: retrying(run, event.ticket, now) };
     case 'discarded':
       return { set: { status: 'cancelled', announce: null } };
+    case 'undo_postponed':
+      return { set: { undo: { stage: 'due' }, checkAt: checkSoon(now) } };
     case 'undo_accepted':
       return { set: { undo: { stage: 'accepted' }, checkAt: checkSoon(now) } };
     case 'undo_refused':

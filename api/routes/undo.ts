@@ -1,5 +1,5 @@
 import { awaitRun } from '../../domain/runs/following.ts';
-import { previewUndo, skipStepOfUndo, undoRun } from '../../domain/runs/undo.ts';
+import { previewUndo, skipWriteOfUndoRun, undoRun } from '../../domain/runs/undo.ts';
 import { WaitQuery } from '../../schemas/runs/requests.ts';
 import { Run } from '../../schemas/runs/run.ts';
 import { UndoPreview } from '../../schemas/runs/undo.ts';
@@ -26,20 +26,21 @@ export const undoRoutes = [
     },
     async ({ services, member, params, query, stop }) => {
       const started = await undoRun(services, member, params.id);
-      // The answer is the run that was named. It has ended already, so `wait` is for its undo run.
-      if (query.wait > 0) await awaitRun(services, member, started, { seconds: query.wait, stop });
+      // The answer is the run that was named. It has ended already, so `wait` is for its undo run, or for that to start.
+      if (query.wait > 0)
+        await awaitRun(services, member, started ?? params.id, { seconds: query.wait, stop });
       return awaitRun(services, member, params.id, { seconds: 0, stop });
     },
   ),
   route(
     {
       method: 'post',
-      path: '/runs/{id}/skip',
-      summary: 'Let a failed undo run go on, and leave the write that it could not take back',
+      path: '/runs/{id}/skip-undo',
+      summary: 'Let a failed or rejected undo run go on, and leave the write that it could not take back',
       ...answersRun,
     },
     async ({ services, member, params, query, stop }) => {
-      await skipStepOfUndo(services, member, params.id);
+      await skipWriteOfUndoRun(services, member, params.id);
       return awaitRun(services, member, params.id, { seconds: query.wait, stop });
     },
   ),

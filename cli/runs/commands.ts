@@ -75,8 +75,8 @@ export function addRunCommands(program: Command): void {
   define(program, 'undo <run>', 'Take back the writes of a failed, rejected or cancelled run', 'undo RUN')
     .option('--dry-run', 'only list what would be taken back, and what would stay')
     .action(client(load.undo, 'undo'));
-  define(program, 'skip <run>', 'Let a failed undo run go on, and leave that one write', 'skip RUN').action(
-    client(load.control, 'skip'),
+  define(program, 'skip-undo <run>', 'Let an undo run leave one write, and go on', 'skip-undo RUN').action(
+    client(load.control, 'skipUndo'),
   );
   define(program, 'delete <run>', 'Delete an ended run with all its content', 'delete RUN').action(
     client(load.control, 'deleteRun'),

@@ -12,7 +12,7 @@ const confirmations = {
   discard: 'Discarded',
   retry: 'Retrying',
   resume: 'Resumed',
-  skip: 'Skipped a step of',
+  'skip-undo': 'Skipped a write of',
 };
 
 async function control(
@@ -32,7 +32,7 @@ async function control(
 export const cancel = (context: Context, id: string) => control(context, 'cancel', id);
 export const discard = (context: Context, id: string) => control(context, 'discard', id);
 export const retry = (context: Context, id: string) => control(context, 'retry', id);
-export const skip = (context: Context, id: string) => control(context, 'skip', id);
+export const skipUndo = (context: Context, id: string) => control(context, 'skip-undo', id);
 
 export async function resume(
   context: Context,

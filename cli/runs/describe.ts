@@ -80,12 +80,16 @@ export function standingLines(context: Context, run: Run): Line[] {
   return [...statusLines(context, run), ...undoLines(context, run)];
 }
 
-function waysAfterFailure({ command }: Context, { id, parent, undo, undoRequest, undoes }: Run): Line[] {
-  const way = (words: string, args: string): Line => [`${words}: `, styled('cyan', command(args))];
+function wayPastWrite({ command }: Context, undoRun: string): Line {
+  return ['To leave that write and go on: ', styled('cyan', command(`skip-undo ${undoRun}`))];
+}
+
+function waysAfterFailure(context: Context, { id, parent, undo, undoRequest, undoes }: Run): Line[] {
+  const way = (words: string, args: string): Line => [`${words}: `, styled('cyan', context.command(args))];
   if (parent) return [way('It was called by', `runs ${parent}`)];
   if (undo ?? undoRequest?.status === 'pending') return [];
   const retry = way('Once the cause is gone', `retry ${id}`);
-  return undoes ? [retry, way('To leave that write and go on', `skip ${id}`)] : [retry];
+  return undoes ? [retry, wayPastWrite(context, id)] : [retry];
 }
 
 function statusLines(context: Context, run: Run): Line[] {
@@ -104,6 +108,7 @@ function statusLines(context: Context, run: Run): Line[] {
     return [
       ['The run was ', statusOf(status), reason ? ':' : '.'],
       ...(reason ? quoted(reason, columns) : []),
+      ...(status === 'rejected' && run.undoes?.remaining ? [wayPastWrite(context, id)] : []),
     ];
   }
   const asked = pending.flatMap((item) => ['', ...waitLines(item, columns), ...waysOn(context, item)]);

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
 import { styled } from '../terminal/text.ts';
 import { showSequel, unknownRun } from './describe.ts';
-import { leftLines, writeLine } from './undo-lines.ts';
+import { leftLines, undoLines, writeLine } from './undo-lines.ts';
 
 export async function undo(context: Context, id: string, options: { dryRun?: boolean }): Promise<ExitCode> {
   if (options.dryRun) return preview(context, id);
@@ -16,6 +16,8 @@ export async function undo(context: Context, id: string, options: { dryRun?: boo
   if (run.undo) {
     output.printAll(leftLines('Not taken back:', run.undo, run.id));
     await showSequel(context, run.undo.run);
+  } else {
+    output.printAll(undoLines(context, run));
   }
   return exitCodes.success;
 }

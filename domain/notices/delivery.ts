@@ -17,7 +17,7 @@ const noticesPerRound = { mail: 2000, webhook: 100 };
 
 const tooFew = 'has too few people left to decide it, and needs an admin to reassign it';
 const failure = { notice: 'has failed', noticeLeadsTo: 'run' };
-const refusedUndo = { notice: 'has ended, and its automatic undo was refused', noticeLeadsTo: 'run' };
+const refusedUndo = { notice: 'has ended, and its undo was refused', noticeLeadsTo: 'run' };
 
 /** One round for one member and channel. `more` says that the next may follow at once. */
 export async function deliverNotices(

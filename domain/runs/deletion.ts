@@ -35,7 +35,8 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
   if (run.parent) throw new Refusal('conflict', `A child run is deleted together with ${rootOf(run)}.`);
   await requireSettledWrites(run);
   if (await isNeededForUndo(storedRuns, run)) {
-    const remedy = 'Let the undo run end, or cancel it. If it has failed, retry it or delete it first.';
+    const remedy =
+      'Let the undo run end, or cancel it. If it has failed or was rejected, let it go on or delete it first.';
     throw new Refusal('conflict', `This run is being undone, which needs its records. ${remedy}`);
   }
   const event = {

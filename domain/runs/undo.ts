@@ -30,24 +30,28 @@ export async function previewUndo(member: Member, id: string): Promise<UndoPrevi
   return { takesBack, ...(moreTakenBack > 0 && { moreTakenBack }), ...listOfLeft(survey.left) };
 }
 
-/** Gives the id of the undo run. */
-export async function undoRun(services: ApiServices, member: Member, id: string): Promise<string> {
+/** Gives the id of the undo run, unless that has to wait for a write in flight. */
+export async function undoRun(
+  services: ApiServices,
+  member: Member,
+  id: string,
+): Promise<string | undefined> {
   const run = await runToUndo(member, id);
   const { workflow, version, number } = run;
   const event = {
     action: 'run.undone',
     subject: id,
     details: { workflow, version, number },
-    resultDetails: (undoRunId: string) => ({ undoRun: undoRunId }),
+    resultDetails: (undoRunId: string | undefined) => ({ undoRun: undoRunId }),
   } as const;
   return audited(member, event, async () => {
     const started = await undo(portsOf(services), run);
     if ('type' in started) throw refusalOf(started, id);
-    return started._id;
+    return started.undoRun;
   });
 }
 
-export async function skipStepOfUndo(services: ApiServices, member: Member, id: string): Promise<void> {
+export async function skipWriteOfUndoRun(services: ApiServices, member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
   const { workflow, number, undoes, current } = run;
   const details = { workflow, number, undoes: undoes?.run, step: current.takesBack?.step };

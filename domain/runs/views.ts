@@ -72,7 +72,7 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
     input: isShown(run.input) ? await loadValue(run.input) : null,
     output: run.output && isShown(run.output) ? await loadValue(run.output) : null,
     error: run.error,
-    reason: run.status === 'cancelled' ? await describeBegunWrites(runStore, run) : run.reason,
+    reason: await reasonOf(run),
     interruption: interruption
       ? Interruption.parse({
           ...interruption,
@@ -93,4 +93,10 @@ export async function viewOf(run: RunWithSteps, { abridge } = { abridge: false }
       branches.isAbridged ||
       run.steps.length < run.position) && { abridged: true }),
   };
+}
+
+async function reasonOf(run: RunWithSteps): Promise<string | undefined> {
+  if (run.status === 'cancelled') return describeBegunWrites(runStore, run);
+  // An undo run that has gone on after a rejection still stores the reason for that.
+  return run.status === 'rejected' || run.status === 'skipped' ? run.reason : undefined;
 }

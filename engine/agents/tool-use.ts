@@ -6,6 +6,7 @@ import { describeProblems } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused, StepFailure } from '../failures.ts';
 import { callTool, type MadeCall } from '../interlock/call-tool.ts';
+import { completeResult } from '../interlock/missing-result.ts';
 import { isRepeatedWrite } from '../interlock/repeats.ts';
 import { renderInput } from '../interlock/tool-input.ts';
 import { isHalt, type Halt } from '../results.ts';
@@ -67,13 +68,15 @@ async function useTool(
     ? `The model has already called ${tool.name} with these values. This would be a second write.`
     : undefined;
   try {
-    const made = await callTool(
+    const called = await callTool(
       step,
       { ...proposal, repeats },
       { templates: use.fixed, allowExternal: use.allowExternal },
     );
-    if (isHalt(made)) return made;
-    return 'rejection' in made ? toldOfRejection(made.rejection) : toldOfResult(made, tool.readOnly);
+    if (isHalt(called)) return called;
+    if ('rejection' in called) return toldOfRejection(called.rejection);
+    const made = await completeResult(step, proposal, called, ({ result }) => step.scope([], { result }));
+    return isHalt(made) ? made : toldOfResult(made, tool.readOnly);
   } catch (error) {
     if (!(error instanceof CallRefused)) throw error;
     // The message quotes the service.

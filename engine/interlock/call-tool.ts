@@ -52,7 +52,7 @@ export async function callTool(
   const origins = mergeOrigins(...Object.values(proposal.origins));
   const isUnattended = approved ? undefined : proposal.isUnattended;
   const call = { key, tool, input, origins, approval: approved?.id, isUnattended };
-  await keepFieldsForUndo(step, call);
+  await keepFieldsForUndo(step, call, approved);
   const answer = await send(step, call);
   if (isHalt(answer)) return answer;
   const lost =

@@ -13,6 +13,7 @@ import type { DoneEnd } from '../records.ts';
 import { isHalt, type Halt } from '../results.ts';
 import { awaitOutcome } from '../waits/waits.ts';
 import type { MadeCall } from './call-tool.ts';
+import type { ToolCall } from './tool-call.ts';
 
 type Path = NeededValue['path'];
 
@@ -44,19 +45,20 @@ export async function valuesNeededBy(step: ActiveStep, tool: string): Promise<Ne
 
 /**
  * A write that was made is never sent again, so a step that went on without its result would fail the run for
- * good. Where the service's own answer is not to be had, this stops the run until a person has given what later steps need.
+ * good. Where the service's own answer is not to be had, this stops the run until a person has given what later steps
+ * and the write's undo need.
  */
 export async function completeResult(
   step: ActiveStep,
-  key: string,
+  { key, tool: { name: tool } }: Pick<ToolCall, 'key' | 'tool'>,
   first: MadeCall,
   scopeOf: (made: MadeCall) => Promise<Scope>,
 ): Promise<MadeCall | Halt> {
   if (!first.lacksAnswer) return first;
-  const { tool, onFailure } = step.as('action');
+  const failsOnError = step.definition?.onFailure !== 'continue';
   const fills = await resultFillsOf(step, tool);
   for (let made = first, round = 1; ; round++) {
-    const { needs, problems } = await gapsIn(step, fills, await scopeOf(made), onFailure !== 'continue');
+    const { needs, problems } = await gapsIn(step, fills, await scopeOf(made), failsOnError);
     if (needs.length === 0) return made;
     const decided = await awaitOutcome(step, `${key}/result/${round}`, async () => {
       const sentAt = (

@@ -2,7 +2,7 @@ import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import type { ActionStep } from '../../schemas/definitions/steps.ts';
-import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { Json } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -12,7 +12,7 @@ import { callTool, type MadeCall } from '../interlock/call-tool.ts';
 import { completeResult } from '../interlock/missing-result.ts';
 import { renderInput } from '../interlock/tool-input.ts';
 import { isHalt, type Done, type End, type StepResult } from '../results.ts';
-import type { Rejection } from '../waits/approvals.ts';
+import { approvalInTemplates, type Rejection } from '../waits/approvals.ts';
 
 export async function runAction(step: ActiveStep): Promise<StepResult> {
   const action = step.as('action');
@@ -35,17 +35,14 @@ export async function runAction(step: ActiveStep): Promise<StepResult> {
   });
   if (isHalt(called)) return called;
   if ('rejection' in called) return followRejection(step, action, called.rejection);
-  const made = await completeResult(step, proposal.key, called, (each) => scopeOfFills(step, action, each));
+  const made = await completeResult(step, proposal, called, (each) => scopeOfFills(step, action, each));
   if (isHalt(made)) return made;
   const fills = await fillsOf(step, action, made, mergeOrigins(...Object.values(origins)));
   return { type: 'done', next: action.next, fills, result: { value: made.result, origins: made.origins } };
 }
 
 function scopeOfFills(step: ActiveStep, { fills }: ActionStep, { input, result, approved }: MadeCall) {
-  const approval: JsonObject = approved
-    ? { by: approved.by, all: approved.all, comment: approved.comment }
-    : {};
-  return step.scope(namesUsedBy(fills), { input, result, approval });
+  return step.scope(namesUsedBy(fills), { input, result, approval: approvalInTemplates(approved) });
 }
 
 async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inputOrigins: string[]) {

@@ -14,6 +14,7 @@ import type { Stored, WriteRecord } from '../records.ts';
 import { runInTemplates } from '../run-facts.ts';
 import { storedName, type RunState } from '../run-state.ts';
 import type { RunStore } from '../run-store.ts';
+import { approvalInTemplates, type Approved } from '../waits/approvals.ts';
 import type { WriteToUndo } from './survey.ts';
 
 // An undo sees the fields as they were at its write, although later steps may have changed them.
@@ -22,6 +23,9 @@ interface KeptFields {
   fields: RunState['fields'];
   /** The outside sources that shaped the write's input. */
   origins: string[];
+  /** What the write's step had as "now", in ISO 8601. */
+  startedAt: string;
+  approval?: Omit<Approved, 'edits'>;
 }
 
 export interface UndoPorts {
@@ -32,7 +36,11 @@ export interface UndoPorts {
 const keyOfKept = (write: string) => `${write}/undo`;
 
 /** Records the fields that the call's undo reads, if it has one. This comes before the claim, so no write lacks them. */
-export async function keepFieldsForUndo(step: ActiveStep, { key, tool, origins }: ToolCall): Promise<void> {
+export async function keepFieldsForUndo(
+  step: ActiveStep,
+  { key, tool, origins }: ToolCall,
+  approved: Approved | undefined,
+): Promise<void> {
   const { definition, plan, run } = step;
   const undoable = undoableIn(definition, tool.name);
   if (!undoable) return;
@@ -42,7 +50,14 @@ export async function keepFieldsForUndo(step: ActiveStep, { key, tool, origins }
   ];
   const kept = new Set(names.map(storedName));
   const fields = Object.fromEntries(Object.entries(run.fields).filter(([name]) => kept.has(name)));
-  await record<KeptFields>(step, 'undo', keyOfKept(key), { fields, origins });
+  await record<KeptFields>(step, 'undo', keyOfKept(key), {
+    fields,
+    origins,
+    startedAt: run.current.startedAt.toISOString(),
+    ...(approved && {
+      approval: { id: approved.id, by: approved.by, all: approved.all, comment: approved.comment },
+    }),
+  });
 }
 
 /** All that the undo of a finished write is rendered over. Its `result` and `input` are among the fields. */
@@ -86,8 +101,16 @@ export async function loadForUndo(
     now,
   };
   const fields = Object.fromEntries(Object.entries(then).filter(([name]) => names.includes(name)));
-  for (const [name, template] of ownFills) fields[name] = await fillAgain(ports, writer, template, scope);
-  return { plan, write, writer, undoable, scope: { ...scope, fields } };
+  // A fill must come out as it did in the write's step, so it gets that step's approval and time.
+  const { approval } = kept;
+  const scopeOfFills = {
+    ...scope,
+    extra: { ...scope.extra, approval: approvalInTemplates(approval) },
+    now: new Date(kept.startedAt),
+  };
+  for (const [name, template] of ownFills)
+    fields[name] = await fillAgain(ports, writer, template, scopeOfFills);
+  return { plan, write, writer, undoable, approval, scope: { ...scope, fields } };
 }
 
 async function inputAndResultOf({ values }: RunStore, { input, end }: WriteRecord, origins: string[]) {

@@ -8,7 +8,7 @@ import type { ControlPorts, StatePorts } from '../ports.ts';
 import type { WriteRecord } from '../records.ts';
 import { visitKeyOf, type RunState } from '../run-state.ts';
 import { readRemaining } from './list.ts';
-import { awaitsUndoRun, listOfLeft, type UndoLink, type UndoOutcome } from './state.ts';
+import { awaitsUndoRun, countRemaining, listOfLeft, type UndoLink, type UndoOutcome } from './state.ts';
 import { surveyWrites, type WriteToUndo } from './survey.ts';
 
 // What has become of an undo, and what that means for the records of both runs.
@@ -28,7 +28,7 @@ export async function outcomeOfUndo(ports: StatePorts, { undo }: RunState): Prom
   const undoRun = await ports.store.runs.find(undo.run);
   if (!undoRun?.undoes) return undo.outcome;
   const { number, status, undoes } = undoRun;
-  // A failed undo run can still be retried.
+  // A failed undo run still owes its remaining writes, so those do not count as left.
   const isGivenUp = status === 'rejected' || status === 'cancelled';
   const left = isGivenUp
     ? await withRemaining(ports, undoRun, undoes)
@@ -46,27 +46,39 @@ async function withRemaining(ports: StatePorts, undoRun: RunState, undoes: UndoL
   const unlisted = undoes.list.length - (undoRun.current.visit - 1) - listed.length;
   const begun = await findBegunUndo(ports, undoRun);
   const remaining = listed.flatMap((write, index) => {
-    if (index > 0 || !begun) return asLeft(write, 'not_reached');
+    if (index > 0) return asLeft(write, 'not_reached');
+    if (!begun) return asLeft(write, undoRun.status === 'rejected' ? 'rejected' : 'not_reached');
     return isInDoubt(begun) ? asLeft(write, 'undo_in_doubt') : [];
   });
   return listOfLeft([...remaining, ...undoes.left], unlisted + (undoes.moreLeft ?? 0));
 }
 
+/** The undo run has ended, and its owner can still make it go on. */
+function canGoOn(undoRun: RunState): boolean {
+  return undoRun.status === 'failed' || (undoRun.status === 'rejected' && countRemaining(undoRun) > 0);
+}
+
 /**
- * Lets a failed undo run go on without the write at which it has failed. Otherwise one thing that somebody has
- * removed by hand would keep all older writes from being taken back.
+ * Lets an undo run go on without the write at which it has failed or was rejected. Otherwise one thing that somebody has
+ * removed by hand, or wants to keep, would keep all older writes from being taken back.
  */
 export async function skipUndo(ports: ControlPorts, undoRun: RunState): Promise<Objection | undefined> {
   const { undoes, status } = undoRun;
-  if (!undoes) return { type: 'conflict', message: 'Only an undo run can skip a step.' };
-  if (status !== 'failed')
-    return { type: 'moved', message: `Only a failed undo run can skip a step, and this one is ${status}.` };
+  if (!undoes) return { type: 'conflict', message: 'Only an undo run can skip a write.' };
+  if (!canGoOn(undoRun)) {
+    const message =
+      status === 'rejected'
+        ? 'This undo run was rejected at its last write, so there is none to go on with.'
+        : `Only a failed or rejected undo run can skip a write, and this one is ${status}.`;
+    return { type: 'moved', message };
+  }
   const [write] = await readRemaining(ports.store, undoRun, 1);
   if (!write || (await findBegunUndo(ports, undoRun)))
     return { type: 'conflict', message: 'The service has not turned this undo down. Retry the run instead.' };
-  const left = listOfLeft([asLeft(write, 'skipped'), ...undoes.left], undoes.moreLeft);
+  const reason = status === 'rejected' ? 'rejected' : 'skipped';
+  const left = listOfLeft([asLeft(write, reason), ...undoes.left], undoes.moreLeft);
   const skipped = await commit(ports, undoRun, { type: 'undo_skipped', undoes: { ...undoes, ...left } });
-  if (!skipped) return { type: 'conflict', message: 'The run has just been retried or deleted.' };
+  if (!skipped) return { type: 'conflict', message: 'The run has just gone on or been deleted.' };
   ports.tell(undoRun._id, (executions) => executions.start(skipped));
   return undefined;
 }
@@ -74,8 +86,8 @@ export async function skipUndo(ports: ControlPorts, undoRun: RunState): Promise<
 /** Whether an undo can still read this run's writes and journal, so that the run must not be deleted. */
 export async function isNeededForUndo({ store }: StatePorts, run: RunState): Promise<boolean> {
   if (run.undo?.stage !== 'started') return awaitsUndoRun(run);
-  const status = (await store.runs.find(run.undo.run))?.status;
-  return status !== undefined && (status === 'failed' || !hasEnded(status));
+  const undoRun = await store.runs.find(run.undo.run);
+  return !!undoRun && (!hasEnded(undoRun.status) || canGoOn(undoRun));
 }
 
 /** Comes before an ended undo run is deleted, so that the run which it has undone still tells what is left. */

@@ -1,10 +1,10 @@
-import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { approvalOfUndo, undoableIn, type Undoable } from '../../compiler/undo.ts';
+import { undoableIn } from '../../compiler/undo.ts';
 import type { Plan, Skeleton } from '../../schemas/definitions/plan.ts';
 import type { ActionStep } from '../../schemas/definitions/steps.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { RunState } from '../run-state.ts';
 import type { RunStore } from '../run-store.ts';
+import { policyOfUndo } from './approval.ts';
 import { undoStepId, type TakenBack } from './state.ts';
 
 /** All that Temporal knows of any undo run. */
@@ -24,7 +24,8 @@ export async function planAtWork(
   return { ...plan, workflow: { ...plan.workflow, steps } };
 }
 
-function actionOf({ workflow }: Plan, { plan, step, tool, name }: TakenBack): ActionStep {
+function actionOf({ workflow }: Plan, takesBack: TakenBack): ActionStep {
+  const { plan, step, tool, name } = takesBack;
   const undoable = undoableIn(
     workflow.steps.find(({ id }) => id === step),
     tool,
@@ -36,31 +37,11 @@ function actionOf({ workflow }: Plan, { plan, step, tool, name }: TakenBack): Ac
     name,
     tool: undoable.undo.tool,
     input: undoable.undo.input ?? {},
-    approval: policyOf(undoable, workflow.locale),
+    approval: policyOfUndo(undoable, takesBack, workflow.locale),
     allowExternal: undoable.undo.allowExternal,
     fills: {},
     next: undoStepId,
     onFailure: 'fail',
     maxVisits: limits.writesPerUndo,
   };
-}
-
-function policyOf(undoable: Undoable, locale: string): ActionStep['approval'] {
-  const approval = approvalOfUndo(undoable);
-  if (typeof approval !== 'object') return approval;
-  const isInherited = undoable.undo.approval === undefined;
-  const { title, count = null, approvers = null, editable } = approval;
-  // Who approves is worked out from the write. An edit could turn the undo against another, for which others would be asked.
-  const isLocked = namesUsedBy([count, approvers]).length > 0 && (isInherited || !editable);
-  return {
-    ...approval,
-    // Under the title of its write, an approver would take the undo for that write.
-    title: title !== undefined && isInherited ? asUndo(title, locale) : title,
-    editable: isLocked ? [] : editable,
-  };
-}
-
-/** The names and titles of a workflow are in its own language, which its `locale` tells best. */
-export function asUndo(name: string, locale: string): string {
-  return `${/^de\b/i.test(locale) ? 'Rücknahme' : 'Undo'}: ${name}`;
 }

@@ -4,9 +4,9 @@ import { commit } from '../commit.ts';
 import { storeFields } from '../fields.ts';
 import { reload, type StepResult } from '../results.ts';
 import type { RunState } from '../run-state.ts';
+import { asUndo } from './approval.ts';
 import { loadForUndo } from './fields.ts';
 import { readRemaining, recordList } from './list.ts';
-import { asUndo } from './plan.ts';
 import { listOfLeft, type UndoLink } from './state.ts';
 import { surveyWrites, type WriteToUndo } from './survey.ts';
 
@@ -47,7 +47,11 @@ function nextLookAt({ current }: RunState, now: Date): Date {
 }
 
 async function prepareFor(step: ActiveStep, next: WriteToUndo): Promise<StepResult> {
-  const { plan, write, writer, scope } = await loadForUndo(step.ports, next, step.run.current.startedAt);
+  const { plan, write, writer, undoable, approval, scope } = await loadForUndo(
+    step.ports,
+    next,
+    step.run.current.startedAt,
+  );
   const isSameService = own(plan.tools, next.tool)?.connection === own(plan.tools, next.undoTool)?.connection;
   const takesBack = {
     plan: next.plan,
@@ -55,6 +59,7 @@ async function prepareFor(step: ActiveStep, next: WriteToUndo): Promise<StepResu
     tool: next.tool,
     name: asUndo(next.name, plan.workflow.locale),
     ...(isSameService && write.sender && { sentAs: write.sender }),
+    ...(approval && undoable.undo.approval === undefined && { inheritedApproval: approval.id }),
   };
   // In the undo's templates, `run` is the run that made the write.
   const facts = writer.facts && { standsFor: { id: writer._id, number: writer.number }, ...writer.facts };

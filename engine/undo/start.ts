@@ -1,3 +1,5 @@
+import { limits } from '../../schemas/limits.ts';
+import { hasEnded } from '../../schemas/runs/run.ts';
 import { isUndoable } from '../../schemas/runs/undo.ts';
 import { checkSoon } from '../check-times.ts';
 import { commit } from '../commit.ts';
@@ -22,7 +24,7 @@ export async function checkUndo(ports: StatePorts, run: RunState): Promise<Surve
       run.undo?.stage === 'started' ? `has already been started, as ${run.undo.run}` : 'is about to start';
     return conflict(`A run is undone only once, and its undo ${by}.`);
   }
-  if (run.waiting?.write) {
+  if (await isAskingAboutDoubt(ports, run)) {
     const message =
       'It is not known whether one of its writes took effect. Settle that or discard the run first.';
     return { type: 'in_doubt', message };
@@ -35,11 +37,19 @@ export async function checkUndo(ports: StatePorts, run: RunState): Promise<Surve
   return objectionTo(run, survey) ?? survey;
 }
 
+/** The run, or a branch or child of it, has stopped to ask whether a write has arrived. */
+async function isAskingAboutDoubt({ store }: StatePorts, run: RunState): Promise<boolean> {
+  if (hasEnded(run.status)) return false;
+  const below = await store.tree.findWaitingBelow(run._id, 'interrupted', limits.itemsPerTree);
+  return [run, ...below].some(({ waiting }) => waiting?.write);
+}
+
 function objectionTo(
   { status }: RunState,
   survey: Survey,
 ): Extract<Objection, { message: string }> | undefined {
-  // Cancelling a run gives up its doubts. Those of a failed run can still be settled, but not once it is undone.
+  // A cancelled run never goes on, so nothing can settle its doubts, and they are listed as left. Those of a failed run
+  // can still be settled by a retry, which an undo would forbid.
   if (status === 'failed' && survey.doubt) {
     const message =
       `It is not known whether a write of ${survey.doubt.tool} took effect. ` +
@@ -50,27 +60,36 @@ function objectionTo(
   return excess === undefined ? undefined : { type: 'conflict', message: excess };
 }
 
-/** Starts the undo of a run for its owner, and gives the undo run. */
-export async function undo(ports: ControlPorts, run: RunState | null): Promise<RunState | Objection> {
+/** A failed run's write in flight may end in doubt. The undo is then refused, so that a retry can settle the doubt. */
+function isTooEarly({ status }: RunState, { hasWriteInFlight }: Survey): boolean {
+  return status === 'failed' && hasWriteInFlight;
+}
+
+/** Starts the undo of a run for its owner. Gives the id of the undo run, or none if the relay has to start it later. */
+export async function undo(
+  ports: ControlPorts,
+  run: RunState | null,
+): Promise<{ undoRun?: string } | Objection> {
   if (!run) return { type: 'deleted' };
   const survey = await checkUndo(ports, run);
   if ('type' in survey) return survey;
+  const isPostponed = isTooEarly(run, survey);
   // This fails if the run has been retried since its writes were read.
-  const accepted = await commit(ports, run, { type: 'undo_accepted' });
-  if (!accepted) return undo(ports, await ports.store.runs.find(run._id));
-  const undoRun = await createUndoRun(ports, accepted, survey);
+  const marked = await commit(ports, run, { type: isPostponed ? 'undo_postponed' : 'undo_accepted' });
+  if (!marked) return undo(ports, await ports.store.runs.find(run._id));
+  if (isPostponed) return {};
+  const undoRun = await createUndoRun(ports, marked, survey);
   ports.tell(undoRun._id, (executions) => executions.start(undoRun));
-  return undoRun;
+  return { undoRun: undoRun._id };
 }
 
-/** The relay's part: it starts an undo that `undoOn` calls for, or whose start was cut off. Gives the time of its next look. */
+/** The relay's part: it starts an undo that is due, or whose start was cut off. Gives the time of its next look. */
 export async function relayUndo(ports: RelayPorts, run: RunState): Promise<Date | null> {
   if (!awaitsUndoRun(run)) return null;
   const survey = await surveyWrites(ports.store, run._id, ports.clock.now());
   let accepted: RunState | null = run;
   if (run.undo?.stage === 'due') {
-    // If such a write ends in doubt, a retry has to remain possible.
-    if (run.status === 'failed' && survey.hasWriteInFlight) return checkSoon(ports.clock.now());
+    if (isTooEarly(run, survey)) return checkSoon(ports.clock.now());
     const objection = objectionTo(run, survey);
     if (objection) {
       await commit(ports, run, { type: 'undo_refused', message: objection.message });

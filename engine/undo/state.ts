@@ -12,7 +12,7 @@ export const undoStepId = '(undo)';
 
 /** How far the undoing of a run has come. At every stage but `refused`, the run cannot be retried. */
 export type UndoStage =
-  /** It has ended in a way that its `undoOn` names, and the relay has yet to look at its writes. */
+  /** Its `undoOn` or its owner calls for an undo, and the relay has yet to accept or refuse that. */
   | { stage: 'due' }
   | { stage: 'refused'; message: string }
   /** Its undo run is about to be created. */
@@ -43,6 +43,8 @@ export interface TakenBack {
   name: string;
   /** The account to which the write went. At another account, the same id would mean something else. */
   sentAs?: Sender;
+  /** The id of the approval that the write got, unless the undo has rules of its own. */
+  inheritedApproval?: string;
 }
 
 /** The run is being undone or has been, so it must never go on. */
@@ -53,6 +55,11 @@ export function isGivenUpForUndo({ undo }: Pick<RunState, 'undo'>): boolean {
 /** The run is to be undone, and has no undo run yet. */
 export function awaitsUndoRun({ undo }: Pick<RunState, 'undo'>): boolean {
   return undo?.stage === 'due' || undo?.stage === 'accepted';
+}
+
+/** How many writes of an undo run's list come after the one that it stands at. */
+export function countRemaining({ undoes, current }: Pick<RunState, 'undoes' | 'current'>): number {
+  return Math.max(0, (undoes?.list?.length ?? 0) - current.visit);
 }
 
 /** @param more How many were left out of `all` earlier. */
@@ -68,13 +75,15 @@ export function listOfLeft(all: LeftWrite[], more = 0): LeftWrites {
  */
 export function withUndoOn(run: RunState, event: RunEvent, change: RunChange, now: Date): RunChange {
   const { status } = change.set;
-  if (!run.undoOn || !status || isGivenUpForUndo(run)) return change;
+  if (!status || isGivenUpForUndo(run)) return change;
   const adding = (set: RunChange['set']) => ({ ...change, set: { ...change.set, ...set } });
   // A refusal was about the way in which the run had ended before.
-  if (!isUndoable(status) || !run.undoOn.includes(status)) return run.undo ? adding({ undo: null }) : change;
+  if (!isUndoable(status) || !run.undoOn?.includes(status)) return run.undo ? adding({ undo: null }) : change;
   if (event.type === 'stopped' && event.isOwnerGone)
     return adding({
       undo: { stage: 'refused', message: "It was stopped because its owner's access had ended." },
+      // Its viewers are the only ones left who can see to what it has written.
+      announce: { at: now, reminder: 0 },
     });
   return adding({ undo: { stage: 'due' }, checkAt: now });
 }

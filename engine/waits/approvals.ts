@@ -11,6 +11,7 @@ import { fingerprint } from '../fingerprint.ts';
 import type { ToolCall } from '../interlock/tool-call.ts';
 import { isHalt, type Halt } from '../results.ts';
 import { supervisionOf } from '../run-state.ts';
+import { inheritSeating } from '../undo/approval.ts';
 import { lockedKeys, termsOf, titleOf } from './approval-terms.ts';
 import { seatingFor } from './seating-terms.ts';
 import { isCarried } from './seats.ts';
@@ -50,6 +51,13 @@ export interface Approved {
   edits: JsonObject;
   /** Everyone who has approved, in order. `by` is the last of them. */
   all: string[];
+}
+
+/** The value of `approval` in an action's fills. */
+export function approvalInTemplates(
+  approved: Pick<Approved, 'by' | 'all' | 'comment'> | undefined,
+): JsonObject {
+  return approved ? { by: approved.by, all: approved.all, comment: approved.comment } : {};
 }
 
 /** Empty if the call needs no approval. */
@@ -123,7 +131,8 @@ async function describeApproval(
     ...withoutValues(shown, 'No step has filled it.'),
     ...(await step.fields(shown)),
   });
-  const seating = await seatingFor(step, termsOf(policy), { input });
+  const workedOut = await seatingFor(step, termsOf(policy), { input });
+  const seating = await inheritSeating(step.store, step.run, workedOut);
   const visible = stringifyJson([input, show]);
   return {
     request: {

@@ -91,9 +91,13 @@ export const Run = z
     undoRequest: z
       .object({ status: z.enum(['pending', 'refused']), message: z.string().optional() })
       .optional()
-      .describe('Its undo is about to start, or its `undoOn` could not be followed.'),
+      .describe('Its undo is about to start, or was due and had to be refused.'),
     undoes: z
-      .object({ run: z.string(), number: z.int() })
+      .object({
+        run: z.string(),
+        number: z.int(),
+        remaining: z.int().describe('How many writes come after the one that it stands at.'),
+      })
       .optional()
       .describe('The run whose writes this one takes back.'),
     createdAt: z.iso.datetime(),

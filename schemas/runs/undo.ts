@@ -20,10 +20,10 @@ export type NamedWrite = z.infer<typeof NamedWrite>;
 
 const LeftWrite = NamedWrite.extend({
   reason: z
-    .enum(['no_undo', 'in_doubt', 'skipped', 'not_reached', 'undo_in_doubt'])
+    .enum(['no_undo', 'in_doubt', 'skipped', 'rejected', 'not_reached', 'undo_in_doubt'])
     .describe(
       'It has no `undo`; it is not known whether it took effect; its undo failed and was skipped; ' +
-        'the undo run ended before it; or it is not known whether its undo took effect.',
+        'its undo was not approved; the undo run ended before it; or it is not known whether its undo took effect.',
     ),
 }).meta({ id: 'LeftWrite' });
 export type LeftWrite = z.infer<typeof LeftWrite>;
@@ -48,6 +48,7 @@ export const reasonsForLeaving: Record<LeftWrite['reason'], [english: string, ge
   no_undo: ['the workflow has no way to take it back', 'der Workflow kann das nicht zurücknehmen'],
   in_doubt: ['it is not known whether it took effect', 'ob es ausgeführt wurde, ist unbekannt'],
   skipped: ['taking it back failed, and was skipped', 'die Rücknahme schlug fehl und wurde übersprungen'],
+  rejected: ['taking it back was not approved', 'die Rücknahme wurde nicht freigegeben'],
   not_reached: ['the undo ended before it was taken back', 'die Rücknahme wurde vorher beendet'],
   undo_in_doubt: ['it is not known whether it was taken back', 'ob es zurückgenommen wurde, ist unbekannt'],
 };

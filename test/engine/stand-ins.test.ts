@@ -120,7 +120,7 @@ describe("a write whose destination a stand-in's answer has shaped", () => {
       const run = await answer(await start(ask('send'), note, fail), 'deputy');
       const started = await undo(engine.ports, run.state);
       await engine.rest();
-      const { wait } = new TestRun(engine, '_id' in started ? started._id : '');
+      const { wait } = new TestRun(engine, 'undoRun' in started ? String(started.undoRun) : '');
       expect([wait, sent()]).toMatchObject(allowExternal ? [null, [{ to: 'there' }]] : [heldBack, []]);
     },
   );

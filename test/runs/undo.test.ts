@@ -1,17 +1,26 @@
-import { expect, test } from '@jest/globals';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { afterAll, describe, expect, test } from '@jest/globals';
 import { undo as undoCommand } from '../../cli/runs/undo.ts';
 import { Stellwerk } from '../../client/stellwerk.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import { cancelling, chain, fail, mail, order } from '../engine/undo/support.ts';
 import { eventually } from '../support/eventually.ts';
+import { freePort } from '../support/instance.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { useWorld } from '../support/world.ts';
 
-const world = useWorld({
-  order: { method: 'POST', path: '/orders' },
-  cancel: { method: 'POST', path: '/cancellations', idempotencyHeader: 'Idempotency-Key' },
-  mail: { method: 'POST', path: '/mails' },
-});
+const practicePort = await freePort();
+const practiceHost = `127.0.0.1:${practicePort}`;
+const world = useWorld(
+  {
+    order: { method: 'POST', path: '/orders' },
+    cancel: { method: 'POST', path: '/cancellations', idempotencyHeader: 'Idempotency-Key' },
+    mail: { method: 'POST', path: '/mails' },
+  },
+  ({ host }) => ({ STELLWERK_ALLOW_HOSTS: `${host},${practiceHost}` }),
+);
 
 const cancellations = () => world.erp.received('/cancellations');
 const cancelledIds = () => cancellations().map(({ json }) => json?.id);
@@ -72,9 +81,24 @@ test("an approver can correct a child's undo, and a failed one can be skipped", 
   const undoRun = await api.rested(undoRunOf(await client.undo(run)));
   expect((await api.decide(undoRun, { decision: 'approve', input: { id: 'X-2' } })).status).toBe('failed');
   expect(await statusOf('DELETE', `/runs/${run.id}`)).toBe(409);
-  await client.wait(await client.skip(undoRun));
+  await client.wait(await client.skipUndo(undoRun));
   expect(erp.received('/mails')).toHaveLength(1);
   expect((await client.get(run)).undo).toMatchObject({ status: 'completed', left: [{ reason: 'skipped' }] });
+});
+
+test('an undo run goes on after a rejection, and its run is kept for that', async () => {
+  const { api } = world;
+  const run = await api.run(await api.deploy(chain(order('desk'), order('car', asking), fail)));
+  const undoRun = await api.rested(undoRunOf(await api.ok('POST', `/runs/${run.id}/undo`)));
+  expect(await api.decide(undoRun, { decision: 'reject' })).toMatchObject({
+    status: 'rejected',
+    undoes: { remaining: 1 },
+  });
+  expect(await statusOf('DELETE', `/runs/${run.id}`)).toBe(409);
+  const ended: Run = await api.ok('POST', `/runs/${undoRun.id}/skip-undo?wait=30`);
+  expect([ended.status, ended.reason]).toEqual(['completed', undefined]);
+  expect(cancelledIds()).toEqual(['R-1']);
+  expect((await api.rested(run)).undo?.left).toMatchObject([{ step: 'car', reason: 'rejected' }]);
 });
 
 test('a write that is in flight at the cancel is waited for, and taken back', async () => {
@@ -120,6 +144,39 @@ test("an undo's tool needs its connection, and is held to the rule that all stay
   const refusal = await api.request('POST', `/workflows/${key}/publish`);
   await api.ok('PUT', '/workspace', { euOnly: false });
   expect(refusal.text).toMatch(/steps\[0\].undo.tool.*slack.post is not hosted in the EU/);
+});
+
+describe('the example of an onboarding', () => {
+  const practice = spawn(process.execPath, ['test/support/practice-erp.mjs', String(practicePort)]);
+  const listening = once(practice.stdout, 'data');
+  afterAll(() => void practice.kill());
+
+  async function idsOf(kind: string): Promise<string[]> {
+    const response = await fetch(`http://${practiceHost}/${kind}`);
+    return ((await response.json()) as { items: { id: string }[] }).items.map(({ id }) => id);
+  }
+
+  test('takes back all but the ticket if a branch or a later step fails', async () => {
+    await listening;
+    const { api } = world;
+    const source = (name: string) => readFileSync(`examples/${name}.yaml`, 'utf8');
+    await api.ok('PUT', '/integrations/erp', source('erp').replace('127.0.0.1:4790', practiceHost));
+    const key = await api.deploy(source('onboarding'), 'onboarding');
+    async function onboard(course: string): Promise<Run> {
+      const run = await api.run(key, { name: 'New Colleague', first_day: '2027-04-01' });
+      await api.ok('POST', `/questions/${run.pending[0]?.id}`, { fields: { model: 'small', course } });
+      return api.rested(run);
+    }
+
+    expect((await onboard('safety')).output).toContain('is employee E-1');
+    for (const course of ['sales', 'forklift']) {
+      const run = await onboard(course);
+      await api.until(undoRunOf(run), 'completed');
+      expect((await api.rested(run)).undo?.left).toMatchObject([{ step: 'tell_it', reason: 'no_undo' }]);
+    }
+    const kept = await Promise.all(['accounts', 'laptops', 'trainings', 'tickets'].map(idsOf));
+    expect(kept).toEqual([['U-1'], ['L-1'], ['T-1'], ['IT-1', 'IT-2']]);
+  });
 });
 
 test('an undo outlasts a kill in mid-write, and its run neither expires nor is deleted before it ends', async () => {

@@ -111,7 +111,7 @@ export const rules: Record<string, Rule> = {
   'GET /runs/{id}/undo': { allowed: owner, request: at((scene) => scene.newFailedRun()) },
   'POST /runs/{id}/undo': { allowed: owner, request: at((scene) => scene.newFailedRun()) },
   // The run is no undo run, which is found out after the permission.
-  'POST /runs/{id}/skip': { allowed: owner, request: at((scene) => scene.newFailedRun()), status: 409 },
+  'POST /runs/{id}/skip-undo': { allowed: owner, request: at((scene) => scene.newFailedRun()), status: 409 },
   'POST /runs/{id}/resume': { allowed: owner, request: at((scene) => scene.newInterruptedRun(), {}) },
   'POST /events': { allowed: everyone, request: sending({ name: 'payment', key: 'R-1' }) },
 

@@ -59,6 +59,39 @@ describe('runs and the inbox', () => {
     expect(ordered().at(-1)).toEqual({ item: 'Return R-1' });
   });
 
+  test('an undo that was rejected goes on with the older writes, in German on a phone', async () => {
+    const admin = await stage.newAdmin();
+    const undo = { tool: 'erp.order', input: { item: 'Retoure {{ result.id }}' } };
+    const steps = [
+      order({ name: 'Toner bestellen', approval: false, undo, next: 'paper' }),
+      order({
+        id: 'paper',
+        name: 'Papier bestellen',
+        approval: false,
+        undo: { ...undo, approval: true },
+        next: 'end',
+      }),
+      { id: 'end', kind: 'output', value: 'Das Budget ist erschöpft.', fail: true },
+    ];
+    const run = await admin.run(await admin.deploy({ name: 'Büromaterial', locale: 'de-DE', steps }));
+    const page = await stage.open(admin, `/app/runs/${run.id}`, { ...phone, locale: 'de-DE' });
+    await press(page, 'Zurücknehmen');
+    await see(page, 'in dieser Reihenfolge', 'undo-dialog-phone');
+    await press(page, 'Zurücknehmen');
+    await see(page, 'Dieser Lauf wird zurückgenommen');
+    const undoRun = await admin.rested({ id: String((await admin.rested(run)).undo?.run) });
+    await admin.decide(undoRun, { decision: 'reject' });
+    await page.reload();
+    await see(page, 'die Rücknahme wurde nicht freigegeben', 'undo-rejected-phone');
+    await page.getByRole('link', { name: 'Büromaterial #2' }).click();
+    await see(page, 'Rücknahme: Papier bestellen', 'undo-run-phone');
+    await press(page, 'Überspringen und fortfahren');
+    await see(page, 'Diesen Schreibzugriff bestehen lassen?');
+    await press(page, 'Überspringen und fortfahren');
+    await admin.until(undoRun, 'completed');
+    expect(ordered().at(-1)).toEqual({ item: 'Retoure R-1' });
+  });
+
   test('a run says which event it waits for, and its owner sends it, also in German on a phone', async () => {
     const admin = await stage.newAdmin();
     const viewer = await invited(admin);

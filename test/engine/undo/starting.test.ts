@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { commit } from '../../../engine/commit.ts';
 import { cancel, retry } from '../../../engine/control.ts';
 import { stopRun } from '../../../engine/stopping.ts';
 import { isNeededForUndo, keepOutcomeOfUndo } from '../../../engine/undo/outcome.ts';
@@ -68,6 +69,20 @@ describe('on request', () => {
     expect(await outcomeOf(run)).toEqual({ status: 'completed', left: ['car: in_doubt'] });
   });
 
+  test.each([
+    ['the run', chain(order('desk'))],
+    ['a child', chain(callOf('child'))],
+    [
+      'a branch',
+      { steps: [{ id: 'both', kind: 'parallel', branches: ['desk', 'mail'] }, order('desk'), mail] },
+    ],
+  ])('the refusal names a doubt at which %s has stopped', async (_where, workflow) => {
+    engine.publish('child', chain(order('desk')));
+    engine.erp.on('/orders', () => 'drop');
+    const run = await engine.start({ trigger: { type: 'manual' }, ...workflow });
+    expect(await undo(engine.ports, run.state)).toMatchObject({ type: 'in_doubt' });
+  });
+
   test('it waits for a write in flight, and then takes that back first', async () => {
     const run = await engine.accept(chain(order('desk'), order('car')));
     engine.erp.on('/orders', async (_request, count) => {
@@ -83,6 +98,40 @@ describe('on request', () => {
     await engine.rest();
     await engine.pass(2000);
     expect(cancelledIds()).toEqual(['R-2', 'R-1']);
+  });
+
+  /** The run is ended while its second write is in flight, and its owner asks for the undo at once. */
+  async function undoneInFlight(failure: string | undefined, answer: 'drop' | { body: { id: string } }) {
+    const run = await engine.accept(chain(order('desk'), order('car')));
+    engine.erp.on('/orders', async (_request, count) => {
+      if (count === 1) return { body: { id: 'R-1' } };
+      await stopRun(engine.ports, run.state, failure);
+      await undo(engine.ports, run.state);
+      return answer;
+    });
+    await engine.rest();
+    await engine.pass(5000);
+    return run;
+  }
+
+  test("a failed run's write in flight is taken back once it has arrived", async () => {
+    await undoneInFlight('An operator terminated the run.', { body: { id: 'R-2' } });
+    expect(cancelledIds()).toEqual(['R-2', 'R-1']);
+  });
+
+  test("it is refused if a failed run's write in flight ends in doubt, which a retry can then settle", async () => {
+    const run = await undoneInFlight('An operator terminated the run.', 'drop');
+    expect(run.state).toMatchObject({ undo: { stage: 'refused' }, announce: { reminder: 0 } });
+    await run.retry();
+    await run.resume({ outcome: 'done', result: { id: 'R-2' } });
+    expect(run.state).toMatchObject({ status: 'completed', undo: null });
+    expect(cancelledIds()).toEqual([]);
+  });
+
+  test("a cancelled run's write in flight that ends in doubt is left", async () => {
+    const run = await undoneInFlight(undefined, 'drop');
+    expect(cancelledIds()).toEqual(['R-1']);
+    expect(await outcomeOf(run)).toEqual({ status: 'completed', left: ['car: in_doubt'] });
   });
 
   test.each(['create', 'change'] as const)(
@@ -138,6 +187,24 @@ describe('undoOn', () => {
     await engine.start({ ...chain(callOf('child')), undoOn });
     await engine.start('child');
     expect(cancelledIds()).toEqual(['R-2', 'R-3']);
+  });
+
+  test('it is not followed for a run that is stopped because its owner is removed', async () => {
+    const run = await engine.start({ ...chain(order('desk'), order('car', { approval: true })), undoOn });
+    await commit(engine.ports, run.state, { type: 'stopped', isOwnerGone: true });
+    await engine.pass(5000);
+    expect(run.state).toMatchObject({ undo: { stage: 'refused' }, announce: { reminder: 0 } });
+    expect(undoRuns()).toEqual([]);
+  });
+
+  test('nothing is taken back in the name of an owner who has left', async () => {
+    engine.members.add('boss');
+    const car = order('car', { approval: { approvers: ['boss'] } });
+    const run = await engine.start({ ...chain(order('desk'), car), undoOn });
+    engine.members.delete('owner');
+    await run.reject({ by: 'boss' });
+    expect(undoRuns().map(({ status }) => status)).toEqual(['interrupted']);
+    expect(cancelledIds()).toEqual([]);
   });
 
   test('a failed undo run is not undone in turn', async () => {

@@ -50,7 +50,7 @@ export async function undoRun(run: TestRun): Promise<TestRun> {
   const started = await undo(engine.ports, run.state);
   if ('type' in started) throw asError(started);
   await engine.rest();
-  return new TestRun(engine, started._id);
+  return new TestRun(engine, String(started.undoRun));
 }
 
 export async function skip(run: TestRun): Promise<void> {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { isNeededForUndo } from '../../../engine/undo/outcome.ts';
 import { calls, finishes } from '../../support/model.ts';
 import { Desk } from '../votes/support.ts';
 import {
@@ -17,6 +18,13 @@ import {
 } from './support.ts';
 
 useEngine();
+
+const buyer = (use: object) => ({
+  id: 'buy',
+  kind: 'agent',
+  instruction: 'Buy.',
+  tools: [{ tool: 'erp.order', undo: cancelling, ...use }],
+});
 
 describe('what is taken back', () => {
   test('the finished writes, newest first, and those without an undo are left', async () => {
@@ -69,11 +77,8 @@ describe('what is taken back', () => {
   });
 
   test("the writes of an agent's tool", async () => {
-    const tools = [{ tool: 'erp.order', approval: false, undo: cancelling }];
     engine.model.script(calls('erp__order', { item: 'desk' }), finishes({}));
-    await undoRun(
-      await engine.start(chain({ id: 'buy', kind: 'agent', instruction: 'Buy.', tools } as never, fail)),
-    );
+    await undoRun(await engine.start(chain(buyer({ approval: false }), fail)));
     expect(cancelledIds()).toEqual(['R-1']);
   });
 });
@@ -134,16 +139,31 @@ describe('what an undo sees', () => {
     expect(demanded).toEqual([undefined, sender]);
   });
 
-  test('a person who says that a write has arrived is asked for what its undo needs', async () => {
-    engine.erp.on('/orders', () => 'drop');
-    const run = await engine.start(chain(order('desk'), fail));
-    expect(run.wait).toMatchObject({ reason: 'outcome_unknown', needs: [{ name: 'result.id' }] });
-    await run.resume({ outcome: 'done' });
-    expect(run.wait).toMatchObject({ reason: 'result_needed' });
-    await run.resume({ result: { id: 'X-7' } });
+  test("the action's own fills as they came out then, with its approval and its time", async () => {
+    const fills = { signer: '{{ approval.by }}', day: "{{ 'now' | date: '%Y-%m-%d' }}" };
+    const undo = { ...cancelling, input: { signer: '{{ signer }}', day: '{{ day }}' }, approval: false };
+    const run = await engine.start(chain(order('desk', { approval: true, fills, undo }), fail));
+    await run.approve();
+    const day = engine.now.toISOString().slice(0, 10);
+    await engine.pass(3 * 24 * 3600_000);
     await undoRun(run);
-    expect(cancelledIds()).toEqual(['X-7']);
+    expect(cancellations()).toEqual([{ signer: 'owner', day }]);
   });
+
+  test.each([order('desk'), buyer({ approval: false })])(
+    "a person who says that an $kind's write has arrived is asked for what its undo needs",
+    async (step) => {
+      engine.erp.on('/orders', () => 'drop');
+      engine.model.script(calls('erp__order', { item: 'desk' }), finishes({}));
+      const run = await engine.start(chain(step, fail));
+      expect(run.wait).toMatchObject({ reason: 'outcome_unknown', needs: [{ name: 'result.id' }] });
+      await run.resume({ outcome: 'done' });
+      expect(run.wait).toMatchObject({ reason: 'result_needed' });
+      await run.resume({ result: { id: 'X-7' } });
+      await undoRun(run);
+      expect(cancelledIds()).toEqual(['X-7']);
+    },
+  );
 });
 
 describe('approval', () => {
@@ -201,8 +221,82 @@ describe('approval', () => {
     expect(cancelledIds()).toEqual(['R-3']);
     expect(await outcomeOf(run)).toEqual({
       status: 'rejected',
-      left: ['car: not_reached', 'desk: not_reached'],
+      left: ['car: rejected', 'desk: not_reached'],
     });
+  });
+
+  test.each(['rejection', 'deadline'])(
+    'after a %s, the older writes can still be taken back',
+    async (end) => {
+      const undo = { ...cancelling, approval: { timeoutSeconds: 60 } };
+      const run = await engine.start(chain(order('desk'), order('car', { undo }), fail));
+      const undoing = await undoRun(run);
+      await (end === 'rejection' ? undoing.reject() : engine.pass(61_000));
+      await expect(undoing.retry()).rejects.toThrow('this one is rejected');
+      expect(await isNeededForUndo(engine.ports, run.state)).toBe(true);
+      await skip(undoing);
+      expect(cancelledIds()).toEqual(['R-1']);
+      expect(await outcomeOf(run)).toEqual({ status: 'completed', left: ['car: rejected'] });
+    },
+  );
+
+  test('a rejection of the last undo is final, and frees the run for deletion', async () => {
+    const run = await engine.start(chain(order('desk', { undo: { ...cancelling, approval: true } }), fail));
+    const undoing = await undoRun(run);
+    await undoing.reject();
+    await expect(skip(undoing)).rejects.toThrow('at its last write');
+    expect(await isNeededForUndo(engine.ports, run.state)).toBe(false);
+  });
+
+  /** An order of this amount, which is a field of the run, that waits for approval. */
+  function startOrderOf(amount: number, approval: object) {
+    for (const member of ['anna', 'ben', 'boss']) engine.members.add(member);
+    const begin = { id: 'begin', kind: 'set', fills: { amount } };
+    return engine.start(chain(begin, order('car', { input: { amount: '{{ amount }}' }, approval }), fail));
+  }
+
+  test('it needs the people that an edit of its write called for', async () => {
+    const run = await startOrderOf(9000, {
+      approvers: ['anna', '{% if amount > 10000 %}boss{% else %}ben{% endif %}'],
+      count: '{% if amount > 10000 %}2{% else %}1{% endif %}',
+    });
+    await new Desk(engine, run).approve('anna', { amount: 90_000 });
+    await new Desk(engine, run).approve('boss');
+    expect((await undoRun(run)).wait).toMatchObject({ count: 2, deciders: ['anna', 'boss'] });
+  });
+
+  test('it asks if its write did, although an edit has brought that below the threshold', async () => {
+    const run = await startOrderOf(5000, { when: { field: 'input.amount', op: 'gt', value: 1000 } });
+    await run.approve({ edits: { amount: 500 } });
+    expect((await undoRun(run)).wait).toMatchObject({ type: 'approval' });
+    expect(cancelledIds()).toEqual([]);
+  });
+
+  test('it is escalated only after its own time', async () => {
+    const run = await startOrderOf(1, { approvers: ['anna'], escalate: { afterSeconds: 60, to: ['boss'] } });
+    await engine.pass(61_000);
+    await new Desk(engine, run).review();
+    await new Desk(engine, run).approve('boss');
+    const desk = new Desk(engine, await undoRun(run));
+    expect(await desk.deciders()).toEqual(['anna']);
+    await engine.pass(61_000);
+    await desk.review();
+    expect(await desk.deciders()).toEqual(['anna', 'boss']);
+  });
+
+  test('an approver cannot aim it elsewhere where the write has an exclusion', async () => {
+    const run = await startOrderOf(1, { approvers: ['anna', 'owner'], exclude: '{{ run.startedBy }}' });
+    await new Desk(engine, run).approve('anna');
+    const desk = new Desk(engine, await undoRun(run));
+    await expect(desk.approve('anna', { id: 'R-9' })).rejects.toThrow('locked');
+  });
+
+  test("an approver cannot change in it what an agent's tool has fixed", async () => {
+    const undo = { ...cancelling, input: { from: '{{ input.account }}' } };
+    engine.model.script(calls('erp__order', { item: 'desk' }), finishes({}));
+    const run = await engine.start(chain(buyer({ fixed: { account: 'A-1' }, undo }), fail));
+    await run.approve();
+    expect((await undoRun(run)).wait).toMatchObject({ input: { from: 'A-1' }, fixed: ['from'] });
   });
 });
 

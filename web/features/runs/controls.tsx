@@ -68,13 +68,13 @@ export function DiscardButton({ id }: { id: string }) {
   );
 }
 
-function SkipButton({ id }: { id: string }) {
-  const skipping = useChange(() => send('POST', path`/runs/${id}/skip`), '/runs');
+export function SkipUndoButton({ id }: { id: string }) {
+  const skipping = useChange(() => send('POST', path`/runs/${id}/skip-undo`), '/runs', '/inbox');
   return (
     <ConfirmButton
       look={undefined}
-      label={t('Skip this step', 'Diesen Schritt überspringen')}
-      title={t('Leave this write as it is?', 'Diesen Schreibvorgang bestehen lassen?')}
+      label={t('Skip and go on', 'Überspringen und fortfahren')}
+      title={t('Leave this write as it is?', 'Diesen Schreibzugriff bestehen lassen?')}
       change={skipping}
     >
       {t(
@@ -106,7 +106,7 @@ export function Failure({ run, isOwner }: { run: Run; isOwner: boolean }) {
               <Button icon={RotateCw} isBusy={retrying.isPending} onClick={() => retrying.mutate()}>
                 {t('Retry from this step', 'Ab diesem Schritt wiederholen')}
               </Button>
-              {undoes && <SkipButton id={id} />}
+              {undoes && <SkipUndoButton id={id} />}
             </div>
           )
         }

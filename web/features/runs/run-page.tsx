@@ -21,7 +21,7 @@ import { Page, Tabs } from '../../ui/page.tsx';
 import { Loaded, Loading } from '../../ui/states.tsx';
 import { ItemList } from '../inbox/list.tsx';
 import { EventNotice } from './awaited-event.tsx';
-import { EndButton, Failure } from './controls.tsx';
+import { EndButton, Failure, SkipUndoButton } from './controls.tsx';
 import { Duration, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
 import { LongValue } from './long-value.tsx';
 import styles from './runs.module.css';
@@ -129,11 +129,12 @@ function Summary({ run }: { run: Run }) {
 function Standing({ run, isOwner }: { run: Run; isOwner: boolean }) {
   const { id, status, reason, interruption, pending } = run;
   const only = pending.length === 1 ? pending[0] : undefined;
+  const maySkip = isOwner && status === 'rejected' && !!run.undoes?.remaining;
   return (
     <>
       {status === 'failed' && <Failure run={run} isOwner={isOwner} />}
       {reason && (
-        <Notice tone="neutral" title={statuses[status][0]}>
+        <Notice tone="neutral" title={statuses[status][0]} action={maySkip && <SkipUndoButton id={id} />}>
           <Value value={reason} />
         </Notice>
       )}

@@ -130,6 +130,14 @@ export function UndoStanding({ run }: { run: Run }) {
         <StatusBadge status={undo.status} />
       </p>
       <Left {...undo} of={run} title={t('Not taken back', 'Nicht zurückgenommen')} />
+      {undo.status === 'rejected' && undo.left.some(({ reason }) => reason === 'not_reached') && (
+        <p className="soft">
+          {t(
+            'On the page of the undo, its owner can skip the rejected write and go on with the others.',
+            'Auf der Seite der Rücknahme lässt sich der abgelehnte Schreibzugriff überspringen, um mit den übrigen fortzufahren.',
+          )}
+        </p>
+      )}
     </Notice>
   );
 }
