@@ -1,6 +1,7 @@
 import type { StatePorts } from './ports.ts';
 import type { RunState } from './run-state.ts';
-import { changeFor, type RunEvent } from './state.ts';
+import type { RunEvent } from './run-events.ts';
+import { changeFor } from './state.ts';
 
 /** Stores what the event changes in the run. Null if someone else has changed it since it was read. */
 export function commit(

@@ -9,7 +9,8 @@ import type { NextMove } from './drive.ts';
 import { storeFields, unfilledOnSideExit, withoutValues } from './fields.ts';
 import { describeWritesOfVisit } from './interlock/doubts.ts';
 import { reload, type Done, type Fail, type Reload, type StepResult } from './results.ts';
-import { shorten, type StepEvent } from './state.ts';
+import type { StepEvent } from './run-events.ts';
+import { shorten } from './state.ts';
 import { fallbackOf } from './steps/index.ts';
 import { beginWait } from './waits/pauses.ts';
 

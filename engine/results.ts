@@ -4,7 +4,7 @@ import type { ItemCounts } from '../schemas/runs/run.ts';
 import type { Interruption } from '../schemas/runs/waits.ts';
 import type { WaitRecord } from './records.ts';
 import type { FinishedStep, RunState } from './run-state.ts';
-import type { StepEvent } from './state.ts';
+import type { StepEvent } from './run-events.ts';
 import type { Standing } from './status.ts';
 
 // A step never changes its run. It returns one of these results, and conclude.ts turns that into an event.

@@ -126,7 +126,7 @@ export interface SupervisedResponse {
 }
 
 /**
- * All that the engine knows of a run. It changes through the events in state.ts. Beside those, `markDue` tells it of its
+ * All that the engine knows of a run. It changes through the events in run-events.ts. Beside those, `markDue` tells it of its
  * children and `markSubscribersDue` of a sent event, the relay moves `checkAt`, its cost and its files grow, and a restore marks it.
  */
 export interface RunState {

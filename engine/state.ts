@@ -1,77 +1,11 @@
-import type { EndStatus, ItemCounts } from '../schemas/runs/run.ts';
+import type { EndStatus } from '../schemas/runs/run.ts';
 import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
-import { storedName, type EventWait, type FinishedStep, type RunState, type Waiting } from './run-state.ts';
+import type { RunEvent, StepEvent } from './run-events.ts';
+import { storedName, type FinishedStep, type RunState } from './run-state.ts';
 import { comesToRest, type Standing } from './status.ts';
-import { undoStepId, withUndoOn, type TakenBack, type UndoLink, type UndoOutcome } from './undo/state.ts';
+import { undoStepId, withUndoOn } from './undo/state.ts';
 
 // The state machine of a run. It is pure: given a run and an event, it says what changes.
-
-/** What a run's own step reports. */
-export type StepEvent =
-  /** The step is at work: the run was queued, got a decision, or is done waiting for something else. */
-  | { type: 'resumed' }
-  | StepFinished
-  | { type: 'ended'; status: 'skipped' | 'rejected'; reason: string }
-  | { type: 'step_failed'; message: string; items?: ItemCounts }
-  /** The step has failed. The run goes on without it, unless it turns out to have written. */
-  | { type: 'step_given_up'; message: string; items?: ItemCounts }
-  /** The step has not run, because the run has reached a bound. */
-  | { type: 'bound_reached'; message: string }
-  | {
-      type: 'wait_opened';
-      waiting: Waiting;
-      isNews: boolean;
-      setbacks?: RunState['setbacks'];
-      seating?: RunState['seating'];
-    }
-  /** From here on, whoever sends an event of this topic wakes the run. */
-  | { type: 'subscribed'; wait: EventWait; until: Date | undefined; topic: string }
-  /** Only a wait for a sent event can be without an end. */
-  | { type: 'fell_asleep'; until: Date | undefined }
-  | { type: 'write_postponed'; until: Date }
-  | { type: 'items_counted'; items: ItemCounts }
-  | { type: 'children_awaited'; standing: Standing; items?: ItemCounts; backoffEnd?: Date }
-  | { type: 'card_awaited' }
-  /** An undo run has listed the writes that it takes back. */
-  | { type: 'undo_listed'; undoes: UndoLink }
-  /** An undo run turns to its next write, whose fields replace all of its own. */
-  | ({ type: 'undo_prepared'; takesBack: TakenBack } & Pick<RunState, 'fields' | 'facts'>)
-  /** A person has said that a restored run got no further than its backup. */
-  | { type: 'restore_checked' };
-
-export interface StepFinished extends Pick<FinishedStep, 'status' | 'next' | 'error' | 'until' | 'items'> {
-  type: 'step_finished';
-  fields: RunState['fields'];
-  /** After a `parallel` step: the counts of visits, with those that its branches have made. */
-  visits?: RunState['visits'];
-  results: Pick<RunState, 'output' | 'outputOrigins' | 'response'>;
-}
-
-/** What people, other runs and the relay do to a run. */
-export type OutsideEvent =
-  | { type: 'wait_settled'; decided: NonNullable<RunState['decided']>; seating?: RunState['seating'] }
-  /** The wait stays open after a vote, an edit, a reassignment or an escalation. With `isNews`, someone is to be told. */
-  | { type: 'seats_changed'; waiting: Waiting; seating: RunState['seating']; isNews: boolean }
-  /** Without a failure, it is cancelled. If its owner's access has ended, nothing is undone in their name. */
-  | { type: 'stopped'; failure?: string; isOwnerGone?: boolean }
-  /** A child is retried under a new ticket from its parent. */
-  | { type: 'retried'; ticket?: string }
-  /** The owner of a failed run gives up a write in doubt. */
-  | { type: 'discarded' }
-  /** Its owner has asked for an undo, which the relay decides on once no write is in flight. */
-  | { type: 'undo_postponed' }
-  | { type: 'undo_accepted' }
-  /** An undo that was due cannot be made. */
-  | { type: 'undo_refused'; message: string }
-  | { type: 'undo_started'; run: string; outcome?: UndoOutcome }
-  /** A failed or rejected undo run leaves the write at which it has ended, and goes on with the next. */
-  | { type: 'undo_skipped'; undoes: UndoLink }
-  /** Its execution is to be started anew, and the old one must not change it any more. */
-  | { type: 'execution_replaced' }
-  | { type: 'check_requested' }
-  | { type: 'deleted' };
-
-export type RunEvent = StepEvent | OutsideEvent;
 
 export interface RunChange {
   /** What is undefined in it stays as it was. */

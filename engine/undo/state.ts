@@ -3,7 +3,8 @@ import type { RunStatus } from '../../schemas/runs/run.ts';
 import { isUndoable, type LeftWrite, type LeftWrites } from '../../schemas/runs/undo.ts';
 import type { Sender } from '../records.ts';
 import type { RunState } from '../run-state.ts';
-import type { RunChange, RunEvent } from '../state.ts';
+import type { RunEvent } from '../run-events.ts';
+import type { RunChange } from '../state.ts';
 
 // What a run and its undo run store of each other.
 
