@@ -8,6 +8,7 @@ import { checkApprovals } from './checks/approvals.ts';
 import { checkCalls, warnOfMisspeltParameters } from './checks/calls.ts';
 import { checkChildren } from './checks/children.ts';
 import { checkEvent } from './checks/event.ts';
+import { checkFailureLoops } from './checks/failure-loops.ts';
 import { checkFields, warnOfTemplatedInstructions } from './checks/fields.ts';
 import { checkGraph } from './checks/graph.ts';
 import { checkByKind, warnByKind } from './checks/kinds.ts';
@@ -45,6 +46,7 @@ export function compileWorkflow(
     ...checkTrigger(outline),
     ...checkEvent(outline, catalog),
     ...checkGraph(outline),
+    ...checkFailureLoops(outline),
     ...checkFields(outline),
     ...checkTests(outline),
     ...checkCalls(outline, catalog),

@@ -22,21 +22,6 @@ export function* checkBranches(parallel: StepOutline, outline: Outline): Iterabl
   yield* checkReads(parallel, outline);
 }
 
-/** An author who leads a failure back may expect it to work like a retry, which would leave the finished branches alone. */
-export function* warnOfRepeatedWrites(parallel: StepOutline, { stepsById }: Outline): Iterable<Issue> {
-  const onFailure = parallel.exits.find(({ side }) => side === 'failure');
-  const writer = parallel.branches
-    .flatMap(({ steps }) => steps)
-    .find(({ calls }) => calls.some(({ tool }) => tool && !tool.readOnly));
-  if (!onFailure || !writer) return;
-  const reached = new Set([stepsById.get(onFailure.to)]);
-  // A set visits what is added while it is iterated.
-  for (const step of reached) for (const { to } of step?.exits ?? []) reached.add(stepsById.get(to));
-  if (!reached.has(parallel)) return;
-  const message = `leads back to this step, which then starts all branches anew, so "${writer.id ?? ''}" may write a second time. To try again, lead back inside the branch that fails, or retry the run`;
-  yield { path: onFailure.path, message };
-}
-
 const nameOf = ({ entry }: BranchOutline) => `"${entry.to}"`;
 
 function* checkEntry(branch: BranchOutline, { stepsById }: Outline): Iterable<Issue> {

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../schemas/json.ts';
-import { checkBranches, warnOfRepeatedWrites } from '../checks/branches.ts';
+import { checkBranches } from '../checks/branches.ts';
 import { branchExit, exit } from '../outline/keys.ts';
 import { listOf } from '../outline/loose.ts';
 import type { StepKindOf } from './kind.ts';
@@ -22,5 +22,4 @@ export const parallel: StepKindOf<'parallel'> = {
   chooses: false,
   hasResult: false,
   problems: checkBranches,
-  warnings: warnOfRepeatedWrites,
 };

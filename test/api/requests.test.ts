@@ -265,7 +265,8 @@ describe('a long history', () => {
       await api.ok('GET', path);
       await db.setProfilingLevel('off');
       const profile = db.collection('system.profile');
-      const seen = await profile.find({ 'command.find': 'runs', 'command.limit': pageLength + 1 }).toArray();
+      const isPage = [{ 'command.limit': pageLength + 1 }, { 'command.batchSize': pageLength + 1 }];
+      const seen = await profile.find({ 'command.find': 'runs', $or: isPage }).toArray();
       await profile.drop();
       return seen;
     });

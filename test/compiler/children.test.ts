@@ -147,3 +147,14 @@ test('the names that a model sees are ASCII, short, distinct, and independent of
   for (const name of seen) expect(name).toMatch(/^workflow_\w{1,54}$/);
   expect(all.map((workflow) => modelWorkflowName(workflow, all.toReversed()))).toEqual(seen);
 });
+
+test('a failure path must not lead back to a call below which something is written', () => {
+  const workspace = new Workspace()
+    .publish('book', '[{ id: a, kind: action, tool: erp.create_invoice, input: { amount: 1 } }]')
+    .publish('middle', calling('book'))
+    .publish('harmless', leaf);
+  const problemsOf = (key: string) =>
+    lines(workspace.compile(`[{ id: a, kind: call, workflow: ${key}, onFailure: { next: a } }]`).problems);
+  expect(problemsOf('middle')).toEqual([expect.stringMatching(/onFailure.next: .*erp.create_invoice/)]);
+  expect(problemsOf('harmless')).toEqual([]);
+});

@@ -236,12 +236,21 @@ test('a proposal gets a caution if the join no longer waits for an approval', ()
   expect([kindsOf(before), kindsOf(after)]).toEqual([[], ['way']]);
 });
 
-test('warns if a failure leads back to branches that write', () => {
-  const add = { id: 'a', kind: 'action', tool: 'erp.create_invoice', input: { amount: 1 } };
-  const warningsOf = (branch: object, next?: string) =>
-    lines(check(all(['a'], { onFailure: { next: 'note' } }), branch, set('note', {}, next)).warnings);
-  expect(warningsOf(add, 'all')).toEqual([
-    expect.stringMatching(/onFailure.next: .*"a" may write a second time/),
-  ]);
-  expect([warningsOf(add), warningsOf(set('a'), 'all')]).toEqual([[], []]);
+describe('a failure path that leads back to its parallel step', () => {
+  const write = { id: 'a', kind: 'action', tool: 'erp.create_invoice', input: { amount: 1 } };
+  const again = when('again', 'note', 'all');
+  const problemsOf = (keys: JsonObject, ...steps: object[]) =>
+    lines(check(all(['a'], { onFailure: { next: 'note' }, ...keys }), ...steps).problems);
+
+  test('is refused if a branch writes', () => {
+    expect(problemsOf({}, write, set('note', { note: 1 }, 'again'), again)).toEqual([
+      expect.stringMatching(/onFailure.next: .*could repeat a write of erp.create_invoice/),
+    ]);
+  });
+
+  test('is allowed if no branch writes, or if it is the next turn of a loop', () => {
+    const steps = [set('note', { note: 1 }, 'again'), again];
+    expect(problemsOf({}, set('a'), ...steps)).toEqual([]);
+    expect(problemsOf({ next: 'again' }, write, ...steps)).toEqual([]);
+  });
 });

@@ -19,7 +19,7 @@ async function send(client: Client, route: string, { at = [], query = '', body }
   const [method = '', pattern = ''] = route.split(' ');
   const values = [...at];
   const path = pattern.replace(/\{\w+\}/g, () => values.shift() ?? '') + query;
-  if (!path.endsWith('/events')) return client.request(method, path, body);
+  if (method !== 'GET' || !path.endsWith('/events')) return client.request(method, path, body);
   // Such a stream need not end.
   const response = await client.fetch(path);
   for await (const text of response.body!.pipeThrough(new TextDecoderStream()))
