@@ -36,7 +36,7 @@ export function traceBack(made: Cell): void {
     for (const change of changes) guessSources(madeOf, { ...change, guessedFrom: made });
     return;
   }
-  // The values that can be told come first, since they may explain the others, such as a text that quotes the amount.
+  // The changes whose source can be worked out come first, since they may explain the others, such as a text that quotes the amount.
   const untold = changes.filter((change) => !passToSource(madeOf, partAt(template, change.path), change));
   for (const change of untold) {
     for (const { cell, path } of unexplainedReads(madeOf, partAt(template, change.path), change)) {

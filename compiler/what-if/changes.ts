@@ -90,7 +90,7 @@ export function doubtsAt(read: Read): Change[] {
 /** The name under which a field reads the object that it is a part of, such as all that a model has filled. */
 export const wholeName = '_whole';
 
-/** The size of a list, its first or last item and a computed key depend on all that is around them. */
+/** The place that a path reads. It stops before `size`, `first`, `last` or a computed key, which depend on the whole value. */
 export function readAt({ cells }: View, [name, ...keys]: readonly unknown[]): Read[] {
   const cell = cells.get(String(name));
   if (!cell) return [];

@@ -18,7 +18,7 @@ import {
 } from './changes.ts';
 import { crossesThreshold } from './verdicts.ts';
 
-// From the values that would have been different on to all that was made of them.
+// Carries each change forward, from the value that would have been different to everything that was made of it.
 
 /** Works out again the value of a field that a later step has replaced. It must come before any change is noted. */
 export function restoreState(cell: Cell): void {
@@ -43,7 +43,7 @@ export function traceForward(cell: Cell): void {
   }
 }
 
-/** What a model, a service or a person has given is open once something that they were shown changes. */
+/** If a model, a service or a person would have been shown something else, their answer is unknown (`open`). */
 function followGiven(cell: Cell, { fields = [] }: Making, shown: Change[]): void {
   // That a source "would have been another" was only guessed from this very cell, and says nothing new about it.
   const causes = cell.changes.length > 0 ? shown.filter(({ certainty }) => certainty !== 'other') : shown;
@@ -55,7 +55,7 @@ function followGiven(cell: Cell, { fields = [] }: Making, shown: Change[]): void
   }
 }
 
-/** A verdict is open once a number that was given with it crosses the verdict's threshold. */
+/** A verdict (see verdicts.ts) becomes unknown if a number from the same step crosses the verdict's threshold. */
 function openVerdicts(cell: Cell, { fields = [] }: Making): void {
   const numbers = new Set(fields.filter(({ isNumber }) => isNumber).map(({ name }) => name));
   const changed = cell.changes.filter(

@@ -7,9 +7,9 @@ import { firstDetour, type Detour } from './detours.ts';
 import { restoreState, traceForward } from './forward.ts';
 import type { OpenRun } from './history.ts';
 
-// What if the run had had an approver's edited values from its start? The edit is traced back to the fields that the
-// input was made of, and from there on to everything else that was made of those. The conditions that the run has
-// passed are then tried again.
+// The entry point of this folder. It asks: what if the run had had an approver's edited values from its start?
+// The edit is traced back to the fields that the input was made of, and from there on to everything else that was made
+// of those. The conditions that the run has passed are then tried again.
 
 export interface EditQuestion {
   /** The root first, and last the run that waits. */

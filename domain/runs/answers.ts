@@ -44,6 +44,7 @@ export async function answerQuestion(member: Member, id: string, request: Answer
     return { ...answered, fields: read.values };
   });
   // Only the answer that counts gives its files to the run. From here on, their uploader cannot delete them.
+  // After a crash at this point, the step adds them (engine/steps/ask.ts).
   if (uploads) await addFiles(uploads.run, uploads.files);
   return decided;
 }

@@ -48,7 +48,8 @@ export async function getInboxEntry(member: Member, id: string): Promise<InboxEn
   const item = await itemOf(found, member);
   const open = ifOpen(found) !== undefined;
   const latest = latestVersionOf(seating);
-  // What was open when it was read has no outcome here, so that an admin gets none that has come in meanwhile.
+  // If the wait was open when access was checked, no outcome is read. Otherwise an admin, who may not see its values,
+  // could get a decision that has come in since.
   const stored = !open && version === latest ? await storedOutcomeOf(run, wait._id) : undefined;
   const hasRunOut =
     version === latest && run.waiting?.id === wait._id && hasExpired(run.waiting, situation.now);

@@ -14,7 +14,7 @@ import { seated } from './wait-access.ts';
 import { auditedAs } from './wait-audit.ts';
 
 // Who may decide is worked out anew for every request, so it is never out of date. A review does what no request would:
-// it escalates, puts a wait into the admins' inbox or takes it out, and has those told who are new to it.
+// it escalates, puts a wait into the admins' inbox or takes it out, and has a notice sent to new deciders.
 
 const reviewedAtOnce = 100;
 
@@ -33,14 +33,17 @@ export async function reviewSeats(run: RunRecord): Promise<void> {
   );
 }
 
-/** Has everything reviewed that waits for the members who have changed, or for the admins. */
+/** Marks for review every run that waits for one of the members who have changed, or for the admins. */
 export async function markWaitsOfChangedMembers(workspace: WorkspaceRecord): Promise<void> {
   if (!workspace.changedMembers) return;
   await markForReview([...workspace.changedMembers, adminsOf(workspace._id)]);
   await forgetChangedMembers(workspace);
 }
 
-/** So that an admin finds the first of them in the inbox at once. The duty `seats` does the rest, also after a crash. */
+/**
+ * Reviews the first of a removed member's waits right away, so that an admin finds them in the inbox at once. The duty
+ * `seats` does the rest, also after a crash.
+ */
 export async function reviewAfterRemoval(workspace: string): Promise<void> {
   await markWaitsOfChangedMembers(await loadWorkspace(workspace));
   await Promise.all((await findRunsToReview(reviewedAtOnce, workspace)).map(reviewSeats));

@@ -40,7 +40,7 @@ async function situationOf(run: RunRecord, roster?: Situation['roster']): Promis
 
 export const latestVersionOf = ({ edits = [] }: Seating): number => edits.length + 1;
 
-/** Its latest version. */
+/** The latest version of a wait, with its seats and the workspace's members as they are at present. */
 export async function seated(
   run: RunRecord,
   wait: WaitRecord,
@@ -121,7 +121,7 @@ export async function waitFor(
 }
 
 /**
- * The same, for showing it. A deputy reads what waits, and what was decided while they could have decided it. What the
+ * As `waitFor`, but to show it. A deputy reads what waits, and what was decided while they could have decided it. What the
  * absent member has decided before, or what has lapsed, is not theirs to read.
  */
 export async function waitToShow(member: Member, id: string, wanted?: Wanted): Promise<SeatedWait> {

@@ -94,7 +94,7 @@ function eventsOfAnswer({ fields: form }: QuestionRequest, outcome: Answered): W
   return [{ action: 'question.answered', details }];
 }
 
-/** A value that is too long for the log is stood for by its start and its hash. */
+/** Replaces a value that is too long for the log by its start and its hash. */
 function bounded(input: JsonObject): JsonObject {
   const within = (value: JsonObject[string], most: number) => {
     const text = stringifyJson(value);

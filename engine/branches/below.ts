@@ -7,8 +7,8 @@ interface BranchSource {
 }
 
 /**
- * The branches of the visit at which a run stands or has ended, then those of the visits at which these stand, and so on.
- * There are none unless the run is at a `parallel` step.
+ * The branches of the `parallel` step at which a run stands or has ended. If a branch is itself at such a step, its
+ * branches are included, and so on. The list is empty if the run is at any other step.
  */
 export async function findBranchesAtStep(store: BranchSource, run: RunState): Promise<RunState[]> {
   const branches = await store.tree.findBranches(visitKeyOf(run));

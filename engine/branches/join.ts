@@ -31,7 +31,7 @@ export function fieldsFilledBy(branches: Pick<RunState, 'branch' | 'fields'>[]):
   );
 }
 
-/** The last of those with the highest rank. */
+/** The response for a supervisor that has the highest rank. Among equals, the last one wins. */
 export function bestOf(responses: (SupervisedResponse | undefined)[]): SupervisedResponse | undefined {
   return responses.reduce((best, next) => (next && next.rank >= (best?.rank ?? 0) ? next : best), undefined);
 }

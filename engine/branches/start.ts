@@ -67,7 +67,7 @@ function newBranch(step: ActiveStep, name: string): RunState {
     decided: null,
     setbacks: null,
     checkAt: checkIfUnstarted(now),
-    // After a backup was made, the parent may have started this branch already.
+    // A restored parent may have started this branch after the backup was made, so the branch counts as restored too.
     ...(restored && { restored }),
     createdAt: restored ? run.createdAt : now,
     endedAt: null,

@@ -13,7 +13,7 @@ import { topicOf } from './topics.ts';
 /** A `wait` step with `event`. It is done again from its start each time that the run is woken. */
 export async function awaitEvent(step: ActiveStep, name: string): Promise<StepResult> {
   const { current } = step.run;
-  // Once this try has subscribed, the run holds what it waits for and until when.
+  // If this try of the step has subscribed before, the key and the deadline are on the run, and are not worked out again.
   const begun = current.event?.tries === current.tries ? current.event : undefined;
   const wait = begun ?? (await describeWait(step, name));
   if (!wait) return reload;

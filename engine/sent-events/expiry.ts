@@ -7,7 +7,7 @@ import type { EventNeed } from './store.ts';
 
 // A run can take any event that was sent since its root began, and it may render its key only at the last moment. So
 // events are kept by name: for as long as a root run that is older, and whose plans wait for that name, is open or has
-// failed. A run that begins later can never take them, so no new need arises for an event that is unneeded once.
+// failed. A run that begins later can never take them, so an event that no run needs will never be needed again.
 
 /**
  * Younger events stay in any case. That keeps their idempotency keys, and covers a run that had begun when an event
@@ -34,7 +34,7 @@ export async function findEventNeeds(store: RunStore, owner: string): Promise<Ev
   return [...needs.values()];
 }
 
-/** With those of the workflows that it calls. Undefined stands for any name. */
+/** The event names that a plan and the plans that it calls wait for. Undefined stands for any name. */
 async function namesAwaitedBy(store: RunStore, root: string): Promise<(string | undefined)[]> {
   const names: string[] = [];
   const plans = new Set([root]);

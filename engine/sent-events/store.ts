@@ -61,7 +61,7 @@ export interface SentEvents {
   findSubscribers(event: EventAddress, count: number): Promise<string[]>;
   /**
    * Ends the subscriptions of all subscribers, and has the relay look at these runs. Each gets a new revision, so that
-   * it cannot fall asleep on the strength of a look that came before the event. This is atomic for each run.
+   * a step that searched before the event was stored has to search again. This is atomic for each run.
    */
   markSubscribersDue(event: EventAddress, checkAt: Date): Promise<void>;
   markDelivered(id: string): Promise<void>;

@@ -6,7 +6,7 @@ import type { RunStore } from '../run-store.ts';
 import { plainSeating, type Seating } from '../waits/seats.ts';
 import type { TakenBack } from './state.ts';
 
-// Who has to approve an undo. Unless it has rules of its own, it never gets by with less than its write did.
+// Who has to approve an undo. Unless it has rules of its own, it needs at least the approval that its write needed.
 // Working the write's rules out again is not enough for that, since an approver may have edited the write's values.
 
 /** The `approval` of the action that takes a write back. */

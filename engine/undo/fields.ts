@@ -124,7 +124,7 @@ async function inputAndResultOf({ values }: RunStore, { input, end }: WriteRecor
   };
 }
 
-/** The step may have been cancelled between its write and its fills, so the run need not hold this value. */
+/** Renders a fill of the write's step again. The run may lack it, since a cancel can come between a write and its fills. */
 async function fillAgain(
   { worker }: UndoPorts,
   writer: RunState,

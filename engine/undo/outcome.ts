@@ -17,7 +17,7 @@ function asLeft({ key, plan, undoTool, ...named }: WriteToUndo, reason: LeftWrit
   return { ...named, reason };
 }
 
-/** The undo that the run's current visit has made, or may have. */
+/** The write with which the undo run's current visit has taken something back, or may have. */
 async function findBegunUndo({ store }: StatePorts, undoRun: RunState): Promise<WriteRecord | undefined> {
   return (await store.writes.findUnder(visitKeyOf(undoRun))).find(mayHaveTakenEffect);
 }

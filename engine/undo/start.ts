@@ -10,8 +10,9 @@ import { rootOf, type RunState } from '../run-state.ts';
 import { awaitsUndoRun, isGivenUpForUndo, listOfLeft } from './state.ts';
 import { describeExcess, surveyWrites, type Survey } from './survey.ts';
 
-// An undo starts in three writes. The first marks the run as accepted for it, which forbids a retry and calls for the
-// relay. The second creates the undo run, and the third names it on the run. After a crash, the relay makes the last two.
+// Starting an undo takes three changes in the store. The first marks the run as accepted for it, which forbids a retry
+// and has the relay look at the run. The second creates the undo run, and the third stores its id on the run. After a
+// crash, the relay makes the last two.
 
 const conflict = (message: string): Objection => ({ type: 'conflict', message });
 
@@ -109,10 +110,10 @@ async function createUndoRun(ports: StatePorts, run: RunState, { left }: Survey)
     fields: {},
     undoes: { run: _id, number, ...listOfLeft(left) },
     idempotencyKey: fingerprint(`${_id}/undo`),
-    // After a backup was made, the run may have been undone already.
+    // A restored run may have been undone after the backup was made, so its undo run counts as restored too.
     ...(restored && { restored, createdAt: endedAt ?? run.createdAt }),
   });
-  // If the run has changed meanwhile, the undo run names itself there before its first write.
+  // If this commit fails because the run has changed, the undo run repeats it before its first write (see prepare.ts).
   await commit(ports, run, { type: 'undo_started', run: undoRun._id });
   return undoRun;
 }

@@ -78,7 +78,7 @@ export function withUndoOn(run: RunState, event: RunEvent, change: RunChange, no
   const { status } = change.set;
   if (!status || isGivenUpForUndo(run)) return change;
   const adding = (set: RunChange['set']) => ({ ...change, set: { ...change.set, ...set } });
-  // A refusal was about the way in which the run had ended before.
+  // An earlier refusal is dropped, since it was about an earlier end of this run.
   if (!isUndoable(status) || !run.undoOn?.includes(status)) return run.undo ? adding({ undo: null }) : change;
   if (event.type === 'stopped' && event.isOwnerGone)
     return adding({

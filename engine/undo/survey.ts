@@ -67,7 +67,8 @@ async function effectOf({ values }: RunStore, write: WriteRecord, now: Date) {
   if (write.end?.state !== 'done') return 'unknown';
   const result = resultOf(await values.load(write.end.answer));
   if (!isJsonObject(result) || result.created !== false) return 'made';
-  // A service may answer a repeat so because the first attempt has created the thing. Our own tables tell the two apart.
+  // After a repeat, `created: false` may mean that the first attempt has created the thing, so nobody knows. Only the
+  // `records` tools can be trusted here, since they recognise a repeat.
   return write.repeats > 0 && !write.tool.startsWith('records.') ? 'unknown' : 'only_found';
 }
 

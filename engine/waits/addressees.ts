@@ -12,8 +12,8 @@ import {
 // Where a wait's seats are kept, and what the run's `waiting` says about them.
 //
 // Votes and reassignments are stored on the run. So the last vote and the end of the wait are one compare-and-set, and a
-// vote cannot pass a cancel, a deadline or an edit. The wait's record has the seats as they were at first, and gets
-// them as they ended together with its outcome.
+// vote cannot overwrite a cancel, an expiry or an edit that came first. The wait's record holds the first seats while the
+// wait is open, and gets the final ones together with its outcome.
 
 /** An approval or a question that can still be decided, as it stands at this moment. */
 export interface OpenWait {
@@ -31,7 +31,7 @@ export function seatingOf(run: RunState, wait: Pick<WaitRecord, '_id' | 'seating
   return run.seating?.wait === wait._id ? run.seating.now : (wait.seating ?? plainSeating(wait.deciders));
 }
 
-/** The same for the wait at which the run has stopped, without reading its record. */
+/** The seats of the wait at which the run has stopped, without reading the wait's record. */
 export function openSeatingOf(run: RunState, { id, deciders }: Waiting): Seating {
   return seatingOf(run, {
     _id: id,
@@ -39,7 +39,7 @@ export function openSeatingOf(run: RunState, { id, deciders }: Waiting): Seating
   });
 }
 
-/** `waiting` as these seats make it. */
+/** Brings the run's `waiting` in line with these seats: whose inbox it is in, when it escalates, and its version. */
 export function addressed(
   waiting: Waiting,
   seating: Seating,
@@ -64,7 +64,10 @@ export function toBeTold(seating: Seating, situation: Situation): string[] {
   return [...new Set([...whoMayDecide(seating, situation), ...admins.map(({ id }) => id)])];
 }
 
-/** A wait that notes nobody has either its first notice still to come, or needed none, as in its owner's chat. */
+/**
+ * The members who have heard of the wait. Without `told`, that is nobody if its first notice is still to be sent.
+ * Otherwise it needed no notice, as in its owner's chat, and all of its deciders count as told.
+ */
 export function toldSoFar({ announce }: RunState, { told, deciders }: Waiting): string[] {
   return told ?? (announce?.reminder === 0 ? [] : deciders);
 }

@@ -109,7 +109,7 @@ async function judge(
   ]);
 }
 
-/** By listing an input in `editable`, the author accepts that it may no longer fit the way of the run. */
+/** By listing an input in `editable`, the author accepts edits with which the run would have taken another path. */
 function objectionIn({ detour, unknownTerms }: EditJudgement, { editable }: ApprovalPolicy) {
   if (detour && !editable) {
     const { input, step, isCertain } = detour;

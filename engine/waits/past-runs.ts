@@ -8,7 +8,7 @@ import type { RunStore } from '../run-store.ts';
 
 // Reads how a run has come to its step, so that an approver's edit can be checked against the conditions on the way.
 
-/** The way of the run is longer than an edit is checked against. */
+/** The run has more ancestors, children and branches than the limit for checking an edit allows. */
 export class TooLongAWay extends Error {}
 
 /** The run and the runs above it, the root first. Throws `TooLongAWay`. */

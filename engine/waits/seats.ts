@@ -4,7 +4,7 @@ import type { Stored } from '../records.ts';
 // Who may decide an approval or a question. Everything here is pure.
 //
 // Each member who is asked has one seat, and a seat is filled by one vote. Reassigning gives a seat another holder, a
-// deputy votes in the place of an absent holder, and an escalation adds seats. Three rules hold on every way:
+// deputy votes in the place of an absent holder, and an escalation adds seats. Three rules hold in all of these cases:
 //
 //   1. A seat is filled once.
 //   2. A vote counts the member who gave it and the holder for whom it was given. Nobody is counted a second time.
@@ -146,7 +146,7 @@ export function placeOf(seating: Seating, member: string, situation: Situation):
   if (barOf(seating, member, situation)) return undefined;
   const open = openPlaces(seating, situation);
   const own = open.filter(({ holder }) => holder === member);
-  // A vote leaves to others whatever they could fill: a shared seat, and that of an absent member who may come back.
+  // A seat that only this member can fill goes first. That keeps a shared seat, or an absent member's, free for others.
   return (
     own.find(({ seat }) => seating.seats[seat]?.holders.length === 1) ??
     own[0] ??
@@ -190,7 +190,7 @@ export function hasHadASay({ votes, readers = [] }: Seating, member: string): bo
   return readers.includes(member) || votes.some((vote) => vote.member === member || vote.holder === member);
 }
 
-/** The most votes that it can come to. Each open seat needs a holder of its own, so this is a bipartite matching. */
+/** The most votes that the wait can reach. Each open seat needs a holder of its own, so this is a bipartite matching. */
 export function mostVotesPossible(seating: Seating, situation: Pick<Situation, 'roster'>): number {
   const holdersOf = new Map<number, string[]>();
   for (const { seat, holder } of openPlaces(seating, situation))

@@ -118,7 +118,7 @@ export function decideAlone(
   return { seating: withReaders(seating, [id]), outcome: { ...outcome, for: deputyFor, unverified } };
 }
 
-/** The seats as the passing of time leaves them. */
+/** The seats with those that the escalation adds, if its time has come. */
 export function escalatedIfDue({ seating, situation }: OpenWait): Seating {
   const { escalation } = seating;
   return escalation && !escalation.hasHappened && escalation.at <= situation.now
