@@ -118,13 +118,15 @@ export class DiskFull extends Error {
 export function isOutage(error: unknown): boolean {
   if (error instanceof DiskFull) return true;
   // `insertMany` wraps even a broken connection in a server's error.
-  if (error instanceof MongoServerError && error.errorResponse instanceof MongoError)
+  if (error instanceof MongoServerError && error.errorResponse instanceof Error)
     return isOutage(error.errorResponse);
   if (error instanceof MongoClientBulkWriteError && error.cause) return isOutage(error.cause);
   if (error instanceof MongoServerError) return codesOf(error).some((code) => outageCodes.has(code));
   if (error instanceof MongoNotConnectedError || error instanceof MongoTopologyClosedError) return true;
   if (error instanceof MongoError) return !(error instanceof MongoAPIError);
-  return error instanceof mongoose.Error.MongooseServerSelectionError;
+  if (error instanceof mongoose.Error.MongooseServerSelectionError) return true;
+  // If the connection breaks while a command is being written, the driver passes on the socket's own error.
+  return error instanceof Error && 'code' in error && ['EPIPE', 'ECONNRESET'].includes(String(error.code));
 }
 
 /** Reads one row more than the page holds, to learn whether another page follows. */
