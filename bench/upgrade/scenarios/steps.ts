@@ -56,7 +56,9 @@ export const stepScenarios: Record<string, Scenario> = {
     async play({ api, erp, job, until }) {
       const run = await asking(api, await startSteps(api, order(job, { approval: true })));
       await until('upgraded');
-      assert.deepEqual((await api.rested(run)).pending, run.pending);
+      // The new build may add keys to the approval, and must leave the others as they were.
+      const { pending } = await api.rested(run);
+      assert.deepEqual(pending, [{ ...pending[0], ...run.pending[0] }]);
       assert.deepEqual(erp.ordersOf(job), []);
       return api.decide(run);
     },
