@@ -30,7 +30,11 @@ export function mergeOrigins(...lists: readonly (readonly string[])[]): string[]
 }
 
 export function originsOfFields(run: RunState, names: readonly string[]): string[] {
-  const fields = names.map((name) => run.fields[storedName(name)]);
+  return originsAmong(names.map((name) => run.fields[storedName(name)]));
+}
+
+/** The origins of those of these fields that have a value. */
+export function originsAmong(fields: (StoredField | FieldState | undefined)[]): string[] {
   return mergeOrigins(...fields.map((field) => (field && 'origins' in field ? field.origins : [])));
 }
 

@@ -3,9 +3,9 @@ import { checkShape } from '../../schemas/check.ts';
 import { EventKey, type Receipt } from '../../schemas/runs/sent-events.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
-import { withoutValues } from '../fields.ts';
+import { unfilledOnSideExit } from '../fields.ts';
 import { isHalt, reload, type Done, type Fail, type StepResult } from '../results.ts';
-import { rootOf, storedName, type EventWait } from '../run-state.ts';
+import { rootOf, type EventWait } from '../run-state.ts';
 import { endOfWait } from '../waits/end-of-wait.ts';
 import { obtainReceipt, timeoutFailsRun } from './receipts.ts';
 import { topicOf } from './topics.ts';
@@ -61,7 +61,6 @@ function finish(step: ActiveStep, receipt: Receipt, until: Date | undefined): Do
     const remedy = seconds ? 'A retry waits for it again.' : 'A retry takes it if it has come by then.';
     return { type: 'fail', message: timeoutFailsRun(step) ? `${reason} ${remedy}` : reason };
   }
-  // As on every side exit, a field that was filled before keeps its value.
-  const unfilled = into === undefined || step.run.fields[storedName(into)] ? [] : [into];
-  return { type: 'done', next: onTimeout, until, fills: withoutValues(unfilled, reason) };
+  const fills = unfilledOnSideExit(step.run, into === undefined ? [] : [into], reason);
+  return { type: 'done', next: onTimeout, until, fills };
 }

@@ -9,7 +9,7 @@ import type { Fields } from '../../schemas/runs/fields.ts';
 import type { Answered } from '../../schemas/runs/waits.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
-import { mergeOrigins, unfilledOnSideExit } from '../fields.ts';
+import { originsAmong, unfilledOnSideExit } from '../fields.ts';
 import { leftBlank } from '../form.ts';
 import { isHalt, type Done, type Halt } from '../results.ts';
 import { awaitAnswer, standInOrigin } from '../waits/questions.ts';
@@ -79,7 +79,7 @@ async function fillsOf(
       if (error instanceof ValueError && used.includes(leftBlank)) return { noValue: error.message };
       throw error;
     });
-    const origins = mergeOrigins(...used.map((field) => (field && 'origins' in field ? field.origins : [])));
+    const origins = originsAmong(used);
     fills[name] = 'value' in filled ? { ...filled, origins } : filled;
   }
   return fills;

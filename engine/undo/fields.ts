@@ -6,7 +6,7 @@ import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { Fields, FieldState } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
-import { loadFields, mergeOrigins } from '../fields.ts';
+import { loadFields, mergeOrigins, originsAmong } from '../fields.ts';
 import { resultOf, type ToolCall } from '../interlock/tool-call.ts';
 import { record } from '../journal.ts';
 import type { Worker } from '../ports.ts';
@@ -132,7 +132,7 @@ async function fillAgain(
   scope: Scope,
 ): Promise<FieldState> {
   const used = namesUsedBy(template).map((name) => scope.fields[name]);
-  const origins = mergeOrigins(...used.map((field) => (field && 'origins' in field ? field.origins : [])));
+  const origins = originsAmong(used);
   try {
     const filled = await worker.compute(writer, 'renderFill', [template, scope]);
     return 'value' in filled ? { ...filled, origins } : filled;
