@@ -3,10 +3,12 @@ import { ipKeyGenerator } from 'express-rate-limit';
 import helmet from 'helmet';
 import { unreachableServers } from '../domain/health.ts';
 import type { ApiServices } from '../domain/services.ts';
+import { localize } from '../schemas/localize.ts';
 import { budgeted } from './admission.ts';
 import { sendJson } from './bodies.ts';
 import { oauthCallback } from './connections/callback.ts';
 import { answerErrors, sendProblem } from './errors.ts';
+import { languageOf } from './language.ts';
 import { mcpEndpoint } from './mcp/endpoint.ts';
 import { msTeamsMessages } from './msteams/messages.ts';
 import { pages } from './pages/index.ts';
@@ -32,7 +34,7 @@ function handlerOf(
     const stop = stopOf(response, shutdown);
     response.status(successStatus(route)).set('Cache-Control', 'no-store');
     const answer = await route.serve({ services, request, response, stop }, count);
-    if (route.answer) sendJson(response, answer);
+    if (route.answer) sendJson(response, localize(route.answer, answer, languageOf(request)));
     else if (!route.streams) response.end();
   });
 }

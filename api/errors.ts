@@ -3,8 +3,11 @@ import type { ErrorRequestHandler, Request, Response } from 'express';
 import type { Logger } from 'pino';
 import { isOutage, Refusal, TooMany } from '../domain/errors.ts';
 import { DiskFull, OverQuota, UnreadablePlan } from '../domain/storage.ts';
-import type { Problem, ProblemDetails } from '../schemas/problems.ts';
+import { localize } from '../schemas/localize.ts';
+import type { Phrase } from '../schemas/phrase.ts';
+import { ProblemDetails, type Problem } from '../schemas/problems.ts';
 import { sendJson } from './bodies.ts';
+import { languageOf } from './language.ts';
 
 const statusOf: Record<Refusal['kind'], number> = {
   malformed: 400,
@@ -22,14 +25,15 @@ const statusOf: Record<Refusal['kind'], number> = {
 export function sendProblem(
   response: Response,
   status: number,
-  detail: string,
+  detail: Phrase,
   problems?: Problem[],
   code?: string,
 ): void {
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
   if (status === 503) response.set('Retry-After', '2');
   const body: ProblemDetails = { title: STATUS_CODES[status] ?? 'Error', status, detail, code, problems };
-  sendJson(response.status(status), body, 'application/problem+json');
+  const localized = localize(ProblemDetails, body, languageOf(response.req));
+  sendJson(response.status(status), localized, 'application/problem+json');
 }
 
 /** What a caller is told of an error. One that nobody expected is logged. */
@@ -37,14 +41,14 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   if (error instanceof Refusal)
     return {
       status: statusOf[error.kind],
-      detail: error.message,
+      detail: error.phrase,
       code: error.code,
       problems: error.problems,
     };
   if (error instanceof URIError)
     return { status: 400, detail: 'The address holds a malformed percent escape.' };
-  if (error instanceof OverQuota) return { status: 413, detail: error.message, code: 'over_quota' };
-  if (error instanceof DiskFull) return { status: 429, detail: error.message, code: 'disk_full' };
+  if (error instanceof OverQuota) return { status: 413, detail: error.phrase, code: 'over_quota' };
+  if (error instanceof DiskFull) return { status: 429, detail: error.phrase, code: 'disk_full' };
   if (isOutage(error)) {
     const detail = 'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.';
     return { status: 503, detail };
@@ -53,7 +57,7 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   const route = (request.route as { path: string } | undefined)?.path;
   const run = /\/(run_\w{1,40})(\/|$)/.exec(request.path)?.[1];
   log.error({ err: error, method: request.method, route, run }, 'A request failed.');
-  if (error instanceof UnreadablePlan) return { status: 500, detail: error.message };
+  if (error instanceof UnreadablePlan) return { status: 500, detail: error.phrase };
   return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
 }
 

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { parseJson, stringifyJson } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
 import { pageOf, type Page } from '../schemas/paging.ts';
+import { en } from '../schemas/phrase.ts';
 import { ProblemDetails } from '../schemas/problems.ts';
 import { retryAfterMs } from '../schemas/retry-after.ts';
 import { StellwerkError, wrongUsage } from './errors.ts';
@@ -125,16 +126,16 @@ export class Api {
     const { detail, problems } = refused;
     if (status === 401) {
       const remedy = remedies?.key ?? 'Give a key of that server.';
-      return new StellwerkError(`${url} refuses the API key from ${keySource}. ${detail} ${remedy}`, {
+      return new StellwerkError(`${url} refuses the API key from ${keySource}. ${en(detail)} ${remedy}`, {
         status,
       });
     }
     if (status === 429)
-      return new StellwerkError(detail, {
+      return new StellwerkError(en(detail), {
         status,
         retryAfterMs: retryAfterMs(response.headers.get('Retry-After')),
       });
-    const message = problems?.length ? 'The server refused this.' : detail;
+    const message = problems?.length ? 'The server refused this.' : en(detail);
     return new StellwerkError(message, { status, problems, isTransient });
   }
 }

@@ -2,6 +2,7 @@ import { checkShape } from '../schemas/check.ts';
 import { describeProblems, type Problem, type RefusalCode } from '../schemas/problems.ts';
 import type { Interruption } from '../schemas/runs/waits.ts';
 import type { z } from 'zod';
+import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
 export { isOutage } from '../store/database.ts';
 
@@ -18,12 +19,12 @@ type RefusalKind =
   | 'invalid';
 
 /** A request that cannot be granted. The message is for the caller. */
-export class Refusal extends Error {
+export class Refusal extends PhrasedError {
   code?: RefusalCode;
 
   constructor(
     readonly kind: RefusalKind,
-    message: string,
+    message: Phrase,
     readonly problems?: Problem[],
   ) {
     super(message);
@@ -37,7 +38,7 @@ export class Refusal extends Error {
 
 export class TooMany extends Refusal {
   constructor(
-    message: string,
+    message: Phrase,
     readonly retryAfterSeconds: number,
   ) {
     super('too_many', message);
@@ -60,7 +61,7 @@ export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown): z
 }
 
 /** A run's call may not be made at present. The port that was asked for the call turns this into an interruption. */
-export class NotAllowed extends Error {
+export class NotAllowed extends PhrasedError {
   constructor(readonly interruption: Interruption) {
     super(interruption.message);
   }

@@ -2,11 +2,12 @@ import { ValueError } from '../compiler/errors.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
+import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
 /** The step cannot be done with its values. The message is for the run's owner. */
-export class StepFailure extends Error {
+export class StepFailure extends PhrasedError {
   constructor(
-    message: string,
+    message: Phrase,
     public culprit?: Culprit,
   ) {
     super(message);
@@ -23,10 +24,10 @@ export class ValueTooLarge extends StepFailure {
 }
 
 /** A stored plan is damaged, or has a format that this program does not know. The message says what to do. */
-export class UnreadablePlan extends Error {}
+export class UnreadablePlan extends PhrasedError {}
 
 /** Whether the error lies in the step's values, and not in Stellwerk or its servers. */
-export function isStepsFault(error: unknown): error is Error {
+export function isStepsFault(error: unknown): error is PhrasedError {
   return error instanceof StepFailure || error instanceof ValueError;
 }
 

@@ -4,8 +4,9 @@ import { retryAfterMs } from '../schemas/retry-after.ts';
 import type { ModelFaultKind } from '../schemas/runs/faults.ts';
 import type { Usage } from '../schemas/runs/messages.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
+import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
-export class ModelFault extends Error {
+export class ModelFault extends PhrasedError {
   /** The provider may have worked on the request. */
   mayBeBilled = false;
   /** The tokens that the provider reported for the failed request. */
@@ -16,7 +17,7 @@ export class ModelFault extends Error {
 
   constructor(
     readonly kind: ModelFaultKind,
-    message: string,
+    message: Phrase,
     readonly retryAfterMs?: number,
   ) {
     super(message);

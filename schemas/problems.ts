@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Phrase } from './phrase.ts';
 
 export const Problem = z
   .object({
@@ -71,7 +72,7 @@ export const ProblemDetails = z
   .object({
     title: z.string(),
     status: z.int(),
-    detail: z.string(),
+    detail: Phrase,
     code: z.string().optional().describe('Names the cause of some refusals. Unlike `detail`, it stays.'),
     problems: z.array(Problem).optional(),
   })

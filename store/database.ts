@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../schemas/paging.ts';
+import { PhrasedError } from '../schemas/phrase.ts';
 
 const {
   MongoClientBulkWriteError,
@@ -105,7 +106,7 @@ export async function unlessDuplicate(write: PromiseLike<unknown>): Promise<bool
 const outageCodes = new Set([6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031]);
 
 /** Stellwerk's own refusal to store something while the disk still has some room. Runs wait it out like an outage. */
-export class DiskFull extends Error {
+export class DiskFull extends PhrasedError {
   readonly retryAfterSeconds = 60;
 
   constructor() {

@@ -1,10 +1,11 @@
 import { database } from './database.ts';
 import { measureDisk } from './disk.ts';
+import { PhrasedError } from '../schemas/phrase.ts';
 
 /** Who brings a file in. Strangers do so through a public form or a trigger's mailbox. */
 export type Uploader = 'member' | 'stranger';
 
-export class OverQuota extends Error {}
+export class OverQuota extends PhrasedError {}
 
 const MiB = 1024 * 1024;
 const quotaOnUnknownDisk = 10 * 1024 * MiB;

@@ -3,6 +3,7 @@ import { createMcpHandler, Server, type CallToolResult, type Tool } from '@model
 import { callTool } from '../../domain/mcp-serving/calls.ts';
 import { instructions, listTools } from '../../domain/mcp-serving/tools.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { requestIdParameter, type RunReport } from '../../schemas/runs/mcp-serving.ts';
 import { explain } from '../errors.ts';
@@ -26,7 +27,7 @@ function createServer({ services, member, request, stop }: Exchange) {
     if (problems) return describeProblems(problems);
     return status === 503
       ? `The database cannot be reached. Try again, with the same ${requestIdParameter}.`
-      : detail;
+      : en(detail);
   }
   // oxlint-disable-next-line typescript/no-deprecated -- `McpServer` would need all tools loaded for each call
   const server = new Server(

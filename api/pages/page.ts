@@ -14,6 +14,7 @@ import { explain, setRetryAfter } from '../errors.ts';
 import type { RateLimit } from '../rates.ts';
 import { germanFieldProblems } from './german.ts';
 import { renderPage, type PageName } from './markup.ts';
+import { inLanguage } from '../../schemas/phrase.ts';
 
 export interface Visit<Who = Person | undefined> {
   services: ApiServices;
@@ -97,7 +98,7 @@ function sentencesOf(
     problems?.map(
       ({ path, message }) =>
         (isGerman && own(germanFieldProblems, path)) || `The ${wordsOf(path)} ${message}.`,
-    ) ?? [(isGerman && germanRefusal(code)) || detail]
+    ) ?? [(isGerman && germanRefusal(code)) || inLanguage(detail, isGerman ? 'de' : 'en')]
   );
 }
 

@@ -27,6 +27,7 @@ const groups = {
     'insights/timeline',
     'invoices/reading',
     'knowledge/texts',
+    'languages/.+',
     'mcp/(content|discovery)',
     'models/(check|providers|responses|schemas)',
     'openapi/import',

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { germanRefusal } from '../../schemas/german.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import { ProblemDetails, type Problem } from '../../schemas/problems.ts';
-import { t } from '../ui/language.ts';
+import { language, read, t } from '../ui/language.ts';
 import { currentWorkspace } from './workspace.ts';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -59,8 +59,8 @@ async function errorOf(response: Response): Promise<ApiError> {
     `Der Server hat mit ${response.status} geantwortet.`,
   );
   const { detail = unexplained, code, problems } = details ?? {};
-  const german = germanRefusal(code) ?? germanByStatus[response.status] ?? detail;
-  return new ApiError(response.status, t(detail, german), problems, code);
+  const german = germanRefusal(code) ?? germanByStatus[response.status] ?? read(detail);
+  return new ApiError(response.status, t(read(detail), german), problems, code);
 }
 
 /** Throws an `ApiError` unless the answer is a success. */
@@ -79,6 +79,7 @@ export async function send(
     signal,
     body: content,
     headers: {
+      'Accept-Language': language,
       ...(type && { 'Content-Type': type }),
       ...(workspace && { 'Stellwerk-Workspace': workspace }),
       ...headers,

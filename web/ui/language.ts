@@ -1,4 +1,4 @@
-export type Language = 'en' | 'de';
+import { inLanguage, type Language, type Phrase } from '../../schemas/phrase.ts';
 
 export const language: Language = (localStorage.getItem('language') ?? navigator.language).startsWith('de')
   ? 'de'
@@ -7,7 +7,12 @@ export const language: Language = (localStorage.getItem('language') ?? navigator
 /** The browser's own way to write numbers and dates, if it is one of this language. */
 export const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
 
-/** Both texts stand where they are used, so that none can be missing or left over. */
+/** A phrase in the app's language. */
+export function read(words: Phrase): string {
+  return inLanguage(words, language);
+}
+
+/** Short for `read(phrase(english, german))`. It also takes markup. */
 export function t<Text>(english: Text, german: Text): Text {
   return language === 'de' ? german : english;
 }
