@@ -2,7 +2,7 @@ import { checkShape } from '../schemas/check.ts';
 import { describeProblems, type Problem, type RefusalCode } from '../schemas/problems.ts';
 import type { Interruption } from '../schemas/runs/waits.ts';
 import type { z } from 'zod';
-import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
+import { phrase, PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
 export { isOutage } from '../store/database.ts';
 
@@ -50,8 +50,13 @@ export function invalid(problems: Problem[]): Refusal {
   return new Refusal('invalid', describeProblems(problems.slice(0, 1)) + more, problems);
 }
 
+/** The English names the thing for programmers. A person knows what they have just tried to open. */
 export function notFound(what: string): Refusal {
-  return new Refusal('not_found', `There is no ${what} that you may see.`).coded('not_visible');
+  const message = phrase(
+    `There is no ${what} that you may see.`,
+    'Das gibt es nicht, oder Sie dürfen es nicht sehen.',
+  );
+  return new Refusal('not_found', message).coded('not_visible');
 }
 
 export function parseOrRefuse<S extends z.ZodType>(schema: S, value: unknown): z.output<S> {
