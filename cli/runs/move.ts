@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { actOnRuns } from '../../client/bulk.ts';
+import { en } from '../../schemas/phrase.ts';
 import { MovePreview, sortOutMoves } from '../../schemas/runs/move.ts';
 import { Run } from '../../schemas/runs/run.ts';
 import type { Context } from '../context.ts';
@@ -74,7 +75,7 @@ function previewLines(previews: MovePreview[]): Line[] {
     ].join(' ');
   return [
     `  On earlier versions: ${counted(previews.length, 'run')}, of which ${movable.length} can move to version ${previews[0]?.to}.`,
-    ...refused.map(({ why: [english], runs }) => styled('yellow', `  Not ${numbersOf(runs)}: ${english}`)),
+    ...refused.map(({ why, runs }) => styled('yellow', `  Not ${numbersOf(runs)}: ${en(why)}`)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import { reasonsForLeaving, type LeftWrites, type NamedWrite } from '../../schemas/runs/undo.ts';
 import type { Context } from '../context.ts';
@@ -16,7 +17,7 @@ export function leftLines(title: string, { left, moreLeft }: LeftWrites, of: str
   if (left.length === 0) return [];
   return [
     styled('yellow', title),
-    ...left.map((write) => writeLine(write, of, reasonsForLeaving[write.reason][0])),
+    ...left.map((write) => writeLine(write, of, en(reasonsForLeaving[write.reason]))),
     ...(moreLeft ? [`  and ${moreLeft} more`] : []),
   ];
 }

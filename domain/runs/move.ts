@@ -1,6 +1,7 @@
 import { move, type MovePorts } from '../../engine/moving/move.ts';
 import { obstacleIn, weighMove, type Target } from '../../engine/moving/verdict.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { en } from '../../schemas/phrase.ts';
 import {
   describeMoveReason,
   type MovePreview,
@@ -46,7 +47,7 @@ async function targetFor(run: RunRecord, version: number): Promise<Target | Move
 }
 
 function refusalFor(reasons: MoveReason[], version: number): Refusal {
-  const sentences = reasons.map((reason) => describeMoveReason(reason)[0]).join(' ');
+  const sentences = reasons.map((reason) => en(describeMoveReason(reason))).join(' ');
   return new Refusal('conflict', `The run cannot move to version ${version}. ${sentences}`).coded(
     'cannot_move',
   );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inLanguage } from '../phrase.ts';
 import { creditCaps } from '../waits/credit.ts';
 import { translatorFor, type Reader } from '../waits/reader.ts';
 import { reasons } from '../waits/reasons.ts';
@@ -47,7 +48,7 @@ export function causeOfKey(key: string): Cause {
 export function describeCause(group: StoppedGroup, reader: Pick<Reader, 'language'>): string {
   const t = translatorFor(reader);
   const { reason, service, serviceName: name = service, answered, workflow, step } = group;
-  if (group.cap) return t(...creditCaps[group.cap].title);
+  if (group.cap) return inLanguage(creditCaps[group.cap].title, reader.language);
   if (answered) {
     return name
       ? t(`${name} answered ${answered}`, `${name} hat mit ${answered} geantwortet`)
@@ -58,7 +59,7 @@ export function describeCause(group: StoppedGroup, reader: Pick<Reader, 'languag
   const title =
     reason === 'outcome_unknown'
       ? t('A write may or may not have arrived', 'Ob ein Schreibzugriff angekommen ist, ist unklar')
-      : t(...reasons[reason].title);
+      : inLanguage(reasons[reason].title, reader.language);
   return (name ?? place) ? `${title} (${name ?? place})` : title;
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
-import type { Bilingual } from '../waits/reader.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../phrase.ts';
 
 export const MoveRequest = z.strictObject({
   version: z.int().min(1).describe("The version that the run's owner has installed."),
@@ -88,17 +88,14 @@ export function withMoves<Visit>(
  */
 export function sortOutMoves(previews: MovePreview[], installer?: string) {
   const movable: MovePreview[] = [];
-  const refused = new Map<string, { why: Bilingual; runs: MovePreview[] }>();
+  const refused = new Map<string, { why: Phrase; runs: MovePreview[] }>();
   for (const preview of previews) {
     const sentences = preview.reasons
       .filter(({ type }) => type !== 'not_installed' || preview.owner !== installer)
       .map(describeMoveReason);
-    const why: Bilingual = [
-      sentences.map(([english]) => english).join(' '),
-      sentences.map(([, german]) => german).join(' '),
-    ];
-    const group = refused.get(why[0]) ?? { why, runs: [] };
-    if (sentences.length > 0) refused.set(why[0], group);
+    const why = joinPhrases(sentences, ' ');
+    const group = refused.get(en(why)) ?? { why, runs: [] };
+    if (sentences.length > 0) refused.set(en(why), group);
     (sentences.length > 0 ? group.runs : movable).push(preview);
   }
   return {
@@ -108,124 +105,130 @@ export function sortOutMoves(previews: MovePreview[], installer?: string) {
   };
 }
 
-export function describeMoveReason(given: MoveReason): Bilingual {
-  const [english, german] = sentenceFor(given);
+export function describeMoveReason(given: MoveReason): Phrase {
+  const sentence = sentenceFor(given);
   const { workflow } = given;
   return workflow === undefined
-    ? [english, german]
-    : [
-        `In the called workflow "${workflow}": ${english}`,
-        `Im aufgerufenen Workflow „${workflow}“: ${german}`,
-      ];
+    ? sentence
+    : phrase(
+        `In the called workflow "${workflow}": ${en(sentence)}`,
+        `Im aufgerufenen Workflow „${workflow}“: ${de(sentence)}`,
+      );
 }
 
-function sentenceFor(given: MoveReason): Bilingual {
+function sentenceFor(given: MoveReason): Phrase {
   switch (given.type) {
     case 'not_installed': {
       const { version, installed } = given;
       return installed === null
-        ? ['Its owner has not installed the workflow.', 'Sein Besitzer hat den Workflow nicht installiert.']
-        : [
+        ? phrase(
+            'Its owner has not installed the workflow.',
+            'Sein Besitzer hat den Workflow nicht installiert.',
+          )
+        : phrase(
             `Its owner has installed version ${installed}, and not version ${version}.`,
             `Sein Besitzer hat Version ${installed} installiert, nicht Version ${version}.`,
-          ];
+          );
     }
     case 'same_version':
-      return [`It is on version ${given.version} already.`, `Er läuft schon auf Version ${given.version}.`];
+      return phrase(
+        `It is on version ${given.version} already.`,
+        `Er läuft schon auf Version ${given.version}.`,
+      );
     case 'unpublished':
-      return [
+      return phrase(
         'A test run or a reply in a chat has no version.',
         'Ein Testlauf oder eine Antwort im Chat hat keine Version.',
-      ];
+      );
     case 'child':
-      return [
+      return phrase(
         'It moves together with the run that has called it.',
         'Er zieht zusammen mit dem Lauf um, der ihn aufgerufen hat.',
-      ];
+      );
     case 'ended':
-      return [
+      return phrase(
         'It has ended. Only a waiting, interrupted or failed run can move.',
         'Er ist beendet. Nur ein wartender, unterbrochener oder fehlgeschlagener Lauf kann umziehen.',
-      ];
+      );
     case 'at_work':
-      return [
+      return phrase(
         'It is running. Try again once it waits.',
         'Er arbeitet gerade. Versuchen Sie es wieder, sobald er wartet.',
-      ];
+      );
     case 'undo':
-      return [
+      return phrase(
         'It is being undone, has been undone, or is an undo itself.',
         'Er wird oder wurde zurückgenommen, oder ist selbst eine Rücknahme.',
-      ];
+      );
     case 'write_in_doubt':
-      return [
+      return phrase(
         `A write of ${given.tool} is in doubt. Settle that first.`,
         `Ob ${given.tool} angekommen ist, ist noch offen. Klären Sie das zuerst.`,
-      ];
+      );
     case 'too_many_runs':
-      return [
+      return phrase(
         `It has more than ${limits.runsPerMove} runs below it, which is the limit.`,
         `Er hat mehr als ${limits.runsPerMove} Unterläufe, und das ist die Grenze.`,
-      ];
+      );
     case 'too_many_moves':
-      return [
+      return phrase(
         `It has moved ${limits.movesPerRun} times, which is the limit.`,
         `Er ist ${limits.movesPerRun}-mal umgezogen, und das ist die Grenze.`,
-      ];
+      );
     case 'step_missing':
       return given.step === null
-        ? [
+        ? phrase(
             'It stands at the responsibility check, which that version does not have.',
             'Er steht bei der Prüfung der Zuständigkeit, die es in dieser Version nicht gibt.',
-          ]
-        : [
+          )
+        : phrase(
             `It stands at the step "${given.step}", which that version lacks, or has in another branch.`,
             `Er steht beim Schritt „${given.step}“, der in dieser Version fehlt oder in einem anderen Zweig liegt.`,
-          ];
+          );
     case 'step_under_way':
-      return [
+      return phrase(
         `The step "${given.step}" has already written or started other runs, and that version changes what it does.`,
         `Der Schritt „${given.step}“ hat schon geschrieben oder andere Läufe gestartet, und diese Version ändert, was er tut.`,
-      ];
+      );
     case 'step_would_fail':
-      return [
+      return phrase(
         `The step "${given.step}" would fail before it asks for its approval: ${given.message}`,
         `Der Schritt „${given.step}“ würde vor seiner Freigabe fehlschlagen: ${given.message}`,
-      ];
+      );
     case 'field_missing':
-      return [
+      return phrase(
         `The step "${given.step}" needs the field "${given.field}", which would be missing in this run.`,
         `Der Schritt „${given.step}“ braucht das Feld „${given.field}“, das diesem Lauf fehlen würde.`,
-      ];
+      );
     case 'field_unfit':
-      return [
+      return phrase(
         `The step "${given.step}" reads the field "${given.field}", whose value in this run does not fit its new type or options.`,
         `Der Schritt „${given.step}“ liest das Feld „${given.field}“, dessen Wert in diesem Lauf nicht zum neuen Typ oder zu den neuen Optionen passt.`,
-      ];
+      );
     case 'restored':
-      return [
+      return phrase(
         'It comes from a backup and may have written since, and that version changes its writes. Let it go on to its next write first.',
         'Er stammt aus einer Sicherung und hat seither vielleicht geschrieben, und diese Version ändert, was er schreibt. Lassen Sie ihn zuerst bis zum nächsten Schreiben weiterlaufen.',
-      ];
+      );
     case 'check_skipped':
-      return [
+      return phrase(
         `That version checks earlier, at the step "${given.step}". This run is past that, so "${given.write}" would write unchecked.`,
         `Diese Version prüft früher, beim Schritt „${given.step}“. Daran ist dieser Lauf vorbei, und „${given.write}“ würde ungeprüft schreiben.`,
-      ];
+      );
     case 'write_again':
-      return [
+      return phrase(
         `The step "${given.step}" could write again what "${given.written}" has written with ${given.tool}.`,
         `Der Schritt „${given.step}“ könnte noch einmal schreiben, was „${given.written}“ mit ${given.tool} geschrieben hat.`,
-      ];
+      );
     case 'fewer_approvers':
-      return [
+      return phrase(
         `Fewer people would have to approve the step "${given.step}": ${given.after} instead of ${given.before}.`,
         `Den Schritt „${given.step}“ müssten weniger Personen freigeben: ${given.after} statt ${given.before}.`,
-      ];
+      );
     case 'outside_content':
-      return [
+      return phrase(
         `Outside content in this run could choose where the step "${given.step}" writes without approval.`,
         `Fremder Inhalt in diesem Lauf könnte bestimmen, wohin der Schritt „${given.step}“ ohne Freigabe schreibt.`,
-      ];
+      );
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase, type Phrase } from '../phrase.ts';
 
 /** The ways in which a run can end, and then be undone. */
 export const UndoableStatus = z.enum(['failed', 'rejected', 'cancelled']);
@@ -44,11 +45,17 @@ export const UndoPreview = z
 export type UndoPreview = z.infer<typeof UndoPreview>;
 
 /** Why a write is left, as it ends a line of the app and of the command line. */
-export const reasonsForLeaving: Record<LeftWrite['reason'], [english: string, german: string]> = {
-  no_undo: ['the workflow has no way to take it back', 'der Workflow kann das nicht zurücknehmen'],
-  in_doubt: ['it is not known whether it took effect', 'ob es ausgeführt wurde, ist unbekannt'],
-  skipped: ['taking it back failed, and was skipped', 'die Rücknahme schlug fehl und wurde übersprungen'],
-  rejected: ['taking it back was not approved', 'die Rücknahme wurde nicht freigegeben'],
-  not_reached: ['the undo ended before it was taken back', 'die Rücknahme wurde vorher beendet'],
-  undo_in_doubt: ['it is not known whether it was taken back', 'ob es zurückgenommen wurde, ist unbekannt'],
+export const reasonsForLeaving: Record<LeftWrite['reason'], Phrase> = {
+  no_undo: phrase('the workflow has no way to take it back', 'der Workflow kann das nicht zurücknehmen'),
+  in_doubt: phrase('it is not known whether it took effect', 'ob es ausgeführt wurde, ist unbekannt'),
+  skipped: phrase(
+    'taking it back failed, and was skipped',
+    'die Rücknahme schlug fehl und wurde übersprungen',
+  ),
+  rejected: phrase('taking it back was not approved', 'die Rücknahme wurde nicht freigegeben'),
+  not_reached: phrase('the undo ended before it was taken back', 'die Rücknahme wurde vorher beendet'),
+  undo_in_doubt: phrase(
+    'it is not known whether it was taken back',
+    'ob es zurückgenommen wurde, ist unbekannt',
+  ),
 };

@@ -1,5 +1,6 @@
 import { stringifyJson } from '../json.ts';
 import { limits } from '../limits.ts';
+import { inLanguage } from '../phrase.ts';
 import type { FieldView } from '../runs/fields.ts';
 import { approvalReasons, type ApprovalReason } from '../runs/approval-reasons.ts';
 import { namedFilesLabel, repeatLabel } from '../runs/waits.ts';
@@ -59,7 +60,7 @@ export function describeApproval(
     notes: [
       ...notesOnMissing(missing, t),
       ...(repeat ? [repeatNote(repeat, t)] : []),
-      ...reasons.map((reason) => reasonNote(reason, t)),
+      ...reasons.map((reason) => reasonNote(reason, reader)),
       ...notesOnHiddenText(call.values, t),
       ...notesOnRow('table' in edits || 'id' in edits ? undefined : approval.row, reader),
       ...(edit ? [noteOnEdit(edit, call.values, reader)] : []),
@@ -137,6 +138,6 @@ function repeatNote(earlier: FieldView, t: Translate): Note {
   };
 }
 
-function reasonNote({ label, germanLabel, text, germanText }: ApprovalReason, t: Translate): Note {
-  return { tone: 'warn', title: t(label, germanLabel), text: t(text, germanText) };
+function reasonNote({ title, explanation }: ApprovalReason, { language }: Reader): Note {
+  return { tone: 'warn', title: inLanguage(title, language), text: inLanguage(explanation, language) };
 }

@@ -1,8 +1,9 @@
 import type { Json } from '../json.ts';
+import { inLanguage, phrase, type Phrase } from '../phrase.ts';
 import type { Outcome, WriteStatus } from '../runs/waits.ts';
 import { describeDecider } from './deciders.ts';
 import type { Closing } from './description.ts';
-import { translatorFor, type Bilingual, type Reader } from './reader.ts';
+import { translatorFor, type Reader } from './reader.ts';
 
 function remark(label: string, value: Json): Closing['remark'] {
   return value === '' || value === null ? undefined : { label, value };
@@ -16,28 +17,36 @@ export function describeReplacement(reader: Reader): Closing {
   };
 }
 
-const writes: Record<WriteStatus, [Closing['tone'], ...Bilingual]> = {
-  pending: ['info', 'Its outcome is still pending.', 'Das Ergebnis steht noch aus.'],
-  done: ['good', 'It has been carried out.', 'Es wurde ausgeführt.'],
+const writes: Record<WriteStatus, [Closing['tone'], Phrase]> = {
+  pending: ['info', phrase('Its outcome is still pending.', 'Das Ergebnis steht noch aus.')],
+  done: ['good', phrase('It has been carried out.', 'Es wurde ausgeführt.')],
   existed: [
     'warn',
-    'Nothing was added, since the row was there already.',
-    'Nichts wurde eingetragen, denn die Zeile gab es schon.',
+    phrase(
+      'Nothing was added, since the row was there already.',
+      'Nichts wurde eingetragen, denn die Zeile gab es schon.',
+    ),
   ],
   refused: [
     'bad',
-    'It was not carried out: the receiving system refused it.',
-    'Es wurde nicht ausgeführt: Das Zielsystem hat es abgewiesen.',
+    phrase(
+      'It was not carried out: the receiving system refused it.',
+      'Es wurde nicht ausgeführt: Das Zielsystem hat es abgewiesen.',
+    ),
   ],
   unknown: [
     'warn',
-    'It is not known whether it arrived. That has to be settled on the run.',
-    'Ob es angekommen ist, ist unklar. Das muss am Lauf geklärt werden.',
+    phrase(
+      'It is not known whether it arrived. That has to be settled on the run.',
+      'Ob es angekommen ist, ist unklar. Das muss am Lauf geklärt werden.',
+    ),
   ],
   not_sent: [
     'warn',
-    'It was not carried out: the run has ended or gone on without it.',
-    'Es wurde nicht ausgeführt: Der Lauf ist ohne es beendet oder weitergegangen.',
+    phrase(
+      'It was not carried out: the run has ended or gone on without it.',
+      'Es wurde nicht ausgeführt: Der Lauf ist ohne es beendet oder weitergegangen.',
+    ),
   ],
 };
 
@@ -46,8 +55,8 @@ export function describeWrite(
   status: WriteStatus,
   reader: Reader,
 ): Required<Pick<Closing, 'tone' | 'write'>> {
-  const [tone, ...text] = writes[status];
-  return { tone, write: translatorFor(reader)(...text) };
+  const [tone, text] = writes[status];
+  return { tone, write: inLanguage(text, reader.language) };
 }
 
 export function describeClosing(outcome: Outcome | null | undefined, reader: Reader): Closing {

@@ -1,4 +1,5 @@
 import type { Card } from '../chat/cards.ts';
+import { inLanguage } from '../phrase.ts';
 import { Tally, WaitRequest, type Interruption } from '../runs/waits.ts';
 import { describeApproval } from './approval.ts';
 import { describeClosing, describeReplacement, describeWrite } from './closing.ts';
@@ -35,7 +36,7 @@ export function describeWait(wait: Wait, reader: Reader, state: WaitState = {}):
   } = describeKind(wait, reader, state);
   const whole = {
     key: wait.id ?? wait.run,
-    kind: { name: t(...name), tone, icon },
+    kind: { name: inLanguage(name, reader.language), tone, icon },
     needsPerson: true,
     notes: [...notes, ...(isOpen ? notesOnDeciders(wait, reader) : [])],
     reassignment: isOpen && mayReassign ? describeReassignment(wait, reader) : undefined,

@@ -1,3 +1,4 @@
+import { inLanguage } from '../phrase.ts';
 import { creditCaps } from './credit.ts';
 import type { KindDescription, Note, Wait, WaitAction, WaitState } from './description.ts';
 import { translatorFor, type Reader } from './reader.ts';
@@ -19,7 +20,7 @@ export function describeInterruption(
 ): KindDescription {
   const t = translatorFor(reader);
   const { reason, message, resumesAt, written, write = written } = wait;
-  const cause = t(...reasonOf(wait).title);
+  const cause = inLanguage(reasonOf(wait).title, reader.language);
   const triedAgain = t('The run tried again by itself', 'Der Lauf hat es selbst erneut versucht');
   return {
     // Each failed try makes a new wait, and that should not close a dialog which the person has opened.
@@ -52,10 +53,10 @@ function openNote(wait: InterruptionWait, reader: Reader): Note {
   const time = resumesAt && reader.formatTime(resumesAt);
   return {
     tone: 'warn',
-    title: t(...title),
+    title: inLanguage(title, reader.language),
     text: time
       ? t(`It goes on by itself at ${time}.`, `Der Lauf versucht es selbst erneut: ${time}.`)
-      : t(...remedy),
+      : inLanguage(remedy, reader.language),
     quote: message,
     // The message is always in English.
     isQuoteTechnical: isMessageTechnical || reader.language !== 'en',

@@ -1,8 +1,9 @@
+import { phrase, type Phrase } from '../phrase.ts';
 import type { WaitRequest } from '../runs/waits.ts';
 import type { WaitKind } from './description.ts';
 
 interface Kind extends Omit<WaitKind, 'name'> {
-  name: [english: string, german: string];
+  name: Phrase;
   /** Ends the sentence of a notice, which may hold no value of the run. */
   notice: string;
   /** Where a notice leads. A run's viewers hear of an interruption too, and it is not in their inbox. */
@@ -12,21 +13,21 @@ interface Kind extends Omit<WaitKind, 'name'> {
 /** What can be said of a wait from its type alone. */
 export const waitKinds: Record<WaitRequest['type'], Kind> = {
   approval: {
-    name: ['Approval', 'Freigabe'],
+    name: phrase('Approval', 'Freigabe'),
     tone: 'info',
     icon: 'shield',
     notice: 'waits for your approval',
     noticeLeadsTo: 'inbox',
   },
   question: {
-    name: ['Question', 'Frage'],
+    name: phrase('Question', 'Frage'),
     tone: 'neutral',
     icon: 'question',
     notice: 'has a question for you',
     noticeLeadsTo: 'inbox',
   },
   interruption: {
-    name: ['Interrupted', 'Unterbrochen'],
+    name: phrase('Interrupted', 'Unterbrochen'),
     tone: 'bad',
     icon: 'warning',
     notice: 'is interrupted',

@@ -1,6 +1,8 @@
+import type { Language } from '../phrase.ts';
+
 /** The language of the person who reads a description, and how their front end writes times and money. */
 export interface Reader {
-  language: 'en' | 'de';
+  language: Language;
   /** How they write numbers and dates, such as `de-CH`. By default as their language does. */
   locale?: string;
   formatTime: (instant: string) => string;
@@ -11,6 +13,7 @@ export type Bilingual = [english: string, german: string];
 
 export type Translate = (english: string, german: string) => string;
 
+/** Short for `inLanguage(phrase(english, german), reader.language)`, where the reader is known at once. */
 export function translatorFor({ language }: Pick<Reader, 'language'>): Translate {
-  return (english, german) => (language === 'de' ? german : english);
+  return (english, german) => ({ en: english, de: german })[language];
 }

@@ -1,22 +1,32 @@
 import { escapeHidden } from '../hidden-text.ts';
 import { canonicalJson, isJsonObject, own, type JsonObject } from '../json.ts';
+import { phrase, type Phrase } from '../phrase.ts';
 import type { PresentRow } from '../runs/waits.ts';
 import type { Note, RowChange } from './description.ts';
 import { labelsFor } from './names.ts';
-import { translatorFor, type Bilingual, type Reader } from './reader.ts';
+import { translatorFor, type Reader } from './reader.ts';
 
 // The writes of the `records` tools, as changes to a row of a table.
 
 type LabelOf = (column: string) => string | undefined;
 
 /** Names the table. Undefined for any other tool. */
-export function deedOnTable(tool: string, { table }: JsonObject): Bilingual | undefined {
+export function deedOnTable(tool: string, { table }: JsonObject): Phrase | undefined {
   if (typeof table !== 'string') return undefined;
   const name = escapeHidden(table);
-  const deeds: Record<string, Bilingual> = {
-    'records.add': [`add a row to the table “${name}”`, `eine Zeile in die Tabelle „${name}“ eintragen`],
-    'records.update': [`change a row of the table “${name}”`, `eine Zeile der Tabelle „${name}“ ändern`],
-    'records.delete': [`delete a row of the table “${name}”`, `eine Zeile der Tabelle „${name}“ löschen`],
+  const deeds: Record<string, Phrase> = {
+    'records.add': phrase(
+      `add a row to the table “${name}”`,
+      `eine Zeile in die Tabelle „${name}“ eintragen`,
+    ),
+    'records.update': phrase(
+      `change a row of the table “${name}”`,
+      `eine Zeile der Tabelle „${name}“ ändern`,
+    ),
+    'records.delete': phrase(
+      `delete a row of the table “${name}”`,
+      `eine Zeile der Tabelle „${name}“ löschen`,
+    ),
   };
   return own(deeds, tool);
 }

@@ -1,5 +1,6 @@
 import { escapeHidden } from '../hidden-text.ts';
 import { own, type Json, type JsonObject } from '../json.ts';
+import { inLanguage, phrase, type Phrase } from '../phrase.ts';
 import { partOf } from '../runs/evidence.ts';
 import type { FieldView } from '../runs/fields.ts';
 import { afterEdit } from '../runs/leaves.ts';
@@ -8,23 +9,26 @@ import type { CallDescription, ShownValue } from './description.ts';
 import { previewOfHtml } from './html-preview.ts';
 import { capitalized, labelKeyOf, labelsFor } from './names.ts';
 import { parameterLabels } from './parameter-labels.ts';
-import { translatorFor, type Reader } from './reader.ts';
+import type { Reader } from './reader.ts';
 import { deedOnTable, describeRow } from './table-rows.ts';
 import { builtinDeedOf, deedByName, titleByName } from './tool-titles.ts';
 
-type MailPart = [english: string, german: string, layout: ShownValue['layout']];
+interface MailPart {
+  label: Phrase;
+  layout: ShownValue['layout'];
+}
 
 /** In the order of a mail. */
 const mailParts: Record<string, MailPart> = {
-  from: ['From', 'Von', 'header'],
-  to: ['To', 'An', 'header'],
-  cc: ['Cc', 'Cc', 'header'],
-  bcc: ['Bcc', 'Bcc', 'header'],
-  subject: ['Subject', 'Betreff', 'header'],
-  text: ['Text', 'Text', 'body'],
-  body: ['Body', 'Inhalt', 'body'],
-  html: ['Formatted text', 'Formatierter Text', 'body'],
-  attachments: ['Attachments', 'Anhänge', 'header'],
+  from: { label: phrase('From', 'Von'), layout: 'header' },
+  to: { label: phrase('To', 'An'), layout: 'header' },
+  cc: { label: phrase('Cc', 'Cc'), layout: 'header' },
+  bcc: { label: phrase('Bcc', 'Bcc'), layout: 'header' },
+  subject: { label: phrase('Subject', 'Betreff'), layout: 'header' },
+  text: { label: phrase('Text', 'Text'), layout: 'body' },
+  body: { label: phrase('Body', 'Inhalt'), layout: 'body' },
+  html: { label: phrase('Formatted text', 'Formatierter Text'), layout: 'body' },
+  attachments: { label: phrase('Attachments', 'Anhänge'), layout: 'header' },
 };
 
 function looksLikeMail(tool: string, values: JsonObject): boolean {
@@ -43,22 +47,21 @@ type Call = Pick<ApprovalRequest, 'tool' | 'input'> & Partial<ApprovalRequest> &
 
 /** `edits` are shown in place of what was proposed, and are marked. */
 export function describeCall(call: Call, reader: Reader, edits: JsonObject = {}): CallDescription {
-  const t = translatorFor(reader);
   const { tool, input, fixed = [], origins = {}, edit, inputLabels = {} } = call;
   const all = { ...input, ...edits };
   const extractions =
     Object.keys(edits).length > 0 ? afterEdit(input, all, call.extractions) : call.extractions;
   const builtin = call.replacesBuiltin ? undefined : builtinDeedOf(tool);
   const onTable = builtin && deedOnTable(tool, all);
-  const deed = t(...(onTable ?? builtin ?? deedByName(tool)));
+  const deed = inLanguage(onTable ?? builtin ?? deedByName(tool), reader.language);
   const isMail = looksLikeMail(tool, all);
   const partNamed = (name: string) => (isMail ? own(mailParts, name) : undefined);
   const names = [
     ...new Set([...Object.keys(isMail ? mailParts : {}).filter((name) => name in all), ...Object.keys(all)]),
   ];
   const labels = labelsFor(names, (name) => {
-    const known = partNamed(name) ?? (builtin && own(parameterLabels, name));
-    return known ? t(known[0], known[1]) : own(inputLabels, name);
+    const known = partNamed(name)?.label ?? (builtin && own(parameterLabels, name));
+    return known ? inLanguage(known, reader.language) : own(inputLabels, name);
   });
   const values = names.map((name): ShownValue => {
     const value = own(all, name) ?? null;
@@ -73,14 +76,14 @@ export function describeCall(call: Call, reader: Reader, edits: JsonObject = {})
       isFixed: fixed.includes(name),
       isEdited: Object.hasOwn(edits, name) || Object.hasOwn(edit?.before ?? {}, name),
       proposed: own(input, name),
-      layout: isHtml ? 'body' : partNamed(name)?.[2],
+      layout: isHtml ? 'body' : partNamed(name)?.layout,
       preview: isHtml && typeof value === 'string' ? previewOfHtml(value) : undefined,
     };
   });
   const labelOf = (column: string) => own(inputLabels, labelKeyOf(['values', column]));
   // An edit that names another row makes the one that was read beside the point.
   const present = 'table' in edits || 'id' in edits ? undefined : call.row;
-  const row = onTable && describeRow(tool, all, { present, labelOf }, reader);
+  const row = onTable ? describeRow(tool, all, { present, labelOf }, reader) : undefined;
   return { tool, deed, title: builtin ? capitalized(deed) : titleByName(tool), isMail, values, row };
 }
 

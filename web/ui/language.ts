@@ -14,7 +14,7 @@ export function read(words: Phrase): string {
 
 /** Short for `read(phrase(english, german))`. It also takes markup. */
 export function t<Text>(english: Text, german: Text): Text {
-  return language === 'de' ? german : english;
+  return { en: english, de: german }[language];
 }
 
 /** Reloads, since texts are chosen when their module loads. */

@@ -8,7 +8,7 @@ import { useAll, useChange, usePages } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed, Loaded } from '../../ui/states.tsx';
 import { countOfRuns } from './bulk-actions.ts';
@@ -76,12 +76,12 @@ export function MoveOffer({
         </>
       )}
       {refused.map(({ why, runs }) => (
-        <section key={why[0]} className={styles.refused}>
+        <section key={read(why)} className={styles.refused}>
           <p>
             <strong>
               {t(`${countOfRuns(runs.length)} cannot move.`, `Kein Umzug für ${countOfRuns(runs.length)}.`)}
             </strong>{' '}
-            {escapeHidden(t(...why))}
+            {escapeHidden(read(why))}
           </p>
           <RunLinks runs={runs} />
         </section>

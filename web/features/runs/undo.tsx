@@ -15,7 +15,7 @@ import { StatusBadge } from '../../content/status.tsx';
 import { Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { DiscardButton } from './controls.tsx';
@@ -167,7 +167,7 @@ function Left({ left, moreLeft, of, title }: LeftWrites & { of: Run; title: stri
       <WriteList title={title} more={moreLeft}>
         {left.map((write, index) => (
           <WriteItem key={index} write={write} of={of}>
-            <code>{write.tool}</code>, {t(...reasonsForLeaving[write.reason])}
+            <code>{write.tool}</code>, {read(reasonsForLeaving[write.reason])}
           </WriteItem>
         ))}
       </WriteList>
