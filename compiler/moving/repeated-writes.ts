@@ -73,7 +73,7 @@ class Comparison {
     if (this.isOfOtherItem(site, made)) return false;
     const former = this.formers.get(site);
     if (former && isSameSite(former, made)) return this.hasChangedSides(site, former);
-    if (former) return isSameTool(site, made) && hasSameValues(site, made) && !hasSameValues(former, made);
+    if (former) return isSameTool(site, made) && this.hasAbsorbed(site, former, made);
     if (isSameStep(site, made) || (isSameTool(site, made) && mayHaveSameValues(site, made))) return true;
 
     const successor = this.successorOf(made);
@@ -84,7 +84,14 @@ class Comparison {
       (isSameTool(site, made) || !this.before.some((each) => isSameStep(each, site)))
     )
       return true;
-    return takesOverValues(site, made, successor);
+    return takesOverValues(site, made, [successor]);
+  }
+
+  /** Whether a write that lay ahead all along has been changed, so that it may now also do the finished one's job. */
+  private hasAbsorbed(site: WriteSite, former: WriteSite, made: WriteSite): boolean {
+    if (hasSameValues(site, former)) return false;
+    const successor = this.successorOf(made);
+    return !successor || hasSameValues(site, made) || takesOverValues(site, made, [successor, former]);
   }
 
   /** What the new version has for a finished write: the same step, or the same call under another name. */
@@ -140,12 +147,12 @@ function mayHaveSameValues(a: WriteSite, b: WriteSite): boolean {
   );
 }
 
-/** Whether the write was split: the new one sends a field or a value that the finished one has sent, and now would not. */
-function takesOverValues(site: WriteSite, made: WriteSite, successor: WriteSite): boolean {
+/** Whether the write sends a field or a value that the finished one has sent, and that none of `others` accounts for. */
+function takesOverValues(site: WriteSite, made: WriteSite, others: WriteSite[]): boolean {
   const partsOf = ({ values }: WriteSite) => [
     ...namesUsedBy(values),
     ...Object.values(values).map(withoutSpaces),
   ];
-  const [kept, taken] = [partsOf(successor), partsOf(site)];
+  const [kept, taken] = [others.flatMap(partsOf), partsOf(site)];
   return partsOf(made).some((part) => !kept.includes(part) && taken.includes(part));
 }

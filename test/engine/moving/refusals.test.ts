@@ -78,6 +78,20 @@ test.each<[string, object[], string]>([
     [{ ...other, id: 'book', next: 'gate' }, gate('notify'), action('notify', 'book')],
     'notify',
   ],
+  [
+    'merged into a later one',
+    [gate('notify'), { ...other, input: { note: 'Booked.', total: '{{ amount | round }}' } }],
+    'notify',
+  ],
+  [
+    'partly merged into a later one',
+    [
+      { ...first, input: { note: 'Seen.' } },
+      gate('notify'),
+      { ...other, input: { note: 'Booked.', total: '{{ amount | round }}' } },
+    ],
+    'notify',
+  ],
 ])('a finished write that is %s', async (_how, steps, step) => {
   engine.publish('sub', { trigger: { type: 'manual' }, steps: [action('inner', 'book', { input: {} })] });
   const run = await start(first, gate('notify'), other);
