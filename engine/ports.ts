@@ -7,6 +7,7 @@ import type { KnowledgeSources } from '../schemas/knowledge/sources.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { ModelFaultKind, ToolFaultKind } from '../schemas/runs/faults.ts';
 import type { ModelMessage, ModelTool, PromptCount } from '../schemas/runs/messages.ts';
+import type { Interruption } from '../schemas/runs/waits.ts';
 import type { ActiveStep } from './active-step.ts';
 import type { Consulted } from './agents/prompt.ts';
 import type { AgentTask, ModelFunction } from './agents/task.ts';
@@ -185,6 +186,8 @@ export interface Permissions {
   rosterOf(workspace: string): Promise<Roster>;
   /** The former members who went by one of these names. The one who left last comes first. */
   findLeavers(workspace: string, names: string[]): Promise<SucceededLeaver[]>;
+  /** Present if the run was handed to its owner, who has not accepted it yet. */
+  awaitedAcceptance(run: RunState): Promise<Interruption | undefined>;
   /** Whether the run's owner may start this workflow now. */
   mayStart(run: RunState, called: CalledWorkflow): Promise<boolean>;
 }

@@ -1,5 +1,7 @@
 import { rootWorkflowOf } from '../../engine/run-state.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { en, phrase } from '../../schemas/phrase.ts';
+import type { Interruption } from '../../schemas/runs/waits.ts';
 import type { AcceptRequest, HandedWorkflow, Handover } from '../../schemas/workspaces/handovers.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
@@ -22,7 +24,7 @@ import {
 import { groupHandedRuns, type HandedRuns } from '../../store/handovers/runs.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { findRoot } from '../../store/runs/tree.ts';
-import { invalid, NotAllowed, notFound } from '../errors.ts';
+import { invalid, notFound } from '../errors.ts';
 import { completeConnections, missingConnections } from '../installations/connections.ts';
 import type { CommonServices } from '../services.ts';
 import { mayUse, ownerOf } from '../workspaces/access.ts';
@@ -33,15 +35,19 @@ import { resumeWhere } from './runs.ts';
 
 // An admin can hand work to a member, but cannot make it use that member's accounts. Only they can, by accepting it.
 
-/** Comes before each use of a connection by a run. */
-export async function requireAccepted(run: RunRecord, root: RunRecord): Promise<void> {
+/** Is asked before each use of a connection by a run. Undefined if there is nothing to accept. */
+export async function awaitedAcceptance(run: RunRecord, root: RunRecord): Promise<Interruption | undefined> {
   const workflow = rootWorkflowOf(root);
   const installation = root.installation ? await findInstallationOf(run.owner, workflow) : null;
   for (const id of new Set([run.handover?.id, installation?.awaitsHandover])) {
     if (!id || (await isAccepted(id, workflow))) continue;
-    const message = `"${workflow}" was handed over, and its new owner has not accepted it yet. They can with "stellwerk handovers --accept".`;
-    throw new NotAllowed({ reason: 'handover', message });
+    const message = phrase(
+      `"${workflow}" was handed over, and its new owner has not accepted it yet. They can with "stellwerk handovers --accept".`,
+      `„${workflow}“ wurde übergeben, und die Übergabe ist noch nicht angenommen. Wer sie erhalten hat, kann das im Eingang tun.`,
+    );
+    return { reason: 'handover', message: en(message) };
   }
+  return undefined;
 }
 
 /**

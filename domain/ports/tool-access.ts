@@ -23,7 +23,7 @@ import { hostingOf } from '../connections/connections.ts';
 import { NeedsConnection, noAccount } from '../connections/credentials.ts';
 import { findProvider } from '../connections/providers.ts';
 import { NotAllowed } from '../errors.ts';
-import { confinementOfEvents, requireAccepted } from '../handovers/acceptance.ts';
+import { awaitedAcceptance, confinementOfEvents } from '../handovers/acceptance.ts';
 import { atMcpServer } from '../mcp/permission.ts';
 import { requireResidency } from '../models/residency.ts';
 import { tablesFor } from '../records/tool-tables.ts';
@@ -152,7 +152,8 @@ async function atService<T>(
   if (lent) return work({ account: lent, baseUrl });
   try {
     const root = (await findRoot(run)) ?? run;
-    await requireAccepted(run, root);
+    const unaccepted = await awaitedAcceptance(run, root);
+    if (unaccepted) throw new NotAllowed(unaccepted);
     const connection = await grounds.read(
       async () => {
         const installation = await findInstallationOf(run.owner, root.workflow);

@@ -2,8 +2,8 @@ import type { Receipt } from '../../schemas/runs/sent-events.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { mergeOrigins } from '../fields.ts';
 import { recallUnder } from '../journal.ts';
-import { reload, type Reload } from '../results.ts';
-import { visibleIdOf, type EventWait } from '../run-state.ts';
+import { interrupt, reload, type Halt } from '../results.ts';
+import { visibleIdOf, type EventWait, type RunState } from '../run-state.ts';
 import type { EventSearch, SentEvent } from './store.ts';
 import { topicOf } from './topics.ts';
 
@@ -18,7 +18,7 @@ export async function obtainReceipt(
   step: ActiveStep,
   wait: EventWait,
   until: Date | undefined,
-): Promise<Receipt | Reload | undefined> {
+): Promise<Receipt | Halt | undefined> {
   const usage = { run: visibleIdOf(step.run), topic: topicOf(wait) };
   // The clock is read before the search, so that the search finds every event that was stored in time.
   const isOver = until !== undefined && until <= step.now();
@@ -29,6 +29,11 @@ export async function obtainReceipt(
   const standing = receipts.find((receipt) => stillStands(step, receipt, wait, isOver));
   if (standing) return standing;
   if (!event && !isOver) return undefined;
+  const unaccepted =
+    event &&
+    comesFromOwnersWork(step.run, event) &&
+    (await step.ports.permissions.awaitedAcceptance(step.run));
+  if (unaccepted) return interrupt(unaccepted);
 
   const { name, key, tries } = wait;
   const receipt: Receipt = event ? await receiptFor(step, wait, event) : { name, key, timedOut: true, tries };
@@ -41,6 +46,14 @@ export async function obtainReceipt(
     createdAt: step.now(),
   });
   return isFirst ? receipt : reload;
+}
+
+/**
+ * Whether the event holds what the owner's other runs have received, such as their mail. Like their connections, that is
+ * closed to a workflow that was handed to them, until they accept it.
+ */
+function comesFromOwnersWork({ owner, handover }: RunState, event: SentEvent): boolean {
+  return handover !== undefined && event.owner === owner && event.origins.length > 0 && !event.installations;
 }
 
 /** A run that was handed over still takes what had been sent to it under its former owners. */

@@ -31,6 +31,7 @@ export function recordedPorts(playback: Playback, store: RunStore): Ports {
       // Nobody is asked in a rehearsal, so its plan names no deciders.
       rosterOf: () => Promise.resolve(new Map()),
       findLeavers: () => Promise.resolve([]),
+      awaitedAcceptance: () => Promise.resolve(undefined),
       // A replay shows what a called workflow does, so the owner must be allowed to use it today.
       mayStart: (run, called) => live.mayStart(run, called),
     },

@@ -223,6 +223,20 @@ describe('events', () => {
     expect(desk.run.status).toBe('completed');
   });
 
+  test("what the successor's other runs have received reaches the run only once they accept it", async () => {
+    engine.isHandoverAccepted = false;
+    const { run } = await start(paid('again'), paid(undefined, 'again'));
+    await handTo('heir');
+    await send(eventOf('heir'));
+    expect([run.status, run.state.current.step]).toEqual(['running', 'again']);
+    await send({ ...eventOf('heir'), origins: ['trigger:mail'] });
+    await run.resume();
+    expect([run.status, run.state.current.step]).toEqual(['interrupted', 'again']);
+    engine.isHandoverAccepted = true;
+    await run.resume();
+    expect(run.status).toBe('completed');
+  });
+
   test("an operator's event reaches only the installations that they operate, and counts once after a handover to them", async () => {
     engine.publish('other', workflowOf(paid()));
     const other = await engine.start('other');

@@ -103,6 +103,7 @@ export class Cluster {
         rosterOf: () =>
           process.call('rosterOf', () => rosterOf([...committee, owner, successor].filter(isMember))),
         findLeavers: () => process.call('findLeavers', () => []),
+        awaitedAcceptance: () => process.call('awaitedAcceptance', () => undefined),
         mayStart: (run) => process.call('mayStart', () => isMember(run.owner)),
       },
       worker: {

@@ -39,6 +39,7 @@ export class TestEngine {
   readonly traits = new Map<string, Partial<Colleague>>();
   /** The full names of tools, and the keys of workflows, that the owner may not use at present. */
   readonly forbidden = new Set<string>();
+  isHandoverAccepted = true;
   /** Is called after a tool has connected and before its claim. It may throw a `ToolFault`. */
   onConnect: Access['onConnect'] = () => undefined;
   /** Unless this is turned off, the clock jumps over backoffs and `wait` steps. It never jumps to an approval's deadline. */
@@ -80,6 +81,8 @@ export class TestEngine {
           [...this.leavers]
             .filter(([id]) => names.includes(id))
             .map(([id, successors]) => ({ id, names: [id], successors })),
+        awaitedAcceptance: async () =>
+          this.isHandoverAccepted ? undefined : { reason: 'handover', message: 'It is not accepted yet.' },
         mayStart: async (_run, { plan }) => !this.forbidden.has(plan.workflow.key),
       },
       worker: { ...plainWorker, wake: (run) => void executions.wake(run) },
