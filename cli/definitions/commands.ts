@@ -130,6 +130,7 @@ export function addDefinitionCommands(program: Command): void {
         'unpause',
         'use',
         'rotate',
+        'retryEvents',
         'signingSecretFrom',
         'connection',
         'viewers',

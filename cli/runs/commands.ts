@@ -140,7 +140,9 @@ export function addRunCommands(program: Command): void {
     'rerun <run>',
     'Start a new run with the same input; it writes everything anew',
     'rerun RUN',
-  ).action(client(load.move, 'rerun'));
+  )
+    .option('--idempotency-key <key>', 'a repeated key gives the same run, not a second one')
+    .action(client(load.move, 'rerun'));
   define(program, 'undo <run>', 'Take back the writes of a failed, rejected or cancelled run', 'undo RUN')
     .option('--dry-run', 'only list what would be taken back, and what would stay')
     .action(client(load.undo, 'undo'));

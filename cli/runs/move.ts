@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { actOnRuns } from '../../client/bulk.ts';
+import { checkIdempotencyKey, postOnce } from '../../client/idempotency.ts';
 import { en } from '../../schemas/phrase.ts';
 import { MovePreview, sortOutMoves } from '../../schemas/runs/move.ts';
 import { Run } from '../../schemas/runs/run.ts';
@@ -7,6 +8,7 @@ import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { counted, styled, type Line } from '../terminal/text.ts';
 import { showSequel, titleOf, unknownRun } from './describe.ts';
+import { advisingRepeat } from './repeating.ts';
 
 interface Options {
   workflow?: string;
@@ -87,9 +89,16 @@ export async function offerMove(context: Context, workflow: string): Promise<Lin
   return [...previewLines(previews), ...(sortOutMoves(previews).movable.length > 0 ? [way] : [])];
 }
 
-export async function rerun(context: Context, id: string): Promise<ExitCode> {
+export async function rerun(
+  context: Context,
+  id: string,
+  { idempotencyKey }: { idempotencyKey?: string },
+): Promise<ExitCode> {
   const { api, output } = context;
-  const run = await api.call('POST', route`/runs/${id}/rerun`, Run).catch(unknownRun(context));
+  if (idempotencyKey !== undefined) checkIdempotencyKey(idempotencyKey, '--idempotency-key');
+  const run = await postOnce(api, route`/runs/${id}/rerun`, Run, { body: {}, idempotencyKey })
+    .catch(advisingRepeat('The run may have started.'))
+    .catch(unknownRun(context));
   output.print(titleOf(run));
   output.document(run);
   await showSequel(context, run.id);

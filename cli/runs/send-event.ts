@@ -1,11 +1,11 @@
-import { StellwerkError } from '../../client/errors.ts';
 import { checkIdempotencyKey, postOnce } from '../../client/idempotency.ts';
 import { isJsonObject, type Json } from '../../schemas/json.ts';
 import { AcceptedEvent } from '../../schemas/runs/sent-events.ts';
 import { readAssignment, readJsonOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
-import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';
+import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
 import { styled } from '../terminal/text.ts';
+import { advisingRepeat } from './repeating.ts';
 
 interface Options {
   data?: string;
@@ -21,7 +21,9 @@ export async function sendEvent(
 ): Promise<ExitCode> {
   if (idempotencyKey !== undefined) checkIdempotencyKey(idempotencyKey, '--idempotency-key');
   const body = { name, key, data: await dataOf(words, data) };
-  const sent = await postOnce(api, '/events', AcceptedEvent, { body, idempotencyKey }).catch(adviseOnRepeat);
+  const sent = await postOnce(api, '/events', AcceptedEvent, { body, idempotencyKey }).catch(
+    advisingRepeat('The event may have been sent.'),
+  );
   output.print(
     [styled('bold', `Sent "${name}" for "${key}".`), styled('dim', `  ${sent.id}`)],
     'Each of your runs that has begun gets it once, when it waits for this name and key.',
@@ -35,12 +37,4 @@ async function dataOf(words: string[], option = '{}'): Promise<Json> {
   if (words.length === 0) return data;
   if (!isJsonObject(data)) throw wrongUsage('Beside name=value, --data must be an object.');
   return { ...data, ...Object.fromEntries(words.map(readAssignment).map(({ name, text }) => [name, text])) };
-}
-
-function adviseOnRepeat(error: unknown): never {
-  const key = error instanceof StellwerkError && error.details.idempotencyKey;
-  if (!key) throw error;
-  throw new Failure(
-    `${error.message} The event may have been sent. Repeat it with --idempotency-key ${key}.`,
-  );
 }
