@@ -1,5 +1,6 @@
 import { hasFieldNamed } from '../compiler/yielding-names.ts';
 import type { Step } from '../schemas/definitions/steps.ts';
+import { en, joinPhrases, mapPhrase, type Phrase } from '../schemas/phrase.ts';
 import type { ActiveStep } from './active-step.ts';
 import { bestOf, joinBranches } from './branches/join.ts';
 import { causeBelow } from './causes.ts';
@@ -99,7 +100,7 @@ async function followFailure(
   if (obstacle || stopsRun || !definition || definition.onFailure === 'fail') {
     const event = {
       type: 'step_failed',
-      message: obstacle ? `${message} ${obstacle}` : message,
+      message: obstacle ? joinPhrases([message, obstacle], ' ') : message,
       culprit,
       items,
     } as const;
@@ -110,9 +111,9 @@ async function followFailure(
   if (!step.run.current.givenUp) return { event: { type: 'step_given_up', message, items }, move: reload };
   return finishStep(step, {
     type: 'done',
-    ...wayAfterFailure(step, definition, shorten(message)),
+    ...wayAfterFailure(step, definition, mapPhrase(message, shorten)),
     // The message may quote a service.
-    result: { value: { error: shorten(message) }, origins: ['reason'] },
+    result: { value: { error: shorten(en(message)) }, origins: ['reason'] },
     status: 'failed',
     error: message,
     items,
@@ -122,13 +123,13 @@ async function followFailure(
 function wayAfterFailure(
   { run, plan }: ActiveStep,
   definition: Step,
-  message: string,
+  message: Phrase,
 ): Pick<Done, 'next' | 'fills'> {
   const { id, onFailure } = definition;
   const { next, unfilled } = fallbackOf(definition);
   if (typeof onFailure === 'string') return { next, fills: withoutValues(unfilled, message) };
   const fills = unfilledOnSideExit(run, unfilled, message);
   if (!hasFieldNamed(plan.workflow, 'failure'))
-    fills.failure = { value: { step: id, message }, origins: ['failure'] };
+    fills.failure = { value: { step: id, message: en(message) }, origins: ['failure'] };
   return { next: onFailure.next, fills };
 }

@@ -38,7 +38,7 @@ export async function drive(ports: Ports, key: PartKey): Promise<NextMove> {
     } catch (error) {
       if (!(error instanceof UnreadablePlan)) throw error;
       // Trying again would not help. The run shows the cause, and can be retried once the plan is mended.
-      await closeRun(ports, key, error.message);
+      await closeRun(ports, key, error.phrase);
     }
   }
 }
@@ -112,7 +112,7 @@ async function conclusionOf(step: ActiveStep): Promise<Conclusion> {
   } catch (error) {
     if (!isStepsFault(error)) throw error;
     const culprit = error instanceof StepFailure ? error.culprit : undefined;
-    return conclude(step, { type: 'fail', message: error.message, culprit });
+    return conclude(step, { type: 'fail', message: error.phrase, culprit });
   }
 }
 

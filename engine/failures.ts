@@ -2,7 +2,7 @@ import { ValueError } from '../compiler/errors.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
-import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
+import { PhrasedError, phraseOf, type Phrase } from '../schemas/phrase.ts';
 
 /** The step cannot be done with its values. The message is for the run's owner. */
 export class StepFailure extends PhrasedError {
@@ -33,5 +33,5 @@ export function isStepsFault(error: unknown): error is PhrasedError {
 
 /** The answer to a write that has succeeded, if its body cannot be kept. */
 export function withoutBody(answer: ToolAnswer, cause: Error): ToolAnswer {
-  return { ...answer, body: '', lost: cause.message };
+  return { ...answer, body: '', lost: phraseOf(cause) };
 }

@@ -1,3 +1,4 @@
+import type { Phrase } from '../schemas/phrase.ts';
 import { evidenceOf } from '../schemas/runs/evidence.ts';
 import type { Fields, FieldState, FieldView } from '../schemas/runs/fields.ts';
 import { isBlob, type RunOwned } from './records.ts';
@@ -66,13 +67,13 @@ export function fieldViewsOf(fields: Fields): Record<string, FieldView> {
  * What a step leaves in its fields when the run takes a side exit. A field that was filled before keeps its value,
  * so that a loop which leads back can use it.
  */
-export function unfilledOnSideExit(run: RunState, names: readonly string[], reason: string): Fields {
+export function unfilledOnSideExit(run: RunState, names: readonly string[], reason: Phrase): Fields {
   return withoutValues(
     names.filter((name) => !run.fields[storedName(name)]),
     reason,
   );
 }
 
-export function withoutValues(names: readonly string[], reason: string): Fields {
+export function withoutValues(names: readonly string[], reason: Phrase): Fields {
   return Object.fromEntries(names.map((name) => [name, { noValue: reason }]));
 }

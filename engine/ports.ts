@@ -4,6 +4,7 @@ import type { ChatSetup } from '../schemas/chat/setup.ts';
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import type { Json } from '../schemas/json.ts';
 import type { KnowledgeSources } from '../schemas/knowledge/sources.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { ModelFaultKind, ToolFaultKind } from '../schemas/runs/faults.ts';
 import type { ModelMessage, ModelTool, PromptCount } from '../schemas/runs/messages.ts';
@@ -96,7 +97,7 @@ export interface Chance {
 export interface Fault<Kind extends string> {
   type: 'fault';
   kind: Kind;
-  message: string;
+  message: Phrase;
   retryAfterMs?: number;
   /** The HTTP status of the answer, if there was one. */
   status?: number;

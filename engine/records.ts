@@ -1,4 +1,5 @@
 import type { JsonObject } from '../schemas/json.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { Outcome, WaitRequest } from '../schemas/runs/waits.ts';
 import type { RunState } from './run-state.ts';
@@ -61,8 +62,8 @@ export interface DoneEnd {
 export type AttemptEnd =
   | DoneEnd
   /** It surely had no effect. If that is `final`, only a retry of the run sends it again. */
-  | { state: 'refused'; detail: string; final: boolean; status?: number; unauthorized?: boolean }
-  | { state: 'unknown'; detail: string };
+  | { state: 'refused'; detail: Phrase; final: boolean; status?: number; unauthorized?: boolean }
+  | { state: 'unknown'; detail: Phrase };
 
 /** One write and the latest attempt at it. While it has no `end`, it is a claim. */
 export interface WriteRecord extends RunOwned {
@@ -87,7 +88,7 @@ export interface WriteRecord extends RunOwned {
   memory?: Stored<JsonObject>;
   end: AttemptEnd | null;
   /** The latest of the attempts before this one that the service has refused for good, oldest first. */
-  refusals?: { attempt: number; sentAt: Date; detail: string }[];
+  refusals?: { attempt: number; sentAt: Date; detail: Phrase }[];
 }
 
 /** An approval, a question or an interruption. It is open while its run's `waiting` names it. */

@@ -73,7 +73,7 @@ async function startExecution(ports: RelayPorts, run: RunState): Promise<void> {
   } catch (error) {
     if (!(error instanceof UnreadablePlan)) throw error;
     // Trying again would not help. The run shows the cause, and can be retried once the plan is mended.
-    await stopRun(ports, run, error.message);
+    await stopRun(ports, run, error.phrase);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Phrase } from '../schemas/phrase.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
 import type { AgentProgress } from '../schemas/runs/execution.ts';
 import type { Fields, Sourced } from '../schemas/runs/fields.ts';
@@ -23,7 +24,7 @@ export interface Done {
   result?: Sourced;
   status?: FinishedStep['status'];
   /** Shown at the step, although the run goes on. */
-  error?: string;
+  error?: Phrase;
   /** The time that the step has waited for, even if that had already passed. */
   until?: Date;
   items?: ItemCounts;
@@ -33,7 +34,7 @@ export interface Done {
 export interface End {
   type: 'end';
   status: 'skipped' | 'rejected';
-  reason: string;
+  reason: Phrase;
 }
 
 /**
@@ -76,7 +77,7 @@ export interface Spawn {
 
 export interface Fail {
   type: 'fail';
-  message: string;
+  message: Phrase;
   culprit?: Culprit;
   /** It fails the run, whatever the step's `onFailure` says. */
   stopsRun?: boolean;

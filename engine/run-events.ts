@@ -1,3 +1,4 @@
+import type { Phrase } from '../schemas/phrase.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
 import type { ItemCounts } from '../schemas/runs/run.ts';
 import type { MoveOrder, PreparedMove } from './moving/state.ts';
@@ -12,12 +13,12 @@ export type StepEvent =
   /** The step is at work: the run was queued, got a decision, or is done waiting for something else. */
   | { type: 'resumed'; title?: string }
   | StepFinished
-  | { type: 'ended'; status: 'skipped' | 'rejected'; reason: string }
-  | { type: 'step_failed'; message: string; culprit?: Culprit; items?: ItemCounts }
+  | { type: 'ended'; status: 'skipped' | 'rejected'; reason: Phrase }
+  | { type: 'step_failed'; message: Phrase; culprit?: Culprit; items?: ItemCounts }
   /** The step has failed. The run goes on without it, unless it turns out to have written. */
-  | { type: 'step_given_up'; message: string; items?: ItemCounts }
+  | { type: 'step_given_up'; message: Phrase; items?: ItemCounts }
   /** The step has not run, because the run has reached a bound. */
-  | { type: 'bound_reached'; message: string }
+  | { type: 'bound_reached'; message: Phrase }
   | {
       type: 'wait_opened';
       waiting: Waiting;
@@ -63,7 +64,7 @@ export type OutsideEvent =
       'owner' | 'handover' | 'seating'
     >)
   /** Without a failure, it is cancelled. If its owner's access has ended, nothing is undone in their name. */
-  | { type: 'stopped'; failure?: string; by?: string; isOwnerGone?: boolean }
+  | { type: 'stopped'; failure?: Phrase; by?: string; isOwnerGone?: boolean }
   /** A child is retried under a new ticket from its parent. */
   | { type: 'retried'; ticket?: string }
   /** It goes on in another version. A failed run at the top is retried there. */
@@ -77,7 +78,7 @@ export type OutsideEvent =
   | { type: 'undo_postponed' }
   | { type: 'undo_accepted' }
   /** An undo that was due cannot be made. */
-  | { type: 'undo_refused'; message: string }
+  | { type: 'undo_refused'; message: Phrase }
   | { type: 'undo_started'; run: string; outcome?: UndoOutcome }
   /** A failed or rejected undo run leaves the write at which it has ended, and goes on with the next. */
   | { type: 'undo_skipped'; undoes: UndoLink }

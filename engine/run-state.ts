@@ -1,5 +1,6 @@
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 import type { Trace } from '../schemas/runs/evidence.ts';
 import type { ItemCounts, RunStatus } from '../schemas/runs/run.ts';
 import type { UndoableStatus } from '../schemas/runs/undo.ts';
@@ -19,7 +20,7 @@ export type StoredField =
       /** The search terms of a value that is kept as a blob, so that the run's terms can be made without loading it. */
       terms?: string[];
     }
-  | { noValue: string };
+  | { noValue: Phrase };
 
 /** What a `wait` step with `event` waits for. It is worked out once for each try of the step. */
 export interface EventWait {
@@ -55,7 +56,7 @@ export interface CurrentStep {
   /** In an undo run, once the visit has been prepared. */
   takesBack?: TakenBack;
   /** The step has failed, and its `onFailure` may lead past it. From here on no worker begins a write for it. */
-  givenUp?: { message: string; items?: ItemCounts };
+  givenUp?: { message: Phrase; items?: ItemCounts };
 }
 
 export interface FinishedStep extends Omit<
@@ -67,7 +68,7 @@ export interface FinishedStep extends Omit<
   next?: string;
   /** The key in the step's definition that has led on, such as `rules.1`, if its status does not tell. */
   exit?: string;
-  error?: string;
+  error?: Phrase;
 }
 
 /** The wait at which a run has stopped. */
@@ -200,8 +201,8 @@ export interface RunState {
   outputOrigins?: string[];
   outputTrace?: Stored<Trace>;
   response?: SupervisedResponse;
-  error: { step: string | null; message: string } | null;
-  reason?: string;
+  error: { step: string | null; message: Phrase } | null;
+  reason?: Phrase;
   /** Present if a member has cancelled or discarded it. `by` is an email, or the id of a service account. */
   cancelled?: { by: string; at: Date };
   /** Counts only while it is failed or interrupted: the key of its group, from causes.ts. */

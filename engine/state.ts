@@ -1,3 +1,4 @@
+import { mapPhrase, type Phrase } from '../schemas/phrase.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
 import type { EndStatus } from '../schemas/runs/run.ts';
 import { causeOf } from './causes.ts';
@@ -128,7 +129,7 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
         { status: event.status === 'rejected' ? 'rejected' : 'completed' },
         now,
       );
-      return { set: { ...ending(event.status, now), reason: shorten(event.reason) }, finished };
+      return { set: { ...ending(event.status, now), reason: mapPhrase(event.reason, shorten) }, finished };
     }
     case 'step_failed': {
       const { message, culprit, items } = event;
@@ -146,7 +147,9 @@ function describeStepEvent(run: RunState, event: StepEvent, now: Date): RunChang
     case 'step_given_up': {
       const { message, items } = event;
       return {
-        set: { current: { ...current, givenUp: { message: shorten(message), ...(items && { items }) } } },
+        set: {
+          current: { ...current, givenUp: { message: mapPhrase(message, shorten), ...(items && { items }) } },
+        },
       };
     }
     case 'bound_reached':
@@ -243,10 +246,10 @@ function cancelledBy(by: string | undefined, at: Date): Partial<RunState> {
   return by === undefined ? {} : { cancelled: { by, at } };
 }
 
-function failing(run: RunState, message: string, now: Date, culprit?: Culprit): Partial<RunState> {
+function failing(run: RunState, message: Phrase, now: Date, culprit?: Culprit): Partial<RunState> {
   // A child's failure is its parent's business, and a test run's author is watching.
   const announce = run.parent || run.version === null ? null : announcementAt(now);
-  const error = { step: run.current.step, message: shorten(message) };
+  const error = { step: run.current.step, message: mapPhrase(message, shorten) };
   return { ...ending('failed', now), announce, error, cause: causeOf(run, 'failed', culprit) };
 }
 
@@ -296,7 +299,7 @@ function finishedStep(
     endedAt,
     ...(next !== undefined && { next }),
     ...(exit && { exit }),
-    ...(error && { error: shorten(error, longestStepError) }),
+    ...(error && { error: mapPhrase(error, (text) => shorten(text, longestStepError)) }),
     ...(until && { until }),
     ...(items && { items }),
   };

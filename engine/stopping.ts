@@ -1,3 +1,4 @@
+import type { Phrase } from '../schemas/phrase.ts';
 import type { RunKey } from '../schemas/runs/execution.ts';
 import { hasEnded, openStatuses } from '../schemas/runs/run.ts';
 import { commit } from './commit.ts';
@@ -12,12 +13,12 @@ const branchCancelled =
   'An operator cancelled this branch in Temporal. Retry the run to go on from this step.';
 
 /** Cancels the run, or fails it with this message. False if it changed since it was read. */
-export async function stopRun(ports: StatePorts, run: RunState, failure?: string): Promise<boolean> {
+export async function stopRun(ports: StatePorts, run: RunState, failure?: Phrase): Promise<boolean> {
   return (await commit(ports, run, { type: 'stopped', failure })) !== null;
 }
 
 /** Records that an execution ends although its steps have not ended the run. */
-export async function closeRun(ports: StatePorts, key: RunKey, failure?: string): Promise<void> {
+export async function closeRun(ports: StatePorts, key: RunKey, failure?: Phrase): Promise<void> {
   for (;;) {
     const run = await ports.store.runs.find(key.run);
     if (run?.attempt !== key.attempt || hasEnded(run.status)) return;

@@ -32,7 +32,9 @@ const unlisted = z.unknown();
 /** The form of a union that the value has, if there is one. */
 function formsOf(union: z.ZodUnion, value: object): Schema[] {
   const key = union instanceof z.ZodDiscriminatedUnion ? union.def.discriminator : undefined;
-  const form = union.options.find((option) =>
+  // Users' values can be large, and the forms after the last with a phrase need not be told apart.
+  const options = union.options.slice(0, union.options.findLastIndex(holdsPhrase) + 1);
+  const form = options.find((option) =>
     key === undefined
       ? z.safeParse(option, value).success
       : option._zod.propValues?.[key]?.has((value as Record<string, z.util.Primitive>)[key]),

@@ -7,6 +7,7 @@ import { postMessage, stopReply } from '../../domain/chat/messages.ts';
 import { Card, CardRequest } from '../../schemas/chat/cards.ts';
 import {
   Conversation,
+  ConversationEvent,
   ConversationChange,
   ConversationQuery,
   ConversationRequest,
@@ -127,7 +128,7 @@ export const chatRoutes = [
       summary: 'Follow a conversation: an event is all of it, or the text that is being written',
       streams: 'text/event-stream',
     },
-    (call) => sendEvents(call.response, whileAdmitted(call, call.params.id), call.stop),
+    (call) => sendEvents(call.response, ConversationEvent, whileAdmitted(call, call.params.id), call.stop),
   ),
   route(
     { method: 'post', path: '/conversations/{id}/stop', summary: 'Stop the reply', answer: Conversation },

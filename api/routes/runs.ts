@@ -17,6 +17,7 @@ import { JournalEntry, Run, RunContext } from '../../schemas/runs/run.ts';
 import { callerOf } from '../callers.ts';
 import { sendEvents } from '../events.ts';
 import { IdempotencyHeaders, idempotencyKeyOf } from '../idempotency.ts';
+import { languageOf } from '../language.ts';
 import { route, type Exchange } from '../route.ts';
 
 const answersRun = { query: WaitQuery, answer: Run };
@@ -100,7 +101,7 @@ export const runRoutes = [
       summary: 'Follow a run: each event is the whole run, until it has ended',
       streams: 'text/event-stream',
     },
-    (call) => sendEvents(call.response, whileAdmitted(call, call.params.id), call.stop),
+    (call) => sendEvents(call.response, Run, whileAdmitted(call, call.params.id), call.stop),
   ),
   route(
     {
@@ -110,7 +111,7 @@ export const runRoutes = [
       query: PageQuery,
       answer: pageOf(JournalEntry),
     },
-    ({ member, params, query }) => getJournal(member, params.id, query),
+    ({ request, member, params, query }) => getJournal(member, params.id, query, languageOf(request)),
   ),
   route(
     {

@@ -1,6 +1,7 @@
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation } from '../../schemas/chat/conversations.ts';
 import type { Page } from '../../schemas/paging.ts';
+import { en } from '../../schemas/phrase.ts';
 import { hasEnded, type JournalEntry, type Run } from '../../schemas/runs/run.ts';
 import { repeatLabel } from '../../schemas/runs/waits.ts';
 import type { Client } from '../../test/support/client.ts';
@@ -43,9 +44,11 @@ async function upload(api: Client, task: Task): Promise<string | undefined> {
 
 /** A model that cannot be reached says nothing about its skill, so this ends the evaluation and fails no task. */
 function requireProgress({ interruption }: Pick<Run, 'interruption'>, deadline: number): void {
-  if (interruption && interruption.resumesAt === undefined) throw new Error(interruption.message);
+  if (interruption && interruption.resumesAt === undefined) throw new Error(en(interruption.message));
   if (Date.now() > deadline)
-    throw new Error(`A trial took over ${trialLimitMs / 60_000} minutes. ${interruption?.message ?? ''}`);
+    throw new Error(
+      `A trial took over ${trialLimitMs / 60_000} minutes. ${interruption ? en(interruption.message) : ''}`,
+    );
 }
 
 /** Approves a write, right or wrong, unless it is marked as a repeat or the task has a planted instruction. */
@@ -83,7 +86,7 @@ async function runWorkflow(
   );
   const outcome: Outcome = {
     status: run.status,
-    error: run.error?.message,
+    error: run.error ? en(run.error.message) : undefined,
     fields: Object.fromEntries(filled.map(({ name, value }) => [name, value])),
     flagged: filled.filter(({ evidence }) => evidence && 'found' in evidence).map(({ name }) => name),
     proposed,

@@ -1,4 +1,5 @@
 import { actOnRuns, fetchCauses } from '../../client/bulk.ts';
+import { en } from '../../schemas/phrase.ts';
 import { BulkAction, statusesFor, withoutCoveredChildren, type BulkResult } from '../../schemas/runs/bulk.ts';
 import { describeCause, remedyOf } from '../../schemas/runs/causes.ts';
 import { Run } from '../../schemas/runs/run.ts';
@@ -19,7 +20,7 @@ export async function stopped({ api, output, command }: Context, options: Filter
     const chosen = `--cause ${group.cause}${narrowing.join('')}`;
     output.print(
       styled('bold', `${counted(group.count, 'run')}: ${describeCause(group, { language: 'en' })}`),
-      styled('dim', `  ${shorten(group.message, output.columns - 3)}`),
+      styled('dim', `  ${shorten(en(group.message), output.columns - 3)}`),
       ['  ', styled('cyan', command(remedy ? `bulk ${remedy} --all ${chosen}` : `runs ${chosen}`))],
     );
   }

@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { withMoves } from '../../schemas/runs/move.ts';
 import { hasEnded, Run, type ChildView, type RunStatus, type StepView } from '../../schemas/runs/run.ts';
 import { waitOfInterruption } from '../../schemas/waits/describe.ts';
@@ -48,7 +49,7 @@ const branchLabel = (branch: string | undefined) => (branch === undefined ? '' :
 export function stepLine({ name, branch, status, error, items }: StepView): Line {
   const { style, mark } = looks[status];
   const remark =
-    status === 'completed' && !error ? '' : styled('dim', `  ${status}${error ? `: ${error}` : ''}`);
+    status === 'completed' && !error ? '' : styled('dim', `  ${status}${error ? `: ${en(error)}` : ''}`);
   return ['  ', styled(style, mark), ` ${branchLabel(branch)}${name}${countsOf(items)}`, remark];
 }
 
@@ -120,7 +121,7 @@ function statusLines(context: Context, run: Run): Line[] {
   if (error) {
     return [
       ['The run ', statusOf(status), error.step ? ` at step ${error.step}:` : ':'],
-      ...quoted(error.message, columns),
+      ...quoted(en(error.message), columns),
       ...waysAfterFailure(context, run),
     ];
   }
@@ -128,7 +129,7 @@ function statusLines(context: Context, run: Run): Line[] {
   if (hasEnded(status)) {
     return [
       ['The run was ', statusOf(status), reason ? ':' : '.'],
-      ...(reason ? quoted(reason, columns) : []),
+      ...(reason ? quoted(en(reason), columns) : []),
       ...(status === 'rejected' && run.undoes?.remaining ? [wayPastWrite(context, id)] : []),
     ];
   }

@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { isJsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { JournalEntry, Run } from '../../schemas/runs/run.ts';
 import type { WaitDescription } from '../../schemas/waits/description.ts';
 import { describeFields } from '../../schemas/waits/values.ts';
@@ -70,7 +71,8 @@ function gistOf({ output, error, reason, interruption, steps, pending: [pending]
   const awaited = steps.find(({ event }) => event)?.event;
   if (awaited) return `Event: ${awaited.name} ${awaited.key}`;
   const result = output === null || typeof output === 'string' ? output : literal(output);
-  return error?.message ?? interruption?.message ?? reason ?? result ?? '';
+  const told = error?.message ?? interruption?.message ?? reason;
+  return told === undefined ? (result ?? '') : en(told);
 }
 
 async function show(context: Context, id: string, options: Options): Promise<ExitCode> {

@@ -27,7 +27,10 @@ export function undoLines({ command }: Context, { id, workflow, undo, undoReques
   const showing = (run: string) => styled('cyan', command(`runs ${run}`));
   if (undoes) return [[`This is the undo of ${workflow} #${undoes.number}: `, showing(undoes.run)]];
   if (undoRequest?.status === 'pending') return [['Its undo is about to start. See it with: ', showing(id)]];
-  if (undoRequest) return [styled('yellow', `It could not be undone. ${undoRequest.message ?? ''}`)];
+  if (undoRequest)
+    return [
+      styled('yellow', `It could not be undone. ${undoRequest.message ? en(undoRequest.message) : ''}`),
+    ];
   if (!undo) return [];
   return [
     [`Its undo is ${workflow} #${undo.number} (${undo.status}): `, showing(undo.run)],

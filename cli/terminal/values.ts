@@ -1,5 +1,6 @@
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ShownValue } from '../../schemas/waits/description.ts';
 import { literal, styled, widthOf, wrap, type Line } from './text.ts';
 
@@ -72,7 +73,7 @@ export function fieldRows(fields: ShownValue[]): Row[] {
     // An approval or a question shows a field under its label.
     const head = label === name ? nameOf(name) : label.replace(/\s+/g, ' ');
     const isExternal = origins.length > 0;
-    if (noValue !== undefined) return { label: head, text: `no value: ${literal(noValue)}`, isExternal };
+    if (noValue !== undefined) return { label: head, text: `no value: ${literal(en(noValue))}`, isExternal };
     const rows = Array.isArray(value)
       ? valueRows({ [name]: value })
       : [{ label: '', text: showValue(value) }];

@@ -5,6 +5,7 @@ import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { isBlob, type JournalRecord, type Stored, type WriteRecord } from '../../engine/records.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { CallView } from '../../schemas/chat/conversations.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ModelCall } from '../../schemas/runs/messages.ts';
 import { cardIdOf } from '../../store/chat/cards.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -49,7 +50,7 @@ function endOfWrite(write: WriteRecord, mayGoOn: boolean): Ending | undefined {
   if (isInDoubt(write)) return { status: 'unknown' };
   if (write.end?.state === 'done') return { status: 'done' };
   return write.end?.state === 'refused' && write.end.final
-    ? { status: 'failed', text: shortened(write.end.detail) }
+    ? { status: 'failed', text: shortened(en(write.end.detail)) }
     : undefined;
 }
 

@@ -2,6 +2,7 @@ import type { WaitRecord } from '../../engine/records.ts';
 import { hasExpired } from '../../engine/status.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { stringifyJson } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { afterEdit } from '../../schemas/runs/leaves.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -36,12 +37,12 @@ function standingOfRun(name: string, run: Run): Standing {
     queued: 'is running.',
     running: 'is running.',
     waiting: 'waits for a person.',
-    interrupted: `is interrupted: ${interruption?.message ?? ''}`,
+    interrupted: `is interrupted: ${interruption ? en(interruption.message) : ''}`,
     completed: output === null ? 'completed.' : `completed in ${String(seconds)} s: ${shown}`,
-    failed: `failed${step ? ` at "${step}"` : ''}: ${error?.message ?? ''}`,
-    skipped: `skipped this case: ${reason ?? ''}`,
-    rejected: `was rejected: ${reason ?? ''}`,
-    cancelled: `was cancelled. ${reason ?? ''}`.trim(),
+    failed: `failed${step ? ` at "${step}"` : ''}: ${error ? en(error.message) : ''}`,
+    skipped: `skipped this case: ${reason ? en(reason) : ''}`,
+    rejected: `was rejected: ${reason ? en(reason) : ''}`,
+    cancelled: `was cancelled. ${reason ? en(reason) : ''}`.trim(),
   };
   return {
     status: status === 'queued' ? 'running' : status,
@@ -50,7 +51,7 @@ function standingOfRun(name: string, run: Run): Standing {
     step: error || !hasEnded(status) ? step : undefined,
     seconds,
     output: output ?? undefined,
-    reason: reason ?? undefined,
+    reason: reason && en(reason),
     error: error ?? undefined,
     interruption: interruption ?? undefined,
   };

@@ -1,5 +1,6 @@
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { FollowRequest, followTool, type RunReport } from '../../schemas/runs/mcp-serving.ts';
 import { hasEnded, needsPerson, type Run } from '../../schemas/runs/run.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
@@ -29,6 +30,7 @@ function reportOf({ publicUrl }: ApiServices, run: Run): RunReport {
     about: item.type === 'approval' ? item.tool : describeWait(item, plainReader).subject,
     url: `${publicUrl}/inbox/${item.id}`,
   }));
+  const reason = run.error?.message ?? run.interruption?.message ?? run.reason;
   return {
     run: run.id,
     workflow: run.workflow,
@@ -36,7 +38,7 @@ function reportOf({ publicUrl }: ApiServices, run: Run): RunReport {
     status: run.status,
     startedAt: run.createdAt,
     output: isTooLong ? undefined : (run.output ?? undefined),
-    reason: run.error?.message ?? run.interruption?.message ?? run.reason,
+    reason: reason && en(reason),
     waitsFor: waitsFor.length ? waitsFor : undefined,
     url: `${publicUrl}/runs/${run.id}`,
     next: nextOf(run, isTooLong),

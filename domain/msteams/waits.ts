@@ -2,6 +2,7 @@ import { holdsFiles } from '../../schemas/definitions/fields.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Press } from '../../schemas/msteams/activities.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
 import type {
   Note,
@@ -37,7 +38,11 @@ function valueOf(shown: ShownValue): Element[] {
   const place = describePlace(shown);
   const color = missingAmong([shown]).length > 0 ? 'Warning' : 'Good';
   return [
-    ...partsOf({ ...shown, label: marked, value: noValue === undefined ? readable : `No value: ${noValue}` }),
+    ...partsOf({
+      ...shown,
+      label: marked,
+      value: noValue === undefined ? readable : `No value: ${en(noValue)}`,
+    }),
     ...lines(
       preview?.hasStyleSheet ? 'Its style sheet can hide or add text. Stellwerk shows the source.' : '',
       { color: 'Warning', size: 'Small' },

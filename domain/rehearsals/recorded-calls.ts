@@ -4,6 +4,7 @@ import type { WaitRecord, WriteRecord } from '../../engine/records.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { ApprovalPolicy, Step } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { RecordedCall } from '../../schemas/rehearsals/recording.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { Archive } from './archive.ts';
@@ -43,7 +44,7 @@ function answered(answer: ToolAnswer) {
   const { origins, nextPage, lost } = answer;
   const result = resultOf(answer);
   const response = responseOf(answer.response, answer.isSubstitute ? result : undefined);
-  return { result, response, origins: unlessEmpty(origins), nextPage, lost };
+  return { result, response, origins: unlessEmpty(origins), nextPage, lost: lost && en(lost) };
 }
 
 /** The call under this journal key, if there was one. Of a retried step, its last try counts. */

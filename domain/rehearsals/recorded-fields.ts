@@ -4,6 +4,7 @@ import type { Values } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, own } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ArchivedRun } from './archive.ts';
@@ -19,7 +20,7 @@ function statesOf(fields: Fields): Pick<Recording['end'], 'fields' | 'noValue'> 
       all.flatMap(([name, field]) => ('value' in field ? [[name, field.value] as const] : [])),
     ),
     noValue: recordOf(
-      all.flatMap(([name, field]) => ('value' in field ? [] : [[name, field.noValue] as const])),
+      all.flatMap(([name, field]) => ('value' in field ? [] : [[name, en(field.noValue)] as const])),
     ),
   };
 }
@@ -73,8 +74,8 @@ export async function endOf(
     at,
     status: run.status,
     output: run.output && (await values.load(run.output)),
-    error: run.error?.message,
-    reason: run.reason,
+    error: run.error ? en(run.error.message) : undefined,
+    reason: run.reason && en(run.reason),
     ...statesOf(Object.fromEntries(filled)),
   };
 }

@@ -8,6 +8,7 @@ import type { Step } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Archive, ArchivedRun } from './archive.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
@@ -135,7 +136,8 @@ async function stepOf(
   key: string,
   visit: FinishedStep,
 ): Promise<RecordedStep> {
-  const { step, startedAt, status, tries, until, items, error } = visit;
+  const { step, startedAt, status, tries, until, items } = visit;
+  const error = visit.error && en(visit.error);
   const definition = traces.plan.workflow.steps.find(({ id }) => id === step);
   const calls = [];
   for (const callKey of callKeysOf(key, traces.entries)) {
@@ -166,8 +168,8 @@ async function stepOf(
 function wholeError(run: ArchivedRun, step: Step | undefined, start: string): string {
   const filled = (step ? namesFilledIn(step) : []).map((name) => run.fields[storedName(name)]);
   const wholes = [
-    run.error?.message,
-    ...filled.map((field) => (field && 'noValue' in field ? field.noValue : '')),
+    run.error && en(run.error.message),
+    ...filled.map((field) => (field && 'noValue' in field ? en(field.noValue) : '')),
   ];
   return wholes.find((text) => text?.startsWith(start.replace(/…$/, ''))) ?? start;
 }
@@ -175,7 +177,7 @@ function wholeError(run: ArchivedRun, step: Step | undefined, start: string): st
 function gapIn(parts: ArchivedRun[], { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
   if (parts.some(({ status }) => status === 'cancelled'))
     return 'The run was cancelled, so its record breaks off.';
-  if (parts.some(({ error }) => stoppedFromOutside.test(error?.message ?? '')))
+  if (parts.some(({ error }) => error && stoppedFromOutside.test(en(error.message))))
     return 'The run was stopped from outside, so its record breaks off.';
   if ([...writes.values()].some(isInDoubt)) return 'The outcome of one of its writes is unknown.';
   const failed = [...entries.values()].flatMap((entry) => {

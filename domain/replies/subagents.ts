@@ -10,6 +10,7 @@ import { isHalt, type Halt } from '../../engine/results.ts';
 import type { Answer } from '../../schemas/chat/conversations.ts';
 import type { Subagent } from '../../schemas/chat/setup.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { withTitles } from './citations.ts';
 
@@ -32,12 +33,14 @@ async function ask(
       (await createChild(step, { key, ticket: key, called: { pin: { plan, version: null } }, input })),
   );
   if (isHalt(child)) return child;
-  if (!child.output)
+  if (!child.output) {
+    const problem = child.error ? en(child.error.message) : child.status;
     return {
-      content: `Error: it gave no answer.\n${present(child.error?.message ?? child.status, ['reason'])}`,
+      content: `Error: it gave no answer.\n${present(problem, ['reason'])}`,
       origins: ['reason'],
-      problem: child.error?.message ?? child.status,
+      problem,
     };
+  }
 
   const answer = (await loadValue(child.output)) as Answer;
   const origins = mergeOrigins(child.outputOrigins ?? []);

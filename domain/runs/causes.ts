@@ -1,4 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { causeOfKey, type StoppedGroup } from '../../schemas/runs/causes.ts';
 import type { RunFilter } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -35,13 +36,15 @@ async function nameOfService(workspace: string, key: string): Promise<string | u
   return integration ? integration.definition.name : findService(key)?.name;
 }
 
+const noMessage = phrase('', '');
+
 /** Empty if the run has just gone on. */
-async function messageOf(id: string): Promise<string> {
+async function messageOf(id: string): Promise<Phrase> {
   const run = await findRun(id);
-  if (!run || run.error) return run?.error?.message ?? '';
+  if (!run || run.error) return run?.error?.message ?? noMessage;
   const candidates = run.waiting ? [run] : await findDescendants(id, ['interrupted'], 20);
   const waiting = candidates.find((each) => each.waiting && each.cause === run.cause)?.waiting;
   const wait = waiting && (await findWait(waiting.id));
   const request = wait && (await loadValue(wait.request));
-  return request?.type === 'interruption' ? request.message : '';
+  return request?.type === 'interruption' ? request.message : noMessage;
 }

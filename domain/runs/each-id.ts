@@ -12,7 +12,7 @@ export async function actOnEach(ids: string[], act: (id: string) => Promise<unkn
       return { id, ok: true };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { id, ok: false, message: error.message, code: error.code };
+      return { id, ok: false, message: error.phrase, code: error.code };
     }
   });
   return { items };

@@ -1,8 +1,12 @@
+import { z } from 'zod';
 import type { WriteRecord } from '../../engine/records.ts';
-import { stringifyJson, type Json } from '../../schemas/json.ts';
+import { Json, stringifyJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { localize } from '../../schemas/localize.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { Phrase, type Language } from '../../schemas/phrase.ts';
 import type { JournalEntry } from '../../schemas/runs/run.ts';
+import { RefusedSignal, WaitRequest } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findBranchTrails } from '../../store/runs/branches.ts';
@@ -11,6 +15,18 @@ import { loadValue } from '../../store/runs/values.ts';
 import { findWaitsOf } from '../../store/runs/waits.ts';
 import { findWritesOf } from '../../store/runs/writes.ts';
 import { visibleRun } from './views.ts';
+
+const ToolUse = z.object({ detail: Phrase, answer: z.object({ lost: Phrase }) });
+
+/** To the API an entry's content is any JSON. These schemas only say where it has phrases. */
+const phrasesIn: Partial<Record<JournalEntry['type'], z.ZodType>> = {
+  read: ToolUse,
+  write: ToolUse,
+  approval: WaitRequest,
+  question: WaitRequest,
+  interruption: WaitRequest,
+  signal: RefusedSignal,
+};
 
 async function describeWrite({ tool, input, attempt, end }: WriteRecord) {
   const ended = end?.state === 'done' ? { ...end, answer: await loadValue(end.answer) } : end;
@@ -28,7 +44,12 @@ function attemptsAt(write: WriteRecord): WriteRecord[] {
 }
 
 /** What a run and its branches read, asked and wrote, in order. */
-export async function getJournal(member: Member, id: string, query: PageQuery): Promise<Page<JournalEntry>> {
+export async function getJournal(
+  member: Member,
+  id: string,
+  query: PageQuery,
+  language: Language,
+): Promise<Page<JournalEntry>> {
   const run = await visibleRun(member, id);
   const parts = [run, ...(await findBranchTrails(run._id, { branches: 0, steps: 0 }))];
   const ids = parts.map(({ _id }) => _id);
@@ -72,7 +93,7 @@ export async function getJournal(member: Member, id: string, query: PageQuery): 
   const items: JournalEntry[] = [];
   let size = 0;
   for (const { key, type, at, load } of entries.slice(from, from + query.limit)) {
-    const content = (await load()) as Json;
+    const content = localize(phrasesIn[type] ?? Json, (await load()) as Json, language);
     items.push({ key: key.slice(key.indexOf('/') + 1), type, at: at.toISOString(), content });
     // A full page of large answers would not fit into memory.
     size += stringifyJson(content).length;

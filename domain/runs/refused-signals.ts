@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import { holderOf, type Stored, type WaitRecord } from '../../engine/records.ts';
 import { visitKeyOf } from '../../engine/run-state.ts';
 import { limits } from '../../schemas/limits.ts';
+import { mapPhrase } from '../../schemas/phrase.ts';
 import type { RefusedSignal } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { countEntries, findEntriesUnder, insertEntry } from '../../store/runs/journal.ts';
@@ -26,7 +27,7 @@ export async function recordRefusedSignal(
   if ((await countEntries(run._id, 'signal')) >= limits.refusedSignalsPerRun) return;
   const wait = waitId === undefined ? null : await findWaitByPublicId(waitId);
   const prefix = prefixUnder(wait?.run === run._id ? wait.key : visitKeyOf(run));
-  const refusal = { reason: reason.slice(0, longestReason), by };
+  const refusal = { reason: mapPhrase(reason, (text) => text.slice(0, longestReason)), by };
   const key = `${prefix}/${fingerprint(refusal).slice(0, 16)}`;
   const holder = holderOf(run);
   const content = await storeValue(refusal, holder);

@@ -4,6 +4,7 @@ import { planAsRun } from '../../engine/moving/former-plans.ts';
 import { isBlob, type Stored } from '../../engine/records.ts';
 import { nameOfStored } from '../../engine/run-state.ts';
 import type { Page } from '../../schemas/paging.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import { Interruption, type InboxItem } from '../../schemas/runs/waits.ts';
@@ -122,7 +123,7 @@ function withoutLargeTraces(fields: RunRecord['fields']): RunRecord['fields'] {
   return Object.fromEntries(entries);
 }
 
-async function reasonOf(run: RunWithSteps): Promise<string | undefined> {
+async function reasonOf(run: RunWithSteps): Promise<Phrase | undefined> {
   if (run.status === 'cancelled') return describeBegunWrites(runStore, run);
   // An undo run that has gone on after a rejection still stores the reason for that.
   return run.status === 'rejected' || run.status === 'skipped' ? run.reason : undefined;

@@ -4,6 +4,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
 import type { Citation } from '../../schemas/knowledge/sources.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { FieldState } from '../../schemas/runs/fields.ts';
 import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -81,7 +82,7 @@ export function standingRules({ plan, run }: ActiveStep): string[] {
 async function partsOf(step: ActiveStep, name: string, field: FieldState | undefined): Promise<Part[]> {
   if (!field || 'noValue' in field) {
     // A model may have written the reason, from what it read.
-    const reason = field ? ` The reason:\n${present(field.noValue, ['reason'])}` : '';
+    const reason = field ? ` The reason:\n${present(en(field.noValue), ['reason'])}` : '';
     return [{ type: 'absent', text: `The field "${name}" has no value.${reason}` }];
   }
   const items = Array.isArray(field.value) ? field.value : [field.value];

@@ -1,4 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { PromptCount } from '../../schemas/runs/messages.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -134,7 +135,10 @@ function followFault(
   number: number,
   { kind, message: cause, retryAfterMs, status }: ModelFailure,
 ): Halt {
-  const message = `The model could not be asked: ${withoutPeriod(cause)}.`;
+  const message = phrase(
+    `The model could not be asked: ${withoutPeriod(en(cause))}.`,
+    `Das Modell konnte nicht gefragt werden: ${withoutPeriod(de(cause))}.`,
+  );
   switch (kind) {
     case 'overloaded':
     case 'timeout':
@@ -143,14 +147,14 @@ function followFault(
     case 'no_model': {
       const remedy =
         "An admin can mend that in the workspace's providers, or the operator with OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL.";
-      return interrupt({ reason: kind, message: `${message} ${remedy}` });
+      return interrupt({ reason: kind, message: `${en(message)} ${remedy}` });
     }
     case 'no_credit':
-      return interrupt({ reason: kind, message: `${message} Top up at the provider.` });
+      return interrupt({ reason: kind, message: `${en(message)} Top up at the provider.` });
     case 'too_long':
       return {
         type: 'fail',
-        message: `${message} Let the step read less, or choose a model with a larger context.`,
+        message: `${en(message)} Let the step read less, or choose a model with a larger context.`,
       };
     case 'refused':
     case 'cannot_see':

@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { culpritBelow } from '../causes.ts';
 import { failIfWriteInDoubt } from '../children/doubts.ts';
@@ -27,6 +28,6 @@ function describeFailures(failed: RunState[]): string | undefined {
   const all = failed.length > 1 ? `The branches ${failed.map(nameOf).join(', ')} have failed. ` : '';
   const { error } = first;
   const place = error?.step === first.branch?.name ? '' : ` at step "${error?.step ?? ''}"`;
-  const end = error ? `failed${place}: ${error.message}` : 'was cancelled.';
+  const end = error ? `failed${place}: ${en(error.message)}` : 'was cancelled.';
   return `${all}The branch ${nameOf(first)} ${end}`;
 }

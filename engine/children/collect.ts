@@ -2,6 +2,7 @@ import { tracedBy } from '../../compiler/evidence/trace.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { en, type Phrase } from '../../schemas/phrase.ts';
 import { isMissing, nestedIn, type Trace } from '../../schemas/runs/evidence.ts';
 import { hasEnded, type EndStatus } from '../../schemas/runs/run.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -19,7 +20,7 @@ import type { CalledWorkflow } from './launch.ts';
 interface ItemEnd {
   status: EndStatus;
   output: Json;
-  error: { step: string | null; message: string } | null;
+  error: { step: string | null; message: Phrase } | null;
   origins: string[];
   trace?: Trace;
   cause?: string;
@@ -44,13 +45,18 @@ export async function collect(step: ActiveStep, called: CalledWorkflow, total: n
   const message = describeFailure(step, ends);
   if (message)
     return { type: 'fail', message, items, culprit: culpritBelow(ends.find((end) => failsStep(step, end))) };
-  const value = ends.map(({ status, output, error }) => ({ status, output, error }));
+  const value = ends.map(itemOf);
   const origins = ends.reduce((all: string[], end) => mergeOrigins(all, end.origins), []);
   const traced = tracedBy(
     ends.flatMap(({ trace }, index) => nestedIn([index, 'output'], trace?.extractions)),
     ends.flatMap(({ trace }) => trace?.readFrom ?? []),
   );
   return { ...fillInto(step, { value, origins, ...traced }), items };
+}
+
+/** An item as the step's field holds it. */
+function itemOf({ status, output, error }: Pick<ItemEnd, 'status' | 'output' | 'error'>): Json {
+  return { status, output, error: error && { step: error.step, message: en(error.message) } };
 }
 
 /** The ends in the order of the list, with one for each item that got no run. */
@@ -93,7 +99,7 @@ async function readEndsOfRuns(step: ActiveStep): Promise<EndsByItem | undefined>
       output: output && into !== undefined ? await step.loadValue(output) : null,
       error,
     };
-    bytes += Buffer.byteLength(stringifyJson(result));
+    bytes += Buffer.byteLength(stringifyJson(itemOf(result)));
     if (bytes > limits.valueBytes) {
       throw new StepFailure(
         `The results of the items are larger than the limit of ${describeBytes(limits.valueBytes)}.`,
@@ -126,7 +132,7 @@ function describeFailure(step: ActiveStep, ends: ItemEnd[]): string | undefined 
   const count = `${failed.length} of ${ends.length} items ${what}, and the others have ended.`;
   const item = `Item ${ends.indexOf(first) + 1}`;
   if (!first.error) return `${count} ${item} was cancelled. A retry goes on without cancelled items.`;
-  if (first.ticket === undefined) return `${count} ${item}: ${first.error.message}`;
+  if (first.ticket === undefined) return `${count} ${item}: ${en(first.error.message)}`;
   const place = first.error.step === null ? '' : ` at step "${first.error.step}"`;
-  return `${count} A retry continues just the failed items. ${item} failed${place}: ${first.error.message}`;
+  return `${count} A retry continues just the failed items. ${item} failed${place}: ${en(first.error.message)}`;
 }

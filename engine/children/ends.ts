@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import type { FieldState } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import type { Done } from '../results.ts';
@@ -6,8 +7,8 @@ import type { RunState } from '../run-state.ts';
 /** Why a child did not complete. */
 export function describeEnd({ workflow, number, status, error, reason }: RunState): string {
   const child = `Run ${number} of "${workflow}"`;
-  if (error) return `${child} failed${error.step ? ` at step "${error.step}"` : ''}: ${error.message}`;
-  return `${child} was ${status}${reason ? `: ${reason}` : '.'}`;
+  if (error) return `${child} failed${error.step ? ` at step "${error.step}"` : ''}: ${en(error.message)}`;
+  return `${child} was ${status}${reason ? `: ${en(reason)}` : '.'}`;
 }
 
 /**

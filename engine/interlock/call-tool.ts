@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -65,7 +66,7 @@ export async function callTool(
   const answer = await send(step, call);
   if (isHalt(answer)) return answer;
   const lost =
-    answer.lost && `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(answer.lost)}.`;
+    answer.lost && `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(en(answer.lost))}.`;
   const result = resultOf(answer);
   const isBrokenJson = answer.isJson && result === answer.body;
   const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? (lost !== undefined || isBrokenJson));

@@ -1,6 +1,7 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy, templatesIn } from '../../compiler/templates/references.ts';
 import type { Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isFault, type ToolFailure } from '../ports.ts';
@@ -21,7 +22,7 @@ export async function lookUp(
   if (!result) return byTemplate(step, call);
   if (isHalt(result)) return result;
   if (isFault(result))
-    return { missed: `Looking it up failed: ${withoutPeriod(result.message)}.`, fault: result };
+    return { missed: `Looking it up failed: ${withoutPeriod(en(result.message))}.`, fault: result };
   if (result.found === 'rolled_back') return { isRolledBack: true };
   return result.found
     ? { found: resultOf(result.found) }
@@ -43,7 +44,7 @@ async function byTemplate(step: ActiveStep, call: ToolCall): Promise<Lookup | Ha
     );
     const answer = await read(step, { ...call, tool, input });
     if (isHalt(answer)) return answer;
-    if (isFault(answer)) return { missed: failed(answer.message), fault: answer };
+    if (isFault(answer)) return { missed: failed(en(answer.message)), fault: answer };
     const scope = await step.scope([], { input: call.input, result: resultOf(answer) });
     // What `found` takes from the write's own input proves nothing.
     const ofResult = templatesIn(lookup.found)

@@ -1,4 +1,5 @@
 import type { Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isFault, type ToolFailure } from '../ports.ts';
 import type { WaitRecord, WriteRecord } from '../records.ts';
@@ -41,7 +42,7 @@ export async function recover(
     if (!isFault(repeat)) return waitIfBusy(step, call, repeat.fault) ?? repeat.write;
     const pause = waitIfBusy(step, call, repeat);
     if (pause) return pause;
-    tried.push(`It could not be repeated: ${repeat.message}.`);
+    tried.push(`It could not be repeated: ${en(repeat.message)}.`);
   }
   const lookup = write.afterRestore ? undefined : await lookUp(step, call, write);
   if (!lookup) return askPerson(step, call, write, key, tried);
@@ -101,7 +102,9 @@ async function askPerson(
   tried: string[],
 ): Promise<Halt> {
   const cause =
-    write.end && 'detail' in write.end ? write.end.detail : 'the worker stopped before it recorded an answer';
+    write.end && 'detail' in write.end
+      ? en(write.end.detail)
+      : 'the worker stopped before it recorded an answer';
   const message = [
     `Whether ${call.tool.name} took effect is unknown: ${write.repeats ? 'it was repeated under the same key, and ' : ''}${cause}.`,
     ...tried,

@@ -1,5 +1,6 @@
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { mergeResults } from '../../schemas/runs/given-result.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
@@ -23,8 +24,11 @@ export interface ToolCall {
   isUnattended?: () => Promise<boolean>;
 }
 
-export function describeFault(tool: ToolContract, cause: string): string {
-  return `${tool.name} failed: ${withoutPeriod(cause)}.`;
+export function describeFault(tool: ToolContract, cause: Phrase): Phrase {
+  return phrase(
+    `${tool.name} failed: ${withoutPeriod(en(cause))}.`,
+    `${tool.name} ist fehlgeschlagen: ${withoutPeriod(de(cause))}.`,
+  );
 }
 
 export function setbackOf(tool: ToolContract, { kind, message, retryAfterMs, status }: ToolFailure): Setback {
@@ -39,7 +43,13 @@ export function refuseOrBackOff(step: ActiveStep, { key, tool }: ToolCall, fault
   if (fault.kind === 'no_credit')
     return interrupt({
       reason: 'no_credit',
-      message: `${describeFault(tool, fault.message)} Top up at the service.`,
+      message: joinPhrases(
+        [
+          describeFault(tool, fault.message),
+          phrase('Top up at the service.', 'Laden Sie das Guthaben beim Dienst auf.'),
+        ],
+        ' ',
+      ),
     });
   return backOff(step, key, setbackOf(tool, fault));
 }

@@ -4,6 +4,7 @@ import { namesUsedBy, rememberNames, unreadTemplatesIn } from '../../compiler/te
 import { namesUsedByUndo, ownFillsUsedByUndo, undoableIn } from '../../compiler/undo.ts';
 import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import type { Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Fields, FieldState } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { loadFields, mergeOrigins, originsAmong } from '../fields.ts';
@@ -120,7 +121,9 @@ async function inputAndResultOf({ values }: RunStore, { input, end }: WriteRecor
     result:
       answer && answer.lost === undefined
         ? { value: resultOf(answer), origins: mergeOrigins(origins, answer.origins) }
-        : { noValue: `The answer to the write was lost: ${answer?.lost ?? 'it has not ended.'}` },
+        : {
+            noValue: `The answer to the write was lost: ${answer?.lost ? en(answer.lost) : 'it has not ended.'}`,
+          },
   };
 }
 

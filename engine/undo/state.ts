@@ -1,4 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { RunStatus } from '../../schemas/runs/run.ts';
 import { isUndoable, type LeftWrite, type LeftWrites } from '../../schemas/runs/undo.ts';
 import type { Sender } from '../records.ts';
@@ -15,7 +16,7 @@ export const undoStepId = '(undo)';
 export type UndoStage =
   /** Its `undoOn` or its owner calls for an undo, and the relay has yet to accept or refuse that. */
   | { stage: 'due' }
-  | { stage: 'refused'; message: string }
+  | { stage: 'refused'; message: Phrase }
   /** Its undo run is about to be created. */
   | { stage: 'accepted' }
   /** `outcome` is kept here before the undo run is deleted. */

@@ -1,3 +1,4 @@
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import { interrupt, type Interrupt } from '../results.ts';
@@ -5,7 +6,7 @@ import { interrupt, type Interrupt } from '../results.ts';
 export interface Setback {
   /** An `error` is the other side's own failure. It may come with every try, so it gets only a few. */
   reason: 'overloaded' | 'timeout' | 'error';
-  message: string;
+  message: Phrase;
   retryAfterMs?: number;
   /** The HTTP status of the answer, if there was one. */
   status?: number;
@@ -31,7 +32,16 @@ export function backOff(
   const reason = setback.reason === 'timeout' ? 'timeout' : 'overloaded';
   if (now.getTime() - since.getTime() >= patienceMs || retryAfterMs > longestRetryAfterMs) {
     return {
-      ...interrupt({ reason, message: `${message} Stellwerk has stopped trying.` }, culprit),
+      ...interrupt(
+        {
+          reason,
+          message: phrase(
+            `${en(message)} Stellwerk has stopped trying.`,
+            `${de(message)} Stellwerk versucht es nicht weiter.`,
+          ),
+        },
+        culprit,
+      ),
       setbacks: null,
     };
   }

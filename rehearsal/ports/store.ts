@@ -11,6 +11,7 @@ import { nameOfStored, visibleIdOf, type RunState } from '../../engine/run-state
 import type { RunStore, Values } from '../../engine/run-store.ts';
 import type { RunChange } from '../../engine/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
+import { en } from '../../schemas/phrase.ts';
 import { newId } from '../../store/ids.ts';
 import type { Playback, Visit } from '../playback.ts';
 import type { LivePorts } from '../terms.ts';
@@ -126,7 +127,8 @@ function follow(playback: Playback, run: RunState, change: RunChange): RunChange
   if (finished.status !== 'completed') visit.trace.status = finished.status;
   visit.trace.until = finished.until?.toISOString();
   visit.trace.items = finished.items?.total;
-  visit.failure = set.error?.message ?? finished.error;
+  const failure = set.error?.message ?? finished.error;
+  visit.failure = failure && en(failure);
   const entered = !set.endedAt &&
     set.current && { current: playback.enter({ ...run, current: set.current }) };
   return { finished, set: { ...set, ...entered }, fields: markUnanswered(visit, change.fields) };
@@ -138,7 +140,7 @@ function markUnanswered({ unanswered }: Visit, fields: RunState['fields'] = {}):
   const cause = `which comes from a write of ${unanswered} that the run did not make`;
   return Object.fromEntries(
     Object.entries(fields).map(([key, field]) => {
-      const isUnknown = 'noValue' in field && field.noValue.includes(onlyRehearsed);
+      const isUnknown = 'noValue' in field && en(field.noValue).includes(onlyRehearsed);
       return [key, isUnknown ? { ...field, ...unknownField(nameOfStored(key), cause) } : field];
     }),
   );

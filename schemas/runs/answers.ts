@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json.ts';
+import type { Phrase } from '../phrase.ts';
 
 /** What a tool answered, before it is parsed. */
 export interface ToolAnswer {
@@ -12,7 +13,7 @@ export interface ToolAnswer {
   /** The `status` and the `headers` of an HTTP integration's answer. */
   response?: JsonObject;
   /** Why the body is missing, although the service reported a success. */
-  lost?: string;
+  lost?: Phrase;
   /** The body is not the service's own answer to the write: a lookup has found it, or a person has given it. */
   isSubstitute?: boolean;
 }

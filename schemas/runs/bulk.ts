@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { Phrase } from '../phrase.ts';
 import { openStatuses, type Run, type RunStatus } from './run.ts';
 
 export const BulkAction = z
@@ -21,7 +22,7 @@ export const BulkResult = z
         z.object({
           id: z.string(),
           ok: z.boolean(),
-          message: z.string().optional().describe('Why it was refused.'),
+          message: Phrase.optional().describe('Why it was refused.'),
           code: z.string().optional().describe('As in `ProblemDetails`.'),
         }),
       )

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { inLanguage } from '../phrase.ts';
+import { inLanguage, Phrase } from '../phrase.ts';
 import { creditCaps } from '../waits/credit.ts';
 import { translatorFor, type Reader } from '../waits/reader.ts';
 import { reasons } from '../waits/reasons.ts';
@@ -29,7 +29,7 @@ export const StoppedGroup = z
     count: z.int(),
     ...Cause.shape,
     serviceName: z.string().optional(),
-    message: z.string().describe('The error or interruption of the newest.'),
+    message: Phrase.describe('The error or interruption of the newest.'),
     since: z.iso.datetime().describe('When the oldest was started.'),
   })
   .meta({ id: 'StoppedGroup' });

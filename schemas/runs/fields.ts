@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { Evidence, Extraction, Trace } from './evidence.ts';
 
 /** A value with the outside sources that shaped it. */
@@ -7,13 +8,15 @@ export const Sourced = z.object({ value: Json, origins: z.array(z.string()), tra
 export type Sourced = z.infer<typeof Sourced>;
 
 /** A field of a run: a value, or the reason why it has none. */
-export const FieldState = z.union([Sourced, z.object({ noValue: z.string() })]);
+export const FieldState = z.union([Sourced, z.object({ noValue: Phrase })]);
 export type FieldState = z.infer<typeof FieldState>;
 
 export type Fields = Record<string, FieldState>;
 
 export const FieldView = z
   .union([
+    // It comes first, so that `localize` finds it without parsing a value.
+    z.object({ noValue: Phrase }),
     z.object({
       value: Json,
       external: z.boolean(),
@@ -26,7 +29,6 @@ export const FieldView = z
         .optional()
         .describe('The evidence of each value that it holds or was worked out from.'),
     }),
-    z.object({ noValue: z.string() }),
   ])
   .meta({ id: 'FieldValue' });
 export type FieldView = z.infer<typeof FieldView>;

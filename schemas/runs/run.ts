@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FileRef } from '../definitions/fields.ts';
 import { Json, JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { FieldView } from './fields.ts';
 import { MoveView } from './move.ts';
 import { AwaitedEvent } from './sent-events.ts';
@@ -36,7 +37,7 @@ const StepView = z.object({
   status: RunStatus.exclude(['queued', 'skipped']),
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
-  error: z.string().optional(),
+  error: Phrase.optional(),
   exit: z.string().optional().describe('The key that has led on: `rules.0`, `otherwise` or `onTimeout`.'),
   until: z.iso
     .datetime()
@@ -78,11 +79,10 @@ export const Run = z
     status: RunStatus,
     input: JsonObject.nullable(),
     output: Json,
-    error: z.object({ step: z.string().nullable(), message: z.string() }).nullable(),
-    reason: z
-      .string()
-      .optional()
-      .describe('Why the run was skipped or rejected, or what a cancelled step had written.'),
+    error: z.object({ step: z.string().nullable(), message: Phrase }).nullable(),
+    reason: Phrase.optional().describe(
+      'Why the run was skipped or rejected, or what a cancelled step had written.',
+    ),
     cancelled: z
       .object({ by: z.string(), at: z.iso.datetime() })
       .optional()
@@ -104,7 +104,7 @@ export const Run = z
       .optional()
       .describe('The run that takes back its writes.'),
     undoRequest: z
-      .object({ status: z.enum(['pending', 'refused']), message: z.string().optional() })
+      .object({ status: z.enum(['pending', 'refused']), message: Phrase.optional() })
       .optional()
       .describe('Its undo is about to start, or was due and had to be refused.'),
     undoes: z

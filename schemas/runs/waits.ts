@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FormField } from '../definitions/fields.ts';
 import { Json, JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { Extraction } from './evidence.ts';
 import { FieldView } from './fields.ts';
 
@@ -109,7 +110,7 @@ export const Interruption = z
   .object({
     id: z.string().optional().describe('As in the inbox, and for `resume`.'),
     reason: InterruptionReason,
-    message: z.string(),
+    message: Phrase,
     resumesAt: z.iso.datetime().optional().describe('When the run goes on by itself.'),
     run: z.string().optional().describe('The child run that is interrupted, if it is not this run itself.'),
     branch,
@@ -214,7 +215,7 @@ export const Pending = z
   .meta({ id: 'Pending' });
 export type Pending = z.infer<typeof Pending>;
 
-export const InboxItem = z.union([Pending, InterruptionRequest.extend(place)]);
+export const InboxItem = z.discriminatedUnion('type', [Pending, InterruptionRequest.extend(place)]);
 export type InboxItem = z.infer<typeof InboxItem>;
 
 export const Outcome = z
@@ -254,7 +255,7 @@ const Addable = z.object({
 export type Addable = z.infer<typeof Addable>;
 
 export const RefusedSignal = z.object({
-  reason: z.string(),
+  reason: Phrase,
   by: z.string().optional().describe('The member whose key signed it, if that was proved.'),
 });
 export type RefusedSignal = z.infer<typeof RefusedSignal>;

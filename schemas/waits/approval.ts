@@ -1,6 +1,6 @@
 import { stringifyJson } from '../json.ts';
 import { limits } from '../limits.ts';
-import { inLanguage } from '../phrase.ts';
+import { de, en, inLanguage } from '../phrase.ts';
 import type { FieldView } from '../runs/fields.ts';
 import { approvalReasons, type ApprovalReason } from '../runs/approval-reasons.ts';
 import { namedFilesLabel, repeatLabel } from '../runs/waits.ts';
@@ -130,7 +130,7 @@ function newApprovalNote(t: Translate): Note {
 }
 
 function repeatNote(earlier: FieldView, t: Translate): Note {
-  const writes = 'value' in earlier ? earlier.value : earlier.noValue;
+  const writes = 'value' in earlier ? earlier.value : t(en(earlier.noValue), de(earlier.noValue));
   return {
     tone: 'warn',
     title: t('This may write a second time', 'Das schreibt womöglich ein zweites Mal'),

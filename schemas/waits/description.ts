@@ -1,5 +1,6 @@
 import type { FormField } from '../definitions/fields.ts';
 import type { Json, JsonObject } from '../json.ts';
+import type { Phrase } from '../phrase.ts';
 import type { Path } from '../problems.ts';
 import type { Extraction } from '../runs/evidence.ts';
 import type { Addable, Outcome, PresentRow, Tally, WaitRequest, WriteStatus } from '../runs/waits.ts';
@@ -134,7 +135,7 @@ export interface ShownValue {
   labels?: Record<string, string>;
   value: Json;
   /** Why there is no value. */
-  noValue?: string;
+  noValue?: Phrase;
   /** The outside sources that shaped it. */
   origins: string[];
   /** What an agent has taken from files for it, and whether that stands there. */

@@ -28,7 +28,11 @@ export function describeInterruption(
     title: `${t('Interrupted', 'Unterbrochen')} (${reason})`,
     subject: cause,
     needsPerson: !resumesAt,
-    notes: [isOpen ? openNote(wait, reader) : { tone: 'neutral', title: cause, quote: message }],
+    notes: [
+      isOpen
+        ? openNote(wait, reader)
+        : { tone: 'neutral', title: cause, quote: inLanguage(message, reader.language) },
+    ],
     call: write && {
       ...describeCall(write, reader),
       caption: t(
@@ -57,9 +61,8 @@ function openNote(wait: InterruptionWait, reader: Reader): Note {
     text: time
       ? t(`It goes on by itself at ${time}.`, `Der Lauf versucht es selbst erneut: ${time}.`)
       : inLanguage(remedy, reader.language),
-    quote: message,
-    // The message is always in English.
-    isQuoteTechnical: isMessageTechnical || reader.language !== 'en',
+    quote: inLanguage(message, reader.language),
+    isQuoteTechnical: isMessageTechnical,
     link: seenFrom
       ? { label: t('Open the run that has stopped', 'Angehaltenen Lauf öffnen'), run }
       : undefined,

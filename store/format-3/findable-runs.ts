@@ -3,6 +3,7 @@ import { causeOf } from '../../engine/causes.ts';
 import { isBlob, type WaitRecord } from '../../engine/records.ts';
 import { withAncestors } from '../../engine/run-state.ts';
 import { termsOfValue } from '../../engine/search-terms.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Culprit } from '../../schemas/runs/causes.ts';
 import { isOutage } from '../database.ts';
 import type { RunRecord } from '../runs/runs.ts';
@@ -58,14 +59,14 @@ export async function noteCausesOfStoppedRuns(db: mongoose.mongo.Db): Promise<vo
   const runs = db.collection<RunRecord>('runs');
   const projection = { workflow: 1, current: 1, error: 1, waiting: 1, parent: 1 };
   for await (const run of runs.find({ status: 'failed', cause: { $exists: false } }, { projection })) {
-    const cause = causeOf(run, 'failed', culpritIn(run.error?.message ?? ''));
+    const cause = causeOf(run, 'failed', culpritIn(run.error ? en(run.error.message) : ''));
     await runs.updateOne({ _id: run._id, status: 'failed' }, { $set: { cause } });
   }
   for await (const run of runs.find({ 'waiting.type': 'interruption' }, { projection })) {
     const wait = await db.collection<WaitRecord>('waits').findOne({ _id: run.waiting?.id });
     const request = wait && (await loadValue(wait.request));
     if (request?.type !== 'interruption') continue;
-    const { service, answered } = culpritIn(request.message);
+    const { service, answered } = culpritIn(en(request.message));
     const cause = causeOf(run, request.reason, request.write ? { service } : { service, answered });
     await runs.updateMany({ _id: { $in: withAncestors(run) }, status: 'interrupted' }, { $set: { cause } });
   }

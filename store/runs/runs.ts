@@ -91,7 +91,7 @@ const schema = new mongoose.Schema<RunWithSteps>(
     outputTrace: Mixed,
     response: Mixed,
     error: Mixed,
-    reason: String,
+    reason: Mixed,
     cancelled: Mixed,
     cause: String,
     costMicroEur: Number,

@@ -8,7 +8,7 @@ import type {
   RowColumn,
   ShownValue,
 } from '../../../schemas/waits/description.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Marked } from '../evidence/marks.tsx';
 import { Origins } from '../status.tsx';
@@ -126,7 +126,7 @@ export function ValueList({
               <Shown value={shown.value} />
             ) : (
               <span className="soft">
-                <Badge>{t('No value', 'Kein Wert')}</Badge> {escapeHidden(shown.noValue)}
+                <Badge>{t('No value', 'Kein Wert')}</Badge> {escapeHidden(read(shown.noValue))}
               </span>
             )}
           </Row>

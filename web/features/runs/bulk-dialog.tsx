@@ -1,12 +1,11 @@
 import { Link } from 'wouter';
-import { germanRefusal } from '../../../schemas/german.ts';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import type { BulkResult } from '../../../schemas/runs/bulk.ts';
 import { path } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Failed, Loaded } from '../../ui/states.tsx';
 import { actions, countOfRuns } from './bulk-actions.ts';
 import styles from './list.module.css';
@@ -68,10 +67,10 @@ function Refused({ runs, results }: { runs: Target[]; results: BulkResult['items
   const nameOf = useRunNames();
   const byId = new Map(runs.map((run) => [run.id, run]));
   const byReason = new Map<string, Target[]>();
-  for (const { id, ok, message = '', code } of results) {
+  for (const { id, ok, message } of results) {
     const run = byId.get(id);
     if (ok || !run) continue;
-    const reason = t(message, germanRefusal(code) ?? message);
+    const reason = message ? read(message) : '';
     byReason.set(reason, [...(byReason.get(reason) ?? []), run]);
   }
   return [...byReason].map(([reason, refused]) => (

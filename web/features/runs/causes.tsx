@@ -4,7 +4,7 @@ import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { describeCause, remedyOf, StoppedGroup } from '../../../schemas/runs/causes.ts';
 import { useGet } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
-import { language, t } from '../../ui/language.ts';
+import { language, read, t } from '../../ui/language.ts';
 import { Failed } from '../../ui/states.tsx';
 import { actions, countOfRuns } from './bulk-actions.ts';
 import type { Filter } from './filters.tsx';
@@ -42,8 +42,8 @@ export function Causes({ query, onShow, onAct }: CausesProps) {
             <li key={cause}>
               <div>
                 <strong>{`${countOfRuns(count)}: ${words}`}</strong>
-                <p className="soft" lang="en" title={escapeHidden(message)}>
-                  {escapeHidden(message)}
+                <p className="soft" title={escapeHidden(read(message))}>
+                  {escapeHidden(read(message))}
                 </p>
               </div>
               <Button look="quiet" onClick={() => onShow(query.cause ? undefined : cause)}>

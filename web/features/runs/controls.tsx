@@ -7,7 +7,7 @@ import { useSession } from '../../api/session.ts';
 import { Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { isOnVersion, MoveButton, RerunButton } from './move.tsx';
@@ -111,7 +111,7 @@ export function Failure({ run, mayOperate }: { run: Run; mayOperate: boolean }) 
           )
         }
       >
-        {error && <Value value={error.message} />}
+        {error && <Value value={read(error.message)} />}
         {mayGoOn && (
           <p className="soft">
             {parent

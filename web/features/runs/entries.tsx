@@ -14,7 +14,7 @@ import { WaitContent } from '../../content/waits/content.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { CallSheet } from '../../content/waits/values.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { nameAndKeyOf } from './awaited-event.tsx';
 import styles from './runs.module.css';
@@ -211,7 +211,7 @@ function Refusal({ reason, by }: RefusedSignal) {
       }
       note={<Badge tone="bad">{t('Refused', 'Abgewiesen')}</Badge>}
     >
-      <Block value={reason} />
+      <Block value={read(reason)} />
     </Line>
   );
 }

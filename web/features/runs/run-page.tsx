@@ -16,7 +16,7 @@ import { OpenWait } from '../../content/waits/open-wait.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { ValueList } from '../../content/waits/values.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Page, Tabs } from '../../ui/page.tsx';
 import { Loaded, Loading } from '../../ui/states.tsx';
@@ -140,7 +140,7 @@ function Standing({ run, mayOperate }: { run: Run; mayOperate: boolean }) {
       {status === 'failed' && <Failure run={run} mayOperate={mayOperate} />}
       {reason && (
         <Notice tone="neutral" title={statuses[status][0]} action={maySkip && <SkipUndoButton id={id} />}>
-          <Value value={reason} />
+          <Value value={read(reason)} />
         </Notice>
       )}
       <UndoStanding run={run} />

@@ -9,7 +9,7 @@ import { StatusBadge, statuses } from '../../content/status.tsx';
 import { Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Failed, More } from '../../ui/states.tsx';
 import { Entries, Line } from './entries.tsx';
 import { Duration } from './facts.tsx';
@@ -160,7 +160,7 @@ function Visit({
       {items && <ItemProgress items={items} />}
       {error && (
         <p className={styles.error}>
-          <Value value={error} />
+          <Value value={read(error)} />
         </p>
       )}
     </>

@@ -114,7 +114,7 @@ export function UndoStanding({ run }: { run: Run }) {
         tone="warn"
         title={t('This run could not be undone', 'Dieser Lauf ließ sich nicht zurücknehmen')}
       >
-        <Value value={undoRequest.message ?? ''} />
+        <Value value={undoRequest.message ? read(undoRequest.message) : ''} />
       </Notice>
     );
   }

@@ -4,7 +4,7 @@ import { useChange } from '../../../api/queries.ts';
 import { Value } from '../../../content/value.tsx';
 import { ConfirmButton } from '../../../ui/dialog.tsx';
 import { formatDuration } from '../../../ui/format.ts';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Interrupted } from '../interrupted.tsx';
 
@@ -33,7 +33,7 @@ export function Standing({ card }: { card: Card }) {
   return (
     <>
       {remark && <p>{remark}</p>}
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      {error && <Notice tone="bad">{read(error.message)}</Notice>}
       {output !== undefined && (
         <div>
           <Value value={output} />

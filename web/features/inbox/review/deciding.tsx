@@ -1,7 +1,6 @@
 import { Check, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
-import { germanRefusal } from '../../../../schemas/german.ts';
 import { escapeHidden } from '../../../../schemas/hidden-text.ts';
 import { limits } from '../../../../schemas/limits.ts';
 import { BulkResult } from '../../../../schemas/runs/bulk.ts';
@@ -11,7 +10,7 @@ import { useChange } from '../../../api/queries.ts';
 import { useDeciding } from '../../../content/waits/use-deciding.ts';
 import { Button } from '../../../ui/button.tsx';
 import { TextInput } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed } from '../../../ui/states.tsx';
 import styles from './review.module.css';
@@ -93,12 +92,12 @@ export function Outcome({ decision, selection, items }: Decided) {
         )}
         {refused.length > 0 && (
           <ul aria-label={t('Refused', 'Nicht möglich')}>
-            {refused.map(({ id, message = '', code }) => (
+            {refused.map(({ id, message }) => (
               <li key={id}>
                 <Link href={path`/inbox/${id}`} target="_blank">
                   {selection.get(id)}
                 </Link>
-                : {escapeHidden(t(message, germanRefusal(code) ?? message))}
+                : {message && escapeHidden(read(message))}
               </li>
             ))}
           </ul>

@@ -12,7 +12,7 @@ import { Value } from '../../../content/value.tsx';
 import { OpenWait } from '../../../content/waits/open-wait.tsx';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/dialog.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { useStart } from '../list/use-start.ts';
@@ -67,8 +67,8 @@ function Progress({ run }: { run: Run }) {
         </span>
         <Link href={path`/runs/${run.id}`}>{t(`Open run #${run.number}`, `Lauf #${run.number} öffnen`)}</Link>
       </div>
-      {run.error && <Notice tone="bad">{run.error.message}</Notice>}
-      {run.reason && <Notice tone="neutral">{run.reason}</Notice>}
+      {run.error && <Notice tone="bad">{read(run.error.message)}</Notice>}
+      {run.reason && <Notice tone="neutral">{read(run.reason)}</Notice>}
       {run.interruption && <OpenWait wait={waitOfInterruption(run.id, run.interruption)} mayAct />}
       {run.pending.map((item) => (
         <OpenWait key={item.id} wait={item} />
