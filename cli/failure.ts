@@ -1,4 +1,5 @@
 import { hasStatus, StellwerkError as Failure } from '../client/errors.ts';
+import { en, verbatim } from '../schemas/phrase.ts';
 import type { Problem } from '../schemas/problems.ts';
 import { messageOf, SetupError } from '../workers/embedded/errors.ts';
 import type { Output } from './terminal/output.ts';
@@ -25,14 +26,19 @@ export function advising(status: number, remedy: string) {
 }
 
 export function describeProblem({ path, message }: Problem): string {
-  return path ? `${path}: ${message}` : message;
+  return path ? `${path}: ${en(message)}` : en(message);
+}
+
+/** A problem that the command found itself has both languages, and programs get one. */
+export function inEnglish(problem: Problem): Problem {
+  return { ...problem, message: verbatim(en(problem.message)) };
 }
 
 export function reportFailure(output: Output, error: unknown): ExitCode {
   const details = error instanceof Failure ? error.details : {};
   const { status, problems, isWrongUsage } = details;
   const message = messageOf(error);
-  if (output.json) output.document({ error: { message, status, problems } });
+  if (output.json) output.document({ error: { message, status, problems: problems?.map(inEnglish) } });
   else {
     // A setup error is Stellwerk's own text, and may have a layout.
     const [first = '', ...rest] = error instanceof SetupError ? message.split('\n') : [message];

@@ -2,7 +2,7 @@ import { checkShape } from '../schemas/check.ts';
 import { describeProblems, type Problem, type RefusalCode } from '../schemas/problems.ts';
 import type { Interruption } from '../schemas/runs/waits.ts';
 import type { z } from 'zod';
-import { phrase, PhrasedError, type Phrase } from '../schemas/phrase.ts';
+import { de, en, phrase, PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
 export { isOutage } from '../store/database.ts';
 
@@ -46,8 +46,11 @@ export class TooMany extends Refusal {
 }
 
 export function invalid(problems: Problem[]): Refusal {
-  const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
-  return new Refusal('invalid', describeProblems(problems.slice(0, 1)) + more, problems);
+  const first = describeProblems(problems.slice(0, 1));
+  const more = problems.length - 1;
+  const detail =
+    more > 0 ? phrase(`${en(first)} (and ${more} more)`, `${de(first)} (und ${more} mehr)`) : first;
+  return new Refusal('invalid', detail, problems);
 }
 
 /** The English names the thing for programmers. A person knows what they have just tried to open. */

@@ -3,6 +3,7 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { readFields } from '../engine/form.ts';
 import type { RunState } from '../engine/run-state.ts';
 import type { StepOf } from '../schemas/definitions/steps.ts';
+import { en } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { Outcome, QuestionRequest } from '../schemas/runs/waits.ts';
 import type { Playback } from './playback.ts';
@@ -40,6 +41,8 @@ async function fitted(outcome: Outcome | undefined, step: StepOf<'ask'>, run: Ru
   const findFile = (id: string) => Promise.resolve(run.files.find((file) => file.id === id));
   const read = await readFields(step.fields, Object.fromEntries(given), findFile, 'fields');
   if ('problems' in read)
-    throw new Unrecorded(`The form would not take the recorded answer. ${describeProblems(read.problems)}.`);
+    throw new Unrecorded(
+      `The form would not take the recorded answer. ${en(describeProblems(read.problems))}.`,
+    );
   return { ...outcome, fields: read.values };
 }

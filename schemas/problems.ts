@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Phrase } from './phrase.ts';
+import { joinPhrases, mapPhrase, Phrase } from './phrase.ts';
 
 export const Problem = z
   .object({
     path: z.string().describe('Where it is, such as `steps[2].input.amount`. Empty for the whole.'),
-    message: z.string(),
+    message: Phrase,
     line: z.int().optional().describe('The line, for a definition sent as YAML.'),
   })
   .meta({ id: 'Problem' });
@@ -23,8 +23,16 @@ export function isWithin(path: string, parent: string): boolean {
   return path === parent || path.startsWith(`${parent}[`) || path.startsWith(`${parent}.`);
 }
 
-export function describeProblems(problems: readonly Problem[]): string {
-  return problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; ');
+export function describeProblems(problems: readonly Problem[]): Phrase {
+  const parts = problems.map(({ path, message }) =>
+    mapPhrase(message, (text) => (path ? `${path}: ${text}` : text)),
+  );
+  return joinPhrases(parts, '; ');
+}
+
+/** A problem's message of several sentences, such as a flaw and its remedy. The last has no full stop. */
+export function sentences(...parts: Phrase[]): Phrase {
+  return joinPhrases(parts, '. ');
 }
 
 /** The refusals that are also worded in German. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkShape } from '../schemas/check.ts';
 import type { EventContract, ToolContract } from '../schemas/definitions/tools.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
+import { en } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
@@ -16,7 +17,7 @@ export function jsonSchemaOf(shape: z.ZodType): JsonObject {
 
 export function parseInput<S extends z.ZodType>(shape: S, input: JsonObject): z.output<S> {
   const checked = checkShape(shape, input);
-  if (!checked.ok) throw new ToolFault('refused', describeProblems(checked.problems));
+  if (!checked.ok) throw new ToolFault('refused', en(describeProblems(checked.problems)));
   return checked.value;
 }
 

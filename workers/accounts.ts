@@ -11,7 +11,8 @@ import {
   type AccountSummary,
 } from '../domain/accounts/operator.ts';
 import { Refusal } from '../domain/errors.ts';
-import type { Problem } from '../schemas/problems.ts';
+import { localize } from '../schemas/localize.ts';
+import { Problem } from '../schemas/problems.ts';
 import { withDatabase, type Report } from './database-access.ts';
 import type { Settings } from './settings.ts';
 
@@ -58,6 +59,9 @@ export async function manageAccounts(
     );
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { refusal: error.message, problems: error.problems };
+    return {
+      refusal: error.message,
+      problems: error.problems?.map((problem) => localize(Problem, problem, 'en')),
+    };
   }
 }

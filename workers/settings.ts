@@ -2,6 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { checkShape } from '../schemas/check.ts';
 import { ModelApi, Tier } from '../schemas/models/providers.ts';
+import { en } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import { SetupError } from './embedded/errors.ts';
 
@@ -129,7 +130,7 @@ function serviceSettingsIn(given: Record<string, string>): Record<string, string
   const addresses = Object.fromEntries(entries.filter(([name]) => name.endsWith('_URL')));
   const checked = checkShape(z.record(z.string(), address('https://api.example.com')), addresses);
   if (!checked.ok)
-    throw new SetupError(`The environment is not usable. ${describeProblems(checked.problems)}.`);
+    throw new SetupError(`The environment is not usable. ${en(describeProblems(checked.problems))}.`);
   return Object.fromEntries(entries);
 }
 
@@ -146,7 +147,7 @@ export function readSettings(environment = process.env): Settings {
   );
   const checked = checkShape(Environment, Object.fromEntries(given));
   if (!checked.ok)
-    throw new SetupError(`The environment is not usable. ${describeProblems(checked.problems)}.`);
+    throw new SetupError(`The environment is not usable. ${en(describeProblems(checked.problems))}.`);
   const { HOST, PORT, STELLWERK_URL, STELLWERK_DATA } = checked.value;
   const host = HOST === '0.0.0.0' || HOST === '::' ? '127.0.0.1' : HOST.includes(':') ? `[${HOST}]` : HOST;
   const url = STELLWERK_URL?.replace(/\/+$/, '') ?? `http://${host}:${PORT}`;

@@ -24,7 +24,7 @@ function resultOf(report: RunReport): CallToolResult {
 function createServer({ services, member, request, stop }: Exchange) {
   function describe(error: unknown): string {
     const { status, detail, problems } = explain(error, request, services.log);
-    if (problems) return describeProblems(problems);
+    if (problems) return en(describeProblems(problems));
     return status === 503
       ? `The database cannot be reached. Try again, with the same ${requestIdParameter}.`
       : en(detail);

@@ -14,7 +14,7 @@ import { explain, setRetryAfter } from '../errors.ts';
 import type { RateLimit } from '../rates.ts';
 import { germanFieldProblems } from './german.ts';
 import { renderPage, type PageName } from './markup.ts';
-import { inLanguage } from '../../schemas/phrase.ts';
+import { en, inLanguage } from '../../schemas/phrase.ts';
 
 export interface Visit<Who = Person | undefined> {
   services: ApiServices;
@@ -97,7 +97,7 @@ function sentencesOf(
   return (
     problems?.map(
       ({ path, message }) =>
-        (isGerman && own(germanFieldProblems, path)) || `The ${wordsOf(path)} ${message}.`,
+        (isGerman && own(germanFieldProblems, path)) || `The ${wordsOf(path)} ${en(message)}.`,
     ) ?? [(isGerman && germanRefusal(code)) || inLanguage(detail, isGerman ? 'de' : 'en')]
   );
 }

@@ -1,7 +1,8 @@
 import { withLines } from '../../compiler/source.ts';
 import { own } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
-import { describeProblem } from '../failure.ts';
+import { describeProblem, inEnglish } from '../failure.ts';
 import { styled, type Line } from '../terminal/text.ts';
 import type { DefinitionType, Source } from './sources.ts';
 
@@ -23,6 +24,7 @@ export function findingsOf(source: Source, problems: Problem[] = [], warnings: P
   const { file, text, linesBefore, definition } = source;
   const placed = (found: Problem[]) =>
     (text ? withLines(text, found) : found)
+      .map(inEnglish)
       .map((problem) => (problem.line ? { ...problem, line: problem.line + linesBefore } : problem))
       .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return {
@@ -50,7 +52,7 @@ export function findingLines({ file, problems, warnings }: Findings): Line[] {
     ...problems.map((problem) => [styled('red', place(problem)), describeProblem(problem)]),
     ...warnings.map((warning) => [
       styled('yellow', place(warning)),
-      describeProblem({ ...warning, message: `warning: ${warning.message}` }),
+      describeProblem({ ...warning, message: `warning: ${en(warning.message)}` }),
     ]),
   ];
 }

@@ -5,6 +5,7 @@ import { keyFrom, readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { Failure } from '../failure.ts';
 import { fileFailure, readText } from '../local-files.ts';
@@ -78,7 +79,10 @@ function skillSource(file: string, skillFile: string): Source {
     const remedy = 'To add this file as a document, use "documents KEY --from FILE"';
     return {
       ...source,
-      problems: read.problems.map((problem) => ({ ...problem, message: `${problem.message}. ${remedy}` })),
+      problems: read.problems.map((problem) => ({
+        ...problem,
+        message: `${en(problem.message)}. ${remedy}`,
+      })),
     };
   }
   const { dir, name: fileName } = path.parse(path.resolve(file));

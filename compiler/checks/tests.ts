@@ -1,6 +1,7 @@
 import { describeTypeOf, didYouMean, type Issue } from '../../schemas/check.ts';
 import { Test } from '../../schemas/definitions/rules.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Outline } from '../outline/types.ts';
@@ -77,10 +78,10 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
     if ('problem' in date) return date.problem;
   }
   if (op.endsWith('_with') && typeof value === 'object')
-    return `"${op}" needs text, not ${describeTypeOf(value)}`;
+    return `"${op}" needs text, not ${en(describeTypeOf(value))}`;
   if (!isOrdering(op) || isTemplate(value)) return undefined;
   if (typeof value === 'object' || typeof value === 'boolean') {
-    return `"${op}" needs an order, and ${describeTypeOf(value)} has none. Give a number, an ISO date or text`;
+    return `"${op}" needs an order, and ${en(describeTypeOf(value))} has none. Give a number, an ISO date or text`;
   }
   if (type === 'date' && !(typeof value === 'string' && isIsoDate(value)))
     return `${quote(value)} is not an ISO date, but the field is a date. Write it like 2027-04-03`;

@@ -1,6 +1,7 @@
 import type { DefinedError, ErrorObject } from 'ajv';
 import { describeType, describeTypeOf, didYouMean, type Issue } from '../../schemas/check.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
 import { propertyNames, splitPointer } from './navigate.ts';
@@ -52,7 +53,7 @@ function describeAlternative(
 
 function describeWrongType(errors: readonly ErrorObject[], given: unknown): string {
   const types = new Set(errors.flatMap(({ params }) => params.type as string | string[]));
-  return `must be ${[...types].map(describeType).join(' or ')}, not ${describeTypeOf(given)}`;
+  return `must be ${[...types].map(describeType).map(en).join(' or ')}, not ${en(describeTypeOf(given))}`;
 }
 
 function describe(raw: ErrorObject, root: JsonObject): string {

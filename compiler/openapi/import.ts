@@ -3,6 +3,7 @@ import { BaseUrl } from '../../schemas/definitions/integration.ts';
 import type { Imported, ImportOptions, Remark } from '../../schemas/definitions/openapi.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { compileIntegration } from '../integration.ts';
 import { titleOf } from './list.ts';
@@ -94,7 +95,7 @@ function toolOf(
     path: path.replace('tools.tool.', ''),
     message,
   }));
-  throw new Inexpressible(describeProblems(problems.slice(0, 3)));
+  throw new Inexpressible(en(describeProblems(problems.slice(0, 3))));
 }
 
 /** An integration has one credential, so it takes the scheme that serves the most operations. */

@@ -2,6 +2,7 @@ import { toProblems, type Issue } from '../../schemas/check.ts';
 import type { ItemField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems, type Path } from '../../schemas/problems.ts';
 import { quote } from './text.ts';
 
@@ -63,5 +64,5 @@ export function readList(
     value.push(Object.fromEntries(entries));
   }
   const inside = issues.slice(0, limits.problemsPerField);
-  return inside.length ? { problem: describeProblems(toProblems(inside)), inside } : { value };
+  return inside.length ? { problem: en(describeProblems(toProblems(inside))), inside } : { value };
 }

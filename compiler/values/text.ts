@@ -1,6 +1,7 @@
 import { Decimal } from 'decimal.js';
 import { describeTypeOf } from '../../schemas/check.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 
 /** A value as it was understood, or why it was not. */
 export type Reading<T> = { value: T } | { problem: string };
@@ -33,7 +34,7 @@ export function excerptOf(text: string): string {
 
 /** How a value appears in a message. */
 export function quote(value: Json): string {
-  if (typeof value === 'object') return describeTypeOf(value);
+  if (typeof value === 'object') return en(describeTypeOf(value));
   const short = excerptOf(String(value));
   return typeof value === 'string' ? JSON.stringify(short) : short;
 }

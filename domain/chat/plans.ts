@@ -1,6 +1,7 @@
 import type { Agent } from '../../schemas/agents/agent.ts';
 import type { ChatSetup, OfferedWorkflow, Subagent } from '../../schemas/chat/setup.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
@@ -145,7 +146,7 @@ class Planner {
     if (!plan)
       throw new Refusal(
         'conflict',
-        `The agent "${persona.key}" no longer fits its tools: ${describeProblems(problems)}.`,
+        `The agent "${persona.key}" no longer fits its tools: ${en(describeProblems(problems))}.`,
       );
     const { auto, connections } = conversation;
     const chat = {

@@ -1,6 +1,7 @@
 import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { Press, type Activity } from '../../schemas/msteams/activities.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { BotRecord } from '../../store/msteams/bots.ts';
 import { findLink, readdressLink } from '../../store/msteams/links.ts';
@@ -39,7 +40,7 @@ async function linkedAs(bot: BotRecord, { id, address }: Sender): Promise<Linked
 
 function wordsOf(error: unknown): string {
   if (!(error instanceof Refusal)) throw error;
-  return error.kind === 'invalid' && error.problems ? describeProblems(error.problems) : error.message;
+  return error.kind === 'invalid' && error.problems ? en(describeProblems(error.problems)) : error.message;
 }
 
 async function answerTo(

@@ -1,6 +1,7 @@
 import { listOf, objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { compute } from '../computation/compute.ts';
 import type { Hiding } from './hiding.ts';
@@ -48,7 +49,8 @@ function told(problems: Problem[]): string[] {
   return problems
     .slice(0, toldProblems)
     .map(
-      ({ path, line, message }) => `- ${path || `line ${line ?? 1}`}: ${message.slice(0, longestProblem)}`,
+      ({ path, line, message }) =>
+        `- ${path || `line ${line ?? 1}`}: ${en(message).slice(0, longestProblem)}`,
     );
 }
 

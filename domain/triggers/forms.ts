@@ -6,6 +6,7 @@ import { readEntry } from '../../engine/form.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { flawOf } from '../files.ts';
 import { readInput } from '../runs/input.ts';
@@ -85,7 +86,9 @@ async function checkField(
   const entry = await readEntry(noFile, field, checked.value);
   if (!('problem' in entry)) return checked;
   const problems = issuesAt(path, entry).map((issue): FieldProblem =>
-    issue.message === blankProblem ? missing(issue.path) : { ...issue, kind: 'unreadable' },
+    en(issue.message) === en(blankProblem)
+      ? missing(issue.path)
+      : { ...issue, message: en(issue.message), kind: 'unreadable' },
   );
   return { problems };
 }

@@ -2,6 +2,7 @@ import { schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/par
 import { isEmpty } from '../../compiler/rules.ts';
 import type { ToolUse } from '../../schemas/definitions/steps.ts';
 import { stringifyJson } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused, StepFailure } from '../failures.ts';
@@ -48,8 +49,8 @@ async function useTool(
       Object.hasOwn(use.fixed, path.split(/[.[]/)[0] ?? ''),
     );
     if (ofFixed.length)
-      throw new StepFailure(`A fixed value does not fit ${tool.name}: ${describeProblems(ofFixed)}.`);
-    return mistake(describeProblems(checked.problems));
+      throw new StepFailure(`A fixed value does not fit ${tool.name}: ${en(describeProblems(ofFixed))}.`);
+    return mistake(en(describeProblems(checked.problems)));
   }
   const origins = {
     ...Object.fromEntries(Object.keys(chosen).map((name) => [name, seen])),

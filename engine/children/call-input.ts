@@ -1,6 +1,7 @@
 import { readFromOf, tracedBy, traceThrough } from '../../compiler/evidence/trace.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { filesOf, partOf, type Extraction } from '../../schemas/runs/evidence.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
@@ -41,7 +42,7 @@ export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
       throw new StepFailure(`"input" must give an object with the fields of "${workflow}".`);
     const input = await readChildInput(step, called, values, originsOf);
     if ('problems' in input) {
-      throw new StepFailure(`The input does not fit "${workflow}": ${describeProblems(input.problems)}.`);
+      throw new StepFailure(`The input does not fit "${workflow}": ${en(describeProblems(input.problems))}.`);
     }
     const ofItem = tracedBy(partOf(index, ofList?.extractions), ofList?.readFrom);
     const sources =

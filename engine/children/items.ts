@@ -1,6 +1,7 @@
 import { describeTypeOf } from '../../schemas/check.ts';
 import type { Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import { recall, record } from '../journal.ts';
@@ -14,7 +15,7 @@ export async function recordItems(step: ActiveStep): Promise<number> {
   const { each = [] } = step.as('call');
   const list = (await step.render(each)) ?? [];
   if (!Array.isArray(list))
-    throw new StepFailure(`"each" must give a list, and gives ${describeTypeOf(list)}.`);
+    throw new StepFailure(`"each" must give a list, and gives ${en(describeTypeOf(list))}.`);
   if (list.length > limits.itemsPerCall) {
     throw new StepFailure(`"each" gives ${list.length} items, and the limit is ${limits.itemsPerCall}.`);
   }

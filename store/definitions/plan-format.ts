@@ -2,6 +2,7 @@ import { UnreadablePlan } from '../../engine/failures.ts';
 import { checkShape } from '../../schemas/check.ts';
 import { Plan } from '../../schemas/definitions/plan.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { withoutLimits } from '../../schemas/without-limits.ts';
 
@@ -39,6 +40,6 @@ export function decodePlan(id: string, { format = 1, plan }: EncodedPlan): Plan 
     throw damaged('it is not JSON');
   }
   const checked = checkShape(StoredPlan, value);
-  if (!checked.ok) throw damaged(describeProblems(checked.problems.slice(0, 1)));
+  if (!checked.ok) throw damaged(en(describeProblems(checked.problems.slice(0, 1))));
   return checked.value;
 }

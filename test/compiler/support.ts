@@ -5,16 +5,21 @@ import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Checked } from '../../schemas/check.ts';
 import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems, type Problem } from '../../schemas/problems.ts';
 
 export function valueOf<T>(checked: Checked<T>): T {
-  if (!checked.ok) throw new Error(describeProblems(checked.problems));
+  if (!checked.ok) throw new Error(en(describeProblems(checked.problems)));
   return checked.value;
 }
 
-export const problemsOf = (checked: Checked<unknown>) => (checked.ok ? [] : checked.problems);
+export const inEnglish = (problems: Problem[]) =>
+  problems.map((problem) => ({ ...problem, message: en(problem.message) }));
+
+export const problemsOf = (checked: Checked<unknown>) => (checked.ok ? [] : inEnglish(checked.problems));
 export const paths = (problems: Problem[]) => problems.map(({ path }) => path);
-export const lines = (problems: Problem[]) => problems.map(({ path, message }) => `${path}: ${message}`);
+export const lines = (problems: Problem[]) =>
+  inEnglish(problems).map(({ path, message }) => `${path}: ${message}`);
 export const yaml = (text: string) => valueOf(parseSource(text));
 
 export function scopeOf(values: JsonObject = {}, overrides: Partial<Scope> = {}): Scope {
@@ -52,8 +57,10 @@ tools:
 
 const catalog = new Map(contractsOf(valueOf(compileIntegration(erp))).map((tool) => [tool.name, tool]));
 
-export const compile = (definition: unknown, callees?: Callees) =>
-  compileWorkflow(definition, catalog, callees);
+export function compile(definition: unknown, callees?: Callees) {
+  const compiled = compileWorkflow(definition, catalog, callees);
+  return { ...compiled, problems: inEnglish(compiled.problems), warnings: inEnglish(compiled.warnings) };
+}
 
 /** Compiles the given steps behind a form. */
 export function compileSteps(steps: string, fields = '{}') {

@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import type { z } from 'zod';
 import { checkShape } from '../../schemas/check.ts';
 import { parseForeignJson, stringifyJson, type Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
 import { AnswerLost, ToolFault } from '../faults.ts';
@@ -56,7 +57,7 @@ export function apiPath(parts: TemplateStringsArray, ...values: (string | number
 export function parseAnswer<S extends z.ZodType>(shape: S, { json }: ApiResponse): z.output<S> {
   const checked = checkShape(shape, json);
   if (checked.ok) return checked.value;
-  const cause = json === undefined ? 'it is no JSON' : describeProblems(checked.problems.slice(0, 3));
+  const cause = json === undefined ? 'it is no JSON' : en(describeProblems(checked.problems.slice(0, 3)));
   throw new ToolFault('error', `the service's answer is not as expected (${cause})`);
 }
 

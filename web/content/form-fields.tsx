@@ -6,6 +6,7 @@ import { editableItems } from '../../schemas/definitions/item-inputs.ts';
 import { germanRemedies } from '../../schemas/german.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems, formatPath, isWithin, type Path } from '../../schemas/problems.ts';
 import type { WaitField } from '../../schemas/waits/description.ts';
 import { ApiError } from '../api/client.ts';
@@ -13,7 +14,7 @@ import { uploadEach } from '../api/files.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Checkbox, Field, Select, TextArea, TextInput } from '../ui/fields.tsx';
 import { formatExactly } from '../ui/format.ts';
-import { t } from '../ui/language.ts';
+import { read, t } from '../ui/language.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Failed } from '../ui/states.tsx';
 import { ItemList } from './item-list.tsx';
@@ -39,7 +40,7 @@ const pathOf = (name: string, { path = ['input', name] }: ShownField): Path => p
 function problemOf(name: string, field: ShownField, error?: Error | null): string | undefined {
   const problem = problemsOf(error).find(({ path }) => path === formatPath(pathOf(name, field)));
   const german = field.mustBeTrue ? 'Bitte stimmen Sie zu, um fortzufahren.' : germanRemedies[field.type];
-  return problem && t(problem.message, german);
+  return problem && t(en(problem.message), german);
 }
 
 /** A refusal, unless the fields already show all of it. */
@@ -155,7 +156,7 @@ function ListEntry(props: EntryProps) {
   const items = editableItems(field, value);
   if (!items) {
     const inside = problemsOf(error).filter((each) => isWithin(each.path, formatPath(path)));
-    return <JsonEntry {...props} problem={problem ?? (describeProblems(inside) || undefined)} />;
+    return <JsonEntry {...props} problem={problem ?? (read(describeProblems(inside)) || undefined)} />;
   }
   const fieldsAt = (index: number) =>
     Object.entries(field.items ?? {}).map(

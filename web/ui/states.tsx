@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { germanRefusal } from '../../schemas/german.ts';
 import { ApiError } from '../api/client.ts';
 import { Button } from './button.tsx';
-import { language, t } from './language.ts';
+import { language, read, t } from './language.ts';
 import { Notice } from './notice.tsx';
 import { Spinner } from './spinner.tsx';
 import styles from './states.module.css';
@@ -50,8 +50,8 @@ export function Failed({ error, onRetry }: { error: Error | null; onRetry?: () =
     >
       {(problems.length === 0 || isTranslated) && error.message}
       {problems.map(({ path, message }) => (
-        <p key={path + message}>
-          {path && <code>{path}</code>} {message}
+        <p key={path + read(message)}>
+          {path && <code>{path}</code>} {read(message)}
         </p>
       ))}
     </Notice>

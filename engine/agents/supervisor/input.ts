@@ -8,6 +8,7 @@ import { isEmpty } from '../../../compiler/rules.ts';
 import { namesUsedBy } from '../../../compiler/templates/references.ts';
 import { fieldsOfTrigger } from '../../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../../schemas/json.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { describeProblems, formatPath } from '../../../schemas/problems.ts';
 import type { ActiveStep } from '../../active-step.ts';
 import { withTraces } from '../../children/call-input.ts';
@@ -46,7 +47,7 @@ export async function inputFor(
   let chosen = withoutFixed(proposed, use.fixed);
   if (use.inputSchema) {
     const checked = await step.compute('checkToolInput', inputSchemaOf(choice), chosen);
-    if (!checked.ok) return { problem: `the input does not fit: ${describeProblems(checked.problems)}` };
+    if (!checked.ok) return { problem: `the input does not fit: ${en(describeProblems(checked.problems))}` };
     const passed = namesPassedOn(use.inputSchema, called);
     chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => passed.includes(name)));
   }
@@ -60,8 +61,8 @@ export async function inputFor(
   const fixedPaths = Object.keys(use.fixed).map((name) => formatPath(['input', name]));
   const ofFixed = input.problems.filter(({ path }) => fixedPaths.includes(path));
   if (ofFixed.length)
-    throw new StepFailure(`A fixed value does not fit "${use.workflow}": ${describeProblems(ofFixed)}.`);
-  return { problem: describeProblems(input.problems) };
+    throw new StepFailure(`A fixed value does not fit "${use.workflow}": ${en(describeProblems(ofFixed))}.`);
+  return { problem: en(describeProblems(input.problems)) };
 }
 
 /** Gives the child's fields their evidence. This searches files, so it is done only for a child that is really started. */

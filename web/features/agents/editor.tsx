@@ -12,7 +12,7 @@ import { path } from '../../api/client.ts';
 import { useSaved } from '../../api/saved.ts';
 import { DeleteButton } from '../../ui/delete-button.tsx';
 import { Checkbox, TextArea, TextInput } from '../../ui/fields.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { useLeaveGuard } from '../../ui/leave-guard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -94,8 +94,8 @@ function Editor({ saved }: { saved?: AgentView }) {
       {!!saved?.warnings.length && (
         <Notice tone="warn">
           {saved.warnings.map(({ path: at, message }) => (
-            <p key={at + message}>
-              <code>{at}</code> {message}
+            <p key={at + read(message)}>
+              <code>{at}</code> {read(message)}
             </p>
           ))}
         </Notice>

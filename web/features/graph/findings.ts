@@ -1,4 +1,5 @@
 import type { Problem } from '../../../schemas/problems.ts';
+import { read } from '../../ui/language.ts';
 import type { Place } from './exits.ts';
 
 export function placeOf({ path }: Problem): Place | 'workflow' {
@@ -10,7 +11,7 @@ export function placeOf({ path }: Problem): Place | 'workflow' {
 /** Its path within its place, and its message, on one line. */
 export function describeFinding({ path, message }: Problem): string {
   const within = path.replace(/^(steps\[\d+\]|trigger\b)\.?/, '');
-  return `${within && `${within}: `}${message}`.replaceAll('\n', ' ');
+  return `${within && `${within}: `}${read(message)}`.replaceAll('\n', ' ');
 }
 
 export function findingsByPlace(findings: Problem[] = []): Map<Place | 'workflow', string> {

@@ -6,7 +6,7 @@ import { useRevision } from '../../api/saved.ts';
 import { SaveFailed } from '../../content/save-failed.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { TextInput } from '../../ui/fields.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 
 interface Saving {
   /** The route of the list, such as `/skills`. */
@@ -28,7 +28,10 @@ export function useSaving({ collection, key, saved, body, back }: Saving) {
     go(back);
   }, collection);
   const problems = change.error instanceof ApiError ? change.error.problems : [];
-  const problemAt = (name: string) => problems.find((problem) => problem.path === name)?.message;
+  const problemAt = (name: string) => {
+    const found = problems.find((problem) => problem.path === name);
+    return found && read(found.message);
+  };
   return { change, revision, back, problems, problemAt };
 }
 

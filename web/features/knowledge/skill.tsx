@@ -11,7 +11,7 @@ import { useSaved } from '../../api/saved.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/delete-button.tsx';
 import { Checkbox, Field, TextArea, TextInput } from '../../ui/fields.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { useLeaveGuard } from '../../ui/leave-guard.ts';
 import { Page } from '../../ui/page.tsx';
 import { Failed, Loaded } from '../../ui/states.tsx';
@@ -77,9 +77,9 @@ async function skillIn(file: File) {
         'Speichern Sie die Datei als UTF-8, und wählen Sie sie erneut.',
       ),
     );
-  const read = readSkillFile(source);
-  if (!read.ok) throw new Error(read.problems.map(({ message }) => message).join(' '));
-  return read.value;
+  const parsed = readSkillFile(source);
+  if (!parsed.ok) throw new Error(parsed.problems.map(({ message }) => read(message)).join(' '));
+  return parsed.value;
 }
 
 function Editor({ saved }: { saved?: SkillView }) {

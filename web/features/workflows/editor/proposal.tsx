@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'react';
 import type { Caution, Proposal } from '../../../../schemas/definitions/proposals.ts';
 import { escapeHidden } from '../../../../schemas/hidden-text.ts';
 import { formatEuros } from '../../../ui/format.ts';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { captionOfStep } from '../../graph/captions.ts';
 import { stepsOf } from '../../graph/exits.ts';
@@ -69,7 +69,7 @@ export function ProposalView({
           <ul>
             {problems.map(({ path, message }, index) => (
               <li key={index}>
-                <code>{path}</code> {message}
+                <code>{path}</code> {read(message)}
               </li>
             ))}
           </ul>

@@ -4,7 +4,7 @@ import { call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { Button, LinkButton } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { RunsLeftBehind } from '../../runs/move-offer.tsx';
@@ -73,8 +73,8 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
         }
       </Loaded>
       {warnings.map(({ path: at, message }) => (
-        <Notice key={at + message} tone="warn">
-          <code>{at}</code> {message}
+        <Notice key={at + read(message)} tone="warn">
+          <code>{at}</code> {read(message)}
         </Notice>
       ))}
       {version > 0 && <RehearsalPanel workflow={key} revision={revision} />}

@@ -1,7 +1,7 @@
 import { createContext, use, useCallback, useLayoutEffect, useState, type ReactNode } from 'react';
 import { formatPath, type Problem } from '../../../../../schemas/problems.ts';
 import { Button } from '../../../../ui/button.tsx';
-import { t } from '../../../../ui/language.ts';
+import { read, t } from '../../../../ui/language.ts';
 import { Notice } from '../../../../ui/notice.tsx';
 import styles from './parts.module.css';
 import type { Spot } from './spot.ts';
@@ -30,7 +30,7 @@ const covers = ({ path, isGroup }: Claim, problem: Problem) =>
   isGroup ? problem.path === path : isWithin(problem.path, path);
 
 function sentences(found: readonly Problem[], claim: Claim): string | undefined {
-  const messages = found.filter((each) => covers(claim, each)).map(({ message }) => message);
+  const messages = found.filter((each) => covers(claim, each)).map(({ message }) => read(message));
   return messages.map((text) => text.charAt(0).toUpperCase() + text.slice(1)).join(' · ') || undefined;
 }
 
@@ -100,8 +100,8 @@ export function FindingsScope({
           <Button onClick={() => stray.set(undefined)}>{t('Remove it', 'Entfernen')}</Button>
         );
         return (
-          <Notice key={path + message} tone={tone} action={action}>
-            {within && <code>{within}</code>} {message}
+          <Notice key={path + read(message)} tone={tone} action={action}>
+            {within && <code>{within}</code>} {read(message)}
           </Notice>
         );
       });
