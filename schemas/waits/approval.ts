@@ -37,7 +37,7 @@ export function describeApproval(
   const isEdited = Object.keys(edits).length > 0;
   const context = describeShownFields(Object.fromEntries(shown), {
     ...approval.labels,
-    [namedFilesLabel]: t(namedFilesLabel, 'Mitgesendete Dateien'),
+    [namedFilesLabel]: t('Files it sends', 'Mitgesendete Dateien'),
   });
   const sentence = isOpen
     ? t(`Once approved, Stellwerk will ${call.deed}.`, `Nach der Freigabe wird Stellwerk ${call.deed}.`)
@@ -58,7 +58,7 @@ export function describeApproval(
     subject: title ?? call.title,
     heading: title,
     notes: [
-      ...notesOnMissing(missing, t),
+      ...notesOnMissing(missing, [...call.values, ...context], reader),
       ...(repeat ? [repeatNote(repeat, t)] : []),
       ...reasons.map((reason) => reasonNote(reason, reader)),
       ...notesOnHiddenText(call.values, t),

@@ -1,8 +1,10 @@
-import { escapeHidden } from '../hidden-text.ts';
 import { stringifyJson } from '../json.ts';
 import { filesOf, isMissing, type Extraction } from '../runs/evidence.ts';
 import type { Note, ShownValue, WaitDescription } from './description.ts';
-import type { Translate } from './reader.ts';
+import { inWords } from './names.ts';
+import { writeForReader } from './plain-values.ts';
+import { translatorFor, type Reader } from './reader.ts';
+import { namesAt, partLabelsOf } from './values.ts';
 
 const mostListed = 10;
 
@@ -34,12 +36,31 @@ export function missingAmong(
   return [...missing.values()];
 }
 
-/** Warns of the values that were looked for in vain. */
-export function notesOnMissing(missing: readonly Extraction[], t: Translate): Note[] {
+/** Such as "Lines 2 › Price: 12.50". A value from which a shown one was worked out has only its field's name to go by. */
+function describeMissing(extraction: Extraction, values: readonly ShownValue[], reader: Reader): string {
+  const { name, value, path, derived } = extraction;
+  const shown = derived ? undefined : values.find(({ extractions }) => extractions?.includes(extraction));
+  const [field = name, ...inField] = name.split(/[.[\]]+/).filter(Boolean);
+  const whole = shown ?? { name: field, label: inWords(field), labels: {} };
+  const keys = shown ? path : inField.map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+  const label = keys.reduce<string>((above, key, depth) => {
+    if (typeof key === 'number') return `${above} ${key + 1}`;
+    const own = partLabelsOf(whole, keys.slice(0, depth), [key]).get(key) ?? key;
+    // The columns of a table's row are shown without a heading.
+    return depth === 0 && whole.name === 'values' ? own : `${above} › ${own}`;
+  }, whole.label);
+  return `${label}: ${writeForReader(value, namesAt(whole, keys), reader) ?? stringifyJson(value)}`;
+}
+
+/** Warns of the extractions that were looked for in vain, under the labels that they have among `values`. */
+export function notesOnMissing(
+  missing: readonly Extraction[],
+  values: readonly ShownValue[],
+  reader: Reader,
+): Note[] {
   if (missing.length === 0) return [];
-  const listed = missing
-    .slice(0, mostListed)
-    .map(({ name, value }) => `${escapeHidden(name)}: ${stringifyJson(value)}`);
+  const t = translatorFor(reader);
+  const listed = missing.slice(0, mostListed).map((each) => describeMissing(each, values, reader));
   const more = missing.length - listed.length;
   return [
     {

@@ -7,7 +7,7 @@ import { describeClosing } from './closing.ts';
 import type { Closing, KindDescription, Wait, WaitAction, WaitFields, WaitState } from './description.ts';
 import { missingAmong, notesOnMissing } from './evidence.ts';
 import { translatorFor, type Reader, type Translate } from './reader.ts';
-import { describeFields, describeShownFields } from './values.ts';
+import { describeShownFields } from './values.ts';
 
 type Question = Extract<Wait, { type: 'question' }>;
 
@@ -26,14 +26,15 @@ export function describeQuestion(
     sends: { verb: 'answer', target, body: question.fields ? { fields: {} } : {} },
     fields,
   };
+  const context = describeShownFields(show, labels);
   const given = outcome?.status === 'answered' ? outcome.fields : undefined;
   return {
     title: t('Question', 'Frage'),
     subject: text,
-    notes: notesOnMissing(missingAmong(describeFields(show)), t),
+    notes: notesOnMissing(missingAmong(context), context, reader),
     quote: text,
     isQuoteTitle: title !== undefined,
-    context: describeShownFields(show, labels),
+    context,
     ...(buttonsFor(question, t) ?? { fields, actions: [send] }),
     ...(given && { closing: { ...describeClosing(outcome, reader), remark: remarkOn(fields, given, t) } }),
   };

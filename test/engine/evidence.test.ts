@@ -477,7 +477,7 @@ test.each([
   const ask = { id: 'ask', kind: 'ask', ...shown, fields: { fine: { type: 'boolean' } } };
   const run = await start([read({ total: number }), ask]);
   expect(described(run).notes).toMatchObject([
-    { title: 'A value is not in the document', quote: 'total: 1191' },
+    { title: 'A value is not in the document', quote: 'Total: 1,191.00' },
   ]);
 });
 

@@ -48,7 +48,7 @@ export function ItemList({ label, hint, problem, isRequired, items, onChange, ch
               <span className="soft">{name}</span>
               <IconButton
                 icon={X}
-                label={t(`Remove item ${index + 1}`, `${name} entfernen`)}
+                label={t(`Remove item ${index + 1}`, `Eintrag ${index + 1} entfernen`)}
                 onClick={() => remove(index)}
               />
             </div>

@@ -18,7 +18,7 @@ const Graph = lazy(async () => ({ default: (await import('../graph/graph.tsx')).
 const title = t('Where runs wait and fail', 'Wo Läufe warten und fehlschlagen');
 
 const nameOf = ({ id, name }: StepInsights) =>
-  id === responsibilityStepId ? t(name, 'Prüfung der Zuständigkeit') : name;
+  id === responsibilityStepId ? t('Responsibility check', 'Prüfung der Zuständigkeit') : name;
 
 const countColumn = (heading: string, key: 'runs' | 'waiting' | 'interrupted' | 'failed' | 'failedEarlier') =>
   ({

@@ -1,0 +1,101 @@
+import { argumentsOf, calleeOf, isCode, parse, valuesOf, walk, wordingOf, type Node } from './syntax.ts';
+
+/** Frequent in English, and no words in German. */
+const englishWords = new Set(
+  `the this that these is are has have be been cannot not no of and or to with for from it its you your must does
+  there than only yet`.split(/\s+/),
+);
+
+/** The same in both languages, so the app may show them without `t`. */
+const sharedWords = new Set(
+  `Admin Agent API Chat Code Cron CSV Details EU Excel Header JSON Markdown Name optional Parameter Problem Prompt Schema
+  Skills SQL Status Stellwerk Temporal Text Version Webhook Workflow Workflows YAML`.split(/\s+/),
+);
+
+/** The attributes and keys whose value the app shows. */
+const shownKeys =
+  /^(?:(?:aria-)?(?:label|description)|title|placeholder|alt|hint|caption|legend|empty|note)$/;
+
+/** Leaves out what is quoted or looks like code, such as "for: each", `a.b` or an address. */
+function wordsIn(text: string): string[] {
+  return text
+    .replace(/"[^"]*"|„[^“]*“|“[^”]*”|`[^`]*`|\{[^}]*\}/g, ' ')
+    .split(/\s+/)
+    .flatMap((token) => /^\(?(\p{L}{2,})[).,:;?!…]*$/u.exec(token)?.[1] ?? []);
+}
+
+const countEnglish = (text: string) =>
+  wordsIn(text).filter((word) => englishWords.has(word.toLowerCase())).length;
+
+function calls(name: string, half: Node): boolean {
+  let found = false;
+  walk(half, (node) => {
+    found ||=
+      calleeOf(node) === name ||
+      argumentsOf(node).some((each) => each.type === 'Identifier' && each.value === name);
+    return calleeOf(node) !== 'phrase';
+  });
+  return found;
+}
+
+function flawOfPair(english: Node, german: Node): string | undefined {
+  const [englishText, germanText] = [wordingOf(english).trim(), wordingOf(german).trim()];
+  if (englishText && german.type === 'StringLiteral' && !germanText) return 'The German is empty';
+  if (englishText === germanText && (wordsIn(germanText).length > 2 || countEnglish(germanText) > 0))
+    return 'The German repeats the English';
+  if (countEnglish(germanText) > 1) return 'The German holds English';
+  if (calls('de', english)) return 'The English calls de()';
+  if (calls('en', german)) return 'The German calls en()';
+  const [englishValues, germanValues] = [valuesOf(english), valuesOf(german)];
+  const lone = [...englishValues, ...germanValues].filter(
+    (value) => englishValues.has(value) !== germanValues.has(value),
+  );
+  return lone.length > 0 ? `Only one language inserts ${lone.join(', ')}` : undefined;
+}
+
+/** What a node of the app shows as it is written. */
+function shownBy(node: Node): string {
+  if (node.type === 'JSXElement' || node.type === 'JSXFragment')
+    return node.children.map((child) => (child.type === 'JSXElement' ? '' : wordingOf(child))).join(' ');
+  if (node.type !== 'JSXAttribute' && node.type !== 'KeyValueProperty') return '';
+  const key = node.type === 'JSXAttribute' ? node.name : node.key;
+  const name = 'value' in key ? String(key.value) : '';
+  // A dialog's `action` is the text on its button. In an object, it is mostly a code.
+  return shownKeys.test(name) || (name === 'action' && node.type === 'JSXAttribute')
+    ? wordingOf(node.value)
+    : '';
+}
+
+/** What the type checker cannot see: texts of a source file that would reach a German reader in English, or not whole. */
+export function findMissingTexts(file: string, source: string): string[] {
+  const isApp = file.startsWith('web/');
+  if (!isApp && !/\b(?:phrase|t|verbatim)\(/.test(source)) return [];
+  const found: string[] = [];
+  const report = (flaw: string, text: string) => found.push(`${flaw}: ${text.replace(/\s+/g, ' ').trim()}`);
+
+  const check =
+    (isInApp: boolean) =>
+    (node: Node): boolean => {
+      const callee = calleeOf(node);
+      const [first, second] = argumentsOf(node);
+      if ((callee === 'phrase' || callee === 't') && first && second) {
+        const flaw = flawOfPair(first, second);
+        if (flaw) report(flaw, wordingOf(first));
+        walk([first, second], check(false));
+        return false;
+      }
+      if (callee === 'verbatim' && wordsIn(wordingOf(first)).length > 0)
+        report('verbatim() is for words that are not ours', wordingOf(first));
+      if (!isInApp) return true;
+      if (isCode(node)) return false;
+      const isText = node.type === 'StringLiteral' || node.type === 'TemplateLiteral';
+      const text = isText ? wordingOf(node) : shownBy(node);
+      const isMissing = isText
+        ? wordsIn(text).length > 2 && countEnglish(text) > 0
+        : wordsIn(text).some((word) => !sharedWords.has(word));
+      if (isMissing) report('The app shows this without t()', text);
+      return !isMissing;
+    };
+  walk(parse(file, source), check(isApp));
+  return found;
+}
