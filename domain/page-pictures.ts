@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { FileRef } from '../schemas/definitions/fields.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { fileBytes } from '../store/files.ts';
 import { runTask } from '../tools/files/reading/read.ts';
 import { isRefused, type Refused, unreadable } from '../tools/files/reading/reading.ts';
@@ -23,7 +24,8 @@ export async function picturesOfPages(file: FileRef, pages: number[]): Promise<B
   const choices = [];
   for (const page of pages) {
     const facts = reading.layout?.pages[page - 1];
-    if (!facts) return unreadable(file.name, `has no page ${page} to show.`);
+    if (!facts)
+      return unreadable(file.name, phrase(`has no page ${page} to show.`, `hat keine Seite ${page}.`));
     choices.push({ page, rotation: facts.rotation });
   }
   const outcome = await runTask('drawPages', file, await fileBytes(file.id), choices);

@@ -6,6 +6,9 @@ import { z } from 'zod';
 export const Language = z.enum(['en', 'de']);
 export type Language = z.infer<typeof Language>;
 
+/** The language for a workflow's `locale`, such as de-AT. */
+export const languageOfLocale = (locale = 'en'): Language => (/^de\b/i.test(locale) ? 'de' : 'en');
+
 /** Words that Stellwerk does not translate, such as a service's answer or what a workflow's author wrote. */
 type Verbatim = string;
 

@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import { makePdf } from '../../test/files/make-pdf.ts';
 import { imageOf, turned } from '../../tools/files/reading/pages/images.ts';
 import { unpackLines, type PageLines } from '../../tools/files/reading/pages/layout.ts';
@@ -17,7 +18,7 @@ export async function readTimed(
   const start = performance.now();
   const reading = await readDocument({ name: 'bench.pdf', type: 'application/pdf', bytes });
   const ms = performance.now() - start;
-  if (reading.kind === 'unreadable') throw new Error(reading.reason);
+  if (reading.kind === 'unreadable') throw new Error(en(reading.reason));
   const pages = reading.layout ? unpackLines(reading.layout) : [];
   const words = pages.flat().map((line) => line.map(({ text }) => text).join('  '));
   return { ms, pages: pages.length, words: words.join('\n'), lines: pages };

@@ -5,7 +5,10 @@ import { type Located, summaryOf } from '../../tools/mail/summary.ts';
 
 const read = (name: string, bytes: Uint8Array, more = {}) => readDocument({ name, type: '', bytes, ...more });
 const textWith = (part: string) => ({ kind: 'text', text: expect.stringContaining(part) });
-const refusal = (part: string) => ({ kind: 'unreadable', reason: expect.stringContaining(part) });
+const refusal = (part: string) => ({
+  kind: 'unreadable',
+  reason: { en: expect.stringContaining(part), de: expect.any(String) },
+});
 const latin1 = (content: string) => Buffer.from(content, 'latin1');
 const prices = latin1('Ort;Preis\nKöln;5 \x80\n');
 

@@ -10,7 +10,10 @@ import { makePdf, type TestPage, write } from './make-pdf.ts';
 
 const fixture = (name: string) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url));
 const read = (bytes: Uint8Array, name = 'a.pdf') => readDocument({ name, type: '', bytes });
-const refusal = (part: string) => ({ kind: 'unreadable', reason: expect.stringContaining(part) });
+const refusal = (part: string) => ({
+  kind: 'unreadable',
+  reason: { en: expect.stringContaining(part), de: expect.any(String) },
+});
 
 /** Its lines, with a bar for each gap between columns. */
 const linesOf = ({ text }: { text: string }) =>

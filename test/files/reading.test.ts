@@ -20,7 +20,10 @@ function edited(name: string, part: string, edit: (xml: string) => string): Uint
 
 const text = (...lines: string[]) => ({ kind: 'text', text: lines.join('\n') });
 const textWith = (part: string) => ({ kind: 'text', text: expect.stringContaining(part) });
-const refusal = (part: string) => ({ kind: 'unreadable', reason: expect.stringContaining(part) });
+const refusal = (part: string) => ({
+  kind: 'unreadable',
+  reason: { en: expect.stringContaining(part), de: expect.any(String) },
+});
 const latin1 = (content: string) => Buffer.from(content, 'latin1');
 
 describe('CSV', () => {

@@ -6,6 +6,7 @@ import { readDocument, runTask } from '../../dist/tools/files/reading/read.js';
 import { checkShape } from '../../schemas/check.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { FileToWrite } from '../../schemas/written-files.ts';
 import { unpackLines, type Word } from '../../tools/files/reading/pages/layout.ts';
@@ -17,7 +18,7 @@ async function write(input: object, locale = 'en'): Promise<Buffer> {
   if (!checked.ok) throw new Error(describeProblems(checked.problems));
   const subject = { name: checked.value.name, size: 0 };
   const made = await runTask('write', subject, checked.value, { locale, timezone: 'Europe/Berlin' });
-  if (made.reason) throw new Error(made.reason);
+  if (made.reason) throw new Error(en(made.reason));
   return Buffer.from(made);
 }
 

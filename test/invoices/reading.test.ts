@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { languageOfLocale } from '../../schemas/phrase.ts';
 import { parseInvoice } from '../../tools/invoices/parse.ts';
 import { readInvoice, readOptionalInvoice } from '../../tools/invoices/read.ts';
-import { problemTextsFor } from '../../tools/invoices/problem-texts.ts';
 import { makePdf, write } from '../files/make-pdf.ts';
 import { cii, creditNote, ubl, zugferd1 } from './samples.ts';
 
@@ -150,7 +150,7 @@ test.each([
 });
 
 test('a German workflow gets its problems in German', () => {
-  expect(parseInvoice(having({ PayableAmount: '1258.51' }), problemTextsFor('de-AT'))?.problems).toEqual([
+  expect(parseInvoice(having({ PayableAmount: '1258.51' }), languageOfLocale('de-AT'))?.problems).toEqual([
     'Bruttobetrag, Vorauszahlung und Rundung ergeben 1258,50, aber als Zahlbetrag ist 1258,51 angegeben.',
   ]);
 });

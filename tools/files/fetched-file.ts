@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import type { FileContent, SaveFile } from '../service.ts';
 import { readDocument } from './reading/read.ts';
 
@@ -6,7 +7,7 @@ export async function readFetchedFile(content: FileContent, saveFile: SaveFile) 
   const reading = await readDocument(content);
   const reason =
     reading.kind === 'unreadable'
-      ? reading.reason
+      ? en(reading.reason)
       : 'It is a picture without legible text. Let an agent step look at it.';
   return {
     file: await saveFile(content),

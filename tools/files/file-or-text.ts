@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { ToolFault } from '../faults.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { FileContent, ReadContext } from '../service.ts';
-import { GivenFile } from './given-file.ts';
+import { GivenFile, noSuchFile } from './given-file.ts';
 import { mediaTypeOf } from './reading/media-type.ts';
 
 /** How a tool that uploads is given its content. It also has an optional `name`. */
@@ -13,7 +13,10 @@ type FileOrText = z.output<z.ZodObject<typeof fileOrText>> & { name?: string };
 
 export const hasFileOrText = ({ file, text, name }: FileOrText) =>
   file === undefined ? text !== undefined && name !== undefined : text === undefined;
-export const lacksFileOrText = 'needs either "file", or "text" and "name"';
+export const lacksFileOrText = phrase(
+  'needs either "file", or "text" and "name"',
+  'braucht entweder „file“ oder „text“ und „name“',
+);
 
 export async function contentOf(
   { file, text = '', name }: FileOrText,
@@ -22,6 +25,6 @@ export async function contentOf(
   if (file === undefined && name !== undefined)
     return { name, type: mediaTypeOf({ name, declaredType: 'text/plain' }), bytes: Buffer.from(text) };
   const content = await openFile(file);
-  if (!content) throw new ToolFault('refused', '"file" is no file of this run');
+  if (!content) throw noSuchFile();
   return { ...content, name: name ?? content.name };
 }

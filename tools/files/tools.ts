@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { isEncoding } from '../../schemas/encodings.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { defineBuiltin } from '../tool.ts';
-import { GivenFile } from './given-file.ts';
+import { GivenFile, noSuchFile } from './given-file.ts';
 
 export const fileTools = [
   defineBuiltin({
@@ -16,20 +17,35 @@ export const fileTools = [
       encoding: z
         .string()
         .trim()
-        .refine(isEncoding, 'is no known encoding. Name one such as "windows-1252"')
+        .refine(
+          isEncoding,
+          phrase(
+            'is no known encoding. Name one such as "windows-1252"',
+            'ist keine bekannte Kodierung. Nennen Sie eine wie „windows-1252“',
+          ),
+        )
         .optional()
         .describe('Of a text or CSV file that is not UTF-8, such as windows-1252.'),
     }),
     async run({ file, encoding }, { readFile }) {
       const found = await readFile(file, encoding);
-      if (!found) throw new ToolFault('refused', '"file" is no file of this run');
+      if (!found) throw noSuchFile();
       const { name: fileName, reading } = found;
       if (reading.kind !== 'text') {
         const reason =
           reading.kind === 'image'
-            ? 'It is a picture without legible text. Let an agent step look at it.'
+            ? phrase(
+                'It is a picture without legible text. Let an agent step look at it.',
+                'Es ist ein Bild ohne lesbaren Text. Lassen Sie es von einem Agentenschritt ansehen.',
+              )
             : reading.reason;
-        throw new ToolFault('refused', `"${fileName}" cannot be read. ${reason}`);
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `"${fileName}" cannot be read. ${en(reason)}`,
+            `„${fileName}“ lässt sich nicht lesen. ${de(reason)}`,
+          ),
+        );
       }
       const tables = (reading.tables ?? []).map(({ name, rows }) => ({ name: name ?? fileName, rows }));
       return { result: { text: reading.text, tables }, origins: ['files.read'] };

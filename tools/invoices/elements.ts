@@ -1,5 +1,6 @@
 import { XmlElement } from '@rgrove/parse-xml';
 import type { Decimal } from 'decimal.js';
+import { phrase } from '../../schemas/phrase.ts';
 import { Unreadable } from '../files/reading/reading.ts';
 import { Exact } from './stated.ts';
 
@@ -53,7 +54,10 @@ export function decimalOf(element: Parent): Decimal | undefined {
   if (!element || written === undefined) return undefined;
   if (decimalPattern.test(written)) return new Exact(written);
   throw new Unreadable(
-    `has ${JSON.stringify(written.slice(0, 40))} as its ${localNameOf(element)}, which is not a number such as 1428.50 with up to 13 digits before the point. Ask the sender for a valid invoice.`,
+    phrase(
+      `has ${JSON.stringify(written.slice(0, 40))} as its ${localNameOf(element)}, which is not a number such as 1428.50 with up to 13 digits before the point. Ask the sender for a valid invoice.`,
+      `nennt als ${localNameOf(element)} den Wert ${JSON.stringify(written.slice(0, 40))}. Das ist keine Zahl wie 1428.50 mit höchstens 13 Stellen vor dem Punkt. Bitten Sie den Absender um eine gültige Rechnung.`,
+    ),
   );
 }
 

@@ -3,11 +3,12 @@ import { DateTime } from 'luxon';
 import { readIban } from '../../compiler/values/iban.ts';
 import type { Invoice, InvoiceType } from '../../schemas/invoices.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, inLanguage, phrase, type Phrase, type Language } from '../../schemas/phrase.ts';
 import { Unreadable } from '../files/reading/reading.ts';
 import { checkPayment, isDirectDebit } from './payment.ts';
 import { sumOf, type StatedInvoice } from './stated.ts';
 import { checkSums, unitPriceOf, type Totals } from './sums.ts';
-import type { ProblemTexts } from './problem-texts.ts';
+import { say } from './problem-texts.ts';
 
 /** The codes of UNTDID 1001 that EN 16931 and ZUGFeRD allow, without the data sheet and the pro forma invoice. */
 // prettier-ignore
@@ -23,9 +24,9 @@ const typeCodes: [InvoiceType, number[]][] = [
 const selfBilledCodes = [261, 389, 471, 473, 500, 501, 502, 527];
 
 /** Brings an invoice into the one shape, and checks it. */
-export function toInvoice(stated: StatedInvoice, say: ProblemTexts): Invoice {
+export function toInvoice(stated: StatedInvoice, language: Language): Invoice {
   const { seller, buyer } = stated;
-  const number = stated.number ?? lacking('number');
+  const number = stated.number ?? lacking(phrase('number', 'Rechnungsnummer'));
   const totals = totalsOf(stated);
   const declared = declaredTypeOf(stated);
   // A credit note is written with positive amounts. Some programs write negative ones, and mean the same.
@@ -35,11 +36,11 @@ export function toInvoice(stated: StatedInvoice, say: ProblemTexts): Invoice {
   const accounts = stated.ibans.map((written) => ({ written, ...readIban(written) }));
 
   const problems = [
-    ...checkType(stated, declared, totals, say),
-    ...(declared === 'credit_note' ? [] : checkPayment(stated, totals, say)),
+    ...checkType(stated, declared, totals),
+    ...(declared === 'credit_note' ? [] : checkPayment(stated, totals)),
     ...accounts.flatMap((each) => ('problem' in each ? say.wrongIban(each.written, each.problem) : [])),
-    ...checkHeader(stated, say),
-    ...checkSums(stated, totals, say),
+    ...checkHeader(stated),
+    ...checkSums(stated, totals),
   ];
   return {
     number,
@@ -73,20 +74,25 @@ export function toInvoice(stated: StatedInvoice, say: ProblemTexts): Invoice {
       net: line.net ? signed(line.net) : null,
       taxRate: line.taxRate?.toNumber() ?? null,
     })),
-    problems: shortened(problems, say),
+    problems: shortened(problems).map((problem) => inLanguage(problem, language)),
   };
 }
 
-function lacking(what: string): never {
-  throw new Unreadable(`is an electronic invoice without its ${what}. Ask the sender for a valid invoice.`);
+function lacking(what: Phrase): never {
+  throw new Unreadable(
+    phrase(
+      `is an electronic invoice without its ${en(what)}. Ask the sender for a valid invoice.`,
+      `ist eine E-Rechnung ohne ${de(what)}. Bitten Sie den Absender um eine gültige Rechnung.`,
+    ),
+  );
 }
 
 function totalsOf({ totals, taxes }: StatedInvoice): Totals {
-  const gross = totals.gross ?? lacking('gross amount');
+  const gross = totals.gross ?? lacking(phrase('gross amount', 'Bruttobetrag'));
   return {
     ...totals,
     gross,
-    net: totals.net ?? lacking('net amount'),
+    net: totals.net ?? lacking(phrase('net amount', 'Nettobetrag')),
     tax: totals.tax ?? sumOf(taxes.map(({ tax }) => tax)),
     due: totals.due ?? sumOf([gross, totals.prepaid?.negated(), totals.rounding]),
   };
@@ -98,12 +104,7 @@ function declaredTypeOf({ isCreditNote, typeCode }: StatedInvoice): InvoiceType 
 }
 
 /** Whatever is no plain invoice, and could still pass for something to pay. */
-function* checkType(
-  stated: StatedInvoice,
-  type: InvoiceType,
-  { gross, due }: Totals,
-  say: ProblemTexts,
-): Iterable<string> {
+function* checkType(stated: StatedInvoice, type: InvoiceType, { gross, due }: Totals): Iterable<Phrase> {
   if (type === 'other') yield say.unknownType(stated.typeCode);
   if (selfBilledCodes.includes(Number(stated.typeCode))) yield say.selfBilled;
   if (type === 'credit_note' && gross.lt(0)) yield say.negativeCredit;
@@ -111,7 +112,7 @@ function* checkType(
   if (type === 'correction' && due.gt(0)) yield say.corrects(stated.precedingNumber);
 }
 
-function* checkHeader(stated: StatedInvoice, say: ProblemTexts): Iterable<string> {
+function* checkHeader(stated: StatedInvoice): Iterable<Phrase> {
   const { issueDate, dueDate, currency, currenciesOfTotals, seller } = stated;
   if (!seller.name) yield say.noSeller;
   if (!issueDate) yield say.noIssueDate;
@@ -128,7 +129,7 @@ function dateOf(written: string | undefined): string | null {
   return DateTime.fromISO(`${year}-${month}-${day}`, { zone: 'utc' }).toISODate();
 }
 
-function shortened(problems: string[], say: ProblemTexts): string[] {
+function shortened(problems: Phrase[]): Phrase[] {
   const more = problems.length - limits.problemsPerInvoice;
   return more > 0 ? [...problems.slice(0, limits.problemsPerInvoice), say.more(more)] : problems;
 }

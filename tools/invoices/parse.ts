@@ -1,12 +1,12 @@
 import { parseXml, XmlError, type XmlElement } from '@rgrove/parse-xml';
 import type { Invoice } from '../../schemas/invoices.ts';
+import { phrase, type Language } from '../../schemas/phrase.ts';
 import { Unreadable } from '../files/reading/reading.ts';
 import { readCii } from './cii.ts';
 import { childrenOf, localNameOf, namespaceOf } from './elements.ts';
 import { toInvoice } from './invoice.ts';
 import type { StatedInvoice } from './stated.ts';
 import { readUbl } from './ubl.ts';
-import { problemTextsFor } from './problem-texts.ts';
 
 const readersByNamespace = new Map<string, (root: XmlElement) => StatedInvoice>([
   ['urn:oasis:names:specification:ubl:schema:xsd:Invoice-2', readUbl],
@@ -23,13 +23,13 @@ export function mentionsInvoiceNamespace(bytes: Uint8Array): boolean {
 }
 
 /** Undefined for XML that is no invoice in UBL or CII. Throws `Unreadable` for an invoice that cannot be used. */
-export function parseInvoice(xml: string, say = problemTextsFor('en')): Invoice | undefined {
+export function parseInvoice(xml: string, language: Language = 'en'): Invoice | undefined {
   const root = rootOf(xml);
   // Peppol sends an invoice in this envelope, after a header.
   const documents = root && localNameOf(root) === 'StandardBusinessDocument' ? childrenOf(root) : [root];
   for (const document of documents) {
     const read = document && readersByNamespace.get(namespaceOf(document) ?? '');
-    if (read) return toInvoice(read(document), say);
+    if (read) return toInvoice(read(document), language);
   }
   return undefined;
 }
@@ -38,9 +38,17 @@ function rootOf(xml: string): XmlElement | null {
   try {
     return parseXml(xml.trim()).root;
   } catch (error) {
-    if (error instanceof RangeError) throw new Unreadable('is nested too deeply to be an invoice.');
+    if (error instanceof RangeError)
+      throw new Unreadable(
+        phrase('is nested too deeply to be an invoice.', 'ist für eine Rechnung zu tief verschachtelt.'),
+      );
     if (!(error instanceof XmlError)) throw error;
     const [fault = ''] = error.message.split('\n');
-    throw new Unreadable(`is not well-formed XML: ${fault}. Ask the sender for a valid invoice.`);
+    throw new Unreadable(
+      phrase(
+        `is not well-formed XML: ${fault}. Ask the sender for a valid invoice.`,
+        `ist kein wohlgeformtes XML: ${fault}. Bitten Sie den Absender um eine gültige Rechnung.`,
+      ),
+    );
   }
 }

@@ -1,6 +1,7 @@
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { StatedInvoice } from './stated.ts';
 import type { Totals } from './sums.ts';
-import type { ProblemTexts } from './problem-texts.ts';
+import { say } from './problem-texts.ts';
 
 // The codes are those of UNTDID 4461.
 const directDebitCodes = ['49', '59'];
@@ -11,11 +12,7 @@ export const isDirectDebit = ({ paymentCodes }: StatedInvoice): boolean =>
   paymentCodes.some((code) => directDebitCodes.includes(code));
 
 /** What could make a transfer of the amount due too much, a second payment, or one to the wrong party. */
-export function* checkPayment(
-  stated: StatedInvoice,
-  { gross, due }: Totals,
-  say: ProblemTexts,
-): Iterable<string> {
+export function* checkPayment(stated: StatedInvoice, { gross, due }: Totals): Iterable<Phrase> {
   const { payee, seller, paymentCodes, mandate } = stated;
   if (payee && ![seller.name, seller.tradingName].map(lettersOf).includes(lettersOf(payee)))
     yield say.otherPayee(payee);

@@ -1,12 +1,13 @@
 import type { Decimal } from 'decimal.js';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { balanceOf, Exact, sumOf, type StatedInvoice, type StatedLine } from './stated.ts';
-import type { Mismatch, ProblemTexts } from './problem-texts.ts';
+import { say, type Mismatch } from './problem-texts.ts';
 
 /** Totals that may be left out have been filled in. */
 export type Totals = StatedInvoice['totals'] & Record<'net' | 'tax' | 'gross' | 'due', Decimal>;
 
 /** Sums must be exact, as in EN 16931. The messages give amounts with the signs of the XML. */
-export function* checkSums(invoice: StatedInvoice, totals: Totals, say: ProblemTexts): Iterable<string> {
+export function* checkSums(invoice: StatedInvoice, totals: Totals): Iterable<Phrase> {
   const { lines, adjustments, taxes } = invoice;
   const ofKind = (isCharge: boolean) =>
     sumOf(adjustments.filter((each) => each.isCharge === isCharge).map(({ amount }) => amount));
@@ -29,22 +30,18 @@ export function* checkSums(invoice: StatedInvoice, totals: Totals, say: ProblemT
   yield* compare(say.gross, totals.net.plus(totals.tax), totals.gross);
   const due = sumOf([totals.gross, prepaid?.negated(), rounding, forOthers]);
   yield* compare(say.due, due, totals.due);
-  yield* checkTaxes(invoice, totals, say);
-  for (const [index, line] of lines.entries()) yield* checkLine(line, index + 1, say);
+  yield* checkTaxes(invoice, totals);
+  for (const [index, line] of lines.entries()) yield* checkLine(line, index + 1);
 }
 
-function compare(describe: Mismatch, computed?: Decimal, stated?: Decimal): string[] {
+function compare(describe: Mismatch, computed?: Decimal, stated?: Decimal): Phrase[] {
   return !computed || !stated || computed.eq(stated) ? [] : [describe(computed, stated)];
 }
 
 /** Sellers round tax by line or by rate, and some to whole units. So a tax may be off by less than one unit. */
 const isNear = (a: Decimal, b: Decimal) => a.minus(b).abs().lt(1);
 
-function* checkTaxes(
-  { taxes, lines, adjustments }: StatedInvoice,
-  totals: Totals,
-  say: ProblemTexts,
-): Iterable<string> {
+function* checkTaxes({ taxes, lines, adjustments }: StatedInvoice, totals: Totals): Iterable<Phrase> {
   for (const { rate, net, tax } of taxes) {
     const computed = net?.times(rate ?? 0).dividedBy(100);
     if (rate && net && tax && computed && !isNear(computed, tax))
@@ -88,7 +85,7 @@ export function unitPriceOf(price: Decimal, { baseQuantity }: StatedLine): Decim
  * EN 16931 has no rule for this product, and valid invoices differ in whether the price already includes the
  * line's allowances. So a line is reported only if it fits no such reading, even with a rounded price.
  */
-function checkLine(line: StatedLine, position: number, say: ProblemTexts): string[] {
+function checkLine(line: StatedLine, position: number): Phrase[] {
   const { quantity, price, listPrice, net, adjustments } = line;
   if (!quantity || !price || !net) return [];
   const costAt = (each: Decimal) => unitPriceOf(each, line).times(quantity);

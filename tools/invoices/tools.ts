@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolFault } from '../faults.ts';
-import { GivenFile } from '../files/given-file.ts';
+import { GivenFile, noSuchFile } from '../files/given-file.ts';
 import { runTask } from '../files/reading/read.ts';
 import { isRefused } from '../files/reading/reading.ts';
 import { defineBuiltin } from '../tool.ts';
@@ -27,7 +27,7 @@ export const invoiceTools = [
     }),
     async run({ file, optional }, { openFile, locale }) {
       const content = await openFile(file);
-      if (!content) throw new ToolFault('refused', '"file" is no file of this run');
+      if (!content) throw noSuchFile();
       const { name, bytes, encoding } = content;
       const task = optional ? 'readOptionalInvoice' : 'readInvoice';
       const invoice = await runTask(task, { name, size: bytes.length }, bytes, { encoding, locale });

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { isNativeError } from 'node:util/types';
+import { phrase } from '../../../schemas/phrase.ts';
 import type { Answer, Job } from './job.ts';
 import { type Refused, unreadable } from './reading.ts';
 
@@ -49,7 +50,10 @@ export function runInChildProcess(job: Job, workspace: string): Promise<unknown>
     const onClose = (code: number | null, signal: string | null) => {
       // V8 aborts when a single allocation is too large to recover from.
       if (signal === 'SIGABRT' || signal === 'SIGTRAP') {
-        const fault = 'is too large to read once unpacked. Split it into smaller files.';
+        const fault = phrase(
+          'is too large to read once unpacked. Split it into smaller files.',
+          'ist entpackt zu groß zum Lesen. Teilen Sie die Datei in kleinere auf.',
+        );
         resolve({ ...unreadable(job.name, fault), exceeded: 'resources' } satisfies Refused);
       } else {
         reject(new Error(`The process reading "${job.name}" ended early (${String(signal ?? code)}).`));

@@ -1,4 +1,5 @@
 import { fileTypeFromBuffer } from 'file-type';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import { mediaTypeOf } from './media-type.ts';
 import { type DocumentFile, Unreadable } from './reading.ts';
 
@@ -39,23 +40,40 @@ const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'image
 /** How a winmail.dat begins. */
 const tnefSignature = Buffer.from('789f3e22', 'hex');
 
-const remedies: [RegExp, string][] = [
-  [/msword|rtf|opendocument\.text|pages/, 'Save it as .docx or PDF.'],
-  [/ms-excel|numbers/, 'Save it as .xlsx or CSV.'],
-  [/powerpoint|presentation|keynote/, 'Export it as PDF.'],
+const remedies: [RegExp, Phrase][] = [
+  [
+    /msword|rtf|opendocument\.text|pages/,
+    phrase('Save it as .docx or PDF.', 'Speichern Sie die Datei als .docx oder PDF.'),
+  ],
+  [/ms-excel|numbers/, phrase('Save it as .xlsx or CSV.', 'Speichern Sie die Datei als .xlsx oder CSV.')],
+  [/powerpoint|presentation|keynote/, phrase('Export it as PDF.', 'Exportieren Sie die Datei als PDF.')],
   [
     /ms-tnef/,
-    'Outlook packs the attachments of a Rich Text mail into it. Ask the sender to send the mail again as HTML.',
+    phrase(
+      'Outlook packs the attachments of a Rich Text mail into it. Ask the sender to send the mail again as HTML.',
+      'Darin verpackt Outlook die Anhänge einer Rich-Text-Mail. Bitten Sie den Absender, die E-Mail erneut als HTML zu senden.',
+    ),
   ],
   [
     /^image\/hei[cf]/,
-    'Export it as JPEG. An iPhone takes JPEG photos under Settings, Camera, Formats, Most Compatible.',
+    phrase(
+      'Export it as JPEG. An iPhone takes JPEG photos under Settings, Camera, Formats, Most Compatible.',
+      'Exportieren Sie das Bild als JPEG. Ein iPhone nimmt JPEG-Fotos auf, wenn Sie Einstellungen, Kamera, Formate, Maximale Kompatibilität wählen.',
+    ),
   ],
-  [/^image\//, 'Convert it to PNG or JPEG.'],
-  [/zip|tar|rar|7z/, 'Unpack it and upload the files inside.'],
+  [/^image\//, phrase('Convert it to PNG or JPEG.', 'Wandeln Sie das Bild in PNG oder JPEG um.')],
+  [
+    /zip|tar|rar|7z/,
+    phrase(
+      'Unpack it and upload the files inside.',
+      'Entpacken Sie das Archiv, und laden Sie die Dateien darin hoch.',
+    ),
+  ],
 ];
-const generalRemedy =
-  'Upload a PDF, DOCX, XLSX, ODS, CSV, XML, HTML, EML, MSG, text, PNG, JPEG, TIFF, GIF or WebP file, named with its extension.';
+const generalRemedy = phrase(
+  'Upload a PDF, DOCX, XLSX, ODS, CSV, XML, HTML, EML, MSG, text, PNG, JPEG, TIFF, GIF or WebP file, named with its extension.',
+  'Laden Sie eine Datei im Format PDF, DOCX, XLSX, ODS, CSV, XML, HTML, EML, MSG, Text, PNG, JPEG, TIFF, GIF oder WebP hoch, mit der passenden Endung im Namen.',
+);
 
 /** The content outranks the name: a JPEG called `.png` is common. */
 export async function identify(file: DocumentFile): Promise<Format> {
@@ -74,18 +92,31 @@ export async function identify(file: DocumentFile): Promise<Format> {
   const namedFormat = binaryFormats.get(named);
   if (namedFormat && found === 'application/x-cfb') {
     throw new Unreadable(
-      'is protected by a password or in an old Office format. Save it as .docx or .xlsx without a password.',
+      phrase(
+        'is protected by a password or in an old Office format. Save it as .docx or .xlsx without a password.',
+        'ist mit einem Passwort geschützt oder hat ein altes Office-Format. Speichern Sie die Datei ohne Passwort als .docx oder .xlsx.',
+      ),
     );
   }
   const format = namedFormat ?? textFormatOf(found ?? '');
   if (format) return format;
   if (!found && imageTypes.includes(named)) {
-    throw new Unreadable('is damaged or not a picture. Save it again as PNG or JPEG.');
+    throw new Unreadable(
+      phrase(
+        'is damaged or not a picture. Save it again as PNG or JPEG.',
+        'ist beschädigt oder kein Bild. Speichern Sie das Bild erneut als PNG oder JPEG.',
+      ),
+    );
   }
   // The old Office formats share one container, so only their name tells them apart.
   const type = found && found !== 'application/x-cfb' ? found : named;
   const remedy = remedies.find(([pattern]) => pattern.test(type))?.[1] ?? generalRemedy;
-  throw new Unreadable(`is in a format that cannot be read (${type}). ${remedy}`);
+  throw new Unreadable(
+    phrase(
+      `is in a format that cannot be read (${type}). ${en(remedy)}`,
+      `hat ein Format, das sich nicht lesen lässt (${type}). ${de(remedy)}`,
+    ),
+  );
 }
 
 function textFormatOf(type: string): Format | undefined {

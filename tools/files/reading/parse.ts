@@ -1,3 +1,4 @@
+import { phrase } from '../../../schemas/phrase.ts';
 import { type Format, identify } from './identify.ts';
 import {
   type Content,
@@ -16,18 +17,26 @@ type Parser = (bytes: Uint8Array, encodings: Encodings) => Content | Promise<Con
 /** `depth` counts the mails that the file is attached to. */
 export async function parseDocument(file: DocumentFile, depth = 0): Promise<Reading> {
   try {
-    if (file.bytes.length === 0) throw new Unreadable('is empty. Upload the complete file.');
+    if (file.bytes.length === 0)
+      throw new Unreadable(
+        phrase('is empty. Upload the complete file.', 'ist leer. Laden Sie die vollständige Datei hoch.'),
+      );
     const format = await identify(file);
     const parse = await loadParser(format, depth);
     const content = await blamingTheFile(format, () => parse(file.bytes, file));
     if (content.isWordless) return { kind: 'image', layout: content.layout };
     requireWithinLimit(content.text.length);
     if (content.text.trim() === '') {
-      throw new Unreadable('contains no text. If its content is a picture, upload that as PNG or JPEG.');
+      throw new Unreadable(
+        phrase(
+          'contains no text. If its content is a picture, upload that as PNG or JPEG.',
+          'enthält keinen Text. Ist der Inhalt ein Bild, laden Sie dieses als PNG oder JPEG hoch.',
+        ),
+      );
     }
     return { kind: 'text', ...content };
   } catch (error) {
-    if (error instanceof Unreadable) return unreadable(file.name, error.message);
+    if (error instanceof Unreadable) return unreadable(file.name, error.phrase);
     throw error;
   }
 }
@@ -56,7 +65,12 @@ async function loadParser(format: Format, depth: number): Promise<Parser> {
     case 'mail':
     case 'msg': {
       if (depth > mailsWithinMail) {
-        throw new Unreadable(`is nested more than ${mailsWithinMail} mails deep. Upload it on its own.`);
+        throw new Unreadable(
+          phrase(
+            `is nested more than ${mailsWithinMail} mails deep. Upload it on its own.`,
+            `ist mehr als ${mailsWithinMail} E-Mails tief verschachtelt. Laden Sie die Datei einzeln hoch.`,
+          ),
+        );
       }
       const readMail =
         format === 'msg'
@@ -74,7 +88,12 @@ export async function blamingTheFile<T>(format: Format, parse: () => T | Promise
   } catch (error) {
     if (error instanceof Unreadable || isOfInstallation(error)) throw error;
     const kind = format === 'picture' ? format : format.toUpperCase();
-    throw new Unreadable(`is damaged or not a valid ${kind} file. Export or download it again.`);
+    throw new Unreadable(
+      phrase(
+        `is damaged or not a valid ${kind} file. Export or download it again.`,
+        `ist beschädigt oder keine gültige ${format === 'picture' ? 'Bilddatei' : `${kind}-Datei`}. Exportieren Sie die Datei erneut, oder laden Sie sie neu herunter.`,
+      ),
+    );
   }
 }
 

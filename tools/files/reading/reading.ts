@@ -1,4 +1,5 @@
 import { limits } from '../../../schemas/limits.ts';
+import { de, en, phrase, PhrasedError, type Phrase } from '../../../schemas/phrase.ts';
 import type { Layout } from './pages/layout.ts';
 
 export interface Encodings {
@@ -32,7 +33,7 @@ export interface Content {
 
 export interface Refused {
   kind: 'unreadable';
-  reason: string;
+  reason: Phrase;
   /** The file may be sound, but it needs more than it was given: time or memory, or a number of pages. */
   exceeded?: 'resources' | 'pages';
 }
@@ -45,19 +46,29 @@ export function isRefused(outcome: unknown): outcome is Refused {
 }
 
 /** A fault of the file. The message continues the file's name: `"a.pdf" is empty. …` */
-export class Unreadable extends Error {}
+export class Unreadable extends PhrasedError {}
 
-export function unreadable(name: string, fault: string): Refused {
-  return { kind: 'unreadable', reason: `"${name}" ${fault}` };
+export function unreadable(name: string, fault: Phrase): Refused {
+  return { kind: 'unreadable', reason: phrase(`"${name}" ${en(fault)}`, `„${name}“ ${de(fault)}`) };
 }
 
 export function requireWithinLimit(characters: number, most: number = limits.documentCharacters): void {
   if (characters <= most) return;
   const limit = most.toLocaleString('en-US');
-  throw new Unreadable(`has more text than the limit of ${limit} characters. Split it into smaller files.`);
+  throw new Unreadable(
+    phrase(
+      `has more text than the limit of ${limit} characters. Split it into smaller files.`,
+      `hat mehr Text als die möglichen ${most.toLocaleString('de')} Zeichen. Teilen Sie die Datei in kleinere auf.`,
+    ),
+  );
 }
 
-export function requireAtMost(count: number, limit: number, what: string): void {
+export function requireAtMost(count: number, limit: number, what: Phrase): void {
   if (count > limit)
-    throw new Unreadable(`has more than the limit of ${limit.toLocaleString('en-US')} ${what}. Split it.`);
+    throw new Unreadable(
+      phrase(
+        `has more than the limit of ${limit.toLocaleString('en-US')} ${en(what)}. Split it.`,
+        `hat mehr als die möglichen ${limit.toLocaleString('de')} ${de(what)}. Teilen Sie die Datei auf.`,
+      ),
+    );
 }

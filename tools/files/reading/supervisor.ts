@@ -1,5 +1,6 @@
 // Entry of the reader process. It works in a thread, to stay free to enforce the budget, and does one job at a time.
 import { Worker } from 'node:worker_threads';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import type { Answer, Job, Report } from './job.ts';
 import { isRefused, type Refused, unreadable } from './reading.ts';
 
@@ -28,13 +29,22 @@ process.on('message', (job: Job) => {
 
   // On a busy machine, even a few pages of OCR need the time that many get.
   const deadline = setTimeout(
-    () => refuse(`${budget.seconds} seconds`, announced.ocrPages > 0 ? 'pages' : 'resources'),
+    () =>
+      refuse(
+        phrase(`${budget.seconds} seconds`, `${budget.seconds} Sekunden`),
+        announced.ocrPages > 0 ? 'pages' : 'resources',
+      ),
     budget.seconds * 1000,
   );
   const checks = setInterval(() => {
     if (memoryMiB() > budget.memoryMiB) refuseForMemory();
     else if (cpuSeconds() - cpuAtStart > (budget.cpuSeconds ?? Infinity))
-      refuse(`${String(budget.cpuSeconds)} seconds of work`);
+      refuse(
+        phrase(
+          `${String(budget.cpuSeconds)} seconds of work`,
+          `${Number(budget.cpuSeconds).toLocaleString('de')} Sekunden Rechenzeit`,
+        ),
+      );
   }, checkMs);
 
   function answer(outcome: unknown, isReusable = false): void {
@@ -44,12 +54,15 @@ process.on('message', (job: Job) => {
     process.send?.({ outcome, isReusable } satisfies Answer);
     if (!isReusable) void thread.terminate();
   }
-  function refuse(need: string, exceeded: Refused['exceeded'] = 'resources', isReusable = false): void {
-    const fault = `needs more than the limit of ${need} to read. Split it into smaller files, or export it again.`;
+  function refuse(need: Phrase, exceeded: Refused['exceeded'] = 'resources', isReusable = false): void {
+    const fault = phrase(
+      `needs more than the limit of ${en(need)} to read. Split it into smaller files, or export it again.`,
+      `braucht zum Lesen mehr als die möglichen ${de(need)}. Teilen Sie die Datei in kleinere auf, oder exportieren Sie sie erneut.`,
+    );
     answer({ ...unreadable(name, fault), exceeded }, isReusable);
   }
   function refuseForMemory(): void {
-    refuse(`${budget.memoryMiB} MiB of memory`);
+    refuse(phrase(`${budget.memoryMiB} MiB of memory`, `${budget.memoryMiB} MiB Arbeitsspeicher`));
   }
   function onReport(report: Report): void {
     if (!('outcome' in report)) {
@@ -57,9 +70,14 @@ process.on('message', (job: Job) => {
       return;
     }
     const isSmall = memoryMiB() < reusableMiB;
-    if (announced.pages > budget.pages) refuse(`${budget.pages} pages`, 'pages', isSmall);
+    if (announced.pages > budget.pages)
+      refuse(phrase(`${budget.pages} pages`, `${budget.pages} Seiten`), 'pages', isSmall);
     else if (announced.ocrPages > budget.ocrPages)
-      refuse(`${budget.ocrPages} pages of OCR`, 'pages', isSmall);
+      refuse(
+        phrase(`${budget.ocrPages} pages of OCR`, `${budget.ocrPages} Seiten Texterkennung`),
+        'pages',
+        isSmall,
+      );
     // A damaged file may have left a parser in a bad state.
     else answer(report.outcome, isSmall && !isRefused(report.outcome));
   }

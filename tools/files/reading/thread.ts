@@ -10,7 +10,7 @@ async function outcomeOf({ task, args, name, budget }: Job): Promise<unknown> {
   try {
     return await (tasks[task] as (...args: unknown[]) => Promise<unknown>)(...args);
   } catch (error) {
-    if (error instanceof Unreadable) return unreadable(name, error.message);
+    if (error instanceof Unreadable) return unreadable(name, error.phrase);
     throw error;
   }
 }

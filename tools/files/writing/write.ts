@@ -1,4 +1,5 @@
 import { describeBytes, limits } from '../../../schemas/limits.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { formatOf, type FileToWrite } from '../../../schemas/written-files.ts';
 import { Unreadable } from '../reading/reading.ts';
 import { gridOf } from './grid.ts';
@@ -13,7 +14,12 @@ export interface Conventions {
 export async function writeFile(file: FileToWrite, conventions: Conventions): Promise<Uint8Array> {
   const bytes = await encode(file, conventions);
   if (bytes.length <= limits.fileBytes) return bytes;
-  throw new Unreadable(`would be larger than the limit of ${describeBytes(limits.fileBytes)}. Split it.`);
+  throw new Unreadable(
+    phrase(
+      `would be larger than the limit of ${describeBytes(limits.fileBytes)}. Split it.`,
+      `wäre größer als die Grenze von ${describeBytes(limits.fileBytes)}. Teilen Sie den Inhalt auf.`,
+    ),
+  );
 }
 
 async function encode(file: FileToWrite, { locale, timezone }: Conventions): Promise<Uint8Array> {

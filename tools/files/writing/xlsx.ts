@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { DateTime } from 'luxon';
+import { phrase } from '../../../schemas/phrase.ts';
 import { Unreadable } from '../reading/reading.ts';
 import { looksLikeFormula, type Cell, type Grid } from './grid.ts';
 import { partsAround, styleIndexOf, type Style } from './xlsx-parts.ts';
@@ -86,7 +87,12 @@ function cellXml(address: string, { value, style }: TypedCell): string {
   if (typeof value === 'number') return `${start}><v>${value}</v></c>`;
   if (typeof value === 'boolean') return `${start} t="b"><v>${Number(value)}</v></c>`;
   if (value.length > cellCharacters)
-    throw new Unreadable(`has more text in cell ${address} than Excel's limit of 32,767 characters.`);
+    throw new Unreadable(
+      phrase(
+        `has more text in cell ${address} than Excel's limit of 32,767 characters.`,
+        `hat in der Zelle ${address} mehr Text als die 32.767 Zeichen, die Excel erlaubt.`,
+      ),
+    );
   return `${start} t="inlineStr"><is><t xml:space="preserve">${escape(value)}</t></is></c>`;
 }
 

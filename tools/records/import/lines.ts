@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { decodeText } from '../../../schemas/encodings.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import type { ImportChoices, ImportProblem } from '../../../schemas/records/import.ts';
 import { excerptOf, fold } from '../../../compiler/values/text.ts';
 import { splitCsv } from '../../files/reading/formats/csv.ts';
@@ -29,7 +30,12 @@ export async function linesOf(file: DocumentFile, choices: ImportChoices): Promi
   // Many programs name their tab-separated export .txt.
   if (format === 'csv' || format === 'text') return csvLinesOf(file, choices.encoding);
   if (format !== 'xlsx' && format !== 'ods')
-    throw new Unreadable('is no table. Upload a CSV, XLSX or ODS file.');
+    throw new Unreadable(
+      phrase(
+        'is no table. Upload a CSV, XLSX or ODS file.',
+        'ist keine Tabelle. Laden Sie eine CSV-, XLSX- oder ODS-Datei hoch.',
+      ),
+    );
   const readSheets =
     format === 'xlsx'
       ? (await import('../../files/reading/formats/workbook/xlsx.ts')).readXlsxSheets

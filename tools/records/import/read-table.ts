@@ -1,6 +1,7 @@
 import { excerptOf } from '../../../compiler/values/text.ts';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import type { ImportChoices, ImportProblem, LeftOutRow } from '../../../schemas/records/import.ts';
 import type { Column } from '../../../schemas/records/tables.ts';
 import { requireAtMost, type DocumentFile } from '../../files/reading/reading.ts';
@@ -53,7 +54,7 @@ export async function readTable(
   );
   if ('cause' in header) return { ...nothing, problems: [header] };
   const { data, leftOut, problems: ofRows } = sortLines(found.lines, header, choices.keepAllRows);
-  requireAtMost(data.length, limits.importedRows, 'rows');
+  requireAtMost(data.length, limits.importedRows, phrase('rows', 'Zeilen'));
 
   const problems = ofRows.slice(0, problemsPerColumn);
   if (data.length === 0) problems.push({ cause: 'no_rows' });
@@ -91,7 +92,7 @@ export async function readTable(
 }
 
 function requireWithinLimits(lines: Line[]): void {
-  for (const { cells } of lines) requireAtMost(cells.size, limits.tableColumns, 'columns');
+  for (const { cells } of lines) requireAtMost(cells.size, limits.tableColumns, phrase('columns', 'Spalten'));
   // Titles and totals are not told apart yet, so up to half of the lines may be such.
-  requireAtMost(lines.length / 2, limits.importedRows, 'rows');
+  requireAtMost(lines.length / 2, limits.importedRows, phrase('rows', 'Zeilen'));
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { type Content, type Encodings, requireWithinLimit, Unreadable } from '../reading.ts';
 import { decode } from './text.ts';
 import { contentOf, Sheet } from './workbook/sheets.ts';
@@ -25,13 +26,19 @@ export function splitCsv(text: string): { rows: string[][]; body: string; delimi
   if (badQuote) {
     const line = text.slice(0, start + (badQuote.index ?? 0)).split('\n').length;
     throw new Unreadable(
-      `has a quoted cell in line ${line} that is not closed properly. Close it, and double the quotes inside it.`,
+      phrase(
+        `has a quoted cell in line ${line} that is not closed properly. Close it, and double the quotes inside it.`,
+        `hat in Zeile ${line} eine Zelle, deren Anführungszeichen nicht richtig geschlossen sind. Schließen Sie sie, und verdoppeln Sie Anführungszeichen innerhalb der Zelle.`,
+      ),
     );
   }
   const tornCell = rows.flat().find((cell) => /^ +"[^"]*$/.test(cell));
   if (tornCell) {
     throw new Unreadable(
-      `has a space before the quoted cell ${tornCell.trim().slice(0, 40)}…, which hides where it ends. Remove the spaces after the separators.`,
+      phrase(
+        `has a space before the quoted cell ${tornCell.trim().slice(0, 40)}…, which hides where it ends. Remove the spaces after the separators.`,
+        `hat ein Leerzeichen vor der Zelle ${tornCell.trim().slice(0, 40)}…, sodass unklar ist, wo sie endet. Entfernen Sie die Leerzeichen nach den Trennzeichen.`,
+      ),
     );
   }
   const undetected = errors.some(({ type }) => type === 'Delimiter');
@@ -66,7 +73,10 @@ export function readCsv(bytes: Uint8Array, encodings: Encodings): Content {
 
 function unclearDelimiter(): Unreadable {
   return new Unreadable(
-    'does not show clearly what separates its columns. Remove any lines above the header, or add a first line that names the separator, such as "sep=;".',
+    phrase(
+      'does not show clearly what separates its columns. Remove any lines above the header, or add a first line that names the separator, such as "sep=;".',
+      'lässt nicht eindeutig erkennen, was die Spalten trennt. Entfernen Sie Zeilen über der Kopfzeile, oder nennen Sie das Trennzeichen in einer ersten Zeile wie „sep=;“.',
+    ),
   );
 }
 

@@ -1,3 +1,4 @@
+import { phrase } from '../../../../schemas/phrase.ts';
 import { composePages } from '../pages/compose.ts';
 import { type Attachment, attachmentsOf } from '../pdf/embedded-files.ts';
 import { pdfium, withDocument } from '../pdf/pdfium.ts';
@@ -11,11 +12,21 @@ export function readPdf(bytes: Uint8Array): Promise<Content> {
   return withDocument(bytes, async (document) => {
     // Its pages only ask for another viewer.
     if (pdfium.FPDF_GetFormType(document.handle) === dynamicXfaForm)
-      throw new Unreadable('is an XFA form, which only Adobe Reader shows. Print it to a new PDF there.');
+      throw new Unreadable(
+        phrase(
+          'is an XFA form, which only Adobe Reader shows. Print it to a new PDF there.',
+          'ist ein XFA-Formular, das nur Adobe Reader anzeigt. Drucken Sie es dort in ein neues PDF.',
+        ),
+      );
     const pages = await readPages(document);
     const attachments = attachmentsOf(document);
     if (attachments.length === 0 && pages.every(({ words, notes }) => words.length + notes.length === 0))
-      throw new Unreadable('has only empty pages. Export or scan it again.');
+      throw new Unreadable(
+        phrase(
+          'has only empty pages. Export or scan it again.',
+          'hat nur leere Seiten. Exportieren oder scannen Sie das Dokument erneut.',
+        ),
+      );
     const { text, layout } = composePages(pages);
     const isWordless =
       attachments.length === 0 &&

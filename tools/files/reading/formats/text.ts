@@ -1,4 +1,5 @@
 import { decodeText } from '../../../../schemas/encodings.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { type Content, type Encodings, Unreadable } from '../reading.ts';
 
 export function readText(bytes: Uint8Array, encodings: Encodings): Content {
@@ -15,7 +16,10 @@ export function decode(bytes: Uint8Array, encodings: Encodings = {}, ownEncoding
   // Binary data, and UTF-16 without a byte order mark, can be valid UTF-8.
   if (text === undefined || text.includes('\0')) {
     throw new Unreadable(
-      `is not ${encoding} text. Save it as UTF-8 (in Excel: "CSV UTF-8"), or name its "encoding" in files.read, such as "windows-1252".`,
+      phrase(
+        `is not ${encoding} text. Save it as UTF-8 (in Excel: "CSV UTF-8"), or name its "encoding" in files.read, such as "windows-1252".`,
+        `ist kein ${encoding}-Text. Speichern Sie die Datei als UTF-8 (in Excel: „CSV UTF-8“), oder nennen Sie in files.read unter „encoding“ ihre Kodierung, etwa „windows-1252“.`,
+      ),
     );
   }
   return withUnixLineEnds(text).normalize();

@@ -1,4 +1,5 @@
 import { parseXml, XmlError } from '@rgrove/parse-xml';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { type Content, type Encodings, Unreadable } from '../reading.ts';
 import { decode } from './text.ts';
 
@@ -26,6 +27,11 @@ function requireWellFormed(xml: string): void {
   } catch (error) {
     if (!(error instanceof XmlError)) throw error;
     const [fault = ''] = error.message.split('\n');
-    throw new Unreadable(`is not well-formed XML: ${fault}. Correct it, or export it again.`);
+    throw new Unreadable(
+      phrase(
+        `is not well-formed XML: ${fault}. Correct it, or export it again.`,
+        `ist kein wohlgeformtes XML: ${fault}. Korrigieren Sie die Datei, oder exportieren Sie sie erneut.`,
+      ),
+    );
   }
 }

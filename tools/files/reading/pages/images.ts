@@ -1,5 +1,6 @@
 import sharp, { type Sharp } from 'sharp';
 import { limits } from '../../../../schemas/limits.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../reading.ts';
 import type { Bitmap } from './bitmap.ts';
 import type { Size } from './geometry.ts';
@@ -34,7 +35,12 @@ export async function openPicture(bytes: Uint8Array, page: number): Promise<{ im
   const size = (await image.metadata()).autoOrient;
   if (size.width * size.height > limits.pixelsPerPicture) {
     const limit = limits.pixelsPerPicture / 1e6;
-    throw new Unreadable(`has more than the limit of ${limit} million pixels. Save it in a smaller size.`);
+    throw new Unreadable(
+      phrase(
+        `has more than the limit of ${limit} million pixels. Save it in a smaller size.`,
+        `hat mehr als die möglichen ${limit} Millionen Pixel. Speichern Sie das Bild in geringerer Größe.`,
+      ),
+    );
   }
   return { image: image.flatten({ background: 'white' }), size };
 }

@@ -1,5 +1,6 @@
 import { fileTypeFromBuffer } from 'file-type';
 import type { Sharp } from 'sharp';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../reading.ts';
 import type { Size } from './geometry.ts';
 import { imageOf, openPicture, turned } from './images.ts';
@@ -37,7 +38,14 @@ async function picturePage(bytes: Uint8Array, index: number): Promise<Sharp> {
     const { data, info } = await fitted.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
     return imageOf({ data, width: info.width, height: info.height, channels: 4 }).removeAlpha();
   } catch (error) {
-    throw error instanceof Unreadable ? error : new Unreadable('is damaged. Save it again as PNG or JPEG.');
+    throw error instanceof Unreadable
+      ? error
+      : new Unreadable(
+          phrase(
+            'is damaged. Save it again as PNG or JPEG.',
+            'ist beschädigt. Speichern Sie das Bild erneut als PNG oder JPEG.',
+          ),
+        );
   }
 }
 

@@ -1,3 +1,4 @@
+import { phrase } from '../../../../schemas/phrase.ts';
 import type { Bitmap } from '../pages/bitmap.ts';
 import type { Matrix, Size } from '../pages/geometry.ts';
 import { Unreadable } from '../reading.ts';
@@ -16,7 +17,13 @@ const white = 0xffffffff;
 
 export function withPage<T>(document: PdfDocument, index: number, use: (page: PdfPage) => T): T {
   const handle = pdfium.FPDF_LoadPage(document.handle, index);
-  if (!handle) throw new Unreadable(`is damaged on page ${index + 1}. Export or download it again.`);
+  if (!handle)
+    throw new Unreadable(
+      phrase(
+        `is damaged on page ${index + 1}. Export or download it again.`,
+        `ist auf Seite ${index + 1} beschädigt. Exportieren Sie die Datei erneut, oder laden Sie sie neu herunter.`,
+      ),
+    );
   // This draws the form fields that were saved without an appearance.
   pdfium.FORM_OnAfterLoadPage(handle, document.form);
   try {

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { init } from '@embedpdf/pdfium';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../reading.ts';
 
 const wasmBinary = readFileSync(createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm'));
@@ -72,8 +73,14 @@ export async function withDocument<T>(
     free(content);
     throw new Unreadable(
       pdfium.FPDF_GetLastError() === passwordError
-        ? 'is protected by a password. Upload a copy without the password.'
-        : 'is damaged or not a valid PDF file. Export or download it again.',
+        ? phrase(
+            'is protected by a password. Upload a copy without the password.',
+            'ist mit einem Passwort geschützt. Laden Sie eine Kopie ohne Passwort hoch.',
+          )
+        : phrase(
+            'is damaged or not a valid PDF file. Export or download it again.',
+            'ist beschädigt oder keine gültige PDF-Datei. Exportieren Sie die Datei erneut, oder laden Sie sie neu herunter.',
+          ),
     );
   }
   const formInfo = pdfium.PDFiumExt_OpenFormFillInfo();

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { limits } from '../../../../schemas/limits.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import type { Recognition } from '../ocr/recognize.ts';
 import { announce, requireOcrWithinLimit } from '../pages/allowance.ts';
 import { scaleForOcr } from '../pages/bitmap.ts';
@@ -17,7 +18,10 @@ const pagesWithPicturesRead = 10;
 export async function readPages(document: PdfDocument): Promise<ReadPage[]> {
   if (document.pageCount > limits.pagesPerFile)
     throw new Unreadable(
-      `has more than the limit of ${limits.pagesPerFile} pages. Split it into smaller files.`,
+      phrase(
+        `has more than the limit of ${limits.pagesPerFile} pages. Split it into smaller files.`,
+        `hat mehr als die möglichen ${limits.pagesPerFile.toLocaleString('de')} Seiten. Teilen Sie die Datei in kleinere auf.`,
+      ),
     );
   announce('pages', document.pageCount);
   let characters = 0;

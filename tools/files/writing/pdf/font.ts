@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { openSync, type Font } from 'fontkit';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading/reading.ts';
 
 const { resolve } = createRequire(import.meta.url);
@@ -32,7 +33,10 @@ function fontFor(character: string): { font: string; face: Font } {
   if (found) return found;
   const number = code.toString(16).toUpperCase().padStart(4, '0');
   throw new Unreadable(
-    `cannot show ${JSON.stringify(character)} (U+${number}). Its fonts have Latin, Greek and Cyrillic letters, symbols and emoji.`,
+    phrase(
+      `cannot show ${JSON.stringify(character)} (U+${number}). Its fonts have Latin, Greek and Cyrillic letters, symbols and emoji.`,
+      `kann das Zeichen ${JSON.stringify(character)} (U+${number}) nicht darstellen. Die Schriften enthalten lateinische, griechische und kyrillische Buchstaben, Symbole und Emojis.`,
+    ),
   );
 }
 

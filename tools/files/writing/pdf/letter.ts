@@ -1,5 +1,6 @@
 import pdfmake, { type Content, type Document } from 'pdfmake';
 import { limits } from '../../../../schemas/limits.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import type { FileToWrite } from '../../../../schemas/written-files.ts';
 import { Unreadable } from '../../reading/reading.ts';
 import { fontFiles, printable } from './font.ts';
@@ -26,7 +27,12 @@ export async function writeLetter(
 ) {
   if (text.length > limits.letterCharacters) {
     const limit = limits.letterCharacters.toLocaleString('en-US');
-    throw new Unreadable(`has more text than the limit of ${limit} characters for a PDF. Split it.`);
+    throw new Unreadable(
+      phrase(
+        `has more text than the limit of ${limit} characters for a PDF. Split it.`,
+        `hat mehr Text als die ${limits.letterCharacters.toLocaleString('de')} Zeichen, die in einem PDF möglich sind. Teilen Sie den Text auf.`,
+      ),
+    );
   }
   const document: Document = {
     // The date is fixed, so that the bytes are the same when a step is done again.

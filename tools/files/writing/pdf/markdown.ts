@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading/reading.ts';
 
 /** A block or a piece of text, such as `paragraph`, `strong` or `text`, with what it contains. */
@@ -51,7 +52,10 @@ function requireNoLostCells(tokens: Token[], lines: string[]): void {
     const row = (lines[map[0]] ?? '').replace(/^[\s>]*\|?/, '');
     if (row.split(cellBorder).slice(columns).join('').trim())
       throw new Unreadable(
-        `has a table row with more cells than its header: "${row.trim().slice(0, 80)}". Write a "|" in a cell as "\\|".`,
+        phrase(
+          `has a table row with more cells than its header: "${row.trim().slice(0, 80)}". Write a "|" in a cell as "\\|".`,
+          `hat eine Tabellenzeile mit mehr Zellen als ihre Kopfzeile: „${row.trim().slice(0, 80)}“. Schreiben Sie ein „|“ in einer Zelle als „\\|“.`,
+        ),
       );
   }
 }
@@ -67,7 +71,12 @@ function treeOf(tokens: Token[]): Node[] {
     const node = { type: token.type.replace(/_open$/, ''), token, children: treeOf(token.children ?? []) };
     open.at(-1)?.push(node);
     if (token.nesting > 0 && open.push(node.children) > deepestNesting)
-      throw new Unreadable(`nests lists or quotes more than ${deepestNesting} levels deep.`);
+      throw new Unreadable(
+        phrase(
+          `nests lists or quotes more than ${deepestNesting} levels deep.`,
+          `verschachtelt Listen oder Zitate mehr als ${deepestNesting} Ebenen tief.`,
+        ),
+      );
   }
   return top;
 }

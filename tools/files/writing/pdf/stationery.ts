@@ -1,5 +1,6 @@
 // What stands around a letter's text. The places are those of DIN 5008, form B, for a DL or C6/5 window envelope.
 import type { Content } from 'pdfmake';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading/reading.ts';
 import { printable, widthOf } from './font.ts';
 import { textOf } from './spans.ts';
@@ -73,5 +74,10 @@ function fitted(input: string, text: string, { width, height, sizes }: Box): Con
     return lines * size * lineHeight <= height * mm;
   });
   if (fontSize) return { text: pieces, fontSize, lineHeight: 1 };
-  throw new Unreadable(`has no room for so long a "${input}". Give it fewer or shorter lines.`);
+  throw new Unreadable(
+    phrase(
+      `has no room for so long a "${input}". Give it fewer or shorter lines.`,
+      `hat keinen Platz für so viel Text in „${input}“. Geben Sie weniger oder kürzere Zeilen an.`,
+    ),
+  );
 }

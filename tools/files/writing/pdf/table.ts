@@ -1,5 +1,6 @@
 import type { Content, TableLayout } from 'pdfmake';
 import { limits } from '../../../../schemas/limits.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading/reading.ts';
 import { widthOf } from './font.ts';
 import type { Node } from './markdown.ts';
@@ -38,7 +39,12 @@ export function tableOf({ children: sections }: Node, width: number): Content {
     );
   const [header = []] = rows;
   if (header.length > limits.letterColumns)
-    throw new Unreadable(`has a table with more than the limit of ${limits.letterColumns} columns.`);
+    throw new Unreadable(
+      phrase(
+        `has a table with more than the limit of ${limits.letterColumns} columns.`,
+        `hat eine Tabelle mit mehr als den möglichen ${limits.letterColumns} Spalten.`,
+      ),
+    );
   const texts = rows.map((row) => row.map(({ text }) => textOf(text)));
   const columns = header.map((_cell, index) => texts.map((row) => row[index] ?? ''));
   const { widths, fontSize } = fit(columns, width - 2 * padding * columns.length);

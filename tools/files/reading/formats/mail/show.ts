@@ -1,3 +1,4 @@
+import { en, phrase } from '../../../../../schemas/phrase.ts';
 import { unpackLines, type Word } from '../../pages/layout.ts';
 import {
   type Content,
@@ -26,7 +27,10 @@ export async function showMail(mail: Mail, read: ReadAttachment): Promise<Conten
   let text = `${headers.join('\n')}\n\n${body}`.trim().normalize();
   if (text.includes('\uFFFD')) {
     throw new Unreadable(
-      'has characters that do not fit its stated encoding. Save the original mail as .eml again, or its text as UTF-8.',
+      phrase(
+        'has characters that do not fit its stated encoding. Save the original mail as .eml again, or its text as UTF-8.',
+        'enthält Zeichen, die nicht zur angegebenen Kodierung passen. Speichern Sie die ursprüngliche E-Mail erneut als .eml oder ihren Text als UTF-8.',
+      ),
     );
   }
   let visibleText = text;
@@ -40,7 +44,12 @@ export async function showMail(mail: Mail, read: ReadAttachment): Promise<Conten
 }
 
 export function noHeaders(): Unreadable {
-  return new Unreadable('has no readable mail headers. Save the mail as .eml from the mail program.');
+  return new Unreadable(
+    phrase(
+      'has no readable mail headers. Save the mail as .eml from the mail program.',
+      'hat keine lesbaren Kopfzeilen einer E-Mail. Speichern Sie die E-Mail im Mailprogramm als .eml.',
+    ),
+  );
 }
 
 function showAttachment(name: string, reading: Reading): string {
@@ -50,7 +59,7 @@ function showAttachment(name: string, reading: Reading): string {
     case 'image':
       return `[Attachment "${name}" is a picture without legible text]`;
     case 'unreadable':
-      return `[Attachment ${reading.reason}]`;
+      return `[Attachment ${en(reading.reason)}]`;
   }
 }
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { decodeText } from '../../../../../schemas/encodings.ts';
 import { describeBytes } from '../../../../../schemas/limits.ts';
+import { phrase } from '../../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading.ts';
 import { childrenOf, type Element, parseElements } from './elements.ts';
 
@@ -47,7 +48,10 @@ export class Archive {
         this.unpackedBytes += originalSize;
         if (this.unpackedBytes <= mostUnpackedBytes) return true;
         throw new Unreadable(
-          `unpacks to more than the limit of ${describeBytes(mostUnpackedBytes)}. Split it into smaller files.`,
+          phrase(
+            `unpacks to more than the limit of ${describeBytes(mostUnpackedBytes)}. Split it into smaller files.`,
+            `ist entpackt größer als die Grenze von ${describeBytes(mostUnpackedBytes)}. Teilen Sie die Datei in kleinere auf.`,
+          ),
         );
       },
     });

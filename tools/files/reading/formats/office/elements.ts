@@ -1,4 +1,5 @@
 import { SaxesParser } from 'saxes';
+import { phrase } from '../../../../../schemas/phrase.ts';
 import { Unreadable } from '../../reading.ts';
 
 /** Names have no prefix, since prefixes and namespaces differ between programs, and in Strict files. */
@@ -22,7 +23,12 @@ export function parseElements(xml: string, visitors: Visitors = {}): Element {
   const parser = new SaxesParser({ position: false, xmlns: false });
   parser.on('opentag', (tag) => {
     if (ancestors.push(current) > deepestNesting) {
-      throw new Unreadable(`is nested more than ${deepestNesting} levels deep. Export it as PDF.`);
+      throw new Unreadable(
+        phrase(
+          `is nested more than ${deepestNesting} levels deep. Export it as PDF.`,
+          `ist mehr als ${deepestNesting} Ebenen tief verschachtelt. Exportieren Sie die Datei als PDF.`,
+        ),
+      );
     }
     current = { name: withoutPrefix(tag.name), attributes: {}, children: [] };
     for (const name in tag.attributes) current.attributes[withoutPrefix(name)] = tag.attributes[name];

@@ -1,4 +1,5 @@
 import { Duration } from 'luxon';
+import { phrase } from '../../../../../schemas/phrase.ts';
 import { type Content, Unreadable } from '../../reading.ts';
 import { Archive } from '../office/archive.ts';
 import { childAt, childrenOf, descendantsOf, type Element, textOf } from '../office/elements.ts';
@@ -19,7 +20,12 @@ export async function readOds(bytes: Uint8Array): Promise<Content> {
 export function readOdsSheets(bytes: Uint8Array, mostCharacters?: number) {
   const archive = new Archive(bytes);
   if (descendantsOf(archive.parse('META-INF/manifest.xml'), 'encryption-data').length > 0) {
-    throw new Unreadable('is protected by a password. Upload a copy without the password.');
+    throw new Unreadable(
+      phrase(
+        'is protected by a password. Upload a copy without the password.',
+        'ist mit einem Passwort geschützt. Laden Sie eine Kopie ohne Passwort hoch.',
+      ),
+    );
   }
   const pictures = new Pictures(archive);
   const hiddenStyles = new Set<string | undefined>();

@@ -1,3 +1,4 @@
+import { phrase } from '../../../../../schemas/phrase.ts';
 import { type Content, requireWithinLimit, Unreadable } from '../../reading.ts';
 import { resolveUnseen, unseen } from '../unseen.ts';
 import type { Cell } from './cells.ts';
@@ -73,7 +74,12 @@ export class Sheet {
 /** Leaves out what only lays a table out: empty rows, and empty columns to its left and right. */
 export function contentOf(sheets: Sheet[], appendix: string[] = []): Content {
   if (sheets.every(({ rows, notes }) => rows.size === 0 && notes.length === 0)) {
-    throw new Unreadable('has no filled cells. Check that the right file was uploaded.');
+    throw new Unreadable(
+      phrase(
+        'has no filled cells. Check that the right file was uploaded.',
+        'hat keine ausgefüllten Zellen. Prüfen Sie, ob die richtige Datei hochgeladen wurde.',
+      ),
+    );
   }
   let cellCount = 0;
   const laidOut = sheets.map((sheet) => {
