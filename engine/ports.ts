@@ -204,7 +204,7 @@ export interface Files {
 export type FileReading = (
   | { kind: 'text'; text: string }
   | { kind: 'image' }
-  | { kind: 'unreadable'; reason: string }
+  | { kind: 'unreadable'; reason: Phrase }
 ) & {
   /** The pages, counted from 1, that show more than their text tells. */
   pages?: number[];

@@ -1,5 +1,6 @@
 import OpenAI from 'openai';
 import type { ModelApi } from '../schemas/models/providers.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 
 export interface ProviderSettings {
   baseUrl: string;
@@ -8,7 +9,7 @@ export interface ProviderSettings {
   /** By default the one that its host is known for. */
   api?: ModelApi;
   /** Where its address was set, for messages. */
-  place: string;
+  place: Phrase;
   fetch?: typeof fetch;
 }
 

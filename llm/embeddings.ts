@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { Client, type ProviderSettings } from './client.ts';
 import { faultOfBody, faultOfError, ModelFault } from './faults.ts';
 
@@ -44,7 +45,10 @@ export async function embed(
     vectors.length !== texts.length ||
     vectors.some(({ length }) => !length || length !== vectors[0]?.length)
   ) {
-    const cause = `the model's server did not answer with one vector of up to ${limits.embeddingDimensions} numbers for each text`;
+    const cause = phrase(
+      `the model's server did not answer with one vector of up to ${limits.embeddingDimensions} numbers for each text`,
+      `der Server des Modells hat nicht für jeden Text einen Vektor aus bis zu ${limits.embeddingDimensions.toLocaleString('de')} Zahlen geliefert`,
+    );
     throw Object.assign(new ModelFault('error', cause), { mayBeBilled: true });
   }
   return { vectors, tokens: usage?.prompt_tokens };

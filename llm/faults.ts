@@ -1,10 +1,10 @@
 import { APIConnectionError, APIError, APIUserAbortError } from 'openai';
 import { isJsonObject, stringifyJson } from '../schemas/json.ts';
+import { de, en, phrase, verbatim, PhrasedError, type Phrase } from '../schemas/phrase.ts';
 import { retryAfterMs } from '../schemas/retry-after.ts';
 import type { ModelFaultKind } from '../schemas/runs/faults.ts';
 import type { Usage } from '../schemas/runs/messages.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
-import { PhrasedError, type Phrase } from '../schemas/phrase.ts';
 
 export class ModelFault extends PhrasedError {
   /** The provider may have worked on the request. */
@@ -34,8 +34,11 @@ export class PromptWasCut extends ModelFault {
   ) {
     super(
       'too_long',
-      `the model's server read only ${readTokens} tokens of a longer prompt, and dropped the rest. ` +
-        'Raise its context length, in Ollama with OLLAMA_CONTEXT_LENGTH or num_ctx',
+      phrase(
+        `the model's server read only ${readTokens} tokens of a longer prompt, and dropped the rest. ` +
+          'Raise its context length, in Ollama with OLLAMA_CONTEXT_LENGTH or num_ctx',
+        `der Server des Modells hat von einem längeren Prompt nur ${readTokens.toLocaleString('de')} Token gelesen und den Rest verworfen. Erhöhen Sie seine Kontextlänge, in Ollama mit OLLAMA_CONTEXT_LENGTH oder num_ctx`,
+      ),
     );
   }
 }
@@ -94,11 +97,17 @@ export function faultOfBody(body: unknown, apiKey: string, response?: APIError):
   const status = response?.status ?? statusOf(code);
   const retryAfter = retryAfterMs(response?.headers?.get('retry-after'));
   const said = [...new Set(wordsOf(body).filter(Boolean))].join(': ');
-  const fallback = typeof code === 'string' ? code : response ? 'no reason' : 'no answer of the model';
-  const words = withoutSecrets(said || fallback, [apiKey]).slice(0, 2000);
+  const silence = response
+    ? phrase('no reason', 'kein Grund')
+    : phrase('no answer of the model', 'keine Antwort des Modells');
+  const given = said || (typeof code === 'string' ? code : undefined);
+  const words = given === undefined ? silence : verbatim(withoutSecrets(given, [apiKey]).slice(0, 2000));
   const labels = [code, type].filter((label) => typeof label === 'string');
-  const kind = kindOf(status, [...labels, words].join(' '), retryAfter !== undefined);
-  const message = `the model's server answered ${status}: ${words.slice(0, 500)}`;
+  const kind = kindOf(status, [...labels, en(words)].join(' '), retryAfter !== undefined);
+  const message = phrase(
+    `the model's server answered ${status}: ${en(words).slice(0, 500)}`,
+    `der Server des Modells hat mit ${status} geantwortet: ${de(words).slice(0, 500)}`,
+  );
   return Object.assign(new ModelFault(kind, message, retryAfter), { status, code: labels[0] });
 }
 
@@ -118,10 +127,13 @@ function kindOf(status: number, words: string, hasRetryAfter: boolean): ModelFau
   return status >= 500 ? 'error' : 'refused';
 }
 
-const cutOff = (kind: ModelFaultKind, message: string) =>
+const cutOff = (kind: ModelFaultKind, message: Phrase) =>
   Object.assign(new ModelFault(kind, message), { mayBeBilled: true });
 
-const brokeOff = "the answer of the model's server broke off";
+const brokeOff = phrase(
+  "the answer of the model's server broke off",
+  'die Antwort vom Server des Modells ist abgebrochen',
+);
 
 /** Whether Node's `fetch` lost a connection that it had, as opposed to getting none. */
 function isLostConnection({ cause }: Error): boolean {
@@ -133,21 +145,34 @@ export const lostConnection = () => cutOff('overloaded', brokeOff);
 
 export function faultOfError(
   error: unknown,
-  { apiKey, place }: { apiKey: string; place: string },
+  { apiKey, place }: { apiKey: string; place: Phrase },
   timeoutMs: number,
 ): ModelFault {
   if (error instanceof Error && error.cause instanceof ModelFault) return error.cause;
   const aborted =
     error instanceof APIUserAbortError ||
     (error instanceof Error && ['AbortError', 'TimeoutError'].includes(error.name));
-  if (aborted) return cutOff('timeout', `the model did not answer within ${timeoutMs / 1000} s`);
+  if (aborted)
+    return cutOff(
+      'timeout',
+      phrase(
+        `the model did not answer within ${timeoutMs / 1000} s`,
+        `das Modell hat nicht innerhalb von ${(timeoutMs / 1000).toLocaleString('de')} s geantwortet`,
+      ),
+    );
   if (error instanceof ErrorInAnswer) {
     const { body, usage } = error;
     return Object.assign(faultOfBody(body, apiKey), { usage, mayBeBilled: !!usage?.prompt_tokens });
   }
   if (error instanceof APIConnectionError && isLostConnection(error)) return lostConnection();
   if (error instanceof APIConnectionError)
-    return new ModelFault('overloaded', `the model's server at ${place} cannot be reached`);
+    return new ModelFault(
+      'overloaded',
+      phrase(
+        `the model's server at ${en(place)} cannot be reached`,
+        `der Server des Modells (${de(place)}) ist nicht erreichbar`,
+      ),
+    );
   if (error instanceof APIError) return faultOfBody(error.error, apiKey, error as APIError);
-  return cutOff('error', `${brokeOff} or is not JSON`);
+  return cutOff('error', phrase(`${en(brokeOff)} or is not JSON`, `${de(brokeOff)} oder kein JSON`));
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../../domain/errors.ts';
 import type { FieldUpload } from '../../domain/triggers/uploads.ts';
 import type { Json } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { parseBody } from '../bodies.ts';
 import { charsetOf, decode, notText, type Content } from './content.ts';
 import { readMultipart, readUrlencoded, type FormValues } from './form-data.ts';
@@ -35,7 +36,13 @@ export async function readPayload(content: Content): Promise<Payload> {
     return { format: 'form', value: readUrlencoded(bytes, charset), uploads: [] };
   }
   if (isUndeclared || type.startsWith('text/')) return { format: 'text', value: readText(bytes, charset) };
-  throw new Refusal('unsupported', `A body of type ${type} cannot be read. Send JSON, a form, text or XML.`);
+  throw new Refusal(
+    'unsupported',
+    phrase(
+      `A body of type ${type} cannot be read. Send JSON, a form, text or XML.`,
+      `Ein Inhalt vom Typ ${type} lässt sich nicht lesen. Senden Sie JSON, ein Formular, Text oder XML.`,
+    ),
+  );
 }
 
 function readText(bytes: Buffer, charset = 'utf-8'): string {

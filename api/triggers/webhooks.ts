@@ -11,6 +11,7 @@ import {
 import { graphChallengeIn, metaChallengeIn, slackChallengeIn } from '../../domain/triggers/handshakes.ts';
 import { acceptDelivery, authenticateDelivery, awaitEnding } from '../../domain/triggers/webhooks.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { WaitQuery } from '../../schemas/runs/requests.ts';
 import { budgeted } from '../admission.ts';
 import { sendJson } from '../bodies.ts';
@@ -97,6 +98,13 @@ export function webhooks(services: ApiServices, shutdown: AbortSignal): Router {
       else sendChallenge(response, ofMeta);
     })
     .all(path, (_request, response) => {
-      sendProblem(response.set('Allow', 'POST'), 405, 'A webhook takes only POST. No run was started.');
+      sendProblem(
+        response.set('Allow', 'POST'),
+        405,
+        phrase(
+          'A webhook takes only POST. No run was started.',
+          'Ein Webhook nimmt nur POST an. Es wurde kein Lauf gestartet.',
+        ),
+      );
     });
 }

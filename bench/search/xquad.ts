@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { DocumentSummary, SearchResult } from '../../schemas/knowledge/documents.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Client } from '../../test/support/client.ts';
 import { embedAll } from './embedding.ts';
 import { amongFound, depth, figuresOf } from './ranks.ts';
@@ -52,7 +53,8 @@ async function ranksOf(
       limit.map(article.questions, async (answer) => {
         const body = { query: queries.get(answer.id), documents, limit: depth };
         const result = (await api.ok('POST', '/search', body)) as SearchResult;
-        if (result.mode !== mode || result.notice) throw new Error(`No ${mode} search: ${result.notice}`);
+        if (result.mode !== mode || result.notice)
+          throw new Error(`No ${mode} search: ${result.notice && en(result.notice)}`);
         const place = result.items.findIndex(
           ({ document, text }) => document === documents[index] && holdsAnswer(article, answer, text),
         );

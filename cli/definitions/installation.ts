@@ -1,5 +1,6 @@
 import { route, type Api } from '../../client/api.ts';
 import { Installation, type InstallationRequest } from '../../schemas/definitions/publishing.ts';
+import { en } from '../../schemas/phrase.ts';
 import { ScheduleTimes } from '../../schemas/triggers/times.ts';
 import { own } from '../../schemas/json.ts';
 import { readAssignment, readVariable } from '../arguments.ts';
@@ -122,11 +123,14 @@ function serviceLines({
   });
   if (polling?.polledAt) lines.push(`  Has seen all events up to ${zonedTimeOf(polling.polledAt)}`);
   if (polling?.error && missingConnections.length === 0)
-    lines.push(styled('yellow', `  Its last poll failed: ${polling.error.message}`));
+    lines.push(styled('yellow', `  Its last poll failed: ${en(polling.error.message)}`));
   const unread = polling?.unread ?? [];
   for (const { id, cause, isGivenUp } of unread)
     lines.push(
-      styled('yellow', `  The event ${id} ${isGivenUp ? 'was given up' : 'will be tried again'}: ${cause}`),
+      styled(
+        'yellow',
+        `  The event ${id} ${isGivenUp ? 'was given up' : 'will be tried again'}: ${en(cause)}`,
+      ),
     );
   if (unread.length)
     lines.push(`  To try them at the next poll: npx stellwerk installation ${workflow} --retry-events`);

@@ -3,6 +3,7 @@ import { writeSkillFile } from '../../compiler/skill-file.ts';
 import { DocumentSummary, DocumentView, SearchResult } from '../../schemas/knowledge/documents.ts';
 import { KnowledgeView } from '../../schemas/knowledge/global.ts';
 import { SkillSummary, SkillView } from '../../schemas/knowledge/skills.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
 import { counted, shorten, styled, table, type Line } from '../terminal/text.ts';
@@ -96,7 +97,7 @@ function tableOf(items: DocumentSummary[]): Line[] {
     shorten(title, 40),
     agent ? 'of an agent' : access,
     String(sections),
-    [embedding?.status ?? 'none', embedding?.problem].filter(Boolean).join(': '),
+    [embedding?.status ?? 'none', embedding?.problem && en(embedding.problem)].filter(Boolean).join(': '),
   ]);
   return table(['KEY', 'TITLE', 'ACCESS', 'SECTIONS', 'EMBEDDING'], rows);
 }
@@ -142,7 +143,7 @@ export async function search(
 ): Promise<ExitCode> {
   const body = { query: words.join(' '), documents: options.in, limit: options.limit };
   const result = await context.api.call('POST', '/search', SearchResult, { body });
-  if (result.notice) context.output.note(result.notice);
+  if (result.notice) context.output.note(en(result.notice));
   const lines = result.items.flatMap(({ document, title, section, heading, text }, index): Line[] => [
     [
       styled('bold', `[${index + 1}] ${[title, heading].filter(Boolean).join(' > ')}`),

@@ -1,4 +1,5 @@
 import { route } from '../../client/api.ts';
+import { en } from '../../schemas/phrase.ts';
 import { describeImportProblem, describeLeftOut } from '../../schemas/records/import-texts.ts';
 import { ImportResult, type ImportChoices } from '../../schemas/records/import.ts';
 import type { Translate } from '../../schemas/waits/reader.ts';
@@ -11,8 +12,6 @@ import { withUpload } from '../upload.ts';
 import { rowLines } from './rows.ts';
 import { pairsOf } from './tables.ts';
 
-const inEnglish: Translate = (english) => english;
-
 export async function importTable(
   { api, output }: Context,
   table: string,
@@ -24,13 +23,13 @@ export async function importTable(
     api.call('POST', route`/records/${table}/import`, ImportResult, { body: { ...body, file } }),
   );
   if (result.problems.length > 0)
-    throw new Failure(result.problems.map((problem) => describeImportProblem(problem, inEnglish)).join('\n'));
+    throw new Failure(result.problems.map((problem) => en(describeImportProblem(problem))).join('\n'));
   const { added, updated, unchanged, columns, sample, leftOut } = result;
   const [add, update] = options.dryRun ? ['Would add', 'update'] : ['Added', 'updated'];
   output.printAll([
     ...rowLines(sample),
     `Columns: ${columns.map(({ name, type }) => `${name} (${type})`).join(', ')}`,
-    ...leftOut.map((row) => describeLeftOut(row, inEnglish)),
+    ...leftOut.map((row) => en(describeLeftOut(row))),
     `${add} ${counted(added, 'row')} and ${update} ${updated}. Already there: ${unchanged}.`,
   ]);
   output.document(result);

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../schemas/check.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Installation } from '../../schemas/definitions/publishing.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { formatPath, type Problem } from '../../schemas/problems.ts';
 import { findConnectionsAt } from '../../store/connections/connections.ts';
 import type { Owned } from '../../store/database.ts';
@@ -18,11 +19,31 @@ export async function checkNamedConnections(holder: Owned, plan: Plan, named: Na
     const path = formatPath(['connections', service]);
     const keys = (await findConnectionsAt(holder, service)).map((connection) => connection.key);
     if (!needed.includes(service)) {
-      const remedy = didYouMean(service, needed, `It needs ${needed.join(', ') || 'none'}`);
-      problems.push({ path, message: `is no service at which this version needs a connection. ${remedy}` });
+      const remedy = didYouMean(
+        service,
+        needed,
+        phrase(`It needs ${needed.join(', ') || 'none'}`, `Sie braucht ${needed.join(', ') || 'keine'}`),
+      );
+      problems.push({
+        path,
+        message: phrase(
+          `is no service at which this version needs a connection. ${en(remedy)}`,
+          `ist kein Dienst, zu dem diese Version eine Verbindung braucht. ${de(remedy)}`,
+        ),
+      });
     } else if (!keys.includes(key)) {
-      const remedy = didYouMean(key, keys, 'Connect it first');
-      problems.push({ path, message: `"${key}" is none of your connections to ${service}. ${remedy}` });
+      const remedy = didYouMean(
+        key,
+        keys,
+        phrase('Connect it first', 'Legen Sie die Verbindung zuerst unter „Verbindungen“ an'),
+      );
+      problems.push({
+        path,
+        message: phrase(
+          `"${key}" is none of your connections to ${service}. ${en(remedy)}`,
+          `„${key}“ ist keine Ihrer Verbindungen zu ${service}. ${de(remedy)}`,
+        ),
+      });
     }
   }
   if (problems.length) throw invalid(problems);

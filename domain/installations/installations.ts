@@ -4,6 +4,7 @@ import type { Installation, InstallationRequest } from '../../schemas/definition
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Workflow } from '../../schemas/definitions/workflow.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   changeAliasesOf,
@@ -72,7 +73,15 @@ async function idsOfMembers(workspace: string, path: string, names: string[]): P
   const problems = names.flatMap((name, index) =>
     members[index]
       ? []
-      : [{ path: `${path}[${index}]`, message: `"${name}" is no member of this workspace` }],
+      : [
+          {
+            path: `${path}[${index}]`,
+            message: phrase(
+              `"${name}" is no member of this workspace`,
+              `„${name}“ ist kein Mitglied dieses Arbeitsbereichs`,
+            ),
+          },
+        ],
   );
   if (problems.length) throw invalid(problems);
   return [...new Set(members.flatMap((member) => member?.id ?? []))];
@@ -90,12 +99,27 @@ async function versionToInstall(
   keepsVersion: boolean,
 ) {
   const { _id: workflowId, published } = await usableWorkflow(member, key);
-  if (!published) throw new Refusal('conflict', `"${key}" has no version yet. Publish it first.`);
+  if (!published)
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `"${key}" has no version yet. Publish it first.`,
+        `„${key}“ hat noch keine Version. Veröffentlichen Sie den Workflow zuerst.`,
+      ),
+    );
   const kept = keepsVersion ? await findInstallation(workflowId, member.id) : undefined;
   const version = wanted ?? kept?.version ?? published.version;
   const plan = await findVersion(workflowId, version);
   if (!plan)
-    throw invalid([{ path: 'version', message: `does not exist; the newest is ${published.version}` }]);
+    throw invalid([
+      {
+        path: 'version',
+        message: phrase(
+          `does not exist; the newest is ${published.version}`,
+          `gibt es nicht; die neueste ist ${published.version}`,
+        ),
+      },
+    ]);
   return { workflowId, workflow: key, version, plan: plan._id };
 }
 
@@ -135,7 +159,10 @@ async function saveInstallation(
   const plan = await loadPlan(chosen.plan);
   const definition = plan.workflow;
   if (signingSecret && !needsSigningSecret(definition.trigger)) {
-    const message = `would check nothing, since version ${chosen.version} has no webhook with a "signature" or "handshake: meta". Name a "version" that has one`;
+    const message = phrase(
+      `would check nothing, since version ${chosen.version} has no webhook with a "signature" or "handshake: meta". Name a "version" that has one`,
+      `würde nichts prüfen, denn Version ${chosen.version} hat keinen Webhook mit „signature“ oder „handshake: meta“. Wählen Sie eine Version, die einen hat`,
+    );
     throw invalid([{ path: 'signingSecret', message }]);
   }
   if (connections) await checkNamedConnections(ownerOf(member), plan, connections);
@@ -191,7 +218,13 @@ export async function rotateAddress(
       if (!before) throw notFound(`installation of "${key}"`);
       const kind = addressKindOf((await definitionOf(before)).trigger);
       if (!kind)
-        throw new Refusal('conflict', `"${key}" has no address: it is neither a webhook nor a public form.`);
+        throw new Refusal(
+          'conflict',
+          phrase(
+            `"${key}" has no address: it is neither a webhook nor a public form.`,
+            `„${key}“ hat keine Adresse: Der Auslöser ist weder ein Webhook noch ein öffentliches Formular.`,
+          ),
+        );
       await removeAliasesOf(before);
       return { ...before, addresses: { ...before.addresses, [kind]: newAddress(services.vault, id) } };
     });

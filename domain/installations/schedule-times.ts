@@ -1,6 +1,7 @@
 import { scheduleOf, timesOf } from '../../compiler/triggers/times.ts';
 import { readInstant } from '../../compiler/values/dates.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ScheduleTimes, TimesQuery } from '../../schemas/triggers/times.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -30,13 +31,24 @@ export async function getScheduleTimes(
   const latest = from + longestRangeYears * yearMs;
   const to = query.to ? instantOf('to', query.to, schedule.timezone) : latest;
   if (to < from || to > latest)
-    throw invalid([{ path: 'to', message: `must lie after "from", by at most ${longestRangeYears} years` }]);
+    throw invalid([
+      {
+        path: 'to',
+        message: phrase(
+          `must lie after "from", by at most ${longestRangeYears} years`,
+          `muss nach „from“ liegen, um höchstens ${longestRangeYears} Jahre`,
+        ),
+      },
+    ]);
 
   const wanted = query.limit ?? (query.to ? Infinity : nextTimes);
   const items: string[] = [];
   for (const time of timesOf(schedule, from, to)) {
     if (items.length === limits.scheduleTimes) {
-      const message = `makes a range of more than ${limits.scheduleTimes} times. Shorten it, or give a "limit"`;
+      const message = phrase(
+        `makes a range of more than ${limits.scheduleTimes} times. Shorten it, or give a "limit"`,
+        `ergibt einen Zeitraum mit mehr als ${limits.scheduleTimes.toLocaleString('de')} Terminen. Kürzen Sie ihn, oder geben Sie ein „limit“ an`,
+      );
       throw invalid([{ path: 'to', message }]);
     }
     if (items.push(new Date(time).toISOString()) === wanted) break;

@@ -10,6 +10,7 @@ import {
 } from '../../schemas/knowledge/documents.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { ownedBy, pageFrom } from '../../store/database.ts';
 import { fileBytes } from '../../store/files.ts';
@@ -122,13 +123,24 @@ export async function putDocument(
 }
 
 async function readUpload(member: Member, id: string): Promise<{ name: string; text: string }> {
-  const refusal = (message: string) => invalid([{ path: 'file', message }]);
+  const refusal = (message: Phrase) => invalid([{ path: 'file', message }]);
   const file = await findOwnFile(member, id);
-  if (!file) throw refusal('needs the id of a file that you uploaded with POST /files');
+  if (!file)
+    throw refusal(
+      phrase(
+        'needs the id of a file that you uploaded with POST /files',
+        'braucht die ID einer Datei, die Sie hochgeladen haben',
+      ),
+    );
   const reading = await readDocument({ ...file, bytes: await fileBytes(id) });
   if (reading.kind === 'unreadable') throw refusal(reading.reason);
   if (reading.kind === 'image')
-    throw refusal(`"${file.name}" is a picture without legible text, and only text can be searched`);
+    throw refusal(
+      phrase(
+        `"${file.name}" is a picture without legible text, and only text can be searched`,
+        `„${file.name}“ ist ein Bild ohne lesbaren Text, und durchsuchen lässt sich nur Text`,
+      ),
+    );
   const { file: text } = parseOrRefuse(z.object({ file: DocumentText }), { file: reading.text });
   return { name: file.name.slice(0, 200), text };
 }
@@ -152,7 +164,13 @@ export async function storeDocument(
     if (await saveDocument(record, unchanged)) return;
     throw unchanged
       ? changedMeanwhile(key)
-      : new Refusal('conflict', `The key "${key}" was taken just now. Try again.`);
+      : new Refusal(
+          'conflict',
+          phrase(
+            `The key "${key}" was taken just now. Try again.`,
+            `Der Schlüssel „${key}“ wurde soeben vergeben. Versuchen Sie es erneut.`,
+          ),
+        );
   });
   await removeOtherVectors({ document: _id, revision });
   return record;
@@ -163,14 +181,20 @@ async function requireRoom({ _id, workspace }: Draft, sections: number): Promise
   if (sections > sectionsPerDocument)
     throw new Refusal(
       'too_large',
-      `The document has ${sections} sections, and the limit is ${sectionsPerDocument}. Split it.`,
+      phrase(
+        `The document has ${sections} sections, and the limit is ${sectionsPerDocument}. Split it.`,
+        `Das Dokument hat ${sections.toLocaleString('de')} Abschnitte, möglich sind ${sectionsPerDocument.toLocaleString('de')}. Teilen Sie es auf.`,
+      ),
     );
   const others = (await findDocumentHeads({ workspace })).filter((other) => other._id !== _id);
   const total = others.reduce((sum, { sectionCount }) => sum + sectionCount, sections);
   if (others.length >= documentsPerWorkspace || total > sectionsPerWorkspace)
     throw new Refusal(
       'conflict',
-      `A workspace holds at most ${documentsPerWorkspace} documents with ${sectionsPerWorkspace} sections. Delete some first.`,
+      phrase(
+        `A workspace holds at most ${documentsPerWorkspace} documents with ${sectionsPerWorkspace} sections. Delete some first.`,
+        `Ein Arbeitsbereich fasst höchstens ${documentsPerWorkspace.toLocaleString('de')} Dokumente mit ${sectionsPerWorkspace.toLocaleString('de')} Abschnitten. Löschen Sie zuerst einige.`,
+      ),
     );
 }
 

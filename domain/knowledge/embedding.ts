@@ -54,7 +54,7 @@ export async function embedSome(services: WorkerServices, workspace: string): Pr
     state = {
       embeddingFault: {
         model,
-        problem: error.message,
+        problem: error.phrase,
         retryAt: new Date(Date.now() + pauseMs),
         count: count + 1,
       },

@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import { KnowledgeEntry, type KnowledgeView } from '../../schemas/knowledge/global.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import { changeEntries, findEntries, type EntryRecord } from '../../store/knowledge/global.ts';
@@ -12,7 +13,11 @@ import { mayEditKnowledge, requireBuilder } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 
 export function requireKnowledgeEditor(member: Member): void {
-  if (!mayEditKnowledge(member)) throw new Refusal('forbidden', 'Only an admin can change global knowledge.');
+  if (!mayEditKnowledge(member))
+    throw new Refusal(
+      'forbidden',
+      phrase('Only an admin can change global knowledge.', 'Nur ein Admin kann das globale Wissen ändern.'),
+    );
 }
 
 /** As the model gets it. */
@@ -39,7 +44,10 @@ export async function storeEntry(
       if (length <= limits.knowledgeCharacters) return after;
       throw new Refusal(
         'too_large',
-        `Global knowledge would have ${length} characters, and the limit is ${limits.knowledgeCharacters}, since the model gets all of it each time. Put long texts into a document.`,
+        phrase(
+          `Global knowledge would have ${length} characters, and the limit is ${limits.knowledgeCharacters}, since the model gets all of it each time. Put long texts into a document.`,
+          `Das globale Wissen hätte ${length.toLocaleString('de')} Zeichen, möglich sind ${limits.knowledgeCharacters.toLocaleString('de')}, denn das Modell erhält es jedes Mal vollständig. Legen Sie lange Texte als Dokument ab.`,
+        ),
       );
     }),
   );

@@ -8,6 +8,7 @@ import {
 } from '../../schemas/knowledge/skills.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
@@ -119,7 +120,10 @@ async function storeSkill(
   } else if ((await findSkillHeads(member.workspace)).length >= limits.skillsPerWorkspace) {
     throw new Refusal(
       'conflict',
-      `A workspace has at most ${limits.skillsPerWorkspace} skills. Delete one first.`,
+      phrase(
+        `A workspace has at most ${limits.skillsPerWorkspace} skills. Delete one first.`,
+        `Ein Arbeitsbereich hat höchstens ${limits.skillsPerWorkspace} Skills. Löschen Sie zuerst einen.`,
+      ),
     );
   }
   requireUnchanged(key, revision, before ? revisionOf(before) : undefined);

@@ -1,5 +1,6 @@
 import { didYouMean } from '../../schemas/check.ts';
 import type { KnowledgeSources } from '../../schemas/knowledge/sources.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findDocumentHeads, type DocumentHead } from '../../store/knowledge/documents.ts';
@@ -47,10 +48,19 @@ export function sourceResolver(author: Author) {
       sources[`${kind}s`] = [...new Set(keys.flatMap((key) => pins.get(key) ?? []))];
       for (const [index, key] of keys.entries()) {
         if (pins.has(key)) continue;
-        const remedy = didYouMean(key, pins.keys(), 'Add it first');
+        const none =
+          kind === 'skill' ? phrase('no skill', 'keinen Skill') : phrase('no document', 'kein Dokument');
+        const remedy = didYouMean(
+          key,
+          pins.keys(),
+          phrase('Add it first', 'Legen Sie den Eintrag zuerst unter „Wissen“ an'),
+        );
         problems.push({
           path: `${kind}s[${index}]`,
-          message: `there is no ${kind} "${key}" that you may see. ${remedy}`,
+          message: phrase(
+            `there is ${en(none)} "${key}" that you may see. ${en(remedy)}`,
+            `es gibt ${de(none)} „${key}“, oder Sie haben keinen Zugriff darauf. ${de(remedy)}`,
+          ),
         });
       }
     }

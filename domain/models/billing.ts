@@ -3,6 +3,7 @@ import { costOf, mostInputTokens } from '../../llm/pricing.ts';
 import type { ModelRequest } from '../../llm/request.ts';
 import type { MicroEur } from '../../schemas/credit/euros.ts';
 import { defaultOutputTokens, type Price } from '../../schemas/models/providers.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Usage } from '../../schemas/runs/messages.ts';
 import { recordCharge } from '../../store/credit/charges.ts';
 import { loadLedger, type Purpose } from '../../store/credit/ledgers.ts';
@@ -39,7 +40,10 @@ export async function billFor(
   }
   if (!price && (await isCapped(workspace, payer.owner))) {
     const place = 'key' in model.provider ? '' : ' in STELLWERK_MODEL_PRICE';
-    const cause = `${model.id} has no price${place}, so it cannot be held to a balance or a monthly limit`;
+    const cause = phrase(
+      `${model.id} has no price${place}, so it cannot be held to a balance or a monthly limit`,
+      `für ${model.id} ist${place} kein Preis hinterlegt, daher lassen sich Guthaben und Monatslimit nicht einhalten`,
+    );
     throw new ModelFault('no_model', cause);
   }
   // Nothing is reserved, so only a limit that an admin has chosen applies.

@@ -9,6 +9,7 @@ import {
   type Tier,
 } from '../../schemas/models/providers.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import { findProvidersOf, type ProviderRecord } from '../../store/models/providers.ts';
@@ -90,16 +91,28 @@ export class ModelChoice {
   }
 
   /** The step's model, else the workspace's default, else a fully sovereign one, else the operator's. */
-  choose(wanted?: string): ChosenModel | { problem: string } {
+  choose(wanted?: string): ChosenModel | { problem: Phrase } {
     const name = wanted ?? settingsOf(this.workspace).defaultModel;
     if (name === null) {
       const { embeddingModel } = settingsOf(this.workspace);
       const sovereign = this.listed.find(({ id, tier }) => tier === 'sovereign' && id !== embeddingModel);
-      return sovereign ?? this.fromEnvironment(this.environment?.model) ?? { problem: 'no model is set' };
+      return (
+        sovereign ??
+        this.fromEnvironment(this.environment?.model) ?? {
+          problem: phrase('no model is set', 'es ist kein Modell eingestellt'),
+        }
+      );
     }
     // A step may name any model of the operator's server. A default that is gone must not end up there.
     const found = this.find(name) ?? (wanted === undefined ? undefined : this.unlisted(name));
-    return found ?? { problem: `no provider of this workspace offers the model "${name}"` };
+    return (
+      found ?? {
+        problem: phrase(
+          `no provider of this workspace offers the model "${name}"`,
+          `kein Anbieter dieses Arbeitsbereichs bietet das Modell „${name}“ an`,
+        ),
+      }
+    );
   }
 
   find(name: string): ChosenModel | undefined {

@@ -5,6 +5,7 @@ import { ModelProvider } from '../../llm/provider.ts';
 import type { Quirk } from '../../llm/quirks.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { ModelApi } from '../../schemas/models/providers.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { GuardedClient } from '../../tools/http/client.ts';
 import type { CommonServices } from '../services.ts';
@@ -24,19 +25,22 @@ export function settingsFor(
   { vault, outbound }: CommonServices,
   { provider, workspace }: ChosenModel,
 ): ProviderSettings {
-  if (!('key' in provider)) return { ...provider, place: 'OPENAI_BASE_URL' };
+  if (!('key' in provider)) return { ...provider, place: phrase('OPENAI_BASE_URL', 'laut OPENAI_BASE_URL') };
   const { _id, key, baseUrl, api, sealedKey } = provider;
   const apiKey = sealedKey ? vault.open(sealedKey, placeOfApiKey(_id)) : '';
   if (apiKey === undefined)
     throw new ModelFault(
       'no_model',
-      `the key of the provider "${key}" was saved under another STELLWERK_SECRET`,
+      phrase(
+        `the key of the provider "${key}" was saved under another STELLWERK_SECRET`,
+        `der Schlüssel des Anbieters „${key}“ wurde unter einem anderen STELLWERK_SECRET gespeichert`,
+      ),
     );
   return {
     baseUrl,
     apiKey,
     api,
-    place: `the provider "${key}"`,
+    place: phrase(`the provider "${key}"`, `Anbieter „${key}“`),
     fetch: guarded(outbound.clientOf(workspace)),
   };
 }
@@ -49,7 +53,7 @@ function guarded(http: GuardedClient): typeof fetch {
     const headers = [...new Headers(init?.headers)].filter(([name]) => ownHeaders.includes(name));
     return send(address, { ...init, headers }).catch((error: unknown) => {
       if (!(error instanceof ToolFault) || error.kind === 'busy') throw error;
-      throw error.kind === 'refused' ? new ModelFault('no_model', error.message) : lostConnection();
+      throw error.kind === 'refused' ? new ModelFault('no_model', error.phrase) : lostConnection();
     });
   };
 }

@@ -2,6 +2,7 @@ import { ModelFault } from '../../llm/faults.ts';
 import type { ModelRequest } from '../../llm/request.ts';
 import type { MicroEur } from '../../schemas/credit/euros.ts';
 import type { ModelApi } from '../../schemas/models/providers.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ModelMessage, ModelReply } from '../../schemas/runs/messages.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { CommonServices } from '../services.ts';
@@ -37,14 +38,21 @@ export async function consultModel(
     const choice = await ModelChoice.of(member.workspace, services.environmentProvider);
     const model = choice.choose(wanted);
     if ('problem' in model) throw new ModelFault('no_model', model.problem);
-    if (!choice.isAllowed(model)) throw new ModelFault('no_model', outsideEu(`the model ${model.id}`));
+    if (!choice.isAllowed(model))
+      throw new ModelFault('no_model', outsideEu(phrase(`the model ${model.id}`, `das Modell ${model.id}`)));
     return { model, workspace: choice.workspace };
   };
   const { model, workspace } = await choose();
   const client = clientFor(services, model, api);
   const onCapReached = () =>
     Promise.reject(
-      new ModelFault('no_credit', 'the balance or your monthly limit does not cover a model call'),
+      new ModelFault(
+        'no_credit',
+        phrase(
+          'the balance or your monthly limit does not cover a model call',
+          'das Guthaben oder Ihr Monatslimit reicht für keinen Aufruf des Modells',
+        ),
+      ),
     );
   const request = { tools: [], mustCall: false, ...question };
   const bill = await billFor(

@@ -3,6 +3,7 @@ import type { Callees, Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import type { Catalog, ToolContract } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
+import { de, en, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { formatPath, type Problem } from '../../schemas/problems.ts';
 import { findService } from '../../tools/catalog.ts';
 import { settingsOf } from '../workspaces/settings.ts';
@@ -54,24 +55,37 @@ export function checkPolicy(plan: Plan, callees: Callees, catalog: Catalog, choi
   const warnings: Problem[] = [];
   const { trigger } = plan.workflow;
   if (euOnly && trigger.type === 'integration' && leavesEu(catalog.events?.get(trigger.event)))
-    problems.push({ path: 'trigger.event', message: outsideEu(trigger.event) });
+    problems.push({ path: 'trigger.event', message: outsideEu(verbatim(trigger.event)) });
   for (const reach of reachOf(plan, callees)) {
     const { path, through } = reach;
-    const refuse = (name: string) =>
-      problems.push({ path, message: outsideEu(through ? `${name}, which "${through}" uses,` : name) });
+    const refuse = (name: Phrase) =>
+      problems.push({
+        path,
+        message: outsideEu(
+          through
+            ? phrase(
+                `${en(name)}, which "${through}" uses,`,
+                `${de(name)}, das von „${through}“ verwendet wird,`,
+              )
+            : name,
+        ),
+      });
     if ('tool' in reach) {
       const tool = catalog.get(reach.tool) ?? own(reach.plan.tools, reach.tool);
-      if (euOnly && leavesEu(tool)) refuse(reach.tool);
+      if (euOnly && leavesEu(tool)) refuse(verbatim(reach.tool));
       continue;
     }
     const model = choice.choose(reach.model);
     if ('problem' in model) {
       if (reach.model !== undefined && !through) warnings.push({ path, message: model.problem });
-    } else if (!choice.isAllowed(model)) refuse(`the model ${model.id}`);
+    } else if (!choice.isAllowed(model)) refuse(phrase(`the model ${model.id}`, `das Modell ${model.id}`));
     else if (!model.price) unpriced.add(model.id);
   }
   if (plan.workflow.budgetEur !== undefined && unpriced.size > 0) {
-    const message = `does not hold for ${[...unpriced].join(' and ')}, for which no price is set`;
+    const message = phrase(
+      `does not hold for ${[...unpriced].join(' and ')}, for which no price is set`,
+      `gilt nicht für ${[...unpriced].join(' und ')}, denn dafür ist kein Preis hinterlegt`,
+    );
     warnings.push({ path: 'budgetEur', message });
   }
   return { problems, warnings };

@@ -11,7 +11,9 @@ import { Key } from '../../schemas/definitions/names.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Provider, ProviderRequest } from '../../schemas/models/providers.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
+import { saying } from '../../schemas/saying.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import {
@@ -49,13 +51,21 @@ function viewOf({ key, preset, name, baseUrl, api, tier, models, sealedKey }: Pr
 }
 
 function definitionOf(key: string, request: ProviderRequest) {
-  parseOrRefuse(z.object({ key: Key.refine((name) => name !== environmentKey, 'is reserved') }), { key });
+  parseOrRefuse(
+    z.object({
+      key: Key.refine((name) => name !== environmentKey, saying(phrase('is reserved', 'ist reserviert'))),
+    }),
+    { key },
+  );
   const preset = request.preset && presets[request.preset];
   const address = request.baseUrl ?? preset?.baseUrl;
   if (!address) {
     const message = preset
-      ? 'is required: the address of your resource, such as https://NAME.openai.azure.com'
-      : 'is required without a "preset"';
+      ? phrase(
+          'is required: the address of your resource, such as https://NAME.openai.azure.com',
+          'ist erforderlich: die Adresse Ihrer Ressource, etwa https://NAME.openai.azure.com',
+        )
+      : phrase('is required without a "preset"', 'ist ohne „preset“ erforderlich');
     throw invalid([{ path: 'baseUrl', message }]);
   }
   const baseUrl = baseUrlOf(address);
@@ -63,11 +73,17 @@ function definitionOf(key: string, request: ProviderRequest) {
   const tier = request.tier ?? defaultTierOf(baseUrl, request.preset);
   const problems: Problem[] = request.models.flatMap(({ name }, index, all) =>
     all.findIndex((other) => other.name === name) < index
-      ? { path: `models[${index}].name`, message: 'is listed twice' }
+      ? { path: `models[${index}].name`, message: phrase('is listed twice', 'ist doppelt aufgeführt') }
       : [],
   );
   if (known && tier !== known)
-    problems.push({ path: 'tier', message: `is "${known}" for ${new URL(baseUrl).host}` });
+    problems.push({
+      path: 'tier',
+      message: phrase(
+        `is "${known}" for ${new URL(baseUrl).host}`,
+        `ist für ${new URL(baseUrl).host} „${known}“`,
+      ),
+    });
   if (problems.length) throw invalid(problems);
   const isOwnMachine = request.preset === 'local' && !known;
   const models = request.models.map((model) => ({ ...(isOwnMachine && { price: free }), ...model }));
@@ -88,13 +104,25 @@ export async function putProvider(vault: Vault, admin: Member, key: string, requ
   const all = await findProvidersOf(admin.workspace);
   const before = all.find((provider) => provider.key === key);
   if (!before && all.length >= limits.providersPerWorkspace)
-    throw new Refusal('conflict', `A workspace has at most ${limits.providersPerWorkspace} providers.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A workspace has at most ${limits.providersPerWorkspace} providers.`,
+        `Ein Arbeitsbereich hat höchstens ${limits.providersPerWorkspace} Anbieter.`,
+      ),
+    );
   const { apiKey } = request;
   const isMoved = before?.baseUrl !== definition.baseUrl;
   // Otherwise one admin could have another's key sent to a server of their own.
   if (apiKey === undefined && before?.sealedKey && isMoved)
     throw invalid([
-      { path: 'apiKey', message: 'must be given again when "baseUrl" changes, or as null for none' },
+      {
+        path: 'apiKey',
+        message: phrase(
+          'must be given again when "baseUrl" changes, or as null for none',
+          'muss erneut angegeben werden, wenn sich die Adresse („baseUrl“) ändert, oder als null, wenn keiner nötig ist',
+        ),
+      },
     ]);
   const _id = providerIdOf(admin.workspace, key);
   const keptKey = apiKey === null || isMoved ? undefined : before.sealedKey;

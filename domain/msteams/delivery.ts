@@ -3,6 +3,7 @@ import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { findConversation } from '../../store/chat/conversations.ts';
 import { findBot } from '../../store/msteams/bots.ts';
 import { findLink } from '../../store/msteams/links.ts';
@@ -57,7 +58,7 @@ export async function deliverToTeams(services: CommonServices, id: string): Prom
   const { view } = await viewOfConversation(member, conversation);
   try {
     const outside = await botResidencyProblem(bot);
-    if (outside) throw new Undelivered(outside);
+    if (outside) throw new Undelivered(en(outside));
     for (const { key, content } of postsOf(view, services.publicUrl)) {
       const [before, shown] = [mirror.posts?.[key], fingerprint(content)];
       if (before?.shown === shown) continue;

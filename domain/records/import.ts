@@ -1,6 +1,7 @@
 import { costOfText } from '../../capacity/cost.ts';
 import { reserveMemory } from '../../capacity/memory.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { describeImportProblem } from '../../schemas/records/import-texts.ts';
 import type { ImportProblem, ImportRequest, ImportResult } from '../../schemas/records/import.ts';
 import type { TableSettings } from '../../schemas/records/tables.ts';
@@ -70,12 +71,15 @@ export async function importTable(
   if (missed === 0) return result;
   throw new Refusal(
     'conflict',
-    `${missed} of the rows were not imported: they were changed meanwhile, or another row has the same unique values. The others are in the table. Import the file again.`,
+    phrase(
+      `${missed} of the rows were not imported: they were changed meanwhile, or another row has the same unique values. The others are in the table. Import the file again.`,
+      `Nicht importierte Zeilen: ${missed}. Sie wurden inzwischen geändert, oder eine andere Zeile hat dieselben eindeutigen Werte. Die übrigen stehen in der Tabelle. Importieren Sie die Datei erneut.`,
+    ),
   ).coded('import_incomplete');
 }
 
 function asProblemOfFile(problem: ImportProblem) {
-  return { path: 'file', message: describeImportProblem(problem, (english) => english) };
+  return { path: 'file', message: describeImportProblem(problem) };
 }
 
 async function readFile(member: Member, settings: TableSettings, request: ImportRequest) {

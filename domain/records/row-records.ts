@@ -2,6 +2,7 @@ import { isEmpty } from '../../compiler/rules.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import type { FoundRow, RowRecord } from '../../store/records/rows.ts';
@@ -32,7 +33,11 @@ export function blankAmong(columns: string[], values: JsonObject): string | unde
 
 export function uniqueCellsOf(values: JsonObject, columns: string[]): string[] {
   const blank = blankAmong(columns, values);
-  if (blank !== undefined) throw new ToolFault('refused', `the unique column "${blank}" has no value`);
+  if (blank !== undefined)
+    throw new ToolFault(
+      'refused',
+      phrase(`the unique column "${blank}" has no value`, `die eindeutige Spalte „${blank}“ hat keinen Wert`),
+    );
   return columns.map((column) => cellOf(column, own(values, column) ?? null));
 }
 
@@ -44,7 +49,13 @@ function contentOf(values: JsonObject): Pick<RowRecord, 'values' | 'cells'> {
   const text = stringifyJson(values);
   if (isTooLarge(text)) {
     const limit = describeBytes(limits.recordBytes);
-    throw new ToolFault('refused', `the row is larger than the limit of ${limit}`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `the row is larger than the limit of ${limit}`,
+        `die Zeile ist größer als die Grenze von ${limit}`,
+      ),
+    );
   }
   return { values: text, cells: cellsOf(values) };
 }

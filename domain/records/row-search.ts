@@ -5,6 +5,7 @@ import type { RowCondition } from '../../compiler/row-filter.ts';
 import type { Scope } from '../../compiler/scope.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { readPage } from '../../store/database.ts';
 import { rowsWith, type FoundRow, type TableKey } from '../../store/records/rows.ts';
 import { compute } from '../computation/compute.ts';
@@ -23,7 +24,10 @@ export function searchRows(place: TableKey, search: Search, page: PageQuery): Pr
     const rows = batch.map(({ _id, values }) => ({ id: _id, text: values }));
     return compute(place.workspace, 'testRows', conditions, rows, scope);
   };
-  const remedy = 'Add a column with a plain value to "where".';
+  const remedy = phrase(
+    'Add a column with a plain value to "where".',
+    'Ergänzen Sie in „where“ eine Spalte mit einem einfachen Wert.',
+  );
   return pageOfRows(place, { cells, test: conditions.length > 0 ? test : undefined, remedy }, page);
 }
 
@@ -40,14 +44,25 @@ export function searchWords(place: TableKey, words: string, page: PageQuery): Pr
       words,
       batch.map(({ values }) => values),
     );
-  return pageOfRows(place, { cells: [], test, remedy: 'Export the table, and search in the file.' }, page);
+  return pageOfRows(
+    place,
+    {
+      cells: [],
+      test,
+      remedy: phrase(
+        'Export the table, and search in the file.',
+        'Exportieren Sie die Tabelle, und suchen Sie in der Datei.',
+      ),
+    },
+    page,
+  );
 }
 
 interface Selection {
   cells: string[];
   test?: (batch: FoundRow[]) => Promise<boolean[]> | boolean[];
   /** What to do if too many rows would have to be tested. */
-  remedy?: string;
+  remedy?: Phrase;
 }
 
 function pageOfRows(place: TableKey, selection: Selection, page: PageQuery): Promise<Page<FoundRow>> {
@@ -73,14 +88,23 @@ async function firstRows(
     bytes += more;
     if (bytes > limits.valueBytes) {
       const limit = describeBytes(limits.valueBytes);
-      throw new ValueError(`The rows are larger than the limit of ${limit}. Give a lower "limit".`);
+      throw new ValueError(
+        phrase(
+          `The rows are larger than the limit of ${limit}. Give a lower "limit".`,
+          `Die Zeilen sind zusammen größer als die Grenze von ${limit}. Geben Sie ein kleineres „limit“ an.`,
+        ),
+      );
     }
     await reserveMemory(costOfText(more));
     if (found.push(...kept) === count) break;
     tested += batch.length;
     if (tested > limits.recordsTested) {
-      const limit = limits.recordsTested.toLocaleString('en-US');
-      throw new ValueError(`More than the limit of ${limit} rows would have to be tested. ${remedy}`);
+      throw new ValueError(
+        phrase(
+          `More than the limit of ${limits.recordsTested.toLocaleString('en-US')} rows would have to be tested. ${en(remedy)}`,
+          `Es müssten mehr als die möglichen ${limits.recordsTested.toLocaleString('de')} Zeilen geprüft werden. ${de(remedy)}`,
+        ),
+      );
     }
   }
   return found;

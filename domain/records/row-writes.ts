@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { isDuplicate } from '../../store/database.ts';
 import { countStored } from '../../store/disk.ts';
 import {
@@ -36,7 +37,13 @@ export async function addRow(
 
 export class UniqueClash extends ToolFault {
   constructor(columns: string[]) {
-    super('refused', `another row has the same ${columns.join(' and ')}`);
+    super(
+      'refused',
+      phrase(
+        `another row has the same ${columns.join(' and ')}`,
+        `eine andere Zeile hat dieselben Werte in ${columns.map((column) => `„${column}“`).join(' und ')}`,
+      ),
+    );
   }
 }
 

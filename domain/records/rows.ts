@@ -2,6 +2,7 @@ import { ValueError } from '../../compiler/errors.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { canonicalJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import type { Page } from '../../schemas/paging.ts';
+import { de, en, phrase, phraseOf } from '../../schemas/phrase.ts';
 import type { Row, RowChange, RowQuery } from '../../schemas/records/tables.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { requireRoom } from '../../store/disk.ts';
@@ -41,9 +42,12 @@ function viewOf(row: FoundRow): Row {
 
 function refuse(error: unknown): never {
   if (error instanceof UniqueClash)
-    throw new Refusal('conflict', `Nothing was saved: ${error.message}.`).coded('row_exists');
-  if (error instanceof ToolFault) throw invalid([{ path: 'values', message: error.message }]);
-  throw error instanceof ValueError ? new Refusal('invalid', error.message) : error;
+    throw new Refusal(
+      'conflict',
+      phrase(`Nothing was saved: ${en(error.phrase)}.`, `Es wurde nichts gespeichert: ${de(error.phrase)}.`),
+    ).coded('row_exists');
+  if (error instanceof ToolFault) throw invalid([{ path: 'values', message: error.phrase }]);
+  throw error instanceof ValueError ? new Refusal('invalid', phraseOf(error)) : error;
 }
 
 export async function getRows(member: Member, table: string, { q, ...page }: RowQuery): Promise<Page<Row>> {
@@ -85,7 +89,10 @@ export async function putRow(
   await requireRoom(member.workspace, stringifyJson(values).length, 'new work');
   async function check(row: RowRecord): Promise<void> {
     if (revision !== undefined && revision !== row.revision) {
-      const message = 'The row has changed since you read it, so nothing was saved. Read it again.';
+      const message = phrase(
+        'The row has changed since you read it, so nothing was saved. Read it again.',
+        'Die Zeile wurde inzwischen geändert, daher wurde nichts gespeichert. Öffnen Sie sie erneut.',
+      );
       throw new Refusal('conflict', message).coded('row_changed');
     }
     await requireStillUnique(row, { ...valuesOf(row), ...values }, unique);

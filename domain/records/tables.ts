@@ -2,6 +2,7 @@ import { isIsoDate } from '../../compiler/values/dates.ts';
 import { Key } from '../../schemas/definitions/names.ts';
 import type { Json } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type {
   Column,
   ColumnType,
@@ -10,6 +11,7 @@ import type {
   TableSettings,
   TableSettingsRequest,
 } from '../../schemas/records/tables.ts';
+import { phraseOfIssue } from '../../schemas/saying.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { pageFrom } from '../../store/database.ts';
 import { countRows, newestRows, removeRows, type FoundRow, type TableKey } from '../../store/records/rows.ts';
@@ -31,18 +33,27 @@ export async function requireTable(member: Member, table: string, need: 'read' |
   const record = await findTable(tableKeyOf(member, table));
   const may = tableRightOf(member, record?.sharedWith ?? []);
   if (!may) {
-    const message = `No table "${table}" is shared with you. Ask an admin.`;
+    const message = phrase(
+      `No table "${table}" is shared with you. Ask an admin.`,
+      `Es ist keine Tabelle „${table}“ mit Ihnen geteilt. Wenden Sie sich an einen Admin.`,
+    );
     throw new Refusal('forbidden', message).coded('not_visible');
   }
   if (need === 'edit' && may === 'read')
-    throw new Refusal('forbidden', 'You may only read this table. Ask an admin.').coded('table_read_only');
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'You may only read this table. Ask an admin.',
+        'Sie dürfen diese Tabelle nur lesen. Wenden Sie sich an einen Admin.',
+      ),
+    ).coded('table_read_only');
   return { record, may };
 }
 
 /** For a change that would make the table. */
 export function requireTableName(table: string): void {
   const [issue] = Key.safeParse(table).error?.issues ?? [];
-  if (issue) throw invalid([{ path: 'table', message: issue.message }]);
+  if (issue) throw invalid([{ path: 'table', message: phraseOfIssue(issue) }]);
 }
 
 export async function getTables(member: Member, query: PageQuery): Promise<Page<Table>> {
@@ -101,7 +112,10 @@ export async function putTableSettings(
   requireTableName(table);
   const columns = request.columns ?? (await getTableSettings(member, table)).columns;
   const unknown = request.unique?.find((unique) => !columns.some(({ name }) => name === unique));
-  if (unknown !== undefined) throw invalid([{ path: 'unique', message: `"${unknown}" is no column` }]);
+  if (unknown !== undefined)
+    throw invalid([
+      { path: 'unique', message: phrase(`"${unknown}" is no column`, `„${unknown}“ ist keine Spalte`) },
+    ]);
   const settings = {
     ...request,
     ...(request.sharedWith && { sharedWith: await withIds(member, request.sharedWith) }),
@@ -116,7 +130,13 @@ async function withIds({ workspace }: Member, shares: Share[]): Promise<Share[]>
   const byId = new Map<string, Share>();
   for (const [index, { member, may }] of shares.entries()) {
     const found = await findListedMember(workspace, member);
-    if (!found) throw invalid([{ path: `sharedWith[${index}].member`, message: `"${member}" is no member` }]);
+    if (!found)
+      throw invalid([
+        {
+          path: `sharedWith[${index}].member`,
+          message: phrase(`"${member}" is no member`, `„${member}“ ist kein Mitglied`),
+        },
+      ]);
     byId.set(found.id, { member: found.id, may });
   }
   return [...byId.values()];

@@ -1,6 +1,7 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { readWhere } from '../../compiler/row-filter.ts';
 import type { Scope } from '../../compiler/scope.ts';
+import { phrase, phraseOf } from '../../schemas/phrase.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import { removeRow, type FoundRow } from '../../store/records/rows.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -15,9 +16,9 @@ function tableRowOf(row: FoundRow): TableRow {
 }
 
 function asFault(error: unknown): unknown {
-  if (error instanceof TooMany) return new ToolFault('busy', error.message);
+  if (error instanceof TooMany) return new ToolFault('busy', phraseOf(error));
   return error instanceof ValueError || error instanceof Refusal
-    ? new ToolFault('refused', error.message)
+    ? new ToolFault('refused', phraseOf(error))
     : error;
 }
 
@@ -50,7 +51,11 @@ export function tablesFor(
 
     async update(table, id, changes) {
       const row = await updateRow(writer, { table, id }, changes);
-      if (!row) throw new ToolFault('refused', `the table "${table}" has no row "${id}"`);
+      if (!row)
+        throw new ToolFault(
+          'refused',
+          phrase(`the table "${table}" has no row "${id}"`, `die Tabelle „${table}“ hat keine Zeile „${id}“`),
+        );
       return tableRowOf(row);
     },
 

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { invalid } from '../errors.ts';
 
 // No route gives a secret back, so whoever edits a definition cannot repeat it. A blank one keeps the saved one.
@@ -41,16 +42,27 @@ export function withKeptSecrets(
     .filter((part) => isBlank(auth[part]))
     .map((part): [string, string] => {
       const secret = saved.parts?.[part];
-      if (secret === undefined) throw askAgain(part, 'since it was saved under another STELLWERK_SECRET');
-      if (isMoved && secret !== '') throw askAgain(part, `when "${addressKey}" changes`);
+      if (secret === undefined)
+        throw askAgain(
+          part,
+          phrase(
+            'since it was saved under another STELLWERK_SECRET',
+            'weil der Wert unter einem anderen STELLWERK_SECRET gespeichert wurde',
+          ),
+        );
+      if (isMoved && secret !== '')
+        throw askAgain(part, phrase(`when "${addressKey}" changes`, `wenn sich „${addressKey}“ ändert`));
       if (auth.tokenUrl !== saved.parts?.tokenUrl && auth.type === 'oauth2')
-        throw askAgain(part, 'when "tokenUrl" changes');
+        throw askAgain(part, phrase('when "tokenUrl" changes', 'wenn sich „tokenUrl“ ändert'));
       return [part, secret];
     });
   return { ...definition, auth: { ...auth, ...Object.fromEntries(kept) } };
 }
 
-export function askAgain(part: string, when: string): Error {
-  const message = `must be given again ${when}. To do without it, first save with the type "none"`;
+export function askAgain(part: string, when: Phrase): Error {
+  const message = phrase(
+    `must be given again ${en(when)}. To do without it, first save with the type "none"`,
+    `muss erneut angegeben werden, ${de(when)}. Um darauf zu verzichten, speichern Sie zuerst mit dem Typ „none“`,
+  );
   return invalid([{ path: `auth.${part}`, message }]);
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkShape } from '../../schemas/check.ts';
 import { Key } from '../../schemas/definitions/names.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { compute } from '../computation/compute.ts';
 import { invalid, parseOrRefuse } from '../errors.ts';
@@ -12,11 +13,24 @@ export async function readDefinition(workspace: string, key: string, source: str
   const parsed = await compute(workspace, 'parseSource', source);
   if (!parsed.ok) throw invalid(parsed.problems);
   if (!isJsonObject(parsed.value))
-    throw invalid([{ path: '', message: 'A definition is a mapping of keys.' }]);
+    throw invalid([
+      {
+        path: '',
+        message: phrase(
+          'A definition is a mapping of keys.',
+          'Eine Definition besteht aus Schlüsseln mit ihren Werten.',
+        ),
+      },
+    ]);
   const definition = { key, ...parsed.value };
   if (definition.key !== key) {
     throw invalid(
-      await locate(workspace, source, [{ path: 'key', message: `must be "${key}", as in the address` }]),
+      await locate(workspace, source, [
+        {
+          path: 'key',
+          message: phrase(`must be "${key}", as in the address`, `muss „${key}“ lauten, wie in der Adresse`),
+        },
+      ]),
     );
   }
   return definition;

@@ -1,13 +1,23 @@
 import { noRevision } from '../../schemas/definitions/publishing.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { Refusal } from '../errors.ts';
 
 export function changedMeanwhile(key: string): Refusal {
-  const message = `"${key}" has been changed or deleted since you read it, so nothing was saved. Read it again.`;
+  const message = phrase(
+    `"${key}" has been changed or deleted since you read it, so nothing was saved. Read it again.`,
+    `„${key}“ wurde inzwischen geändert oder gelöscht, daher wurde nichts gespeichert. Öffnen Sie den Eintrag erneut.`,
+  );
   return new Refusal('conflict', message).coded('changed_meanwhile');
 }
 
 export function keyTaken(key: string): Refusal {
-  return new Refusal('conflict', `The key "${key}" is taken. Choose another.`).coded('key_taken');
+  return new Refusal(
+    'conflict',
+    phrase(
+      `The key "${key}" is taken. Choose another.`,
+      `Der Schlüssel „${key}“ ist vergeben. Wählen Sie einen anderen.`,
+    ),
+  ).coded('key_taken');
 }
 
 /**

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Trigger, TriggerOf } from '../../schemas/definitions/triggers.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   findInstallationAt,
@@ -67,7 +68,10 @@ export async function findEntrance<Kind extends AddressKind>(
   if (!installation || !owner || plan?.workflow.trigger.type !== kind)
     throw new Refusal(
       'not_found',
-      'Nothing is installed at this address. Ask its owner for the current one.',
+      phrase(
+        'Nothing is installed at this address. Ask its owner for the current one.',
+        'Unter dieser Adresse ist nichts installiert. Fragen Sie die zuständige Person nach der aktuellen.',
+      ),
     );
   return { installation, owner, plan, trigger: plan.workflow.trigger as TriggerOf<Kind> };
 }
@@ -76,6 +80,9 @@ export function refuseIfPaused({ installation }: { installation: InstallationRec
   if (installation.paused)
     throw new Refusal(
       'conflict',
-      'This workflow is paused, so no run was started. Its owner can unpause it.',
+      phrase(
+        'This workflow is paused, so no run was started. Its owner can unpause it.',
+        'Dieser Workflow ist pausiert, daher wurde kein Lauf gestartet. Wer ihn installiert hat, kann ihn fortsetzen.',
+      ),
     );
 }

@@ -6,7 +6,7 @@ import { readEntry } from '../../engine/form.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, phraseOf, type Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { flawOf } from '../files.ts';
 import { readInput } from '../runs/input.ts';
@@ -30,15 +30,15 @@ export interface Submission {
 export interface FieldProblem {
   /** The field's name and, within a list, the item's index and the name of its field. */
   path: Path;
-  /** Lets a page say it in its own language. */
+  /** Lets a page word a blank or unknown field in its own way. */
   kind: 'unknown' | 'missing' | 'unreadable';
-  message: string;
+  message: Phrase;
 }
 
 type Checked = { value: Json } | { problems: FieldProblem[] };
 
 const missing = (path: Path): FieldProblem => ({ path, kind: 'missing', message: blankProblem });
-const unreadable = (path: Path, message: string): Checked => ({
+const unreadable = (path: Path, message: Phrase): Checked => ({
   problems: [{ path, kind: 'unreadable', message }],
 });
 const isBlank = (value: Json) => value === null || (typeof value === 'string' && !value.trim());
@@ -54,7 +54,11 @@ export async function submitForm(
   const named = new Set([...Object.keys(submission.values), ...submission.uploads.map(({ field }) => field)]);
   const problems = [...named]
     .filter((name) => !own(fields, name))
-    .map((field): FieldProblem => ({ path: [field], kind: 'unknown', message: 'is no field of the form' }));
+    .map((field): FieldProblem => ({
+      path: [field],
+      kind: 'unknown',
+      message: phrase('is no field of the form', 'ist kein Feld des Formulars'),
+    }));
   const values: JsonObject = {};
   for (const [name, field] of Object.entries(fields)) {
     const checked = await checkField(name, field, submission);
@@ -75,20 +79,25 @@ async function checkField(
   const given = own(values, name) ?? null;
   if (holdsFiles(field)) {
     // Never an id: it would let a stranger put one of the owner's files into a run.
-    if (!isBlank(given)) return unreadable(path, 'takes an upload. Send it as multipart/form-data');
+    if (!isBlank(given))
+      return unreadable(
+        path,
+        phrase(
+          'takes an upload. Send it as multipart/form-data',
+          'erwartet eine hochgeladene Datei. Senden Sie sie als multipart/form-data',
+        ),
+      );
     const flaw = excessOf(field, files.length) ?? files.map(flawOf).find(Boolean);
     if (flaw) return unreadable(path, flaw);
     return files.length === 0 && field.required ? { problems: [missing(path)] } : { value: null };
   }
-  if (files.length) return unreadable(path, 'takes no file');
+  if (files.length) return unreadable(path, phrase('takes no file', 'darf keine Datei sein'));
   const checked = isTyped ? fromHtmlForm(field, given, path) : { value: given };
   if ('problems' in checked) return checked;
   const entry = await readEntry(noFile, field, checked.value);
   if (!('problem' in entry)) return checked;
   const problems = issuesAt(path, entry).map((issue): FieldProblem =>
-    en(issue.message) === en(blankProblem)
-      ? missing(issue.path)
-      : { ...issue, message: en(issue.message), kind: 'unreadable' },
+    en(issue.message) === en(blankProblem) ? missing(issue.path) : { ...issue, kind: 'unreadable' },
   );
   return { problems };
 }
@@ -111,7 +120,10 @@ function fromHtmlForm({ type, items = {} }: FormField, value: Json, path: Path):
   try {
     return { value: parseForeignJson(value, limits.containersPerBody) };
   } catch (error) {
-    return unreadable(path, `is not valid JSON: ${(error as Error).message}`);
+    return unreadable(
+      path,
+      phrase(`is not valid JSON: ${en(phraseOf(error))}`, `ist kein gültiges JSON: ${de(phraseOf(error))}`),
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { Refusal } from '../errors.ts';
 import type { Vault } from '../vault.ts';
 import type { Entrance } from './addresses.ts';
@@ -34,7 +35,18 @@ export function metaChallengeIn(
   // Digests have one length, so the comparison does not tell that of the secret.
   if (secret && timingSafeEqual(Buffer.from(fingerprint(secret)), Buffer.from(fingerprint(token))))
     return challenge;
-  const cause = secret ? 'does not match' : 'cannot be checked';
-  const remedy = 'Its owner must give the same text as "signingSecret" to PUT /workflows/{key}/installation.';
-  throw new Refusal('forbidden', `The verify token of this webhook ${cause}. ${remedy}`);
+  const cause = secret
+    ? phrase('does not match', 'stimmt nicht überein')
+    : phrase('cannot be checked', 'lässt sich nicht prüfen');
+  const remedy = phrase(
+    'Its owner must give the same text as "signingSecret" to PUT /workflows/{key}/installation.',
+    'Wer ihn installiert hat, muss denselben Text als „signingSecret“ an PUT /workflows/{key}/installation senden.',
+  );
+  throw new Refusal(
+    'forbidden',
+    phrase(
+      `The verify token of this webhook ${en(cause)}. ${en(remedy)}`,
+      `Das Prüf-Token dieses Webhooks ${de(cause)}. ${de(remedy)}`,
+    ),
+  );
 }

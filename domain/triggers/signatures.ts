@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { PlainSignature, Signature } from '../../schemas/definitions/triggers.ts';
 import { own } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { Refusal } from '../errors.ts';
 
 type Headers = Record<string, string>;
@@ -47,10 +48,16 @@ export function verifySignature(
   bodies: Buffer[],
 ): void {
   const scheme: Scheme = typeof signature === 'string' ? knownSchemes[signature] : signature;
-  const refusal = (cause: string) =>
-    new Refusal('unauthenticated', `The signature in ${scheme.header} ${cause}.`);
+  const refusal = (cause: Phrase) =>
+    new Refusal(
+      'unauthenticated',
+      phrase(
+        `The signature in ${scheme.header} ${en(cause)}.`,
+        `Die Signatur in ${scheme.header} ${de(cause)}.`,
+      ),
+    );
   const header = own(headers, scheme.header.toLowerCase());
-  if (!header) throw refusal('is missing');
+  if (!header) throw refusal(phrase('is missing', 'fehlt'));
   const stamp = scheme.stamp?.(headers);
   const claimed = valuesAfter(scheme.prefix, header).map((digest) => Buffer.from(digest, scheme.encoding));
   const isSigned = bodies.some((body) => {
@@ -60,9 +67,18 @@ export function verifySignature(
       .digest();
     return claimed.some((digest) => digest.length === expected.length && timingSafeEqual(digest, expected));
   });
-  if (!isSigned) throw refusal('does not match the body. Check that both sides have the same secret');
+  if (!isSigned)
+    throw refusal(
+      phrase(
+        'does not match the body. Check that both sides have the same secret',
+        'passt nicht zum Inhalt. Prüfen Sie, ob beide Seiten dasselbe Geheimnis haben',
+      ),
+    );
   if (stamp && !(Math.abs(Date.now() / 1000 - Number(stamp.seconds)) <= toleranceSeconds))
     throw refusal(
-      `was not made within ${toleranceSeconds} seconds of now. Sign the delivery anew, or set the clock`,
+      phrase(
+        `was not made within ${toleranceSeconds} seconds of now. Sign the delivery anew, or set the clock`,
+        `weicht um mehr als ${toleranceSeconds} Sekunden von der aktuellen Zeit ab. Signieren Sie die Sendung neu, oder stellen Sie die Uhr`,
+      ),
     );
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import { compute } from '../computation/compute.ts';
 import { Refusal } from '../errors.ts';
@@ -34,8 +35,17 @@ export function authenticateDelivery(
   if (!trigger.signature) return;
   const secret = openSigningSecret(vault, installation);
   if (!secret) {
-    const remedy = 'Its owner must send "signingSecret" to PUT /workflows/{key}/installation.';
-    throw new Refusal('unauthenticated', `This webhook has no secret to check a signature with. ${remedy}`);
+    const remedy = phrase(
+      'Its owner must send "signingSecret" to PUT /workflows/{key}/installation.',
+      'Wer ihn installiert hat, muss „signingSecret“ an PUT /workflows/{key}/installation senden.',
+    );
+    throw new Refusal(
+      'unauthenticated',
+      phrase(
+        `This webhook has no secret to check a signature with. ${en(remedy)}`,
+        `Dieser Webhook hat kein Geheimnis, mit dem sich eine Signatur prüfen ließe. ${de(remedy)}`,
+      ),
+    );
   }
   verifySignature(trigger.signature, secret, headers, bodies);
 }
@@ -55,7 +65,10 @@ export async function acceptDelivery(
     const limit = describeBytes(limits.fileBytes);
     throw new Refusal(
       'too_large',
-      `The file "${large.name.slice(0, 200)}" is larger than the limit of ${limit}.`,
+      phrase(
+        `The file "${large.name.slice(0, 200)}" is larger than the limit of ${limit}.`,
+        `Die Datei „${large.name.slice(0, 200)}“ ist größer als die Grenze von ${limit}.`,
+      ),
     );
   }
   const idempotencyKey = await keyOf(webhook, delivery);

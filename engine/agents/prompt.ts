@@ -109,8 +109,12 @@ export async function filePart({ ports }: ActiveStep, place: string, file: FileR
     case 'image':
       return { type: 'image', text: introduce('(a picture)'), file, pages };
     case 'unreadable': {
-      const reason = `"${file.name}" cannot be read. ${reading.reason}`;
-      return { type: 'unreadable', text: introduce(`This file cannot be read. ${reading.reason}`), reason };
+      const reason = `"${file.name}" cannot be read. ${en(reading.reason)}`;
+      return {
+        type: 'unreadable',
+        text: introduce(`This file cannot be read. ${en(reading.reason)}`),
+        reason,
+      };
     }
   }
 }

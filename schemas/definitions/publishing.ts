@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { Problem } from '../problems.ts';
 import { FormField } from './fields.ts';
 import { Key } from './names.ts';
@@ -90,11 +91,11 @@ const Polling = z.object({
     .nullable()
     .describe('All that the service showed at this time has its run, or is in `unread`.'),
   error: z
-    .object({ message: z.string(), needsConnection: z.boolean().optional(), at: z.iso.datetime() })
+    .object({ message: Phrase, needsConnection: z.boolean().optional(), at: z.iso.datetime() })
     .nullable()
     .describe('Of the last poll.'),
   unread: z
-    .array(z.object({ id: z.string(), cause: z.string(), triedAt: z.iso.datetime(), isGivenUp: z.boolean() }))
+    .array(z.object({ id: z.string(), cause: Phrase, triedAt: z.iso.datetime(), isGivenUp: z.boolean() }))
     .describe('Events that could not be loaded. One that is given up has a run without a value.'),
 });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Key, Label } from '../definitions/names.ts';
 import { limits } from '../limits.ts';
+import { Phrase } from '../phrase.ts';
 import { Citation } from './sources.ts';
 import { prose } from './text.ts';
 
@@ -34,7 +35,7 @@ export const DocumentSummary = z
     embedding: z
       .object({
         status: z.enum(['pending', 'done', 'failing']),
-        problem: z.string().optional(),
+        problem: Phrase.optional(),
       })
       .optional()
       .describe('Present if the workspace has an embedding model.'),
@@ -63,7 +64,7 @@ export const SearchResult = z
   .object({
     items: z.array(Citation.omit({ number: true })).describe('The best first.'),
     mode: z.enum(['words', 'hybrid']),
-    notice: z.string().optional().describe('Why the embedding model was not used, or not for all documents.'),
+    notice: Phrase.optional().describe('Why the embedding model was not used, or not for all documents.'),
   })
   .meta({ id: 'SearchResult' });
 export type SearchResult = z.infer<typeof SearchResult>;

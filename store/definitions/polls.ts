@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
 import { newId } from '../ids.ts';
 
@@ -9,7 +10,7 @@ export interface UnreadEvent {
   locator: string;
   /** It happened after this time. */
   after: Date;
-  cause: string;
+  cause: Phrase;
   tries: number;
   triedAt: Date;
   /** It has got a run without a value, and is tried again only if a person asks. */
@@ -31,7 +32,7 @@ export interface Progress {
 }
 
 export interface PollFailure {
-  message: string;
+  message: Phrase;
   needsConnection?: boolean;
   at: Date;
   count: number;

@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
 import { removeVectorsOf } from './vectors.ts';
 
@@ -22,7 +23,7 @@ export interface DocumentHead extends Owned {
   updatedAt: Date;
   /** The model that has given every section a vector, and when it was done. */
   embedded?: { model: string; at: Date };
-  embeddingFault?: { model: string; problem: string; retryAt: Date; count: number };
+  embeddingFault?: { model: string; problem: Phrase; retryAt: Date; count: number };
 }
 
 /** Text and sections stand in one record, so that replacing them is one write. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { limits } from '../../schemas/limits.ts';
+import { de, en } from '../../schemas/phrase.ts';
 import { describeImportProblem } from '../../schemas/records/import-texts.ts';
 import type { ImportChoices } from '../../schemas/records/import.ts';
 import type { Column } from '../../schemas/records/tables.ts';
@@ -225,10 +226,8 @@ describe('the rows of a file', () => {
 
   test('a problem names its row, column and value in both languages', async () => {
     const [problem] = (await read('Title;;\n\na;b;net\nx;y;1.234')).problems;
-    expect(describeImportProblem(problem!, (english) => english)).toMatch(/^Row 4, column "net": "1.234" /);
-    expect(describeImportProblem(problem!, (_, german) => german)).toMatch(
-      /^Zeile 4, Spalte „net“: „1.234“ /,
-    );
+    expect(en(describeImportProblem(problem!))).toMatch(/^Row 4, column "net": "1.234" /);
+    expect(de(describeImportProblem(problem!))).toMatch(/^Zeile 4, Spalte „net“: „1.234“ /);
   });
 });
 

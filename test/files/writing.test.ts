@@ -15,7 +15,7 @@ import { paragraphOf, spansOf, textOf, type Span } from '../../tools/files/writi
 
 async function write(input: object, locale = 'en'): Promise<Buffer> {
   const checked = checkShape(FileToWrite, input);
-  if (!checked.ok) throw new Error(describeProblems(checked.problems));
+  if (!checked.ok) throw new Error(en(describeProblems(checked.problems)));
   const subject = { name: checked.value.name, size: 0 };
   const made = await runTask('write', subject, checked.value, { locale, timezone: 'Europe/Berlin' });
   if (made.reason) throw new Error(en(made.reason));

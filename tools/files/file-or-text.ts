@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import type { FileContent, ReadContext } from '../service.ts';
 import { GivenFile, noSuchFile } from './given-file.ts';
 import { mediaTypeOf } from './reading/media-type.ts';
@@ -13,9 +14,8 @@ type FileOrText = z.output<z.ZodObject<typeof fileOrText>> & { name?: string };
 
 export const hasFileOrText = ({ file, text, name }: FileOrText) =>
   file === undefined ? text !== undefined && name !== undefined : text === undefined;
-export const lacksFileOrText = phrase(
-  'needs either "file", or "text" and "name"',
-  'braucht entweder „file“ oder „text“ und „name“',
+export const lacksFileOrText = saying(
+  phrase('needs either "file", or "text" and "name"', 'braucht entweder „file“ oder „text“ und „name“'),
 );
 
 export async function contentOf(

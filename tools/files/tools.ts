@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isEncoding } from '../../schemas/encodings.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { defineBuiltin } from '../tool.ts';
 import { GivenFile, noSuchFile } from './given-file.ts';
@@ -19,9 +20,11 @@ export const fileTools = [
         .trim()
         .refine(
           isEncoding,
-          phrase(
-            'is no known encoding. Name one such as "windows-1252"',
-            'ist keine bekannte Kodierung. Nennen Sie eine wie „windows-1252“',
+          saying(
+            phrase(
+              'is no known encoding. Name one such as "windows-1252"',
+              'ist keine bekannte Kodierung. Nennen Sie eine wie „windows-1252“',
+            ),
           ),
         )
         .optional()

@@ -33,12 +33,12 @@ export function toInvoice(stated: StatedInvoice, language: Language): Invoice {
   const isReversed = declared === 'credit_note' && totals.gross.gte(0);
   // Adding 0 turns -0 into 0.
   const signed = (amount: Decimal) => (isReversed ? amount.negated() : amount).toNumber() + 0;
-  const accounts = stated.ibans.map((written) => ({ written, ...readIban(written) }));
+  const accounts = stated.ibans.map((written) => readIban(written));
 
   const problems = [
     ...checkType(stated, declared, totals),
     ...(declared === 'credit_note' ? [] : checkPayment(stated, totals)),
-    ...accounts.flatMap((each) => ('problem' in each ? say.wrongIban(each.written, each.problem) : [])),
+    ...accounts.flatMap((each) => ('problem' in each ? say.wrongIban(each.problem) : [])),
     ...checkHeader(stated),
     ...checkSums(stated, totals),
   ];

@@ -51,11 +51,7 @@ export const say = {
       `The payee is "${payee}", and not the seller. Check that the seller wants this.`,
       `Zahlungsempfänger ist „${payee}“ und nicht der Verkäufer. Prüfen Sie, ob der Verkäufer das so will.`,
     ),
-  wrongIban: (account: string, problem: Phrase) =>
-    phrase(
-      `The account ${en(problem)}.`,
-      `Das Konto „${account.slice(0, 60)}“ ist keine gültige IBAN: Land, Länge oder Prüfsumme stimmen nicht.`,
-    ),
+  wrongIban: (problem: Phrase) => phrase(`The account ${en(problem)}.`, `Das Konto ${de(problem)}.`),
   paidOtherwise: (code: string) =>
     phrase(
       `Its means of payment (code ${code}) is cash, a card, a payment service or a set-off. Check that it is not paid already.`,

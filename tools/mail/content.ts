@@ -7,6 +7,7 @@ import { costOfFile } from '../../capacity/cost.ts';
 import { reserveMemory } from '../../capacity/memory.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { withUnixLineEnds } from '../files/reading/formats/text.ts';
 import { contentTypeOf } from '../files/reading/media-type.ts';
@@ -117,7 +118,7 @@ async function textOf({ type }: Part, bytes: Buffer): Promise<string> {
     bytes: Buffer.concat([utf8Mark, Buffer.from(text)]),
   });
   if (reading.kind === 'text') return reading.text.trim();
-  throw new Omission(reading.kind === 'image' ? 'It is a picture.' : reading.reason);
+  throw new Omission(reading.kind === 'image' ? 'It is a picture.' : en(reading.reason));
 }
 
 const isMultipart = ({ type }: Part) => type.startsWith('multipart/');

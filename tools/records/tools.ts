@@ -3,6 +3,7 @@ import { Key } from '../../schemas/definitions/names.ts';
 import { Operator } from '../../schemas/definitions/rules.ts';
 import { Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { defineBuiltin } from '../tool.ts';
 
@@ -69,7 +70,10 @@ export const recordTools = [
     async run({ table, id }, { records, isRepeat }) {
       // A repeat finds the row gone if the call before it got through.
       if (!(await records.delete(table, id)) && !isRepeat)
-        throw new ToolFault('refused', `the table "${table}" has no row "${id}"`);
+        throw new ToolFault(
+          'refused',
+          phrase(`the table "${table}" has no row "${id}"`, `die Tabelle „${table}“ hat keine Zeile „${id}“`),
+        );
       return { result: { id, deleted: true }, origins: [] };
     },
   }),

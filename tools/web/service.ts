@@ -2,6 +2,7 @@ import { extension } from 'mime-types';
 import { z } from 'zod';
 import { charsetIn } from '../../schemas/encodings.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { readDocument } from '../files/reading/read.ts';
 import { faultOfStatus } from '../http/answers.ts';
@@ -32,7 +33,7 @@ const read = readTool({
     const file = fileOf(response, Buffer.from(await response.arrayBuffer()));
     const reading = await readDocument(file);
     if (reading.kind !== 'text') {
-      const reason = reading.kind === 'image' ? 'It is a picture.' : reading.reason;
+      const reason = reading.kind === 'image' ? 'It is a picture.' : en(reading.reason);
       throw new ToolFault('refused', `${response.url} cannot be read. ${reason}`);
     }
     const { text } = reading;

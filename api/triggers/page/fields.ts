@@ -3,6 +3,7 @@ import { holdsFiles, type FormField } from '../../../schemas/definitions/fields.
 import { itemInputName } from '../../../schemas/definitions/item-inputs.ts';
 import { isJsonObject, own, type Json } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { de, en, inLanguage, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import type { Texts } from './texts.ts';
 
 export interface SentPage extends Submission {
@@ -22,10 +23,16 @@ function labelOf(name: string, field: FormField | undefined): string {
   return field.label ?? name.replace(/[_-]+/g, ' ').replace(/^./u, (first) => first.toUpperCase());
 }
 
+/** A problem begins with the value that it quotes, or has no subject. */
+function asSentence(problem: Phrase): Phrase {
+  const complete = (subject: string, text: string) => `${/^["„]/.test(text) ? '' : subject}${text}.`;
+  return phrase(complete('This ', en(problem)), complete('Die Eingabe ', de(problem)));
+}
+
 function describe(problem: FieldProblem, field: FormField | undefined, texts: Texts): string {
   if (!field) return texts.unknown;
   if (field.mustBeTrue) return texts.consent;
-  if (problem.kind !== 'missing') return texts.unreadable(field, problem);
+  if (problem.kind !== 'missing') return inLanguage(asSentence(problem.message), texts.language);
   if (holdsFiles(field)) return texts.missingFile;
   return field.type === 'choice' ? texts.missingChoice : texts.missing;
 }

@@ -3,6 +3,7 @@ import type { FormField } from '../../../schemas/definitions/fields.ts';
 import { takeItemInputs } from '../../../schemas/definitions/item-inputs.ts';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 
 const isFilled = (value: Json) => typeof value !== 'string' || value.trim() !== '';
 
@@ -17,7 +18,10 @@ export function withItems(fields: Record<string, FormField>, inputs: JsonObject)
     if (filled.length > limits.itemsPerFormPage)
       throw new Refusal(
         'too_large',
-        `"${name}" has more than ${limits.itemsPerFormPage} items. Send it as JSON.`,
+        phrase(
+          `"${name}" has more than ${limits.itemsPerFormPage} items. Send it as JSON.`,
+          `„${name}“ hat mehr als ${limits.itemsPerFormPage} Einträge. Senden Sie die Liste als JSON.`,
+        ),
       );
     values = filled.length > 0 ? { ...others, [name]: filled } : others;
   }

@@ -46,7 +46,8 @@ export function thanksPage(form: PublicForm): string {
 
 export function failurePage(form: PublicForm | undefined, status: number, isOutOfRoom: boolean): string {
   const frame = frameOf(form);
-  const { failures, malformed, outage, noRoom } = frame.texts;
+  const { noForm, paused, tooLarge, tooMany, malformed, outage, noRoom } = frame.texts;
+  const failures: Partial<Record<number, string>> = { 404: noForm, 409: paused, 413: tooLarge, 429: tooMany };
   return renderPage('failure', {
     ...frame,
     message: isOutOfRoom ? noRoom : (failures[status] ?? (status < 500 ? malformed : outage)),

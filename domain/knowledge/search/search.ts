@@ -1,6 +1,7 @@
 import { ModelFault } from '../../../llm/faults.ts';
 import type { SearchResult } from '../../../schemas/knowledge/documents.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import { withoutPeriod } from '../../../schemas/sentences.ts';
 import type { DocumentHead } from '../../../store/knowledge/documents.ts';
 import { embedTexts, type EmbeddingPayer } from '../../models/embed.ts';
@@ -44,11 +45,14 @@ async function compareMeanings(
   payer: EmbeddingPayer,
   documents: IndexedDocument[],
   query: string,
-): Promise<{ similarities?: Float32Array; notice?: string }> {
+): Promise<{ similarities?: Float32Array; notice?: Phrase }> {
   const { embeddingModel: model } = await loadSettings(payer.workspace);
   if (!model) return {};
   const pending = (count: number) =>
-    `${count} of ${documents.length} documents are not embedded yet, and were searched by words alone.`;
+    phrase(
+      `${count} of ${documents.length} documents are not embedded yet, and were searched by words alone.`,
+      `Noch nicht eingebettet und daher nur nach Wörtern durchsucht: ${count} von ${documents.length} Dokumenten.`,
+    );
   if (!documents.some(({ head }) => head.embedded?.model === model))
     return { notice: pending(documents.length) };
   try {
@@ -66,7 +70,10 @@ async function compareMeanings(
   } catch (error) {
     if (!(error instanceof ModelFault)) throw error;
     return {
-      notice: `Searched by words alone, as the embedding model failed: ${withoutPeriod(error.message)}.`,
+      notice: phrase(
+        `Searched by words alone, as the embedding model failed: ${withoutPeriod(en(error.phrase))}.`,
+        `Es wurde nur nach Wörtern gesucht, denn das Embedding-Modell ist fehlgeschlagen: ${withoutPeriod(de(error.phrase))}.`,
+      ),
     };
   }
 }

@@ -3,6 +3,7 @@ import { defaultApiOf } from '../../../llm/presets.ts';
 import { toEuros } from '../../../schemas/credit/euros.ts';
 import { limits } from '../../../schemas/limits.ts';
 import type { CheckRequest, ProviderCheck } from '../../../schemas/models/check.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import type { Member } from '../../../schemas/workspaces/members.ts';
 import { invalid, notFound } from '../../errors.ts';
 import type { CommonServices } from '../../services.ts';
@@ -23,7 +24,16 @@ function modelToCheck(choice: ModelChoice, key: string, name: string | undefined
   if (name === undefined)
     return offered.find(({ id }) => id !== settingsOf(choice.workspace).embeddingModel) ?? first;
   const named = offered.find((model) => model.name === name || model.id === name);
-  if (!named) throw invalid([{ path: 'model', message: `is no model of "${key}", such as ${first.name}` }]);
+  if (!named)
+    throw invalid([
+      {
+        path: 'model',
+        message: phrase(
+          `is no model of "${key}", such as ${first.name}`,
+          `ist kein Modell von „${key}“ wie etwa ${first.name}`,
+        ),
+      },
+    ]);
   return named;
 }
 
@@ -49,7 +59,14 @@ export async function checkProvider(
       return await consultModel(services, admin, { ...terms, ...question }, ended);
     } catch (error) {
       if (error instanceof ModelFault) return error;
-      if (ended.aborted) return new ModelFault('timeout', `a check has ${limits.modelCheckSeconds} s`);
+      if (ended.aborted)
+        return new ModelFault(
+          'timeout',
+          phrase(
+            `a check has ${limits.modelCheckSeconds} s`,
+            `eine Prüfung darf ${limits.modelCheckSeconds} s dauern`,
+          ),
+        );
       throw error;
     }
   };

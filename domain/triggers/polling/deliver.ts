@@ -1,4 +1,5 @@
 import { parseJson, stringifyJson, type Json } from '../../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import { withoutSecrets } from '../../../schemas/secrets.ts';
 import { describeBytes, limits } from '../../../schemas/limits.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
@@ -53,7 +54,13 @@ async function load(
   if (loaded === undefined) return undefined;
   const text = withoutSecrets(stringifyJson(loaded), account.secrets);
   if (Buffer.byteLength(text) > eventBytes)
-    throw new ToolFault('refused', `it is larger than the limit of ${describeBytes(eventBytes)}`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `it is larger than the limit of ${describeBytes(eventBytes)}`,
+        `es ist größer als die Grenze von ${describeBytes(eventBytes)}`,
+      ),
+    );
   return parseJson(text);
 }
 
@@ -61,9 +68,14 @@ async function load(
 export async function deliverUnreadable(
   services: CommonServices,
   { installation, source, idempotencyKey }: Pick<Delivery, 'installation' | 'source' | 'idempotencyKey'>,
-  { id, cause }: { id: string; cause: string },
+  { id, cause }: { id: string; cause: Phrase },
 ): Promise<void> {
-  const event = { noValue: `The event ${id} of ${source} cannot be read: ${cause}.` };
+  const event = {
+    noValue: phrase(
+      `The event ${id} of ${source} cannot be read: ${en(cause)}.`,
+      `Das Ereignis ${id} von ${source} lässt sich nicht lesen: ${de(cause)}.`,
+    ),
+  };
   await startTriggeredRun(services, installation, {
     input: {},
     fields: { event },

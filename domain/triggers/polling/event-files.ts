@@ -1,4 +1,5 @@
 import type { FileRef } from '../../../schemas/definitions/fields.ts';
+import { mapPhrase, phraseOf } from '../../../schemas/phrase.ts';
 import { withoutPeriod } from '../../../schemas/sentences.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
 import {
@@ -37,7 +38,9 @@ export function eventFiles(installation: InstallationRecord): { files: FileRef[]
         );
       } catch (error) {
         // The event stays with its service, and the installation shows why the poll has stopped.
-        throw isOutOfRoom(error) ? new NoRoomForEvent('busy', withoutPeriod(error.message)) : error;
+        throw isOutOfRoom(error)
+          ? new NoRoomForEvent('busy', mapPhrase(phraseOf(error), withoutPeriod))
+          : error;
       }
     },
   };

@@ -1,4 +1,5 @@
 import { stringifyJson } from '../../../schemas/json.ts';
+import { phrase, phraseOf } from '../../../schemas/phrase.ts';
 import { findInstallationById } from '../../../store/definitions/installations.ts';
 import { loadPlan } from '../../../store/definitions/plans.ts';
 import {
@@ -79,7 +80,12 @@ async function noteFailure(
   // Asking on with a wrong password can lock an account.
   const pauseMs = Math.max(Math.min(pollMs * (2 ** (count - 1) - 1), longestPauseMs), asked);
   await saveFailure(poll, {
-    message: isExpected ? error.message : "Stellwerk failed. The worker's log has the cause",
+    message: isExpected
+      ? phraseOf(error)
+      : phrase(
+          "Stellwerk failed. The worker's log has the cause",
+          'In Stellwerk ist ein Fehler aufgetreten. Die Ursache steht im Protokoll des Workers',
+        ),
     ...(error instanceof NeedsConnection && { needsConnection: true }),
     at: new Date(),
     count,

@@ -1,6 +1,7 @@
 import { stepMemory } from '../../../capacity/budgets.ts';
 import { asJob } from '../../../capacity/memory.ts';
 import { parseJson, stringifyJson } from '../../../schemas/json.ts';
+import { mapPhrase } from '../../../schemas/phrase.ts';
 import { withoutSecrets } from '../../../schemas/secrets.ts';
 import { withoutPeriod } from '../../../schemas/sentences.ts';
 import { findInstallationById, type InstallationRecord } from '../../../store/definitions/installations.ts';
@@ -122,7 +123,7 @@ async function noteUnread(
 ): Promise<void> {
   const { services, installation, source, unread } = round;
   const isFinal = error.kind === 'refused';
-  const cause = withoutSecrets(withoutPeriod(error.message), account.secrets);
+  const cause = mapPhrase(error.phrase, (text) => withoutSecrets(withoutPeriod(text), account.secrets));
   const kept =
     locator === null ? undefined : unread.afterFailure({ id, locator, after }, { cause, isFinal, triedAt });
   if (kept && !kept.isGivenUp) return;

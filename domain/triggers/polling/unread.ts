@@ -1,4 +1,5 @@
 import { limits } from '../../../schemas/limits.ts';
+import type { Phrase } from '../../../schemas/phrase.ts';
 import type { UnreadEvent } from '../../../store/definitions/polls.ts';
 
 const longestPauseMs = 3600_000;
@@ -44,7 +45,7 @@ export class UnreadEvents {
   /** The record of an event's failure. It is given up if the failure is final, or if this was its last try. */
   afterFailure(
     event: Pick<UnreadEvent, 'id' | 'locator' | 'after'>,
-    { cause, isFinal, triedAt }: { cause: string; isFinal: boolean; triedAt: Date },
+    { cause, isFinal, triedAt }: { cause: Phrase; isFinal: boolean; triedAt: Date },
   ): UnreadEvent {
     const before = this.byId.get(event.id);
     const tries = (before?.tries ?? 0) + 1;

@@ -1,5 +1,6 @@
 import { checkToolInput } from '../../../compiler/tool-input.ts';
 import type { TriggerOf } from '../../../schemas/definitions/triggers.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import type { ConnectionRecord } from '../../../store/connections/connections.ts';
 import type { InstallationRecord } from '../../../store/definitions/installations.ts';
 import { findEvent } from '../../../tools/catalog.ts';
@@ -34,12 +35,28 @@ export async function watchOf(
 ): Promise<Watch> {
   const { workspace, connections, listening } = installation;
   if (!(await entitledOwnerOf(installation)))
-    throw new ToolFault('refused', 'its owner may no longer use the workflow');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'its owner may no longer use the workflow',
+        'wem die Installation gehört, darf den Workflow nicht mehr verwenden',
+      ),
+    );
   const found = findEvent(trigger.event);
   const provider = found && (await findProvider(services, workspace, found.service));
-  if (!provider) throw new ToolFault('refused', 'this Stellwerk has no such event');
+  if (!provider)
+    throw new ToolFault(
+      'refused',
+      phrase('this Stellwerk has no such event', 'dieses Stellwerk kennt das Ereignis nicht'),
+    );
   if (provider.connect && installation.awaitsHandover)
-    throw new ToolFault('refused', 'it was handed over, and its new owner has not accepted it yet');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'it was handed over, and its new owner has not accepted it yet',
+        'die Installation wurde übergeben, und das neue Mitglied hat sie noch nicht angenommen',
+      ),
+    );
   const connection = provider.connect && (await chooseConnection(installation, provider.key, connections));
   if (connection instanceof NeedsConnection) throw connection;
   const problem = await residencyProblem(workspace, provider.name, hostingOf(provider, connection));

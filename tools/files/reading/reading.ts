@@ -54,10 +54,9 @@ export function unreadable(name: string, fault: Phrase): Refused {
 
 export function requireWithinLimit(characters: number, most: number = limits.documentCharacters): void {
   if (characters <= most) return;
-  const limit = most.toLocaleString('en-US');
   throw new Unreadable(
     phrase(
-      `has more text than the limit of ${limit} characters. Split it into smaller files.`,
+      `has more text than the limit of ${most.toLocaleString('en-US')} characters. Split it into smaller files.`,
       `hat mehr Text als die möglichen ${most.toLocaleString('de')} Zeichen. Teilen Sie die Datei in kleinere auf.`,
     ),
   );

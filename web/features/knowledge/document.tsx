@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/delete-button.tsx';
 import { Checkbox, Field, TextArea, TextInput } from '../../ui/fields.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { useLeaveGuard } from '../../ui/leave-guard.ts';
 import { Badge, Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -43,7 +43,7 @@ export function DocumentPage({ document }: { document: string }) {
   );
   return (
     <Page width="narrow" title={title} badges={count} back={places.documents} actions={remove}>
-      {embedding?.problem && <Notice tone="warn">{embedding.problem}</Notice>}
+      {embedding?.problem && <Notice tone="warn">{read(embedding.problem)}</Notice>}
       <Loaded query={query}>
         {(saved) =>
           saved.mayEdit ? (

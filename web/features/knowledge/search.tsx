@@ -6,7 +6,7 @@ import { SearchResult } from '../../../schemas/knowledge/documents.ts';
 import { call, path } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextInput } from '../../ui/fields.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
 import styles from './knowledge.module.css';
@@ -44,7 +44,7 @@ export function SearchTrial() {
         </Button>
       </form>
       <Failed error={search.error} />
-      {notice && <Notice tone="warn">{notice}</Notice>}
+      {notice && <Notice tone="warn">{read(notice)}</Notice>}
       <div className="stack" aria-live="polite">
         {items?.length === 0 && <p className="soft">{t('No section fits.', 'Kein Abschnitt passt.')}</p>}
         {items?.map(({ document, title, section, heading, text }) => (

@@ -1,7 +1,7 @@
 import { describeImportProblem, describeLeftOut } from '../../../schemas/records/import-texts.ts';
 import type { ImportResult } from '../../../schemas/records/import.ts';
 import { formatCount } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Table } from '../../ui/table.tsx';
 import { shownColumns } from './cells.tsx';
@@ -23,7 +23,7 @@ export function ImportPreview({ result }: { result: ImportResult }) {
     <>
       {problems.length > 0 ? (
         <Notice tone="bad" title={t('It cannot be imported yet', 'So lässt sie sich noch nicht importieren')}>
-          <Lines texts={problems.map((problem) => describeImportProblem(problem, t))} />
+          <Lines texts={problems.map((problem) => read(describeImportProblem(problem)))} />
         </Notice>
       ) : (
         <Notice title={t('Nothing is stored yet', 'Noch ist nichts gespeichert')}>
@@ -32,7 +32,7 @@ export function ImportPreview({ result }: { result: ImportResult }) {
       )}
       {leftOut.length > 0 && (
         <Notice tone="warn">
-          <Lines texts={leftOut.map((row) => describeLeftOut(row, t))} />
+          <Lines texts={leftOut.map((row) => read(describeLeftOut(row)))} />
         </Notice>
       )}
       {rows.length > 0 && problems.length === 0 && (

@@ -26,10 +26,9 @@ export async function writeLetter(
   locale: string,
 ) {
   if (text.length > limits.letterCharacters) {
-    const limit = limits.letterCharacters.toLocaleString('en-US');
     throw new Unreadable(
       phrase(
-        `has more text than the limit of ${limit} characters for a PDF. Split it.`,
+        `has more text than the limit of ${limits.letterCharacters.toLocaleString('en-US')} characters for a PDF. Split it.`,
         `hat mehr Text als die ${limits.letterCharacters.toLocaleString('de')} Zeichen, die in einem PDF möglich sind. Teilen Sie den Text auf.`,
       ),
     );

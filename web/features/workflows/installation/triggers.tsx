@@ -8,7 +8,7 @@ import { Copyable } from '../../../ui/copy.tsx';
 import { ConfirmButton } from '../../../ui/dialog.tsx';
 import { TextInput } from '../../../ui/fields.tsx';
 import { formatAgo, formatTime } from '../../../ui/format.ts';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { NextTimes } from '../forms/parts/times.tsx';
@@ -158,7 +158,7 @@ export function Polling({
                 'Its connection was missing or refused. Choose or renew it on this page.',
                 'Die Verbindung fehlte oder wurde abgewiesen. Wählen oder erneuern Sie sie auf dieser Seite.',
               )
-            : error.message}
+            : read(error.message)}
         </Notice>
       )}
       {unread.length > 0 && (
@@ -176,7 +176,7 @@ export function Polling({
             </Button>
           }
         >
-          {[...new Set(unread.map(({ cause }) => `${cause}.`))].slice(-3).join(' ')}
+          {[...new Set(unread.map(({ cause }) => `${read(cause)}.`))].slice(-3).join(' ')}
         </Notice>
       )}
       <Failed error={retry.error} />
