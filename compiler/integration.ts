@@ -12,6 +12,7 @@ import { byLink } from '../schemas/definitions/pages.ts';
 import { anyParameter, type ToolContract } from '../schemas/definitions/tools.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import type { Path } from '../schemas/problems.ts';
 import { checkTemplatedInput } from './checks/input.ts';
 import { checkPlacements } from './checks/placements.ts';
@@ -100,13 +101,22 @@ function completeSchema(schema: JsonObject, path: string): JsonObject {
 function* checkIntegration(integration: JsonObject): Iterable<Issue> {
   const key = textOf(integration.key) ?? '';
   if (builtinKeys.includes(key.toLowerCase())) {
-    yield { path: ['key'], message: `"${key}" is the name of built-in tools. Choose another key` };
+    yield {
+      path: ['key'],
+      message: phrase(
+        `"${key}" is the name of built-in tools. Choose another key`,
+        `„${key}“ ist der Name eingebauter Werkzeuge. Wählen Sie einen anderen Schlüssel`,
+      ),
+    };
   }
   const tools = objectOf(integration.tools);
   if (Object.keys(tools).length > limits.toolsPerIntegration) {
     yield {
       path: ['tools'],
-      message: `must have at most ${limits.toolsPerIntegration} tools. Split the integration`,
+      message: phrase(
+        `must have at most ${limits.toolsPerIntegration} tools. Split the integration`,
+        `darf höchstens ${limits.toolsPerIntegration} Werkzeuge haben. Teilen Sie die Integration auf`,
+      ),
     };
     return;
   }
@@ -129,12 +139,21 @@ type InputOf = (tool: JsonObject) => JsonObject;
 function* checkPath(tool: JsonObject, path: Path): Iterable<Issue> {
   const address = textOf(tool.path) ?? '';
   if (/[{}]/.test(address.replace(pathParameter, ''))) {
-    yield { path: [...path, 'path'], message: 'has a stray brace. Write a parameter like /invoices/{id}' };
+    yield {
+      path: [...path, 'path'],
+      message: phrase(
+        'has a stray brace. Write a parameter like /invoices/{id}',
+        'enthält eine einzelne geschweifte Klammer. Schreiben Sie einen Parameter wie in /invoices/{id}',
+      ),
+    };
   }
   if (/\/(\.|%2e){1,2}(\/|\?|$)/i.test(address)) {
     yield {
       path: [...path, 'path'],
-      message: 'must hold no "." or ".." segment. Write the full path below baseUrl',
+      message: phrase(
+        'must hold no "." or ".." segment. Write the full path below baseUrl',
+        'darf keinen Abschnitt „.“ oder „..“ enthalten. Schreiben Sie den ganzen Pfad unterhalb von baseUrl',
+      ),
     };
   }
 }
@@ -147,7 +166,10 @@ function* checkTool(tool: JsonObject, tools: JsonObject, inputOf: InputOf, path:
     for (const key of ['lookup', 'idempotencyHeader'].filter((key) => tool[key] !== undefined)) {
       yield {
         path: [...path, key],
-        message: 'settles the outcome of a write, but this tool is readOnly. Remove it',
+        message: phrase(
+          'settles the outcome of a write, but this tool is readOnly. Remove it',
+          'klärt den Ausgang eines Schreibzugriffs, aber dieses Werkzeug ist readOnly. Entfernen Sie die Angabe',
+        ),
       };
     }
   } else if (isJsonObject(tool.lookup)) {
@@ -157,14 +179,30 @@ function* checkTool(tool: JsonObject, tools: JsonObject, inputOf: InputOf, path:
 
 function checkSchema(schema: JsonObject, path: Path): Issue[] {
   if (schema.type !== undefined && schema.type !== 'object') {
-    return [{ path: [...path, 'type'], message: 'must be object, since a tool takes named values' }];
+    return [
+      {
+        path: [...path, 'type'],
+        message: phrase(
+          'must be object, since a tool takes named values',
+          'muss object sein, da ein Werkzeug benannte Werte nimmt',
+        ),
+      },
+    ];
   }
   const issues = describeErrors(metaErrors(schema), schema, schema);
   if (issues.length)
     return issues.map((issue) => ({ path: [...path, ...issue.path], message: issue.message }));
   const validator = validatorFor(schema);
   return validator instanceof Error
-    ? [{ path, message: `is not a usable JSON Schema: ${validator.message}` }]
+    ? [
+        {
+          path,
+          message: phrase(
+            `is not a usable JSON Schema: ${validator.message}`,
+            `ist kein verwendbares JSON Schema: ${validator.message}`,
+          ),
+        },
+      ]
     : [];
 }
 
@@ -177,10 +215,17 @@ function* checkDestinations(tool: JsonObject, schema: JsonObject, path: Path): I
     if (names.some((name) => `${destination}.`.startsWith(`${name}.`))) continue;
     const unguarded = names.filter((name) => !listOf(tool.destinations).includes(name));
     if (!isClosed && !closest(destination, unguarded)) continue;
-    const remedy = didYouMean(destination, names, 'Add it to "input"');
+    const remedy = didYouMean(
+      destination,
+      names,
+      phrase('Add it to "input"', 'Ergänzen Sie ihn unter „input“'),
+    );
     yield {
       path: [...path, 'destinations', index],
-      message: `"${destination}" is not a parameter of this tool. ${remedy}`,
+      message: phrase(
+        `"${destination}" is not a parameter of this tool. ${en(remedy)}`,
+        `„${destination}“ ist kein Parameter dieses Werkzeugs. ${de(remedy)}`,
+      ),
     };
   }
 }
@@ -193,8 +238,10 @@ function* checkLookup(lookup: JsonObject, tools: JsonObject, inputOf: InputOf, p
     lookup.found !== undefined &&
     found.every((parsed) => 'names' in parsed && !parsed.names.includes('result'))
   ) {
-    const message =
-      'must depend on the answer of the lookup. Write a template such as "{{ result.items | first }}"';
+    const message = phrase(
+      'must depend on the answer of the lookup. Write a template such as "{{ result.items | first }}"',
+      'muss von der Antwort des Nachschlagens abhängen. Schreiben Sie eine Vorlage wie „{{ result.items | first }}“',
+    );
     yield { path: [...path, 'found'], message };
   }
 
@@ -202,15 +249,28 @@ function* checkLookup(lookup: JsonObject, tools: JsonObject, inputOf: InputOf, p
   if (name === undefined) return;
   const target = own(tools, name);
   if (target === undefined) {
-    const remedy = didYouMean(name, Object.keys(tools), 'Name one of its readOnly tools');
-    yield { path: [...path, 'tool'], message: `"${name}" is not a tool of this integration. ${remedy}` };
+    const remedy = didYouMean(
+      name,
+      Object.keys(tools),
+      phrase('Name one of its readOnly tools', 'Nennen Sie eines ihrer Werkzeuge mit readOnly'),
+    );
+    yield {
+      path: [...path, 'tool'],
+      message: phrase(
+        `"${name}" is not a tool of this integration. ${en(remedy)}`,
+        `„${name}“ ist kein Werkzeug dieser Integration. ${de(remedy)}`,
+      ),
+    };
     return;
   }
   const { readOnly = false, input } = objectOf(target);
   if (readOnly === false) {
     yield {
       path: [...path, 'tool'],
-      message: `"${name}" writes, and a lookup may only read. Name a readOnly tool`,
+      message: phrase(
+        `"${name}" writes, and a lookup may only read. Name a readOnly tool`,
+        `„${name}“ schreibt, aber zum Nachschlagen darf nur gelesen werden. Nennen Sie ein Werkzeug mit readOnly`,
+      ),
     };
   } else if (isJsonObject(lookup.input ?? {}) && !checkSchema(objectOf(input), []).length) {
     yield* checkTemplatedInput(objectOf(lookup.input), inputOf(objectOf(target)), [...path, 'input']);
@@ -219,12 +279,27 @@ function* checkLookup(lookup: JsonObject, tools: JsonObject, inputOf: InputOf, p
 
 function* checkPages({ readOnly }: JsonObject, pages: JsonObject, path: Path): Iterable<Issue> {
   if (readOnly !== true)
-    yield { path, message: 'sends many requests, so the tool must only read. Add "readOnly: true"' };
+    yield {
+      path,
+      message: phrase(
+        'sends many requests, so the tool must only read. Add "readOnly: true"',
+        'sendet viele Anfragen, daher darf das Werkzeug nur lesen. Ergänzen Sie „readOnly: true“',
+      ),
+    };
   yield* checkTemplates(pages, ['result', 'response', 'input'], path);
   if (textOf(pages.items) && templatesIn(pages.items).length === 0)
-    yield { path: [...path, 'items'], message: 'must be a template, such as "{{ result.items }}"' };
+    yield {
+      path: [...path, 'items'],
+      message: phrase(
+        'must be a template, such as "{{ result.items }}"',
+        'muss eine Vorlage sein, etwa „{{ result.items }}“',
+      ),
+    };
   if (pages.next !== undefined && pages.next !== byLink && templatesIn(pages.next).length === 0) {
-    const message = `is the same for every page. Write "${byLink}", or inputs such as { cursor: '{{ result.next }}' }`;
+    const message = phrase(
+      `is the same for every page. Write "${byLink}", or inputs such as { cursor: '{{ result.next }}' }`,
+      `ist für jede Seite gleich. Schreiben Sie „${byLink}“ oder Eingaben wie { cursor: '{{ result.next }}' }`,
+    );
     yield { path: [...path, 'next'], message };
   }
 }
@@ -240,7 +315,10 @@ function* checkTemplates(value: Json | undefined, known: string[], parent: Path)
       if (maybeLocal || known.includes(name)) continue;
       yield {
         path,
-        message: `"${name}" is not known here. Begin with ${known.map((root) => `"${root}."`).join(' or ')}`,
+        message: phrase(
+          `"${name}" is not known here. Begin with ${known.map((root) => `"${root}."`).join(' or ')}`,
+          `„${name}“ ist hier nicht bekannt. Beginnen Sie mit ${known.map((root) => `„${root}.“`).join(' oder ')}`,
+        ),
       };
     }
   }

@@ -1,6 +1,7 @@
 import type { Operator, Test } from '../schemas/definitions/rules.ts';
 import type { ConditionStep } from '../schemas/definitions/steps.ts';
 import type { Json } from '../schemas/json.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import { ValueError } from './errors.ts';
 import { describeAbsence, follow, lookUp, splitPath, type Scope } from './scope.ts';
 import { spendOnSearch } from './slice.ts';
@@ -8,7 +9,7 @@ import { namesUsedBy } from './templates/references.ts';
 import { render } from './templates/render.ts';
 import { asText, equals, order } from './values/compare.ts';
 import { looksLikeNumber, readDecimal } from './values/numbers.ts';
-import { quote, type Reading } from './values/text.ts';
+import { asSentence, quote, type Reading } from './values/text.ts';
 
 export function choosePath(
   { rules, otherwise }: ConditionStep,
@@ -40,14 +41,24 @@ export function matches(
   if (op === 'empty' || op === 'not_empty') return isEmpty(actual) === (op === 'empty');
   if (isEmpty(actual)) {
     if (!isOrdering(op)) return options.emptyDiffers && (op === 'ne' || op === 'not_contains');
-    const remedy = `It cannot be compared with "${op}": put an "empty" rule before this one.`;
-    throw new ValueError(`${describeAbsence(path, scope).replace(/[.!?]?$/, '.')} ${remedy}`);
+    const absence = asSentence(describeAbsence(path, scope));
+    throw new ValueError(
+      phrase(
+        `${en(absence)} It cannot be compared with "${op}": put an "empty" rule before this one.`,
+        `${de(absence)} Ein Vergleich mit „${op}“ ist so nicht möglich: Setzen Sie eine Regel mit „empty“ vor diese.`,
+      ),
+    );
   }
 
   const expected = render(value, scope) ?? null;
   const verdict = compare(op, actual, expected, scope);
   if ('value' in verdict) return verdict.value;
-  throw new ValueError(`"${field}" cannot be compared with ${quote(value)}: ${verdict.problem}.`);
+  throw new ValueError(
+    phrase(
+      `"${field}" cannot be compared with ${en(quote(value))}: ${en(verdict.problem)}.`,
+      `„${field}“ und ${de(quote(value))} lassen sich nicht vergleichen: ${de(verdict.problem)}.`,
+    ),
+  );
 }
 
 export function namesTestedBy({ all = [], any = [], field, value = null }: Test): string[] {
@@ -77,7 +88,9 @@ type Comparison = Exclude<Operator, 'empty' | 'not_empty'>;
 /** Compares a value that is not empty. */
 export function compare(op: Comparison, actual: Json, expected: Json, scope: Scope): Reading<boolean> {
   if (isEmpty(expected)) {
-    return isOrdering(op) ? { problem: 'that is empty' } : { value: op === 'ne' || op === 'not_contains' };
+    return isOrdering(op)
+      ? { problem: phrase('that is empty', 'Der Vergleichswert ist leer') }
+      : { value: op === 'ne' || op === 'not_contains' };
   }
   switch (op) {
     case 'eq':
@@ -109,7 +122,13 @@ function contains(actual: Json, expected: Json, scope: Scope): Reading<boolean> 
 }
 
 function isAmong(actual: Json, options: Json, scope: Scope): Reading<boolean> {
-  if (!Array.isArray(options)) return { problem: `"in" needs a list, not ${quote(options)}` };
+  if (!Array.isArray(options))
+    return {
+      problem: phrase(
+        `"in" needs a list, not ${en(quote(options))}`,
+        `Für „in“ ist eine Liste nötig, nicht ${de(quote(options))}`,
+      ),
+    };
   const verdicts = options
     .filter((option) => !isEmpty(option))
     .map((option) => equals(actual, option, scope));

@@ -1,4 +1,5 @@
 import { isJsonObject, own, type Json, type JsonObject } from '../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Path } from '../schemas/problems.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
 
@@ -21,10 +22,14 @@ export function lookUp(name: string, { fields, extra = {} }: Scope): Json | unde
 }
 
 /** Says that `path` has no value, with the reason that its field recorded. */
-export function describeAbsence(path: readonly string[], { fields }: Scope): string {
+export function describeAbsence(path: readonly string[], { fields }: Scope): Phrase {
   const field = own(fields, path[0] ?? '');
-  const reason = field && 'noValue' in field ? `: ${field.noValue}` : '.';
-  return `"${path.join('.')}" has no value${reason}`;
+  const name = path.join('.');
+  if (!field || !('noValue' in field)) return phrase(`"${name}" has no value.`, `„${name}“ hat keinen Wert.`);
+  return phrase(
+    `"${name}" has no value: ${en(field.noValue)}`,
+    `„${name}“ hat keinen Wert: ${de(field.noValue)}`,
+  );
 }
 
 /** Splits `items[0].name` or `items.0.name`. */

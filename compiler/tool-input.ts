@@ -1,5 +1,6 @@
 import { toProblems, type Checked } from '../schemas/check.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 import { describeErrors, type InputIssue } from './json-schema/issues.ts';
 import { childSchema, typesOf } from './json-schema/navigate.ts';
 import { validatorFor, withDoubles } from './json-schema/validator.ts';
@@ -22,7 +23,7 @@ export function inspectToolInput(
   schema: JsonObject,
   input: JsonObject,
 ): { value: JsonObject; issues: InputIssue[] } {
-  const unreadable = new Map<PropertyKey | undefined, string>();
+  const unreadable = new Map<PropertyKey | undefined, Phrase>();
   const value = Object.fromEntries(
     Object.entries(input).map(([key, given]) => {
       const reading = convert(given, typesOf(childSchema(schema, key, schema), schema));

@@ -3,6 +3,7 @@ import { storedName, type RunState } from '../engine/run-state.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../schemas/definitions/triggers.ts';
 import { own } from '../schemas/json.ts';
+import { en } from '../schemas/phrase.ts';
 import type { Recording } from '../schemas/rehearsals/recording.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
 import { fieldsIn } from '../domain/rehearsals/recorded-fields.ts';
@@ -27,7 +28,7 @@ export async function enterRecorded({ workflow: { trigger } }: Plan, recording: 
     const entry =
       'fields' in trigger ? await readEntry(findFile, field, 'value' in state ? state.value : null) : {};
     if ('problem' in entry)
-      throw new Unrecorded(`The form would not take this run's input. "${name}": ${entry.problem}.`);
+      throw new Unrecorded(`The form would not take this run's input. "${name}": ${en(entry.problem)}.`);
     fields[name] = 'value' in state ? { ...state, value: entry.value ?? state.value } : state;
   }
   return { fields, unknown };

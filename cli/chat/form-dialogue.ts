@@ -1,6 +1,7 @@
 import { readValue } from '../../compiler/values/read.ts';
 import type { Card, CardRequest } from '../../schemas/chat/cards.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { isWithin } from '../../schemas/problems.ts';
 import { readAssignment, type Assignment } from '../arguments.ts';
 import { connect } from '../connections/connections.ts';
@@ -92,7 +93,7 @@ export class FormDialogue {
           ? value !== null
           : typeof value === 'string' && value !== '' && field?.type !== 'json';
       const read = field && isTyped && !field.type.startsWith('file') ? readValue(field, value) : { value };
-      if ('problem' in read) throw new Failure(`${name}: ${read.problem}.`);
+      if ('problem' in read) throw new Failure(`${name}: ${en(read.problem)}.`);
       this.edits[name] = read.value;
     }
   }

@@ -3,6 +3,7 @@ import { postOnce } from '../../client/idempotency.ts';
 import { readCell } from '../../compiler/values/cells.ts';
 import { fold, printValue } from '../../compiler/values/text.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { Row, TableSettings, type Column } from '../../schemas/records/tables.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
@@ -69,7 +70,7 @@ function valuesIn(words: string[], columns: Column[]): JsonObject {
       columns.find((each) => each.name === name) ?? columns.find((each) => fold(each.name) === fold(name));
     if (!column) throw wrongUsage(`The table has no column "${name}". Add it with "tables --column".`);
     const reading = readCell(column.type, text);
-    if ('problem' in reading) throw wrongUsage(`${column.name}: ${reading.problem}.`);
+    if ('problem' in reading) throw wrongUsage(`${column.name}: ${en(reading.problem)}.`);
     return [column.name, reading.value] as const;
   });
   return Object.fromEntries(entries);

@@ -1,5 +1,6 @@
 import { listOf, objectOf } from '../../compiler/outline/loose.ts';
 import { TriedCode } from '../../schemas/definitions/code.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readInputOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { findingLines, findingsOf } from '../definitions/findings.ts';
@@ -38,7 +39,7 @@ export async function tryCode(
     output.note(
       `The run has since overwritten ${tried.overwritten.join(', ')}. Give the earlier value with --values.`,
     );
-  if (tried.error) output.print(tried.error.message);
+  if (tried.error) output.print(en(tried.error.message));
   output.document(tried);
   return tried.error ? exitCodes.failure : exitCodes.success;
 }

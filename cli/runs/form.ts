@@ -8,6 +8,7 @@ import { didYouMean } from '../../schemas/check.ts';
 import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import { own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import { messageOf } from '../../workers/embedded/errors.ts';
 import type { Assignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
@@ -166,7 +167,7 @@ async function readTyped(api: Api, name: string, field: FormField, text: string)
   if (field.type === 'json') return readJson(name, text);
   if (field.type === 'file' || field.type === 'files') return uploaded(api, droppedPath(text));
   const read = readValue(field, text);
-  if ('problem' in read) throw new Failure(`${read.problem}.`);
+  if ('problem' in read) throw new Failure(`${en(read.problem)}.`);
   if (field.mustBeTrue && read.value !== true)
     throw new Failure('This must be agreed to. Ctrl-C leaves the form.');
   return text;

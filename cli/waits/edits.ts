@@ -3,6 +3,7 @@ import { readValue } from '../../compiler/values/read.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { InboxEntry } from '../../schemas/runs/waits.ts';
 import type { CallDescription } from '../../schemas/waits/description.ts';
 import { messageOf } from '../../workers/embedded/errors.ts';
@@ -62,7 +63,7 @@ function readLike(like: Json, { name, text }: Assignment): Json {
   if (typeof like === 'string') return text;
   if (typeof like !== 'object') {
     const read = readValue({ type: typeof like === 'boolean' ? 'boolean' : 'number' }, text);
-    if ('problem' in read) throw new Failure(`${name}: ${read.problem}.`);
+    if ('problem' in read) throw new Failure(`${name}: ${en(read.problem)}.`);
     return read.value;
   }
   try {

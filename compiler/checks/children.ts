@@ -4,6 +4,7 @@ import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
 import { isEmpty } from '../rules.ts';
 import { templatesIn } from '../templates/references.ts';
@@ -98,5 +99,5 @@ function describeMisfit(field: FormField, value: Json): string | undefined {
   if (field.type === 'file' || field.type === 'files')
     return 'takes a file of this run, such as "{{ invoice }}"';
   const read = readValue(field, value);
-  return 'problem' in read ? read.problem : undefined;
+  return 'problem' in read ? en(read.problem) : undefined;
 }

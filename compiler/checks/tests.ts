@@ -63,7 +63,7 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
       .filter(looksLikeNumber)
       .map(readDecimal)
       .find((reading) => 'problem' in reading);
-    if (unclear) return unclear.problem;
+    if (unclear) return en(unclear.problem);
   }
   if (type === 'iban' && ['eq', 'ne', 'in'].includes(op)) {
     const unlike = [value].flat().map(describeUnlikeIban).find(Boolean);
@@ -75,7 +75,7 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
       : '"in" needs a list such as [a, b], or one {{ … }} that gives a list';
   if (typeof value === 'string' && isIsoDate(value)) {
     const date = readDate(value);
-    if ('problem' in date) return date.problem;
+    if ('problem' in date) return en(date.problem);
   }
   if (op.endsWith('_with') && typeof value === 'object')
     return `"${op}" needs text, not ${en(describeTypeOf(value))}`;
@@ -84,7 +84,7 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
     return `"${op}" needs an order, and ${en(describeTypeOf(value))} has none. Give a number, an ISO date or text`;
   }
   if (type === 'date' && !(typeof value === 'string' && isIsoDate(value)))
-    return `${quote(value)} is not an ISO date, but the field is a date. Write it like 2027-04-03`;
+    return `${en(quote(value))} is not an ISO date, but the field is a date. Write it like 2027-04-03`;
   return describeWrongBound(value, type);
 }
 
@@ -92,10 +92,10 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
 function describeUnlikeIban(value: Json): string | undefined {
   if (isTemplate(value)) return undefined;
   const read = readIban(value);
-  if ('problem' in read) return read.problem;
+  if ('problem' in read) return en(read.problem);
   return fold(read.value) === fold(printValue(value))
     ? undefined
-    : `${quote(value)} would never match, since the field holds no spaces. Write ${read.value}`;
+    : `${en(quote(value))} would never match, since the field holds no spaces. Write ${read.value}`;
 }
 
 export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issue> {
@@ -112,7 +112,10 @@ export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issu
     for (const given of [value].flat()) {
       if (typeof given !== 'string' || isTemplate(given) || options.map(fold).includes(fold(given))) continue;
       const remedy = didYouMean(given, options, 'Name one of its options');
-      yield { path: [...path, 'value'], message: `${quote(given)} is no option of this choice. ${remedy}` };
+      yield {
+        path: [...path, 'value'],
+        message: `${en(quote(given))} is no option of this choice. ${remedy}`,
+      };
     }
   }
 }

@@ -1,10 +1,11 @@
 import { parse, type Expression, type Program } from 'acorn';
 import { base, simple } from 'acorn-walk';
+import { joinPhrases, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { spendOnParsing } from '../slice.ts';
 
 /** What is wrong with a piece of code, and at which of its lines. */
 export interface CodeFault {
-  message: string;
+  message: Phrase;
   line?: number;
 }
 
@@ -17,8 +18,10 @@ export function parseCode(code: string): { program: Program } | { fault: CodeFau
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const { line } = (error as SyntaxError & { loc: { line: number } }).loc;
-    const hint = /\bawait\b/.test(code.split('\n')[line - 1] ?? '') ? '. Code cannot use "await"' : '';
-    return { fault: { message: error.message.replace(/ \(\d+:\d+\)$/, hint), line } };
+    const said = verbatim(error.message.replace(/ \(\d+:\d+\)$/, ''));
+    const hint = phrase('Code cannot use "await"', 'Code kann „await“ nicht verwenden');
+    const awaits = /\bawait\b/.test(code.split('\n')[line - 1] ?? '');
+    return { fault: { message: awaits ? joinPhrases([said, hint], '. ') : said, line } };
   }
 }
 

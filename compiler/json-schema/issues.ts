@@ -1,7 +1,7 @@
 import type { DefinedError, ErrorObject } from 'ajv';
 import { describeType, describeTypeOf, didYouMean, type Issue } from '../../schemas/check.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { follow } from '../scope.ts';
 import { propertyNames, splitPointer } from './navigate.ts';
@@ -40,7 +40,7 @@ function describeAlternative(
   error: ErrorObject,
   errors: readonly ErrorObject[],
   root: JsonObject,
-): string | undefined {
+): Phrase | undefined {
   const inside = errors.filter((other) => isWithin(other.instancePath, error.instancePath));
   const causes = inside.filter(({ keyword }) => !branching.includes(keyword));
   if (branching.includes(error.keyword)) return causes.length ? undefined : describe(error, root);
@@ -51,39 +51,91 @@ function describeAlternative(
   return describeWrongType(causes, error.data);
 }
 
-function describeWrongType(errors: readonly ErrorObject[], given: unknown): string {
+function describeWrongType(errors: readonly ErrorObject[], given: unknown): Phrase {
   const types = new Set(errors.flatMap(({ params }) => params.type as string | string[]));
-  return `must be ${[...types].map(describeType).map(en).join(' or ')}, not ${en(describeTypeOf(given))}`;
+  const [expected, actual] = [[...types].map(describeType), describeTypeOf(given)];
+  return phrase(
+    `must be ${expected.map(en).join(' or ')}, not ${en(actual)}`,
+    `muss ${expected.map(de).join(' oder ')} sein, nicht ${de(actual)}`,
+  );
 }
 
-function describe(raw: ErrorObject, root: JsonObject): string {
+function describe(raw: ErrorObject, root: JsonObject): Phrase {
   const error = raw as DefinedError;
   switch (error.keyword) {
     case 'required':
-      return 'is required';
+      return phrase('is required', 'ist erforderlich');
     case 'type':
       return describeWrongType([raw], raw.data);
     case 'additionalProperties':
       return describeUnknownKey(error.params.additionalProperty, raw, root);
     case 'unevaluatedProperties':
       return describeUnknownKey(error.params.unevaluatedProperty, raw, root);
-    case 'enum':
-      return `must be one of ${error.params.allowedValues.slice(0, 30).map(stringifyJson).join(', ')}`;
+    case 'enum': {
+      const options = error.params.allowedValues.slice(0, 30).map(stringifyJson).join(', ');
+      return phrase(`must be one of ${options}`, `muss einer dieser Werte sein: ${options}`);
+    }
     case 'const':
-      return `must be ${stringifyJson(error.params.allowedValue)}`;
+      return phrase(
+        `must be ${stringifyJson(error.params.allowedValue)}`,
+        `muss ${stringifyJson(error.params.allowedValue)} sein`,
+      );
     case 'format':
-      return `must be a valid ${error.params.format}`;
+      return phrase(`must be a valid ${error.params.format}`, `muss das Format ${error.params.format} haben`);
     case 'multipleOf':
-      return `must be a multiple of ${stringifyJson(raw.schema)}`;
+      return phrase(
+        `must be a multiple of ${stringifyJson(raw.schema)}`,
+        `muss ein Vielfaches von ${stringifyJson(raw.schema)} sein`,
+      );
     default:
-      return raw.message?.replace('NOT', 'not') ?? 'is not allowed';
+      return describeConstraint(error);
   }
 }
 
-function describeUnknownKey(key: string, { parentSchema }: ErrorObject, root: JsonObject): string {
+const relations = { '<=': 'höchstens', '>=': 'mindestens', '<': 'kleiner als', '>': 'größer als' };
+
+/** Ajv's own English says these well enough. */
+function describeConstraint(error: DefinedError): Phrase {
+  const english = error.message?.replace('NOT', 'not') ?? 'is not allowed';
+  switch (error.keyword) {
+    case 'minimum':
+    case 'maximum':
+    case 'exclusiveMinimum':
+    case 'exclusiveMaximum': {
+      const { comparison, limit } = error.params;
+      return phrase(english, `muss ${relations[comparison]} ${String(limit).replace('.', ',')} sein`);
+    }
+    case 'minLength':
+      return phrase(english, `muss mindestens ${error.params.limit} Zeichen haben`);
+    case 'maxLength':
+      return phrase(english, `darf höchstens ${error.params.limit} Zeichen haben`);
+    case 'minItems':
+    case 'minProperties':
+      return phrase(english, `hat zu wenige Einträge (mindestens ${error.params.limit})`);
+    case 'maxItems':
+    case 'maxProperties':
+      return phrase(english, `hat zu viele Einträge (höchstens ${error.params.limit})`);
+    case 'pattern':
+      return phrase(english, `muss zum Muster ${error.params.pattern} passen`);
+    case 'uniqueItems':
+      return phrase(english, 'darf keinen Eintrag doppelt enthalten');
+    case 'anyOf':
+    case 'oneOf':
+      return phrase(english, 'hat nicht genau eine der erlaubten Formen');
+    default:
+      return phrase(english, `verletzt die Vorgabe „${error.keyword}“ des Schemas`);
+  }
+}
+
+function describeUnknownKey(key: string, { parentSchema }: ErrorObject, root: JsonObject): Phrase {
   const allowed = propertyNames(parentSchema, root);
-  const remedy = allowed.length ? `The tool takes ${allowed.join(', ')}` : 'Remove it';
-  return `is not a known parameter. ${didYouMean(key, allowed, remedy)}`;
+  const remedy = allowed.length
+    ? phrase(`The tool takes ${allowed.join(', ')}`, `Das Werkzeug nimmt ${allowed.join(', ')}`)
+    : phrase('Remove it', 'Entfernen Sie ihn');
+  return joinPhrases(
+    [phrase('is not a known parameter', 'ist kein bekannter Parameter'), didYouMean(key, allowed, remedy)],
+    '. ',
+  );
 }
 
 /** A pointer does not tell an index from a key; the value does. */

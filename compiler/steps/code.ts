@@ -1,6 +1,7 @@
 import type { Issue } from '../../schemas/check.ts';
 import { canonicalJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { parseCode, undeclaredNamesIn } from '../code/parse.ts';
 import { firstOf, sourcesOfAllFills } from '../origins/sources.ts';
 import { declaredFields, exit, fieldNames, setting } from '../outline/keys.ts';
@@ -35,7 +36,13 @@ function* checkSyntax(step: StepOutline): Iterable<Issue> {
   const read = parsed(step);
   if (!('fault' in read)) return;
   const { line = 1, message } = read.fault;
-  yield { path: [...step.path, 'code'], message: `has a syntax error in line ${line}: ${message}` };
+  yield {
+    path: [...step.path, 'code'],
+    message: phrase(
+      `has a syntax error in line ${line}: ${en(message)}`,
+      `hat einen Syntaxfehler in Zeile ${line}: ${de(message)}`,
+    ),
+  };
 }
 
 function* warnOfUnreadFields(step: StepOutline, { fields }: Outline): Iterable<Issue> {

@@ -10,6 +10,7 @@ import {
   type Token,
 } from 'liquidjs';
 import { parseNumber } from '../../schemas/json.ts';
+import { phrase, PhrasedError } from '../../schemas/phrase.ts';
 import { Missing, missingAsNull, Undecided } from './drops.ts';
 import { liquid } from './liquid.ts';
 import type { Expression } from './filters/lists.ts';
@@ -121,7 +122,12 @@ class Analysis {
     const operators = initial.postfix.filter(TypeGuards.isOperatorToken);
     const operands = initial.postfix.length - operators.length;
     if (operands !== operators.filter(({ operator }) => operator !== 'not').length + 1) {
-      throw new Error('expected one value, with "|" before each filter and quotes around text');
+      throw new PhrasedError(
+        phrase(
+          'expected one value, with "|" before each filter and quotes around text',
+          'Erwartet wird ein einzelner Wert, mit „|“ vor jedem Filter und Text in Anführungszeichen',
+        ),
+      );
     }
     const start = this.references.length;
     const lastDefault = filters.findLastIndex(({ name }) => name === 'default');
@@ -138,7 +144,12 @@ class Analysis {
       const tokens = args.map((argument) => (Array.isArray(argument) ? argument[1] : argument));
       for (const token of tokens) if (token) this.token(token, here);
       if (needsArgument.test(name) && !tokens.length)
-        throw new Error(`"${name}" needs a value after a colon`);
+        throw new PhrasedError(
+          phrase(
+            `"${name}" needs a value after a colon`,
+            `„${name}“ braucht einen Wert nach einem Doppelpunkt`,
+          ),
+        );
       if (takesItemKey.test(name) && TypeGuards.isQuotedToken(tokens[0]))
         addItemKey(list, tokens[0].content.split(/[.[]/)[0] || undefined);
       if (!keepsItems.test(name)) list = undefined;
@@ -170,7 +181,12 @@ class Analysis {
   /** Filters such as `where_exp` parse an argument as Liquid, so it must not come from a value. */
   private expression(filter: string, [item, source]: (Token | undefined)[], place: Place): void {
     if (!TypeGuards.isQuotedToken(item) || !TypeGuards.isQuotedToken(source)) {
-      throw new Error(`"${filter}" needs a name and an expression, both in quotes`);
+      throw new PhrasedError(
+        phrase(
+          `"${filter}" needs a name and an expression, both in quotes`,
+          `„${filter}“ braucht einen Namen und einen Ausdruck, beide in Anführungszeichen`,
+        ),
+      );
     }
     const locals = new Set([...place.locals, item.content]);
     const loops = new Map(place.loops).set(item.content, undefined);
@@ -199,7 +215,13 @@ class Analysis {
     const [name, key, itemKey] = parts.map((part) =>
       TypeGuards.isWordToken(part) || TypeGuards.isQuotedToken(part) ? part.content : undefined,
     );
-    if (name === undefined) throw new Error('a field must be named, not computed');
+    if (name === undefined)
+      throw new PhrasedError(
+        phrase(
+          'a field must be named, not computed',
+          'Der Name eines Feldes muss ausgeschrieben sein und lässt sich nicht berechnen',
+        ),
+      );
     addItemKey(loops.get(name), key);
     if (locals.has(name)) return;
     const maybeLocal = this.assigned.has(name);
@@ -227,7 +249,12 @@ function adaptCase(template: Template): void {
   for (const { input, end } of branches.flatMap(({ values }) => values)) {
     // Liquid would pass over the rest of `when amount > 5` without a word.
     if (/^[ \t]*([<>=!]|(and|contains)\b)/.test(input.slice(end, end + 20)))
-      throw new Error('"when" takes only values. For a comparison, use "if" and "elsif"');
+      throw new PhrasedError(
+        phrase(
+          '"when" takes only values. For a comparison, use "if" and "elsif"',
+          '„when“ nimmt nur Werte. Verwenden Sie für einen Vergleich „if“ und „elsif“',
+        ),
+      );
   }
   const evaluate = value.value.bind(value);
   value.value = (context) => {

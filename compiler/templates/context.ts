@@ -1,5 +1,6 @@
 import { Context, Drop, type Liquid } from 'liquidjs';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, PhrasedError } from '../../schemas/phrase.ts';
 import { ValueError } from '../errors.ts';
 import { describeAbsence, extraNames, lookUp, type Scope } from '../scope.ts';
 import { spend, spendOn } from '../slice.ts';
@@ -36,7 +37,12 @@ export class TemplateContext extends Context {
   /** Liquid hands filters the context under its own type. */
   static of(context: Context): TemplateContext {
     if (context instanceof TemplateContext) return context;
-    throw new Error('a filter cannot be used in the name of a property');
+    throw new PhrasedError(
+      phrase(
+        'a filter cannot be used in the name of a property',
+        'Im Namen einer Eigenschaft ist kein Filter möglich.',
+      ),
+    );
   }
 
   override _get(path: (string | number | Drop)[]): unknown {
@@ -72,7 +78,13 @@ function rangeLimiter(liquid: Liquid): Context['memoryLimit'] {
   const { memoryLimit } = new Context({}, liquid.options, { memoryLimit: rangeItems });
   const use = memoryLimit.use.bind(memoryLimit);
   memoryLimit.use = (items) => {
-    if (Number.isNaN(items)) throw new ValueError('a range needs a whole number at each end.');
+    if (Number.isNaN(items))
+      throw new ValueError(
+        phrase(
+          'a range needs a whole number at each end.',
+          'Ein Bereich braucht an beiden Enden eine ganze Zahl.',
+        ),
+      );
     use(items);
     spend(items);
   };

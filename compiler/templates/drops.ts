@@ -1,13 +1,14 @@
 import type { Decimal } from 'decimal.js';
 import { Drop, toValue } from 'liquidjs';
 import type { Json } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { ValueError } from '../errors.ts';
 import { toJsonNumber } from '../values/numbers.ts';
 import { printValue } from '../values/text.ts';
 
 export class MissingValueError extends ValueError {
   constructor(
-    message: string,
+    message: Phrase,
     /** Whether a field lacks the value, rather than a tool's result or a filter's. */
     readonly inField: boolean,
   ) {
@@ -21,7 +22,7 @@ export class NullInText extends Error {}
 /** Stands for a value that is not there. It passes through filters to a `default`; any other use throws. */
 export class Missing extends Drop {
   constructor(
-    private readonly message: string,
+    private readonly message: Phrase,
     private readonly inField: boolean,
   ) {
     super();
@@ -69,7 +70,12 @@ export class Computed extends Drop {
 
   override valueOf(): number | bigint {
     if (!this.decimal.isInteger() && this.decimal.abs().gte(1e15)) {
-      throw new ValueError('the result has more digits than a decimal number can hold. Add "| round".');
+      throw new ValueError(
+        phrase(
+          'the result has more digits than a decimal number can hold. Add "| round".',
+          'Das Ergebnis hat mehr Stellen, als eine Kommazahl fassen kann. Ergänzen Sie „| round“.',
+        ),
+      );
     }
     return toJsonNumber(this.decimal);
   }

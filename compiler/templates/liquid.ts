@@ -1,4 +1,5 @@
 import { CaptureTag, Liquid, type Context, type LiquidOptions } from 'liquidjs';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { spend, spendOn, spendOnSearch } from '../slice.ts';
 import { TemplateContext, type Filter } from './context.ts';
 import {
@@ -61,8 +62,18 @@ function register(name: string, filter: Filter): void {
     const { input, begin, end } = this.token;
     const start = Math.max(input.lastIndexOf('{{', begin), input.lastIndexOf('{%', begin)) + 2;
     spend(input.length / 16);
-    const cause = [value, ...args].includes(null) || name === 'join' ? 'met a null' : 'found nothing';
-    return new Missing(`"${input.slice(start, end).trim()}" has no value: "${name}" ${cause}.`, false);
+    const cause =
+      [value, ...args].includes(null) || name === 'join'
+        ? phrase('met a null', 'ist auf null gestoßen')
+        : phrase('found nothing', 'hat nichts gefunden');
+    const expression = input.slice(start, end).trim();
+    return new Missing(
+      phrase(
+        `"${expression}" has no value: "${name}" ${en(cause)}.`,
+        `„${expression}“ hat keinen Wert: „${name}“ ${de(cause)}.`,
+      ),
+      false,
+    );
   });
 }
 

@@ -1,9 +1,11 @@
 import { defaultOperators, Drop, toValueSync, type Context } from 'liquidjs';
 import { canonicalJson } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ValueError } from '../errors.ts';
 import { spend, spendOn, spendOnSearch } from '../slice.ts';
 import { looksLikeNumber } from '../values/numbers.ts';
 import { byCodeUnits, compareValues } from '../values/order.ts';
+import { asSentence } from '../values/text.ts';
 import { TemplateContext } from './context.ts';
 import {
   Computed,
@@ -61,15 +63,21 @@ function ordering(holds: (sign: number) => boolean): Comparison {
     for (const side of [left, right]) {
       if (side instanceof Missing) side.valueOf();
       if (isNumeric(side) || (plain(side) !== null && print(side).trim() !== '')) continue;
-      const name = side instanceof Drop ? 'A value that is compared' : `"${context.lastEmptyPath}"`;
+      const name =
+        side instanceof Drop
+          ? phrase('A value that is compared', 'Ein verglichener Wert')
+          : phrase(`"${context.lastEmptyPath}"`, `„${context.lastEmptyPath}“`);
       throw new MissingValueError(
-        `${name} has no value, so it is neither more nor less than another.`,
+        phrase(
+          `${en(name)} has no value, so it is neither more nor less than another.`,
+          `${de(name)} ist leer und daher weder größer noch kleiner als ein anderer Wert.`,
+        ),
         false,
       );
     }
     if (isNumeric(left) || isNumeric(right)) return holds(toDecimal(left).comparedTo(toDecimal(right)));
     const sign = compareValues(plain(left), plain(right), context.scope.timezone, byCodeUnits);
-    if ('problem' in sign) throw new ValueError(`${sign.problem}.`);
+    if ('problem' in sign) throw new ValueError(asSentence(sign.problem));
     return holds(sign.value);
   };
 }

@@ -1,9 +1,10 @@
-import { LiquidError, Output, TypeGuards, type Template, type Value } from 'liquidjs';
-import { didYouMean } from '../../schemas/check.ts';
+import { Output, TypeGuards, type Template, type Value } from 'liquidjs';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { BoundedCache } from '../cache.ts';
 import { spend, spendOnParsing } from '../slice.ts';
 import { analyse, type Reference } from './analyse.ts';
 import { liquid } from './liquid.ts';
+import { describeSyntaxError } from './liquid-errors.ts';
 
 export interface ParsedTemplate {
   parts: Template[];
@@ -13,7 +14,7 @@ export interface ParsedTemplate {
   sole?: Value;
 }
 
-const cache = new BoundedCache<ParsedTemplate | { problem: string }>({
+const cache = new BoundedCache<ParsedTemplate | { problem: Phrase }>({
   entries: 10_000,
   characters: 8_000_000,
 });
@@ -22,7 +23,7 @@ export function isTemplate(value: unknown): value is string {
   return typeof value === 'string' && (value.includes('{{') || value.includes('{%'));
 }
 
-export function parseTemplate(text: string): ParsedTemplate | { problem: string } {
+export function parseTemplate(text: string): ParsedTemplate | { problem: Phrase } {
   return cache.get(text, () => {
     spendOnParsing(text, /[{|[(,.]|\n/g, 200);
     try {
@@ -64,22 +65,4 @@ export function soleName(value: unknown): string | undefined {
 export function mayBeLeftOut(value: unknown): boolean {
   const [fallback] = soleOf(value)?.filters.findLast(({ name }) => name === 'default')?.args ?? [];
   return TypeGuards.isLiteralToken(fallback) && ['nil', 'null'].includes(fallback.literal);
-}
-
-export function withoutPosition({ message }: Error): string {
-  return message.replace(/, line:\d+, col:\d+$/, '');
-}
-
-function describeSyntaxError(error: unknown): string {
-  const original = LiquidError.is(error) ? (error.originalError ?? error) : error;
-  if (original instanceof RangeError || !(original instanceof Error))
-    return 'the template is nested too deeply';
-  const cause = withoutPosition(original);
-  const filter = /^undefined filter: (.*)/.exec(cause)?.[1];
-  if (filter !== undefined) {
-    const remedy = didYouMean(filter, Object.keys(liquid.filters), 'Use a Liquid filter, or "money"');
-    return `"${filter}" is not a known filter. ${remedy}`;
-  }
-  const short = cause.length > 200 ? `${cause.slice(0, 100)}…${cause.slice(-40)}` : cause;
-  return `is not a valid template: ${short}. To keep braces as text, put them between {% raw %} and {% endraw %}`;
 }

@@ -1,17 +1,19 @@
-import { LiquidError, toValueSync } from 'liquidjs';
+import { toValueSync } from 'liquidjs';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { mapPhrase, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { formatOf, type WrittenFormat } from '../../schemas/written-files.ts';
 import { ValueError } from '../errors.ts';
 import { childSchema, isHtml } from '../json-schema/navigate.ts';
 import type { Scope } from '../scope.ts';
 import { sizeOf, spend } from '../slice.ts';
 import { TemplateContext } from './context.ts';
-import { LeftOut, MissingValueError, NullInText, plain } from './drops.ts';
+import { LeftOut, MissingValueError, plain } from './drops.ts';
 import type { Language } from './escaping.ts';
 import { liquid } from './liquid.ts';
+import { excerpt, explainRenderError } from './liquid-errors.ts';
 import { output } from './filters/text.ts';
-import { isTemplate, keepsType, parseTemplate, withoutPosition, type ParsedTemplate } from './parse.ts';
+import { isTemplate, keepsType, parseTemplate, type ParsedTemplate } from './parse.ts';
 
 export type { Scope };
 
@@ -30,7 +32,12 @@ function renderAll(template: Json, scope: Scope, language?: Language): Json | un
 /** Naming a large value many times is cheap here, but whoever stores or sends the result pays for each. */
 function bounded(value: Json | undefined): Json | undefined {
   if (sizeOf(value, largestResult, 1) <= largestResult) return value;
-  throw new ValueError(`The templates give more than the limit of ${describeBytes(largestResult)}.`);
+  throw new ValueError(
+    phrase(
+      `The templates give more than the limit of ${describeBytes(largestResult)}.`,
+      `Die Vorlagen ergeben mehr als die erlaubten ${describeBytes(largestResult)}.`,
+    ),
+  );
 }
 
 /** As `render`, escaping the values that go into the schema's HTML properties. */
@@ -54,7 +61,12 @@ export function renderFileText(template: string, name: string, scope: Scope): Js
     if (typeof whole === 'object') return stringifyJson(whole);
   }
   if (format === 'xml' && hasValueInCdata(template))
-    throw new ValueError('A value inside CDATA would show its escapes, such as &amp;. Leave out the CDATA.');
+    throw new ValueError(
+      phrase(
+        'A value inside CDATA would show its escapes, such as &amp;. Leave out the CDATA.',
+        'In CDATA würde ein Wert seine Maskierungen zeigen, etwa &amp;. Lassen Sie CDATA weg.',
+      ),
+    );
   return bounded(renderAll(template, scope, format && languages[format]));
 }
 
@@ -64,12 +76,19 @@ function hasValueInCdata(template: string): boolean {
 }
 
 /** For an action's `fills`: what the tool's answer lacks is "no value", and no failure. */
-export function renderFill(template: Json, scope: Scope): { value: Json } | { noValue: string } {
+export function renderFill(template: Json, scope: Scope): { value: Json } | { noValue: Phrase } {
   try {
     const value = render(template, scope);
-    return value === undefined ? { noValue: 'Its template found no value and left it out.' } : { value };
+    return value === undefined
+      ? {
+          noValue: phrase(
+            'Its template found no value and left it out.',
+            'Die Vorlage hat keinen Wert gefunden und ihn weggelassen.',
+          ),
+        }
+      : { value };
   } catch (error) {
-    if (error instanceof MissingValueError && !error.inField) return { noValue: error.message };
+    if (error instanceof MissingValueError && !error.inField) return { noValue: error.phrase };
     throw error;
   }
 }
@@ -84,11 +103,12 @@ function mapChildren(value: Json, map: (child: Json, key: string | number) => Js
 function renderText(text: string, scope: Scope, language?: Language): Json | undefined {
   spend(200);
   const parsed = parseTemplate(text);
-  if ('problem' in parsed) throw new ValueError(`${excerpt(text)}: ${parsed.problem}`);
+  if ('problem' in parsed)
+    throw new ValueError(mapPhrase(parsed.problem, (problem) => `${excerpt(text)}: ${problem}`));
   try {
     return evaluate(parsed, new TemplateContext(liquid, parsed.names, scope, language));
   } catch (error) {
-    throw explain(error, text);
+    throw explainRenderError(error, text);
   }
 }
 
@@ -103,20 +123,4 @@ function evaluate({ parts, sole }: ParsedTemplate, context: TemplateContext): Js
 /** Filters such as `map` leave `undefined` in lists. */
 function withoutHoles(value: unknown): Json {
   return mapChildren(plain(value), withoutHoles);
-}
-
-function explain(error: unknown, text: string): unknown {
-  const [cause, place] = LiquidError.is(error)
-    ? [error.originalError ?? error, error.token.getText()]
-    : [error, text];
-  if (cause instanceof NullInText)
-    return new MissingValueError(`${excerpt(place)} has no value: it is null.`, false);
-  if (cause instanceof MissingValueError || !(cause instanceof Error)) return cause;
-  const isLimit = cause instanceof RangeError || cause.message.includes('limit exceeded');
-  const message = isLimit ? 'it is too much work for a template. Give it less data.' : withoutPosition(cause);
-  return new ValueError(`In ${excerpt(place)}, ${message}`);
-}
-
-function excerpt(text: string): string {
-  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }

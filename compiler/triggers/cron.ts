@@ -1,5 +1,6 @@
 import { CronExpressionParser } from 'cron-parser';
 import { own } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { quote, type Reading } from '../values/text.ts';
 
 export interface Cron {
@@ -53,12 +54,12 @@ export function readCron(text: string): Reading<Cron> {
       const found = valuesOf(item, field.key);
       if (!found) {
         return {
-          problem: `${quote(item)} is no ${field.name}. Use ${field.values}, "*", a list, a rising range or a step such as "*/2"`,
+          problem: `${en(quote(item))} is no ${field.name}. Use ${field.values}, "*", a list, a rising range or a step such as "*/2"`,
         };
       }
       if (Number(item.split('/')[1]) > field.count) {
         return {
-          problem: `${quote(item)} would not keep that pace, since the ${field.name} starts anew after ${field.count}. Use a smaller step, or list the times`,
+          problem: `${en(quote(item))} would not keep that pace, since the ${field.name} starts anew after ${field.count}. Use a smaller step, or list the times`,
         };
       }
       for (const value of found) values.add(value);

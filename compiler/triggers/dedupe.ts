@@ -1,5 +1,6 @@
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { didYouMean } from '../../schemas/check.ts';
+import { en } from '../../schemas/phrase.ts';
 import { ValueError } from '../errors.ts';
 import { parseTemplate } from '../templates/parse.ts';
 import { referencesIn } from '../templates/references.ts';
@@ -9,7 +10,7 @@ const partsOfDelivery = ['body', 'query', 'headers'];
 
 export function dedupeProblem(template: string): string | undefined {
   const parsed = parseTemplate(template);
-  if ('problem' in parsed) return parsed.problem;
+  if ('problem' in parsed) return en(parsed.problem);
   if (parsed.names.length === 0)
     return 'is the same for every delivery, so only the first would run. Write a template such as "{{ body.id }}"';
   const unknown = parsed.references.find(

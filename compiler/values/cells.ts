@@ -3,7 +3,7 @@ import type { ColumnType } from '../../schemas/records/tables.ts';
 import { readBoolean } from './booleans.ts';
 import { readDate } from './dates.ts';
 import { readNumber } from './numbers.ts';
-import { quote, type Reading } from './text.ts';
+import { aboutValue, type Reading } from './text.ts';
 
 /** Reads what a person typed into one cell of a table. A blank cell has the value null. */
 export function readCell(type: ColumnType, typed: string): Reading<Json> {
@@ -15,7 +15,13 @@ export function readCell(type: ColumnType, typed: string): Reading<Json> {
     case 'number':
       // As a number it would lose its zeros, and a postcode or a customer number would be another.
       return /^0\d+$/.test(text)
-        ? { problem: `${quote(text)} begins with a zero. Leave that out, or make the column one of text` }
+        ? {
+            problem: aboutValue(
+              text,
+              'begins with a zero. Leave that out, or make the column one of text',
+              'beginnt mit einer Null. Lassen Sie sie weg, oder machen Sie die Spalte zu einer Textspalte',
+            ),
+          }
         : readNumber(text);
     case 'date':
       return readDate(text);
@@ -30,6 +36,12 @@ function readJson(text: string): Reading<Json> {
   try {
     return { value: parseForeignJson(text) };
   } catch {
-    return { problem: `${quote(text)} is not valid JSON` };
+    return {
+      problem: aboutValue(
+        text,
+        'is not valid JSON',
+        'ist kein gültiges JSON. Bitte prüfen Sie Klammern, Kommas und Anführungszeichen',
+      ),
+    };
   }
 }

@@ -5,12 +5,12 @@ import { isIsoDate, looksLikeDate } from './dates.ts';
 import { looksLikeNumber, readDecimal } from './numbers.ts';
 import { compareValues } from './order.ts';
 import { readBoolean } from './booleans.ts';
-import { fold, isFile, printValue, quote, type Reading } from './text.ts';
+import { aboutValue, fold, isFile, printValue, type Reading } from './text.ts';
 
 export function asText(value: Json): Reading<string> {
   spendOn(value);
   if (typeof value !== 'object' || isFile(value)) return { value: fold(printValue(value)) };
-  return { problem: `${quote(value)} is not text` };
+  return { problem: aboutValue(value, 'is not text', 'ist kein Text') };
 }
 
 export function equals(actual: Json, expected: Json, scope: Scope): Reading<boolean> {

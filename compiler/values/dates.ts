@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import type { Json } from '../../schemas/json.ts';
-import { fold, quote, type Reading } from './text.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
+import { aboutValue, fold, type Reading } from './text.ts';
 
 const isoDate = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
@@ -38,22 +39,47 @@ export function looksLikeDate(raw: Json): boolean {
   return dayFirstWithTime.test(raw.trim()) || DateTime.fromRFC2822(raw.trim()).isValid;
 }
 
+export function notADate(raw: Json): { problem: Phrase } {
+  return {
+    problem: aboutValue(
+      raw,
+      'is not a date. Write it like 2027-04-03 or 3.4.2027',
+      'ist kein Datum. Bitte geben Sie ein gültiges Datum ein, etwa 3.4.2027',
+    ),
+  };
+}
+
+function notInCalendar(raw: Json): { problem: Phrase } {
+  return {
+    problem: aboutValue(
+      raw,
+      'is not in the calendar. Check the day and the month',
+      'gibt es im Kalender nicht. Bitte prüfen Sie Tag und Monat',
+    ),
+  };
+}
+
 /** Gives `YYYY-MM-DD`, or the ISO date and time that was given. */
 export function readDate(raw: Json): Reading<string> {
-  const refusal = { problem: `${quote(raw)} is not a date. Write it like 2027-04-03 or 3.4.2027` };
-  if (typeof raw !== 'string' || raw.length > 100) return refusal;
-  const impossible = { problem: `${quote(raw)} is not in the calendar. Check the day and the month` };
+  if (typeof raw !== 'string' || raw.length > 100) return notADate(raw);
 
   if (isIsoDate(raw)) {
     const value = raw.trim().toUpperCase().replace(' ', 'T');
-    return DateTime.fromISO(value, { zone: 'UTC' }).isValid ? { value } : impossible;
+    return DateTime.fromISO(value, { zone: 'UTC' }).isValid ? { value } : notInCalendar(raw);
   }
   const readings = calendarReadings(raw);
-  if (!readings.length) return refusal;
+  if (!readings.length) return notADate(raw);
   const [value, other] = new Set(readings.flatMap((reading) => reading.toISODate() ?? []));
-  if (value === undefined) return impossible;
+  if (value === undefined) return notInCalendar(raw);
   if (other === undefined) return { value };
-  return { problem: `${quote(raw)} has two readings, ${value} and ${other}. Write the one that you mean` };
+  const [first, second] = [value, other].map((day) => day.split('-').reverse().join('.'));
+  return {
+    problem: aboutValue(
+      raw,
+      `has two readings, ${value} and ${other}. Write the one that you mean`,
+      `ist nicht eindeutig. Bitte schreiben Sie ${first} oder ${second}`,
+    ),
+  };
 }
 
 /** A date or time without an offset is local to `zone`, so a date never shifts by a day. */

@@ -1,6 +1,7 @@
 import { countrySpecs, validateIBAN, ValidationErrorsIBAN } from 'ibantools';
 import type { Json } from '../../schemas/json.ts';
-import { quote, type Reading } from './text.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
+import { aboutValue, type Reading } from './text.ts';
 
 const longestText = 200;
 
@@ -16,23 +17,44 @@ function compactIban(text: string): string {
 export function readIban(raw: Json): Reading<string> {
   const value = typeof raw === 'string' && raw.length <= longestText ? compactIban(raw) : '';
   if (!/^[A-Z]{2}\d\d[A-Z\d]+$/.test(value))
-    return { problem: `${quote(raw)} is not an IBAN. Write it like DE89 3704 0044 0532 0130 00` };
+    return {
+      problem: aboutValue(
+        raw,
+        'is not an IBAN. Write it like DE89 3704 0044 0532 0130 00',
+        'ist keine IBAN. Bitte schreiben Sie sie wie DE89 3704 0044 0532 0130 00',
+      ),
+    };
   const flaw = flawOf(value);
-  return flaw ? { problem: `${quote(raw)} is not a valid IBAN: ${flaw}` } : { value };
+  return flaw
+    ? { problem: aboutValue(raw, `is not a valid IBAN: ${en(flaw)}`, `ist keine gültige IBAN: ${de(flaw)}`) }
+    : { value };
 }
 
-function flawOf(iban: string): string | undefined {
+function flawOf(iban: string): Phrase | undefined {
   const country = iban.slice(0, 2);
   const length = countrySpecs[country]?.chars;
-  if (!length) return `no country's IBAN begins with ${country}. Check its first two letters`;
+  if (!length)
+    return phrase(
+      `no country's IBAN begins with ${country}. Check its first two letters`,
+      `In keinem Land beginnt eine IBAN mit ${country}. Bitte prüfen Sie die ersten beiden Buchstaben`,
+    );
   if (iban.length !== length)
-    return `it has ${iban.length} characters, and one that begins with ${country} has ${length}. Check its length`;
+    return phrase(
+      `it has ${iban.length} characters, and one that begins with ${country} has ${length}. Check its length`,
+      `Sie hat ${iban.length} Zeichen, mit ${country} am Anfang müssen es ${length} sein. Bitte prüfen Sie die Länge`,
+    );
   // National check digits are not judged: their rules change, and the bank applies them anyway.
   const { errorCodes } = validateIBAN(iban);
   if (errorCodes.includes(ValidationErrorsIBAN.WrongBBANFormat))
-    return 'it has a letter in the place of a digit, or the reverse. Check each character';
+    return phrase(
+      'it has a letter in the place of a digit, or the reverse. Check each character',
+      'Ein Buchstabe steht an der Stelle einer Ziffer oder umgekehrt. Bitte prüfen Sie die IBAN Zeichen für Zeichen',
+    );
   return errorCodes.includes(ValidationErrorsIBAN.WrongIBANChecksum)
-    ? 'its check sum is wrong. Look for a wrong or swapped character'
+    ? phrase(
+        'its check sum is wrong. Look for a wrong or swapped character',
+        'Die Prüfsumme stimmt nicht. Bitte prüfen Sie die IBAN Zeichen für Zeichen',
+      )
     : undefined;
 }
 

@@ -2,13 +2,13 @@ import { toProblems, type Issue } from '../../schemas/check.ts';
 import type { ItemField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { describeProblems, type Path } from '../../schemas/problems.ts';
 import { quote } from './text.ts';
 
 /** Why a value was not understood. For a list, `inside` has the same problems, each at its item and field. */
 export interface Misreading {
-  problem: string;
+  problem: Phrase;
   inside?: Issue[];
 }
 
@@ -39,10 +39,21 @@ export function readList(
 ): { value: JsonObject[] } | Misreading {
   const given = listIn(raw);
   const names = Object.keys(fields).join(', ');
-  if (!Array.isArray(given)) return { problem: `must be a list of objects with ${names}, not ${quote(raw)}` };
+  if (!Array.isArray(given))
+    return {
+      problem: phrase(
+        `must be a list of objects with ${names}, not ${en(quote(raw))}`,
+        `Erwartet wird eine Liste von Objekten mit ${names}, nicht ${de(quote(raw))}`,
+      ),
+    };
   if (given.length > limits.itemsPerField) {
-    const [count, most] = [given.length, limits.itemsPerField].map((number) => number.toLocaleString('en'));
-    return { problem: `has ${count} items, and takes at most ${most}` };
+    const [count, most] = [given.length, limits.itemsPerField];
+    return {
+      problem: phrase(
+        `has ${count.toLocaleString('en')} items, and takes at most ${most.toLocaleString('en')}`,
+        `Die Liste hat ${count.toLocaleString('de')} Einträge. Bitte geben Sie höchstens ${most.toLocaleString('de')} an`,
+      ),
+    };
   }
 
   const value: JsonObject[] = [];
@@ -50,12 +61,24 @@ export function readList(
   for (const [index, item] of given.entries()) {
     if (issues.length >= limits.problemsPerField) break;
     if (!isJsonObject(item)) {
-      issues.push({ path: [index], message: `must be an object with ${names}, not ${quote(item)}` });
+      issues.push({
+        path: [index],
+        message: phrase(
+          `must be an object with ${names}, not ${en(quote(item))}`,
+          `Erwartet wird ein Objekt mit ${names}, nicht ${de(quote(item))}`,
+        ),
+      });
       continue;
     }
     const unknown = Object.keys(item).filter((name) => !own(fields, name));
     for (const name of unknown.slice(0, limits.problemsPerField))
-      issues.push({ path: [index, name], message: `is no field of this list. The fields are ${names}` });
+      issues.push({
+        path: [index, name],
+        message: phrase(
+          `is no field of this list. The fields are ${names}`,
+          `ist kein Feld dieser Liste. Die Felder sind ${names}`,
+        ),
+      });
     const entries = Object.entries(fields).map(([name, field]) => {
       const read = readField(field, own(item, name) ?? null);
       if ('problem' in read) issues.push({ path: [index, name], message: read.problem });
@@ -64,5 +87,5 @@ export function readList(
     value.push(Object.fromEntries(entries));
   }
   const inside = issues.slice(0, limits.problemsPerField);
-  return inside.length ? { problem: en(describeProblems(toProblems(inside))), inside } : { value };
+  return inside.length ? { problem: describeProblems(toProblems(inside)), inside } : { value };
 }

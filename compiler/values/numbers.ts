@@ -1,6 +1,7 @@
 import { Decimal } from 'decimal.js';
 import { parseNumber, type Json } from '../../schemas/json.ts';
-import { quote, type Reading } from './text.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
+import { aboutValue, type Reading } from './text.ts';
 
 const longestText = 1000;
 const currencyCodes = new Set(Intl.supportedValuesOf('currency'));
@@ -11,14 +12,24 @@ const amount = new RegExp(
   'u',
 );
 
+export function notANumber(raw: Json): { problem: Phrase } {
+  return {
+    problem: aboutValue(
+      raw,
+      'is not a number. Write it like 1428.50 or 1.428,50',
+      'ist keine Zahl. Bitte geben Sie eine eindeutige Zahl ein, etwa 1428 oder 1.428,50',
+    ),
+  };
+}
+
 /** Reads a number, or text as people type one, without rounding. */
 export function readDecimal(raw: Json): Reading<Decimal> {
   if (typeof raw === 'number' || typeof raw === 'bigint') return { value: new Decimal(raw.toString()) };
-  const refusal = { problem: `${quote(raw)} is not a number. Write it like 1428.50 or 1.428,50` };
-  if (typeof raw !== 'string') return refusal;
+
+  if (typeof raw !== 'string') return notANumber(raw);
 
   const [, outerSign = '', before, innerSign = '', digits, after] = partsOf(raw);
-  if (!digits || (outerSign && innerSign) || ![before, after].every(isCurrency)) return refusal;
+  if (!digits || (outerSign && innerSign) || ![before, after].every(isCurrency)) return notANumber(raw);
   const sign = outerSign + innerSign === '-' ? '-' : '';
 
   if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
@@ -27,11 +38,15 @@ export function readDecimal(raw: Json): Reading<Decimal> {
     // With any other count of decimal places than three, the point cannot be taken for a mark of thousands.
     const unmistakable = fraction.endsWith('0') ? new Decimal(fraction).toString() : `${fraction}0`;
     return {
-      problem: `${quote(raw)} has two readings, ${whole} and the decimal ${fraction}. Write ${whole} for the whole number, or ${unmistakable} for the decimal`,
+      problem: aboutValue(
+        raw,
+        `has two readings, ${whole} and the decimal ${fraction}. Write ${whole} for the whole number, or ${unmistakable} for the decimal`,
+        `ist nicht eindeutig. Bitte schreiben Sie ${whole} für die ganze Zahl oder ${unmistakable.replace('.', ',')} für die Kommazahl`,
+      ),
     };
   }
   const plain = withoutGrouping(digits);
-  return plain === undefined ? refusal : { value: new Decimal(sign + plain) };
+  return plain === undefined ? notANumber(raw) : { value: new Decimal(sign + plain) };
 }
 
 /** Whether a value is a number, or text with one reading or two as a number. */
@@ -67,7 +82,13 @@ export function readNumber(raw: Json): Reading<number | bigint> {
   const value = toJsonNumber(reading.value);
   return reading.value.eq(value.toString())
     ? { value }
-    : { problem: `${quote(raw)} has more digits than a decimal number can hold. Round it to 15 digits` };
+    : {
+        problem: aboutValue(
+          raw,
+          'has more digits than a decimal number can hold. Round it to 15 digits',
+          'hat mehr Stellen, als eine Kommazahl fassen kann. Bitte runden Sie auf 15 Stellen',
+        ),
+      };
 }
 
 /** Exact for integers of any length; the nearest double otherwise. */

@@ -1,9 +1,9 @@
 import type { Decimal } from 'decimal.js';
 import type { Json } from '../../schemas/json.ts';
 import { spend } from '../slice.ts';
-import { looksLikeDate, readInstant } from './dates.ts';
-import { looksLikeNumber, readDecimal } from './numbers.ts';
-import { isFile, printValue, quote, type Reading } from './text.ts';
+import { looksLikeDate, notADate, readInstant } from './dates.ts';
+import { looksLikeNumber, notANumber, readDecimal } from './numbers.ts';
+import { aboutValue, isFile, printValue, type Reading } from './text.ts';
 
 /** A value as it is ordered. Rules, comparisons in templates and `sort` all read values this way. */
 export type Rank =
@@ -18,7 +18,8 @@ export function rankOf(value: Json, zone: string): Reading<Rank> {
     const number = readDecimal(value);
     return 'value' in number ? { value: { kind: 'number', number: number.value } } : number;
   }
-  if (typeof value !== 'string' && !isFile(value)) return { problem: `${quote(value)} has no order` };
+  if (typeof value !== 'string' && !isFile(value))
+    return { problem: aboutValue(value, 'has no order', 'hat keine Reihenfolge') };
   if (!looksLikeDate(value)) return { value: { kind: 'text', text: printValue(value) } };
   spend(500);
   const time = readInstant(value, zone);
@@ -47,8 +48,7 @@ export function compareValues(
   const sign = compareRanks(first.value, second.value, compareTexts);
   if (sign !== undefined) return { value: sign };
   const [misfit, kind] = second.value.kind === 'text' ? [right, first.value.kind] : [left, second.value.kind];
-  const example = kind === 'number' ? '1428.50 or 1.428,50' : '2027-04-03 or 3.4.2027';
-  return { problem: `${quote(misfit)} is not a ${kind}. Write it like ${example}` };
+  return kind === 'number' ? notANumber(misfit) : notADate(misfit);
 }
 
 export function byCodeUnits(left: string, right: string): number {

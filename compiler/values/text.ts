@@ -1,10 +1,10 @@
 import { Decimal } from 'decimal.js';
 import { describeTypeOf } from '../../schemas/check.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, mapPhrase, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 
 /** A value as it was understood, or why it was not. */
-export type Reading<T> = { value: T } | { problem: string };
+export type Reading<T> = { value: T } | { problem: Phrase };
 
 export function isFile(value: Json | undefined): value is JsonObject & { id: string; name: string } {
   return (
@@ -33,10 +33,23 @@ export function excerptOf(text: string): string {
 }
 
 /** How a value appears in a message. */
-export function quote(value: Json): string {
-  if (typeof value === 'object') return en(describeTypeOf(value));
+export function quote(value: Json): Phrase {
+  if (typeof value === 'object') return describeTypeOf(value);
   const short = excerptOf(String(value));
-  return typeof value === 'string' ? JSON.stringify(short) : short;
+  if (typeof value !== 'string') return verbatim(short);
+  const escaped = JSON.stringify(short);
+  return phrase(escaped, `„${escaped.slice(1, -1)}“`);
+}
+
+/** A message that has the value as its subject, such as `"abc" is not a number`. */
+export function aboutValue(value: Json, english: string, german: string): Phrase {
+  const subject = quote(value);
+  return phrase(`${en(subject)} ${english}`, `${de(subject).replace(/^ein/, 'Ein')} ${german}`);
+}
+
+/** A problem has no full stop, and an error's message has one. */
+export function asSentence(problem: Phrase): Phrase {
+  return mapPhrase(problem, (text) => text.replace(/(?<![.!?])$/, '.'));
 }
 
 /** Texts that differ only in case, outer spaces or Unicode form fold alike; "Straße" meets "STRASSE". */

@@ -12,7 +12,7 @@ async function resultOf({ name, args }: Job): Promise<Result> {
   try {
     return { value: await Promise.resolve(runTask(name, args)) };
   } catch (error) {
-    return error instanceof ValueError ? { valueError: error.message } : { bug: error };
+    return error instanceof ValueError ? { valueError: error.phrase } : { bug: error };
   }
 }
 

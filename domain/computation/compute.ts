@@ -1,5 +1,6 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { Refusal } from '../errors.ts';
 import { budgets } from './budgets.ts';
 import { tryOnMainThread } from './main-thread.ts';
@@ -9,7 +10,7 @@ import { Turns, type Patience } from './turns.ts';
 
 /** The task needed more time or memory than it may use. Trying again would not help. */
 export class TooMuchWork extends Refusal {
-  constructor(message: string) {
+  constructor(message: Phrase) {
     super('too_large', message);
   }
 }
@@ -49,6 +50,14 @@ export async function computeApart<N extends TaskName>(name: N, args: ArgumentsO
   const { seconds, memoryMiB, sandboxMiB = 0, subject, remedy } = budgets[name];
   const outcome = await computeInProcess({ name, args, seconds, memoryMiB, sandboxMiB });
   if ('value' in outcome) return outcome.value as ResultOf<N>;
-  const limit = outcome.exceeded === 'time' ? `${seconds} s` : `${memoryMiB + sandboxMiB} MiB of memory`;
-  throw new TooMuchWork(`${subject} is too much work: it needs more than the limit of ${limit}. ${remedy}`);
+  const limit =
+    outcome.exceeded === 'time'
+      ? phrase(`${seconds} s`, `${seconds} s`)
+      : phrase(`${memoryMiB + sandboxMiB} MiB of memory`, `${memoryMiB + sandboxMiB} MiB Speicher`);
+  throw new TooMuchWork(
+    phrase(
+      `${en(subject)} is too much work: it needs more than the limit of ${en(limit)}. ${en(remedy)}`,
+      `${de(subject)} ist zu aufwendig und braucht mehr als die erlaubten ${de(limit)}. ${de(remedy)}`,
+    ),
+  );
 }

@@ -1,3 +1,4 @@
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { ArgumentsOf, TaskName } from './tasks.ts';
 
 // What a server and its computing processes tell each other.
@@ -17,8 +18,8 @@ export interface Bounds {
   memoryMiB: number;
 }
 
-/** A clone of an error loses its class, so a `ValueError` travels as its message. */
-export type Result = { value: unknown } | { valueError: string } | { bug: unknown };
+/** A clone of an error loses its class, so a `ValueError` travels as its phrase. */
+export type Result = { value: unknown } | { valueError: Phrase } | { bug: unknown };
 
 export type Answer = Result & {
   /** The process came near a limit and holds much memory, so it should get no further job. */

@@ -1,4 +1,5 @@
 import { FairQueue } from '../../capacity/fair-queue.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { TooMany } from '../errors.ts';
 
 interface Job {
@@ -22,7 +23,10 @@ interface Waiter extends Job {
 const retryAfterSeconds = 5;
 const busy = () =>
   new TooMany(
-    'Too many large templates or definitions are being worked on. Try again shortly.',
+    phrase(
+      'Too many large templates or definitions are being worked on. Try again shortly.',
+      'Gerade werden zu viele große Vorlagen oder Definitionen bearbeitet. Versuchen Sie es gleich noch einmal.',
+    ),
     retryAfterSeconds,
   );
 

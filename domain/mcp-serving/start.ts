@@ -4,6 +4,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mcp-serving.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { fileBytes, removeFile } from '../../store/files.ts';
@@ -21,7 +22,7 @@ import { findOffer } from './offers.ts';
 const Options = z.object({ [requestIdParameter]: RequestId.nullish() });
 
 function uploadsOf(name: string, field: FormField, raw: Json): Upload[] {
-  const refuse = (message: string) => invalid([{ path: name, message }]);
+  const refuse = (message: Phrase) => invalid([{ path: name, message }]);
   const items = (Array.isArray(raw) ? raw : [raw]).filter((item) => item !== null);
   const excess = excessOf(field, items.length);
   if (excess) throw refuse(excess);

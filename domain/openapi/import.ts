@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Imported, ImportOptions, OperationList } from '../../schemas/definitions/openapi.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { computeApart } from '../computation/compute.ts';
 import { Turns } from '../computation/turns.ts';
@@ -29,7 +30,16 @@ export function importIntegration(
 async function convert<T>(member: Member, upload: ReadUpload, options?: ImportOptions): Promise<T> {
   requireBuilder(member);
   const { bytes } = await upload();
-  if (!isUtf8(bytes)) throw invalid([{ path: 'file', message: 'is not UTF-8 text. Save it as UTF-8' }]);
+  if (!isUtf8(bytes))
+    throw invalid([
+      {
+        path: 'file',
+        message: phrase(
+          'is not UTF-8 text. Save it as UTF-8',
+          'ist kein Text in UTF-8. Speichern Sie die Datei als UTF-8',
+        ),
+      },
+    ]);
   const result = await turns.take({ workspace: member.workspace, subject: 'specification' }, patience, () =>
     computeApart('convertSpecification', [bytes.toString(), options]),
   );

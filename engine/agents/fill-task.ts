@@ -4,6 +4,7 @@ import { issuesAt } from '../../compiler/values/lists.ts';
 import { readValue } from '../../compiler/values/read.ts';
 import { holdsFiles, type Field } from '../../schemas/definitions/fields.ts';
 import { own, type Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ModelTool } from '../../schemas/runs/messages.ts';
@@ -74,7 +75,7 @@ export function fillTask(step: ActiveStep): AgentTask {
       const read = await readFill(step, field, own(values, name), own(reasons, name));
       if ('problem' in read)
         problems.push(
-          ...issuesAt([name], read).map(({ path, message }) => `"${formatPath(path)}": ${message}`),
+          ...issuesAt([name], read).map(({ path, message }) => `"${formatPath(path)}": ${en(message)}`),
         );
       else filled[name] = 'value' in read ? { value: read.value, origins } : read;
     }

@@ -5,9 +5,10 @@ import { readFormValue, readValue } from '../../compiler/values/read.ts';
 import { quote } from '../../compiler/values/text.ts';
 import { holdsFiles, type Field, type FileRef, type ItemField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 
-export type Filled = Record<string, { value: Json } | { noValue: string }>;
+export type Filled = Record<string, { value: Json } | { noValue: Phrase }>;
 
 const problemsShown = 5;
 
@@ -23,9 +24,16 @@ async function readFill(field: Field, raw: Json, files: FileRef[]): Promise<{ va
   if (field.type === 'list') return readList(field.items ?? {}, raw, readItem);
   if (!holdsFiles(field)) return readValue(field, raw);
   const read = await readFiles(field, raw, (id) => Promise.resolve(files.find((file) => file.id === id)));
-  return 'value' in read
-    ? { value: read.value }
-    : { problem: `needs ${field.type === 'file' ? 'one file' : 'a short list of files'} of this run` };
+  if ('value' in read) return { value: read.value };
+  return {
+    problem:
+      field.type === 'file'
+        ? phrase('needs one file of this run', 'braucht eine Datei dieses Laufs')
+        : phrase(
+            'needs a short list of files of this run',
+            'braucht eine kurze Liste von Dateien dieses Laufs',
+          ),
+  };
 }
 
 /** Takes the declared fields from what the code has returned. Throws a `ValueError` if they do not fit. */
@@ -37,25 +45,41 @@ export async function readFills(
   const names = Object.keys(fills);
   if (names.length === 0) return {};
   if (!isJsonObject(result)) {
-    const given = result === null ? 'nothing' : quote(result);
-    throw new ValueError(`it returns ${given}. End it with: return { ${names.join(', ')} }`);
+    const given = result === null ? phrase('nothing', 'nichts') : quote(result);
+    throw new ValueError(
+      phrase(
+        `it returns ${en(given)}. End it with: return { ${names.join(', ')} }`,
+        `Sein Ergebnis ist ${de(given)}. Beenden Sie ihn mit: return { ${names.join(', ')} }`,
+      ),
+    );
   }
   const filled: Filled = {};
-  const problems: string[] = [];
+  const problems: Phrase[] = [];
   for (const [name, field] of Object.entries(fills)) {
     const raw = own(result, name);
     // A misspelt name gives undefined, and must not pass for "no value".
-    if (raw === undefined) problems.push(`its result has no "${name}". Give null for no value`);
-    else if (raw === null) filled[name] = { noValue: 'The code gave null for it.' };
+    if (raw === undefined)
+      problems.push(
+        phrase(
+          `its result has no "${name}". Give null for no value`,
+          `In seinem Ergebnis fehlt „${name}“. Geben Sie null für „kein Wert“ zurück`,
+        ),
+      );
+    else if (raw === null)
+      filled[name] = {
+        noValue: phrase('The code gave null for it.', 'Der Code hat dafür null zurückgegeben.'),
+      };
     else {
       const read = await readFill(field, raw, files);
       if ('value' in read) filled[name] = read;
       else
         problems.push(
-          ...issuesAt([name], read).map(({ path, message }) => `"${formatPath(path)}": ${message}`),
+          ...issuesAt([name], read).map(({ path, message }) =>
+            phrase(`"${formatPath(path)}": ${en(message)}`, `„${formatPath(path)}“: ${de(message)}`),
+          ),
         );
     }
   }
-  if (problems.length) throw new ValueError(problems.slice(0, problemsShown).join('; '));
+  if (problems.length) throw new ValueError(joinPhrases(problems.slice(0, problemsShown), '; '));
   return filled;
 }

@@ -10,6 +10,7 @@ import { printValue, type Reading } from '../../compiler/values/text.ts';
 import { objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { mapPhrase, phrase } from '../../schemas/phrase.ts';
 import { withoutNoiseInside } from './noise.ts';
 
 // All that code can ask of the world outside its sandbox. These functions take and give only JSON, and reach nothing.
@@ -26,7 +27,8 @@ function valueOf<T>(reading: Reading<T>): T {
 }
 
 function applyFilter(name: string, values: Json[], setting: Setting): Json | undefined {
-  if (!filterNames.includes(name)) throw new ValueError(`"${name}" is no filter`);
+  if (!filterNames.includes(name))
+    throw new ValueError(phrase(`"${name}" is no filter`, `„${name}“ ist kein Filter`));
   const extra = Object.fromEntries(values.map((value, index) => [`arg${index}`, withoutNoiseInside(value)]));
   const args = Object.keys(extra).slice(1).join(', ');
   const template = `{{ arg0 | ${name}${args && `: ${args}`} }}`;
@@ -35,7 +37,7 @@ function applyFilter(name: string, values: Json[], setting: Setting): Json | und
     return 'value' in filled ? filled.value : undefined;
   } catch (error) {
     throw error instanceof ValueError
-      ? new ValueError(error.message.replace(template, `filters.${name}`))
+      ? new ValueError(mapPhrase(error.phrase, (message) => message.replace(template, `filters.${name}`)))
       : error;
   }
 }
@@ -95,6 +97,9 @@ export function helpersFor(setting: Setting, notes: Notes): Helpers {
       return new Date(iso)[format](localeOf(locale), { timeZone, ...objectOf(options) });
     },
     compare: (a, b, locale, options) => collator(locale, options).compare(printValue(a), printValue(b)),
+    refuse(english, german) {
+      throw new ValueError(phrase(printValue(english), printValue(german)));
+    },
     noteReturn: (line) => void (notes.returnLine = Number(line)),
     log(text) {
       const { lines, characters } = limits.codeLog;

@@ -24,19 +24,21 @@ export const prelude = String.raw`(host, { mark, filterNames }) => {
 
   // JSON.stringify would silently turn these into null or {}, or drop them.
   const encode = (whole) => stringify(whole, function (key, value) {
-    const refuse = (what) => {
-      throw new TypeError((Array.isArray(this) ? 'a value' : key ? '"' + key + '"' : 'the result') + ' is ' + what);
+    const refuse = (english, german) => {
+      const subject = Array.isArray(this) ? ['a value', 'Ein Wert'] : key ? ['"' + key + '"', '„' + key + '“'] : ['the result', 'Das Ergebnis'];
+      const { problem } = parse(host('refuse', stringify([subject[0] + ' is ' + english, subject[1] + ' ist ' + german])));
+      throw new TypeError(problem);
     };
     switch (typeof value) {
       case 'bigint': return mark + value;
-      case 'number': return Number.isFinite(value) ? value : refuse(value + '. Something that it is made of may be missing, or be no number');
-      case 'function': case 'symbol': return refuse('a ' + typeof value + ', which a field cannot hold');
-      case 'undefined': return Array.isArray(this) ? refuse('undefined. Give null for no value') : value;
+      case 'number': return Number.isFinite(value) ? value : refuse(value + '. Something that it is made of may be missing, or be no number', value + '. Vielleicht fehlt ein Wert der Rechnung, oder er ist keine Zahl');
+      case 'function': case 'symbol': return refuse('a ' + typeof value + ', which a field cannot hold', 'vom Typ ' + typeof value + ', den kein Feld aufnehmen kann');
+      case 'undefined': return Array.isArray(this) ? refuse('undefined. Give null for no value', 'undefined. Geben Sie null für „kein Wert“ zurück') : value;
     }
-    if (this[key] instanceof RealDate) return value?.slice(0, isDay(this[key]) ? -'T00:00:00.000Z'.length : undefined) ?? refuse('an invalid date');
-    if (value instanceof RegExp) refuse('a RegExp. Give a pattern as text');
-    if (value instanceof Promise) refuse('a promise. Code cannot wait for anything');
-    if (value instanceof Map || value instanceof Set || value instanceof Iterator) refuse('no list. Make it one, as in [...items]');
+    if (this[key] instanceof RealDate) return value?.slice(0, isDay(this[key]) ? -'T00:00:00.000Z'.length : undefined) ?? refuse('an invalid date', 'ein ungültiges Datum');
+    if (value instanceof RegExp) refuse('a RegExp. Give a pattern as text', 'ein RegExp. Geben Sie ein Muster als Text an');
+    if (value instanceof Promise) refuse('a promise. Code cannot wait for anything', 'ein Promise. Code kann auf nichts warten');
+    if (value instanceof Map || value instanceof Set || value instanceof Iterator) refuse('no list. Make it one, as in [...items]', 'keine Liste. Machen Sie eine daraus, etwa mit [...items]');
     return value;
   });
 

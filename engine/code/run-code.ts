@@ -1,9 +1,11 @@
 import type { Expression, Program } from 'acorn';
 import { parseCode, returnsIn, throwsIn, type CodeFault } from '../../compiler/code/parse.ts';
 import { ValueError } from '../../compiler/errors.ts';
+import { asSentence } from '../../compiler/values/text.ts';
 import type { Field, FileRef } from '../../schemas/definitions/fields.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, mapPhrase, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import { readFills, type Filled } from './fills.ts';
 import { helpersFor, type Notes, type Setting } from './helpers.ts';
@@ -34,36 +36,52 @@ export async function runCode(
   const { logs } = notes;
   // A result that does not fit is a fault of the line that has returned it.
   const failure = ({ message, line = notes.returnLine }: CodeFault): CodeOutcome => {
-    const place = line === undefined ? '' : ` in line ${line}`;
-    return {
-      error: { message: `The code failed${place}: ${message.replace(/(?<![.!?])$/, '.')}`, line },
-      logs,
-    };
+    const place = line === undefined ? phrase('', '') : phrase(` in line ${line}`, ` in Zeile ${line}`);
+    const failed = phrase(
+      `The code failed${en(place)}: ${en(message)}`,
+      `Der Code ist${de(place)} fehlgeschlagen: ${de(message)}`,
+    );
+    return { error: { message: asSentence(failed), line }, logs };
   };
   const parsed = parseCode(code);
-  if ('fault' in parsed) return failure({ ...parsed.fault, message: `SyntaxError: ${parsed.fault.message}` });
+  if ('fault' in parsed)
+    return failure({
+      ...parsed.fault,
+      message: mapPhrase(parsed.fault.message, (text) => `SyntaxError: ${text}`),
+    });
   const { runInSandbox } = await import('./sandbox.ts');
   try {
     const outcome = await runInSandbox({
       source: sourceOf(code, parsed.program, job.reads),
-      values: bounded(toSandbox(job.values), 'the fields that it reads are'),
+      values: bounded(
+        toSandbox(job.values),
+        phrase('the fields that it reads are', 'Die Felder, die er liest, sind'),
+      ),
       helpers: helpersFor({ timezone: job.timezone, locale: job.locale, now: job.now }, notes),
       now: job.now,
       seed: job.seed,
       seconds,
     });
     if ('fault' in outcome) return failure(outcome.fault);
-    const result = withoutNoiseInside(fromSandbox(bounded(outcome.result, 'its result is')), job.values);
+    const result = withoutNoiseInside(
+      fromSandbox(bounded(outcome.result, phrase('its result is', 'Sein Ergebnis ist'))),
+      job.values,
+    );
     return { fields: await readFills(job.fills, result, job.files), logs };
   } catch (error) {
-    if (error instanceof ValueError) return failure(error);
+    if (error instanceof ValueError) return failure({ message: error.phrase });
     throw error;
   }
 }
 
-function bounded(json: string, subject: string): string {
+function bounded(json: string, subject: Phrase): string {
   if (Buffer.byteLength(json) <= limits.codeValueBytes) return json;
-  throw new ValueError(`${subject} larger than the limit of ${describeBytes(limits.codeValueBytes)}`);
+  throw new ValueError(
+    phrase(
+      `${en(subject)} larger than the limit of ${describeBytes(limits.codeValueBytes)}`,
+      `${de(subject)} größer als die erlaubten ${describeBytes(limits.codeValueBytes)}`,
+    ),
+  );
 }
 
 /**

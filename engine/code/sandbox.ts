@@ -13,6 +13,7 @@ import type { CodeFault } from '../../compiler/code/parse.ts';
 import { listOf } from '../../compiler/outline/loose.ts';
 import { own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en, mapPhrase, phrase, phraseOf, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { filterNames, type Helpers } from './helpers.ts';
 import { SandboxMemory } from './memory.ts';
 import { prelude } from './prelude.ts';
@@ -35,9 +36,14 @@ const stackBytes = 256 * 1024;
 const fileName = 'code';
 const longestMessage = 1000;
 
-const tooDeep =
-  'its calls or values are nested too deeply. Look for a function that calls itself without end';
-const tooHungry = `it needs more than the limit of ${limits.codeMiB} MiB of memory. Give it less data`;
+const tooDeep = phrase(
+  'its calls or values are nested too deeply. Look for a function that calls itself without end',
+  'Seine Aufrufe oder Werte sind zu tief verschachtelt. Suchen Sie nach einer Funktion, die sich endlos selbst aufruft',
+);
+const tooHungry = phrase(
+  `it needs more than the limit of ${limits.codeMiB} MiB of memory. Give it less data`,
+  `Er braucht mehr als die erlaubten ${limits.codeMiB} MiB Speicher. Geben Sie ihm weniger Daten`,
+);
 
 let quickJs: Promise<{ variant: QuickJSSyncVariant; wasmModule: WebAssembly.Module }> | undefined;
 
@@ -63,7 +69,7 @@ type Outcome = { result: string } | { fault: CodeFault };
 class Sandbox {
   /** False once its memory has grown, or a call has broken off and left its stack pointer astray. */
   isReusable = true;
-  private current?: { helpers: Helpers; deadline: number };
+  private current?: { helpers: Helpers; deadline: number; lastProblem?: Phrase };
   private readonly context: QuickJSContext;
   private readonly entry: QuickJSHandle;
 
@@ -86,9 +92,7 @@ class Sandbox {
     runtime.setInterruptHandler(() => memory.isExhausted || this.isOutOfTime());
     const context = (this.context = runtime.newContext());
     const host = context.newFunction('host', (name, args) =>
-      context.newString(
-        answer(this.current?.helpers ?? {}, context.getString(name), context.getString(args)),
-      ),
+      context.newString(this.answer(context.getString(name), context.getString(args))),
     );
     const setup = JSON.stringify({ mark: integerMark, filterNames });
     const setUp = context
@@ -102,12 +106,26 @@ class Sandbox {
     this.current = { helpers: job.helpers, deadline: processorSeconds() + job.seconds };
     const outcome = this.evaluateOrOverflow(job);
     // A limit names no line, since QuickJS knows only that of the last call before an interrupt.
-    const tooSlow = `it needs more than the limit of ${job.seconds} s. Look for a loop without end, or give it less data`;
+    const tooSlow = phrase(
+      `it needs more than the limit of ${job.seconds} s. Look for a loop without end, or give it less data`,
+      `Er braucht mehr als die erlaubten ${job.seconds} s. Suchen Sie nach einer Endlosschleife, oder geben Sie ihm weniger Daten`,
+    );
     const exceeded = this.memory.isExhausted ? tooHungry : this.isOutOfTime() && tooSlow;
     this.current = undefined;
     this.isReusable &&= !this.memory.hasGrown;
     if (this.isReusable) this.memory.restore();
     return exceeded ? { fault: { message: exceeded } } : outcome;
+  }
+
+  private answer(name: string, args: string): string {
+    try {
+      return toSandbox({ value: own(this.current?.helpers ?? {}, name)?.(...listOf(fromSandbox(args))) });
+    } catch (error) {
+      // The code chooses the arguments, so whatever goes wrong is its own fault.
+      const problem = phraseOf(error);
+      if (this.current) this.current.lastProblem = problem;
+      return toSandbox({ problem: en(problem) });
+    }
   }
 
   private isOutOfTime(): boolean {
@@ -138,7 +156,7 @@ class Sandbox {
     ];
     const called = context.callFunction(this.entry, context.undefined, args);
     return called.error
-      ? { fault: faultOf(context, called.error) }
+      ? { fault: faultOf(context, called.error, this.current?.lastProblem) }
       : { result: context.getString(called.value) };
   }
 }
@@ -154,23 +172,18 @@ export async function runInSandbox(job: SandboxJob): Promise<Outcome> {
   return outcome;
 }
 
-function answer(helpers: Helpers, name: string, args: string): string {
-  try {
-    return toSandbox({ value: own(helpers, name)?.(...listOf(fromSandbox(args))) });
-  } catch (error) {
-    // The code chooses the arguments, so whatever goes wrong is its own fault.
-    return toSandbox({ problem: error instanceof Error ? error.message : String(error) });
-  }
-}
-
-function faultOf(context: QuickJSContext, error: QuickJSHandle): CodeFault {
+/** The code sees a helper's problem only in English. If it ends with that error, `lastProblem` gives the German back. */
+function faultOf(context: QuickJSContext, error: QuickJSHandle, lastProblem?: Phrase): CodeFault {
   const [name = '', text = '', stack = ''] = ['name', 'message', 'stack'].map((key) => {
     const value = context.getProp(error, key);
     return context.typeof(value) === 'string' ? context.getString(value) : '';
   });
   const line = new RegExp(String.raw`[ (]${fileName}:(\d+)`).exec(stack)?.[1];
-  const said = name === 'Error' && text ? text : [name, text].filter(Boolean).join(': ');
-  const message =
-    said === 'InternalError: stack overflow' ? tooDeep : said.slice(0, longestMessage).toWellFormed();
+  const said = mapPhrase(lastProblem && en(lastProblem) === text ? lastProblem : verbatim(text), (words) =>
+    (name === 'Error' && words ? words : [name, words].filter(Boolean).join(': '))
+      .slice(0, longestMessage)
+      .toWellFormed(),
+  );
+  const message = en(said) === 'InternalError: stack overflow' ? tooDeep : said;
   return { message, ...(line !== undefined && { line: Number(line) }) };
 }

@@ -1,5 +1,6 @@
 import { readInstant } from '../../compiler/values/dates.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 
@@ -8,7 +9,13 @@ export async function endOfWait(step: ActiveStep, start: Date): Promise<Date> {
   const { seconds = 0, until } = step.as('wait');
   if (until === undefined) return new Date(start.getTime() + seconds * 1000);
   const instant = readInstant((await step.render(until)) ?? null, step.plan.workflow.timezone);
-  if ('problem' in instant) throw new StepFailure(`"until" gives no time: ${instant.problem}.`);
+  if ('problem' in instant)
+    throw new StepFailure(
+      phrase(
+        `"until" gives no time: ${en(instant.problem)}.`,
+        `„until“ ergibt keinen Zeitpunkt: ${de(instant.problem)}.`,
+      ),
+    );
   if (instant.value.toMillis() - start.getTime() > limits.waitStepSeconds * 1000) {
     const days = limits.waitStepSeconds / 86_400;
     throw new StepFailure(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { CodeStep } from './steps.ts';
 import { Workflow } from './workflow.ts';
 
@@ -25,9 +26,9 @@ export const TriedCode = z
       .array(z.string())
       .describe('The fields whose value from before the step is lost. It has read their latest.'),
     fields: z
-      .record(z.string(), z.union([z.object({ value: Json }), z.object({ noValue: z.string() })]))
+      .record(z.string(), z.union([z.object({ value: Json }), z.object({ noValue: Phrase })]))
       .describe('What it has filled. Empty if it has failed.'),
-    error: z.object({ message: z.string(), line: z.int().optional() }).nullable(),
+    error: z.object({ message: Phrase, line: z.int().optional() }).nullable(),
     logs: z.array(z.string()).describe('What it has given to `console.log`.'),
   })
   .meta({ id: 'TriedCode' });

@@ -3,10 +3,8 @@ import { X } from 'lucide-react';
 import { createContext, use, useState } from 'react';
 import { FileRef, type FormField } from '../../schemas/definitions/fields.ts';
 import { editableItems } from '../../schemas/definitions/item-inputs.ts';
-import { germanRemedies } from '../../schemas/german.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { own, parseJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
 import { describeProblems, formatPath, isWithin, type Path } from '../../schemas/problems.ts';
 import type { WaitField } from '../../schemas/waits/description.ts';
 import { ApiError } from '../api/client.ts';
@@ -39,8 +37,7 @@ const pathOf = (name: string, { path = ['input', name] }: ShownField): Path => p
 
 function problemOf(name: string, field: ShownField, error?: Error | null): string | undefined {
   const problem = problemsOf(error).find(({ path }) => path === formatPath(pathOf(name, field)));
-  const german = field.mustBeTrue ? 'Bitte stimmen Sie zu, um fortzufahren.' : germanRemedies[field.type];
-  return problem && t(en(problem.message), german);
+  return problem && read(problem.message);
 }
 
 /** A refusal, unless the fields already show all of it. */

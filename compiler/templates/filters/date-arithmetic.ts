@@ -1,8 +1,9 @@
 import type { DateTime } from 'luxon';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import type { Scope } from '../../scope.ts';
 import { spend } from '../../slice.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue } from '../../values/text.ts';
 import type { Filter } from '../context.ts';
 import { plain, print } from '../drops.ts';
 import { readTime } from './dates.ts';
@@ -12,11 +13,21 @@ const periods = ['day', 'week', 'month', 'quarter', 'year'] as const;
 const clockUnits = ['second', 'minute', 'hour'] as const;
 const units = [...clockUnits, 'weekday', ...periods] as const;
 const friday = 5;
+const beyondCalendar = phrase(
+  'the date lies beyond the calendar.',
+  'Das Datum liegt außerhalb des Kalenders.',
+);
 
 function unitOf<Unit extends string>(given: unknown, known: readonly Unit[]): Unit {
   const unit = known.find((each) => each === print(given).trim().toLowerCase().replace(/s$/, ''));
   if (unit) return unit;
-  throw new ValueError(`${quote(plain(given))} is not a unit. Choose from ${known.join(', ')}.`);
+  throw new ValueError(
+    aboutValue(
+      plain(given),
+      `is not a unit. Choose from ${known.join(', ')}.`,
+      `ist keine Einheit. Wählen Sie aus: ${known.join(', ')}.`,
+    ),
+  );
 }
 
 const isOfClock = (unit: string) => clockUnits.some((each) => each === unit);
@@ -30,7 +41,7 @@ function read(raw: unknown, scope: Scope): { time: DateTime; isDay: boolean } {
 /** A date stays a date, and a time is written with the offset of the workflow's zone. */
 function write(time: DateTime, isDay: boolean): string {
   const text = isDay ? time.toISODate() : time.toISO({ suppressMilliseconds: true });
-  if (text === null || !/^\d{4}-/.test(text)) throw new ValueError('the date lies beyond the calendar.');
+  if (text === null || !/^\d{4}-/.test(text)) throw new ValueError(beyondCalendar);
   return text;
 }
 
@@ -60,8 +71,13 @@ const add =
     const unit = unitOf(given, units);
     const count = toDecimal(amount).times(sign);
     if (!count.isInteger() && !isOfClock(unit))
-      throw new ValueError(`${print(amount)} is not a whole number of ${unit}s.`);
-    if (count.abs().gt(1e12)) throw new ValueError('the date lies beyond the calendar.');
+      throw new ValueError(
+        phrase(
+          `${print(amount)} is not a whole number of ${unit}s.`,
+          `Die Einheit „${unit}s“ braucht eine ganze Zahl, nicht ${print(amount)}.`,
+        ),
+      );
+    if (count.abs().gt(1e12)) throw new ValueError(beyondCalendar);
     const { time, isDay } = read(value, scope);
     const later =
       unit === 'weekday' ? addWeekdays(time, count.toNumber()) : time.plus({ [unit]: count.toNumber() });

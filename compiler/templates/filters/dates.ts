@@ -1,9 +1,10 @@
 import { DateTime, FixedOffsetZone, Info } from 'luxon';
 import type { Json } from '../../../schemas/json.ts';
+import { de, en, phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import type { Scope } from '../../scope.ts';
 import { readDate, readInstant } from '../../values/dates.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue, asSentence } from '../../values/text.ts';
 import type { Filter } from '../context.ts';
 import { plain, print } from '../drops.ts';
 import { strftime } from './strftime.ts';
@@ -23,11 +24,20 @@ function toTime(value: Json, { now, timezone: zone }: Scope): DateTime {
   if (digits !== undefined) {
     // Seconds of this length lie between 1973 and 2286. Other numbers are more likely something else.
     if (digits.length === 9 || digits.length === 10) return DateTime.fromSeconds(Number(value), { zone });
-    const remedy = digits.length === 13 ? 'Divide milliseconds by 1000' : 'Write it like 2027-04-03';
-    throw new ValueError(`${quote(value)} is not a date, and not a time in seconds. ${remedy}.`);
+    const remedy =
+      digits.length === 13
+        ? phrase('Divide milliseconds by 1000', 'Teilen Sie Millisekunden durch 1000')
+        : phrase('Write it like 2027-04-03', 'Schreiben Sie es wie 2027-04-03');
+    throw new ValueError(
+      aboutValue(
+        value,
+        `is not a date, and not a time in seconds. ${en(remedy)}.`,
+        `ist weder ein Datum noch eine Zeit in Sekunden. ${de(remedy)}.`,
+      ),
+    );
   }
   const reading = readInstant(value, zone);
-  if ('problem' in reading) throw new ValueError(`${reading.problem}.`);
+  if ('problem' in reading) throw new ValueError(asSentence(reading.problem));
   return reading.value;
 }
 
@@ -45,7 +55,14 @@ export function readTime(raw: unknown, scope: Scope): { time: DateTime; isDay: b
 function inZone(time: DateTime, zone: Json, keepLocalTime: boolean): DateTime {
   // As in Liquid, a number is minutes behind UTC.
   const target = typeof zone === 'number' ? FixedOffsetZone.instance(-zone) : Info.normalizeZone(print(zone));
-  if (!target.isValid) throw new ValueError(`${quote(zone)} is not a time zone such as "Europe/Berlin".`);
+  if (!target.isValid)
+    throw new ValueError(
+      aboutValue(
+        zone,
+        'is not a time zone such as "Europe/Berlin".',
+        'ist keine Zeitzone wie „Europe/Berlin“.',
+      ),
+    );
   return time.setZone(target, { keepLocalTime });
 }
 

@@ -1,8 +1,9 @@
 import { canonicalJson, isJsonObject, own, type Json } from '../../../schemas/json.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import { follow, splitPath } from '../../scope.ts';
 import { spend } from '../../slice.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue } from '../../values/text.ts';
 import type { Filter, TemplateContext } from '../context.ts';
 import { isTrue, missingAsNull, plain, print } from '../drops.ts';
 import { isSame } from '../operators.ts';
@@ -21,7 +22,13 @@ export function itemsOf(list: unknown): Json[] {
 
 /** Reads a key that may hold spaces and dots, such as a column's heading, or else a path. */
 export function propertyReader(property: unknown): (item: Json) => Json | undefined {
-  if (property === undefined) throw new ValueError('the filter needs the name of a property after a colon.');
+  if (property === undefined)
+    throw new ValueError(
+      phrase(
+        'the filter needs the name of a property after a colon.',
+        'Der Filter braucht nach einem Doppelpunkt den Namen einer Eigenschaft.',
+      ),
+    );
   const key = print(property);
   const path = key
     .split(/\[["']([^"'[\]]*)["']\]/)
@@ -106,7 +113,13 @@ const size: Filter = (_, list) => {
   const value = plain(list) ?? [];
   if (typeof value === 'string' || Array.isArray(value)) return value.length;
   if (isJsonObject(value)) return typeof value.size === 'number' ? value.size : Object.keys(value).length;
-  throw new ValueError(`${quote(value)} has no size. To count its characters, put | append: "" before.`);
+  throw new ValueError(
+    aboutValue(
+      value,
+      'has no size. To count its characters, put | append: "" before.',
+      'hat keine Länge. Um die Zeichen zu zählen, setzen Sie | append: "" davor.',
+    ),
+  );
 };
 
 export const listFilters: Record<string, Filter> = {

@@ -1,9 +1,10 @@
 import { Decimal } from 'decimal.js';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import { follow, splitPath } from '../../scope.ts';
 import { spend } from '../../slice.ts';
 import { namesOtherCurrency, readDecimal } from '../../values/numbers.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue, asSentence } from '../../values/text.ts';
 import type { Filter } from '../context.ts';
 import { Computed, plain, print } from '../drops.ts';
 
@@ -18,13 +19,18 @@ export function toDecimal(value: unknown): Decimal {
   spend(100);
   if (value instanceof Computed) return value.decimal;
   const reading = readDecimal(plain(value));
-  if ('problem' in reading) throw new ValueError(`${reading.problem}.`);
+  if ('problem' in reading) throw new ValueError(asSentence(reading.problem));
   return bounded(new Precise(reading.value));
 }
 
 function bounded(decimal: Decimal): Decimal {
   if (decimal.e < longestInteger) return decimal;
-  throw new ValueError(`arithmetic works with up to ${longestInteger} digits.`);
+  throw new ValueError(
+    phrase(
+      `arithmetic works with up to ${longestInteger} digits.`,
+      `Gerechnet wird mit höchstens ${longestInteger} Stellen.`,
+    ),
+  );
 }
 
 /** Drops the last digits, so that 10 / 3 * 3 is 10 again. */
@@ -42,7 +48,7 @@ function binary(compute: (left: Decimal, right: Decimal) => Decimal): Filter {
 }
 
 function divisor(value: Decimal): Decimal {
-  if (value.isZero()) throw new ValueError('it divides by zero.');
+  if (value.isZero()) throw new ValueError(phrase('it divides by zero.', 'Es wird durch null geteilt.'));
   return value;
 }
 
@@ -62,7 +68,10 @@ const sum: Filter = (_, list, property) => {
     const term = follow(item, path);
     if (term === undefined)
       throw new ValueError(
-        `item ${index + 1} has no ${path.length ? `"${path.join('.')}"` : 'value'} to add.`,
+        phrase(
+          `item ${index + 1} has no ${path.length ? `"${path.join('.')}"` : 'value'} to add.`,
+          `Eintrag ${index + 1} hat keinen Wert${path.length ? ` „${path.join('.')}“` : ''} zum Addieren.`,
+        ),
       );
     return toDecimal(term);
   });
@@ -72,11 +81,23 @@ const sum: Filter = (_, list, property) => {
 const money: Filter = ({ scope }, value, code = 'EUR') => {
   const currency = print(code).trim();
   if (!/^[a-z]{3}$/i.test(currency)) {
-    throw new ValueError(`${quote(currency)} is not a currency. Give a code such as "USD".`);
+    throw new ValueError(
+      aboutValue(
+        currency,
+        'is not a currency. Give a code such as "USD".',
+        'ist keine Währung. Geben Sie einen Code wie „USD“ an.',
+      ),
+    );
   }
   const written = plain(value);
   if (typeof written === 'string' && namesOtherCurrency(written, currency.toUpperCase())) {
-    throw new ValueError(`${quote(written)} is not in ${currency}. Give its currency, as in money: "USD".`);
+    throw new ValueError(
+      aboutValue(
+        written,
+        `is not in ${currency}. Give its currency, as in money: "USD".`,
+        `ist kein Betrag in ${currency}. Geben Sie die Währung an, etwa mit money: "USD".`,
+      ),
+    );
   }
   spend(1000);
   const format = new Intl.NumberFormat(scope.locale, {

@@ -1,6 +1,7 @@
 import { parseXml, XmlElement, XmlText } from '@rgrove/parse-xml';
 import { parseForeignJson, type Json } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { de, en, mapPhrase, phrase, phraseOf } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import { spendOnParsing } from '../../slice.ts';
 import { isFile, quote } from '../../values/text.ts';
@@ -12,15 +13,29 @@ function parsing(format: string, parse: (text: string) => Json): Filter {
     const value = plain(raw);
     if (value === null) return undefined;
     if (isFile(value))
-      throw new ValueError(`it needs text, not a file. Take the file's text with files.read.`);
-    if (typeof value === 'object') throw new ValueError(`it needs text, not ${quote(value)}.`);
+      throw new ValueError(
+        phrase(
+          `it needs text, not a file. Take the file's text with files.read.`,
+          'Nötig ist ein Text, keine Datei. Holen Sie den Text der Datei mit files.read.',
+        ),
+      );
+    if (typeof value === 'object')
+      throw new ValueError(
+        phrase(`it needs text, not ${en(quote(value))}.`, `Nötig ist ein Text, nicht ${de(quote(value))}.`),
+      );
     const text = print(value).trim();
     spendOnParsing(text, /[<&=,[{]/g, 50);
     try {
       return parse(text);
     } catch (error) {
       if (!(error instanceof Error) || error instanceof ValueError) throw error;
-      throw new ValueError(`the text cannot be read as ${format}: ${error.message.split('\n', 1)[0] ?? ''}.`);
+      const cause = mapPhrase(phraseOf(error), (message) => message.split('\n', 1)[0] ?? '');
+      throw new ValueError(
+        phrase(
+          `the text cannot be read as ${format}: ${en(cause)}.`,
+          `Der Text lässt sich nicht als ${format} lesen: ${de(cause)}.`,
+        ),
+      );
     }
   };
 }
@@ -34,7 +49,8 @@ function contentOf(
   depth: number,
 ): Json {
   // An element can take two levels: a list, and an object in it.
-  if (depth > limits.nestingDepth) throw new ValueError('the XML is nested too deeply.');
+  if (depth > limits.nestingDepth)
+    throw new ValueError(phrase('the XML is nested too deeply.', 'Das XML ist zu tief verschachtelt.'));
   const members = new Map<string, Json[]>();
   const add = (name: string, value: Json) => members.get(name)?.push(value) ?? members.set(name, [value]);
   for (const [name, value] of Object.entries(attributes)) {

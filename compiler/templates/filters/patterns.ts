@@ -1,10 +1,11 @@
 import { RE2JS, RE2JSException, type Matcher } from 're2js';
 import type { Json } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
+import { de, en, joinPhrases, phrase } from '../../../schemas/phrase.ts';
 import { BoundedCache } from '../../cache.ts';
 import { ValueError } from '../../errors.ts';
 import { spend } from '../../slice.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue, quote } from '../../values/text.ts';
 import type { Filter, TemplateContext } from '../context.ts';
 import { plain, print } from '../drops.ts';
 
@@ -20,7 +21,12 @@ export function compilePattern(source: string): RE2JS {
 
 function compile(source: string): RE2JS {
   if (source.length > limits.patternCharacters)
-    throw new ValueError(`a pattern may have at most ${limits.patternCharacters} characters.`);
+    throw new ValueError(
+      phrase(
+        `a pattern may have at most ${limits.patternCharacters} characters.`,
+        `Ein Muster darf höchstens ${limits.patternCharacters} Zeichen haben.`,
+      ),
+    );
   // A count such as {1000} repeats what it follows, and a Unicode class has hundreds of ranges.
   const isLarge = /\{\d*,?\d{3}|\)\{|\\p/i.test(source);
   spend(source.length * (isLarge ? 10_000 : 200));
@@ -28,12 +34,13 @@ function compile(source: string): RE2JS {
     return RE2JS.compile(source);
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
-    const hint = /\(\?<?[=!]|\\[1-9]/.test(source)
-      ? '. Patterns have no lookarounds and no backreferences'
-      : '';
-    throw new ValueError(
-      `${quote(source)} is not a pattern: ${error.message.replace(/^error parsing regexp: /, '')}${hint}.`,
+    const cause = error.message.replace(/^error parsing regexp: /, '');
+    const problem = aboutValue(source, `is not a pattern: ${cause}.`, `ist kein gültiges Muster: ${cause}.`);
+    const hint = phrase(
+      'Patterns have no lookarounds and no backreferences.',
+      'Muster kennen keine Lookarounds und keine Rückverweise.',
     );
+    throw new ValueError(/\(\?<?[=!]|\\[1-9]/.test(source) ? joinPhrases([problem, hint], ' ') : problem);
   }
 }
 
@@ -59,7 +66,13 @@ function valueOf(match: Matcher): Json {
 function groupOf(match: Matcher, name: string): string {
   const group = /^\d$/.test(name) ? Number(name) : name;
   const exists = typeof group === 'number' ? group <= match.groupCount() : group in match.getNamedGroups();
-  if (!exists) throw new ValueError(`the pattern has no group ${name}. Write $$ for a dollar sign.`);
+  if (!exists)
+    throw new ValueError(
+      phrase(
+        `the pattern has no group ${name}. Write $$ for a dollar sign.`,
+        `Das Muster hat keine Gruppe ${name}. Schreiben Sie $$ für ein Dollarzeichen.`,
+      ),
+    );
   return match.group(group) ?? '';
 }
 
@@ -72,9 +85,18 @@ type Search = (
 
 function searching(search: Search): Filter {
   return (context, value, pattern, argument) => {
-    if (pattern === undefined) throw new ValueError('it needs a pattern in quotes.');
+    if (pattern === undefined)
+      throw new ValueError(
+        phrase('it needs a pattern in quotes.', 'Nötig ist ein Muster in Anführungszeichen.'),
+      );
     if ([value, pattern, argument].includes(null)) return undefined;
-    if (typeof plain(value) === 'object') throw new ValueError(`it needs text, not ${quote(plain(value))}.`);
+    if (typeof plain(value) === 'object')
+      throw new ValueError(
+        phrase(
+          `it needs text, not ${en(quote(plain(value)))}.`,
+          `Nötig ist ein Text, nicht ${de(quote(plain(value)))}.`,
+        ),
+      );
     const text = print(value);
     return search(matchesOf(compilePattern(print(pattern)), text), text, argument, context);
   };

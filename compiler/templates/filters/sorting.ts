@@ -1,8 +1,9 @@
 import type { Json } from '../../../schemas/json.ts';
+import { de, en, joinPhrases, phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import { spend } from '../../slice.ts';
 import { byCodeUnits, compareRanks, rankOf, type Rank } from '../../values/order.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue, asSentence, quote } from '../../values/text.ts';
 import type { Filter } from '../context.ts';
 import { plain, print } from '../drops.ts';
 import { itemsOf, propertyReader } from './lists.ts';
@@ -14,8 +15,12 @@ function rankOrFail(key: Json, zone: string): Rank | undefined {
   if (key === null || (typeof key === 'string' && key.trim() === '')) return undefined;
   const rank = rankOf(typeof key === 'boolean' ? String(key) : key, zone);
   if ('value' in rank) return rank.value;
-  const remedy = typeof key === 'object' ? '. Name the property to sort by' : '';
-  throw new ValueError(`${rank.problem}${remedy}.`);
+  const problem = asSentence(rank.problem);
+  const remedy = phrase(
+    'Name the property to sort by.',
+    'Nennen Sie die Eigenschaft, nach der sortiert wird.',
+  );
+  throw new ValueError(typeof key === 'object' ? joinPhrases([problem, remedy], ' ') : problem);
 }
 
 function sorting(textOrder: (locale: string) => (left: string, right: string) => number): Filter {
@@ -26,11 +31,20 @@ function sorting(textOrder: (locale: string) => (left: string, right: string) =>
       return { item, key, rank: rankOrFail(key ?? null, scope.timezone) };
     });
     if (entries.length && entries.every(({ key }) => key === undefined))
-      throw new ValueError(`no item has ${quote(print(property))} to sort by.`);
+      throw new ValueError(
+        phrase(
+          `no item has ${en(quote(print(property)))} to sort by.`,
+          `Kein Eintrag hat die Eigenschaft ${de(quote(print(property)))}, nach der sortiert werden soll.`,
+        ),
+      );
     const misfit = entries.find(({ rank }) => rank && rank.kind !== 'number');
     if (misfit && entries.some(({ key }) => typeof key === 'number' || typeof key === 'bigint'))
       throw new ValueError(
-        `${quote(misfit.key ?? null)} is not a number, and cannot be sorted among numbers.`,
+        aboutValue(
+          misfit.key ?? null,
+          'is not a number, and cannot be sorted among numbers.',
+          'ist keine Zahl und lässt sich nicht zwischen Zahlen einsortieren.',
+        ),
       );
 
     const compareTexts = textOrder(scope.locale);

@@ -1,4 +1,5 @@
 import { filters, toValueSync } from 'liquidjs';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import type { Filter } from '../context.ts';
 import { Computed, Markup, plain, print } from '../drops.ts';
@@ -49,7 +50,9 @@ export const stockFilters: Record<string, Filter> = {
   base64_decode(context, value) {
     const text = stock('base64_decode')(context, value);
     if (typeof text === 'string' && text.includes('\uFFFD'))
-      throw new ValueError('the decoded bytes are not UTF-8 text.');
+      throw new ValueError(
+        phrase('the decoded bytes are not UTF-8 text.', 'Die dekodierten Bytes sind kein Text in UTF-8.'),
+      );
     return text;
   },
   array_to_sentence_string(context, list, ...connector) {

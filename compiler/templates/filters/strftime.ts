@@ -1,7 +1,8 @@
 import type { DateTime } from 'luxon';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ValueError } from '../../errors.ts';
 import { spend } from '../../slice.ts';
-import { quote } from '../../values/text.ts';
+import { aboutValue } from '../../values/text.ts';
 
 // Liquid's own formatter goes through the server's time zone, and is an hour off around its clock changes.
 
@@ -61,14 +62,25 @@ const words: Partial<Record<string, (time: DateTime) => string>> = {
 
 export function strftime(time: DateTime, format: string): string {
   if (!format.includes('%'))
-    throw new ValueError(`${quote(format)} is not a date format. Write one like "%d.%m.%Y".`);
+    throw new ValueError(
+      aboutValue(
+        format,
+        'is not a date format. Write one like "%d.%m.%Y".',
+        'ist kein Datumsformat. Schreiben Sie eines wie "%d.%m.%Y".',
+      ),
+    );
   return format.replace(/%([-_0^]?)([\d:#]{0,3}[a-zA-Z]|%)/g, (directive, flag: string, code: string) => {
     spend(500);
     const word = words[code]?.(time);
     if (word !== undefined) return flag === '^' ? word.toUpperCase() : word;
     const numeric = numbers[code];
     if (!numeric)
-      throw new ValueError(`"${directive}" is not part of a date format. Write one like "%d.%m.%Y".`);
+      throw new ValueError(
+        phrase(
+          `"${directive}" is not part of a date format. Write one like "%d.%m.%Y".`,
+          `„${directive}“ gehört zu keinem Datumsformat. Schreiben Sie eines wie "%d.%m.%Y".`,
+        ),
+      );
     const [read, width, padding = '0'] = numeric;
     return String(read(time)).padStart(flag === '-' ? 0 : width, { _: ' ', 0: '0' }[flag] ?? padding);
   });

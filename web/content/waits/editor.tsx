@@ -1,10 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import { readIban } from '../../../compiler/values/iban.ts';
-import { germanRemedies } from '../../../schemas/german.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Checkbox, TextArea, TextInput } from '../../ui/fields.tsx';
 import { formatExactly } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { FileLink } from '../value.tsx';
 import { valueOf, type Draft } from './drafts.ts';
 import styles from './waits.module.css';
@@ -49,11 +48,9 @@ export function Editor({ label, labelsAt, draft, onChange, isLong, isLabelShown 
         return <TextInput {...common} inputMode="decimal" problem={problem} />;
       }
       if (draft.kind === 'iban') {
-        const read = readIban(common.value);
+        const iban = readIban(common.value);
         const problem =
-          valueOf(draft) === undefined && 'problem' in read
-            ? t(`${read.problem}.`, germanRemedies.iban)
-            : undefined;
+          valueOf(draft) === undefined && 'problem' in iban ? `${read(iban.problem)}.` : undefined;
         return <TextInput {...common} autoCapitalize="characters" spellCheck={false} problem={problem} />;
       }
       return isLong || first.length > 60 || /[\r\n]/.test(first) ? (

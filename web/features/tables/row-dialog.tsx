@@ -1,6 +1,5 @@
 import { useState } from 'react';
 import { readCell } from '../../../compiler/values/cells.ts';
-import { germanRemedies } from '../../../schemas/german.ts';
 import { own, stringifyJson, type Json } from '../../../schemas/json.ts';
 import type { Column, Row, TableSettings } from '../../../schemas/records/tables.ts';
 import { path, send } from '../../api/client.ts';
@@ -9,7 +8,7 @@ import { useChange } from '../../api/queries.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Select, TextArea, TextInput } from '../../ui/fields.tsx';
 import { formatExactly, formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { columnsOf } from './cells.tsx';
 
 /** As a person would type it. 1.234 gets a zero, since it would else have two readings. */
@@ -30,7 +29,7 @@ export function RowDialog({ table, row, onClose }: { table: TableSettings; row?:
     const isMissing = table.unique.includes(column.name) && text.trim() === '' && (!row || before !== '');
     const problem =
       reading && 'problem' in reading
-        ? t(reading.problem, germanRemedies[column.type])
+        ? read(reading.problem)
         : isMissing
           ? t(
               'Rows are told apart by this, so it needs a value.',

@@ -1,10 +1,11 @@
 import { readDecimal } from '../../../compiler/values/numbers.ts';
+import { read } from '../../ui/language.ts';
 
 /** An amount as people type it. Null for an empty text. */
 export function readEuros(text: string): number | null {
   if (!text.trim()) return null;
   const reading = readDecimal(text);
-  if ('problem' in reading) throw new Error(`${reading.problem}.`);
+  if ('problem' in reading) throw new Error(`${read(reading.problem)}.`);
   return reading.value.toNumber();
 }
 

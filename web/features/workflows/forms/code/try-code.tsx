@@ -6,7 +6,7 @@ import { useChange } from '../../../../api/queries.ts';
 import { Value } from '../../../../content/value.tsx';
 import { Button } from '../../../../ui/button.tsx';
 import { Select, TextArea } from '../../../../ui/fields.tsx';
-import { t } from '../../../../ui/language.ts';
+import { read, t } from '../../../../ui/language.ts';
 import { Notice } from '../../../../ui/notice.tsx';
 import { Failed } from '../../../../ui/states.tsx';
 import type { Spot } from '../parts/spot.ts';
@@ -88,7 +88,7 @@ function Outcome({ values, overwritten, fields, error, logs }: TriedCode) {
   return (
     <>
       {error ? (
-        <Notice tone="bad">{error.message}</Notice>
+        <Notice tone="bad">{read(error.message)}</Notice>
       ) : (
         <div className="panel">
           {filled.length ? (

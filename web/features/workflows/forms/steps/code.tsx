@@ -26,7 +26,9 @@ export function CodeForm({ step, workflow }: { step: Spot; workflow: Spot }) {
       'Geben Sie ein Objekt mit den Feldern unter „Füllt“ zurück. round(x, 2) rundet Beträge, „filters“ enthält die Filter der Vorlagen.',
     ),
   );
-  const ofProblem = /syntax error in line (\d+)/.exec(notes.problem ?? '')?.[1];
+  const ofProblem = t(/syntax error in line (\d+)/, /Syntaxfehler in Zeile (\d+)/).exec(
+    notes.problem ?? '',
+  )?.[1];
   const ofFailure = failure?.code === code.text ? failure.line : undefined;
   return (
     <>
