@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import type { Checked } from '../schemas/check.ts';
 import { Key } from '../schemas/definitions/names.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { objectOf, textOf } from './outline/loose.ts';
 import { spend } from './slice.ts';
 import { parseSource } from './source.ts';
@@ -19,7 +20,10 @@ export function readSkillFile(source: string): Checked<SkillFile & { key?: strin
   const [, head, text = ''] =
     /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)$/s.exec(source.replace(/\r\n?/g, '\n').trimStart()) ?? [];
   if (head === undefined) {
-    const message = 'A SKILL.md begins with "name:" and "description:" between two lines of "---"';
+    const message = phrase(
+      'A SKILL.md begins with "name:" and "description:" between two lines of "---"',
+      'Eine SKILL.md beginnt mit „name:“ und „description:“ zwischen zwei Zeilen mit „---“',
+    );
     return { ok: false, problems: [{ path: '', line: 1, message }] };
   }
   const entries = head.split(/\n(?=\S)/);

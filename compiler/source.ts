@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml
 import type { Checked } from '../schemas/check.ts';
 import type { Json } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { formatPath, type Path, type Problem } from '../schemas/problems.ts';
 import { spendOnParsing } from './slice.ts';
 import { Converter } from './yaml/convert.ts';
@@ -31,7 +32,19 @@ export function parseSource(text: string): Checked<Json> {
     return { ok: false, problems: [...problems.values()] };
   }
   if (document.contents === null) {
-    return { ok: false, problems: [{ path: '', line: 1, message: 'The text is empty. Write YAML or JSON' }] };
+    return {
+      ok: false,
+      problems: [
+        {
+          path: '',
+          line: 1,
+          message: phrase(
+            'The text is empty. Write YAML or JSON',
+            'Der Text ist leer. Schreiben Sie YAML oder JSON',
+          ),
+        },
+      ],
+    };
   }
   const converter = new Converter(source);
   const value = converter.convert(document.contents, []);

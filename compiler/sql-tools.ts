@@ -4,6 +4,7 @@ import type { SqlIntegration, SqlIntegrationView } from '../schemas/definitions/
 import { parseStatement } from '../schemas/definitions/sql-statement.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
 import type { JsonObject } from '../schemas/json.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import type { Path } from '../schemas/problems.ts';
 import { listOf, objectOf, textOf } from './outline/loose.ts';
 
@@ -55,11 +56,27 @@ export function* checkStatement(tool: JsonObject, dialect: Dialect | undefined, 
   }
   for (const name of Object.keys(objectOf(objectOf(tool.input).properties))) {
     if (statement.names.includes(name)) continue;
-    const remedy = didYouMean(name, statement.names, `Write :${name} there, or remove it here`);
-    yield { path: [...path, 'input', 'properties', name], message: `is not in the statement. ${remedy}` };
+    const remedy = didYouMean(
+      name,
+      statement.names,
+      phrase(
+        `Write :${name} there, or remove it here`,
+        `Schreiben Sie dort :${name} oder entfernen Sie es hier`,
+      ),
+    );
+    yield {
+      path: [...path, 'input', 'properties', name],
+      message: phrase(
+        `is not in the statement. ${en(remedy)}`,
+        `kommt in der Anweisung nicht vor. ${de(remedy)}`,
+      ),
+    };
   }
   if (dialect === 'postgres' && tool.readOnly !== true && tool.lookup !== undefined) {
-    const message = 'is not needed, since PostgreSQL says whether a write was committed. Remove it';
+    const message = phrase(
+      'is not needed, since PostgreSQL says whether a write was committed. Remove it',
+      'ist unnötig, da PostgreSQL sagt, ob ein Schreibzugriff festgeschrieben wurde. Entfernen Sie es',
+    );
     yield { path: [...path, 'lookup'], message };
   }
 }

@@ -108,12 +108,12 @@ function describeIssue(issue: z.core.$ZodRawIssue): Phrase {
         return phrase('must not be empty', 'darf nicht leer sein');
       const relation =
         issue.inclusive === false ? phrase('more than', 'mehr als') : phrase('at least', 'mindestens');
-      return describeBound(relation, 'muss', issue.minimum, issue.origin);
+      return describeBound(relation, issue.minimum, issue.origin);
     }
     case 'too_big':
       return issue.inclusive === false
-        ? describeBound(phrase('less than', 'weniger als'), 'muss', issue.maximum, issue.origin)
-        : describeBound(phrase('at most', 'höchstens'), 'darf', issue.maximum, issue.origin);
+        ? describeBound(phrase('less than', 'weniger als'), issue.maximum, issue.origin)
+        : describeMaximum(issue.maximum, issue.origin);
     case 'invalid_format':
       return issue.format === 'regex'
         ? phrase(`must match ${issue.pattern ?? ''}`, `muss zum Muster ${issue.pattern ?? ''} passen`)
@@ -182,18 +182,25 @@ function describeOptions(values: readonly unknown[], given: unknown): Phrase {
   return match === undefined ? demand : sentences(demand, suggest(match));
 }
 
-function describeBound(
-  relation: Phrase,
-  verb: 'muss' | 'darf',
-  bound: number | bigint,
-  origin: string,
-): Phrase {
-  const english = `${en(relation)} ${bound.toLocaleString('en')}`;
-  const german = `${verb} ${de(relation)} ${bound.toLocaleString('de')}`;
-  if (origin === 'string') return phrase(`must have ${english} characters`, `${german} Zeichen haben`);
+function describeBound(relation: Phrase, bound: number | bigint, origin: string): Phrase {
+  const amount = phrase(
+    `${en(relation)} ${bound.toLocaleString('en')}`,
+    `${de(relation)} ${bound.toLocaleString('de')}`,
+  );
+  if (origin === 'string')
+    return phrase(`must have ${en(amount)} characters`, `muss ${de(amount)} Zeichen haben`);
   if (origin === 'array')
-    return phrase(`must have ${english} items`, `${german} ${bound === 1 ? 'Eintrag' : 'Einträge'} haben`);
-  return phrase(`must be ${english}`, `${german} sein`);
+    return phrase(
+      `must have ${en(amount)} items`,
+      `muss ${de(amount)} ${bound === 1 ? 'Eintrag' : 'Einträge'} haben`,
+    );
+  return mustBe(amount);
+}
+
+/** In German, "höchstens" goes with "darf". */
+function describeMaximum(bound: number | bigint, origin: string): Phrase {
+  const demand = describeBound(phrase('at most', 'höchstens'), bound, origin);
+  return phrase(en(demand), de(demand).replace(/^muss/, 'darf'));
 }
 
 function flatten(issue: z.core.$ZodIssue, parent: Path): Issue[] {
@@ -236,6 +243,6 @@ function flattenUnion(forms: z.core.$ZodIssue[][], path: Path): Issue[] {
   if (meant) return meant.flatMap((issue) => flatten(issue, path));
   if (forms[0]?.[0]?.message.startsWith(en(required))) return [{ path, message: required }];
   const allowed = expectations.filter((expectation) => expectation !== undefined);
-  const either = (half: typeof en, or: string) => [...new Set(allowed.map(half))].join(or);
-  return [{ path, message: mustBe(phrase(either(en, ', or '), either(de, ' oder '))) }];
+  const distinct = [...new Map(allowed.map((form) => [en(form), form])).values()];
+  return [{ path, message: mustBe(phrase(distinct.map(en).join(', or '), distinct.map(de).join(' oder '))) }];
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { outlineOf, type JsonOutline } from './json-outline.ts';
 import { limits } from './limits.ts';
+import { phrase } from './phrase.ts';
+import { saying } from './saying.ts';
 
 /** Users' data. An integer too long for a double is a bigint, so that it never loses digits. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
@@ -9,7 +11,12 @@ export interface JsonObject {
 }
 
 /** Checks only presence: values reach a schema from a JSON or YAML parser. */
-export const Json = z.unknown().refine((value) => value !== undefined, 'is required') as z.ZodType<Json>;
+export const Json = z
+  .unknown()
+  .refine(
+    (value) => value !== undefined,
+    saying(phrase('is required', 'ist erforderlich')),
+  ) as z.ZodType<Json>;
 export const JsonObject: z.ZodType<JsonObject> = z.record(z.string(), Json);
 
 export function isJsonObject(value: unknown): value is JsonObject {

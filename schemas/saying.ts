@@ -4,8 +4,11 @@ import { en, isPhrase, verbatim, type Phrase } from './phrase.ts';
 // Zod's messages are strings. It passes on an issue's other keys, so the phrase travels beside its English text.
 
 /** The message of a check, as in `z.string().regex(pattern, saying(phrase('…', '…')))`. */
-export function saying(words: Phrase): { error: (issue: object) => string } {
-  return { error: (issue) => attachPhrase(issue, words) };
+export function saying(words: Phrase | ((given: unknown) => Phrase)) {
+  return {
+    error: (issue: { input?: unknown }) =>
+      attachPhrase(issue, typeof words === 'function' ? words(issue.input) : words),
+  };
 }
 
 /** For `context.addIssue`. */

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { ToolContract } from './definitions/tools.ts';
 import { isLocale } from './definitions/workflow.ts';
 import type { Json } from './json.ts';
+import { phrase, type Phrase } from './phrase.ts';
+import { customIssue, saying } from './saying.ts';
 
 export const writeFileTool = 'files.write';
 
@@ -48,25 +50,41 @@ export const FileToWrite = z
     columns: z.array(z.string()).min(1).optional().describe('The header: which keys are written, in order.'),
     locale: z
       .string()
-      .refine(isLocale, 'must be a language tag such as de-DE')
+      .refine(
+        isLocale,
+        saying(phrase('must be a language tag such as de-DE', 'muss ein Sprachkürzel wie de-DE sein')),
+      )
       .optional()
       .describe("Decides a CSV's separator and decimal mark. By default the workflow's."),
   })
   .superRefine((file, context) => {
-    const refuse = (key: string, message: string) =>
-      context.addIssue({ code: 'custom', path: [key], message });
+    const refuse = (key: string, message: Phrase) => context.addIssue(customIssue(message, [key]));
     const format = formatOf(file.name);
     if (!format) {
-      refuse('name', 'must end in .csv, .xlsx, .pdf, .txt, .xml or .json');
+      refuse(
+        'name',
+        phrase(
+          'must end in .csv, .xlsx, .pdf, .txt, .xml or .json',
+          'muss auf .csv, .xlsx, .pdf, .txt, .xml oder .json enden',
+        ),
+      );
       return;
     }
     const source = sources[format];
     for (const key of source === 'rows' ? (['text'] as const) : (['rows', 'columns'] as const))
       if (file[key] !== undefined)
-        refuse(key, `does not fit a .${format} file, which is made from "${source}"`);
+        refuse(
+          key,
+          phrase(
+            `does not fit a .${format} file, which is made from "${source}"`,
+            `passt nicht zu einer .${format}-Datei, die aus „${source}“ entsteht`,
+          ),
+        );
     for (const key of ['recipient', 'sender', 'footer'] as const)
-      if (format !== 'pdf' && file[key] !== undefined) refuse(key, 'is only for a .pdf file');
-    if (file[source] === undefined) refuse(source, `is needed for a .${format} file`);
-    else if (file.text?.trim() === '') refuse('text', 'is empty');
+      if (format !== 'pdf' && file[key] !== undefined)
+        refuse(key, phrase('is only for a .pdf file', 'gilt nur für eine .pdf-Datei'));
+    if (file[source] === undefined)
+      refuse(source, phrase(`is needed for a .${format} file`, `ist für eine .${format}-Datei erforderlich`));
+    else if (file.text?.trim() === '') refuse('text', phrase('is empty', 'ist leer'));
   });
 export type FileToWrite = z.infer<typeof FileToWrite>;

@@ -1,4 +1,5 @@
 import { didYouMean, type Issue } from '../../schemas/check.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
 import { listOf, objectOf } from '../outline/loose.ts';
 import { unfoldTest } from '../outline/proofs.ts';
@@ -45,8 +46,12 @@ function takesAnyKey({ tool, valuesKey }: Call): boolean {
   return valuesKey === 'fixed' && (!tool || propertyNames(tool.input, tool.input).length === 0);
 }
 
-function unknownInput(key: string, known: string[]): string {
-  return `"${key}" is not in this call's input. ${didYouMean(key, known, 'Name one of its values')}`;
+function unknownInput(key: string, known: string[]): Phrase {
+  const remedy = didYouMean(key, known, phrase('Name one of its values', 'Nennen Sie einen ihrer Werte'));
+  return phrase(
+    `"${key}" is not in this call's input. ${en(remedy)}`,
+    `„${key}“ gehört nicht zur Eingabe dieses Aufrufs. ${de(remedy)}`,
+  );
 }
 
 /** A `when` over a misspelt input lets every write through unasked, and a `count` over one asks too few people. */
@@ -74,7 +79,13 @@ function* checkEditable(call: Call): Iterable<Issue> {
     const [key = ''] = possible.includes(name) ? [name] : name.split('.');
     const path = [...call.path, 'approval', 'editable', index];
     if (call.valuesKey === 'fixed' && Object.hasOwn(call.values, key))
-      yield { path, message: `"${key}" is fixed, and so cannot be editable. Remove it from one of the two` };
+      yield {
+        path,
+        message: phrase(
+          `"${key}" is fixed, and so cannot be editable. Remove it from one of the two`,
+          `„${key}“ ist fest und kann daher nicht änderbar sein. Entfernen Sie es an einer der beiden Stellen`,
+        ),
+      };
     else if (!possible.includes(key) && !takesAnyKey(call))
       yield { path, message: unknownInput(key, possible) };
   }

@@ -1,5 +1,6 @@
 import type { Issue } from '../../schemas/check.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { branchesAround, joinOf } from '../outline/branches.ts';
 import type { BranchOutline, Exit, Outline, StepOutline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
@@ -8,7 +9,10 @@ import { usesOf } from '../outline/uses.ts';
 export function* checkBranches(parallel: StepOutline, outline: Outline): Iterable<Issue> {
   const depth = branchesAround(parallel).length + 1;
   if (depth === limits.parallelDepth + 1) {
-    const message = `lies inside ${limits.parallelDepth} other parallel steps, and the limit of their depth is ${limits.parallelDepth}. List its branches in the step around it`;
+    const message = phrase(
+      `lies inside ${limits.parallelDepth} other parallel steps, and the limit of their depth is ${limits.parallelDepth}. List its branches in the step around it`,
+      `liegt in ${limits.parallelDepth} anderen parallelen Schritten, und tiefer als ${limits.parallelDepth} dürfen sie nicht verschachtelt sein. Führen Sie seine Zweige im umgebenden Schritt auf`,
+    );
     yield { path: parallel.path, message };
   }
   // The limits also bound the work below.
@@ -22,7 +26,7 @@ export function* checkBranches(parallel: StepOutline, outline: Outline): Iterabl
   yield* checkReads(parallel, outline);
 }
 
-const nameOf = ({ entry }: BranchOutline) => `"${entry.to}"`;
+const nameOf = ({ entry }: BranchOutline) => phrase(`"${entry.to}"`, `„${entry.to}“`);
 
 function* checkEntry(branch: BranchOutline, { stepsById }: Outline): Iterable<Issue> {
   const { parallel, entry } = branch;
@@ -30,21 +34,42 @@ function* checkEntry(branch: BranchOutline, { stepsById }: Outline): Iterable<Is
   if (!first || first.within === branch) return;
   const { path } = entry;
   if (first === parallel) {
-    yield { path, message: `${nameOf(branch)} is this step itself. Name the first step of a branch` };
+    yield {
+      path,
+      message: phrase(
+        `${en(nameOf(branch))} is this step itself. Name the first step of a branch`,
+        `${de(nameOf(branch))} ist dieser Schritt selbst. Nennen Sie den ersten Schritt eines Zweigs`,
+      ),
+    };
   } else if (first.within?.parallel === parallel && first.within.entry.to === entry.to) {
-    yield { path, message: `${nameOf(branch)} is listed twice in this step. Remove one of them` };
+    yield {
+      path,
+      message: phrase(
+        `${en(nameOf(branch))} is listed twice in this step. Remove one of them`,
+        `${de(nameOf(branch))} steht in diesem Schritt zweimal. Entfernen Sie einen der Einträge`,
+      ),
+    };
   } else if (entry.to === joinOf(branch)) {
-    const message = `${nameOf(branch)} is the step that comes after all branches, so it cannot be one of them. Remove it here`;
+    const message = phrase(
+      `${en(nameOf(branch))} is the step that comes after all branches, so it cannot be one of them. Remove it here`,
+      `${de(nameOf(branch))} ist der Schritt nach allen Zweigen und kann daher keiner von ihnen sein. Entfernen Sie ihn hier`,
+    );
     yield { path, message };
   } else if (first.within === parallel.within) {
-    const message = `${nameOf(branch)} begins a branch, but the run also comes to it outside the branches. Give the branch a step of its own`;
+    const message = phrase(
+      `${en(nameOf(branch))} begins a branch, but the run also comes to it outside the branches. Give the branch a step of its own`,
+      `${de(nameOf(branch))} beginnt einen Zweig, aber der Lauf kommt auch außerhalb der Zweige dorthin. Geben Sie dem Zweig einen eigenen Schritt`,
+    );
     yield { path, message };
   } else yield { path, message: describeForeignStep(first, branch) };
 }
 
 function* checkStep(step: StepOutline, branch: BranchOutline, { stepsById }: Outline): Iterable<Issue> {
   if (step.kind === 'output') {
-    const message = `an output step cannot be in a branch, and "${step.id ?? ''}" is in the branch ${nameOf(branch)}. Fill a field here, and give the output after "${branch.parallel.id ?? ''}"`;
+    const message = phrase(
+      `an output step cannot be in a branch, and "${step.id ?? ''}" is in the branch ${en(nameOf(branch))}. Fill a field here, and give the output after "${branch.parallel.id ?? ''}"`,
+      `ein Ausgabeschritt kann nicht in einem Zweig stehen, und „${step.id ?? ''}“ steht im Zweig ${de(nameOf(branch))}. Füllen Sie hier ein Feld und geben Sie es nach „${branch.parallel.id ?? ''}“ aus`,
+    );
     yield { path: step.path, message };
   }
   for (const exit of step.exits.filter(({ role }) => !role)) {
@@ -54,22 +79,31 @@ function* checkStep(step: StepOutline, branch: BranchOutline, { stepsById }: Out
   }
 }
 
-function describeWayOut({ to, path }: Exit, target: StepOutline, branch: BranchOutline): string {
+function describeWayOut({ to, path }: Exit, target: StepOutline, branch: BranchOutline): Phrase {
   if (to !== joinOf(branch)) return describeForeignStep(target, branch);
   const remedy =
     path.length === 3 && ['next', 'otherwise'].includes(String(path.at(-1)))
-      ? `Remove this "${String(path.at(-1))}"`
-      : 'Lead to a step of this branch';
-  return `the branch ${nameOf(branch)} leads to "${to}", where the run goes on by itself once all branches have ended. ${remedy}: a branch ends where a step has no "next"`;
+      ? phrase(`Remove this "${String(path.at(-1))}"`, `Entfernen Sie dieses „${String(path.at(-1))}“`)
+      : phrase('Lead to a step of this branch', 'Führen Sie zu einem Schritt dieses Zweigs');
+  return phrase(
+    `the branch ${en(nameOf(branch))} leads to "${to}", where the run goes on by itself once all branches have ended. ${en(remedy)}: a branch ends where a step has no "next"`,
+    `der Zweig ${de(nameOf(branch))} führt zu „${to}“, wo der Lauf von selbst weitergeht, sobald alle Zweige beendet sind. ${de(remedy)}: Ein Zweig endet, wo ein Schritt kein „next“ hat`,
+  );
 }
 
-function describeForeignStep(step: StepOutline, branch: BranchOutline): string {
+function describeForeignStep(step: StepOutline, branch: BranchOutline): Phrase {
   const { id = '', within } = step;
   const parallel = branch.parallel.id ?? '';
   if (within && !branchesAround(branch.parallel).includes(within)) {
-    return `the branches ${nameOf(within)} and ${nameOf(branch)} share the step "${id}". Give each a step of its own, or make it the "next" of "${parallel}"`;
+    return phrase(
+      `the branches ${en(nameOf(within))} and ${en(nameOf(branch))} share the step "${id}". Give each a step of its own, or make it the "next" of "${parallel}"`,
+      `die Zweige ${de(nameOf(within))} und ${de(nameOf(branch))} teilen sich den Schritt „${id}“. Geben Sie jedem einen eigenen Schritt oder machen Sie ihn zum „next“ von „${parallel}“`,
+    );
   }
-  return `the branch ${nameOf(branch)} leads out of itself: the run also comes to "${id}" outside the branches of "${parallel}". Give the branch a step of its own, or let it end`;
+  return phrase(
+    `the branch ${en(nameOf(branch))} leads out of itself: the run also comes to "${id}" outside the branches of "${parallel}". Give the branch a step of its own, or let it end`,
+    `der Zweig ${de(nameOf(branch))} führt aus sich heraus: Der Lauf kommt auch außerhalb der Zweige von „${parallel}“ zu „${id}“. Geben Sie dem Zweig einen eigenen Schritt oder lassen Sie ihn enden`,
+  );
 }
 
 function* checkFills({ branches }: StepOutline): Iterable<Issue> {
@@ -79,7 +113,10 @@ function* checkFills({ branches }: StepOutline): Iterable<Issue> {
       const first = fillers.get(name) ?? branch;
       fillers.set(name, first);
       if (first === branch) continue;
-      const message = `the branches ${nameOf(first)} and ${nameOf(branch)} both fill the field "${name}", so one value would be lost. Give each a field of its own`;
+      const message = phrase(
+        `the branches ${en(nameOf(first))} and ${en(nameOf(branch))} both fill the field "${name}", so one value would be lost. Give each a field of its own`,
+        `die Zweige ${de(nameOf(first))} und ${de(nameOf(branch))} füllen beide das Feld „${name}“, sodass ein Wert verloren ginge. Geben Sie jedem ein eigenes Feld`,
+      );
       yield { path, message };
     }
   }
@@ -94,7 +131,10 @@ function* checkReads(parallel: StepOutline, outline: Outline): Iterable<Issue> {
       if (isOwn || earlier.has(name) || !outline.fields.has(name)) continue;
       const sibling = parallel.branches.find(({ names }) => names.has(name));
       if (!sibling) continue;
-      const message = `"${name}" is filled by the branch ${nameOf(sibling)}, and the branch ${nameOf(branch)} sees the fields only as they were before "${parallel.id ?? ''}". Move this step into that branch, or after all branches`;
+      const message = phrase(
+        `"${name}" is filled by the branch ${en(nameOf(sibling))}, and the branch ${en(nameOf(branch))} sees the fields only as they were before "${parallel.id ?? ''}". Move this step into that branch, or after all branches`,
+        `„${name}“ wird vom Zweig ${de(nameOf(sibling))} gefüllt, und der Zweig ${de(nameOf(branch))} sieht die Felder nur so, wie sie vor „${parallel.id ?? ''}“ waren. Verschieben Sie diesen Schritt in jenen Zweig oder hinter alle Zweige`,
+      );
       yield { path, message };
     }
   }

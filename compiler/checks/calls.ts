@@ -1,6 +1,7 @@
 import { closest, didYouMean, type Issue } from '../../schemas/check.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, type Json } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { propertyNames } from '../json-schema/navigate.ts';
 import { textOf } from '../outline/loose.ts';
 import type { Call, Outline, StepOutline } from '../outline/types.ts';
@@ -13,8 +14,21 @@ export function* checkCalls(outline: Outline, catalog: Catalog): Iterable<Issue>
     for (const call of [...step.calls, ...step.undos]) {
       const name = textOf(call.raw.tool);
       if (name !== undefined && !call.tool) {
-        const remedy = didYouMean(name, catalog.keys(), 'Add its integration first, or correct the name');
-        yield { path: [...call.path, 'tool'], message: `"${name}" is an unknown tool. ${remedy}` };
+        const remedy = didYouMean(
+          name,
+          catalog.keys(),
+          phrase(
+            'Add its integration first, or correct the name',
+            'Fügen Sie zuerst seine Integration hinzu oder korrigieren Sie den Namen',
+          ),
+        );
+        yield {
+          path: [...call.path, 'tool'],
+          message: phrase(
+            `"${name}" is an unknown tool. ${en(remedy)}`,
+            `„${name}“ ist kein bekanntes Werkzeug. ${de(remedy)}`,
+          ),
+        };
       }
       yield* checkValues(call, step, outline);
     }
@@ -25,6 +39,13 @@ export function isBlank(value: Json | undefined): boolean {
   return isEmpty(value) || (isJsonObject(value) && Object.keys(value).length === 0);
 }
 
+export function describeEmptyFixed(key: string): Phrase {
+  return phrase(
+    `the fixed value "${key}" is empty. Give it a value, or remove it to let the model choose`,
+    `der feste Wert „${key}“ ist leer. Geben Sie einen Wert an oder entfernen Sie ihn, damit das Modell wählt`,
+  );
+}
+
 function* checkValues(
   { raw, path, tool, valuesKey, values }: Call,
   step: StepOutline,
@@ -33,8 +54,7 @@ function* checkValues(
   const isFixed = valuesKey === 'fixed';
   const filled = Object.entries(values).filter(([, value]) => !isFixed || !isBlank(value));
   for (const key of isFixed ? Object.keys(values).filter((key) => isBlank(values[key])) : []) {
-    const message = `the fixed value "${key}" is empty. Give it a value, or remove it to let the model choose`;
-    yield { path: [...path, valuesKey, key], message };
+    yield { path: [...path, valuesKey, key], message: describeEmptyFixed(key) };
   }
   if (!tool || !isJsonObject(raw[valuesKey] ?? {})) return;
   yield* checkTemplatedInput(Object.fromEntries(filled), tool.input, [...path, valuesKey], {
@@ -55,7 +75,10 @@ export function* warnOfMisspeltParameters({ steps }: Outline): Iterable<Issue> {
       if (meant)
         yield {
           path: [...path, valuesKey, key],
-          message: `is not a parameter that the tool names. Did you mean "${meant}"?`,
+          message: phrase(
+            `is not a parameter that the tool names. Did you mean "${meant}"?`,
+            `ist kein Parameter, den das Werkzeug nennt. Meinten Sie „${meant}“?`,
+          ),
         };
     }
   }

@@ -1,6 +1,7 @@
 import type { Issue } from '../../schemas/check.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { objectOf } from '../outline/loose.ts';
 import { isTemplate } from '../templates/parse.ts';
@@ -20,7 +21,10 @@ export function* checkDeciders(terms: JsonObject, path: Path, namedKey: string):
     typeof timeoutSeconds === 'number' &&
     afterSeconds >= timeoutSeconds
   ) {
-    const message = 'must be less than "timeoutSeconds", or it expires before it escalates';
+    const message = phrase(
+      'must be less than "timeoutSeconds", or it expires before it escalates',
+      'muss kleiner als „timeoutSeconds“ sein, sonst läuft die Frist vor der Eskalation ab',
+    );
     yield { path: [...path, 'escalate', 'afterSeconds'], message };
   }
 }
@@ -32,7 +36,10 @@ function* checkCount(
 ): Iterable<Issue> {
   const needed = highestIn(count);
   if (needed === undefined && typeof count === 'string' && !isTemplate(count)) {
-    const message = `must be a whole number from 1 to ${limits.namedDeciders}, or a template that gives one`;
+    const message = phrase(
+      `must be a whole number from 1 to ${limits.namedDeciders}, or a template that gives one`,
+      `muss eine ganze Zahl von 1 bis ${limits.namedDeciders} sein oder eine Vorlage, die eine solche ergibt`,
+    );
     yield { path: [...path, 'count'], message };
   }
   const named = textsIn(terms[namedKey]);
@@ -41,16 +48,28 @@ function* checkCount(
   const excluded = textsIn(exclude).map(folded);
   const left = new Set(named.map(folded).filter((name) => !excluded.includes(name))).size;
   if (named.length === 0 && needed > 1) {
-    const message = `needs ${needed} different people, and without "${namedKey}" only the run's owner is asked. Name them`;
+    const message = phrase(
+      `needs ${needed} different people, and without "${namedKey}" only the run's owner is asked. Name them`,
+      `braucht ${needed} verschiedene Personen, und ohne „${namedKey}“ wird nur gefragt, wem der Lauf gehört. Nennen Sie die Personen`,
+    );
     yield { path: [...path, 'count'], message };
   } else if (named.length > 0 && left < needed && needed > 1) {
-    const who = `${left}${excluded.length > 0 ? ' who are not excluded' : ''}`;
-    const message = `needs ${needed} different people, and "${namedKey}" names only ${who}. Name more, or lower the count`;
+    const who = phrase(
+      `${left}${excluded.length > 0 ? ' who are not excluded' : ''}`,
+      `${left}${excluded.length > 0 ? ' ohne die Ausgeschlossenen' : ''}`,
+    );
+    const message = phrase(
+      `needs ${needed} different people, and "${namedKey}" names only ${en(who)}. Name more, or lower the count`,
+      `braucht ${needed} verschiedene Personen, und „${namedKey}“ nennt nur ${de(who)}. Nennen Sie mehr oder senken Sie die Anzahl`,
+    );
     yield { path: [...path, 'count'], message };
   } else if (named.length > 0 && left === 0) {
     yield {
       path: [...path, 'exclude'],
-      message: `excludes everyone in "${namedKey}". Name someone else there`,
+      message: phrase(
+        `excludes everyone in "${namedKey}". Name someone else there`,
+        `schließt alle in „${namedKey}“ aus. Nennen Sie dort noch jemand anderen`,
+      ),
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { Issue } from '../../schemas/check.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Exit, Outline, StepOutline } from '../outline/types.ts';
 
 /**
@@ -11,8 +12,11 @@ export function* checkFailureLoops(outline: Outline): Iterable<Issue> {
     const failure = step.exits.find(({ side, role }) => side === 'failure' && !role);
     const tool = failure && writingToolBelow(step);
     if (!failure || !tool || !leadsBack(step, failure, outline)) continue;
-    const part = step.kind === 'parallel' ? 'branch' : 'workflow';
-    const message = `leads back to this step, which would start anew and could repeat a write of ${tool}. To try again, lead back inside the ${part} that fails, or let the run fail and retry it`;
+    const part = step.kind === 'parallel' ? phrase('branch', 'Zweig') : phrase('workflow', 'Workflow');
+    const message = phrase(
+      `leads back to this step, which would start anew and could repeat a write of ${tool}. To try again, lead back inside the ${en(part)} that fails, or let the run fail and retry it`,
+      `führt zu diesem Schritt zurück, der neu beginnen würde und einen Schreibzugriff von ${tool} wiederholen könnte. Führen Sie für einen neuen Versuch in dem ${de(part)} zurück, der fehlschlägt, oder lassen Sie den Lauf fehlschlagen und wiederholen Sie ihn`,
+    );
     yield { path: failure.path, message };
   }
 }

@@ -1,4 +1,5 @@
 import { closest, didYouMean, type Issue } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import type { Outline, StepOutline } from '../outline/types.ts';
 import { kindOf } from '../steps/table.ts';
@@ -14,13 +15,26 @@ function* checkIds({ steps, stepsById }: Outline): Iterable<Issue> {
   for (const step of steps) {
     const first = stepsById.get(step.id ?? '');
     if (first && first !== step) {
-      const message = `"${step.id ?? ''}" is a duplicate: ${formatPath(first.path)} has this id too. Rename one`;
+      const message = phrase(
+        `"${step.id ?? ''}" is a duplicate: ${formatPath(first.path)} has this id too. Rename one`,
+        `„${step.id ?? ''}“ kommt doppelt vor: Auch ${formatPath(first.path)} hat diese ID. Benennen Sie einen der Schritte um`,
+      );
       yield { path: [...step.path, 'id'], message };
     }
     for (const { to, path } of step.exits) {
       if (stepsById.has(to) || nameless.some(({ unread }) => unread.has(to))) continue;
-      const remedy = didYouMean(to, stepsById.keys(), 'Add it, or name another step');
-      yield { path, message: `"${to}" is an unknown step. ${remedy}` };
+      const remedy = didYouMean(
+        to,
+        stepsById.keys(),
+        phrase('Add it, or name another step', 'Fügen Sie ihn hinzu oder nennen Sie einen anderen Schritt'),
+      );
+      yield {
+        path,
+        message: phrase(
+          `"${to}" is an unknown step. ${en(remedy)}`,
+          `„${to}“ ist kein bekannter Schritt. ${de(remedy)}`,
+        ),
+      };
     }
   }
 }
@@ -40,7 +54,10 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
   for (const { path, id = '' } of steps.filter((step) => !reached.has(step))) {
     yield {
       path,
-      message: `step "${id}" is unreachable: no path from the first step leads to it. Name it in a "next", or remove it`,
+      message: phrase(
+        `step "${id}" is unreachable: no path from the first step leads to it. Name it in a "next", or remove it`,
+        `Schritt „${id}“ ist nicht erreichbar: Vom ersten Schritt führt kein Weg zu ihm. Nennen Sie ihn in einem „next“ oder entfernen Sie ihn`,
+      ),
     };
   }
 }
@@ -67,7 +84,10 @@ function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
     if (!step || !last || !trail.includes(step)) continue;
     const ids = [...trail.slice(trail.indexOf(step)), step].map(({ id }) => id);
     const shown = ids.length > 8 ? [...ids.slice(0, 4), '…', ...ids.slice(-2)] : ids;
-    const message = `the loop ${shown.join(' → ')} passes no condition, so it never ends. Lead back through a condition`;
+    const message = phrase(
+      `the loop ${shown.join(' → ')} passes no condition, so it never ends. Lead back through a condition`,
+      `die Schleife ${shown.join(' → ')} führt durch keine Bedingung und endet daher nie. Führen Sie über eine Bedingung zurück`,
+    );
     yield { path: [...last.path, 'next'], message };
   }
 }

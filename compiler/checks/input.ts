@@ -1,6 +1,7 @@
 import { describeType, type Issue } from '../../schemas/check.ts';
 import type { Field } from '../../schemas/definitions/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import type { InputIssue } from '../json-schema/issues.ts';
 import { childSchema, typesOf } from '../json-schema/navigate.ts';
@@ -71,8 +72,23 @@ function checkFit(text: string, path: Path, schema: JsonObject, { typeOf }: Opti
   const wanted = typesOf(target, schema);
   if (!wanted.length || fits[type][path.length > 1 ? 1 : 0].some((given) => wanted.includes(given)))
     return [];
+  const types = wanted.map(describeType);
   const cause = name
-    ? `"${name}" is a field of type ${type}. Use another field, or change its type`
-    : 'this template gives text. Only a value that is one {{ … }} keeps its type';
-  return [{ path, message: `must be ${wanted.map(describeType).join(' or ')}, but ${cause}` }];
+    ? phrase(
+        `"${name}" is a field of type ${type}. Use another field, or change its type`,
+        `„${name}“ ist ein Feld vom Typ ${type}. Verwenden Sie ein anderes Feld oder ändern Sie seinen Typ`,
+      )
+    : phrase(
+        'this template gives text. Only a value that is one {{ … }} keeps its type',
+        'diese Vorlage ergibt Text. Nur ein Wert, der aus einem einzigen {{ … }} besteht, behält seinen Typ',
+      );
+  return [
+    {
+      path,
+      message: phrase(
+        `must be ${wanted.map(describeType).join(' or ')}, but ${en(cause)}`,
+        `muss ${types.map(de).join(' oder ')} sein, aber ${de(cause)}`,
+      ),
+    },
+  ];
 }

@@ -1,4 +1,5 @@
 import { didYouMean, type Issue } from '../../schemas/check.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { objectOf } from '../outline/loose.ts';
 import type { Outline } from '../outline/types.ts';
 import { usesOf, type Use } from '../outline/uses.ts';
@@ -26,14 +27,25 @@ export function* checkLists(outline: Outline): Iterable<Issue> {
   }
 }
 
-function describeMisuse({ name, key, itemKeys = [] }: Use, known: string[]): string | undefined {
+function describeMisuse({ name, key, itemKeys = [] }: Use, known: string[]): Phrase | undefined {
   if (key === undefined || /^(size|first|last|-?\d+)$/.test(key))
     return describeUnknown(name, itemKeys, known);
-  return `"${name}" is a list, and has no "${key}". Take one item, as in ${name}.first.${key}, or all, as in ${name} | map: "${key}"`;
+  return phrase(
+    `"${name}" is a list, and has no "${key}". Take one item, as in ${name}.first.${key}, or all, as in ${name} | map: "${key}"`,
+    `„${name}“ ist eine Liste und hat kein „${key}“. Nehmen Sie einen Eintrag, wie in ${name}.first.${key}, oder alle, wie in ${name} | map: "${key}"`,
+  );
 }
 
-function describeUnknown(list: string, keys: (string | undefined)[], known: string[]): string | undefined {
+function describeUnknown(list: string, keys: (string | undefined)[], known: string[]): Phrase | undefined {
   const key = keys.find((each) => each !== undefined && !known.includes(each));
   if (key === undefined) return undefined;
-  return `the items of "${list}" have no "${key}". ${didYouMean(key, known, `They have ${known.join(', ')}`)}`;
+  const remedy = didYouMean(
+    key,
+    known,
+    phrase(`They have ${known.join(', ')}`, `Vorhanden sind ${known.join(', ')}`),
+  );
+  return phrase(
+    `the items of "${list}" have no "${key}". ${en(remedy)}`,
+    `die Einträge von „${list}“ haben kein „${key}“. ${de(remedy)}`,
+  );
 }

@@ -2,6 +2,7 @@ import type { Issue } from '../../schemas/check.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
 import { anyParameter } from '../../schemas/definitions/tools.ts';
 import { own, type Json } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { destinationValue, isUnguardedWrite, keysOfDestination } from '../origins/destinations.ts';
 import { sourceIn, type Source } from '../origins/sources.ts';
@@ -11,10 +12,10 @@ import type { Call, Outline, StepOutline } from '../outline/types.ts';
 
 interface Exposure {
   path: Path;
-  source: string;
+  source: Phrase;
   /** Where the content ends up. */
-  destination: string;
-  remedy: string;
+  destination: Phrase;
+  remedy: Phrase;
 }
 
 /** Refuses a design in which a stranger can choose where an unapproved write goes. */
@@ -27,7 +28,10 @@ export function checkOrigins(outline: Outline, given?: Source[]): Issue[] {
     return [];
   return exposuresOf(new Trace(outline, given), new Map()).map(({ path, source, destination, remedy }) => ({
     path,
-    message: `external content (${source}) can reach ${destination} without approval. ${remedy}`,
+    message: phrase(
+      `external content (${en(source)}) can reach ${en(destination)} without approval. ${en(remedy)}`,
+      `fremde Inhalte (${de(source)}) können ${de(destination)} ohne Freigabe erreichen. ${de(remedy)}`,
+    ),
   }));
 }
 
@@ -62,16 +66,28 @@ function* ofWrites(trace: Trace, step: StepOutline): Iterable<Exposure> {
       const source = chosenByModel ? trace.seenBy(step) : sourceOf(written);
       if (source === undefined) continue;
       const ownValue = chosenByModel
-        ? `put "${keysOfDestination(call.tool, name)[0] ?? name}" in "fixed"`
-        : 'use a value of your own';
+        ? phrase(
+            `put "${keysOfDestination(call.tool, name)[0] ?? name}" in "fixed"`,
+            `nehmen Sie „${keysOfDestination(call.tool, name)[0] ?? name}“ in „fixed“ auf`,
+          )
+        : phrase('use a value of your own', 'verwenden Sie einen eigenen Wert');
       const remedy = call.tool?.destinations.includes(anyParameter)
-        ? "have an admin name the tool's destinations"
+        ? phrase(
+            "have an admin name the tool's destinations",
+            'lassen Sie einen Admin die Ziele des Werkzeugs benennen',
+          )
         : ownValue;
       yield {
         path: given ? [...call.path, call.valuesKey, ...given.path] : call.path,
         source,
-        destination: `the destination "${name}" of ${call.tool?.name ?? ''}`,
-        remedy: `Let every call wait for approval, ${remedy}, or accept it with "allowExternal: true"`,
+        destination: phrase(
+          `the destination "${name}" of ${call.tool?.name ?? ''}`,
+          `das Ziel „${name}“ von ${call.tool?.name ?? ''}`,
+        ),
+        remedy: phrase(
+          `Let every call wait for approval, ${en(remedy)}, or accept it with "allowExternal: true"`,
+          `Lassen Sie jeden Aufruf auf eine Freigabe warten, ${de(remedy)} oder erlauben Sie es mit „allowExternal: true“`,
+        ),
       };
     }
   }
@@ -84,12 +100,20 @@ function* ofChildren(trace: Trace, step: StepOutline, known: Map<Trace, Exposure
     const [exposure] = child?.given.length ? exposuresOf(child, known) : [];
     if (!exposure) continue;
     const here =
-      use.valuesKey === 'fixed' ? 'Put a value of your own in "fixed"' : 'Pass a value of your own';
+      use.valuesKey === 'fixed'
+        ? phrase('Put a value of your own in "fixed"', 'Tragen Sie in „fixed“ einen eigenen Wert ein')
+        : phrase('Pass a value of your own', 'Übergeben Sie einen eigenen Wert');
     yield {
       path: use.valuesKey === 'fixed' ? use.path : [...use.path, use.valuesKey],
       source: exposure.source,
-      destination: `${exposure.destination} in "${use.key ?? ''}"`,
-      remedy: `${here}, or let that write wait for approval, or accept it there with "allowExternal: true"`,
+      destination: phrase(
+        `${en(exposure.destination)} in "${use.key ?? ''}"`,
+        `${de(exposure.destination)} in „${use.key ?? ''}“`,
+      ),
+      remedy: phrase(
+        `${en(here)}, or let that write wait for approval, or accept it there with "allowExternal: true"`,
+        `${de(here)}, lassen Sie jenen Schreibzugriff auf eine Freigabe warten oder erlauben Sie es dort mit „allowExternal: true“`,
+      ),
     };
   }
 }

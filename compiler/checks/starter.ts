@@ -1,4 +1,5 @@
 import type { Issue } from '../../schemas/check.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Outline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
 
@@ -12,11 +13,16 @@ export function* warnOfMissingStarter({ trigger: { type = '' }, steps, fields }:
     if (!path.includes('exclude')) {
       yield {
         path,
-        message: '"run.startedBy" has no value when the trigger starts the run. Give it a default',
+        message: phrase(
+          '"run.startedBy" has no value when the trigger starts the run. Give it a default',
+          '„run.startedBy“ hat keinen Wert, wenn der Auslöser den Lauf startet. Geben Sie mit „default“ einen Ersatzwert an',
+        ),
       };
     } else if (type === 'public_form') {
-      const message =
-        'excludes nobody, since a public form does not know who sends it. Use a "form" trigger, for which members sign in';
+      const message = phrase(
+        'excludes nobody, since a public form does not know who sends it. Use a "form" trigger, for which members sign in',
+        'schließt niemanden aus, da ein öffentliches Formular nicht weiß, wer es absendet. Verwenden Sie den Auslöser „form“, für den sich Mitglieder anmelden',
+      );
       yield { path, message };
     }
   }

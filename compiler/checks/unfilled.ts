@@ -1,4 +1,5 @@
 import type { Issue } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { fieldGivenBy } from '../outline/side-exits.ts';
 import type { Exit, Outline, StepOutline } from '../outline/types.ts';
 import { usesOf } from '../outline/uses.ts';
@@ -20,8 +21,14 @@ export function* warnOfUnfilled(outline: Outline): Iterable<Issue> {
       const lacking = searches.get(names.join()) ?? stepsReachedWithout(names, outline);
       searches.set(names.join(), lacking);
       if (!lacking.has(step)) continue;
-      const remedy = by === 'test' ? 'Put an "empty" rule before this one' : 'Give it a default';
-      const message = `"${name}" can be without a value here, which fails the step. ${remedy}, or fill it on every path`;
+      const remedy =
+        by === 'test'
+          ? phrase('Put an "empty" rule before this one', 'Setzen Sie eine „empty“-Regel vor diese')
+          : phrase('Give it a default', 'Geben Sie mit „default“ einen Ersatzwert an');
+      const message = phrase(
+        `"${name}" can be without a value here, which fails the step. ${en(remedy)}, or fill it on every path`,
+        `„${name}“ kann hier ohne Wert sein, und dann schlägt der Schritt fehl. ${de(remedy)} oder füllen Sie es auf jedem Weg`,
+      );
       yield { path, message };
     }
   }

@@ -1,3 +1,4 @@
+import { verbatim } from '../../schemas/phrase.ts';
 import type { MoveReason } from '../../schemas/runs/move.ts';
 import { checkOrigins } from '../checks/origins.ts';
 import type { Source } from '../origins/sources.ts';
@@ -40,7 +41,9 @@ function hasPlaceFor({ trigger, stepsById }: Outline, { step, branch }: Standpoi
 function findNewExposures(from: Outline, to: Outline, standpoint: Standpoint): MoveReason[] {
   const step = stepAt(from, standpoint);
   const names = [...standpoint.foreign, ...(step ? new Trace(from).sourcesAt(step).keys() : [])];
-  const given = names.filter((name) => standpoint.fields.includes(name)).map((name): Source => [name, name]);
+  const given = names
+    .filter((name) => standpoint.fields.includes(name))
+    .map((name): Source => [name, verbatim(name)]);
   const known = exposedSteps(from, standpoint, given);
   return exposedSteps(to, standpoint, given).flatMap((id): MoveReason[] =>
     known.includes(id) ? [] : [{ type: 'outside_content', step: id }],

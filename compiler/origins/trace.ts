@@ -1,6 +1,7 @@
 import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { own } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { objectOf } from '../outline/loose.ts';
 import { fieldGivenBy } from '../outline/side-exits.ts';
 import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
@@ -13,8 +14,8 @@ type Memory = Map<Plan, Map<string, Trace>>;
 
 /** Follows strangers' content through a workflow and the workflows that it calls. */
 export class Trace {
-  private readonly before = new Map<StepOutline, Map<string, string>>();
-  private anySource?: { source: string | undefined };
+  private readonly before = new Map<StepOutline, Map<string, Phrase>>();
+  private anySource?: { source: Phrase | undefined };
 
   constructor(
     readonly outline: Outline,
@@ -26,7 +27,7 @@ export class Trace {
     const pending = new Map<StepOutline, Source[]>();
     const offer = (step: StepOutline | undefined, sources: Source[]) => {
       if (!step) return;
-      const known = this.before.get(step) ?? new Map<string, string>();
+      const known = this.before.get(step) ?? new Map<string, Phrase>();
       const fresh = sources.filter(([name]) => !known.has(name));
       if (fresh.length || !this.before.has(step)) pending.set(step, [...(pending.get(step) ?? []), ...fresh]);
       for (const [name, source] of fresh) known.set(name, source);
@@ -41,7 +42,9 @@ export class Trace {
       for (const exit of step.exits) {
         // The message of a failure may quote a service.
         const ofFailure: Source[] =
-          fieldGivenBy(exit, outline) === 'failure' ? [['failure', `the failure of "${step.id ?? ''}"`]] : [];
+          fieldGivenBy(exit, outline) === 'failure'
+            ? [['failure', phrase(`the failure of "${step.id ?? ''}"`, `der Fehler von „${step.id ?? ''}“`)]]
+            : [];
         const passed = exit.side ? [...fresh, ...ofFailure] : afterwards;
         offer(
           outline.stepsById.get(exit.to),
@@ -56,13 +59,13 @@ export class Trace {
   }
 
   /** A source of outside content among what the step's model reads, the results of its calls included. It can shape all that the model writes. */
-  seenBy(step: StepOutline): string | undefined {
+  seenBy(step: StepOutline): Phrase | undefined {
     const sources = this.sourcesAt(step);
     const { fields, templates, hasDocuments } = step.modelInput;
     return (
       firstOf(fields, (name) => sources.get(name)) ??
       sourceIn(templates, sources) ??
-      (hasDocuments ? 'documents' : undefined) ??
+      (hasDocuments ? phrase('documents', 'Dokumente') : undefined) ??
       firstOf(step.calls, (call) => sourceOfResult(call, sources)) ??
       firstOf(step.children, (use) => this.traceChild(step, use, undefined)?.sourceAnywhere())
     );
@@ -73,7 +76,7 @@ export class Trace {
     return this.traceChild(step, use, use.valuesKey === 'fixed' ? this.seenBy(step) : undefined);
   }
 
-  private traceChild(step: StepOutline, { raw, valuesKey, callee }: ChildUse, seen: string | undefined) {
+  private traceChild(step: StepOutline, { raw, valuesKey, callee }: ChildUse, seen: Phrase | undefined) {
     if (!callee) return undefined;
     const sources = new Map(this.sourcesAt(step));
     const ofItems = sourceIn(raw.each, sources);
@@ -92,12 +95,12 @@ export class Trace {
   }
 
   /** A source of outside content that the output of this workflow can contain. */
-  sourceOfOutput(): string | undefined {
+  sourceOfOutput(): Phrase | undefined {
     return firstOf(this.outline.steps, (step) => sourceIn(step.output, this.sourcesAt(step)));
   }
 
   /** A source of outside content that the result of any step, or an error's message, can contain. */
-  sourceAnywhere(): string | undefined {
+  sourceAnywhere(): Phrase | undefined {
     const sourceOf = (step: StepOutline) =>
       this.seenBy(step) ?? kindOf(step.raw).originsOfFills(step, this)[0]?.[1];
     this.anySource ??= {

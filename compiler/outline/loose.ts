@@ -1,5 +1,6 @@
 import { isJsonObject, isNestedDeeperThan, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 
 // Readers for a definition whose shape may be wrong. What does not fit reads as absent: the shape check
@@ -22,6 +23,9 @@ export function nestingProblem(definition: unknown): Problem | undefined {
   if (!isNestedDeeperThan(definition, limits.nestingDepth)) return undefined;
   return {
     path: '',
-    message: `The definition is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
+    message: phrase(
+      `The definition is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
+      `Die Definition ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Machen Sie sie flacher`,
+    ),
   };
 }

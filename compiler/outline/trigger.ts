@@ -1,5 +1,6 @@
 import { builtInFields } from '../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { declaredFills } from './keys.ts';
 import { textOf } from './loose.ts';
 import type { Fill, TriggerOutline } from './types.ts';
@@ -18,9 +19,12 @@ export function outlineTrigger(raw: JsonObject): TriggerOutline {
   return { raw, type, fills, foreign };
 }
 
-function foreignSourceOf({ name, type }: Fill, trigger: string | undefined): string | undefined {
-  if (trigger === 'webhook') return `the webhook's "${name}"`;
-  if (trigger === 'integration') return "the trigger's event";
-  if (trigger === 'public_form') return `the public form's "${name}"`;
-  return type === 'file' || type === 'files' ? `the upload "${name}"` : undefined;
+function foreignSourceOf({ name, type }: Fill, trigger: string | undefined): Phrase | undefined {
+  if (trigger === 'webhook') return phrase(`the webhook's "${name}"`, `„${name}“ aus dem Webhook`);
+  if (trigger === 'integration') return phrase("the trigger's event", 'das Ereignis des Auslösers');
+  if (trigger === 'public_form')
+    return phrase(`the public form's "${name}"`, `„${name}“ aus dem öffentlichen Formular`);
+  return type === 'file' || type === 'files'
+    ? phrase(`the upload "${name}"`, `die hochgeladene Datei „${name}“`)
+    : undefined;
 }

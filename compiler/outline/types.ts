@@ -2,6 +2,7 @@ import type { Field } from '../../schemas/definitions/fields.ts';
 import type { Callee, Callees } from '../../schemas/definitions/plan.ts';
 import type { Catalog, ToolContract } from '../../schemas/definitions/tools.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 
 /** What the checks need of a workflow, read from a definition whose shape may be wrong. */
@@ -23,7 +24,7 @@ export interface TriggerOutline {
   type?: string;
   fills: Fill[];
   /** The fields that can hold content from anyone but the run's owner, each with a phrase for its source. */
-  foreign: [field: string, source: string][];
+  foreign: [field: string, source: Phrase][];
 }
 
 export interface StepOutline {

@@ -1,5 +1,6 @@
 import type { Issue } from '../../schemas/check.ts';
 import { own } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { firstOf, sourceIn, sourceOfResult, sourcesOfFills, type Sources } from '../origins/sources.ts';
 import {
   approval,
@@ -45,7 +46,7 @@ export const action: StepKindOf<'action'> = {
 };
 
 /** Besides the run's fields, a fill can read the answer and the input of the call. */
-function sourceOf(fill: Fill, call: Call, sources: Sources, { fields }: Outline): string | undefined {
+function sourceOf(fill: Fill, call: Call, sources: Sources, { fields }: Outline): Phrase | undefined {
   return firstOf(referencesIn(fill.template), ({ name, key }) => {
     if (name === 'result' || (name === 'response' && !fields.has(name))) return sourceOfResult(call, sources);
     if (name === 'input') return sourceIn(own(call.values, key ?? '') ?? call.values, sources);
@@ -60,7 +61,10 @@ function* checkUseOfResponse(step: StepOutline, { fields }: Outline): Iterable<I
     if (name !== 'response' || maybeLocal || !extras.includes(name)) continue;
     yield {
       path,
-      message: `only an HTTP integration gives a "response", and ${tool.name} is none. Use "result"`,
+      message: phrase(
+        `only an HTTP integration gives a "response", and ${tool.name} is none. Use "result"`,
+        `nur eine HTTP-Integration liefert eine „response“, und ${tool.name} gehört zu keiner. Verwenden Sie „result“`,
+      ),
     };
   }
 }

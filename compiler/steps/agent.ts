@@ -1,4 +1,5 @@
 import type { Issue } from '../../schemas/check.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { sourcesOfAllFills } from '../origins/sources.ts';
 import {
   approval,
@@ -55,8 +56,10 @@ const triggersWithoutAsker = ['manual', 'public_form', 'schedule', 'webhook', 'i
 
 function* checkQuestions({ raw, path }: StepOutline, trigger: TriggerOutline): Iterable<Issue> {
   if (raw.questions !== true || !triggersWithoutAsker.includes(trigger.type ?? '')) return;
-  const message =
-    'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it';
+  const message = phrase(
+    'needs a form trigger, since questions go to the person who sent the form. Change the trigger, or remove it',
+    'braucht ein Formular als Auslöser, da Rückfragen an die Person gehen, die es abgesendet hat. Ändern Sie den Auslöser oder entfernen Sie es',
+  );
   yield { path: [...path, 'questions'], message };
 }
 
@@ -67,13 +70,18 @@ function* checkTools({ calls }: StepOutline): Iterable<Issue> {
     if (name !== undefined && listed.has(name)) {
       yield {
         path: [...call.path, 'tool'],
-        message: `"${name}" is listed twice in this step. Remove one of them`,
+        message: phrase(
+          `"${name}" is listed twice in this step. Remove one of them`,
+          `„${name}“ steht in diesem Schritt zweimal. Entfernen Sie einen der Einträge`,
+        ),
       };
     }
     listed.add(name);
     if (objectOf(call.raw.approval).onReject !== undefined) {
-      const message =
-        'applies only to actions: a rejected call of an agent goes back to the model. Remove it';
+      const message = phrase(
+        'applies only to actions: a rejected call of an agent goes back to the model. Remove it',
+        'gilt nur für Aktionen: Ein abgelehnter Aufruf eines Agenten geht an das Modell zurück. Entfernen Sie es',
+      );
       yield { path: [...call.path, 'approval', 'onReject'], message };
     }
   }

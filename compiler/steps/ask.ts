@@ -1,5 +1,6 @@
 import type { Issue } from '../../schemas/check.ts';
 import { canonicalJson } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { asksOnlyOwner } from '../origins/answers.ts';
 import { sourceIn, sourcesOfFills, type Source } from '../origins/sources.ts';
 import type { Trace } from '../origins/trace.ts';
@@ -65,9 +66,10 @@ function originsOfFills(step: StepOutline, trace: Trace): Source[] {
   const isOwn = asksOnlyOwner(step.raw, trace.outline.fields.has('run'));
   const sources = new Map(trace.sourcesAt(step));
   for (const { name, type } of askedIn(step)) {
-    if (type === 'file' || type === 'files') sources.set(name, `the upload "${name}"`);
+    if (type === 'file' || type === 'files')
+      sources.set(name, phrase(`the upload "${name}"`, `die hochgeladene Datei „${name}“`));
     else if (isOwn) sources.delete(name);
-    else sources.set(name, `the answer "${name}"`);
+    else sources.set(name, phrase(`the answer "${name}"`, `die Antwort „${name}“`));
   }
   return sourcesOfFills(step, (fill) =>
     fill.declaration ? sources.get(fill.name) : sourceIn(fill.template, sources),
@@ -78,19 +80,27 @@ function* checkQuestion(step: StepOutline): Iterable<Issue> {
   const { raw, path, unread } = step;
   const asked = askedIn(step);
   if (asked.length === 0 && unread.size === 0) {
-    const message = 'needs at least one field. For a sign-off, give it one choice, such as "yes" and "no"';
+    const message = phrase(
+      'needs at least one field. For a sign-off, give it one choice, such as "yes" and "no"',
+      'braucht mindestens ein Feld. Geben Sie für eine bloße Zustimmung eine Auswahl an, etwa „ja“ und „nein“',
+    );
     yield { path: [...path, 'fields'], message };
   }
   for (const name of Object.keys(objectOf(raw.fills))) {
     if (!Object.hasOwn(objectOf(raw.fields), name)) continue;
     yield {
       path: [...path, 'fills', name],
-      message: `"${name}" is in "fields" too. Give one of them another name`,
+      message: phrase(
+        `"${name}" is in "fields" too. Give one of them another name`,
+        `„${name}“ steht auch in „fields“. Geben Sie einem der beiden einen anderen Namen`,
+      ),
     };
   }
   if (raw.onTimeout !== undefined && raw.timeoutSeconds === undefined && unread.size === 0) {
-    const message =
-      'is never reached, since the question has no time limit. Add "timeoutSeconds", or remove it';
+    const message = phrase(
+      'is never reached, since the question has no time limit. Add "timeoutSeconds", or remove it',
+      'wird nie erreicht, da die Frage keine Frist hat. Ergänzen Sie „timeoutSeconds“ oder entfernen Sie es',
+    );
     yield { path: [...path, 'onTimeout'], message };
   }
 }
@@ -100,8 +110,10 @@ function* warnOfHiddenAnswer(step: StepOutline, { fields }: Outline): Iterable<I
   if (!fields.get('answer')?.some(({ type }) => type !== undefined && type !== 'json')) return;
   for (const { name, key, path } of usesOf(step)) {
     if (name !== 'answer' || key !== 'by') continue;
-    const message =
-      '"answer" is a field of this workflow, so "answer.by" does not say who has answered. Rename that field';
+    const message = phrase(
+      '"answer" is a field of this workflow, so "answer.by" does not say who has answered. Rename that field',
+      '„answer“ ist ein Feld dieses Workflows, daher sagt „answer.by“ nicht, wer geantwortet hat. Benennen Sie das Feld um',
+    );
     yield { path, message };
   }
 }

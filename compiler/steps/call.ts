@@ -1,4 +1,5 @@
 import type { Issue } from '../../schemas/check.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { firstOf, sourceIn, sourcesOfAllFills } from '../origins/sources.ts';
 import type { Trace } from '../origins/trace.ts';
 import { dependency, exit, resultField, setting, template } from '../outline/keys.ts';
@@ -25,7 +26,7 @@ export const call: StepKindOf<'call'> = {
 };
 
 /** With `each`, the result also holds the items and the error messages of those that failed. */
-function sourceOfResult(step: StepOutline, trace: Trace): string | undefined {
+function sourceOfResult(step: StepOutline, trace: Trace): Phrase | undefined {
   return firstOf(step.children, (use) => {
     const child = trace.child(step, use);
     if (step.raw.each === undefined) return child?.sourceOfOutput();
@@ -35,12 +36,18 @@ function sourceOfResult(step: StepOutline, trace: Trace): string | undefined {
 
 function* checkWholeTemplates({ raw, path }: StepOutline): Iterable<Issue> {
   for (const [key, gives] of [
-    ['each', 'a list'],
-    ['input', 'an object'],
+    ['each', phrase('a list', 'eine Liste')],
+    ['input', phrase('an object', 'ein Objekt')],
   ] as const) {
     const value = raw[key];
     if (typeof value !== 'string' || 'problem' in parseTemplate(value) || keepsType(value)) continue;
-    yield { path: [...path, key], message: `must be ${gives}, or one {{ … }} that gives ${gives}` };
+    yield {
+      path: [...path, key],
+      message: phrase(
+        `must be ${en(gives)}, or one {{ … }} that gives ${en(gives)}`,
+        `muss ${de(gives)} sein oder ein einzelnes {{ … }}, das ${de(gives)} ergibt`,
+      ),
+    };
   }
 }
 
@@ -50,6 +57,9 @@ function* warnOfMissingOutput({ raw, path, children }: StepOutline): Iterable<Is
   if (called.steps.some((step) => step.kind === 'output' && !step.fail)) return;
   yield {
     path: [...path, 'into'],
-    message: `gets no value, since "${called.key}" has no output step. Add one there`,
+    message: phrase(
+      `gets no value, since "${called.key}" has no output step. Add one there`,
+      `erhält keinen Wert, da „${called.key}“ keinen Ausgabeschritt hat. Fügen Sie dort einen hinzu`,
+    ),
   };
 }

@@ -3,6 +3,7 @@ import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Workflow } from '../../schemas/definitions/workflow.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, phraseOf } from '../../schemas/phrase.ts';
 import { propertyNames, takesOtherProperties, typesOf } from '../json-schema/navigate.ts';
 import { validatorFor } from '../json-schema/validator.ts';
 import { sourcesOfAllFills } from '../origins/sources.ts';
@@ -52,8 +53,10 @@ export const supervisor: StepKindOf<'supervisor'> = {
 
 function* checkPrompt({ raw, path }: StepOutline): Iterable<Issue> {
   if (raw.systemPrompt === undefined || raw.allowPromptEditing === true) return;
-  const message =
-    'is locked. Put what you want into "goal", or set "allowPromptEditing: true" to replace the prompt';
+  const message = phrase(
+    'is locked. Put what you want into "goal", or set "allowPromptEditing: true" to replace the prompt',
+    'ist gesperrt. Schreiben Sie Ihre Wünsche in „goal“ oder setzen Sie „allowPromptEditing: true“, um den Prompt zu ersetzen',
+  );
   yield { path: [...path, 'systemPrompt'], message };
 }
 
@@ -62,7 +65,10 @@ function* checkWorkflows({ children }: StepOutline, kinds: StepKinds): Iterable<
     if (use.key !== undefined && children.findIndex(({ key }) => key === use.key) < index) {
       yield {
         path: [...use.path, 'workflow'],
-        message: `"${use.key}" is listed twice in this step. Remove one of them`,
+        message: phrase(
+          `"${use.key}" is listed twice in this step. Remove one of them`,
+          `„${use.key}“ steht in diesem Schritt zweimal. Entfernen Sie einen der Einträge`,
+        ),
       };
     }
     yield* checkInputSchema(use);
@@ -79,17 +85,29 @@ function* checkInputSchema({
   const path = [...parent, 'inputSchema'];
   const validator = validatorFor(schema);
   if (validator instanceof Error) {
-    yield { path, message: `is no usable JSON Schema: ${validator.message}` };
+    yield {
+      path,
+      message: phrase(
+        `is no usable JSON Schema: ${en(phraseOf(validator))}`,
+        `ist kein verwendbares JSON-Schema: ${de(phraseOf(validator))}`,
+      ),
+    };
     return;
   }
   if (typesOf(schema, schema).some((type) => type !== 'object'))
-    yield { path, message: 'must describe an object' };
+    yield { path, message: phrase('must describe an object', 'muss ein Objekt beschreiben') };
   if (!callee || takesOtherProperties(schema)) return;
   const { key, trigger } = callee.plan.workflow;
   const given = [...propertyNames(schema, schema), ...Object.keys(objectOf(fixed))];
   for (const [name, { required }] of Object.entries(fieldsOfTrigger(trigger))) {
     if (required && !given.includes(name))
-      yield { path, message: `leaves out "${name}", which "${key}" requires. Add it here or to "fixed"` };
+      yield {
+        path,
+        message: phrase(
+          `leaves out "${name}", which "${key}" requires. Add it here or to "fixed"`,
+          `lässt „${name}“ aus, das „${key}“ verlangt. Ergänzen Sie es hier oder in „fixed“`,
+        ),
+      };
   }
 }
 
@@ -106,11 +124,23 @@ function* checkRespondWith(
     const remedy = didYouMean(
       id,
       steps.map((other) => other.id),
-      'Name one of its steps',
+      phrase('Name one of its steps', 'Nennen Sie einen seiner Schritte'),
     );
-    yield { path, message: `"${id}" is an unknown step of "${key}". ${remedy}` };
+    yield {
+      path,
+      message: phrase(
+        `"${id}" is an unknown step of "${key}". ${en(remedy)}`,
+        `„${id}“ ist kein Schritt von „${key}“. ${de(remedy)}`,
+      ),
+    };
   } else if (!kinds[step.kind].hasResult && !('into' in step)) {
-    yield { path, message: `"${id}" is a ${step.kind} step, which has no result. Name another` };
+    yield {
+      path,
+      message: phrase(
+        `"${id}" is a ${step.kind} step, which has no result. Name another`,
+        `„${id}“ ist ein Schritt der Art ${step.kind} und hat kein Ergebnis. Nennen Sie einen anderen`,
+      ),
+    };
   }
 }
 
@@ -122,7 +152,10 @@ function* warnOfLostInput({ children }: StepOutline): Iterable<Issue> {
       if (own(fieldsOfTrigger(trigger), name)) continue;
       yield {
         path: [...path, 'inputSchema'],
-        message: `names "${name}", which is no field of "${key}" and is not passed on`,
+        message: phrase(
+          `names "${name}", which is no field of "${key}" and is not passed on`,
+          `nennt „${name}“, das kein Feld von „${key}“ ist und nicht weitergegeben wird`,
+        ),
       };
     }
   }

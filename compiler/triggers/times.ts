@@ -1,5 +1,6 @@
 import { IANAZone } from 'luxon';
 import type { Workflow } from '../../schemas/definitions/workflow.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readCron, type Cron } from './cron.ts';
 
 export interface Schedule {
@@ -23,7 +24,7 @@ export function scheduleOf({ trigger, timezone }: Workflow): Schedule | undefine
 /** The instants of a published schedule in order, in milliseconds, from `from` and before `to`. */
 export function* timesOf(schedule: Schedule, from: number, to = endOfTime): Generator<number, void> {
   const cron = readCron(schedule.cron);
-  if ('problem' in cron) throw new Error(`The cron of a published schedule ${cron.problem}.`);
+  if ('problem' in cron) throw new Error(`The cron of a published schedule ${en(cron.problem)}.`);
   const zone = IANAZone.create(schedule.timezone);
   let found: number[] = [];
   // A day or a time on the zone's clock is held as if the zone were UTC.

@@ -2,6 +2,7 @@ import type { Callee } from '../../schemas/definitions/plan.ts';
 import type { Caution } from '../../schemas/definitions/proposals.ts';
 import { Access } from '../../schemas/definitions/workflow.ts';
 import { canonicalJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { outlineOf } from '../origins/trace.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Call, Outline, StepOutline, Surroundings } from '../outline/types.ts';
@@ -11,21 +12,56 @@ import { asks, openWaysIn } from './ways.ts';
 type Kind = Caution['kind'];
 type Use = { step: StepOutline; call: Call; tool: string };
 
-const messages: Record<Kind, (subject: string) => string> = {
-  unapproved: (tool) => `${tool} writes without approval.`,
-  removed: (tool) => `${tool} no longer waits for approval.`,
-  conditional: (tool) => `${tool} waits for approval only under a condition, which is new or changed.`,
-  approvers: (tool) => `Other people can approve ${tool}.`,
-  fewer: (tool) => `Fewer people may have to approve ${tool}.`,
-  editable: (tool) => `Whoever approves ${tool} may change more of its values.`,
-  rejection: (tool) => `The run goes on in a new way when ${tool} is rejected or expires.`,
-  shown: (tool) => `Whoever approves ${tool} is shown less.`,
-  external: (tool) => `Outside content may choose where ${tool} writes.`,
-  unfixed: (tool) => `A value of ${tool} is no longer fixed.`,
-  dropped: (tool) => `The call of ${tool} is gone, and its approval with it.`,
-  way: (subject) => `${subject} can write without approval, and what leads to it has changed.`,
-  callee: (key) => `The workflow ${key} can write without approval.`,
-  shared: () => 'The workflow is open to more people.',
+const messages: Record<Kind, (subject: string) => Phrase> = {
+  unapproved: (tool) => phrase(`${tool} writes without approval.`, `${tool} schreibt ohne Freigabe.`),
+  removed: (tool) =>
+    phrase(`${tool} no longer waits for approval.`, `${tool} wartet nicht mehr auf eine Freigabe.`),
+  conditional: (tool) =>
+    phrase(
+      `${tool} waits for approval only under a condition, which is new or changed.`,
+      `${tool} wartet nur unter einer neuen oder geänderten Bedingung auf eine Freigabe.`,
+    ),
+  approvers: (tool) =>
+    phrase(`Other people can approve ${tool}.`, `Andere Personen können ${tool} freigeben.`),
+  fewer: (tool) =>
+    phrase(
+      `Fewer people may have to approve ${tool}.`,
+      `${tool} müssen womöglich weniger Personen freigeben.`,
+    ),
+  editable: (tool) =>
+    phrase(
+      `Whoever approves ${tool} may change more of its values.`,
+      `Wer ${tool} freigibt, darf mehr Werte ändern.`,
+    ),
+  rejection: (tool) =>
+    phrase(
+      `The run goes on in a new way when ${tool} is rejected or expires.`,
+      `Der Lauf geht anders weiter, wenn ${tool} abgelehnt wird oder abläuft.`,
+    ),
+  shown: (tool) => phrase(`Whoever approves ${tool} is shown less.`, `Wer ${tool} freigibt, sieht weniger.`),
+  external: (tool) =>
+    phrase(
+      `Outside content may choose where ${tool} writes.`,
+      `Fremde Inhalte dürfen bestimmen, wohin ${tool} schreibt.`,
+    ),
+  unfixed: (tool) =>
+    phrase(`A value of ${tool} is no longer fixed.`, `Ein Wert von ${tool} ist nicht mehr fest.`),
+  dropped: (tool) =>
+    phrase(
+      `The call of ${tool} is gone, and its approval with it.`,
+      `Der Aufruf von ${tool} entfällt, und mit ihm seine Freigabe.`,
+    ),
+  way: (subject) =>
+    phrase(
+      `${subject} can write without approval, and what leads to it has changed.`,
+      `${subject} kann ohne Freigabe schreiben, und der Weg dorthin hat sich geändert.`,
+    ),
+  callee: (key) =>
+    phrase(
+      `The workflow ${key} can write without approval.`,
+      `Der Workflow ${key} kann ohne Freigabe schreiben.`,
+    ),
+  shared: () => phrase('The workflow is open to more people.', 'Der Workflow steht mehr Personen offen.'),
 };
 
 const differs = (a: Json | undefined, b: Json | undefined) => canonicalJson(a) !== canonicalJson(b);

@@ -1,16 +1,20 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { isJsonObject, isNestedDeeperThan, parseNumber, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { unquotedTemplate } from './syntax.ts';
 
 interface Flaw {
   path: Path;
   offset: number;
-  message: string;
+  message: Phrase;
 }
 
-const tooDeep = `is nested deeper than ${limits.nestingDepth} levels. Flatten it`;
+const tooDeep = phrase(
+  `is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
+  `ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Machen Sie es flacher`,
+);
 
 /** Turns parsed YAML into `Json`, noting all that JSON cannot hold. */
 export class Converter {
@@ -31,7 +35,7 @@ export class Converter {
     return value;
   }
 
-  private flaw(node: ParsedNode, path: Path, message: string): null {
+  private flaw(node: ParsedNode, path: Path, message: Phrase): null {
     this.flaws.push({ path, offset: node.range[0], message });
     return null;
   }
@@ -49,7 +53,10 @@ export class Converter {
       return this.flaw(
         node,
         path,
-        'begins with "*", but no anchor of that name ends above. If it is text, put it in quotes',
+        phrase(
+          'begins with "*", but no anchor of that name ends above. If it is text, put it in quotes',
+          'beginnt mit „*“, aber weiter oben endet kein Anker dieses Namens. Wenn es Text ist, setzen Sie ihn in Anführungszeichen',
+        ),
       );
     }
     if (this.repeated > limits.definitionBytes) return null;
@@ -58,7 +65,10 @@ export class Converter {
       return this.flaw(
         node,
         path,
-        'the aliases expand to more than a definition may hold. Use fewer of them',
+        phrase(
+          'the aliases expand to more than a definition may hold. Use fewer of them',
+          'die Aliasse ergeben mehr, als eine Definition enthalten darf. Verwenden Sie weniger davon',
+        ),
       );
     }
     const isTooDeep = isNestedDeeperThan(anchor.value, limits.nestingDepth - path.length);
@@ -71,7 +81,14 @@ export class Converter {
     if (typeof value === 'bigint')
       return /^(0\d+|\+\d{7,})$/.test(source) ? source : parseNumber(String(value));
     if (typeof value === 'number' && !Number.isFinite(value)) {
-      return this.flaw(node, path, 'is not a finite number. If it is text, put it in quotes');
+      return this.flaw(
+        node,
+        path,
+        phrase(
+          'is not a finite number. If it is text, put it in quotes',
+          'ist keine endliche Zahl. Wenn es Text ist, setzen Sie ihn in Anführungszeichen',
+        ),
+      );
     }
     return value as Json;
   }
@@ -82,14 +99,34 @@ export class Converter {
     const entries = new Map<string, Json>();
     const merged: Json[] = [];
     for (const { key, value } of node.items) {
-      if (!isScalar(key)) this.flaw(node, path, 'has a key that is not text. Put the key in quotes');
+      if (!isScalar(key))
+        this.flaw(
+          node,
+          path,
+          phrase(
+            'has a key that is not text. Put the key in quotes',
+            'hat einen Schlüssel, der kein Text ist. Setzen Sie ihn in Anführungszeichen',
+          ),
+        );
       else if (key.source === '<<' && key.type === 'PLAIN')
         merged.push(...[this.convert(value, path)].flat());
       else if (entries.has(key.source))
-        this.flaw(key, [...path, key.source], 'is given twice. Remove one of them');
+        this.flaw(
+          key,
+          [...path, key.source],
+          phrase(
+            'is given twice. Remove one of them',
+            'ist zweimal angegeben. Entfernen Sie eine der Angaben',
+          ),
+        );
       else entries.set(key.source, this.convert(value, [...path, key.source]));
     }
-    if (!merged.every(isJsonObject)) this.flaw(node, path, 'can merge only objects with "<<"');
+    if (!merged.every(isJsonObject))
+      this.flaw(
+        node,
+        path,
+        phrase('can merge only objects with "<<"', 'kann mit „<<“ nur Objekte zusammenführen'),
+      );
     for (const [key, value] of merged.filter(isJsonObject).flatMap((source) => Object.entries(source))) {
       if (!entries.has(key)) entries.set(key, value);
     }

@@ -1,5 +1,6 @@
 import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
+import { mapPhrase } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { compute, TooMuchWork } from '../computation/compute.ts';
 import type { ResultOf } from '../computation/tasks.ts';
@@ -15,6 +16,6 @@ export async function compileDefinition(
     return await compute(workspace, 'compileWorkflow', definition, catalog, catalog.events, callees);
   } catch (error) {
     if (!(error instanceof TooMuchWork)) throw error;
-    return { problems: [{ path: '', message: withoutPeriod(error.message) }], warnings: [] };
+    return { problems: [{ path: '', message: mapPhrase(error.phrase, withoutPeriod) }], warnings: [] };
   }
 }

@@ -2,6 +2,7 @@ import { calledKeys } from '../../compiler/outline/children.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { noRevision, type Draft, type WorkflowSummary } from '../../schemas/definitions/publishing.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeInstallationsOf } from '../../store/definitions/installations.ts';
 import { findVersion } from '../../store/definitions/plans.ts';
@@ -40,13 +41,25 @@ type EditedWorkflow = WorkflowRecord & { editor: Member };
 export async function editableWorkflow(member: Member, key: string): Promise<EditedWorkflow> {
   const workflow = await usableWorkflow(member, key);
   if (!mayEdit(member, workflow))
-    throw new Refusal('forbidden', 'Only its author or an admin can change a workflow.');
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Only its author or an admin can change a workflow.',
+        'Nur wer den Workflow erstellt hat oder Admin ist, kann ihn ändern.',
+      ),
+    );
   return { ...workflow, editor: member };
 }
 
 const revisionOf = ({ draft }: WorkflowRecord) => fingerprint(draft);
 const changedMeanwhile = () =>
-  new Refusal('conflict', 'The draft has been changed since you read it. Read it again.');
+  new Refusal(
+    'conflict',
+    phrase(
+      'The draft has been changed since you read it. Read it again.',
+      'Der Entwurf wurde geändert, seit Sie ihn geladen haben. Laden Sie ihn neu.',
+    ),
+  );
 
 export function requireRevision(workflow: WorkflowRecord, revision: string | undefined): void {
   if (revision !== undefined && revision !== revisionOf(workflow)) throw changedMeanwhile();
@@ -111,7 +124,14 @@ export async function putWorkflow(
   if (mayBeNew && !(await findWorkflow(member.workspace, key)))
     await setAsideFormerRuns(member.workspace, key);
   if (mayBeNew && (await insertWorkflow(fresh))) return draftOf(services, { ...fresh, editor: member });
-  if (revision === noRevision) throw new Refusal('conflict', `The key "${key}" is taken. Choose another.`);
+  if (revision === noRevision)
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `The key "${key}" is taken. Choose another.`,
+        `Der Schlüssel „${key}“ ist vergeben. Wählen Sie einen anderen.`,
+      ),
+    );
   const before = await editableWorkflow(member, key);
   // A save whose answer was lost may be repeated.
   if (before.draft !== source) requireRevision(before, revision);

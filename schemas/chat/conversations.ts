@@ -4,8 +4,10 @@ import { Key, Label } from '../definitions/names.ts';
 import { JsonObject } from '../json.ts';
 import { Citation } from '../knowledge/sources.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
 import { WaitQuery } from '../runs/requests.ts';
 import { Interruption } from '../runs/waits.ts';
+import { saying } from '../saying.ts';
 import { Card } from './cards.ts';
 
 export const ConversationChange = z
@@ -47,7 +49,12 @@ export const MessageRequest = z
   })
   .refine(({ text, mentions, files }) => text || mentions.length || files.length, {
     path: ['text'],
-    error: 'is required, unless there are files or mentions',
+    ...saying(
+      phrase(
+        'is required, unless there are files or mentions',
+        'ist erforderlich, wenn es weder Dateien noch Erwähnungen gibt',
+      ),
+    ),
   });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 

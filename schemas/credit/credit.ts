@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { PageQuery } from '../paging.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Euros } from './euros.ts';
 
 export const Credit = z
@@ -33,7 +35,9 @@ export const TopUpRequest = z.strictObject({ amountEur: Euros.positive(), resume
 const Dimension = z.enum(['member', 'workflow', 'model', 'day']);
 export type Dimension = z.infer<typeof Dimension>;
 
-const Day = z.iso.date('must be a day such as 2027-03-01').optional();
+const Day = z.iso
+  .date(saying(phrase('must be a day such as 2027-03-01', 'muss ein Tag wie 2027-03-01 sein')))
+  .optional();
 
 export const UsageQuery = PageQuery.extend({
   by: z

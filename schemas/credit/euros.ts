@@ -1,6 +1,8 @@
 import { Decimal } from 'decimal.js';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 /** Money is counted in whole millionths of a euro, which add up without drift. */
 export type MicroEur = number;
@@ -17,4 +19,7 @@ export const Euros = z
   .number()
   .min(0)
   .max(limits.euros)
-  .refine((euros) => new Decimal(euros).decimalPlaces() <= 6, 'must have at most six decimals');
+  .refine(
+    (euros) => new Decimal(euros).decimalPlaces() <= 6,
+    saying(phrase('must have at most six decimals', 'darf höchstens sechs Nachkommastellen haben')),
+  );

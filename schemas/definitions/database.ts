@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { en, phrase, type Phrase } from '../phrase.ts';
+import { customIssue, saying } from '../saying.ts';
 
 export const Dialect = z.enum(['postgres', 'mysql']);
 export type Dialect = z.infer<typeof Dialect>;
@@ -44,11 +46,20 @@ export function dialectOf(url: string): Dialect | undefined {
  * The drivers never get the URL itself. They would follow options in it that name another host or a local file.
  * A problem never quotes the URL, since that holds the password.
  */
-export function parseDatabaseUrl(text: string): DatabaseLogin | { problem: string } {
+export function parseDatabaseUrl(text: string): DatabaseLogin | { problem: Phrase } {
   const dialect = dialectOf(text);
-  if (!dialect) return { problem: 'must begin with postgres:// or mysql://' };
+  if (!dialect)
+    return {
+      problem: phrase(
+        'must begin with postgres:// or mysql://',
+        'muss mit postgres:// oder mysql:// beginnen',
+      ),
+    };
   const unreadable = {
-    problem: `must look like ${dialect}://user:password@host/database. In a password, write # as %23, / as %2F, ? as %3F and % as %25`,
+    problem: phrase(
+      `must look like ${dialect}://user:password@host/database. In a password, write # as %23, / as %2F, ? as %3F and % as %25`,
+      `muss die Form ${dialect}://benutzer:passwort@host/datenbank haben. Schreiben Sie im Passwort # als %23, / als %2F, ? als %3F und % als %25`,
+    ),
   };
   if (!URL.canParse(text)) return unreadable;
   const url = new URL(text);
@@ -62,7 +73,12 @@ export function parseDatabaseUrl(text: string): DatabaseLogin | { problem: strin
     /^ssl-?mode$/i.test(name) ? sslModes.get(value.toLowerCase()) : undefined,
   );
   if (modes.includes(undefined))
-    return { problem: 'takes only one option after "?": sslmode=verify-full, require or disable' };
+    return {
+      problem: phrase(
+        'takes only one option after "?": sslmode=verify-full, require or disable',
+        'erlaubt nach „?“ nur eine Option: sslmode=verify-full, require oder disable',
+      ),
+    };
   const hostname = url.hostname.toLowerCase();
   const port = Number(url.port || usualPorts[dialect]);
   return {
@@ -90,7 +106,7 @@ function decoded(part: string): string | undefined {
 /** For a URL that `Database` has accepted. */
 export function loginOf(url: string): DatabaseLogin {
   const login = parseDatabaseUrl(url);
-  if ('problem' in login) throw new Error(`A database's URL ${login.problem}.`);
+  if ('problem' in login) throw new Error(`A database's URL ${en(login.problem)}.`);
   return login;
 }
 
@@ -101,14 +117,17 @@ export const Database = z.strictObject({
     .max(4000)
     .superRefine((url, context) => {
       const login = parseDatabaseUrl(url);
-      if ('problem' in login) context.addIssue(login.problem);
+      if ('problem' in login) context.addIssue(customIssue(login.problem));
     })
     .describe('`postgres://user:password@host/database` or `mysql://…`. Never shown. Left blank, it stays.'),
   certificate: z
     .string()
     .trim()
     .max(200_000)
-    .includes('-----BEGIN CERTIFICATE-----', 'must be a certificate in the PEM format')
+    .includes(
+      '-----BEGIN CERTIFICATE-----',
+      saying(phrase('must be a certificate in the PEM format', 'muss ein Zertifikat im PEM-Format sein')),
+    )
     .optional()
     .describe("Of the authority that signed the server's, if that is not a public one."),
 });

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Description, FieldName, Label } from './names.ts';
 
 const itemTypes = ['text', 'number', 'boolean', 'date', 'email', 'iban', 'choice', 'json'] as const;
@@ -30,10 +32,18 @@ export const Field = z.strictObject({
   ...commonKeys,
   items: z
     .record(FieldName, ItemField)
-    .refine((items) => Object.keys(items).length > 0, 'must have at least one field')
+    .refine(
+      (items) => Object.keys(items).length > 0,
+      saying(phrase('must have at least one field', 'muss mindestens ein Feld haben')),
+    )
     .refine(
       (items) => Object.keys(items).length <= limits.fieldsPerItem,
-      `must have at most ${limits.fieldsPerItem} fields`,
+      saying(
+        phrase(
+          `must have at most ${limits.fieldsPerItem} fields`,
+          `darf höchstens ${limits.fieldsPerItem} Felder haben`,
+        ),
+      ),
     )
     .optional()
     .describe('For `list`: the fields of each item, by name.'),

@@ -1,17 +1,30 @@
 import { z } from 'zod';
 import { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Database, DatabaseView } from './database.ts';
 import { Description, Key, Label } from './names.ts';
 import { Pages } from './pages.ts';
 
 export const HeaderName = z
   .string()
-  .regex(/^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}$/, 'must be the name of a header');
+  .regex(
+    /^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}$/,
+    saying(phrase('must be the name of a header', 'muss der Name eines Headers sein')),
+  );
 const HeaderSecret = z
   .string()
   .trim()
-  .regex(/^[\x20-\x7e]{1,8192}$/, 'must be one line of 1 to 8,192 ASCII characters');
+  .regex(
+    /^[\x20-\x7e]{1,8192}$/,
+    saying(
+      phrase(
+        'must be one line of 1 to 8,192 ASCII characters',
+        'muss eine Zeile mit 1 bis 8.192 ASCII-Zeichen sein',
+      ),
+    ),
+  );
 
 export const Auth = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('none') }),
@@ -28,13 +41,18 @@ export type Auth = z.infer<typeof Auth>;
 
 /** The server fills no `${…}`, so one that reaches it would be used as a part of the address. */
 export function httpAddress(example: string) {
-  const unfilled = 'holds a ${…}, which only "stellwerk apply" fills. Give the address itself';
-  const error = ({ input }: { input?: unknown }) =>
-    typeof input === 'string' && input.includes('${') ? unfilled : `must be an address such as ${example}`;
+  const unfilled = phrase(
+    'holds a ${…}, which only "stellwerk apply" fills. Give the address itself',
+    'enthält ein ${…}, das nur „stellwerk apply“ ausfüllt. Geben Sie die Adresse selbst an',
+  );
+  const describe = (input: unknown) =>
+    typeof input === 'string' && input.includes('${')
+      ? unfilled
+      : phrase(`must be an address such as ${example}`, `muss eine Adresse wie ${example} sein`);
   return z
-    .url({ protocol: /^https?$/, error, abort: true })
+    .url({ protocol: /^https?$/, ...saying(describe), abort: true })
     .max(2000)
-    .refine((address) => !address.includes('${'), unfilled);
+    .refine((address) => !address.includes('${'), saying(unfilled));
 }
 
 const Claim = z.string().trim().min(1).max(2000);
@@ -42,10 +60,18 @@ const Claim = z.string().trim().min(1).max(2000);
 /** OAuth's client credentials, with which Stellwerk fetches a token and renews it. */
 export const ClientCredentials = z.strictObject({
   type: z.literal('oauth2'),
-  tokenUrl: httpAddress('https://id.example.com/token').refine((address) => {
-    const { username, password, search } = new URL(address);
-    return !(username || password || /secret/i.test(search));
-  }, 'must hold no password or secret, since builders can read it'),
+  tokenUrl: httpAddress('https://id.example.com/token').refine(
+    (address) => {
+      const { username, password, search } = new URL(address);
+      return !(username || password || /secret/i.test(search));
+    },
+    saying(
+      phrase(
+        'must hold no password or secret, since builders can read it',
+        'darf kein Passwort und kein Geheimnis enthalten, da alle sie lesen können, die Workflows bauen',
+      ),
+    ),
+  ),
   clientId: Claim,
   clientSecret: HeaderSecret,
   scope: Claim.optional().describe('Several are separated by spaces.'),
@@ -84,7 +110,15 @@ export const HttpTool = z.strictObject({
   path: z
     .string()
     .max(2000)
-    .regex(/^\/[^#\s\\]*$/, 'must begin with "/" and hold no space, "#" or "\\"'),
+    .regex(
+      /^\/[^#\s\\]*$/,
+      saying(
+        phrase(
+          'must begin with "/" and hold no space, "#" or "\\"',
+          'muss mit „/“ beginnen und darf kein Leerzeichen, „#“ oder „\\“ enthalten',
+        ),
+      ),
+    ),
   description: Description.optional(),
   readOnly: z.boolean().default(false),
   input: JsonObject.optional().describe('A JSON Schema for the input. Without it, any object is taken.'),
@@ -99,7 +133,12 @@ export const HttpTool = z.strictObject({
     .describe('The input that is the whole body. The rest goes in the query.'),
   contentType: z
     .string()
-    .regex(/^[\w.+-]+\/[\w.+-]+(;[\x20-\x7e]{1,200})?$/, 'must be a media type such as application/xml')
+    .regex(
+      /^[\w.+-]+\/[\w.+-]+(;[\x20-\x7e]{1,200})?$/,
+      saying(
+        phrase('must be a media type such as application/xml', 'muss ein Medientyp wie application/xml sein'),
+      ),
+    )
     .optional()
     .describe('Of a `json` or `raw` body.'),
   parameters: z
@@ -116,10 +155,18 @@ export const HttpTool = z.strictObject({
 });
 export type HttpTool = z.infer<typeof HttpTool>;
 
-export const BaseUrl = httpAddress('https://erp.example.com/api').refine((address) => {
-  const { username, password, search, hash } = new URL(address);
-  return !(username || password || search || hash);
-}, 'must hold no password, query or fragment; credentials belong in "auth"');
+export const BaseUrl = httpAddress('https://erp.example.com/api').refine(
+  (address) => {
+    const { username, password, search, hash } = new URL(address);
+    return !(username || password || search || hash);
+  },
+  saying(
+    phrase(
+      'must hold no password, query or fragment; credentials belong in "auth"',
+      'darf kein Passwort, keine Query und kein Fragment enthalten; Zugangsdaten gehören in „auth“',
+    ),
+  ),
+);
 
 const commonKeys = {
   $schema: z.string().optional(),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Auth, Hosting, httpAddress } from './integration.ts';
 import { Description, Key, Label } from './names.ts';
 
@@ -20,31 +22,47 @@ const McpOAuth = z
         z
           .string()
           .trim()
-          .regex(/^[!-~]{1,500}$/, 'must be one scope'),
+          .regex(/^[!-~]{1,500}$/, saying(phrase('must be one scope', 'muss ein einzelner Scope sein'))),
       )
       .optional()
       .describe('By default, those that the server asks for.'),
   })
   .refine(({ clientId, clientSecret }) => clientId ?? !clientSecret, {
     path: ['clientId'],
-    error: 'is required with a clientSecret',
+    ...saying(phrase('is required with a clientSecret', 'ist zusammen mit einem clientSecret erforderlich')),
   });
 export type McpOAuth = z.infer<typeof McpOAuth>;
 
-const ServerUrl = httpAddress('https://wiki.example.com/mcp').refine((address) => {
-  const { username, password, hash, searchParams } = new URL(address);
-  return !(
-    username ||
-    password ||
-    hash ||
-    [...searchParams.keys()].some((name) => /key$|token|secret|password/i.test(name))
-  );
-}, 'must hold no password, key or fragment, since builders see it; credentials belong in "auth", whose type can be "query"');
+const ServerUrl = httpAddress('https://wiki.example.com/mcp').refine(
+  (address) => {
+    const { username, password, hash, searchParams } = new URL(address);
+    return !(
+      username ||
+      password ||
+      hash ||
+      [...searchParams.keys()].some((name) => /key$|token|secret|password/i.test(name))
+    );
+  },
+  saying(
+    phrase(
+      'must hold no password, key or fragment, since builders see it; credentials belong in "auth", whose type can be "query"',
+      'darf kein Passwort, keinen Schlüssel und kein Fragment enthalten, da alle sie sehen, die Workflows bauen; Zugangsdaten gehören in „auth“, dessen Typ „query“ sein kann',
+    ),
+  ),
+);
 
 const Fingerprint = z
   .string()
   .trim()
-  .regex(/^[0-9a-f]{32}$/, "must be the tool's fingerprint, as its list shows it");
+  .regex(
+    /^[0-9a-f]{32}$/,
+    saying(
+      phrase(
+        "must be the tool's fingerprint, as its list shows it",
+        'muss der Fingerabdruck des Werkzeugs sein, wie ihn die Liste zeigt',
+      ),
+    ),
+  );
 
 /** An admin's word on one definition of a tool. It does not hold for another. */
 export const McpReview = z

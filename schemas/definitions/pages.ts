@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 const Template = z.string().trim().min(1).max(2000);
 
@@ -11,7 +13,12 @@ export const Pages = z.strictObject({
   items: Template.default('{{ result }}').describe('A template for the list in one answer.'),
   next: z
     .union([Template, z.record(z.string().min(1), z.union([Template, z.number()]))], {
-      error: `must be "${byLink}", a template for the next address, or inputs such as { cursor: '{{ result.next }}' }`,
+      ...saying(
+        phrase(
+          `must be "${byLink}", a template for the next address, or inputs such as { cursor: '{{ result.next }}' }`,
+          `muss „${byLink}“ sein, eine Vorlage für die nächste Adresse oder Eingaben wie { cursor: '{{ result.next }}' }`,
+        ),
+      ),
     })
     .describe(
       '`link`, a template for the address of the next page, or templates for the inputs that ask for it. Without a value, the list ends.',

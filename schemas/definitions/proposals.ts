@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { Phrase } from '../phrase.ts';
 import { Problem } from '../problems.ts';
 
 export const ProposalRequest = z.strictObject({
@@ -33,7 +34,7 @@ export const Caution = z.object({
   ]),
   step: z.string().nullable(),
   subject: z.string().describe('The tool, or the workflow.'),
-  message: z.string(),
+  message: Phrase,
 });
 export type Caution = z.infer<typeof Caution>;
 

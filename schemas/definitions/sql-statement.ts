@@ -1,3 +1,4 @@
+import { phrase, type Phrase } from '../phrase.ts';
 import type { Dialect } from './database.ts';
 
 export interface SqlParameter {
@@ -49,9 +50,15 @@ const refusedVerbs = new Set(
 );
 
 /** Finds the parameters, which are written `:name`. Whether the rest is valid SQL is for the database to say. */
-export function parseStatement(sql: string, dialect: Dialect): SqlStatement | { problem: string } {
+export function parseStatement(sql: string, dialect: Dialect): SqlStatement | { problem: Phrase } {
   const tokens = tokensOf(sql, dialect);
-  if (!tokens) return { problem: 'has a quote or a comment that is never closed' };
+  if (!tokens)
+    return {
+      problem: phrase(
+        'has a quote or a comment that is never closed',
+        'hat ein Anführungszeichen oder einen Kommentar ohne Ende',
+      ),
+    };
   const meant = tokens.filter(({ kind }) => kind !== 'blank');
   const problem = findProblem(meant, dialect);
   if (problem) return { problem };
@@ -78,24 +85,46 @@ export function parseStatement(sql: string, dialect: Dialect): SqlStatement | { 
   };
 }
 
-function findProblem(tokens: Token[], dialect: Dialect): string | undefined {
+function findProblem(tokens: Token[], dialect: Dialect): Phrase | undefined {
   const texts = tokens.map(({ text }) => text);
   const verb = texts[0]?.toLowerCase();
-  if (verb === undefined || verb === ';') return 'must hold a statement';
-  if (texts.slice(0, -1).includes(';')) return 'must be one statement. Make a tool of each';
+  if (verb === undefined || verb === ';')
+    return phrase('must hold a statement', 'muss eine Anweisung enthalten');
+  if (texts.slice(0, -1).includes(';'))
+    return phrase(
+      'must be one statement. Make a tool of each',
+      'muss eine einzelne Anweisung sein. Machen Sie aus jeder ein eigenes Werkzeug',
+    );
   if (refusedVerbs.has(verb))
-    return `cannot begin with "${verb}". Each call is one statement in a transaction of its own`;
+    return phrase(
+      `cannot begin with "${verb}". Each call is one statement in a transaction of its own`,
+      `darf nicht mit „${verb}“ beginnen. Jeder Aufruf ist eine Anweisung in einer eigenen Transaktion`,
+    );
   // A read-only transaction would not stop this.
   if (dialect === 'mysql' && /(^| )into (outfile|dumpfile) ['"]/i.test(texts.join(' ')))
-    return "cannot write a file on the database's server";
+    return phrase(
+      "cannot write a file on the database's server",
+      'darf keine Datei auf dem Server der Datenbank schreiben',
+    );
   if (texts.some((text) => numberedParameter[dialect].test(text)))
-    return 'must name its parameters, as in "where sku = :sku"';
+    return phrase(
+      'must name its parameters, as in "where sku = :sku"',
+      'muss die Parameter benennen, wie in „where sku = :sku“',
+    );
   const hasTemplate = (text: string, index: number) =>
     /^['"].*?\{\{\s*\p{L}[\p{L}\p{N}_.]*\s*(\}\}(?!\})|\|)/su.test(text) ||
     (text === '{' && texts[index + 1] === '{');
-  if (texts.some(hasTemplate)) return 'is not a template. Write a value as a parameter, such as :sku';
+  if (texts.some(hasTemplate))
+    return phrase(
+      'is not a template. Write a value as a parameter, such as :sku',
+      'ist keine Vorlage. Schreiben Sie einen Wert als Parameter, etwa :sku',
+    );
   const quoted = texts.find((text) => /^'%?:\p{L}[\p{L}\p{N}_]*%?'$/u.test(text));
-  return quoted && `has ${quoted}, which is plain text. Write a parameter without quotes`;
+  if (quoted === undefined) return undefined;
+  return phrase(
+    `has ${quoted}, which is plain text. Write a parameter without quotes`,
+    `enthält ${quoted}, was bloßer Text ist. Schreiben Sie einen Parameter ohne Anführungszeichen`,
+  );
 }
 
 /** Undefined if a quote or a comment is not closed. */

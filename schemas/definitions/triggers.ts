@@ -1,12 +1,24 @@
 import { z } from 'zod';
 import { JsonObject } from '../json.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { FormField } from './fields.ts';
 import { Description, FieldName, TimeZone } from './names.ts';
 
 export const KnownSender = z.enum(['github', 'shopify', 'stripe', 'slack']);
 
 const PlainSignature = z.strictObject({
-  header: z.string().regex(/^[\w-]{1,100}$/, 'must be the name of a header, such as X-Signature'),
+  header: z
+    .string()
+    .regex(
+      /^[\w-]{1,100}$/,
+      saying(
+        phrase(
+          'must be the name of a header, such as X-Signature',
+          'muss der Name eines Headers sein, etwa X-Signature',
+        ),
+      ),
+    ),
   algorithm: z.enum(['sha256', 'sha1', 'sha512']).default('sha256'),
   encoding: z.enum(['hex', 'base64']).default('hex'),
   prefix: z.string().max(100).default('').describe('What stands before the digest, such as `sha256=`.'),
@@ -34,7 +46,15 @@ export const Trigger = z.discriminatedUnion('type', [
     fields,
     thanks: Description.trim().min(1).optional().describe('The text that follows a submission.'),
     privacyUrl: z
-      .url({ protocol: /^https?$/, error: 'must be an address that begins with https:// or http://' })
+      .url({
+        protocol: /^https?$/,
+        ...saying(
+          phrase(
+            'must be an address that begins with https:// or http://',
+            'muss eine Adresse sein, die mit https:// oder http:// beginnt',
+          ),
+        ),
+      })
       .max(2000)
       .optional(),
   }),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
 import { UndoableStatus } from '../runs/undo.ts';
+import { saying } from '../saying.ts';
 import { Description, Key, Label, TimeZone } from './names.ts';
 import { Step } from './steps.ts';
 import { Trigger } from './triggers.ts';
@@ -33,7 +35,13 @@ export const Workflow = z
     access: Access.default('private'),
     sharedWith: z.array(z.string().trim().toLowerCase().min(1)).max(200).default([]),
     timezone: TimeZone.default('UTC').describe("By default the schedule's, if that names one."),
-    locale: z.string().refine(isLocale, 'must be a language tag such as de-DE').default('en'),
+    locale: z
+      .string()
+      .refine(
+        isLocale,
+        saying(phrase('must be a language tag such as de-DE', 'muss ein Sprachkürzel wie de-DE sein')),
+      )
+      .default('en'),
     budgetEur: Euros.positive()
       .optional()
       .describe('What one run may spend on models, with all its children.'),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Key, Label } from '../definitions/names.ts';
 import { limits } from '../limits.ts';
-import { Phrase } from '../phrase.ts';
+import { Phrase, phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Citation } from './sources.ts';
 import { prose } from './text.ts';
 
@@ -20,7 +21,9 @@ export const Document = z
   })
   .refine(
     ({ text, file }) => (text === undefined) !== (file === undefined),
-    'A document needs either "text" or "file"',
+    saying(
+      phrase('A document needs either "text" or "file"', 'Ein Dokument braucht entweder „text“ oder „file“'),
+    ),
   )
   .meta({ id: 'Document' });
 export type Document = z.infer<typeof Document>;

@@ -3,6 +3,8 @@ import { Euros } from '../credit/euros.ts';
 import { Hosting } from '../definitions/integration.ts';
 import { Label } from '../definitions/names.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 export const Tier = z
   .enum(['sovereign', 'european', 'worldwide'])
@@ -52,14 +54,27 @@ export type OfferedModel = z.infer<typeof OfferedModel>;
 const BaseUrl = z
   .url({
     protocol: /^https?$/,
-    error: 'must be an address such as https://models.example.com/v1',
+    ...saying(
+      phrase(
+        'must be an address such as https://models.example.com/v1',
+        'muss eine Adresse wie https://models.example.com/v1 sein',
+      ),
+    ),
     abort: true,
   })
   .max(2000)
-  .refine((address) => {
-    const { username, password, search, hash } = new URL(address);
-    return !(username || password || search || hash);
-  }, 'must hold no password, query or fragment');
+  .refine(
+    (address) => {
+      const { username, password, search, hash } = new URL(address);
+      return !(username || password || search || hash);
+    },
+    saying(
+      phrase(
+        'must hold no password, query or fragment',
+        'darf kein Passwort, keine Query und kein Fragment enthalten',
+      ),
+    ),
+  );
 
 export const ProviderRequest = z.strictObject({
   preset: Preset.optional().describe('Gives `name`, `tier` and, except for `azure`, `baseUrl`.'),
@@ -70,7 +85,10 @@ export const ProviderRequest = z.strictObject({
   apiKey: z
     .string()
     .trim()
-    .regex(/^[\x21-\x7e]{0,8192}$/, 'must be ASCII without spaces')
+    .regex(
+      /^[\x21-\x7e]{0,8192}$/,
+      saying(phrase('must be ASCII without spaces', 'muss aus ASCII-Zeichen ohne Leerzeichen bestehen')),
+    )
     .nullish()
     .describe(
       'Never shown. Left out or blank, it stays, and null removes it. A new `baseUrl` needs it again.',

@@ -1,12 +1,23 @@
 import { z } from 'zod';
 import { Hosting } from '../definitions/integration.ts';
 import { Key } from '../definitions/names.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 const Guid = z
   .string()
   .trim()
   .toLowerCase()
-  .pipe(z.guid({ error: 'must be an id as Azure shows it, such as 00000000-1111-2222-3333-444444444444' }));
+  .pipe(
+    z.guid(
+      saying(
+        phrase(
+          'must be an id as Azure shows it, such as 00000000-1111-2222-3333-444444444444',
+          'muss eine ID sein, wie Azure sie zeigt, etwa 00000000-1111-2222-3333-444444444444',
+        ),
+      ),
+    ),
+  );
 
 export const BotRequest = z.strictObject({
   agent: Key.nullable().default(null).describe('Without one, the base chat.'),

@@ -2,12 +2,25 @@ import { z } from 'zod';
 import { isEncoding } from '../encodings.ts';
 import { JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { Column, ColumnName, ColumnType } from './tables.ts';
 
 /** What a person can say about a file that leaves it open. */
 const ImportChoices = z.strictObject({
   sheet: z.string().max(200).optional(),
-  encoding: z.string().refine(isEncoding, 'must be an encoding such as windows-1252').optional(),
+  encoding: z
+    .string()
+    .refine(
+      isEncoding,
+      saying(
+        phrase(
+          'must be an encoding such as windows-1252',
+          'muss eine Zeichenkodierung wie windows-1252 sein',
+        ),
+      ),
+    )
+    .optional(),
   headerRow: z.int().min(1).optional().describe('The row that names the columns. Those above are left out.'),
   keepAllRows: z.boolean().optional().describe('Take no row below the header for a total or a note.'),
   decimalMark: z.enum(['.', ',']).optional().describe('For numbers such as 1.234.'),

@@ -3,6 +3,8 @@ import { isLocale } from '../definitions/workflow.ts';
 import { JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { PageQuery } from '../paging.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 export const Row = z
   .object({
@@ -21,7 +23,10 @@ export const RowQuery = PageQuery.extend({
 export type RowQuery = z.infer<typeof RowQuery>;
 
 export const NewRow = z.strictObject({
-  values: JsonObject.refine((values) => Object.keys(values).length > 0, 'needs at least one column'),
+  values: JsonObject.refine(
+    (values) => Object.keys(values).length > 0,
+    saying(phrase('needs at least one column', 'braucht mindestens eine Spalte')),
+  ),
 });
 
 export const RowChange = NewRow.extend({
@@ -49,7 +54,10 @@ const Settings = z.strictObject({
   columns: z
     .array(Column)
     .max(limits.tableColumns)
-    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'names a column twice')
+    .refine(
+      (all) => new Set(all.map(({ name }) => name)).size === all.length,
+      saying(phrase('names a column twice', 'nennt eine Spalte zweimal')),
+    )
     .describe('In order. A type says how typed and imported text is read, and changes no stored value.'),
   unique: z
     .array(ColumnName)
@@ -77,7 +85,10 @@ export const ExportQuery = z.strictObject({
   format: z.enum(['csv', 'xlsx']).default('csv'),
   locale: z
     .string()
-    .refine(isLocale, 'must be a language tag such as de-DE')
+    .refine(
+      isLocale,
+      saying(phrase('must be a language tag such as de-DE', 'muss ein Sprachkürzel wie de-DE sein')),
+    )
     .default('en')
     .describe("Decides a CSV's separator and decimal mark."),
 });

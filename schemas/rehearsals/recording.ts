@@ -5,8 +5,10 @@ import { Key } from '../definitions/names.ts';
 import { ApprovalPolicy } from '../definitions/steps.ts';
 import { ToolContract } from '../definitions/tools.ts';
 import { Json, JsonObject } from '../json.ts';
+import { phrase } from '../phrase.ts';
 import { EventKey, EventName } from '../runs/sent-events.ts';
 import { Outcome } from '../runs/waits.ts';
+import { saying } from '../saying.ts';
 
 // What one run met and did, apart from its plan. Rehearsals replay it, and a case file is one in YAML.
 
@@ -16,7 +18,12 @@ const Instant = z
   .string()
   .refine(
     (text) => instantForm.test(text) && !Number.isNaN(Date.parse(text)),
-    'must be a time such as 2027-03-01T08:00:00Z',
+    saying(
+      phrase(
+        'must be a time such as 2027-03-01T08:00:00Z',
+        'muss ein Zeitpunkt wie 2027-03-01T08:00:00Z sein',
+      ),
+    ),
   );
 
 const RecordedCall = z.strictObject({
@@ -200,7 +207,12 @@ export const caseFormat = 1;
 export const Case = z
   .strictObject({
     format: z.literal(caseFormat, {
-      error: `must be ${caseFormat}. A file of a later format needs a newer Stellwerk`,
+      ...saying(
+        phrase(
+          `must be ${caseFormat}. A file of a later format needs a newer Stellwerk`,
+          `muss ${caseFormat} sein. Eine Datei in einem späteren Format braucht ein neueres Stellwerk`,
+        ),
+      ),
     }),
     ...recordingShape,
     tools: z.array(ToolContract).optional().describe('Those of MCP servers, which no other file describes.'),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { RunStatus } from './run.ts';
 
 export const followTool = 'stellwerk_get_run';
@@ -23,7 +25,10 @@ export const InlineFile = z
     text: z.string().optional().describe('The content, if it is text.'),
     base64: z.string().optional().describe('The content otherwise.'),
   })
-  .refine(({ text, base64 }) => (text === undefined) !== (base64 === undefined), 'needs "text" or "base64"');
+  .refine(
+    ({ text, base64 }) => (text === undefined) !== (base64 === undefined),
+    saying(phrase('needs "text" or "base64"', 'braucht „text“ oder „base64“')),
+  );
 
 export const FollowRequest = z.strictObject({
   run: z.string().describe('The `run` that a workflow gave.'),

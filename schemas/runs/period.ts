@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 const dayMs = 24 * 3600_000;
 
@@ -7,7 +9,12 @@ const Bound = z
   .string()
   .refine(
     (text) => DayOrTime.safeParse(text).success,
-    'must be a day such as 2026-03-31, or a time such as 2026-03-31T08:00:00Z',
+    saying(
+      phrase(
+        'must be a day such as 2026-03-31, or a time such as 2026-03-31T08:00:00Z',
+        'muss ein Tag wie 2026-03-31 oder ein Zeitpunkt wie 2026-03-31T08:00:00Z sein',
+      ),
+    ),
   );
 
 /** Chooses runs by when they were started. */

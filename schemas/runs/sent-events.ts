@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { Json, stringifyJson } from '../json.ts';
 import { describeBytes, limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 // A sent event is what `POST /events` and `events.send` store, and what a `wait` step with `event` waits for.
 
@@ -14,7 +16,12 @@ export const EventKey = z.preprocess(
 
 const EventData = Json.refine(
   (data) => new TextEncoder().encode(stringifyJson(data)).length <= limits.eventDataBytes,
-  `is larger than the limit of ${describeBytes(limits.eventDataBytes)}`,
+  saying(
+    phrase(
+      `is larger than the limit of ${describeBytes(limits.eventDataBytes)}`,
+      `ist größer als die Grenze von ${describeBytes(limits.eventDataBytes)}`,
+    ),
+  ),
 );
 
 export const EventRequest = z.strictObject({

@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import { isJsonObject, JsonObject, own, type Json } from '../json.ts';
 import { PageQuery } from '../paging.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 const Time = z
   .union([z.iso.date(), z.iso.datetime({ offset: true })], {
-    error: 'must be a day such as 2027-03-01, or an instant such as 2027-03-01T08:00:00Z',
+    ...saying(
+      phrase(
+        'must be a day such as 2027-03-01, or an instant such as 2027-03-01T08:00:00Z',
+        'muss ein Tag wie 2027-03-01 oder ein Zeitpunkt wie 2027-03-01T08:00:00Z sein',
+      ),
+    ),
   })
   .optional();
 

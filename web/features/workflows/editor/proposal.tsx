@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react';
-import type { Caution, Proposal } from '../../../../schemas/definitions/proposals.ts';
+import type { Proposal } from '../../../../schemas/definitions/proposals.ts';
 import { escapeHidden } from '../../../../schemas/hidden-text.ts';
 import { formatEuros } from '../../../ui/format.ts';
 import { read, t } from '../../../ui/language.ts';
@@ -9,23 +9,6 @@ import { stepsOf } from '../../graph/exits.ts';
 import { Difference } from './difference.tsx';
 import styles from './proposal.module.css';
 import type { DraftText } from './text.ts';
-
-const german: Record<Caution['kind'], (subject: string) => string> = {
-  unapproved: (tool) => `${tool} schreibt ohne Freigabe.`,
-  removed: (tool) => `${tool} wartet nicht mehr auf eine Freigabe.`,
-  conditional: (tool) => `${tool} wartet nur unter einer neuen oder geänderten Bedingung auf eine Freigabe.`,
-  approvers: (tool) => `Andere Personen können ${tool} freigeben.`,
-  fewer: (tool) => `${tool} müssen womöglich weniger Personen freigeben.`,
-  editable: (tool) => `Wer ${tool} freigibt, darf mehr Werte ändern.`,
-  rejection: (tool) => `Der Lauf geht anders weiter, wenn ${tool} abgelehnt wird oder abläuft.`,
-  shown: (tool) => `Wer ${tool} freigibt, sieht weniger.`,
-  external: (tool) => `Fremde Inhalte dürfen bestimmen, wohin ${tool} schreibt.`,
-  unfixed: (tool) => `Ein Wert von ${tool} ist nicht mehr fest.`,
-  dropped: (tool) => `Der Aufruf von ${tool} entfällt, und mit ihm seine Freigabe.`,
-  way: (subject) => `${subject} kann ohne Freigabe schreiben, und der Weg dorthin hat sich geändert.`,
-  callee: (key) => `Der Workflow ${key} kann ohne Freigabe schreiben.`,
-  shared: () => 'Der Workflow steht mehr Personen offen.',
-};
 
 export function ProposalView({
   before,
@@ -49,10 +32,10 @@ export function ProposalView({
       {cautions.length > 0 && (
         <Notice tone="warn" title={t('Check who is asked', 'Prüfen Sie, wer gefragt wird')}>
           <ul>
-            {cautions.map(({ kind, step, subject, message }, index) => (
+            {cautions.map(({ step, message }, index) => (
               <li key={index}>
                 {step && `${nameOf(step)}: `}
-                {t(message, german[kind](subject))}
+                {read(message)}
               </li>
             ))}
           </ul>
