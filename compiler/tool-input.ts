@@ -1,6 +1,6 @@
 import { toProblems, type Checked } from '../schemas/check.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
-import type { Phrase } from '../schemas/phrase.ts';
+import { de, en, phrase, phraseOf, type Phrase } from '../schemas/phrase.ts';
 import { describeErrors, type InputIssue } from './json-schema/issues.ts';
 import { childSchema, typesOf } from './json-schema/navigate.ts';
 import { validatorFor, withDoubles } from './json-schema/validator.ts';
@@ -39,18 +39,22 @@ export function inspectToolInput(
 }
 
 function validate(schema: JsonObject, value: JsonObject): InputIssue[] {
-  const unusable = (cause: string): InputIssue[] => {
-    const message = `the tool's input schema cannot be used: ${cause}`;
+  const unusable = (cause: Phrase): InputIssue[] => {
+    const message = phrase(
+      `the tool's input schema cannot be used: ${en(cause)}`,
+      `das Eingabeschema des Werkzeugs ist nicht verwendbar: ${de(cause)}`,
+    );
     return [{ path: [], subject: [], keyword: 'schema', isAlternative: false, message }];
   };
   const validator = validatorFor(schema);
-  if (validator instanceof Error) return unusable(validator.message);
+  if (validator instanceof Error) return unusable(phraseOf(validator));
   const check = () => validator(withDoubles(value));
   const isCheap = sizeOf(value, cheapSteps / validator.cost) * validator.cost <= cheapSteps;
   try {
     if (isCheap ? check() : underWatchdog(check)) return [];
   } catch (error) {
-    if (error instanceof RangeError) return unusable('it refers to itself without end');
+    if (error instanceof RangeError)
+      return unusable(phrase('it refers to itself without end', 'es verweist endlos auf sich selbst'));
     throw error;
   }
   const errors = validator.errors?.slice(0, reportedErrors) ?? [];

@@ -107,13 +107,15 @@ function describeIssue(issue: z.core.$ZodRawIssue): Phrase {
       if (issue.minimum === 1 && ['string', 'array'].includes(issue.origin))
         return phrase('must not be empty', 'darf nicht leer sein');
       const relation =
-        issue.inclusive === false ? phrase('more than', 'mehr als') : phrase('at least', 'mindestens');
+        issue.inclusive === false
+          ? phrase('more than', 'muss mehr als')
+          : phrase('at least', 'muss mindestens');
       return describeBound(relation, issue.minimum, issue.origin);
     }
     case 'too_big':
       return issue.inclusive === false
-        ? describeBound(phrase('less than', 'weniger als'), issue.maximum, issue.origin)
-        : describeMaximum(issue.maximum, issue.origin);
+        ? describeBound(phrase('less than', 'muss weniger als'), issue.maximum, issue.origin)
+        : describeBound(phrase('at most', 'darf höchstens'), issue.maximum, issue.origin);
     case 'invalid_format':
       return issue.format === 'regex'
         ? phrase(`must match ${issue.pattern ?? ''}`, `muss zum Muster ${issue.pattern ?? ''} passen`)
@@ -182,25 +184,19 @@ function describeOptions(values: readonly unknown[], given: unknown): Phrase {
   return match === undefined ? demand : sentences(demand, suggest(match));
 }
 
+/** The German of `relation` holds the verb, which differs between an upper and a lower bound. */
 function describeBound(relation: Phrase, bound: number | bigint, origin: string): Phrase {
   const amount = phrase(
     `${en(relation)} ${bound.toLocaleString('en')}`,
     `${de(relation)} ${bound.toLocaleString('de')}`,
   );
-  if (origin === 'string')
-    return phrase(`must have ${en(amount)} characters`, `muss ${de(amount)} Zeichen haben`);
+  if (origin === 'string') return phrase(`must have ${en(amount)} characters`, `${de(amount)} Zeichen haben`);
   if (origin === 'array')
     return phrase(
       `must have ${en(amount)} items`,
-      `muss ${de(amount)} ${bound === 1 ? 'Eintrag' : 'Einträge'} haben`,
+      `${de(amount)} ${bound === 1 ? 'Eintrag' : 'Einträge'} haben`,
     );
-  return mustBe(amount);
-}
-
-/** In German, "höchstens" goes with "darf". */
-function describeMaximum(bound: number | bigint, origin: string): Phrase {
-  const demand = describeBound(phrase('at most', 'höchstens'), bound, origin);
-  return phrase(en(demand), de(demand).replace(/^muss/, 'darf'));
+  return phrase(`must be ${en(amount)}`, `${de(amount)} sein`);
 }
 
 function flatten(issue: z.core.$ZodIssue, parent: Path): Issue[] {

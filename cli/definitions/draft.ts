@@ -5,6 +5,7 @@ import { describeEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { Proposal } from '../../schemas/definitions/proposals.ts';
 import { Draft, noRevision } from '../../schemas/definitions/publishing.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { describeProblem, exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
 import { readText, writeNew } from '../local-files.ts';
@@ -39,7 +40,7 @@ function remarkLines({ output }: Context, proposal: Proposal): Line[] {
     ...cautions.map(({ step, message }) => [
       styled('yellow', 'Caution: '),
       step ? `step ${step}: ` : '',
-      message,
+      en(message),
     ]),
     ...problems.map((problem) => [styled('red', 'Problem: '), describeProblem(problem)]),
     ...warnings.map((warning) => [styled('yellow', 'Warning: '), describeProblem(warning)]),

@@ -4,12 +4,13 @@ import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { isJsonObject, own, type Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
+import { sentences } from '../../schemas/problems.ts';
 import type { ChildUse, Outline, StepOutline } from '../outline/types.ts';
 import { isEmpty } from '../rules.ts';
 import { templatesIn } from '../templates/references.ts';
 import { readValue } from '../values/read.ts';
-import { isBlank } from './calls.ts';
+import { describeEmptyFixed, isBlank } from './calls.ts';
 
 export function* checkChildren({ key: caller = '', steps }: Outline): Iterable<Issue> {
   const chains = new Chains(caller);
@@ -22,20 +23,29 @@ export function* checkChildren({ key: caller = '', steps }: Outline): Iterable<I
   }
 }
 
-function describeUncallable({ key, callee }: ChildUse, caller: string, chains: Chains): string | undefined {
+function describeUncallable({ key, callee }: ChildUse, caller: string, chains: Chains): Phrase | undefined {
   if (key === undefined) return undefined;
   const cycle = key === caller ? [key] : callee && chains.backToCaller(callee);
   if (cycle) return describeCycle([caller, ...cycle]);
   if (!callee) {
-    return `"${key}" is an unknown workflow, has no published version, or is not shared with you. Publish it first, or correct the key`;
+    return phrase(
+      `"${key}" is an unknown workflow, has no published version, or is not shared with you. Publish it first, or correct the key`,
+      `„${key}“ ist kein bekannter Workflow, hat keine veröffentlichte Version oder ist nicht mit Ihnen geteilt. Veröffentlichen Sie ihn zuerst oder korrigieren Sie den Schlüssel`,
+    );
   }
   const longest = chains.longest(callee);
   if (longest.length <= limits.callDepth) return undefined;
-  return `the calls ${[caller, ...longest].join(' → ')} go ${longest.length} levels deep, and the limit of their depth is ${limits.callDepth}. Merge some of these workflows`;
+  return phrase(
+    `the calls ${[caller, ...longest].join(' → ')} go ${longest.length} levels deep, and the limit of their depth is ${limits.callDepth}. Merge some of these workflows`,
+    `die Aufrufe ${[caller, ...longest].join(' → ')} gehen ${longest.length} Ebenen tief, erlaubt sind höchstens ${limits.callDepth}. Legen Sie einige dieser Workflows zusammen`,
+  );
 }
 
-export function describeCycle(keys: string[]): string {
-  return `the calls ${keys.join(' → ')} form a cycle. Repeat work with a loop or "each" instead`;
+export function describeCycle(keys: string[]): Phrase {
+  return phrase(
+    `the calls ${keys.join(' → ')} form a cycle. Repeat work with a loop or "each" instead`,
+    `die Aufrufe ${keys.join(' → ')} bilden einen Kreis. Wiederholen Sie Arbeit stattdessen mit einer Schleife oder mit „each“`,
+  );
 }
 
 /** Follows calls downwards. Each plan is visited once, however many paths lead to it. */
@@ -77,11 +87,19 @@ function* checkValues(
   const names = Object.keys(fields);
   for (const [name, value] of Object.entries(values)) {
     const field = own(fields, name);
-    const known = names.length ? `Its fields are ${names.join(', ')}` : 'It takes no input';
+    const known = names.length
+      ? phrase(`Its fields are ${names.join(', ')}`, `Seine Felder sind ${names.join(', ')}`)
+      : phrase('It takes no input', 'Er nimmt keine Eingabe an');
     const message = !field
-      ? `"${name}" is no field of "${workflow.key}". ${didYouMean(name, names, known)}`
+      ? sentences(
+          phrase(
+            `"${name}" is no field of "${workflow.key}"`,
+            `„${name}“ ist kein Feld von „${workflow.key}“`,
+          ),
+          didYouMean(name, names, known),
+        )
       : valuesKey === 'fixed' && isBlank(value)
-        ? `the fixed value "${name}" is empty. Give it a value, or remove it to let the model choose`
+        ? describeEmptyFixed(name)
         : describeMisfit(field, value);
     if (message) yield { path: [...path, valuesKey, name], message };
   }
@@ -89,15 +107,24 @@ function* checkValues(
   if (valuesKey === 'fixed') return;
   for (const [name, { required }] of Object.entries(fields)) {
     if (!required || own(values, name) !== undefined || step.unread.has(name)) continue;
-    yield { path: [...path, valuesKey, name], message: `is required by "${workflow.key}"` };
+    yield {
+      path: [...path, valuesKey, name],
+      message: phrase(`is required by "${workflow.key}"`, `wird von „${workflow.key}“ verlangt`),
+    };
   }
 }
 
-function describeMisfit(field: FormField, value: Json): string | undefined {
+function describeMisfit(field: FormField, value: Json): Phrase | undefined {
   if (templatesIn(value).length || field.type === 'json') return undefined;
-  if (isEmpty(value)) return field.required ? 'is required, and cannot be empty' : undefined;
+  if (isEmpty(value))
+    return field.required
+      ? phrase('is required, and cannot be empty', 'ist erforderlich und darf nicht leer sein')
+      : undefined;
   if (field.type === 'file' || field.type === 'files')
-    return 'takes a file of this run, such as "{{ invoice }}"';
+    return phrase(
+      'takes a file of this run, such as "{{ invoice }}"',
+      'erwartet eine Datei dieses Laufs, etwa „{{ invoice }}“',
+    );
   const read = readValue(field, value);
-  return 'problem' in read ? en(read.problem) : undefined;
+  return 'problem' in read ? read.problem : undefined;
 }

@@ -86,7 +86,7 @@ function checkFit(text: string, path: Path, schema: JsonObject, { typeOf }: Opti
     {
       path,
       message: phrase(
-        `must be ${wanted.map(describeType).join(' or ')}, but ${en(cause)}`,
+        `must be ${types.map(en).join(' or ')}, but ${en(cause)}`,
         `muss ${types.map(de).join(' oder ')} sein, aber ${de(cause)}`,
       ),
     },

@@ -1,7 +1,7 @@
 import { describeTypeOf, didYouMean, type Issue } from '../../schemas/check.ts';
 import { Test } from '../../schemas/definitions/rules.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Path } from '../../schemas/problems.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Outline } from '../outline/types.ts';
@@ -27,7 +27,10 @@ export function* checkTests(outline: Outline): Iterable<Issue> {
 
     const type = declaredType(textOf(field) ?? '', outline);
     if (isOrdering(op) && type && ['boolean', 'file', 'files', 'list'].includes(type)) {
-      const message = `"${op}" needs an order, and a field of type ${type} has none. Compare a number, a date or text`;
+      const message = phrase(
+        `"${op}" needs an order, and a field of type ${type} has none. Compare a number, a date or text`,
+        `„${op}“ braucht eine Reihenfolge, und ein Feld vom Typ ${type} hat keine. Vergleichen Sie eine Zahl, ein Datum oder Text`,
+      );
       yield { path: [...path, 'op'], message };
     }
     const message = value === undefined ? undefined : describeWrongValue(op, value, type);
@@ -40,22 +43,49 @@ function* checkKeys({ field, op, value, all, any }: JsonObject, path: Path): Ite
   if (forms.length !== 1) {
     yield {
       path,
-      message: `needs ${forms.length ? 'only ' : ''}one of these: "field" with "op", or "all", or "any"`,
+      message: phrase(
+        `needs ${forms.length ? 'only ' : ''}one of these: "field" with "op", or "all", or "any"`,
+        `${forms.length ? 'darf nur eines davon haben' : 'braucht eines davon'}: „field“ mit „op“, „all“ oder „any“`,
+      ),
     };
     return;
   }
   if (all !== undefined || any !== undefined) return;
-  if (field === undefined) yield { path: [...path, 'field'], message: 'is required: the field to test' };
+  if (field === undefined)
+    yield {
+      path: [...path, 'field'],
+      message: phrase('is required: the field to test', 'ist erforderlich: das Feld, das geprüft wird'),
+    };
   if (op === undefined)
-    yield { path: [...path, 'op'], message: `is required: one of ${operators.join(', ')}` };
+    yield {
+      path: [...path, 'op'],
+      message: phrase(
+        `is required: one of ${operators.join(', ')}`,
+        `ist erforderlich: einer der Werte ${operators.join(', ')}`,
+      ),
+    };
   if (typeof op === 'string' && operators.includes(op) && !op.endsWith('empty') && value === undefined) {
-    yield { path: [...path, 'value'], message: `is required: "${op}" needs something to compare with` };
+    yield {
+      path: [...path, 'value'],
+      message: phrase(
+        `is required: "${op}" needs something to compare with`,
+        `ist erforderlich: „${op}“ braucht etwas zum Vergleichen`,
+      ),
+    };
   }
 }
 
-function describeWrongValue(op: string, value: Json, type: string | undefined): string | undefined {
-  if (op.endsWith('empty')) return `"${op}" compares with nothing. Remove the value`;
-  if (isEmpty(value)) return 'is empty. To test for an empty field, use the op "empty" or "not_empty"';
+function describeWrongValue(op: string, value: Json, type: string | undefined): Phrase | undefined {
+  if (op.endsWith('empty'))
+    return phrase(
+      `"${op}" compares with nothing. Remove the value`,
+      `„${op}“ vergleicht mit nichts. Entfernen Sie den Wert`,
+    );
+  if (isEmpty(value))
+    return phrase(
+      'is empty. To test for an empty field, use the op "empty" or "not_empty"',
+      'ist leer. Um auf ein leeres Feld zu prüfen, verwenden Sie als „op“ „empty“ oder „not_empty“',
+    );
   if (isTemplate(value) && (keepsType(value) || 'problem' in parseTemplate(value))) return undefined;
   if (type === 'number' && ['eq', 'ne', 'in'].includes(op)) {
     const unclear = [value]
@@ -63,7 +93,7 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
       .filter(looksLikeNumber)
       .map(readDecimal)
       .find((reading) => 'problem' in reading);
-    if (unclear) return en(unclear.problem);
+    if (unclear) return unclear.problem;
   }
   if (type === 'iban' && ['eq', 'ne', 'in'].includes(op)) {
     const unlike = [value].flat().map(describeUnlikeIban).find(Boolean);
@@ -72,30 +102,45 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
   if (op === 'in')
     return Array.isArray(value)
       ? undefined
-      : '"in" needs a list such as [a, b], or one {{ … }} that gives a list';
+      : phrase(
+          '"in" needs a list such as [a, b], or one {{ … }} that gives a list',
+          '„in“ braucht eine Liste wie [a, b] oder ein einzelnes {{ … }}, das eine Liste ergibt',
+        );
   if (typeof value === 'string' && isIsoDate(value)) {
     const date = readDate(value);
-    if ('problem' in date) return en(date.problem);
+    if ('problem' in date) return date.problem;
   }
   if (op.endsWith('_with') && typeof value === 'object')
-    return `"${op}" needs text, not ${en(describeTypeOf(value))}`;
+    return phrase(
+      `"${op}" needs text, not ${en(describeTypeOf(value))}`,
+      `„${op}“ braucht Text, nicht ${de(describeTypeOf(value))}`,
+    );
   if (!isOrdering(op) || isTemplate(value)) return undefined;
   if (typeof value === 'object' || typeof value === 'boolean') {
-    return `"${op}" needs an order, and ${en(describeTypeOf(value))} has none. Give a number, an ISO date or text`;
+    return phrase(
+      `"${op}" needs an order, and ${en(describeTypeOf(value))} has none. Give a number, an ISO date or text`,
+      `„${op}“ braucht eine Reihenfolge, und ${de(describeTypeOf(value))} hat keine. Geben Sie eine Zahl, ein ISO-Datum oder Text an`,
+    );
   }
   if (type === 'date' && !(typeof value === 'string' && isIsoDate(value)))
-    return `${en(quote(value))} is not an ISO date, but the field is a date. Write it like 2027-04-03`;
+    return phrase(
+      `${en(quote(value))} is not an ISO date, but the field is a date. Write it like 2027-04-03`,
+      `${de(quote(value))} ist kein ISO-Datum, das Feld ist aber ein Datum. Schreiben Sie es wie 2027-04-03`,
+    );
   return describeWrongBound(value, type);
 }
 
 /** A field holds an IBAN without spaces, so one that is written with them would never match. */
-function describeUnlikeIban(value: Json): string | undefined {
+function describeUnlikeIban(value: Json): Phrase | undefined {
   if (isTemplate(value)) return undefined;
   const read = readIban(value);
-  if ('problem' in read) return en(read.problem);
+  if ('problem' in read) return read.problem;
   return fold(read.value) === fold(printValue(value))
     ? undefined
-    : `${en(quote(value))} would never match, since the field holds no spaces. Write ${read.value}`;
+    : phrase(
+        `${en(quote(value))} would never match, since the field holds no spaces. Write ${read.value}`,
+        `${de(quote(value))} würde nie passen, da das Feld keine Leerzeichen enthält. Schreiben Sie ${read.value}`,
+      );
 }
 
 export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issue> {
@@ -111,10 +156,17 @@ export function* warnOfUnknownOptions({ steps, fields }: Outline): Iterable<Issu
     const options = fills.flatMap(({ declaration }) => listOf(declaration?.options).map(printValue));
     for (const given of [value].flat()) {
       if (typeof given !== 'string' || isTemplate(given) || options.map(fold).includes(fold(given))) continue;
-      const remedy = didYouMean(given, options, 'Name one of its options');
+      const remedy = didYouMean(
+        given,
+        options,
+        phrase('Name one of its options', 'Nennen Sie eine ihrer Optionen'),
+      );
       yield {
         path: [...path, 'value'],
-        message: `${en(quote(given))} is no option of this choice. ${remedy}`,
+        message: phrase(
+          `${en(quote(given))} is no option of this choice. ${en(remedy)}`,
+          `${de(quote(given))} ist keine Option dieser Auswahl. ${de(remedy)}`,
+        ),
       };
     }
   }

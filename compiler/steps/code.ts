@@ -50,7 +50,10 @@ function* warnOfUnreadFields(step: StepOutline, { fields }: Outline): Iterable<I
   if ('fault' in read) return;
   for (const [name, line] of undeclaredNamesIn(read.program)) {
     if (!fields.has(name) || step.named.some((each) => each.name === name)) continue;
-    const message = `uses the field "${name}" in line ${line}, which fails the step. List it in "reads"`;
+    const message = phrase(
+      `uses the field "${name}" in line ${line}, which fails the step. List it in "reads"`,
+      `verwendet in Zeile ${line} das Feld „${name}“, woran der Schritt scheitert. Führen Sie es in „reads“ auf`,
+    );
     yield { path: [...step.path, 'code'], message };
   }
 }

@@ -1,6 +1,6 @@
 import { CronExpressionParser } from 'cron-parser';
 import { own } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase } from '../../schemas/phrase.ts';
 import { quote, type Reading } from '../values/text.ts';
 
 export interface Cron {
@@ -17,11 +17,26 @@ export interface Cron {
 }
 
 const fields = [
-  { key: 'minute', name: 'minute', values: '0 to 59', count: 60 },
-  { key: 'hour', name: 'hour', values: '0 to 23', count: 24 },
-  { key: 'dayOfMonth', name: 'day of month', values: '1 to 31', count: 31 },
-  { key: 'month', name: 'month', values: '1 to 12 or jan to dec', count: 12 },
-  { key: 'dayOfWeek', name: 'day of week', values: '0 to 7 or sun to sat', count: 7 },
+  { key: 'minute', name: phrase('minute', 'Minute'), values: phrase('0 to 59', '0 bis 59'), count: 60 },
+  { key: 'hour', name: phrase('hour', 'Stunde'), values: phrase('0 to 23', '0 bis 23'), count: 24 },
+  {
+    key: 'dayOfMonth',
+    name: phrase('day of month', 'Tag des Monats'),
+    values: phrase('1 to 31', '1 bis 31'),
+    count: 31,
+  },
+  {
+    key: 'month',
+    name: phrase('month', 'Monat'),
+    values: phrase('1 to 12 or jan to dec', '1 bis 12 oder jan bis dec'),
+    count: 12,
+  },
+  {
+    key: 'dayOfWeek',
+    name: phrase('day of week', 'Wochentag'),
+    values: phrase('0 to 7 or sun to sat', '0 bis 7 oder sun bis sat'),
+    count: 7,
+  },
 ] as const;
 
 const nicknames = {
@@ -42,9 +57,15 @@ export function readCron(text: string): Reading<Cron> {
   const typed = text.trim().toLowerCase();
   const words: string[] = (own(nicknames, typed) ?? typed).match(/\S+/g) ?? [];
   if (words.length !== fields.length) {
-    const names = fields.map(({ name }) => name).join(', ');
+    const names = joinPhrases(
+      fields.map(({ name }) => name),
+      ', ',
+    );
     return {
-      problem: `needs five fields and has ${words.length}. They are ${names}, with no seconds or year: "30 8 * * mon-fri" is 08:30 on weekdays`,
+      problem: phrase(
+        `needs five fields and has ${words.length}. They are ${en(names)}, with no seconds or year: "30 8 * * mon-fri" is 08:30 on weekdays`,
+        `braucht fünf Felder und hat ${words.length}. Es sind ${de(names)}, ohne Sekunden und Jahr: „30 8 * * mon-fri“ ist montags bis freitags um 08:30`,
+      ),
     };
   }
   const lists: number[][] = [];
@@ -54,12 +75,18 @@ export function readCron(text: string): Reading<Cron> {
       const found = valuesOf(item, field.key);
       if (!found) {
         return {
-          problem: `${en(quote(item))} is no ${field.name}. Use ${field.values}, "*", a list, a rising range or a step such as "*/2"`,
+          problem: phrase(
+            `${en(quote(item))} is no ${en(field.name)}. Use ${en(field.values)}, "*", a list, a rising range or a step such as "*/2"`,
+            `${de(quote(item))} passt nicht ins Feld „${de(field.name)}“. Verwenden Sie ${de(field.values)}, „*“, eine Liste, einen aufsteigenden Bereich oder eine Schrittweite wie „*/2“`,
+          ),
         };
       }
       if (Number(item.split('/')[1]) > field.count) {
         return {
-          problem: `${en(quote(item))} would not keep that pace, since the ${field.name} starts anew after ${field.count}. Use a smaller step, or list the times`,
+          problem: phrase(
+            `${en(quote(item))} would not keep that pace, since the ${en(field.name)} starts anew after ${field.count}. Use a smaller step, or list the times`,
+            `${de(quote(item))} hielte diesen Takt nicht, da das Feld „${de(field.name)}“ nach ${field.count} von vorn beginnt. Verwenden Sie eine kleinere Schrittweite oder zählen Sie die Zeiten auf`,
+          ),
         };
       }
       for (const value of found) values.add(value);
@@ -72,7 +99,10 @@ export function readCron(text: string): Reading<Cron> {
   const firstDay = Math.min(...daysOfMonth);
   if (!eitherDay && months.every((month) => firstDay > (longestMonths[month - 1] ?? 0))) {
     return {
-      problem: `never fires, since none of its months has a day ${firstDay}. Choose another day or month`,
+      problem: phrase(
+        `never fires, since none of its months has a day ${firstDay}. Choose another day or month`,
+        `löst nie aus, da keiner der Monate einen ${firstDay}. Tag hat. Wählen Sie einen anderen Tag oder Monat`,
+      ),
     };
   }
   const keepsPace =

@@ -1,6 +1,6 @@
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { didYouMean } from '../../schemas/check.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { ValueError } from '../errors.ts';
 import { parseTemplate } from '../templates/parse.ts';
 import { referencesIn } from '../templates/references.ts';
@@ -8,16 +8,27 @@ import { render, type Scope } from '../templates/render.ts';
 
 const partsOfDelivery = ['body', 'query', 'headers'];
 
-export function dedupeProblem(template: string): string | undefined {
+export function dedupeProblem(template: string): Phrase | undefined {
   const parsed = parseTemplate(template);
-  if ('problem' in parsed) return en(parsed.problem);
+  if ('problem' in parsed) return parsed.problem;
   if (parsed.names.length === 0)
-    return 'is the same for every delivery, so only the first would run. Write a template such as "{{ body.id }}"';
+    return phrase(
+      'is the same for every delivery, so only the first would run. Write a template such as "{{ body.id }}"',
+      'ist bei jeder Zustellung gleich, sodass nur die erste liefe. Schreiben Sie eine Vorlage wie „{{ body.id }}“',
+    );
   const unknown = parsed.references.find(
     ({ name, maybeLocal }) => !maybeLocal && !partsOfDelivery.includes(name),
   );
   if (!unknown) return undefined;
-  return `"${unknown.name}" is unknown here. ${didYouMean(unknown.name, partsOfDelivery, 'Use body, query or headers')}`;
+  const remedy = didYouMean(
+    unknown.name,
+    partsOfDelivery,
+    phrase('Use body, query or headers', 'Verwenden Sie body, query oder headers'),
+  );
+  return phrase(
+    `"${unknown.name}" is unknown here. ${en(remedy)}`,
+    `„${unknown.name}“ ist hier unbekannt. ${de(remedy)}`,
+  );
 }
 
 /** What tells a delivery from others. Undefined if a part is missing or blank: such deliveries all look alike. */
