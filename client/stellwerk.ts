@@ -5,6 +5,7 @@ import { FileRef } from '../schemas/definitions/fields.ts';
 import { Installation } from '../schemas/definitions/publishing.ts';
 import { TriedTemplate, type TemplateToTry } from '../schemas/definitions/tried-template.ts';
 import { stringifyJson } from '../schemas/json.ts';
+import { ListedFile } from '../schemas/listed-files.ts';
 import { BulkResult, type BulkAction } from '../schemas/runs/bulk.ts';
 import type { StoppedGroup } from '../schemas/runs/causes.ts';
 import { Insights, type InsightsQuery } from '../schemas/runs/insights.ts';
@@ -296,9 +297,24 @@ export class Stellwerk {
     return this.#api.call('POST', '/try-template', TriedTemplate, { body });
   }
 
-  /** The workflows that call this one. */
+  /** The workflows and agents that call this workflow. */
   callers(workflow: string): Promise<Callers> {
     return this.#api.call('GET', route`/workflows/${workflow}/callers`, Callers);
+  }
+
+  /** For admins: the published workflows and the agents that use the tools of this service. */
+  callersOfService(service: string): Promise<Callers> {
+    return this.#api.call('GET', route`/services/${service}/callers`, Callers);
+  }
+
+  /** Your files, oldest first. */
+  async files(): Promise<ListedFile[]> {
+    return (await this.#api.list('/files', ListedFile)).items;
+  }
+
+  /** Refused while a run holds the file. */
+  async deleteFile({ id }: Pick<FileRef, 'id'>): Promise<void> {
+    await this.#api.send('DELETE', route`/files/${id}`);
   }
 
   /** The bytes of a file of a run or an approval. */

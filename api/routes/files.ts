@@ -3,6 +3,7 @@ import { deleteFile, getFiles, uploadFile } from '../../domain/files.ts';
 import { getFilePages } from '../../domain/runs/file-pages.ts';
 import { requireFileInInbox, requireQuestionForFile } from '../../domain/runs/inbox-files.ts';
 import { FileRef } from '../../schemas/definitions/fields.ts';
+import { ListedFile } from '../../schemas/listed-files.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { FilePages } from '../../schemas/runs/evidence.ts';
 import { readUpload } from '../bodies.ts';
@@ -33,7 +34,7 @@ export const fileRoutes = [
       path: '/files',
       summary: 'List your files, oldest first',
       query: PageQuery,
-      answer: pageOf(FileRef.extend({ inUse: z.boolean().describe('A run holds it.') })),
+      answer: pageOf(ListedFile),
     },
     ({ member, query }) => getFiles(member, query),
   ),

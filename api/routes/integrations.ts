@@ -1,3 +1,4 @@
+import { getCallersOfService } from '../../domain/agents/callers.ts';
 import { getTools } from '../../domain/catalog/catalog.ts';
 import {
   deleteIntegration,
@@ -7,6 +8,7 @@ import {
 } from '../../domain/catalog/integrations.ts';
 import { confirmSameService, getAddresses } from '../../domain/runs/same-service.ts';
 import { Addresses, SameServiceRequest, SameServiceResult } from '../../schemas/definitions/addresses.ts';
+import { Callers } from '../../schemas/definitions/callers.ts';
 import { Integration, IntegrationToEdit, IntegrationView } from '../../schemas/definitions/integration.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { RevisionQuery } from '../../schemas/definitions/publishing.ts';
@@ -73,5 +75,14 @@ export const integrationRoutes = [
       answer: pageOf(ToolContract),
     },
     ({ member, query }) => getTools(member, query),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/services/{key}/callers',
+      summary: "List the published workflows and the agents that use a service's tools",
+      answer: Callers,
+    },
+    ({ member, params }) => getCallersOfService(member, params.key),
   ),
 ];

@@ -7,6 +7,7 @@ import {
   getMembers,
 } from '../../domain/workspaces/members.ts';
 import { removeMember } from '../../domain/administration/member-removal.ts';
+import { resumeAfterNewLimit } from '../../domain/runs/credit-stops.ts';
 import { deleteAbsence, putAbsence } from '../../domain/workspaces/absence.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
 import { Invitation, InvitationRequest, NewInvitation } from '../../schemas/workspaces/invitations.ts';
@@ -14,8 +15,9 @@ import { ApiKey, KeyRequest, NewApiKey } from '../../schemas/workspaces/keys.ts'
 import {
   Absence,
   AbsenceRequest,
+  ChangedMember,
   Member,
-  MemberRequest,
+  MemberChange,
   RemovalQuery,
   ServiceAccount,
   ServiceAccountRequest,
@@ -52,10 +54,16 @@ export const memberRoutes = [
       method: 'put',
       path: '/members/{id}',
       summary: "Change a member's role or monthly limit",
-      body: MemberRequest,
-      answer: Member,
+      body: MemberChange,
+      answer: ChangedMember,
     },
-    ({ member, params, body }) => changeMember(member, params.id, body),
+    async ({ services, member, params, body: { resume, ...request } }) => {
+      const changed = await changeMember(member, params.id, request);
+      return {
+        ...changed,
+        resumed: resume ? await resumeAfterNewLimit(services, member, changed) : undefined,
+      };
+    },
   ),
   route(
     {

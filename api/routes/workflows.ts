@@ -1,4 +1,4 @@
-import { getCallers } from '../../domain/definitions/callers.ts';
+import { getCallersOfWorkflow } from '../../domain/agents/callers.ts';
 import {
   getInstallation,
   getInstallations,
@@ -72,10 +72,10 @@ export const workflowRoutes = [
     {
       method: 'get',
       path: '/workflows/{key}/callers',
-      summary: 'List the workflows that call it',
+      summary: 'List the workflows and agents that call it',
       answer: Callers,
     },
-    ({ member, params }) => getCallers(member, params.key),
+    ({ member, params }) => getCallersOfWorkflow(member, params.key),
   ),
   route(
     {

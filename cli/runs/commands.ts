@@ -9,6 +9,7 @@ const load = {
   control: () => import('./control.ts'),
   bulk: () => import('./bulk.ts'),
   download: () => import('./download.ts'),
+  files: () => import('./files.ts'),
   insights: () => import('./insights.ts'),
   move: () => import('./move.ts'),
   undo: () => import('./undo.ts'),
@@ -92,6 +93,9 @@ export function addRunCommands(program: Command): void {
     'Save a file of a run or an approval, by its id',
     'download FILE letter.pdf',
   ).action(client(load.download, 'download'));
+  define(program, 'files', 'List your files, or delete one', 'files', 'files --delete FILE')
+    .option('--delete <id>', 'delete a file that no run holds')
+    .action(client(load.files, 'files'));
   define(
     program,
     'send-event <name> <key> [name=value...]',

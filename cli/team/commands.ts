@@ -41,6 +41,7 @@ function addMemberCommands(program: Command): void {
   )
     .addOption(role('what they may do'))
     .option('--limit <euros>', 'what their model calls may cost in a month, or "none"')
+    .option('--resume', 'with --limit: resume their runs that have stopped at it')
     .addOption(new Option('--remove', 'stop their keys, triggers and open runs').conflicts(['role', 'limit']))
     .addOption(
       new Option('--cancel-runs', 'remove them, and cancel their open runs').conflicts(['role', 'limit']),

@@ -1,7 +1,7 @@
 import { route } from '../../client/api.ts';
 import { Invitation, NewInvitation } from '../../schemas/workspaces/invitations.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
-import { Member, ServiceAccount } from '../../schemas/workspaces/members.ts';
+import { ChangedMember, Member, ServiceAccount } from '../../schemas/workspaces/members.ts';
 import { Belongings, FormerMember, hasAnythingToHandOver } from '../../schemas/workspaces/handovers.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
@@ -12,6 +12,7 @@ import { belongingLines } from './handovers.ts';
 interface MemberOptions {
   role?: string;
   limit?: string;
+  resume?: boolean;
   remove?: boolean;
   cancelRuns?: boolean;
   handTo?: string;
@@ -77,14 +78,20 @@ async function remove(context: Context, who: string, cancelRuns = false): Promis
   output.document({ member: who, removed: true });
 }
 
-async function change({ api, output }: Context, who: string, { role, limit }: MemberOptions): Promise<void> {
+async function change(
+  { api, output }: Context,
+  who: string,
+  { role, limit, resume }: MemberOptions,
+): Promise<void> {
+  if (resume && limit === undefined) throw wrongUsage('--resume goes with --limit.');
   const path = route`/members/${who}`;
   const monthlyLimitEur = limit === undefined ? undefined : readEurosOrNone('--limit', limit);
   const member =
     (role ?? limit) === undefined
-      ? await api.get(path, Member)
-      : await api.call('PUT', path, Member, { body: { role, monthlyLimitEur } });
+      ? await api.get(path, ChangedMember)
+      : await api.call('PUT', path, ChangedMember, { body: { role, monthlyLimitEur, resume } });
   output.printAll(tableOf([member]));
+  if (member.resumed !== undefined) output.print(`Runs that were resumed: ${member.resumed}.`);
   output.document(member);
 }
 

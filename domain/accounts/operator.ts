@@ -1,3 +1,4 @@
+import type { AuditAction } from '../../schemas/workspaces/audit-actions.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   changeAccount,
@@ -77,7 +78,7 @@ export async function listAccounts(): Promise<AccountSummary[]> {
 /** Logs the change in each of the account's workspaces, and returns once a running server has seen it. */
 async function changeEverywhere(
   account: AccountRecord,
-  action: `member.${string}`,
+  action: AuditAction,
   change: () => Promise<void>,
 ): Promise<void> {
   const logged = (await findMemberships(account)).reduce(

@@ -2,6 +2,7 @@ import { cancel, lookUpAgain, resume, retry, type Objection } from '../../engine
 import type { ControlPorts } from '../../engine/ports.ts';
 import { outcomeOf } from '../../engine/waits/resumption.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
+import type { AuditAction } from '../../schemas/workspaces/audit-actions.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findNewestReply } from '../../store/chat/replies.ts';
 import { findVisibleRun } from '../../store/runs/branches.ts';
@@ -48,7 +49,7 @@ export async function operatedRun(member: Member, id: string): Promise<RunRecord
 async function operate(
   member: Member,
   { _id: subject, workflow, version, number, owner }: RunRecord,
-  action: `run.${string}`,
+  action: AuditAction,
   change: () => Promise<Objection | undefined>,
 ): Promise<void> {
   const changeOrRefuse = async () => {

@@ -50,14 +50,30 @@ export async function findLackOfCredit(services: ApiServices, run: RunState): Pr
   return refusal(cause, 'An admin can raise the limit.').coded('monthly_limit_reached');
 }
 
-/** Resumes the runs of all members that had stopped at the balance, if it now covers their next call. Gives their count. */
-export async function resumeAfterTopUp(services: ApiServices, admin: Member): Promise<number> {
+/** Resumes the runs of all members that had stopped at the balance. Gives their count. */
+export function resumeAfterTopUp(services: ApiServices, admin: Member): Promise<number> {
+  return resumeStoppedAt(services, admin, 'balance');
+}
+
+/** Resumes the runs that had stopped at this member's monthly limit. Gives their count. */
+export function resumeAfterNewLimit(services: ApiServices, admin: Member, owner: Member): Promise<number> {
+  return resumeStoppedAt(services, admin, 'monthly_limit', owner.id);
+}
+
+/** Leaves a run as it is if the credit still does not cover its next call. */
+async function resumeStoppedAt(
+  services: ApiServices,
+  admin: Member,
+  cap: CreditCap,
+  owner?: string,
+): Promise<number> {
   requireAdmin(admin);
-  const cause = keyOfCause({ reason: 'no_credit', cap: 'balance' });
+  const cause = keyOfCause({ reason: 'no_credit', cap });
   // A run that stops again meanwhile could come up a second time.
   const resumed = new Set<string>();
   for await (const run of readInterruptedBy(admin.workspace, cause)) {
     const { _id: id, waiting } = run;
+    if (owner !== undefined && run.owner !== owner) continue;
     if (!waiting || resumed.has(id) || (await findLackOfCredit(services, run))) continue;
     if (!(await settleAs(admin, run, waiting, { status: 'resumed', by: handleOf(admin) }))) continue;
     inBackground(services.log, id, services.executions.wake(id, waiting));

@@ -6,6 +6,7 @@ import { requestOf, type Turnout } from '../../engine/waits/voting.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Answered, ApprovalRequest, QuestionRequest } from '../../schemas/runs/waits.ts';
+import type { AuditAction } from '../../schemas/workspaces/audit-actions.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { audited } from '../workspaces/audit.ts';
@@ -14,7 +15,7 @@ import { latestVersionOf } from './wait-access.ts';
 // What the audit log says of waits.
 
 export interface WaitEvent {
-  action: `${string}.${string}`;
+  action: AuditAction;
   details: object;
 }
 

@@ -78,7 +78,7 @@ export function requireRemover(member: Member, removed: Pick<Member, 'id'>): voi
 }
 
 /** Access is that of the newest published version, so that editing a draft opens nothing. */
-export function mayUse(member: Member, { owner, published }: WorkflowRecord): boolean {
+export function mayUse(member: Member, { owner, published }: Omit<WorkflowRecord, 'draft'>): boolean {
   return owner === member.id || (published !== null && isOpenTo(member, published));
 }
 

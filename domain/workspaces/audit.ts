@@ -1,4 +1,5 @@
 import { stringifyJson } from '../../schemas/json.ts';
+import type { AuditAction } from '../../schemas/workspaces/audit-actions.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import { confirmEntry, insertEntry, withdrawEntry } from '../../store/workspaces/audit.ts';
@@ -6,8 +7,7 @@ import { Refusal } from '../errors.ts';
 import { ownerOf } from './access.ts';
 
 interface AuditEvent<T> {
-  /** What kind of thing, and what was done to it: `workflow.published`. */
-  action: `${string}.${string}`;
+  action: AuditAction;
   /** The key or id of the thing. */
   subject: string;
   /** Admins read these, so never a secret. */

@@ -49,11 +49,19 @@ export const Member = z
   .meta({ id: 'Member' });
 export type Member = z.infer<typeof Member>;
 
-export const MemberRequest = z.strictObject({
+const MemberRequest = z.strictObject({
   role: GivenRole.optional(),
   monthlyLimitEur: Euros.nullable().optional().describe('For one calendar month. Null removes it.'),
 });
 export type MemberRequest = z.infer<typeof MemberRequest>;
+
+export const MemberChange = MemberRequest.extend({
+  resume: z.boolean().optional().describe('Also resume their runs that have stopped at the monthly limit.'),
+});
+
+export const ChangedMember = Member.extend({
+  resumed: z.int().optional().describe('With `resume`: how many runs go on.'),
+});
 
 export const RemovalQuery = z.strictObject({
   cancelRuns: z

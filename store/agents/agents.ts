@@ -65,6 +65,13 @@ export function listAgents({ workspace, owner }: Owned, query: PageQuery): Promi
   );
 }
 
+/** Those that have this key somewhere in their text. */
+export function findAgentsThatMention(workspace: string, key: string): Promise<AgentRecord[]> {
+  return Agents.find({ workspace, source: { $regex: key } })
+    .sort({ key: 1 })
+    .lean();
+}
+
 /** False if another agent has taken its key, or if its source is no longer that of `before`. */
 export function saveAgent({ _id, ...agent }: AgentRecord, before: AgentRecord | null): Promise<boolean> {
   return unlessDuplicate(

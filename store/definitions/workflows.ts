@@ -82,6 +82,12 @@ export function findWorkflowsThatMention(
     .lean();
 }
 
+export function findPublishedWorkflows(workspace: string): Promise<Omit<WorkflowRecord, 'draft'>[]> {
+  return Workflows.find({ workspace, published: { $ne: null } }, { draft: 0 })
+    .sort({ key: 1 })
+    .lean();
+}
+
 export function findWorkflowsOf(author: Owned): Promise<Omit<WorkflowRecord, 'draft'>[]> {
   return Workflows.find(author, { draft: 0 }).sort({ key: 1 }).lean();
 }

@@ -243,6 +243,7 @@ export const rules: Record<string, Rule> = {
     request: (scene) => ({ query: '?key=shop&all=true', body: scene.specification }),
   },
 
+  'GET /services/{key}/callers': { allowed: inAnyWorkspace(admin), request: at(() => 'erp') },
   'GET /mcp-servers': { allowed: anyBuilder },
   'PUT /mcp-servers/{key}': {
     allowed: anyAdmin,

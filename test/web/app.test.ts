@@ -213,7 +213,8 @@ describe('the settings', () => {
     await inspect(page, 'keys-phone');
     await page.setViewportSize({ width: 1360, height: 850 });
     await follow(page, 'Audit log');
-    await see(page, 'credit.set', 'audit');
+    await see(page, 'Set the balance', 'audit');
+    await page.getByRole('row').filter({ hasText: 'Made an API key' }).getByText('Shop').waitFor();
     await follow(page, 'Account');
     await see(page, 'By mail', 'account');
   });

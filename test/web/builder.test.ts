@@ -323,9 +323,12 @@ steps:
     await admin.ok('PUT', '/workflows/batch', { ...simple, name: 'Batch' });
     await admin.ok('PUT', '/workflows/planned', { ...calling, name: 'Planned' });
     await admin.ok('PUT', '/workflows/other', { ...simple, name: 'No booking' });
+    await admin.ok('PUT', '/agents/clerk', { name: 'Clerk', instruction: 'Help.', workflows: ['booking'] });
+    await admin.ok('PUT', '/agents/guide', { name: 'Guide', instruction: 'Explain booking.' });
     const page = await stage.open(admin, '/app/workflows/booking');
     await button(page, 'Delete').click();
     await page.getByText('Other workflows call it: Batch and Planned.').waitFor();
+    await page.getByText('These agents can then no longer start it: Clerk.').waitFor();
     await inspect(page, 'workflow-callers');
     await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
     await page.waitForURL('/app/workflows');

@@ -111,7 +111,7 @@ describe('runs and the inbox', () => {
     await press(page, 'Undo');
     await page
       .getByRole('region', { name: /^Will be taken back/ })
-      .getByText('erp.order')
+      .getByText('Order (ERP)')
       .waitFor();
     await see(page, 'the workflow has no way to take it back', 'undo-dialog');
     await press(page, 'Undo');

@@ -10,6 +10,7 @@ interface DeleteProps {
   name: string;
   label?: string;
   onDeleted?: () => void;
+  warning?: ReactNode;
   /** What will happen. */
   children: ReactNode;
 }
@@ -20,6 +21,7 @@ export function DeleteButton({
   name,
   label = t('Delete', 'Löschen'),
   onDeleted,
+  warning,
   children,
 }: DeleteProps) {
   const change = useChange(() => send('DELETE', route).then(onDeleted), `/${route.split('/')[1] ?? ''}`);
@@ -30,6 +32,7 @@ export function DeleteButton({
       aria-label={`${label}: ${name}`}
       title={t(`${label} ${name}?`, `${name} ${label.toLowerCase()}?`)}
       change={change}
+      warning={warning}
     >
       {children}
     </ConfirmButton>

@@ -38,3 +38,8 @@ export function formatEuros(euros: number): string {
 }
 
 export const formatCount = (count: number): string => count.toLocaleString(locale);
+
+export function formatBytes(bytes: number): string {
+  const [unit, size] = bytes < 1e6 ? ['kilobyte', Math.ceil(bytes / 1e3)] : ['megabyte', bytes / 1e6];
+  return size.toLocaleString(locale, { style: 'unit', unit, maximumFractionDigits: 1 });
+}

@@ -5,6 +5,7 @@ import { finishes } from '../../support/model.ts';
 import { invited } from '../../teams/people.ts';
 import { field, press, see } from '../acts.ts';
 import type { Stage } from '../stage.ts';
+import { cli } from './cli.ts';
 import { order } from './colleague.ts';
 
 export function tracingTests(stage: Stage): void {
@@ -97,6 +98,69 @@ export function tracingTests(stage: Stage): void {
     await see(page, 'Runs that were resumed: 1');
     await colleague.until(run, 'completed');
     expect((await admin.ok('GET', '/audit?action=run.resumed')).items).toMatchObject([{ subject: run.id }]);
+  });
+
+  test("raising a monthly limit resumes that member's runs, and no others", async () => {
+    const admin = await stage.newAdmin();
+    const colleague = await invited(admin, 'admin');
+    const models = [{ name: 'paid', price: { inputEur: 0, outputEur: 10_000 }, maxOutputTokens: 20 }];
+    stage.erp.on('/own/chat/completions', () => finishes({}));
+    await admin.ok('PUT', '/providers/own', { baseUrl: `${stage.erp.url}/own`, tier: 'sovereign', models });
+    const { id: adminId } = await admin.ok('GET', '/me');
+    for (const id of [adminId, colleague.id]) await admin.ok('PUT', `/members/${id}`, { monthlyLimitEur: 0 });
+    const thinking = { steps: [{ id: 'think', kind: 'agent', instruction: 'Think.' }] };
+    const run = await colleague.run(await colleague.deploy(thinking));
+    const other = await admin.run(await admin.deploy(thinking));
+    await admin.ok('PUT', `/members/${adminId}`, { monthlyLimitEur: 5 });
+    const tooLittle = await admin.ok('PUT', `/members/${colleague.id}`, {
+      monthlyLimitEur: 0.01,
+      resume: true,
+    });
+    expect(tooLittle.resumed).toBe(0);
+
+    const page = await stage.open(admin, '/app/workspace');
+    await press(page, `Edit ${tooLittle.name}`);
+    await field(page, 'Monthly limit in euros').fill('5');
+    await see(page, 'Resume the runs that have stopped at this limit', 'raise-limit');
+    await press(page, 'Save');
+    await see(page, 'Runs that were resumed: 1');
+    await colleague.until(run, 'completed');
+    expect((await admin.ok('GET', `/runs/${other.id}`)).status).toBe('interrupted');
+  });
+
+  test('deleting an integration warns of the workflows and agents that use it', async () => {
+    const admin = await stage.newAdmin();
+    const colleague = await invited(admin, 'admin');
+    await admin.deploy({ name: 'Orders', steps: [order(true, { input: { item: 'Paper' } })] });
+    await admin.deploy({ name: 'No erp', steps: [{ id: 'done', kind: 'output', value: 1 }] });
+    const buyer = { name: 'Buyer', instruction: 'Buy.', tools: [{ tool: 'erp.order' }] };
+    await admin.ok('PUT', '/agents/buyer', buyer);
+    await colleague.ok('PUT', '/agents/private', buyer);
+    const page = await stage.open(admin, '/app/tools/integrations/erp');
+    await press(page, 'Delete: erp');
+    await see(page, 'These workflows use its tools: Orders.');
+    await see(page, 'These agents use its tools: Buyer and 1 that you cannot see.', 'integration-callers');
+  });
+
+  test('a member finds their files, and deletes one that no run holds', async () => {
+    const admin = await stage.newAdmin();
+    const upload = (name: string) => {
+      const body = new FormData();
+      body.append('file', new Blob(['a,b']), name);
+      return admin.ok('POST', '/files', body);
+    };
+    const [held] = [await upload('held.csv'), await upload('spare.csv')];
+    const trigger = { type: 'form', fields: { list: { type: 'file' } } };
+    await admin.run(await admin.deploy({ trigger, steps: [{ id: 'done', kind: 'output', value: 1 }] }), {
+      list: held.id,
+    });
+    const page = await stage.open(admin, '/app/workspace/files');
+    await see(page, 'Held by a run', 'files');
+    expect((await cli(admin, 'files')).out).toMatch(/held.csv +3 +a run\n.*spare.csv +3 +nothing/);
+    await press(page, 'Delete: spare.csv');
+    await press(page.getByRole('dialog'), 'Delete');
+    await page.getByRole('link', { name: 'spare.csv' }).waitFor({ state: 'detached' });
+    expect((await admin.ok('GET', '/files')).items).toMatchObject([{ name: 'held.csv', inUse: true }]);
   });
 
   test('the audit log names a removed member, a run by its workflow and number, and why it was rejected', async () => {

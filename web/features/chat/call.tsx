@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { CallView } from '../../../schemas/chat/conversations.ts';
 import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
+import { titleOfFunction } from '../../content/function-titles.ts';
 import { Value } from '../../content/value.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { t } from '../../ui/language.ts';
@@ -15,19 +16,6 @@ const endings: Record<CallView['status'], [text: string, tone: Tone]> = {
   stopped: [t('Stopped', 'Gestoppt'), 'neutral'],
   unknown: [t('May have arrived', 'Vielleicht angekommen'), 'warn'],
 };
-
-const ownFunctions = new Map([
-  ['search_documents', t('Search the documents', 'Dokumente durchsuchen')],
-  ['read_skill', t('Read a skill', 'Einen Skill lesen')],
-  ['add_document', t('Add a document', 'Ein Dokument hinzufügen')],
-  ['add_knowledge', t('Add to global knowledge', 'Zum globalen Wissen hinzufügen')],
-]);
-
-function titleOfFunction(name: string): string {
-  const [, agent] = /^agent__(.+)/.exec(name) ?? [];
-  if (agent) return t(`Ask the agent ${agent}`, `Den Agenten ${agent} fragen`);
-  return ownFunctions.get(name) ?? name.replace(/^workflow_/, '').replace(/_+/g, ' ');
-}
 
 /** A call of the model, and how it ended. It opens to its values and its result. */
 export function Call({ call: { name, tool, workflow, status, input, text } }: { call: CallView }) {

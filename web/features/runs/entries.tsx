@@ -9,9 +9,11 @@ import { Outcome, RefusedSignal, WaitRequest } from '../../../schemas/runs/waits
 import { describeWait } from '../../../schemas/waits/describe.ts';
 import { describeCall } from '../../../schemas/waits/values.ts';
 import { writeFileTool } from '../../../schemas/written-files.ts';
+import { titleOfFunction } from '../../content/function-titles.ts';
 import { Value } from '../../content/value.tsx';
 import { WaitContent } from '../../content/waits/content.tsx';
 import { reader } from '../../content/waits/reader.ts';
+import { TechnicalDetails } from '../../content/waits/technical-details.tsx';
 import { CallSheet } from '../../content/waits/values.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
 import { read, t } from '../../ui/language.ts';
@@ -99,7 +101,13 @@ function Entry({ entry: { type, key, content }, results }: { entry: JournalEntry
   const prompt = type === 'prompt' ? Prompt.safeParse(content).data : undefined;
   const parts = prompt ? [prompt.system, ...prompt.parts] : [content];
   return (
-    <Line title={prompt ? 'Prompt' : type}>
+    <Line
+      title={
+        prompt
+          ? t('What the model was given', 'Was das Modell erhalten hat')
+          : t('Technical note', 'Technischer Vermerk')
+      }
+    >
       {parts.map((part, index) => (
         <Block key={index} value={TextPart.safeParse(part).data?.text ?? part} />
       ))}
@@ -144,7 +152,7 @@ function ModelTurn({
     const chosen = told?.child ? nameOf(told.child.workflow) : spelled;
     return {
       ...call,
-      name: escapeHidden(chosen ?? call.name.replace('__', '.')),
+      name: escapeHidden(chosen ?? titleOfFunction(call.name)),
       isWorkflow: !!chosen,
       told,
     };
@@ -160,7 +168,7 @@ function ModelTurn({
         </p>
         {calls.map(({ name, arguments: given, told }, index) => (
           <div key={index} className="stack tight">
-            <Block label={t(`Calls ${name}`, `Ruft ${name} auf`)} value={given ?? null} />
+            <Block label={t(`Calls “${name}”`, `Ruft „${name}“ auf`)} value={given ?? null} />
             {told && (
               <Block label={t('The model is told', 'Das Modell erfährt')} value={readable(told.content)} />
             )}
@@ -190,9 +198,11 @@ function ToolCall({ tool, input, answer, state, detail }: z.infer<typeof ToolUse
   const [text, tone] = state
     ? writeStates[state]
     : ([tool === writeFileTool ? t('Made', 'Erstellt') : t('Read', 'Gelesen'), 'neutral'] as const);
+  const call = describeCall({ tool, input }, reader);
   return (
-    <Line title={tool} note={<Badge tone={tone}>{text}</Badge>}>
-      <CallSheet call={describeCall({ tool, input }, reader)} />
+    <Line title={call.title} note={<Badge tone={tone}>{text}</Badge>}>
+      <CallSheet call={call} />
+      <TechnicalDetails call={call} />
       {answer && <Block label={t('Answer', 'Antwort')} value={answer.lost ?? readable(answer.body)} />}
       {answer?.response && (
         <Block label={t('Status and headers', 'Status und Header')} value={answer.response} />

@@ -133,6 +133,7 @@ function Summary({ run }: { run: Run }) {
 /** What the run waits for or needs from a person, or why it has ended. */
 function Standing({ run, mayOperate }: { run: Run; mayOperate: boolean }) {
   const { id, status, reason, interruption, pending } = run;
+  const nameOf = useRunNames();
   const only = pending.length === 1 ? pending[0] : undefined;
   const maySkip = mayOperate && status === 'rejected' && !!run.undoes?.remaining;
   return (
@@ -153,7 +154,7 @@ function Standing({ run, mayOperate }: { run: Run; mayOperate: boolean }) {
         <section key={only.id} className="panel stack">
           <h2>
             {describeWait(only, reader).kind.name}
-            {only.run !== id && `: ${only.workflow} #${only.number}`}
+            {only.run !== id && `: ${nameOf(only, undefined)}`}
           </h2>
           <OpenWait wait={only} />
         </section>

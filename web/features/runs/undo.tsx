@@ -9,10 +9,12 @@ import {
   type LeftWrites,
   type NamedWrite,
 } from '../../../schemas/runs/undo.ts';
+import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
 import { ApiError, path, send } from '../../api/client.ts';
 import { useChange, useGet } from '../../api/queries.ts';
 import { StatusBadge } from '../../content/status.tsx';
 import { Value } from '../../content/value.tsx';
+import { reader } from '../../content/waits/reader.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { read, t } from '../../ui/language.ts';
@@ -71,7 +73,7 @@ function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
               >
                 {takesBack.map((write, index) => (
                   <WriteItem key={index} write={write} of={run}>
-                    {t('with', 'mit')} <code>{write.undoTool}</code>
+                    {t('with', 'mit')} <ToolName tool={write.undoTool} />
                   </WriteItem>
                 ))}
               </WriteList>
@@ -167,12 +169,17 @@ function Left({ left, moreLeft, of, title }: LeftWrites & { of: Run; title: stri
       <WriteList title={title} more={moreLeft}>
         {left.map((write, index) => (
           <WriteItem key={index} write={write} of={of}>
-            <code>{write.tool}</code>, {read(reasonsForLeaving[write.reason])}
+            <ToolName tool={write.tool} />, {read(reasonsForLeaving[write.reason])}
           </WriteItem>
         ))}
       </WriteList>
     )
   );
+}
+
+function ToolName({ tool }: { tool: string }) {
+  const title = toolTitle(tool, reader);
+  return <span title={tool}>{t(`“${title}”`, `„${title}“`)}</span>;
 }
 
 function WriteList({ title, more, children }: { title: string; more?: number; children: ReactNode }) {

@@ -1,6 +1,8 @@
 import { Download, ScrollText } from 'lucide-react';
 import { useState } from 'react';
 import { markIfUnverified } from '../../../schemas/accounts/unverified.ts';
+import { escapeHidden } from '../../../schemas/hidden-text.ts';
+import { describeAction } from '../../../schemas/workspaces/audit-actions.ts';
 import { AuditEntry, describeSubject, namedDetails } from '../../../schemas/workspaces/audit.ts';
 import { send } from '../../api/client.ts';
 import { saveAs } from '../../api/files.ts';
@@ -10,7 +12,7 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { language, t } from '../../ui/language.ts';
+import { language, read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Empty, Failed, Loaded, More } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -32,6 +34,15 @@ const topics = [
   ['key.*', t('API keys', 'API-Schlüssel')],
   ['credit.*', t('Credit', 'Guthaben')],
 ] as const;
+
+/** By a name, where the entry's subject is only an id or a key. */
+function subjectOf(entry: AuditEntry, nameOfWorkflow: (key: string) => string): string {
+  const { action, subject, details } = entry;
+  if (/^(?:workflow|installation)\./.test(action)) return nameOfWorkflow(subject);
+  if (/^(?:key|event)\./.test(action) && typeof details.name === 'string') return details.name;
+  // The action says all there is to say about these.
+  return /^(?:credit|workspace|handover)\./.test(action) ? '' : describeSubject(entry, nameOfWorkflow);
+}
 
 export function AuditLog() {
   const [filter, setFilter] = useState({ member: '', action: '', from: '', to: '' });
@@ -77,21 +88,20 @@ export function AuditLog() {
                 title: t('What', 'Was'),
                 cell: ({ action, confirmed }) => (
                   <>
-                    <code>{action}</code>{' '}
+                    {read(describeAction(action))}{' '}
                     {!confirmed && <Badge tone="warn">{t('Unconfirmed', 'Unbestätigt')}</Badge>}
                   </>
                 ),
               },
-              { title: t('With', 'Womit'), isMinor: true, cell: (entry) => describeSubject(entry, nameOf) },
+              { title: t('Concerns', 'Betrifft'), cell: (entry) => escapeHidden(subjectOf(entry, nameOf)) },
               {
                 title: 'Details',
                 kind: 'actions',
-                cell: (entry) =>
-                  Object.keys(entry.details).length > 0 && (
-                    <Button look="quiet" onClick={() => setShown(entry)}>
-                      Details
-                    </Button>
-                  ),
+                cell: (entry) => (
+                  <Button look="quiet" onClick={() => setShown(entry)}>
+                    Details
+                  </Button>
+                ),
               },
             ]}
           />
@@ -99,8 +109,12 @@ export function AuditLog() {
       </Loaded>
       <More query={entries} />
       {shown && (
-        <Dialog title={shown.action} onClose={() => setShown(undefined)}>
-          <Value value={namedDetails(shown)} />
+        <Dialog title={read(describeAction(shown.action))} onClose={() => setShown(undefined)}>
+          {Object.keys(shown.details).length > 0 && <Value value={namedDetails(shown)} />}
+          <p className="soft">
+            {t('In the export', 'Im Export')}: <code>{shown.action}</code>,{' '}
+            <code>{escapeHidden(shown.names?.[shown.subject] ?? shown.subject)}</code>
+          </p>
         </Dialog>
       )}
     </>

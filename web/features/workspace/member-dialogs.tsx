@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { SignInWays } from '../../../schemas/accounts/accounts.ts';
 import { NewInvitation } from '../../../schemas/workspaces/invitations.ts';
-import { ServiceAccount, type Member } from '../../../schemas/workspaces/members.ts';
-import { call, path, send } from '../../api/client.ts';
+import { ChangedMember, ServiceAccount, type Member } from '../../../schemas/workspaces/members.ts';
+import { call, path } from '../../api/client.ts';
 import { useChange, useGet } from '../../api/queries.ts';
 import { Dialog, FormDialog } from '../../ui/dialog.tsx';
-import { Select, TextInput } from '../../ui/fields.tsx';
+import { Checkbox, Select, TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
 import { eurosAsText, readEuros } from './euros.ts';
 import { SecretDialog } from '../../ui/secret-dialog.tsx';
@@ -87,14 +87,33 @@ export function AddMemberDialog({ isPerson, onClose }: { isPerson: boolean; onCl
   );
 }
 
-export function EditMemberDialog({ member, onClose }: { member: Member; onClose: () => void }) {
+export function EditMemberDialog({
+  member,
+  onResumed,
+  onClose,
+}: {
+  member: Member;
+  onResumed: (count: number) => void;
+  onClose: () => void;
+}) {
   const [role, setRole] = useState(member.role);
   const [limit, setLimit] = useState(eurosAsText(member.monthlyLimitEur));
+  const [resume, setResume] = useState(true);
+  const isLimitChanged =
+    member.monthlyLimitEur !== undefined && limit !== eurosAsText(member.monthlyLimitEur);
   const save = useChange(
-    async () =>
-      send('PUT', path`/members/${member.id}`, {
-        body: { role: role === member.role ? undefined : role, monthlyLimitEur: readEuros(limit) },
-      }),
+    async () => {
+      const { resumed = 0 } = await call('PUT', path`/members/${member.id}`, ChangedMember, {
+        body: {
+          role: role === member.role ? undefined : role,
+          monthlyLimitEur: readEuros(limit),
+          resume: isLimitChanged && resume,
+        },
+      });
+      onResumed(resumed);
+    },
+    '/runs',
+    '/inbox',
     '/members',
     '/account',
     '/credit',
@@ -109,6 +128,16 @@ export function EditMemberDialog({ member, onClose }: { member: Member; onClose:
         value={limit}
         onChange={setLimit}
       />
+      {isLimitChanged && (
+        <Checkbox
+          label={t(
+            'Resume the runs that have stopped at this limit',
+            'Läufe fortsetzen, die an diesem Limit angehalten haben',
+          )}
+          value={resume}
+          onChange={setResume}
+        />
+      )}
     </FormDialog>
   );
 }

@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/delete-button.tsx';
 import { formatEuros, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
-import { Badge } from '../../ui/notice.tsx';
+import { Badge, Notice } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { AddMemberDialog, EditMemberDialog, roles } from './member-dialogs.tsx';
@@ -21,6 +21,7 @@ export function Members() {
   const [adding, setAdding] = useState<'person' | 'program'>();
   const [editing, setEditing] = useState<Member>();
   const [removing, setRemoving] = useState<Member>();
+  const [resumed, setResumed] = useState(0);
   const actionsFor = (member: Member) => (
     <>
       {isAdmin && (
@@ -50,6 +51,11 @@ export function Members() {
             {t('Add a service account', 'Dienstkonto anlegen')}
           </Button>
         </div>
+      )}
+      {resumed > 0 && (
+        <Notice tone="good">
+          {t(`Runs that were resumed: ${resumed}`, `Fortgesetzte Läufe: ${resumed}`)}
+        </Notice>
       )}
       <Loaded query={useMembers()}>
         {(members) => (
@@ -90,7 +96,9 @@ export function Members() {
       {isAdmin && <FormerMembers />}
       {isAdmin && <Invitations />}
       {adding && <AddMemberDialog isPerson={adding === 'person'} onClose={() => setAdding(undefined)} />}
-      {editing && <EditMemberDialog member={editing} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <EditMemberDialog member={editing} onResumed={setResumed} onClose={() => setEditing(undefined)} />
+      )}
       {removing && <RemoveMemberDialog member={removing} onClose={() => setRemoving(undefined)} />}
     </>
   );

@@ -5,6 +5,7 @@ import { NotFound } from '../../ui/not-found.tsx';
 import { Page, Tabs } from '../../ui/page.tsx';
 import { AuditLog } from './audit.tsx';
 import { CreditAndUsage } from './credit.tsx';
+import { Files } from './files.tsx';
 import { Keys } from './keys.tsx';
 import { Members } from './members.tsx';
 import { Models } from './models.tsx';
@@ -14,6 +15,7 @@ const parts = [
   { to: '/workspace', title: t('Members', 'Mitglieder'), Part: Members },
   { to: '/workspace/credit', title: t('Credit', 'Guthaben'), Part: CreditAndUsage },
   { to: '/workspace/models', title: t('Models', 'Modelle'), Part: Models },
+  { to: '/workspace/files', title: t('Files', 'Dateien'), Part: Files },
   { to: '/workspace/keys', title: t('API keys', 'API-Schlüssel'), Part: Keys },
   { to: '/workspace/audit', title: t('Audit log', 'Protokoll'), Part: AuditLog, isForAdmins: true },
   { to: '/workspace/settings', title: t('Settings', 'Einstellungen'), Part: Settings, isForAdmins: true },

@@ -6,6 +6,7 @@ import { call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { useRevision, useSaved } from '../../../api/saved.ts';
 import { useSession } from '../../../api/session.ts';
+import { ServiceCallers } from '../../../content/callers.tsx';
 import { SaveFailed } from '../../../content/save-failed.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { DeleteButton } from '../../../ui/delete-button.tsx';
@@ -37,7 +38,12 @@ export function IntegrationPage({ saved }: { saved?: string }) {
     ? t('New database', 'Neue Datenbank')
     : t('New integration', 'Neue Integration');
   const remove = useSession().isAdmin && saved !== undefined && (
-    <DeleteButton route={path`/integrations/${saved}`} name={saved} onDeleted={() => go(list.to)}>
+    <DeleteButton
+      route={path`/integrations/${saved}`}
+      name={saved}
+      warning={<ServiceCallers service={saved} />}
+      onDeleted={() => go(list.to)}
+    >
       {t(
         'Runs that use its tools will stop before their next call.',
         'Läufe, die ihre Werkzeuge nutzen, halten vor dem nächsten Aufruf an.',

@@ -5,6 +5,7 @@ import { McpServerView, McpToolView } from '../../../../schemas/definitions/mcp.
 import { path, send } from '../../../api/client.ts';
 import { useAll, useChange, useGet } from '../../../api/queries.ts';
 import { useSession } from '../../../api/session.ts';
+import { ServiceCallers } from '../../../content/callers.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { DeleteButton } from '../../../ui/delete-button.tsx';
 import { t } from '../../../ui/language.ts';
@@ -43,7 +44,12 @@ export function McpServerPage({ server: key }: { server: string }) {
   const refresh = useChange(() => send('POST', `${route}/refresh`), '/mcp-servers', '/tools');
   const actions = isAdmin && server && (
     <>
-      <DeleteButton route={route} name={key} onDeleted={() => go('/tools/mcp')}>
+      <DeleteButton
+        route={route}
+        name={key}
+        warning={<ServiceCallers service={key} />}
+        onDeleted={() => go('/tools/mcp')}
+      >
         {t(
           'Runs that use its tools will stop before their next call.',
           'Läufe, die seine Werkzeuge nutzen, halten vor dem nächsten Aufruf an.',

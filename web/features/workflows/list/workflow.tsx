@@ -4,6 +4,7 @@ import { objectOf } from '../../../../compiler/outline/loose.ts';
 import { Draft, Installation } from '../../../../schemas/definitions/publishing.ts';
 import { path, send } from '../../../api/client.ts';
 import { useAll, useChange, useGet } from '../../../api/queries.ts';
+import { WorkflowCallers } from '../../../content/callers.tsx';
 import { LinkButton } from '../../../ui/button.tsx';
 import { ConfirmButton } from '../../../ui/dialog.tsx';
 import { t } from '../../../ui/language.ts';
@@ -13,7 +14,6 @@ import { Loaded } from '../../../ui/states.tsx';
 import { textOf } from '../../graph/exits.ts';
 import { InstallationPanel } from '../installation/installation.tsx';
 import { accessTitles, VersionBadge } from './badges.tsx';
-import { CallersWarning } from './callers.tsx';
 import { RecentRuns } from './recent-runs.tsx';
 import { StartForm } from './start.tsx';
 import styles from './workflow.module.css';
@@ -34,7 +34,7 @@ function EditorActions({ draft: { key, name } }: { draft: Draft }) {
         label={t('Delete', 'Löschen')}
         title={t(`Delete ${name}?`, `${name} löschen?`)}
         change={deleting}
-        warning={<CallersWarning workflow={key} />}
+        warning={<WorkflowCallers workflow={key} />}
       >
         {t(
           'Its draft, its versions and the installations of all members are gone for good. Its runs stay, and open ones finish.',
