@@ -7,7 +7,7 @@ title: '{{ event.subject }}'
 trigger:
   type: integration
   event: mail.new_mail
-  input: { subject: invoice }
+  input: { subject: Invoice }
 steps:
   - id: sort
     kind: condition

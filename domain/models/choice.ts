@@ -39,6 +39,12 @@ export interface ChosenModel extends OfferedModel {
   workspace: WorkspaceRecord;
 }
 
+/** Changes with the provider's address, API or key, after which an earlier check says nothing. */
+export function fingerprintOfModel({ id, provider }: Pick<ChosenModel, 'id' | 'provider'>): string {
+  const sealedKey = 'key' in provider ? provider.sealedKey : undefined;
+  return fingerprint([id, provider.baseUrl, provider.api ?? null, sealedKey ?? null]);
+}
+
 const tierOrder: Tier[] = ['sovereign', 'european', 'worldwide'];
 
 /** All the models that one workspace can reach. */
@@ -157,6 +163,7 @@ export async function getModels(
     provider: 'key' in model.provider ? model.provider.key : environmentKey,
     hosting: hostingOf(model.tier),
     isDefault: 'id' in standard && standard.id === model.id,
+    hasPassedCheck: workspace.checkedModels?.includes(fingerprintOfModel(model)) ?? false,
     isAllowed: choice.isAllowed(model),
   }));
   return pageFrom(models, query, ({ id }) => id);

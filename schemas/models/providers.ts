@@ -120,6 +120,9 @@ export const Model = z
     tier: Tier,
     hosting: Hosting,
     isDefault: z.boolean().describe('Whether a step that names no model gets this one.'),
+    hasPassedCheck: z
+      .boolean()
+      .describe("Whether it passed its last check, with its provider's present address and key."),
     isAllowed: z.boolean().describe('False if the workspace demands the EU and this one is outside.'),
   })
   .meta({ id: 'Model' });

@@ -20,6 +20,8 @@ export interface WorkspaceRecord {
   members: MemberRecord[];
   /** Their keys, so that a step which names one is not taken for a model of the operator's. */
   deletedProviders?: string[];
+  /** The fingerprints of the models that have passed their last check. */
+  checkedModels?: string[];
   /** The ids of members who have changed or left, until what waits for them is marked for a review. */
   changedMembers?: string[];
   revision: number;
@@ -36,6 +38,7 @@ const Workspaces = mongoose.model(
       settings: Mixed,
       members: Mixed,
       deletedProviders: Mixed,
+      checkedModels: Mixed,
       changedMembers: Mixed,
       revision: Number,
     },
@@ -81,6 +84,10 @@ export function findWorkspacesOf(account: string): Promise<WorkspaceRecord[]> {
 
 export async function noteDeletedProvider(id: string, key: string): Promise<void> {
   await Workspaces.updateOne({ _id: id }, { $addToSet: { deletedProviders: key } });
+}
+
+export async function saveCheckedModels(id: string, checkedModels: string[]): Promise<void> {
+  await Workspaces.updateOne({ _id: id }, { $set: { checkedModels } });
 }
 
 export function findWorkspacesThatEmbed(): Promise<WorkspaceRecord[]> {

@@ -3,6 +3,7 @@ import {
   Bot,
   History,
   Inbox,
+  LayoutGrid,
   MessageSquare,
   Plug,
   Settings,
@@ -44,6 +45,13 @@ const areas: Area[] = [
     title: 'Workflows',
     icon: Workflow,
     Screens: lazy(() => import('../features/workflows/screens.tsx')),
+  },
+  {
+    path: '/examples',
+    title: t('Examples', 'Beispiele'),
+    icon: LayoutGrid,
+    needs: 'isBuilder',
+    Screens: lazy(() => import('../features/examples/screens.tsx')),
   },
   {
     path: '/runs',

@@ -5,11 +5,12 @@ import { limits } from '../../../schemas/limits.ts';
 import type { CheckRequest, ProviderCheck } from '../../../schemas/models/check.ts';
 import { phrase } from '../../../schemas/phrase.ts';
 import type { Member } from '../../../schemas/workspaces/members.ts';
+import { saveCheckedModels } from '../../../store/workspaces/workspaces.ts';
 import { invalid, notFound } from '../../errors.ts';
 import type { CommonServices } from '../../services.ts';
 import { requireAdmin } from '../../workspaces/access.ts';
 import { settingsOf } from '../../workspaces/settings.ts';
-import { ModelChoice, type ChosenModel } from '../choice.ts';
+import { fingerprintOfModel, ModelChoice, type ChosenModel } from '../choice.ts';
 import { consultModel } from '../consult.ts';
 import type { Ask } from './probes.ts';
 import { runProbes } from './run.ts';
@@ -37,6 +38,16 @@ function modelToCheck(choice: ModelChoice, key: string, name: string | undefined
   return named;
 }
 
+/** What was noted of models that have changed or are gone is dropped. */
+async function noteOutcome(services: CommonServices, model: ChosenModel, hasPassed: boolean): Promise<void> {
+  const { all, workspace } = await ModelChoice.of(model.workspace._id, services.environmentProvider);
+  const checked = fingerprintOfModel(model);
+  const passed = all
+    .map(fingerprintOfModel)
+    .filter((each) => (each === checked ? hasPassed : workspace.checkedModels?.includes(each)));
+  await saveCheckedModels(workspace._id, passed);
+}
+
 /** Tries one live model. Its calls obey the workspace's rules, and are charged to the admin. */
 export async function checkProvider(
   services: CommonServices,
@@ -48,7 +59,8 @@ export async function checkProvider(
   requireAdmin(admin);
   const began = Date.now();
   const choice = await ModelChoice.of(admin.workspace, services.environmentProvider);
-  const { id: model, provider } = modelToCheck(choice, key, request.model);
+  const chosen = modelToCheck(choice, key, request.model);
+  const { id: model, provider } = chosen;
   // One deadline for all calls, which also ends a wait for credit.
   const ended = AbortSignal.any([stop, AbortSignal.timeout(limits.modelCheckSeconds * 1000)]);
   let cost = 0;
@@ -72,6 +84,7 @@ export async function checkProvider(
   };
   const api = provider.api ?? defaultApiOf(provider.baseUrl);
   const outcome = await runProbes(ask, api);
+  if (!stop.aborted) await noteOutcome(services, chosen, outcome.ok);
   return {
     model,
     api,

@@ -2,11 +2,13 @@ import { Inbox as InboxIcon, ListChecks } from 'lucide-react';
 import { Route, Switch } from 'wouter';
 import { InboxItem } from '../../../schemas/runs/waits.ts';
 import { usePages } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
 import { LinkButton } from '../../ui/button.tsx';
 import { t } from '../../ui/language.ts';
 import { NotFound } from '../../ui/not-found.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { FirstSteps } from '../guide/first-steps.tsx';
 import { Entry } from './entry.tsx';
 import { HandoverPanel, useHandovers } from './handovers.tsx';
 import { ItemList } from './list.tsx';
@@ -26,8 +28,13 @@ export default function Screens() {
 function Inbox() {
   const query = usePages('/inbox', InboxItem, { refetchInterval: 5000 });
   const handovers = useHandovers().data ?? [];
+  const onward = useSession().isBuilder ? (
+    <LinkButton to="/examples">{t('Browse the examples', 'Beispiele ansehen')}</LinkButton>
+  ) : (
+    <LinkButton to="/workflows">{t('See what you can start', 'Ansehen, was Sie starten können')}</LinkButton>
+  );
   const empty = (
-    <Empty icon={InboxIcon} title={t('Nothing waits for you', 'Nichts wartet auf Sie')}>
+    <Empty action={onward} icon={InboxIcon} title={t('Nothing waits for you', 'Nichts wartet auf Sie')}>
       {t(
         'Approvals, questions and interrupted runs appear here.',
         'Hier erscheinen Freigaben, Fragen und unterbrochene Läufe.',
@@ -42,6 +49,7 @@ function Inbox() {
   );
   return (
     <Page title={t('Inbox', 'Eingang')} width="narrow" actions={toReview}>
+      <FirstSteps />
       {handovers.map((handover) => (
         <HandoverPanel key={handover.id} handover={handover} />
       ))}

@@ -11,6 +11,7 @@ import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
+import { AddModel } from './add-model.tsx';
 import { CheckButton } from './provider-check.tsx';
 import { ProviderDialog, tiers } from './provider-dialog.tsx';
 
@@ -41,9 +42,10 @@ export function Models() {
             columns={[
               {
                 title: t('Model', 'Modell'),
-                cell: ({ id, isDefault, isAllowed }) => (
+                cell: ({ id, isDefault, isAllowed, hasPassedCheck }) => (
                   <>
                     {id} {isDefault && <Badge tone="info">{t('Default', 'Standard')}</Badge>}{' '}
+                    {hasPassedCheck && <Badge tone="good">{t('Checked', 'Geprüft')}</Badge>}{' '}
                     {!isAllowed && <Badge tone="bad">{t('Refused: EU only', 'Gesperrt: nur EU')}</Badge>}
                   </>
                 ),
@@ -98,7 +100,7 @@ function Providers() {
             items={providers}
             keyOf={({ key }) => key}
             columns={[
-              { title: t('Key', 'Schlüssel'), cell: ({ key }) => key },
+              { title: t('Short name', 'Kurzname'), cell: ({ key }) => key },
               { title: t('Address', 'Adresse'), isMinor: true, cell: ({ baseUrl }) => baseUrl },
               { title: t('Models', 'Modelle'), kind: 'number', cell: ({ models }) => models.length },
               {
@@ -130,7 +132,8 @@ function Providers() {
           />
         )}
       </Loaded>
-      {editing && <ProviderDialog {...editing} onClose={() => setEditing(undefined)} />}
+      {editing?.saved && <ProviderDialog {...editing} onClose={() => setEditing(undefined)} />}
+      {editing && !editing.saved && <AddModel onClose={() => setEditing(undefined)} />}
     </section>
   );
 }

@@ -1,14 +1,15 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { ProviderCheck, type ProbeResult } from '../../../schemas/models/check.ts';
 import { describeFinding, probeNames, statusNames } from '../../../schemas/models/findings.ts';
 import type { Model } from '../../../schemas/models/providers.ts';
 import { call, path } from '../../api/client.ts';
 import { useChange } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
-import { FormDialog } from '../../ui/dialog.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
 import { formatEuros } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
+import { Failed } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 
 const tones: Record<ProbeResult['status'], Tone> = {
@@ -34,22 +35,30 @@ export function CheckButton({ model }: { model: Model }) {
   );
 }
 
-function CheckDialog({ model, onClose }: { model: Model; onClose: () => void }) {
+interface CheckProps {
+  model: Model;
+  /** For one who has just asked for the check. */
+  startsAtOnce?: boolean;
+  /** Leads to the provider's settings, after a check that has failed. */
+  onChange?: () => void;
+  onClose: () => void;
+}
+
+export function CheckDialog({ model, startsAtOnce, onChange, onClose }: CheckProps) {
   const check = useChange(
     () =>
       call('POST', path`/providers/${model.provider}/check`, ProviderCheck, { body: { model: model.name } }),
     '/credit',
     '/usage',
+    '/models',
   );
+  const { mutate } = check;
+  useEffect(() => {
+    if (startsAtOnce) mutate();
+  }, [startsAtOnce, mutate]);
+  const hasPassed = check.data?.ok;
   return (
-    <FormDialog
-      isWide
-      staysOpen
-      title={t(`Check ${model.id}`, `${model.id} prüfen`)}
-      action={check.data ? t('Check again', 'Erneut prüfen') : t('Start the check', 'Prüfung starten')}
-      change={check}
-      onClose={onClose}
-    >
+    <Dialog isWide title={t(`Check ${model.id}`, `${model.id} prüfen`)} onClose={onClose}>
       {check.data ? (
         <Results {...check.data} />
       ) : (
@@ -60,7 +69,21 @@ function CheckDialog({ model, onClose }: { model: Model; onClose: () => void }) 
           )}
         </p>
       )}
-    </FormDialog>
+      <Failed error={check.error} />
+      <div className="row">
+        {hasPassed && (
+          <Button look="primary" onClick={onClose}>
+            {t('Done', 'Fertig')}
+          </Button>
+        )}
+        {onChange && !hasPassed && !check.isPending && (
+          <Button onClick={onChange}>{t('Change the settings', 'Einstellungen ändern')}</Button>
+        )}
+        <Button look={hasPassed ? 'plain' : 'primary'} isBusy={check.isPending} onClick={() => mutate()}>
+          {check.data ? t('Check again', 'Erneut prüfen') : t('Start the check', 'Prüfung starten')}
+        </Button>
+      </div>
+    </Dialog>
   );
 }
 

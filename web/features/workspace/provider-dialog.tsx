@@ -2,14 +2,14 @@ import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import {
   defaultOutputTokens,
+  Provider,
   ReasoningEffort,
   type ModelApi,
   type OfferedModel,
   type Preset,
-  type Provider,
   type Tier,
 } from '../../../schemas/models/providers.ts';
-import { path, send } from '../../api/client.ts';
+import { call, path } from '../../api/client.ts';
 import { requireFree } from '../../api/free-key.ts';
 import { useChange } from '../../api/queries.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -81,7 +81,15 @@ function modelOf({ input, output, limit, ...model }: Line) {
   };
 }
 
-export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: () => void }) {
+interface ProviderProps {
+  saved?: Provider;
+  /** Goes on with what was saved. The dialog then asks only for what a check needs, until more is wanted. */
+  check?: (saved: Provider) => Promise<void>;
+  onClose: () => void;
+}
+
+export function ProviderDialog({ saved, check, onClose }: ProviderProps) {
+  const [showsAll, setShowsAll] = useState(!check);
   const [preset, setPreset] = useState<Preset | 'other'>(saved ? (saved.preset ?? 'other') : 'melious');
   const [typedKey, setKey] = useState(saved?.key);
   const [baseUrl, setBaseUrl] = useState(saved?.baseUrl ?? '');
@@ -95,7 +103,11 @@ export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: 
   const save = useChange(
     async () => {
       const route = path`/providers/${key}`;
-      if (!saved) await requireFree(route, key);
+      if (!saved)
+        await requireFree(route, key).catch((error: unknown) => {
+          setShowsAll(true);
+          throw error;
+        });
       const place = {
         ...(hasAddress && { baseUrl }),
         // An admin may have set a lower tier than the preset's, which must outlast an edit.
@@ -103,18 +115,21 @@ export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: 
         ...(preset !== 'other' && { preset }),
         ...(api !== 'default' && { api }),
       };
-      await send('PUT', route, {
+      const provider = await call('PUT', route, Provider, {
         body: { ...place, name: saved?.name, apiKey: apiKey || undefined, models: lines.map(modelOf) },
       });
+      await check?.(provider);
     },
     '/providers',
     '/models',
+    '/workspace',
   );
   return (
     <FormDialog
-      isWide
+      isWide={showsAll}
+      staysOpen={!!check}
       title={saved?.key ?? t('Add a provider', 'Anbieter hinzufügen')}
-      action={t('Save', 'Speichern')}
+      action={check ? t('Save and check', 'Speichern und prüfen') : t('Save', 'Speichern')}
       change={save}
       onClose={onClose}
     >
@@ -126,14 +141,16 @@ export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: 
         onChange={setPreset}
         options={presets}
       />
-      <TextInput
-        required
-        label={t('Key', 'Schlüssel')}
-        hint={t('Its models are called key/model.', 'Seine Modelle heißen schlüssel/modell.')}
-        readOnly={!!saved}
-        value={key}
-        onChange={setKey}
-      />
+      {showsAll && (
+        <TextInput
+          required
+          label={t('Short name', 'Kurzname')}
+          hint={t('Its models are called short-name/model.', 'Seine Modelle heißen kurzname/modell.')}
+          readOnly={!!saved}
+          value={key}
+          onChange={setKey}
+        />
+      )}
       {hasAddress && (
         <TextInput
           required
@@ -157,13 +174,45 @@ export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: 
         autoComplete="new-password"
         label={t('API key', 'API-Schlüssel')}
         hint={
-          saved?.hasApiKey &&
-          t('Empty keeps the saved one.', 'Leer lassen, um den gespeicherten zu behalten.')
+          saved?.hasApiKey
+            ? t('Empty keeps the saved one.', 'Leer lassen, um den gespeicherten zu behalten.')
+            : t(
+                'From your account at the provider. It is stored encrypted.',
+                'Aus Ihrem Konto beim Anbieter. Er wird verschlüsselt gespeichert.',
+              )
         }
         value={apiKey}
         onChange={setApiKey}
       />
-      {hasAddress && <Select label="API" value={api} onChange={setApi} options={apis} />}
+      {hasAddress && showsAll && <Select label="API" value={api} onChange={setApi} options={apis} />}
+      {showsAll ? (
+        <ModelLines lines={lines} setLines={setLines} />
+      ) : (
+        <>
+          <TextInput
+            required
+            label={t('Name of the model', 'Name des Modells')}
+            hint={t(
+              "Exactly as in the provider's list of models. It becomes the default if there is none.",
+              'Genau wie in der Modellliste des Anbieters. Gibt es noch kein Standardmodell, wird es dazu.',
+            )}
+            value={lines[0]?.name ?? ''}
+            onChange={(name) => setLines(lines.with(0, { ...(lines[0] ?? lineOf()), name }))}
+          />
+          <div>
+            <Button onClick={() => setShowsAll(true)}>
+              {t('Prices and more settings', 'Preise und weitere Einstellungen')}
+            </Button>
+          </div>
+        </>
+      )}
+    </FormDialog>
+  );
+}
+
+function ModelLines({ lines, setLines }: { lines: Line[]; setLines: (lines: Line[]) => void }) {
+  return (
+    <>
       <h3>{t('Models, with euros for a million tokens', 'Modelle, mit Euro je Million Token')}</h3>
       {lines.map((line, index) => {
         const change = (part: Partial<Line>) => setLines(lines.with(index, { ...line, ...part }));
@@ -224,6 +273,6 @@ export function ProviderDialog({ saved, onClose }: { saved?: Provider; onClose: 
           {t('Add a model', 'Modell hinzufügen')}
         </Button>
       </div>
-    </FormDialog>
+    </>
   );
 }

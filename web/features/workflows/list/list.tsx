@@ -4,7 +4,7 @@ import { Installation, WorkflowSummary } from '../../../../schemas/definitions/p
 import { path } from '../../../api/client.ts';
 import { useAll } from '../../../api/queries.ts';
 import { useSession } from '../../../api/session.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button, LinkButton } from '../../../ui/button.tsx';
 import { TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
@@ -50,7 +50,13 @@ export function WorkflowList() {
     },
   ];
   const empty = (
-    <Empty icon={Workflow} title={t('No workflows yet', 'Noch keine Workflows')}>
+    <Empty
+      icon={Workflow}
+      title={t('No workflows yet', 'Noch keine Workflows')}
+      action={
+        isBuilder && <LinkButton to="/examples">{t('Browse the examples', 'Beispiele ansehen')}</LinkButton>
+      }
+    >
       {isBuilder
         ? t(
             'Build one from scratch, or start from an example.',

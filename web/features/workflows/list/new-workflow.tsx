@@ -1,17 +1,14 @@
 import { useState } from 'react';
 import { useLocation } from 'wouter';
-import { rewrite, toYaml } from '../../../../compiler/yaml/rewrite.ts';
-import { Draft, noRevision } from '../../../../schemas/definitions/publishing.ts';
-import type { JsonObject } from '../../../../schemas/json.ts';
-import { Workspace } from '../../../../schemas/workspaces/workspace.ts';
-import { ApiError, call, path } from '../../../api/client.ts';
+import { toYaml } from '../../../../compiler/yaml/rewrite.ts';
+import { path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
-import { textOf } from '../../graph/exits.ts';
-import { calledBy, examples, type Example } from './examples.ts';
+import { examples, findExample, sourceOf, titleOf } from '../../examples/library.ts';
+import { createDraft, unlessTaken, workspaceZone } from '../../examples/set-up.ts';
 
 const keyFor = (name: string) =>
   name
@@ -27,35 +24,23 @@ const keyFor = (name: string) =>
 /** No example can have this key. */
 const described = '_described';
 
-const nameOf = (example: Example) => textOf(example.definition.name);
-
-const create = (key: string, body: string) =>
-  call('PUT', path`/workflows/${key}`, Draft, { body, query: { revision: noRevision } });
-
-function unlessTaken(error: unknown): void {
-  if (!(error instanceof ApiError && error.status === 409)) throw error;
-}
-
 export default function NewWorkflow({ onClose }: { onClose: () => void }) {
   const [, navigate] = useLocation();
   const [start, setStart] = useState('');
-  const example = examples.find((each) => each.key === start);
+  const example = findExample(start);
   const [typedName, setName] = useState<string>();
   const [typedKey, setKey] = useState<string>();
-  const name = typedName ?? (example ? nameOf(example) : '');
+  const name = typedName ?? example?.title ?? '';
   const key = typedKey?.trim() ?? (example && typedName === undefined ? example.key : keyFor(name));
-  const called = example ? calledBy(example) : [];
+  const called = example?.needs.called ?? [];
   const creating = useChange(async () => {
-    const { timezone } = await call('GET', '/workspace', Workspace);
-    // UTC is left unsaid, so that a schedule's zone can still decide.
-    const zone: JsonObject = timezone === 'UTC' ? {} : { timezone };
+    const zone = await workspaceZone();
     const named = { key, name: name.trim(), ...zone };
     const source = example
-      ? rewrite(example, { ...example.definition, ...named })
+      ? sourceOf(example, named)
       : toYaml({ ...named, trigger: { type: 'manual' }, steps: [] });
-    await create(key, source);
-    for (const other of called)
-      await create(other.key, rewrite(other, { ...other.definition, ...zone })).catch(unlessTaken);
+    await createDraft(key, source);
+    for (const other of called) await createDraft(other.key, sourceOf(other, zone)).catch(unlessTaken);
     navigate(path`/workflows/${key}/edit` + (start === described ? '?describe' : ''));
   }, '/workflows');
   return (
@@ -78,12 +63,12 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
       />
       <Select
         label={t('Start from', 'Vorlage')}
-        hint={textOf(example?.definition.description)}
+        hint={example?.sentence}
         value={start}
         options={[
           ['', t('An empty workflow', 'Leerer Workflow')],
           [described, t('A description in your own words', 'Eine Beschreibung in eigenen Worten')],
-          ...examples.map((each) => [each.key, nameOf(each)] as const),
+          ...examples.map((each) => [each.key, each.title] as const),
         ]}
         onChange={setStart}
       />
@@ -93,7 +78,7 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
             'It calls these workflows, which are added as drafts if they are missing. Publish them first:',
             'Er ruft diese Workflows auf, die als Entwurf angelegt werden, falls sie fehlen. Veröffentlichen Sie sie zuerst:',
           )}{' '}
-          {called.map(nameOf).join(', ')}
+          {called.map(titleOf).join(', ')}
         </Notice>
       )}
     </FormDialog>

@@ -1,0 +1,129 @@
+import { path } from '../../api/client.ts';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { t } from '../../ui/language.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Failed, Loaded } from '../../ui/states.tsx';
+import { objectOf } from '../../../compiler/outline/loose.ts';
+import { captionOfStep, captionOfTrigger } from '../graph/captions.ts';
+import { stepsOf } from '../graph/exits.ts';
+import { kindOf } from '../workflows/step-kinds.ts';
+import styles from './examples.module.css';
+import type { Example } from './library.ts';
+import { NeedList } from './needs.tsx';
+import { SampleForm } from './sample-form.tsx';
+import { startsByItself, useSetUp } from './set-up.ts';
+import { comesAlong, useStandings, type Standing } from './use-needs.ts';
+
+export function ExamplePage({ example }: { example: Example }) {
+  return (
+    <Page
+      title={example.title}
+      description={example.sentence}
+      back={{ to: '/examples', label: t('Examples', 'Beispiele') }}
+    >
+      <Loaded query={useStandings()}>
+        {(standingOf) => (
+          <div className={styles.columns}>
+            <div className="stack">
+              <section className="panel stack">
+                <h2>{t('What it needs', 'Was es braucht')}</h2>
+                <NeedList needs={standingOf(example).needs} />
+                <SetUp example={example} standing={standingOf(example)} />
+              </section>
+              <TryIt example={example} standing={standingOf(example)} />
+            </div>
+            <Steps example={example} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+interface Props {
+  example: Example;
+  standing: Standing;
+}
+
+function SetUp({ example, standing: { needs, workflow, installation } }: Props) {
+  const setUp = useSetUp(example);
+  const isComplete = installation && needs.filter(comesAlong).every(({ isThere }) => isThere);
+  return (
+    <>
+      {!workflow && (
+        <p className="soft">
+          {t(
+            'This adds the workflow and what comes with it, publishes it and installs it for you. Nothing is overwritten.',
+            'Der Workflow wird mit allem Zubehör angelegt, veröffentlicht und für Sie installiert. Nichts wird überschrieben.',
+          )}
+        </p>
+      )}
+      {workflow?.version === null && !setUp.isPending && (
+        <Notice tone="warn" title={t('It is still a draft', 'Der Workflow ist noch ein Entwurf')}>
+          {t(
+            'Add what is missing, and finish setting it up. If you have changed it, publish it in the builder, which also shows its problems.',
+            'Ergänzen Sie, was fehlt, und schließen Sie die Einrichtung ab. Haben Sie ihn geändert, veröffentlichen Sie ihn im Editor, der auch seine Probleme zeigt.',
+          )}
+        </Notice>
+      )}
+      {installation?.paused && startsByItself(example) && (
+        <Notice title={t('It is installed, and paused', 'Der Workflow ist installiert und pausiert')}>
+          {t(
+            'It starts by itself once you end the pause on its page.',
+            'Er startet von selbst, sobald Sie auf seiner Seite die Pause beenden.',
+          )}
+        </Notice>
+      )}
+      <Failed error={setUp.error} />
+      <div className="row">
+        {!isComplete && (
+          <Button look="primary" isBusy={setUp.isPending} onClick={() => setUp.mutate()}>
+            {workflow
+              ? t('Finish setting it up', 'Einrichtung abschließen')
+              : t('Use this example', 'Dieses Beispiel verwenden')}
+          </Button>
+        )}
+        {workflow && (
+          <>
+            <LinkButton to={path`/workflows/${example.key}`}>
+              {t('Open the workflow', 'Workflow öffnen')}
+            </LinkButton>
+            <LinkButton to={path`/workflows/${example.key}/edit`}>{t('Edit', 'Bearbeiten')}</LinkButton>
+          </>
+        )}
+      </div>
+    </>
+  );
+}
+
+function TryIt({ example, standing: { installation } }: Props) {
+  if (!installation || !(example.sample ?? example.sampleInvoice)) return null;
+  return (
+    <section className="panel stack">
+      <h2>{t('Try it', 'Ausprobieren')}</h2>
+      <SampleForm example={example} installation={installation} />
+    </section>
+  );
+}
+
+function Steps({ example: { definition } }: { example: Example }) {
+  const captions = [
+    captionOfTrigger(objectOf(definition.trigger)),
+    ...stepsOf(definition).map((step) => ({ ...captionOfStep(step), detail: kindOf(step)?.title })),
+  ];
+  return (
+    <section className="panel stack">
+      <h2>{t('Its steps', 'Die Schritte')}</h2>
+      <ol className={styles.lines}>
+        {captions.map(({ icon: Icon, title, detail }, index) => (
+          <li key={index}>
+            <Icon aria-hidden />
+            <span>{title}</span>
+            <span className="soft">{detail}</span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { objectOf, textOf } from '../../../compiler/outline/loose.ts';
+import { parseSource } from '../../../compiler/source.ts';
+import { rewrite, toYaml } from '../../../compiler/yaml/rewrite.ts';
+import type { JsonObject } from '../../../schemas/json.ts';
+import { t } from '../../ui/language.ts';
+import { isWorkflow, needsOf, partsOf, type Needs, type Part } from './definitions.ts';
+import { entries, type Entry } from './entries.ts';
+import germanSource from './german.yaml?raw';
+import { inGerman, type Translations } from './translate.ts';
+
+export interface Example extends Part, Entry {
+  title: string;
+  sentence: string;
+  needs: Needs;
+}
+
+const files = import.meta.glob<string>('../../../examples/*.yaml', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
+
+/** The comments are English, and are left out. */
+function translated(parts: Part[]): Part[] {
+  const parsed = parseSource(germanSource);
+  const german = objectOf(parsed.ok ? parsed.value : null) as Translations;
+  return parts.map(({ key, definition }) => ({ key, source: '', definition: inGerman(definition, german) }));
+}
+
+const inReadersLanguage = t((parts: Part[]) => parts, translated);
+const parts = inReadersLanguage(Object.values(files).flatMap(partsOf));
+const workflows = parts.filter(isWorkflow);
+
+export const integrations = parts.filter((part) => !isWorkflow(part));
+
+export const titleOf = ({ key, definition }: Part): string => textOf(definition.name) ?? key;
+
+export const examples = Object.entries(entries).flatMap(([key, entry]) =>
+  workflows
+    .filter((part) => part.key === key)
+    .map((part): Example => ({
+      ...part,
+      ...entry,
+      title: titleOf(part),
+      sentence: entry.sentence ?? textOf(part.definition.description) ?? '',
+      needs: needsOf(part, workflows),
+    })),
+);
+
+export const findExample = (key: string | undefined) => examples.find((example) => example.key === key);
+
+export function sourceOf(part: Part, changes: JsonObject): string {
+  const changed = { ...part.definition, ...changes };
+  return part.source ? rewrite(part, changed) : toYaml(changed);
+}

@@ -1,0 +1,79 @@
+import { objectOf } from '../../../compiler/outline/loose.ts';
+import { Draft, Installation, noRevision } from '../../../schemas/definitions/publishing.ts';
+import { own, type JsonObject } from '../../../schemas/json.ts';
+import { Table } from '../../../schemas/records/tables.ts';
+import { Workspace } from '../../../schemas/workspaces/workspace.ts';
+import { ApiError, call, path, send } from '../../api/client.ts';
+import { fetchAll, useChange } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
+import { t } from '../../ui/language.ts';
+import type { Part } from './definitions.ts';
+import { sampleTables } from './entries.ts';
+import { sourceOf, type Example } from './library.ts';
+
+/** UTC is left unsaid, so that a schedule's zone can still decide. */
+export async function workspaceZone(): Promise<JsonObject> {
+  const { timezone } = await call('GET', '/workspace', Workspace);
+  return timezone === 'UTC' ? {} : { timezone };
+}
+
+export const createDraft = (key: string, body: string) =>
+  call('PUT', path`/workflows/${key}`, Draft, { body, query: { revision: noRevision } });
+
+export function unlessTaken(error: unknown): undefined {
+  if (!(error instanceof ApiError && error.status === 409)) throw error;
+}
+
+export const startsByItself = ({ definition }: Part): boolean =>
+  !['manual', 'form'].some((type) => type === objectOf(definition.trigger).type);
+
+async function addTables(names: string[], email: string): Promise<void> {
+  const existing = await fetchAll('/records', Table);
+  for (const name of names.filter((wanted) => !existing.some((table) => table.name === wanted))) {
+    const { columns = {}, unique, rows = [] } = own(sampleTables(email), name) ?? {};
+    await send('PUT', path`/records/${name}/settings`, {
+      body: { columns: Object.entries(columns).map(([column, type]) => ({ name: column, type })), unique },
+    });
+    for (const values of rows) await send('POST', path`/records/${name}`, { body: { values } });
+  }
+}
+
+function readTaken(key: string): Promise<Draft> {
+  return call('GET', path`/workflows/${key}`, Draft).catch((error: unknown) => {
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    throw new Error(
+      t(
+        `Another member's private workflow has the key "${key}". Ask them to share it, or copy the example under "New workflow".`,
+        `Ein privater Workflow eines anderen Mitglieds hat den Schlüssel „${key}“. Bitten Sie um Zugriff, oder kopieren Sie das Beispiel unter „Neuer Workflow“.`,
+      ),
+    );
+  });
+}
+
+/** Gives whether it has a published version now. A draft that someone has written or changed is theirs to publish. */
+async function addWorkflow(part: Part, zone: JsonObject): Promise<boolean> {
+  const source = sourceOf(part, zone);
+  const draft = (await createDraft(part.key, source).catch(unlessTaken)) ?? (await readTaken(part.key));
+  if (draft.version !== null) return true;
+  if (draft.source !== source || draft.problems.length > 0) return false;
+  await send('POST', path`/workflows/${part.key}/publish`, { query: { revision: draft.revision } });
+  return true;
+}
+
+/** Adds what is missing and changes nothing that is there, so it can be repeated. Gives whether it is installed. */
+async function setUp(example: Example, email: string): Promise<boolean> {
+  const [zone] = await Promise.all([workspaceZone(), addTables(example.needs.tables, email)]);
+  for (const part of example.needs.called) await addWorkflow(part, zone);
+  if (!(await addWorkflow(example, zone))) return false;
+  const installations = await fetchAll('/installations', Installation);
+  if (installations.some(({ workflow }) => workflow === example.key)) return true;
+  // Otherwise an example would begin to work on a real mailbox before anyone has read it.
+  const body = startsByItself(example) ? { paused: true } : {};
+  await send('PUT', path`/workflows/${example.key}/installation`, { body });
+  return true;
+}
+
+export function useSetUp(example: Example) {
+  const { me } = useSession();
+  return useChange(() => setUp(example, me.email ?? me.id), '/workflows', '/installations', '/records');
+}
