@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { findCautions } from '../../compiler/weakening/cautions.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { catalogWith } from '../../tools/catalog.ts';
 import { Plans } from '../engine/support/plans.ts';
+import { compileInEnglish } from './support.ts';
 
 const catalog = catalogWith([]);
 const ask = { id: 'ask', kind: 'ask', fields: { address: { type: 'email' } } };
@@ -15,7 +15,7 @@ const mail = (to: string) => ({
   approval: false,
 });
 const definitionOf = (...steps: object[]) => ({ key: 'k', trigger: { type: 'manual' }, steps }) as JsonObject;
-const compile = (...steps: object[]) => compileWorkflow(definitionOf(...steps), catalog);
+const compile = (...steps: object[]) => compileInEnglish(definitionOf(...steps), catalog);
 
 test.each<[object, string, string]>([
   [{ fields: {} }, 'fields', 'at least one field'],
@@ -78,7 +78,7 @@ test("an answer in a called workflow is outside content in its caller's list", (
   const call = { id: 'call', kind: 'call', workflow: 'child', each: [1], into: 'all', next: 'mail' };
   const definition = definitionOf(call, mail('{{ all[0].output }}'));
   expect(
-    compileWorkflow(definition, catalog, new Map([['child', plans.find('child')]])).problems,
+    compileInEnglish(definition, catalog, new Map([['child', plans.find('child')]])).problems,
   ).toMatchObject([{ message: expect.stringContaining('the answer "address"') }]);
 });
 

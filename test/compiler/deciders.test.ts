@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
 import { findCautions } from '../../compiler/weakening/cautions.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { compileInEnglish } from './support.ts';
 
 const input = { type: 'object', properties: { amount: { type: 'number' }, note: { type: 'string' } } };
 const erp = compileIntegration({
@@ -20,7 +20,7 @@ const workflowOf = (step: JsonObject) => ({
 const paying = (approval: JsonObject) =>
   workflowOf({ kind: 'action', tool: 'erp.pay', input: { amount: '{{ amount }}' }, approval });
 const problemsIn = (workflow: object) =>
-  compileWorkflow(workflow, catalog).problems.map(
+  compileInEnglish(workflow, catalog).problems.map(
     ({ path, message }) => `${path.replace('steps[0].', '')}: ${message}`,
   );
 

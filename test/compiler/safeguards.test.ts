@@ -3,9 +3,8 @@ import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
 import { asksForApproval, matches } from '../../compiler/rules.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { render } from '../../compiler/templates/render.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
-import { compileSteps, lines, problemsOf, scopeOf, valueOf, yaml } from './support.ts';
+import { compileInEnglish, compileSteps, lines, problemsOf, scopeOf, valueOf, yaml } from './support.ts';
 
 test('a limit that a template gives as text is compared as the number that it is', () => {
   const over = (amount: number | string, limit: string) =>
@@ -70,7 +69,7 @@ test('a nested destination is fixed by its object, and not by a key with a dot',
   const problemsWith = (fixed: object) => {
     const tools = [{ tool: 'chat.send', approval: false, fixed }];
     const steps = [{ id: 'a', kind: 'agent', instruction: 'Go', tools }];
-    return lines(compileWorkflow({ key: 'test', trigger: { type: 'manual' }, steps }, catalog).problems);
+    return lines(compileInEnglish({ key: 'test', trigger: { type: 'manual' }, steps }, catalog).problems);
   };
   expect(problemsWith({ 'msg.to': 'a@example.com' })).toEqual([
     expect.stringContaining('put "msg" in "fixed"'),

@@ -5,21 +5,35 @@ import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Checked } from '../../schemas/check.ts';
 import type { Callees } from '../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en } from '../../schemas/phrase.ts';
 import { describeProblems, type Problem } from '../../schemas/problems.ts';
+import { countEnglish } from '../languages/missing-texts.ts';
 
 export function valueOf<T>(checked: Checked<T>): T {
   if (!checked.ok) throw new Error(en(describeProblems(checked.problems)));
   return checked.value;
 }
 
-export const inEnglish = (problems: Problem[]) =>
-  problems.map((problem) => ({ ...problem, message: en(problem.message) }));
+/** Also holds each problem that a test provokes to having its own German. */
+export function inEnglish(problems: Problem[]): Problem[] {
+  return problems.map((problem) => {
+    const [english, german] = [en(problem.message), de(problem.message)];
+    const isAssembledWrongly = `${english} ${german}`.includes('[object Object]');
+    if (isAssembledWrongly || german === english || countEnglish(german) > 1)
+      throw new Error(`This problem lacks its German: ${german}`);
+    return { ...problem, message: english };
+  });
+}
+
+/** For tests that bring their own tools. */
+export function compileInEnglish(...given: Parameters<typeof compileWorkflow>) {
+  const compiled = compileWorkflow(...given);
+  return { ...compiled, problems: inEnglish(compiled.problems), warnings: inEnglish(compiled.warnings) };
+}
 
 export const problemsOf = (checked: Checked<unknown>) => (checked.ok ? [] : inEnglish(checked.problems));
 export const paths = (problems: Problem[]) => problems.map(({ path }) => path);
-export const lines = (problems: Problem[]) =>
-  inEnglish(problems).map(({ path, message }) => `${path}: ${message}`);
+export const lines = (problems: Problem[]) => problems.map(({ path, message }) => `${path}: ${en(message)}`);
 export const yaml = (text: string) => valueOf(parseSource(text));
 
 export function scopeOf(values: JsonObject = {}, overrides: Partial<Scope> = {}): Scope {
@@ -57,10 +71,8 @@ tools:
 
 const catalog = new Map(contractsOf(valueOf(compileIntegration(erp))).map((tool) => [tool.name, tool]));
 
-export function compile(definition: unknown, callees?: Callees) {
-  const compiled = compileWorkflow(definition, catalog, callees);
-  return { ...compiled, problems: inEnglish(compiled.problems), warnings: inEnglish(compiled.warnings) };
-}
+export const compile = (definition: unknown, callees?: Callees) =>
+  compileInEnglish(definition, catalog, callees);
 
 /** Compiles the given steps behind a form. */
 export function compileSteps(steps: string, fields = '{}') {

@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
 import { propertyNames } from '../../compiler/json-schema/navigate.ts';
-import { compileWorkflow } from '../../compiler/workflow.ts';
 import { catalogPage } from '../../scripts/catalog/page.ts';
 import { catalogWith } from '../../tools/catalog.ts';
-import { erp, lines, valueOf } from '../compiler/support.ts';
+import { compileInEnglish, erp, lines, valueOf } from '../compiler/support.ts';
 
 const catalog = catalogWith(contractsOf(valueOf(compileIntegration(erp))));
 const destinations = [...catalog.values()].flatMap((tool) =>
@@ -15,7 +14,7 @@ const onDeal = { type: 'integration', event: 'pipedrive.deal_changed' };
 const manual = { type: 'manual' };
 
 function exposures(trigger: object, ...steps: object[]): string[] {
-  const { problems } = compileWorkflow({ key: 'test', trigger, steps }, catalog);
+  const { problems } = compileInEnglish({ key: 'test', trigger, steps }, catalog);
   return lines(problems).filter((line) => line.includes('external content'));
 }
 
@@ -77,6 +76,6 @@ test.each([
   [{ input: { status: '{{ wanted }}' } }, 'cannot be a template'],
 ])('an integration trigger with %j is refused with the cause', (changes, cause) => {
   const steps = [{ id: 'a', kind: 'output', value: 'Seen' }];
-  const { problems } = compileWorkflow({ key: 'test', trigger: { ...onDeal, ...changes }, steps }, catalog);
+  const { problems } = compileInEnglish({ key: 'test', trigger: { ...onDeal, ...changes }, steps }, catalog);
   expect(lines(problems).join('\n')).toContain(cause);
 });

@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
-import { compileWorkflow } from '../../compiler/workflow.ts';
+import { compileInEnglish } from '../compiler/support.ts';
 import { recordingOf, rehearseRun, replayOn } from '../rehearsals/in-memory.ts';
 import { TestEngine } from './support/engine.ts';
 import { workflowOf } from './support/workflow.ts';
 
 const output = (value: unknown) => ({ id: 'done', kind: 'output', value });
-const compile = (definition: object) => compileWorkflow({ key: 'k', name: 'K', ...definition }, new Map());
+const compile = (definition: object) => compileInEnglish({ key: 'k', name: 'K', ...definition }, new Map());
 
 test('templates and rules know the run', async () => {
   const rule = { field: 'run.startedBy', op: 'eq', value: '{{ run.owner }}', next: 'done' };

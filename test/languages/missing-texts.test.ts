@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { de, en, phrase, verbatim } from '../../schemas/phrase.ts';
+import { customIssue, saying } from '../../schemas/saying.ts';
 import { findMissingTexts } from './missing-texts.ts';
 
 const inApp = (source: string) => findMissingTexts('web/page.tsx', source);
@@ -46,6 +48,20 @@ test.each([
 test('outside the app, logs and prompts may be plain English, and phrases are checked', () => {
   const source = "log.warn('This is too long.'); phrase('Save', '');";
   expect(findMissingTexts('engine/step.ts', source)).toEqual(['The German is empty: Save']);
+});
+
+test.each([
+  ["z.string().regex(/a/, 'must be an a')", 1],
+  ['z.string().min(3, `must have ${least}`)', 1],
+  ['z.string().refine(isKnown, unknown)', 1],
+  ["z.object({}).refine(isWhole, { path: ['a'], error: 'is required' })", 1],
+  ['z.url({ error })', 1],
+  ["context.addIssue({ code: 'custom', message })", 1],
+  ['z.string().refine(isKnown, saying(unknown)).max(Math.min(most, 5))', 0],
+  ["z.object({}).refine(isWhole, { path: ['a'], ...saying(missing) })", 0],
+  ['context.addIssue(customIssue(unknown))', 0],
+])('plain messages in %s: %i', (source, count) => {
+  expect(findMissingTexts('schemas/a.ts', `import { z } from 'zod'; ${source}`)).toHaveLength(count);
 });
 
 const intended = [

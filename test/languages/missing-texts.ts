@@ -1,3 +1,5 @@
+import { de, en, verbatim } from '../../schemas/phrase.ts';
+import { customIssue, saying } from '../../schemas/saying.ts';
 import { argumentsOf, calleeOf, isCode, parse, valuesOf, walk, wordingOf, type Node } from './syntax.ts';
 
 /** Frequent in English, and no words in German. */
@@ -24,7 +26,7 @@ function wordsIn(text: string): string[] {
     .flatMap((token) => /^\(?(\p{L}{2,})[).,:;?!…]*$/u.exec(token)?.[1] ?? []);
 }
 
-const countEnglish = (text: string) =>
+export const countEnglish = (text: string) =>
   wordsIn(text).filter((word) => englishWords.has(word.toLowerCase())).length;
 
 function calls(name: string, half: Node): boolean {
@@ -53,6 +55,31 @@ function flawOfPair(english: Node, german: Node): string | undefined {
   return lone.length > 0 ? `Only one language inserts ${lone.join(', ')}` : undefined;
 }
 
+/** Zod's checks, with the place of their message among the arguments. */
+const messagePlaces = new Map([
+  ...['refine', 'regex', 'min', 'max', 'length', 'includes', 'startsWith', 'endsWith'].map(
+    (name) => [name, 1] as const,
+  ),
+  ...['addIssue', 'url', 'guid', 'date', 'datetime', 'email'].map((name) => [name, 0] as const),
+  ...['union', 'literal', 'enum', 'custom', 'gt', 'gte', 'lt', 'lte'].map((name) => [name, 1] as const),
+]);
+
+/** Zod's types take any string as a message, which would reach every reader in English. */
+function plainMessageOf(node: Node): string | undefined {
+  if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return undefined;
+  const method = node.callee.property.type === 'Identifier' ? node.callee.property.value : '';
+  const given = argumentsOf(node)[messagePlaces.get(method) ?? -1];
+  if (given?.type === 'ObjectExpression') {
+    const keys = given.properties.map((each) => ('key' in each ? each.key : each));
+    return keys.some((key) => 'value' in key && /^(?:error|message)$/.test(String(key.value)))
+      ? method
+      : undefined;
+  }
+  // The other methods share their names with those of strings and of `Math`, which take variables too.
+  const isOnlyZods = ['refine', 'regex', 'addIssue'].includes(method);
+  return given && (isOnlyZods ? given.type !== 'CallExpression' : wordingOf(given)) ? method : undefined;
+}
+
 /** What a node of the app shows as it is written. */
 function shownBy(node: Node): string {
   if (node.type === 'JSXElement' || node.type === 'JSXFragment')
@@ -69,7 +96,10 @@ function shownBy(node: Node): string {
 /** What the type checker cannot see: texts of a source file that would reach a German reader in English, or not whole. */
 export function findMissingTexts(file: string, source: string): string[] {
   const isApp = file.startsWith('web/');
-  if (!isApp && !/\b(?:phrase|t|verbatim)\(/.test(source)) return [];
+  // Only the operator reads what is wrong with the environment.
+  const hasSchemas =
+    /from 'zod'|\.(?:refine|regex)\(/.test(source) && !/^(?:workers|cli|client|scripts)\//.test(file);
+  if (!isApp && !hasSchemas && !/\b(?:phrase|t|verbatim)\(/.test(source)) return [];
   const found: string[] = [];
   const report = (flaw: string, text: string) => found.push(`${flaw}: ${text.replace(/\s+/g, ' ').trim()}`);
 
@@ -86,6 +116,8 @@ export function findMissingTexts(file: string, source: string): string[] {
       }
       if (callee === 'verbatim' && wordsIn(wordingOf(first)).length > 0)
         report('verbatim() is for words that are not ours', wordingOf(first));
+      const method = hasSchemas && plainMessageOf(node);
+      if (method) report('A schema needs saying() or customIssue() for its message', method);
       if (!isInApp) return true;
       if (isCode(node)) return false;
       const isText = node.type === 'StringLiteral' || node.type === 'TemplateLiteral';

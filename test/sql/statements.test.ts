@@ -7,7 +7,7 @@ import { parseDatabaseUrl } from '../../schemas/definitions/database.ts';
 import { parseStatement } from '../../schemas/definitions/sql-statement.ts';
 import { Link, tlsOptionsFor, type Target } from '../../tools/sql/link.ts';
 import { readDecimal } from '../../tools/sql/result.ts';
-import { valueOf } from '../compiler/support.ts';
+import { problemsOf, valueOf } from '../compiler/support.ts';
 
 const compile = (tool: object, url = 'postgres://clerk:secret@db.example/erp') =>
   compileIntegration({ key: 'db', database: { url }, tools: { it: tool } });
@@ -35,16 +35,18 @@ test.each([
   [{ sql: 'select :sku', destinations: ['to'] }, /not a parameter/],
   [{ sql: 'delete from a', lookup: { tool: 'it', found: '{{ result }}' } }, /not needed/],
 ])('%j is refused', (tool, message) => {
-  expect(compile(tool)).toMatchObject({
-    problems: expect.arrayContaining([expect.objectContaining({ message: expect.stringMatching(message) })]),
-  });
+  expect(problemsOf(compile(tool))).toContainEqual(
+    expect.objectContaining({ message: expect.stringMatching(message) }),
+  );
 });
 
 test.each([
   ["select * from stock into outfile '/srv/stock.csv'", /cannot write a file/],
   ['execute immediate :sql', /cannot begin with "execute"/],
 ])('on MySQL, %s is refused', (sql, message) => {
-  expect(parseStatement(sql, 'mysql')).toEqual({ problem: expect.stringMatching(message) });
+  expect(parseStatement(sql, 'mysql')).toEqual({
+    problem: { en: expect.stringMatching(message), de: expect.any(String) },
+  });
 });
 
 test('a contract requires each parameter that `input` leaves out, and holds no login', () => {

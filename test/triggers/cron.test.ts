@@ -45,7 +45,7 @@ test.each([
   ['0 0 31 apr,jun *', /never fires/],
   ['*/90 * * * *', /would not keep that pace/],
 ])('%j is refused with the cause', (cron, cause) => {
-  expect(readCron(cron)).toEqual({ problem: expect.stringMatching(cause) });
+  expect(readCron(cron)).toEqual({ problem: { en: expect.stringMatching(cause), de: expect.any(String) } });
 });
 
 test('rare days are found', () => {

@@ -1,11 +1,12 @@
 import { expect, test } from '@jest/globals';
+import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { compile } from '../compiler/support.ts';
 import { saying } from './support.ts';
 
 function findings(trigger: object, steps: object[] = saying('done')): string {
   const { problems, warnings } = compile({ key: 'flow', trigger, steps });
-  return describeProblems([...problems, ...warnings]);
+  return en(describeProblems([...problems, ...warnings]));
 }
 
 const publicForm = { type: 'public_form', fields: { address: { type: 'email' } } };

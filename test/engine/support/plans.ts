@@ -2,6 +2,7 @@ import { compileIntegration, contractsOf } from '../../../compiler/integration.t
 import { compileWorkflow } from '../../../compiler/workflow.ts';
 import type { Callee, Plan } from '../../../schemas/definitions/plan.ts';
 import type { ToolContract } from '../../../schemas/definitions/tools.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { describeProblems } from '../../../schemas/problems.ts';
 
 /** Compiles integrations and workflows with the real compiler, and keeps the plans as publishing would. */
@@ -13,7 +14,7 @@ export class Plans {
 
   addIntegration(definition: object, traits: Partial<ToolContract> = {}): void {
     const compiled = compileIntegration(definition);
-    if (!compiled.ok) throw new Error(describeProblems(compiled.problems));
+    if (!compiled.ok) throw new Error(en(describeProblems(compiled.problems)));
     this.addTools(contractsOf(compiled.value).map((tool) => ({ ...tool, ...traits })));
   }
 
@@ -23,7 +24,7 @@ export class Plans {
 
   publish(key: string, definition: object): void {
     const { plan, problems } = compileWorkflow({ ...definition, key }, this.catalog, this.newest);
-    if (!plan) throw new Error(`${key}: ${describeProblems(problems)}`);
+    if (!plan) throw new Error(`${key}: ${en(describeProblems(problems))}`);
     const version = (this.newest.get(key)?.pin.version ?? 0) + 1;
     const pin = { workflowId: `wf_${key}`, version, plan: `${key}@${version}`, isLent: false };
     const callees = new Map(Object.keys(plan.workflows ?? {}).map((called) => [called, this.find(called)]));

@@ -6,6 +6,7 @@ import type { Colleague, Roster } from '../../../engine/waits/seats.ts';
 import type { FileRef } from '../../../schemas/definitions/fields.ts';
 import type { Callee } from '../../../schemas/definitions/plan.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { describeProblems } from '../../../schemas/problems.ts';
 
 // What the engine's tests and the simulation have in common.
@@ -54,7 +55,7 @@ export async function newRunOf(
   files: FileRef[] = [],
 ): Promise<NewRun> {
   const form = await readForm(plan, input, async (id) => files.find((file) => file.id === id), now);
-  if ('problems' in form) throw new Error(describeProblems(form.problems));
+  if ('problems' in form) throw new Error(en(describeProblems(form.problems)));
   const facts = { publicUrl: 'https://stellwerk.test', owner, startedBy: owner };
   return { workspace: 'workspace', owner, viewers: [], plan: pin.plan, version: pin.version, facts, ...form };
 }

@@ -5,6 +5,7 @@ import { isOpenWait } from '../../../engine/status.ts';
 import { outcomeOf } from '../../../engine/waits/resumption.ts';
 import { settle } from '../../../engine/waits/waits.ts';
 import { parseJson, type JsonObject } from '../../../schemas/json.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { describeProblems } from '../../../schemas/problems.ts';
 import type { ResumeRequest } from '../../../schemas/runs/requests.ts';
 import type { Outcome, WaitRequest } from '../../../schemas/runs/waits.ts';
@@ -113,7 +114,7 @@ export class TestRun {
 
   private async follow(objection: Objection | undefined): Promise<void> {
     if (!objection) return this.engine.rest();
-    if (objection.type === 'invalid') throw new Error(describeProblems([objection.problem]));
+    if (objection.type === 'invalid') throw new Error(en(describeProblems([objection.problem])));
     throw new Error('message' in objection ? objection.message : 'The run is deleted.');
   }
 }

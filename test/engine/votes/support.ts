@@ -11,6 +11,7 @@ import {
   type Turnout,
 } from '../../../engine/waits/voting.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { describeProblems } from '../../../schemas/problems.ts';
 import { TestEngine } from '../support/engine.ts';
 import type { TestRun } from '../support/run.ts';
@@ -73,7 +74,7 @@ export class Desk {
   async turnoutOf(open: OpenWait, id: string, changes: JsonObject = {}): Promise<Turnout> {
     if (!placeOf(open.seating, id, open.situation)) throw new Error(`${id} cannot decide.`);
     const turnout = await approve(this.engine.ports, open, { id, by: id }, { comment: '', changes });
-    if ('problems' in turnout) throw new Error(describeProblems(turnout.problems));
+    if ('problems' in turnout) throw new Error(en(describeProblems(turnout.problems)));
     return turnout;
   }
 
