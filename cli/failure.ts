@@ -1,7 +1,6 @@
 import { hasStatus, StellwerkError as Failure } from '../client/errors.ts';
-import { en, verbatim } from '../schemas/phrase.ts';
-import type { Problem } from '../schemas/problems.ts';
 import { messageOf, SetupError } from '../workers/embedded/errors.ts';
+import { describeProblem, inEnglish } from './problems.ts';
 import type { Output } from './terminal/output.ts';
 import { styled } from './terminal/text.ts';
 
@@ -23,15 +22,6 @@ export function advising(status: number, remedy: string) {
   return (error: unknown): never => {
     throw hasStatus(error, status) ? new Failure(`${error.message} ${remedy}`, error.details) : error;
   };
-}
-
-export function describeProblem({ path, message }: Problem): string {
-  return path ? `${path}: ${en(message)}` : en(message);
-}
-
-/** A problem that the command found itself has both languages, and programs get one. */
-export function inEnglish(problem: Problem): Problem {
-  return { ...problem, message: verbatim(en(problem.message)) };
 }
 
 export function reportFailure(output: Output, error: unknown): ExitCode {

@@ -6,11 +6,11 @@ import { Card, type CardRequest } from '../../schemas/chat/cards.ts';
 import { Conversation, ConversationEvent, Mention } from '../../schemas/chat/conversations.ts';
 import { typedMentions } from '../../schemas/chat/typed-mentions.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import { Run } from '../../schemas/runs/run.ts';
 import type { Pending } from '../../schemas/runs/waits.ts';
 import type { Context } from '../context.ts';
 import { advising, Failure, ignoring, isTransient } from '../failure.ts';
+import { didYouMean } from '../problems.ts';
 import { styled } from '../terminal/text.ts';
 
 const retryMs = 500;

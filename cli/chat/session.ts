@@ -1,6 +1,5 @@
 import { route } from '../../client/api.ts';
 import { Conversation, type ConversationChange } from '../../schemas/chat/conversations.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { own, stringifyJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
@@ -9,6 +8,7 @@ import type { WaitAction, WaitDescription } from '../../schemas/waits/descriptio
 import { routeOf } from '../../schemas/waits/sending.ts';
 import { readJsonOption } from '../arguments.ts';
 import { Failure, hasStatus } from '../failure.ts';
+import { didYouMean } from '../problems.ts';
 import { droppedPath, upload } from '../runs/form.ts';
 import { models } from '../team/models.ts';
 import type { Prompter } from '../terminal/prompter.ts';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Api } from '../../client/api.ts';
 import { listOf, objectOf, textOf } from '../../compiler/outline/loose.ts';
-import { didYouMean } from '../../schemas/check.ts';
-import type { Problem } from '../../schemas/problems.ts';
+import { didYouMean, type Problem } from '../problems.ts';
 import { keyOf } from './findings.ts';
 import { referencesOf, resources, type Reference } from './resources.ts';
 import type { Source } from './sources.ts';

@@ -7,6 +7,7 @@ import type { Callee } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { formatPath } from '../../schemas/problems.ts';
+import type { Problem } from '../problems.ts';
 import { inCallOrder } from './call-order.ts';
 import { findingsOf, keyClashes, keyOf, type Findings } from './findings.ts';
 import type { Source } from './sources.ts';
@@ -38,13 +39,14 @@ export function examineWorkflows(
       ({ key }) => !known.has(key) && (given.includes(key) || published.includes(key)),
     );
     const onTrust = compiled.problems.filter(({ path }) => isToolOf(unlisted, definition, path));
-    const problems = [
+    const problems: Problem[] = [
       ...keyClashes(source, sources),
       ...compiled.problems.filter(
         ({ path }) => ![...unchecked, ...onTrust].some((call) => call.path === path),
       ),
     ];
-    const { plan, warnings } = compiled;
+    const { plan } = compiled;
+    const warnings: Problem[] = compiled.warnings;
     for (const { key, path } of unchecked) {
       const cause = given.includes(key) ? 'could not be compiled' : 'is not among these files';
       if (key === cycle?.[1]) problems.push({ path, message: describeCycle(cycle) });

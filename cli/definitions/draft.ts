@@ -7,8 +7,9 @@ import { Draft, noRevision } from '../../schemas/definitions/publishing.ts';
 import { limits } from '../../schemas/limits.ts';
 import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
-import { describeProblem, exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
+import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
 import { readText, writeNew } from '../local-files.ts';
+import { describeProblem } from '../problems.ts';
 import { counted, styled, wrap, type Line } from '../terminal/text.ts';
 
 interface Options {

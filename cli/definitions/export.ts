@@ -2,7 +2,6 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { route } from '../../client/api.ts';
 import { objectOf } from '../../compiler/outline/loose.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import { IntegrationView } from '../../schemas/definitions/integration.ts';
 import { McpServerView } from '../../schemas/definitions/mcp.ts';
 import { Key } from '../../schemas/definitions/names.ts';
@@ -10,6 +9,7 @@ import { Draft, WorkflowSummary } from '../../schemas/definitions/publishing.ts'
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, ignoring, type ExitCode } from '../failure.ts';
 import { fileFailure } from '../local-files.ts';
+import { didYouMean } from '../problems.ts';
 import { fetchResource, listResources } from './export-resources.ts';
 import { withPlaceholders } from './secrets.ts';
 import type { DefinitionType } from './sources.ts';

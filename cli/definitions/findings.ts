@@ -1,8 +1,6 @@
 import { withLines } from '../../compiler/source.ts';
 import { own } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
-import type { Problem } from '../../schemas/problems.ts';
-import { describeProblem, inEnglish } from '../failure.ts';
+import { describeProblem, inEnglish, type Problem } from '../problems.ts';
 import { styled, type Line } from '../terminal/text.ts';
 import type { DefinitionType, Source } from './sources.ts';
 
@@ -52,7 +50,7 @@ export function findingLines({ file, problems, warnings }: Findings): Line[] {
     ...problems.map((problem) => [styled('red', place(problem)), describeProblem(problem)]),
     ...warnings.map((warning) => [
       styled('yellow', place(warning)),
-      describeProblem({ ...warning, message: `warning: ${en(warning.message)}` }),
+      describeProblem({ ...warning, message: `warning: ${inEnglish(warning).message}` }),
     ]),
   ];
 }

@@ -9,8 +9,9 @@ import { canonicalJson, JsonObject } from '../../schemas/json.ts';
 import { Document } from '../../schemas/knowledge/documents.ts';
 import { KnowledgeEntry } from '../../schemas/knowledge/global.ts';
 import { Skill } from '../../schemas/knowledge/skills.ts';
-import { Problem } from '../../schemas/problems.ts';
+import { Problem as ServedProblem } from '../../schemas/problems.ts';
 import { ignoring } from '../failure.ts';
+import type { Problem } from '../problems.ts';
 import { withUpload } from '../upload.ts';
 import { counted } from '../terminal/text.ts';
 import { findingsOf, keyOf } from './findings.ts';
@@ -89,7 +90,7 @@ const Saved = z.object({
   updatedAt: z.string().optional(),
   definition: JsonObject.optional(),
   sections: z.int().optional(),
-  warnings: z.array(Problem).optional(),
+  warnings: z.array(ServedProblem).optional(),
 });
 
 export async function applyResource(api: Api, source: Resource) {

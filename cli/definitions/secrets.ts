@@ -1,7 +1,7 @@
 import type { HttpIntegrationView, SqlIntegrationView } from '../../schemas/definitions/integration.ts';
 import type { McpServerView } from '../../schemas/definitions/mcp.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
-import type { Problem } from '../../schemas/problems.ts';
+import type { Problem } from '../problems.ts';
 
 const addressKeys = ['baseUrl', 'url', 'auth.tokenUrl'];
 /** Takes the place of an address whose variable is not set, so that the rest can be checked. */

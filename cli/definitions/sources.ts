@@ -5,10 +5,9 @@ import { keyFrom, readSkillFile } from '../../compiler/skill-file.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
-import type { Problem } from '../../schemas/problems.ts';
 import { Failure } from '../failure.ts';
 import { fileFailure, readText } from '../local-files.ts';
+import { inEnglish, type Problem } from '../problems.ts';
 import type { ResourceType } from './resources.ts';
 
 export type DefinitionType = 'workflow' | 'integration' | 'mcp-server' | ResourceType;
@@ -81,7 +80,7 @@ function skillSource(file: string, skillFile: string): Source {
       ...source,
       problems: read.problems.map((problem) => ({
         ...problem,
-        message: `${en(problem.message)}. ${remedy}`,
+        message: `${inEnglish(problem).message}. ${remedy}`,
       })),
     };
   }

@@ -1,10 +1,11 @@
 import { parseSource, withLines } from '../../compiler/source.ts';
-import { checkShape, type Checked } from '../../schemas/check.ts';
+import { checkShape } from '../../schemas/check.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { Case } from '../../schemas/rehearsals/recording.ts';
 import { yamlOf } from '../definitions/yaml.ts';
 import { readText } from '../local-files.ts';
+import type { Problem } from '../problems.ts';
 
 export const casesFolder = 'cases';
 
@@ -19,7 +20,9 @@ export function caseText(content: Case): string {
   return heading + yamlOf(content);
 }
 
-export async function readCase(file: string): Promise<Checked<Case>> {
+export async function readCase(
+  file: string,
+): Promise<{ ok: true; value: Case } | { ok: false; problems: Problem[] }> {
   const text = await readText(file, fileBytes);
   const parsed = parseSource(text);
   if (!parsed.ok) return parsed;

@@ -1,7 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { calledKeys } from '../../compiler/outline/children.ts';
-import type { Problem } from '../../schemas/problems.ts';
 import type { Case } from '../../schemas/rehearsals/recording.ts';
 import { codeOf } from '../../workers/embedded/errors.ts';
 import { inCallOrder } from '../definitions/call-order.ts';
@@ -9,6 +8,7 @@ import { findingsOf, keyClashes, keyOf, type Findings } from '../definitions/fin
 import { readSources, type Source } from '../definitions/sources.ts';
 import { Failure } from '../failure.ts';
 import { fileFailure } from '../local-files.ts';
+import type { Problem } from '../problems.ts';
 import { casesFolder, readCase } from './case-file.ts';
 
 /** Cases, with the definitions of the folder that they belong to. */

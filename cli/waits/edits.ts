@@ -1,6 +1,5 @@
 import { route, type Api } from '../../client/api.ts';
 import { readValue } from '../../compiler/values/read.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { en } from '../../schemas/phrase.ts';
@@ -9,6 +8,7 @@ import type { CallDescription } from '../../schemas/waits/description.ts';
 import { messageOf } from '../../workers/embedded/errors.ts';
 import type { Assignment } from '../arguments.ts';
 import { Failure, ignoring } from '../failure.ts';
+import { didYouMean } from '../problems.ts';
 import { leavesOf } from '../terminal/values.ts';
 
 /** A call, and the id of the wait that shows it. */

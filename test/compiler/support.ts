@@ -18,8 +18,10 @@ export function valueOf<T>(checked: Checked<T>): T {
 export function inEnglish(problems: Problem[]): Problem[] {
   return problems.map((problem) => {
     const [english, german] = [en(problem.message), de(problem.message)];
+    // The validator's own words follow ours.
+    const ours = german.replace(/(?<=JSON-Schema: ).*/, '');
     const isAssembledWrongly = `${english} ${german}`.includes('[object Object]');
-    if (isAssembledWrongly || german === english || countEnglish(german) > 1)
+    if (isAssembledWrongly || german === english || countEnglish(ours) > 1)
       throw new Error(`This problem lacks its German: ${german}`);
     return { ...problem, message: english };
   });

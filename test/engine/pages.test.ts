@@ -1,6 +1,7 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { compileIntegration } from '../../compiler/integration.ts';
 import { limits } from '../../schemas/limits.ts';
+import { problemsOf } from '../compiler/support.ts';
 import type { Answer, Received } from '../support/service.ts';
 import { TestEngine } from './support/engine.ts';
 import { workflowOf } from './support/workflow.ts';
@@ -241,7 +242,6 @@ test.each<[object, string]>([
   [{ pages: { next: { cursor: '{{ body.next }}' } } }, '"body" is not known here'],
 ])('a tool with %j is refused', (tool, message) => {
   const tools = { list: { method: 'GET', path: '/items', readOnly: true, ...tool } };
-  expect(compileIntegration({ key: 'erp', baseUrl: 'https://erp.example.com', tools })).toMatchObject({
-    problems: [{ message: expect.stringContaining(message) }],
-  });
+  const compiled = compileIntegration({ key: 'erp', baseUrl: 'https://erp.example.com', tools });
+  expect(problemsOf(compiled)).toMatchObject([{ message: expect.stringContaining(message) }]);
 });

@@ -77,7 +77,9 @@ function plainMessageOf(node: Node): string | undefined {
   }
   // The other methods share their names with those of strings and of `Math`, which take variables too.
   const isOnlyZods = ['refine', 'regex', 'addIssue'].includes(method);
-  return given && (isOnlyZods ? given.type !== 'CallExpression' : wordingOf(given)) ? method : undefined;
+  return given && (isOnlyZods ? given.type !== 'CallExpression' : wordingOf(given).trim())
+    ? method
+    : undefined;
 }
 
 /** What a node of the app shows as it is written. */
