@@ -2,8 +2,10 @@ import { importOperations, tooLarge } from '../../compiler/openapi/import.ts';
 import { listOperations } from '../../compiler/openapi/list.ts';
 import { readSpecification } from '../../compiler/openapi/specification.ts';
 import { checkShape, type Checked } from '../../schemas/check.ts';
-import { ImportOptions, type OperationList, type Remark } from '../../schemas/definitions/openapi.ts';
+import { Imported, ImportOptions, OperationList, type Remark } from '../../schemas/definitions/openapi.ts';
 import { limits } from '../../schemas/limits.ts';
+import { localize } from '../../schemas/localize.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, type ExitCode } from '../failure.ts';
 import { readText, writeNew } from '../local-files.ts';
@@ -32,7 +34,7 @@ export async function openapi(
   const { notes, leftOut } = imported;
   const integration = withPlaceholders(imported.integration);
   const yaml = yamlOf(integration);
-  if (Buffer.byteLength(yaml) > limits.definitionBytes) throw new Failure(`${tooLarge}.`);
+  if (Buffer.byteLength(yaml) > limits.definitionBytes) throw new Failure(`${en(tooLarge)}.`);
   if (out === undefined) output.source(yaml);
   else {
     await writeNew(out, yaml);
@@ -45,7 +47,7 @@ export async function openapi(
     for (const note of notes) output.note(remarkLine('Note', note));
     for (const remark of leftOut) output.note(remarkLine('Left out', remark));
   }
-  output.document({ integration, leftOut, notes });
+  output.document({ ...localize(Imported, imported, 'en'), integration });
   return leftOut.length ? exitCodes.failure : exitCodes.success;
 }
 
@@ -60,12 +62,12 @@ function list({ output, command }: Context, listed: OperationList): ExitCode {
     ),
     `${counted(operations.length, 'operation')}. To import some: ${command('openapi FILE OPERATION… --key KEY')}`,
   ]);
-  output.document(listed);
+  output.document(localize(OperationList, listed, 'en'));
   return exitCodes.success;
 }
 
 function remarkLine(kind: string, { operation, message }: Remark): Line {
-  return [styled('yellow', `${kind}: `), operation ? `${operation}: ` : '', message];
+  return [styled('yellow', `${kind}: `), operation ? `${operation}: ` : '', en(message)];
 }
 
 function valueOf<T>(checked: Checked<T>, failed: string): T {

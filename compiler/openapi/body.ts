@@ -1,5 +1,6 @@
 import { HttpTool } from '../../schemas/definitions/integration.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { objectOf } from '../outline/loose.ts';
 import type { Operation } from './operations.ts';
 import { described, inForm, type Input } from './parameters.ts';
@@ -37,14 +38,25 @@ const aboutTheWhole = [
   'dependentRequired',
 ];
 
-export function bodyOf(specification: Specification, { method, raw }: Operation, notes: Set<string>): Body {
+export function bodyOf(specification: Specification, { method, raw }: Operation, notes: Phrase[]): Body {
   const { content, required, description } = resolve(specification, raw.requestBody);
   const offered = Object.entries(objectOf(content)).filter(
     ([type, media]) => !isEmptyForm(type, new Shape(specification, objectOf(media).schema)),
   );
   if (method === 'GET' && offered.length) {
-    if (required === true) throw new Inexpressible('it needs a body, which a GET cannot have');
-    notes.add('its body is left out, since a GET cannot have one');
+    if (required === true)
+      throw new Inexpressible(
+        phrase(
+          'it needs a body, which a GET cannot have',
+          'Sie braucht einen Body, den ein GET nicht haben kann',
+        ),
+      );
+    notes.push(
+      phrase(
+        'its body is left out, since a GET cannot have one',
+        'Ihr Body entfällt, da ein GET keinen haben kann',
+      ),
+    );
   }
   if (method === 'GET' || !offered.length) return { format: 'none', inputs: [] };
 
@@ -53,7 +65,12 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
       .filter(([type]) => pattern.test(type))
       .map(([type, media]) => ({ type, format, media: objectOf(media) })),
   );
-  if (!chosen) throw new Inexpressible(`its body is ${offered.map(([type]) => type).join(' or ')}`);
+  if (!chosen) {
+    const types = offered.map(([type]) => type);
+    throw new Inexpressible(
+      phrase(`its body is ${types.join(' or ')}`, `Ihr Body hat den Typ ${types.join(' oder ')}`),
+    );
+  }
   const { type, media } = chosen;
   const shape = new Shape(specification, media.schema);
   const isStructured = shape.mayBe('object') || shape.mayBe('array');
@@ -74,7 +91,13 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
 
   if (format === 'raw') {
     if (shape.isBinary || !isTextual(type)) return whole(file);
-    if (isStructured) notes.add(`its body is ${type}, which must be given as finished text`);
+    if (isStructured)
+      notes.push(
+        phrase(
+          `its body is ${type}, which must be given as finished text`,
+          `Ihr Body hat den Typ ${type} und muss als fertiger Text übergeben werden`,
+        ),
+      );
     return whole(isStructured ? { type: 'string' } : (media.schema ?? { type: 'string' }));
   }
   const isFlat =
@@ -101,7 +124,12 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
   if (format === 'json') return whole(media.schema ?? {});
 
   if (!isPlainForm(shape, objectOf(media.encoding)))
-    throw new Inexpressible('its form is not a plain list of named fields');
+    throw new Inexpressible(
+      phrase(
+        'its form is not a plain list of named fields',
+        'Ihr Formular ist keine einfache Liste benannter Felder',
+      ),
+    );
   return whole(media.schema ?? { type: 'object' });
 }
 
@@ -138,7 +166,7 @@ function fieldOf(
   shape: Shape,
   format: Body['format'],
   encoding: JsonObject,
-  notes: Set<string>,
+  notes: Phrase[],
 ): Input[] {
   if (format === 'multipart') {
     const description = shape.get('description');
@@ -146,13 +174,21 @@ function fieldOf(
     if (shape.of(shape.get('items')).isBinary)
       return [{ ...input, schema: described({ type: 'array', items: file }, description) }];
     if (shape.mayBe('object') || (encoding.contentType ?? encoding.headers) !== undefined) {
-      notes.add(`the part "${input.name}" is sent as text, without headers of its own`);
+      notes.push(
+        phrase(
+          `the part "${input.name}" is sent as text, without headers of its own`,
+          `Der Teil „${input.name}“ wird als Text ohne eigene Header gesendet`,
+        ),
+      );
     }
   }
   if (encoding.style !== undefined || encoding.explode !== undefined) return inForm(input, shape, encoding);
   if (format === 'form' && (shape.mayBe('object') || shape.of(shape.get('items')).mayBe('object'))) {
-    notes.add(
-      `"${input.name}" is sent as JSON text. If the service reads ${input.name}[key], give it the style "brackets"`,
+    notes.push(
+      phrase(
+        `"${input.name}" is sent as JSON text. If the service reads ${input.name}[key], give it the style "brackets"`,
+        `„${input.name}“ wird als JSON-Text gesendet. Wenn der Dienst ${input.name}[key] liest, geben Sie dafür „style: brackets“ an`,
+      ),
     );
   }
   return [input];

@@ -3,7 +3,7 @@ import { BaseUrl } from '../../schemas/definitions/integration.ts';
 import type { Imported, ImportOptions, Remark } from '../../schemas/definitions/openapi.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { compileIntegration } from '../integration.ts';
 import { titleOf } from './list.ts';
@@ -26,8 +26,16 @@ export function importOperations(specification: Specification, options: ImportOp
   const server = commonest(picked.value.flatMap(({ servers }) => addressesOf(servers))) ?? '';
   const baseUrl = options.baseUrl ?? server;
   if (!BaseUrl.safeParse(baseUrl).success || /[{}]/.test(baseUrl)) {
-    const named = server ? `names only "${server}" as its server` : 'names no server';
-    return refusal(`is required, since the specification ${named}. Give the whole address`, 'baseUrl');
+    const named = server
+      ? phrase(`names only "${server}" as its server`, `nur „${server}“ als Server nennt`)
+      : phrase('names no server', 'keinen Server nennt');
+    return refusal(
+      phrase(
+        `is required, since the specification ${en(named)}. Give the whole address`,
+        `ist erforderlich, da die Spezifikation ${de(named)}. Geben Sie die ganze Adresse an`,
+      ),
+      'baseUrl',
+    );
   }
   const frame = compileIntegration({ key, baseUrl, tools: {} });
   if (!frame.ok) return frame;
@@ -42,14 +50,15 @@ export function importOperations(specification: Specification, options: ImportOp
   const tools: Record<string, JsonObject> = {};
   let bytes = 0;
   for (const operation of picked.value) {
-    const own = new Set<string>();
+    const own: Phrase[] = [];
     const tool = attempt(() => toolOf(specification, operation, server, access.value, own));
     if (tool instanceof Inexpressible) {
-      leftOut.push({ operation: operation.name, message: tool.message });
+      leftOut.push({ operation: operation.name, message: tool.phrase });
       continue;
     }
     tools[operation.name] = tool;
-    notes.push(...[...own].map((message) => ({ operation: operation.name, message })));
+    const distinct = new Map(own.map((message) => [en(message), message]));
+    notes.push(...[...distinct.values()].map((message) => ({ operation: operation.name, message })));
     bytes += new TextEncoder().encode(stringifyJson({ [operation.name]: tool })).length;
     if (bytes > limits.definitionBytes) return refusal(tooLarge);
   }
@@ -66,25 +75,34 @@ export function importOperations(specification: Specification, options: ImportOp
   return { ok: true, value: { integration, leftOut, notes } };
 }
 
-export const tooLarge = `The integration would be larger than the limit of ${describeBytes(limits.definitionBytes)}. Pick fewer operations`;
+export const tooLarge = phrase(
+  `The integration would be larger than the limit of ${describeBytes(limits.definitionBytes)}. Pick fewer operations`,
+  `Die Integration wäre größer als die erlaubten ${describeBytes(limits.definitionBytes)}. Wählen Sie weniger Operationen`,
+);
 
 function toolOf(
   specification: Specification,
   operation: Operation,
   server: string,
   access: Access,
-  notes: Set<string>,
+  notes: Phrase[],
 ): JsonObject {
   const addresses = addressesOf(operation.servers);
   if (!addresses.includes(server)) {
     throw new Inexpressible(
-      `it has another server, ${addresses[0] ?? ''}. Import it as an integration of its own`,
+      phrase(
+        `it has another server, ${addresses[0] ?? ''}. Import it as an integration of its own`,
+        `Sie hat einen anderen Server, ${addresses[0] ?? ''}. Importieren Sie sie als eigene Integration`,
+      ),
     );
   }
   const accesses = accessesOf(specification, operation);
   if (!accesses.some(({ identity }) => identity === access.identity || identity === noAccess.identity)) {
     throw new Inexpressible(
-      `it needs another security scheme, "${accesses[0]?.schemes[0] ?? ''}". Import it as an integration of its own`,
+      phrase(
+        `it needs another security scheme, "${accesses[0]?.schemes[0] ?? ''}". Import it as an integration of its own`,
+        `Sie braucht ein anderes Anmeldeverfahren, „${accesses[0]?.schemes[0] ?? ''}“. Importieren Sie sie als eigene Integration`,
+      ),
     );
   }
   const draft = draftTool(specification, operation, access.auth, notes);
@@ -110,14 +128,20 @@ function chooseAccess(
       const remedy = didYouMean(
         wanted,
         schemes,
-        schemes.length ? `It has ${schemes.join(', ')}` : 'It has none',
+        schemes.length
+          ? phrase(`It has ${schemes.join(', ')}`, `Sie hat ${schemes.join(', ')}`)
+          : phrase('It has none', 'Sie hat gar keines'),
       );
-      return refusal(`The specification has no security scheme "${wanted}". ${remedy}`, 'security');
+      return refusal(
+        phrase(
+          `The specification has no security scheme "${wanted}". ${en(remedy)}`,
+          `Die Spezifikation hat kein Anmeldeverfahren „${wanted}“. ${de(remedy)}`,
+        ),
+        'security',
+      );
     }
     const access = attempt(() => accessFor(specification, [wanted]));
-    return access instanceof Inexpressible
-      ? refusal(access.message, 'security')
-      : { ok: true, value: access };
+    return access instanceof Inexpressible ? refusal(access.phrase, 'security') : { ok: true, value: access };
   }
   const offers = operations
     .map((operation) => attempt(() => accessesOf(specification, operation)))
@@ -128,8 +152,10 @@ function chooseAccess(
     offers.flatMap((accesses) => [...new Set(accesses.map(({ identity }) => identity))]),
   );
   const fitting = offers.flat().filter((access) => access.identity === identity);
-  const note =
-    'the specification asks for no credentials for these operations. Add "auth" if the service does';
+  const note = phrase(
+    'the specification asks for no credentials for these operations. Add "auth" if the service does',
+    'Die Spezifikation verlangt für diese Operationen keine Zugangsdaten. Ergänzen Sie „auth“, wenn der Dienst sie braucht',
+  );
   return { ok: true, value: fitting.find((access) => !access.note) ?? fitting[0] ?? { ...noAccess, note } };
 }
 

@@ -19,7 +19,7 @@ export function listOperations(specification: Specification): OperationList {
     operations: operations.map((operation) => {
       const { name, method, path, tags, raw } = operation;
       const draft = attempt(() =>
-        draftTool(specification, operation, accessesOf(specification, operation)[0]?.auth, new Set()),
+        draftTool(specification, operation, accessesOf(specification, operation)[0]?.auth, []),
       );
       return {
         name,
@@ -28,7 +28,7 @@ export function listOperations(specification: Specification): OperationList {
         summary: shortened(textOf(raw.summary) ?? textOf(raw.description) ?? '', 200),
         tags,
         deprecated: raw.deprecated === true,
-        ...(draft instanceof Inexpressible && { unsupported: draft.message }),
+        ...(draft instanceof Inexpressible && { unsupported: draft.phrase }),
       };
     }),
     notes,

@@ -1,5 +1,6 @@
 import type { Remark } from '../../schemas/definitions/openapi.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import { attempt, Inexpressible, resolve, type Specification } from './specification.ts';
 
@@ -29,13 +30,23 @@ export function operationsOf(specification: Specification): { operations: Operat
     if (path.startsWith('x-')) continue;
     const item = attempt(() => resolve(specification, given));
     if (item instanceof Inexpressible) {
-      notes.push({ message: `the path ${path} is left out: ${item.message}` });
+      notes.push({
+        message: phrase(
+          `the path ${path} is left out: ${en(item.phrase)}`,
+          `Der Pfad ${path} entfällt: ${de(item.phrase)}`,
+        ),
+      });
       continue;
     }
     for (const [key, raw] of Object.entries(item)) {
       if (!methods.includes(key.toLowerCase()) || !isJsonObject(raw)) continue;
       if (typeof raw.$ref === 'string') {
-        notes.push({ message: `${key.toUpperCase()} ${path} is left out: an operation cannot be a $ref` });
+        notes.push({
+          message: phrase(
+            `${key.toUpperCase()} ${path} is left out: an operation cannot be a $ref`,
+            `${key.toUpperCase()} ${path} entfällt: Eine Operation kann kein $ref sein`,
+          ),
+        });
         continue;
       }
       operations.push({

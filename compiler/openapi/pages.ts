@@ -1,6 +1,7 @@
 import { byLink } from '../../schemas/definitions/pages.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { objectOf, textOf } from '../outline/loose.ts';
 import type { Operation } from './operations.ts';
 import type { KeyedInput } from './parameters.ts';
@@ -40,7 +41,7 @@ export function pagesOf(
   specification: Specification,
   operation: Operation,
   inputs: KeyedInput[],
-  notes: Set<string>,
+  notes: Phrase[],
 ): JsonObject | undefined {
   const answer = attempt(() => answerOf(specification, operation));
   if (answer instanceof Inexpressible) return undefined;
@@ -51,11 +52,21 @@ export function pagesOf(
   if (!next) {
     const kinds = [names.cursor, names.lastId, names.page, names.offset];
     if (query.some(({ name }) => kinds.some((kind) => kind.test(plain(name)))))
-      notes.add('it seems to give one page of a list. To read all of it, add "pages"');
+      notes.push(
+        phrase(
+          'it seems to give one page of a list. To read all of it, add "pages"',
+          'Sie liefert offenbar nur eine Seite einer Liste. Ergänzen Sie „pages“, um alles zu lesen',
+        ),
+      );
     return undefined;
   }
   const limit = limits.itemsPerList;
-  notes.add(`it reads up to ${limit} items, page by page, and gives { items, complete }. Check its "pages"`);
+  notes.push(
+    phrase(
+      `it reads up to ${limit} items, page by page, and gives { items, complete }. Check its "pages"`,
+      `Sie liest Seite für Seite bis zu ${limit.toLocaleString('de')} Einträge und liefert { items, complete }. Prüfen Sie „pages“`,
+    ),
+  );
   const mayBeLeftOut = list.some((key) => !answer.shape.required.includes(key));
   return { items: `{{ ${items}${mayBeLeftOut ? ' | default: nil' : ''} }}`, next, limit };
 }

@@ -1,7 +1,8 @@
 import { didYouMean, type Checked } from '../../schemas/check.ts';
 import type { ImportOptions } from '../../schemas/definitions/openapi.ts';
 import { limits } from '../../schemas/limits.ts';
-import type { Problem } from '../../schemas/problems.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
+import { sentences, type Problem } from '../../schemas/problems.ts';
 import type { Operation } from './operations.ts';
 import { refusal } from './specification.ts';
 
@@ -18,8 +19,21 @@ export function pick(operations: Operation[], options: ImportOptions): Checked<O
     if (only && found.length === 1) picked.add(only);
     else {
       const message = only
-        ? `"${given}" could be ${names.join(' or ')}. Use one of these names`
-        : `There is no operation "${given}". ${didYouMean(given, names, 'List the operations to see their names')}`;
+        ? phrase(
+            `"${given}" could be ${names.join(' or ')}. Use one of these names`,
+            `„${given}“ kann ${names.join(' oder ')} sein. Verwenden Sie einen dieser Namen`,
+          )
+        : sentences(
+            phrase(`There is no operation "${given}"`, `Es gibt keine Operation „${given}“`),
+            didYouMean(
+              given,
+              names,
+              phrase(
+                'List the operations to see their names',
+                'Die Namen stehen in der Liste der Operationen',
+              ),
+            ),
+          );
       problems.push({ path: 'operation', message });
     }
   }
@@ -30,18 +44,29 @@ export function pick(operations: Operation[], options: ImportOptions): Checked<O
     const remedy = didYouMean(
       given,
       operations.flatMap(({ tags }) => tags),
-      'List the operations to see their tags',
+      phrase('List the operations to see their tags', 'Die Tags stehen in der Liste der Operationen'),
     );
-    problems.push({ path: 'tag', message: `No operation has the tag "${given}". ${remedy}` });
+    problems.push({
+      path: 'tag',
+      message: phrase(
+        `No operation has the tag "${given}". ${en(remedy)}`,
+        `Keine Operation hat das Tag „${given}“. ${de(remedy)}`,
+      ),
+    });
   }
   if (problems.length) return { ok: false, problems };
   if (picked.size === 0)
     return refusal(
-      operations.length ? 'Pick an operation, a tag, or all' : 'The specification has no operations',
+      operations.length
+        ? phrase('Pick an operation, a tag, or all', 'Wählen Sie eine Operation, ein Tag oder alle')
+        : phrase('The specification has no operations', 'Die Spezifikation hat keine Operationen'),
     );
   if (picked.size > limits.toolsPerIntegration) {
     return refusal(
-      `${picked.size} operations are picked, and an integration has at most ${limits.toolsPerIntegration} tools. Pick fewer`,
+      phrase(
+        `${picked.size} operations are picked, and an integration has at most ${limits.toolsPerIntegration} tools. Pick fewer`,
+        `${picked.size} Operationen sind gewählt, eine Integration hat aber höchstens ${limits.toolsPerIntegration} Werkzeuge. Wählen Sie weniger`,
+      ),
     );
   }
   return { ok: true, value: operations.filter((operation) => picked.has(operation)) };

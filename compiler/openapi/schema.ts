@@ -1,5 +1,6 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { listOf, objectOf } from '../outline/loose.ts';
 import { inlineDefinitions } from './inline.ts';
 import { isPortablePattern, orNull, plainKeywords } from './keywords.ts';
@@ -31,12 +32,15 @@ interface Definition {
 }
 
 /** Turns a schema of the specification into a JSON Schema that stands alone, for what a client sends. */
-export function inputSchemaOf(
-  specification: Specification,
-  schema: JsonObject,
-  notes: Set<string>,
-): JsonObject {
+export function inputSchemaOf(specification: Specification, schema: JsonObject, notes: Phrase[]): JsonObject {
   return new Conversion(specification, notes).run(schema);
+}
+
+function takesAnyValue(cause: Phrase): Phrase {
+  return phrase(
+    `a part of its input takes any value: ${en(cause)}`,
+    `Ein Teil ihrer Eingabe nimmt jeden Wert an: ${de(cause)}`,
+  );
 }
 
 class Conversion {
@@ -47,7 +51,7 @@ class Conversion {
 
   constructor(
     private readonly specification: Specification,
-    private readonly notes: Set<string>,
+    private readonly notes: Phrase[],
   ) {}
 
   run(schema: JsonObject): JsonObject {
@@ -58,15 +62,24 @@ class Conversion {
     for (const { name, schema, hidden, isPart, depth } of this.definitions.values()) {
       this.depth = depth;
       const isOver = characters > limits.importedSchemaCharacters || depth > deepestReference;
-      if (isOver) this.notes.add('its input is very large, so the deepest parts of it take any value');
+      if (isOver)
+        this.notes.push(
+          phrase(
+            'its input is very large, so the deepest parts of it take any value',
+            'Ihre Eingabe ist sehr groß, daher nehmen die tiefsten Teile jeden Wert an',
+          ),
+        );
       const definition = isOver ? {} : this.convert(schema, hidden, isPart);
       converted.set(name, definition);
       characters += stringifyJson(definition).length;
     }
     if (this.dropped.size) {
       const keywords = [...this.dropped].map((keyword) => `"${keyword}"`).join(', ');
-      this.notes.add(
-        `some rules of its input are invalid or unsupported, and left to the service: ${keywords}`,
+      this.notes.push(
+        phrase(
+          `some rules of its input are invalid or unsupported, and left to the service: ${keywords}`,
+          `Einige Vorgaben für ihre Eingabe sind ungültig oder werden nicht unterstützt und bleiben dem Dienst überlassen: ${keywords}`,
+        ),
       );
     }
     return inlineDefinitions(root, converted);
@@ -149,12 +162,14 @@ class Conversion {
   private refer(reference: string, hiddenHere: string[], isPartHere: boolean): JsonObject {
     const schema = targetOf(this.specification, reference);
     if (schema === undefined) {
-      this.notes.add(`a part of its input takes any value: ${describeBrokenReference(reference)}`);
+      this.notes.push(takesAnyValue(describeBrokenReference(reference)));
       return {};
     }
     const shape = new Shape(this.specification, schema);
     if (shape.isCircular) {
-      this.notes.add(`a part of its input takes any value: "${reference}" is made of itself`);
+      this.notes.push(
+        takesAnyValue(phrase(`"${reference}" is made of itself`, `„${reference}“ besteht aus sich selbst`)),
+      );
       return {};
     }
     const { readOnly, required } = shape;

@@ -1,5 +1,6 @@
 import { HeaderName, type HttpIntegrationView } from '../../schemas/definitions/integration.ts';
 import { canonicalJson, own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 import type { Operation } from './operations.ts';
 import { attempt, Inexpressible, resolve, type Specification } from './specification.ts';
@@ -10,7 +11,7 @@ export interface Access {
   /** Equal for schemes that send the same. */
   identity: string;
   schemes: string[];
-  note?: string;
+  note?: Phrase;
 }
 
 export const noAccess: Access = { auth: { type: 'none' }, identity: 'none', schemes: [] };
@@ -39,7 +40,10 @@ export function accessFor(specification: Specification, schemes: string[]): Acce
   const identityOf = ({ auth }: typeof first) => canonicalJson(auth).toLowerCase();
   if (needed.some((other) => identityOf(other) !== identityOf(first))) {
     throw new Inexpressible(
-      `it needs ${schemes.map((name) => `"${name}"`).join(' and ')} at once, and an integration has one credential`,
+      phrase(
+        `it needs ${schemes.map((name) => `"${name}"`).join(' and ')} at once, and an integration has one credential`,
+        `Sie braucht ${schemes.map((name) => `„${name}“`).join(' und ')} zugleich, eine Integration hat aber nur einen Zugang`,
+      ),
     );
   }
   return { ...first, identity: identityOf(first), schemes };
@@ -69,23 +73,42 @@ function authOf(
   name: string,
   given: Json | undefined,
 ): Pick<Access, 'auth' | 'note'> {
-  if (given === undefined) throw new Inexpressible(`its security scheme "${name}" is not in the file`);
+  if (given === undefined)
+    throw new Inexpressible(
+      phrase(
+        `its security scheme "${name}" is not in the file`,
+        `Das Anmeldeverfahren „${name}“ steht nicht in der Datei`,
+      ),
+    );
   const scheme = resolve(specification, given);
-  const cannot = (what: string) =>
-    new Inexpressible(`its security scheme "${name}" ${what}, which an integration cannot send`);
-  if (scheme['x-amazon-apigateway-authtype'] === 'awsSigv4') throw cannot('is a signature of each request');
+  const cannot = (what: Phrase) =>
+    new Inexpressible(
+      phrase(
+        `its security scheme "${name}" ${en(what)}, which an integration cannot send`,
+        `Das Anmeldeverfahren „${name}“ ${de(what)}. Das kann eine Integration nicht senden`,
+      ),
+    );
+  if (scheme['x-amazon-apigateway-authtype'] === 'awsSigv4')
+    throw cannot(phrase('is a signature of each request', 'ist eine Signatur jeder Anfrage'));
   switch (scheme.type) {
     case 'http': {
       const type = textOf(scheme.scheme)?.toLowerCase();
       if (type === 'basic' || type === 'bearer') return { auth: { type } };
-      throw cannot(`is HTTP ${type ?? 'without a scheme'}`);
+      throw cannot(
+        phrase(`is HTTP ${type ?? 'without a scheme'}`, `ist HTTP ${type ?? 'ohne Angabe von „scheme“'}`),
+      );
     }
     case 'apiKey': {
       const header = HeaderName.safeParse(scheme.name);
       if (scheme.in === 'header' && header.success) return { auth: { type: 'header', name: header.data } };
       const inQuery = textOf(scheme.name)?.trim();
       if (scheme.in === 'query' && inQuery) return { auth: { type: 'query', name: inQuery } };
-      throw cannot(`is a key in the ${textOf(scheme.in) ?? 'request'}`);
+      throw cannot(
+        phrase(
+          `is a key in the ${textOf(scheme.in) ?? 'request'}`,
+          `ist ein Schlüssel an der Stelle „${textOf(scheme.in) ?? 'request'}“`,
+        ),
+      );
     }
     case 'oauth2':
     case 'openIdConnect': {
@@ -93,10 +116,18 @@ function authOf(
       if (tokenUrl) return { auth: { type: 'oauth2', tokenUrl } };
       return {
         auth: { type: 'bearer' },
-        note: `"${name}" is OAuth without client credentials. The integration sends the token that you give it, and does not renew it`,
+        note: phrase(
+          `"${name}" is OAuth without client credentials. The integration sends the token that you give it, and does not renew it`,
+          `„${name}“ ist OAuth ohne Client Credentials. Die Integration sendet das Token, das Sie ihr geben, und erneuert es nicht`,
+        ),
       };
     }
     default:
-      throw cannot(`is of the type ${textOf(scheme.type) ?? 'unknown'}`);
+      throw cannot(
+        phrase(
+          `is of the type ${textOf(scheme.type) ?? 'unknown'}`,
+          `ist vom Typ ${textOf(scheme.type) ?? 'unbekannt'}`,
+        ),
+      );
   }
 }

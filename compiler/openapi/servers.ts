@@ -1,4 +1,5 @@
 import { own, type Json } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { listOf, objectOf, textOf } from '../outline/loose.ts';
 
 /** The address of a server, with the default of each variable. One without a default stays in braces. */
@@ -22,16 +23,33 @@ export function addressesOf(servers: Json[]): string[] {
   return servers.length ? [...new Set(addresses.filter((address) => !hasSecureTwin(address)))] : [''];
 }
 
-export function describeChoice(servers: Json[], address: string): string[] {
+export function describeChoice(servers: Json[], address: string): Phrase[] {
   const template = textOf(objectOf(servers.find((server) => addressOf(server) === address)).url);
   const others = addressesOf(servers).filter((other) => other !== address);
   return [
     ...(template?.includes('{')
-      ? [`baseUrl is ${template} with the defaults of its variables. Check it`]
+      ? [
+          phrase(
+            `baseUrl is ${template} with the defaults of its variables. Check it`,
+            `baseUrl ist ${template} mit den Standardwerten der Variablen. Prüfen Sie die Adresse`,
+          ),
+        ]
       : []),
     ...(others.length
-      ? [`baseUrl is ${address}. The specification also names ${others.slice(0, 5).join(', ')}`]
+      ? [
+          phrase(
+            `baseUrl is ${address}. The specification also names ${others.slice(0, 5).join(', ')}`,
+            `baseUrl ist ${address}. Die Spezifikation nennt auch ${others.slice(0, 5).join(', ')}`,
+          ),
+        ]
       : []),
-    ...(address.startsWith('http:') ? ['baseUrl is not encrypted. Use https if the service has it'] : []),
+    ...(address.startsWith('http:')
+      ? [
+          phrase(
+            'baseUrl is not encrypted. Use https if the service has it',
+            'baseUrl ist nicht verschlüsselt. Verwenden Sie https, wenn der Dienst es anbietet',
+          ),
+        ]
+      : []),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Checked } from '../../schemas/check.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase, PhrasedError, type Phrase } from '../../schemas/phrase.ts';
 import { splitPointer } from '../json-schema/navigate.ts';
 import { objectOf } from '../outline/loose.ts';
 import { parseSource } from '../source.ts';
@@ -11,9 +12,9 @@ export interface Specification {
 }
 
 /** Why an operation cannot become a tool. */
-export class Inexpressible extends Error {}
+export class Inexpressible extends PhrasedError {}
 
-export function refusal(message: string, path = ''): Checked<never> {
+export function refusal(message: Phrase, path = ''): Checked<never> {
   return { ok: false, problems: [{ path, message }] };
 }
 
@@ -24,16 +25,24 @@ export function readSpecification(text: string): Checked<Specification> {
   const { openapi, swagger, swaggerVersion } = root;
   if (openapi === undefined && (swagger ?? swaggerVersion) !== undefined) {
     return refusal(
-      'This is Swagger, the format before OpenAPI 3. Convert it first, such as with swagger2openapi',
+      phrase(
+        'This is Swagger, the format before OpenAPI 3. Convert it first, such as with swagger2openapi',
+        'Das ist Swagger, das Format vor OpenAPI 3. Wandeln Sie es zuerst um, etwa mit swagger2openapi',
+      ),
     );
   }
   if (typeof openapi !== 'string' && typeof openapi !== 'number') {
-    return refusal('This is no OpenAPI specification: it lacks a line such as "openapi: 3.1.0"');
+    return refusal(
+      phrase(
+        'This is no OpenAPI specification: it lacks a line such as "openapi: 3.1.0"',
+        'Das ist keine OpenAPI-Spezifikation: Es fehlt eine Zeile wie „openapi: 3.1.0“',
+      ),
+    );
   }
   const version = /^3(?:\.([01])(?:\..*)?)?$/.exec(String(openapi).trim());
   return version
     ? { ok: true, value: { root, is30: version[1] !== '1' } }
-    : refusal('must be 3.0 or 3.1', 'openapi');
+    : refusal(phrase('must be 3.0 or 3.1', 'muss 3.0 oder 3.1 sein'), 'openapi');
 }
 
 function parse(text: string): Checked<Json> {
@@ -46,7 +55,7 @@ function parse(text: string): Checked<Json> {
       /at position (\d+).*/,
       (_all, position: string) => `in line ${text.slice(0, Number(position)).split('\n').length}`,
     );
-    return refusal(`This is not valid JSON: ${cause}`);
+    return refusal(phrase(`This is not valid JSON: ${cause}`, `Das ist kein gültiges JSON: ${cause}`));
   }
 }
 
@@ -66,10 +75,16 @@ function decoded(reference: string): string {
   }
 }
 
-export function describeBrokenReference(reference: string): string {
+export function describeBrokenReference(reference: string): Phrase {
   return reference.startsWith('#')
-    ? `it refers to "${reference}", which is not in the file`
-    : `it refers to "${reference}", and other files are not read`;
+    ? phrase(
+        `it refers to "${reference}", which is not in the file`,
+        `Der Verweis „${reference}“ führt zu nichts in dieser Datei`,
+      )
+    : phrase(
+        `it refers to "${reference}", and other files are not read`,
+        `Der Verweis „${reference}“ führt in eine andere Datei, die nicht gelesen wird`,
+      );
 }
 
 /** Follows references to a path, a parameter, a body or a security scheme. */
@@ -78,7 +93,10 @@ export function resolve(specification: Specification, node: Json | undefined): J
   let current = objectOf(node);
   while (typeof current.$ref === 'string') {
     const { $ref: reference, ...beside } = current;
-    if (seen.has(reference)) throw new Inexpressible(`"${reference}" refers only to itself`);
+    if (seen.has(reference))
+      throw new Inexpressible(
+        phrase(`"${reference}" refers only to itself`, `„${reference}“ verweist nur auf sich selbst`),
+      );
     seen.add(reference);
     const target = targetOf(specification, reference);
     if (!isJsonObject(target)) throw new Inexpressible(describeBrokenReference(reference));
@@ -93,7 +111,10 @@ export function attempt<T>(work: () => T): T | Inexpressible {
     return work();
   } catch (error) {
     if (error instanceof Inexpressible) return error;
-    if (error instanceof RangeError) return new Inexpressible('its schemas are nested too deeply');
+    if (error instanceof RangeError)
+      return new Inexpressible(
+        phrase('its schemas are nested too deeply', 'Ihre Schemas sind zu tief verschachtelt'),
+      );
     throw error;
   }
 }

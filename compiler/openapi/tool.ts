@@ -1,6 +1,7 @@
 import { HttpTool } from '../../schemas/definitions/integration.ts';
 import { anyParameter } from '../../schemas/definitions/tools.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { textOf } from '../outline/loose.ts';
 import { bodyOf } from './body.ts';
 import { UniqueNames, type Operation } from './operations.ts';
@@ -16,11 +17,13 @@ export function draftTool(
   specification: Specification,
   operation: Operation,
   auth: Access['auth'] | undefined,
-  notes: Set<string>,
+  notes: Phrase[],
 ): JsonObject & { input: JsonObject } {
   const { method, raw } = operation;
   if (!HttpTool.shape.method.safeParse(method).success)
-    throw new Inexpressible(`a tool cannot use ${method}`);
+    throw new Inexpressible(
+      phrase(`a tool cannot use ${method}`, `Ein Werkzeug kann ${method} nicht verwenden`),
+    );
   const body = bodyOf(specification, operation, notes);
   const inputs = withKeys([...body.inputs, ...parametersOf(specification, operation, auth, notes)], notes);
   const takesQuery = method === 'GET' || method === 'DELETE';
@@ -37,7 +40,7 @@ export function draftTool(
   const description = [...new Set([textOf(raw.summary)?.trim(), textOf(raw.description)?.trim()])]
     .filter(Boolean)
     .join('\n\n');
-  if (raw.deprecated === true) notes.add('it is deprecated');
+  if (raw.deprecated === true) notes.push(phrase('it is deprecated', 'Sie ist als veraltet markiert'));
   const pages = method === 'GET' && pagesOf(specification, operation, inputs, notes);
   return {
     method,
@@ -55,37 +58,58 @@ export function draftTool(
 }
 
 /** Of two inputs with one name, the later gets its place as a prefix. */
-function withKeys(inputs: Input[], notes: Set<string>): KeyedInput[] {
+function withKeys(inputs: Input[], notes: Phrase[]): KeyedInput[] {
   const keys = new UniqueNames();
   const own = new Set(inputs.map(({ name }) => name));
   const sent = new Set<string>();
   const keyed = inputs.map((input) => {
     const { name, place } = input;
-    if (sent.has(`${place} ${name}`)) throw new Inexpressible(`it has "${name}" twice in its ${place}`);
+    if (sent.has(`${place} ${name}`))
+      throw new Inexpressible(
+        phrase(
+          `it has "${name}" twice in its ${place}`,
+          `Sie hat „${name}“ zweimal an der Stelle „${place}“`,
+        ),
+      );
     sent.add(`${place} ${name}`);
     let wanted = name;
     if (keys.has(name)) while (own.has(wanted)) wanted = `${place}_${wanted}`;
     const key = keys.take(wanted);
     if (key !== name)
-      notes.add(`"${name}" in the ${place} is called "${key}", as another input has that name`);
+      notes.push(
+        phrase(
+          `"${name}" in the ${place} is called "${key}", as another input has that name`,
+          `„${name}“ an der Stelle „${place}“ heißt „${key}“, da eine andere Eingabe diesen Namen hat`,
+        ),
+      );
     return { ...input, key };
   });
   return [...keyed.filter(({ place }) => place !== 'body'), ...keyed.filter(({ place }) => place === 'body')];
 }
 
-function pathOf({ path }: Operation, inputs: KeyedInput[], notes: Set<string>): string {
+function pathOf({ path }: Operation, inputs: KeyedInput[], notes: Phrase[]): string {
   const [address = '', fragment] = path.split('#');
   if (fragment?.includes('{'))
-    throw new Inexpressible('its path has a parameter after "#", which is never sent');
+    throw new Inexpressible(
+      phrase(
+        'its path has a parameter after "#", which is never sent',
+        'Ihr Pfad hat einen Parameter nach „#“, der nie gesendet wird',
+      ),
+    );
   if (fragment !== undefined)
-    notes.add(`"#${fragment}" is no part of a request, and is left out of its path`);
+    notes.push(
+      phrase(
+        `"#${fragment}" is no part of a request, and is left out of its path`,
+        `„#${fragment}“ gehört nicht zur Anfrage und entfällt im Pfad`,
+      ),
+    );
   const keyOf = (name: string) =>
     inputs.find((input) => input.place === 'path' && input.name === name)?.key ?? name;
   const result = address
     .replace(placeholder, (_whole, name: string) => `{${keyOf(name)}}`)
     .replace(/\{[^{}]*\}|[\s\\]/g, (part) => (part.length > 1 ? part : encodeURIComponent(part)));
   if (!HttpTool.shape.path.safeParse(result).success || /[{}]/.test(result.replace(placeholder, ''))) {
-    throw new Inexpressible('its path is malformed');
+    throw new Inexpressible(phrase('its path is malformed', 'Ihr Pfad ist fehlerhaft'));
   }
   return result;
 }

@@ -1,7 +1,7 @@
 import { listOf, objectOf, textOf } from '../../compiler/outline/loose.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { en, phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { compute } from '../computation/compute.ts';
 import type { Hiding } from './hiding.ts';
@@ -81,7 +81,9 @@ export async function examine(
   const harmless = (await compile(await compute(workspace, 'toYaml', written))).problems;
   const complaints = problems.map(({ path }) => ({
     path: hiding.hideText(path),
-    message: harmless.find((problem) => problem.path === path)?.message ?? 'is not accepted',
+    message:
+      harmless.find((problem) => problem.path === path)?.message ??
+      phrase('is not accepted', 'wird nicht angenommen'),
   }));
   return { attempt, complaints: told(complaints) };
 }

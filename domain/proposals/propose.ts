@@ -3,6 +3,7 @@ import { ModelFault } from '../../llm/faults.ts';
 import { toEuros } from '../../schemas/credit/euros.ts';
 import type { Proposal, ProposalRequest } from '../../schemas/definitions/proposals.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
@@ -27,7 +28,10 @@ async function baseOf(member: Member, key: string, given: string | undefined): P
   const saved = (await findWorkflow(member.workspace, key)) ? await editableWorkflow(member, key) : undefined;
   const source = given?.trim() ? given : saved?.draft;
   if (source && source.length > limits.describedDraftCharacters) {
-    const message = `A model can change a draft of at most ${limits.describedDraftCharacters} characters. Split it.`;
+    const message = phrase(
+      `A model can change a draft of at most ${limits.describedDraftCharacters} characters. Split it.`,
+      `Ein Modell kann einen Entwurf mit höchstens ${limits.describedDraftCharacters.toLocaleString('de')} Zeichen ändern. Teilen Sie ihn auf.`,
+    );
     throw new Refusal('too_large', message);
   }
   // This also checks the key.
@@ -37,10 +41,21 @@ async function baseOf(member: Member, key: string, given: string | undefined): P
   return { source, definition };
 }
 
-function refusalOf({ kind, message }: ModelFault): Refusal {
+function refusalOf({ kind, phrase: cause }: ModelFault): Refusal {
   const needsAdmin = kind === 'no_model' || kind === 'no_credit';
-  const remedy = needsAdmin ? 'An admin can change that.' : 'Try again, or name another model.';
-  return new Refusal(needsAdmin ? 'conflict' : 'model_failed', `No draft was made: ${message}. ${remedy}`);
+  const remedy = needsAdmin
+    ? phrase('An admin can change that.', 'Ein Admin kann das ändern.')
+    : phrase(
+        'Try again, or name another model.',
+        'Versuchen Sie es erneut, oder wählen Sie ein anderes Modell.',
+      );
+  return new Refusal(
+    needsAdmin ? 'conflict' : 'model_failed',
+    phrase(
+      `No draft was made: ${en(cause)}. ${en(remedy)}`,
+      `Es wurde kein Entwurf erstellt: ${de(cause)}. ${de(remedy)}`,
+    ),
+  );
 }
 
 /** Asks until the compiler is content or the repairs are used up. Gives the attempt with the fewest problems. */
@@ -59,7 +74,7 @@ async function converse(
     } catch (error) {
       if (!(error instanceof ModelFault)) throw error;
       // What has been paid for is not thrown away.
-      if (best) return { best, repairs: repairs - 1, stopped: error.message };
+      if (best) return { best, repairs: repairs - 1, stopped: error.phrase };
       throw refusalOf(error);
     }
     const { attempt, complaints } = await examine(bench, answer);
@@ -68,7 +83,12 @@ async function converse(
     if (repairs === limits.proposalRepairs || complaints.length + untold.length === 0) {
       if (best) return { best, repairs };
       const cause =
-        answer === undefined ? "the model's answers were empty or cut off" : 'the model wrote no workflow';
+        answer === undefined
+          ? phrase(
+              "the model's answers were empty or cut off",
+              'Die Antworten des Modells waren leer oder abgeschnitten',
+            )
+          : phrase('the model wrote no workflow', 'Das Modell hat keinen Workflow geschrieben');
       throw refusalOf(new ModelFault('refused', cause));
     }
     toolsTold.push(...untold);
@@ -119,11 +139,20 @@ export async function proposeDraft(
   const spent = { model: '', cost: 0 };
   async function ask(messages: ModelMessage[]) {
     const timeoutSeconds = Math.floor((deadline - Date.now()) / 1000);
-    if (timeoutSeconds < 1) throw new ModelFault('timeout', `the ${limits.proposalSeconds} s are used up`);
+    if (timeoutSeconds < 1)
+      throw new ModelFault(
+        'timeout',
+        phrase(
+          `the ${limits.proposalSeconds} s are used up`,
+          `Die ${limits.proposalSeconds} s sind aufgebraucht`,
+        ),
+      );
     const onCost = (cost: number) => (spent.cost += cost);
     const consultation = { workflow: key, model: request.model, messages, timeoutSeconds, onCost };
     const reply = await consultModel(services, member, consultation, stop).catch((error: unknown) => {
-      throw stop.aborted ? new ModelFault('error', 'the request was broken off') : error;
+      throw stop.aborted
+        ? new ModelFault('error', phrase('the request was broken off', 'Die Anfrage wurde abgebrochen'))
+        : error;
     });
     spent.model = reply.model;
     return reply.text;

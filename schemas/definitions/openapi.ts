@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { BaseUrl, HttpIntegrationView } from './integration.ts';
 import { Key } from './names.ts';
 
@@ -10,12 +11,12 @@ const OperationSummary = z.object({
   summary: z.string(),
   tags: z.array(z.string()),
   deprecated: z.boolean(),
-  unsupported: z.string().optional().describe('Why it cannot become a tool.'),
+  unsupported: Phrase.optional().describe('Why it cannot become a tool.'),
 });
 
 const Remark = z.object({
   operation: z.string().optional().describe('Missing if it is about the whole.'),
-  message: z.string(),
+  message: Phrase,
 });
 export type Remark = z.infer<typeof Remark>;
 

@@ -49,7 +49,7 @@ export const Proposal = z.object({
   warnings: z.array(Problem),
   cautions: z.array(Caution).describe('Where it asks people less than before, or writes without asking.'),
   repairs: z.int().describe('How often the model was asked again.'),
-  stopped: z.string().optional().describe('Why the repairs ended early.'),
+  stopped: Phrase.optional().describe('Why the repairs ended early.'),
   model: z.string(),
   costEur: z.number(),
 });

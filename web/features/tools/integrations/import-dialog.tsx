@@ -6,7 +6,7 @@ import { formWith } from '../../../api/files.ts';
 import { useChange } from '../../../api/queries.ts';
 import { Dialog, FormDialog } from '../../../ui/dialog.tsx';
 import { Checkbox, Field, Select, TextInput } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Failed, Loading } from '../../../ui/states.tsx';
 
 interface ImportProps {
@@ -29,7 +29,7 @@ export function ImportDialog(props: ImportProps) {
       <Dialog title={t('Imported, with remarks', 'Importiert, mit Hinweisen')} onClose={props.onClose}>
         {remarks.map(({ operation, message }, index) => (
           <p key={index}>
-            <code>{operation}</code> {message}
+            <code>{operation}</code> {read(message)}
           </p>
         ))}
       </Dialog>
@@ -139,7 +139,7 @@ function Picker({
           <Checkbox
             key={name}
             label={<code>{`${method} ${path}`}</code>}
-            hint={unsupported ?? summary}
+            hint={unsupported ? read(unsupported) : summary}
             disabled={unsupported !== undefined}
             value={picked.includes(name)}
             onChange={(isPicked) =>
