@@ -3,7 +3,7 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { readFields } from '../engine/form.ts';
 import type { RunState } from '../engine/run-state.ts';
 import type { StepOf } from '../schemas/definitions/steps.ts';
-import { en } from '../schemas/phrase.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { Outcome, QuestionRequest } from '../schemas/runs/waits.ts';
 import type { Playback } from './playback.ts';
@@ -36,13 +36,21 @@ export async function recordedAnswer(
 async function fitted(outcome: Outcome | undefined, step: StepOf<'ask'>, run: RunState): Promise<Outcome> {
   if (outcome?.status === 'expired' && step.timeoutSeconds !== undefined) return outcome;
   if (outcome?.status !== 'answered')
-    throw new Unrecorded('It would ask a question, and the record has no answer to that.');
+    throw new Unrecorded(
+      phrase(
+        'It would ask a question, and the record has no answer to that.',
+        'Es würde eine Frage gestellt, auf die die Aufzeichnung keine Antwort hat.',
+      ),
+    );
   const given = Object.entries(outcome.fields ?? {}).filter(([name]) => Object.hasOwn(step.fields, name));
   const findFile = (id: string) => Promise.resolve(run.files.find((file) => file.id === id));
   const read = await readFields(step.fields, Object.fromEntries(given), findFile, 'fields');
   if ('problems' in read)
     throw new Unrecorded(
-      `The form would not take the recorded answer. ${en(describeProblems(read.problems))}.`,
+      phrase(
+        `The form would not take the recorded answer. ${en(describeProblems(read.problems))}.`,
+        `Das Formular würde die aufgezeichnete Antwort nicht annehmen. ${de(describeProblems(read.problems))}.`,
+      ),
     );
   return { ...outcome, fields: read.values };
 }

@@ -4,12 +4,14 @@ import { asJob } from '../capacity/memory.ts';
 import { isOutage } from '../domain/errors.ts';
 import { storedArchive } from '../domain/rehearsals/archive.ts';
 import { judge } from '../domain/rehearsals/compare.ts';
+import { withMessages } from '../domain/rehearsals/messages.ts';
 import { Recorder } from '../domain/rehearsals/recording.ts';
 import { withDraftNames } from '../domain/rehearsals/renames.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { parseJson, stringifyJson } from '../schemas/json.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Case } from '../schemas/rehearsals/recording.ts';
 import type { RehearsedRun } from '../schemas/rehearsals/rehearsal.ts';
 import { ownedBy } from '../store/database.ts';
@@ -82,24 +84,37 @@ async function rehearseItem(batch: Batch, item: ItemRecord): Promise<void> {
   );
 }
 
-function reasonFor({ over, services, rehearsal }: Batch, error: unknown): string {
-  if (error instanceof Unrecorded) return error.message;
-  if (over.aborted) return `The rehearsal's ${limits.rehearsalMinutes} minutes were up. Rehearse fewer runs.`;
+function reasonFor({ over, services, rehearsal }: Batch, error: unknown): Phrase {
+  if (error instanceof Unrecorded) return error.phrase;
+  if (over.aborted)
+    return phrase(
+      `The rehearsal's ${limits.rehearsalMinutes} minutes were up. Rehearse fewer runs.`,
+      `Die ${limits.rehearsalMinutes} Minuten der Probe sind abgelaufen. Proben Sie weniger Läufe.`,
+    );
   services.log.error({ rehearsal: rehearsal._id, err: error }, 'The rehearsal of a run broke off.');
-  return "The rehearsal of this run broke off. The worker's log has the cause.";
+  return phrase(
+    "The rehearsal of this run broke off. The worker's log has the cause.",
+    'Die Probe dieses Laufs ist abgebrochen. Die Ursache findet der Betreiber im Log des Workers.',
+  );
 }
 
 async function judgeItem(terms: Terms, item: ItemRecord): Promise<Judged> {
   terms.over.throwIfAborted();
   const given = item.case === undefined ? undefined : (parseJson(item.case) as unknown as Case);
-  const before = given ?? (await new Recorder(storedArchive).record(item.run));
+  const recorder = new Recorder(storedArchive);
+  const before = given ?? (await recorder.record(item.run));
   const replayed = await replay(terms, { ...ownedBy(item), plan: item.plan }, before);
-  const judged = { ...judge(replayed), title: replayed.title };
+  const found = judge(replayed);
+  const changes = withMessages(found.changes, [...recorder.messages, ...replayed.messages]);
+  const judged = { ...found, changes, title: replayed.title };
   if (!given || !terms.accept || replayed.stop !== undefined) return judged;
   const renewed = { format: given.format, ...replayed.after, item: given.item, tools: given.tools };
   if (Buffer.byteLength(stringifyJson(renewed)) <= limits.caseBytes) return { ...judged, case: renewed };
   return {
     ...judged,
-    reason: `The new case would be larger than the limit of ${describeBytes(limits.caseBytes)}.`,
+    reason: phrase(
+      `The new case would be larger than the limit of ${describeBytes(limits.caseBytes)}.`,
+      `Der neue Testfall wäre größer als die erlaubten ${describeBytes(limits.caseBytes)}.`,
+    ),
   };
 }

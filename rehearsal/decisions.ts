@@ -5,7 +5,7 @@ import type { WaitRecord } from '../engine/records.ts';
 import type { RunState, Waiting } from '../engine/run-state.ts';
 import { plainSeating } from '../engine/waits/seats.ts';
 import { settle } from '../engine/waits/waits.ts';
-import { en } from '../schemas/phrase.ts';
+import { phrase } from '../schemas/phrase.ts';
 import type { ApprovalRequest, Outcome } from '../schemas/runs/waits.ts';
 import { recordedAnswer } from './answers.ts';
 import type { Playback } from './playback.ts';
@@ -42,7 +42,7 @@ async function outcomeOf(
     case 'interruption': {
       // Where a run would wait for its owner, for lack of credit or permission, a replay ends.
       const backoffMs = (wait.expiresAt?.getTime() ?? Infinity) - clock.now().getTime();
-      if (backoffMs > longestBackoffMs) throw new Unrecorded(en(request.message));
+      if (backoffMs > longestBackoffMs) throw new Unrecorded(request.message);
       await clock.sleep(backoffMs);
       playback.moveClock(backoffMs);
       return { status: 'expired' };
@@ -64,5 +64,10 @@ function recordedDecision(
   const callKey = wait.key.replace(/\/approval$/, '');
   playback.noteCall(callKey, tool, input).approval = { ...termsOf(policy), decision };
   if (decision) return decision;
-  throw new Unrecorded(`It would ask for approval of ${tool}, and nobody has decided on that.`);
+  throw new Unrecorded(
+    phrase(
+      `It would ask for approval of ${tool}, and nobody has decided on that.`,
+      `Für ${tool} würde eine Freigabe erbeten, über die niemand entschieden hat.`,
+    ),
+  );
 }

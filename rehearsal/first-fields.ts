@@ -3,7 +3,7 @@ import { storedName, type RunState } from '../engine/run-state.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../schemas/definitions/triggers.ts';
 import { own } from '../schemas/json.ts';
-import { en } from '../schemas/phrase.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import type { Recording } from '../schemas/rehearsals/recording.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
 import { fieldsIn } from '../domain/rehearsals/recorded-fields.ts';
@@ -22,13 +22,21 @@ export async function enterRecorded({ workflow: { trigger } }: Plan, recording: 
   for (const [name, field] of Object.entries(fieldsOfTrigger(trigger))) {
     const state = own(recorded, name);
     if (!state) {
-      unknown[storedName(name)] = unknownField(name, 'which the run was not started with');
+      unknown[storedName(name)] = unknownField(
+        name,
+        phrase('which the run was not started with', 'mit dem der Lauf nicht gestartet wurde'),
+      );
       continue;
     }
     const entry =
       'fields' in trigger ? await readEntry(findFile, field, 'value' in state ? state.value : null) : {};
     if ('problem' in entry)
-      throw new Unrecorded(`The form would not take this run's input. "${name}": ${en(entry.problem)}.`);
+      throw new Unrecorded(
+        phrase(
+          `The form would not take this run's input. "${name}": ${en(entry.problem)}.`,
+          `Das Formular würde die Eingabe dieses Laufs nicht annehmen. „${name}“: ${de(entry.problem)}.`,
+        ),
+      );
     fields[name] = 'value' in state ? { ...state, value: entry.value ?? state.value } : state;
   }
   return { fields, unknown };

@@ -1,3 +1,4 @@
+import { messagesOf } from '../domain/rehearsals/messages.ts';
 import { modelWorkOf, unlessEmpty, withReadings } from '../domain/rehearsals/model-work.ts';
 import { recordedEvent } from '../domain/rehearsals/recorded-events.ts';
 import { endOf, triggerOf } from '../domain/rehearsals/recorded-fields.ts';
@@ -42,7 +43,9 @@ export async function describeReplay(
     steps,
     end: await endOf(store.values, { ...run, fields }, first, before?.end.at ?? at),
   };
-  return { plan, before, after, children: [...children.values()], unknown };
+  const below = [...children.values()];
+  const messages = [...messagesOf({ ...run, fields }), ...below.flatMap(({ replayed }) => replayed.messages)];
+  return { plan, before, after, children: below, unknown, messages };
 }
 
 async function entriesOf({ journal, values }: RunStore, runs: string[]): Promise<Map<string, unknown>> {

@@ -3,6 +3,7 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { visitKeyOf, type CurrentStep, type RunState } from '../engine/run-state.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { own, type JsonObject } from '../schemas/json.ts';
+import { phrase } from '../schemas/phrase.ts';
 import type { RecordedCall, RecordedStep } from '../schemas/rehearsals/recording.ts';
 import type { Script } from './script.ts';
 import type { Terms } from './terms.ts';
@@ -88,12 +89,24 @@ export class Playback {
   /** Otherwise a call that the record has lost would pass for a new one. */
   requireNoGap(): void {
     const gap = this.script.visit?.gap;
-    if (gap) throw new Unrecorded(`The record lacks the values of a call that failed here: ${gap}`);
+    if (gap)
+      throw new Unrecorded(
+        phrase(
+          `The record lacks the values of a call that failed here: ${gap}`,
+          'In der Aufzeichnung fehlen die Werte eines Aufrufs, der hier fehlgeschlagen ist. Die Seite des Laufs nennt den Fehler.',
+        ),
+      );
   }
 
   requireBudget(): void {
     if (this.terms.hasBudget) return;
-    if (this.terms.trial) throw new Unrecorded('The budget is spent.');
-    throw new Unrecorded("The model's input has changed, and the rehearsal has no budget to ask it again.");
+    if (this.terms.trial)
+      throw new Unrecorded(phrase('The budget is spent.', 'Das Budget ist aufgebraucht.'));
+    throw new Unrecorded(
+      phrase(
+        "The model's input has changed, and the rehearsal has no budget to ask it again.",
+        'Die Eingabe des Modells hat sich geändert, und die Probe hat kein Budget, um es erneut zu fragen.',
+      ),
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { describeGap } from '../domain/rehearsals/messages.ts';
 import { triggerOf } from '../domain/rehearsals/recorded-fields.ts';
 import type { Replayed } from '../domain/rehearsals/replayed.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
@@ -14,6 +15,7 @@ import { titleOf } from '../engine/title.ts';
 import { renderUndo } from '../engine/undo/render.ts';
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { limits } from '../schemas/limits.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Recording } from '../schemas/rehearsals/recording.ts';
 import type { Pause } from '../schemas/runs/execution.ts';
 import type { Fields } from '../schemas/runs/fields.ts';
@@ -84,7 +86,10 @@ async function withUndo({ terms, store }: Tree, run: RunState, replayed: Replaye
     return { ...replayed, after: { ...after, end: { ...after.end, undo } } };
   } catch (error) {
     if (!(error instanceof Unrecorded)) throw error;
-    return { ...replayed, stop: `At its undo: ${error.message}` };
+    return {
+      ...replayed,
+      stop: phrase(`At its undo: ${en(error.phrase)}`, `Bei der Rücknahme: ${de(error.phrase)}`),
+    };
   }
 }
 
@@ -92,7 +97,12 @@ async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Repla
   const { terms, store, wording } = tree;
   const { before, at, unknown } = start;
   if (++tree.runs > limits.recordedRuns)
-    throw new Unrecorded(`It would call more than ${limits.recordedRuns} runs, which is the limit.`);
+    throw new Unrecorded(
+      phrase(
+        `It would call more than ${limits.recordedRuns} runs, which is the limit.`,
+        `Es würden mehr als die erlaubten ${limits.recordedRuns.toLocaleString('de')} Läufe aufgerufen.`,
+      ),
+    );
   const playback = new Playback(
     terms,
     run._id,
@@ -108,7 +118,7 @@ async function replayRun(tree: Tree, run: RunState, start: Start): Promise<Repla
     current,
   };
   await store.runs.change(run, { set, fields: unknown });
-  const stop = before?.gap ?? (await play(tree, playback));
+  const stop = before?.gap === undefined ? await play(tree, playback) : describeGap(before.gap);
   return { ...(await describeReplay(playback, store, await load(store, run._id), start)), stop, wording };
 }
 
@@ -125,7 +135,7 @@ function withRecordedFiles({ files }: RunState, before: Recording | undefined): 
 }
 
 /** Drives the run to its end. If the record does not reach that far, it gives the reason. */
-async function play(tree: Tree, playback: Playback): Promise<string | undefined> {
+async function play(tree: Tree, playback: Playback): Promise<Phrase | undefined> {
   const ports = recordedPorts(playback, tree.store);
   try {
     await playPart(tree, playback, ports, playback.run);
@@ -133,7 +143,11 @@ async function play(tree: Tree, playback: Playback): Promise<string | undefined>
   } catch (error) {
     if (!(error instanceof Unrecorded)) throw error;
     const { step } = playback.visit.trace;
-    return `At ${step === null ? 'the responsibility check' : `"${step}"`}: ${error.message}`;
+    const place =
+      step === null
+        ? phrase('At the responsibility check', 'Bei der Prüfung der Zuständigkeit')
+        : phrase(`At "${step}"`, `Bei „${step}“`);
+    return joinPhrases([place, error.phrase], ': ');
   }
 }
 
@@ -181,7 +195,13 @@ async function replayBranch(
 function lengthOf(pause: Pause): number {
   if (pause.type === 'slow') return 0;
   const ms = pause.type === 'sleep' ? pause.ms : pause.timeoutMs;
-  if (ms === undefined) throw new Unrecorded('It would wait for something that the record does not hold.');
+  if (ms === undefined)
+    throw new Unrecorded(
+      phrase(
+        'It would wait for something that the record does not hold.',
+        'Es würde auf etwas gewartet, das nicht in der Aufzeichnung steht.',
+      ),
+    );
   return ms;
 }
 
@@ -192,7 +212,12 @@ async function replayChild(
   { parent, child }: { parent: RunState; child: RunState },
 ): Promise<void> {
   if (playback.children.has(child._id))
-    throw new Unrecorded(`It would have the failed "${child.workflow}" go on, and the run did not.`);
+    throw new Unrecorded(
+      phrase(
+        `It would have the failed "${child.workflow}" go on, and the run did not.`,
+        `Der fehlgeschlagene Unterlauf „${child.workflow}“ würde fortgesetzt, was im Lauf nicht geschah.`,
+      ),
+    );
   const { trace } = playback.visit;
   const first = await loadFields(tree.store.values, child, Object.keys(child.fields).map(nameOfStored));
   const place = { item: child.parent?.item, items: parent.current.items?.total };

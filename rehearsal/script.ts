@@ -5,6 +5,7 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import type { Wording } from '../domain/rehearsals/wording.ts';
 import { fingerprint } from '../engine/fingerprint.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
+import { phrase } from '../schemas/phrase.ts';
 import {
   leftAt,
   type RecordedCall,
@@ -15,7 +16,12 @@ import { Parts } from './parts.ts';
 
 export function noAnswerTo(name: string, args: JsonObject): Unrecorded {
   const values = stringifyJson(args).slice(0, 300);
-  return new Unrecorded(`The model would call ${name} with ${values}, and the record has no answer to that.`);
+  return new Unrecorded(
+    phrase(
+      `The model would call ${name} with ${values}, and the record has no answer to that.`,
+      `Das Modell würde ${name} mit ${values} aufrufen, und die Aufzeichnung hat darauf keine Antwort.`,
+    ),
+  );
 }
 
 const keyOf = (...values: unknown[]) => fingerprint(values);

@@ -2,18 +2,27 @@ import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
 import { isBlob } from '../engine/records.ts';
 import { nameOfStored, type RunState, type StoredField } from '../engine/run-state.ts';
 import type { Values } from '../engine/run-store.ts';
+import { de, en, phrase, Phrase } from '../schemas/phrase.ts';
 
 // A field whose value the record does not tell is stored as a blob, of which a store in memory has no others.
-// Loading it ends the replay. So a run goes on for as long as no step needs the field.
+// Loading it ends the replay, for the reason that stands in the place of its id.
+// So a run goes on for as long as no step needs the field.
 
-export function unknownField(name: string, cause: string): StoredField {
-  return { value: { blob: `It needs the field "${name}", ${cause}.` }, origins: [] };
+export function unknownField(name: string, cause: Phrase): StoredField {
+  const need = phrase(
+    `It needs the field "${name}", ${en(cause)}.`,
+    `Nötig ist das Feld „${name}“, ${de(cause)}.`,
+  );
+  return { value: { blob: JSON.stringify(need) }, origins: [] };
 }
 
 export function refusingUnknown(values: Values): Values {
   return {
     ...values,
-    load: (stored) => ('blob' in stored ? Promise.reject(new Unrecorded(stored.blob)) : values.load(stored)),
+    load: (stored) =>
+      'blob' in stored
+        ? Promise.reject(new Unrecorded(Phrase.parse(JSON.parse(stored.blob))))
+        : values.load(stored),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Json } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Change, RehearsedRun, ValueChange } from '../../schemas/rehearsals/rehearsal.ts';
 import { showEuros } from '../team/euros.ts';
 import { counted, literal, styled, type Line, type Style } from '../terminal/text.ts';
@@ -52,7 +53,7 @@ function valueLine({ type, effect }: Change, { path, before, after }: ValueChang
 
 export function changeLines(change: Change): string[] {
   return [
-    `  ${change.within ? `In ${change.within}: ` : ''}${headingOf(change)}`,
+    `  ${change.within ? `In ${en(change.within)}: ` : ''}${headingOf(change)}`,
     ...change.values.map((value) => valueLine(change, value)),
   ];
 }
@@ -62,7 +63,7 @@ export function itemLines(title: string, { verdict, changes, reason, abridged }:
     [styled('bold', title), ' ', styled(styles[verdict], verdict)],
     ...changes.flatMap(changeLines),
     ...(abridged ? [styled('dim', '  More differs than is shown.')] : []),
-    ...(reason ? [`  Not followed further. ${reason}`] : []),
+    ...(reason ? [`  Not followed further. ${en(reason)}`] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { TriedTemplate } from '../../schemas/definitions/tried-template.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
 import { showValue } from '../terminal/values.ts';
@@ -11,7 +12,8 @@ export async function tryTemplate(
 ): Promise<ExitCode> {
   const body = { run, template, step, timezone, locale };
   const tried = await api.call('POST', '/try-template', TriedTemplate, { body });
-  output.print(tried.error ?? (tried.value === undefined ? 'No value' : showValue(tried.value)));
+  if (tried.error !== undefined) output.print(en(tried.error));
+  else output.print(tried.value === undefined ? 'No value' : showValue(tried.value));
   if (tried.overwritten.length > 0)
     output.note(`The run has since overwritten ${tried.overwritten.join(', ')}.`);
   output.document(tried);

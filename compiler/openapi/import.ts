@@ -113,7 +113,7 @@ function toolOf(
     path: path.replace('tools.tool.', ''),
     message,
   }));
-  throw new Inexpressible(en(describeProblems(problems.slice(0, 3))));
+  throw new Inexpressible(describeProblems(problems.slice(0, 3)));
 }
 
 /** An integration has one credential, so it takes the scheme that serves the most operations. */

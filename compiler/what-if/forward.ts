@@ -1,4 +1,5 @@
 import type { Json } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { follow } from '../scope.ts';
 import { templatesIn } from '../templates/references.ts';
 import { isCopy } from './backward.ts';
@@ -27,7 +28,8 @@ export function restoreState(cell: Cell): void {
     return;
   const rendered = tryToRender(madeOf.template, scopeAfter(madeOf));
   if (rendered)
-    cell.state = rendered.value === undefined ? { noValue: '' } : { value: rendered.value, origins: [] };
+    cell.state =
+      rendered.value === undefined ? { noValue: phrase('', '') } : { value: rendered.value, origins: [] };
 }
 
 export function traceForward(cell: Cell): void {

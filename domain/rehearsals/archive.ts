@@ -30,7 +30,7 @@ export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
 const worker: UndoPorts['worker'] = {
   compute: ({ workspace }, name, args) =>
     compute(workspace, name, ...args).catch((error: unknown) => {
-      throw error instanceof TooMuchWork ? new ValueError(error.message) : error;
+      throw error instanceof TooMuchWork ? new ValueError(error.phrase) : error;
     }),
 };
 

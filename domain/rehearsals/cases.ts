@@ -4,6 +4,7 @@ import type { Callee, Plan } from '../../schemas/definitions/plan.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { caseFormat, type Case } from '../../schemas/rehearsals/recording.ts';
 import type { CasesRequest } from '../../schemas/rehearsals/rehearsal.ts';
@@ -20,22 +21,36 @@ import { ownRun } from '../runs/control.ts';
 import type { ApiServices } from '../services.ts';
 import { mayReadVersions, ownerOf, requireBuilder } from '../workspaces/access.ts';
 import { storedArchive } from './archive.ts';
+import { describeGap } from './messages.ts';
 import { unlessEmpty } from './model-work.ts';
 import { Recorder } from './recording.ts';
 import { beginRehearsal } from './rehearsals.ts';
 import { Unrecorded } from './unrecorded.ts';
 
-const cannotBeCase = (cause: string) => new Refusal('conflict', `This run cannot be a case. ${cause}`);
+const cannotBeCase = (cause: Phrase) =>
+  new Refusal(
+    'conflict',
+    phrase(
+      `This run cannot be a case. ${en(cause)}`,
+      `Aus diesem Lauf kann kein Testfall werden. ${de(cause)}`,
+    ),
+  );
 
 export async function getCase(member: Member, id: string): Promise<Case> {
   const { chat, undoes } = await ownRun(member, id);
-  if (chat) throw cannotBeCase('It belongs to a chat.');
-  if (undoes) throw cannotBeCase(`It is an undo. The case of ${undoes.run} shows what that takes back.`);
+  if (chat) throw cannotBeCase(phrase('It belongs to a chat.', 'Er gehört zu einem Chat.'));
+  if (undoes)
+    throw cannotBeCase(
+      phrase(
+        `It is an undo. The case of ${undoes.run} shows what that takes back.`,
+        `Er ist eine Rücknahme. Was sie zurücknimmt, zeigt der Testfall von ${undoes.run}.`,
+      ),
+    );
   const recorder = new Recorder(storedArchive);
   const recording = await recorder.record(id).catch((error: unknown) => {
-    throw error instanceof Unrecorded ? cannotBeCase(error.message) : error;
+    throw error instanceof Unrecorded ? cannotBeCase(error.phrase) : error;
   });
-  if (recording.gap) throw cannotBeCase(recording.gap);
+  if (recording.gap) throw cannotBeCase(describeGap(recording.gap));
   // Some servers take their key in the address.
   const tools = [...recorder.mcpTools.values()].map((tool) => ({
     ...tool,
@@ -43,7 +58,12 @@ export async function getCase(member: Member, id: string): Promise<Case> {
   }));
   const made: Case = { format: caseFormat, ...recording, tools: unlessEmpty(tools) };
   if (Buffer.byteLength(stringifyJson(made)) <= limits.caseBytes) return made;
-  throw cannotBeCase(`Its record is larger than the limit of ${describeBytes(limits.caseBytes)}.`);
+  throw cannotBeCase(
+    phrase(
+      `Its record is larger than the limit of ${describeBytes(limits.caseBytes)}.`,
+      `Seine Aufzeichnung ist größer als die erlaubten ${describeBytes(limits.caseBytes)}.`,
+    ),
+  );
 }
 
 const under = (place: string, problems: Problem[]) =>
@@ -96,7 +116,10 @@ async function compileAll(member: Member, rehearsal: string, request: CasesReque
     );
     for (const [key, callee] of published) {
       if (await mayReadAllOf(member, callee)) continue;
-      const message = `calls "${key}", which you may not read in full. Add its definition, and those that it calls`;
+      const message = phrase(
+        `calls "${key}", which you may not read in full. Add its definition, and those that it calls`,
+        `ruft „${key}“ auf, was Sie nicht vollständig lesen dürfen. Ergänzen Sie die Definition und alle, die sie aufruft`,
+      );
       throw invalid([{ path: `workflows[${index}]`, message }]);
     }
     const callees = new Map([...published, ...[...given].filter(([key]) => keys.includes(key))]);
@@ -115,9 +138,12 @@ async function compileAll(member: Member, rehearsal: string, request: CasesReque
 
 /** Refuses at once what would otherwise leave every case incomplete. */
 async function checkLive(services: ApiServices, member: Member, { live, model, accept }: CasesRequest) {
-  if (live && accept) throw invalid([{ path: 'accept', message: 'does not go with "live"' }]);
+  if (live && accept)
+    throw invalid([
+      { path: 'accept', message: phrase('does not go with "live"', 'ist nicht zusammen mit „live“ möglich') },
+    ]);
   if (model === undefined) return;
-  if (!live) throw invalid([{ path: 'model', message: 'needs "live"' }]);
+  if (!live) throw invalid([{ path: 'model', message: phrase('needs "live"', 'braucht „live“') }]);
   const chosen = (await ModelChoice.of(member.workspace, services.environmentProvider)).choose(model);
   if ('problem' in chosen) throw invalid([{ path: 'model', message: chosen.problem }]);
 }
@@ -133,7 +159,13 @@ export async function rehearseCases(
     const workflows = await compileAll(member, id, request);
     return request.cases.map((each, index) => {
       const plan = workflows.get(each.workflow)?.pin.plan;
-      if (!plan) throw invalid([{ path: `cases[${index}].workflow`, message: 'is not among the workflows' }]);
+      if (!plan)
+        throw invalid([
+          {
+            path: `cases[${index}].workflow`,
+            message: phrase('is not among the workflows', 'ist nicht unter den Workflows'),
+          },
+        ]);
       return { plan, run: each.run, number: each.number, case: stringifyJson(each) };
     });
   });

@@ -1,4 +1,5 @@
 import { own, type Json } from '../../schemas/json.ts';
+import { joinPhrases, phrase, verbatim } from '../../schemas/phrase.ts';
 import { leftAt, type RecordedStep, type Recording } from '../../schemas/rehearsals/recording.ts';
 import { touchesWrites, type Change, type RehearsedRun } from '../../schemas/rehearsals/rehearsal.ts';
 import { aheadOf } from './ahead.ts';
@@ -58,10 +59,13 @@ function changeOf(
 }
 
 function inChild({ workflow, item }: Recording, changes: Change[]): Change[] {
-  const child = item === undefined ? workflow : `${workflow}, item ${item + 1}`;
+  const child =
+    item === undefined
+      ? verbatim(workflow)
+      : phrase(`${workflow}, item ${item + 1}`, `${workflow}, Eintrag ${item + 1}`);
   return changes.map((change) => ({
     ...change,
-    within: change.within ? `${child} › ${change.within}` : child,
+    within: change.within ? joinPhrases([child, change.within], ' › ') : child,
   }));
 }
 

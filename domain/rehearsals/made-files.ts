@@ -19,6 +19,6 @@ export async function rehearseFile({ tool, input }: ToolCall, { workflow }: Plan
     const { name, type, bytes } = await makeFile(parseInput(FileToWrite, input), workflow);
     return { id: unstoredIdPrefix + fingerprint(input).slice(0, 16), name, type, size: bytes.length };
   } catch (error) {
-    throw error instanceof ToolFault ? new CallRefused(describeFault(tool, error.message)) : error;
+    throw error instanceof ToolFault ? new CallRefused(describeFault(tool, error.phrase)) : error;
   }
 }

@@ -2,6 +2,7 @@ import type { Turn } from '../../engine/agents/transcript.ts';
 import type { RunStore } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { en, type Phrase } from '../../schemas/phrase.ts';
 import type { RecordedFile, RecordedStep, RecordedTurn } from '../../schemas/rehearsals/recording.ts';
 import { withoutResponseOutput } from '../../schemas/runs/messages.ts';
 import { isFromDocuments, nextPrint, offerOf, openingPrint, type Opening } from './model-input.ts';
@@ -10,12 +11,12 @@ import { isFromDocuments, nextPrint, offerOf, openingPrint, type Opening } from 
 export type Entries = ReadonlyMap<string, unknown>;
 
 interface PromptEntry extends Opening {
-  parts: { type: string; text: string; reason?: string; pages?: number[] }[];
+  parts: { type: string; text: string; reason?: Phrase; pages?: number[] }[];
 }
 interface ResultEntry {
   content: string;
   origins: string[];
-  problem?: string;
+  problem?: Phrase;
   asProposed?: boolean;
 }
 
@@ -63,7 +64,7 @@ export async function modelWorkOf(
         arguments: call.arguments,
         content,
         origins: unlessEmpty(origins),
-        problem,
+        problem: problem && en(problem),
       });
     }
     asked = nextPrint(asked, { turn, results });
@@ -100,7 +101,7 @@ export function withReadings(files: RecordedFile[], entries: Entries): RecordedF
     for (const { type, text, reason, pages } of (prompt as PromptEntry).parts) {
       const [opening, id] = /^The field "[^"]*" holds the file with the id (\w+):\n/.exec(text) ?? [];
       if (!opening || !id || (type !== 'content' && type !== 'image' && type !== 'unreadable')) continue;
-      readings.set(id, { type, text: text.slice(opening.length), detail: reason, pages });
+      readings.set(id, { type, text: text.slice(opening.length), detail: reason && en(reason), pages });
     }
   }
   return files.map((file) => ({ ...file, reading: readings.get(file.id) ?? file.reading }));

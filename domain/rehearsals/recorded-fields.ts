@@ -1,10 +1,11 @@
 import { loadFields } from '../../engine/fields.ts';
+import { leftBlank } from '../../engine/form.ts';
 import { nameOfStored, type RunState } from '../../engine/run-state.ts';
 import type { Values } from '../../engine/run-store.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, own } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { en, verbatim } from '../../schemas/phrase.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ArchivedRun } from './archive.ts';
@@ -39,7 +40,7 @@ export function triggerOf(fields: Fields): Recording['trigger'] {
 
 export function fieldsIn({ fields = {}, noValue = {}, origins = {} }: Recording['trigger']): Fields {
   return Object.fromEntries<Fields[string]>([
-    ...Object.entries(noValue).map(([name, reason]) => [name, { noValue: reason }] as const),
+    ...Object.entries(noValue).map(([name, reason]) => [name, { noValue: verbatim(reason) }] as const),
     ...Object.entries(fields).map(
       ([name, value]) => [name, { value, origins: own(origins, name) ?? usualOrigins }] as const,
     ),
@@ -55,8 +56,7 @@ export async function firstFieldsOf(values: Values, run: ArchivedRun, { workflow
   const input = await values.load(run.input);
   for (const name of names.filter((each) => refilled.includes(each))) {
     const value = own(input, name);
-    fields[name] =
-      value === undefined ? { noValue: 'It was left blank in the form.' } : { value, origins: usualOrigins };
+    fields[name] = value === undefined ? leftBlank : { value, origins: usualOrigins };
   }
   return fields;
 }

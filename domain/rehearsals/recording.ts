@@ -8,9 +8,10 @@ import type { Step } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { RecordedStep, Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Archive, ArchivedRun } from './archive.ts';
+import { gaps, messagesOf } from './messages.ts';
 import { modelWorkOf, unlessEmpty, withReadings, type Entries } from './model-work.ts';
 import { recordedCall, type Traces } from './recorded-calls.ts';
 import { recordedEvent } from './recorded-events.ts';
@@ -28,6 +29,8 @@ const stoppedFromOutside =
 export class Recorder {
   /** The tools of MCP servers in their plans. */
   readonly mcpTools = new Map<string, ToolContract>();
+  /** Those of which the recordings keep only the English. */
+  readonly messages: Phrase[] = [];
   private runs = 0;
   private characters = 0;
 
@@ -36,10 +39,16 @@ export class Recorder {
   async record(id: string): Promise<Recording> {
     const { archive } = this;
     const run = await archive.findRunWithSteps(id);
-    if (!run) throw new Unrecorded('The run has been deleted.');
-    if (!run.endedAt) throw new Unrecorded('The run has not ended.');
+    if (!run) throw new Unrecorded(phrase('The run has been deleted.', 'Der Lauf wurde gelöscht.'));
+    if (!run.endedAt)
+      throw new Unrecorded(phrase('The run has not ended.', 'Der Lauf ist noch nicht beendet.'));
     if (++this.runs > limits.recordedRuns)
-      throw new Unrecorded(`The run has more than ${limits.recordedRuns} runs below it, which is the limit.`);
+      throw new Unrecorded(
+        phrase(
+          `The run has more than ${limits.recordedRuns} runs below it, which is the limit.`,
+          `Der Lauf hat mehr als die erlaubten ${limits.recordedRuns.toLocaleString('de')} Unterläufe.`,
+        ),
+      );
     const plan = await planAsRun(archive, run);
     const visits = await visitsOf(archive, plan, run);
     const parts = [...new Set([run, ...visits.map(({ part }) => part)])];
@@ -66,13 +75,14 @@ export class Recorder {
     );
     const fields = await fieldsSoFar(archive, run);
     const gap = gapIn(parts, traces, steps);
+    this.messages.push(...messagesOf({ ...run, fields }));
     const recording = {
       workflow: run.workflow,
       run: id,
       number: run.number,
       facts: run.facts,
       item: run.parent?.item,
-      gap,
+      gap: gap && en(gap),
       trigger: triggerOf(first),
       files: unlessEmpty(withReadings(run.files, entries)),
       steps,
@@ -109,7 +119,10 @@ export class Recorder {
     this.characters += stringifyJson(content).length;
     if (this.characters <= limits.recordedBytes) return content;
     throw new Unrecorded(
-      `The run's record is larger than the limit of ${describeBytes(limits.recordedBytes)}.`,
+      phrase(
+        `The run's record is larger than the limit of ${describeBytes(limits.recordedBytes)}.`,
+        `Die Aufzeichnung des Laufs ist größer als die erlaubten ${describeBytes(limits.recordedBytes)}.`,
+      ),
     );
   }
 }
@@ -174,19 +187,15 @@ function wholeError(run: ArchivedRun, step: Step | undefined, start: string): st
   return wholes.find((text) => text?.startsWith(start.replace(/…$/, ''))) ?? start;
 }
 
-function gapIn(parts: ArchivedRun[], { entries, writes }: Traces, steps: RecordedStep[]): string | undefined {
-  if (parts.some(({ status }) => status === 'cancelled'))
-    return 'The run was cancelled, so its record breaks off.';
-  if (parts.some(({ error }) => error && stoppedFromOutside.test(en(error.message))))
-    return 'The run was stopped from outside, so its record breaks off.';
-  if ([...writes.values()].some(isInDoubt)) return 'The outcome of one of its writes is unknown.';
+function gapIn(parts: ArchivedRun[], { entries, writes }: Traces, steps: RecordedStep[]): Phrase | undefined {
+  if (parts.some(({ status }) => status === 'cancelled')) return gaps.cancelled;
+  if (parts.some(({ error }) => error && stoppedFromOutside.test(en(error.message)))) return gaps.stopped;
+  if ([...writes.values()].some(isInDoubt)) return gaps.inDoubt;
   const failed = [...entries.values()].flatMap((entry) => {
     const { child } = entry as { child?: { run: string; status: string } };
     return child?.status === 'failed' ? child.run : [];
   });
   const wasRetried = ({ run: id, steps: own }: Recording) =>
     failed.includes(id) && own.some(({ tries }) => tries);
-  return steps.some(({ children }) => children?.some(wasRetried))
-    ? 'Its supervisor had a failed workflow go on, and the record holds only the last try.'
-    : undefined;
+  return steps.some(({ children }) => children?.some(wasRetried)) ? gaps.retriedChild : undefined;
 }

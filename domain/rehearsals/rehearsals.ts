@@ -3,6 +3,7 @@ import { checkLater, checkSoon } from '../../engine/check-times.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { parseJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type {
   CasesRequest,
   Rehearsal,
@@ -60,7 +61,10 @@ export async function beginRehearsal(
   });
   try {
     if ((await countOpenRehearsals(member.id)) > limits.rehearsalsPerMember) {
-      const message = `You have ${limits.rehearsalsPerMember} rehearsals under way, which is the limit. Wait for one, or delete it.`;
+      const message = phrase(
+        `You have ${limits.rehearsalsPerMember} rehearsals under way, which is the limit. Wait for one, or delete it.`,
+        `Bei Ihnen laufen schon ${limits.rehearsalsPerMember} Proben, mehr sind nicht möglich. Warten Sie, bis eine endet, oder löschen Sie eine.`,
+      );
       throw new TooMany(message, retryAfterSeconds);
     }
     const items = await makeItems(id);

@@ -1,4 +1,5 @@
 import type { Plan } from '../../schemas/definitions/plan.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { Wording } from './wording.ts';
 
@@ -14,7 +15,9 @@ export interface Replayed {
   /** The fields whose value the record does not tell. */
   unknown: string[];
   /** Why it ends early, at the last step of `after`. */
-  stop?: string;
+  stop?: Phrase;
+  /** Those of which `after` and its children keep only the English. */
+  messages: Phrase[];
   /** Present for a live trial, in which free text may be worded otherwise. */
   wording?: Wording;
 }

@@ -35,7 +35,7 @@ export async function tryCode(member: Member, request: TryCodeRequest): Promise<
   try {
     return { ...nothing, ...(await compute(member.workspace, 'runCode', step.code, job)) };
   } catch (error) {
-    if (error instanceof TooMuchWork) return { ...nothing, error: { message: error.message } };
+    if (error instanceof TooMuchWork) return { ...nothing, error: { message: error.phrase } };
     throw error;
   }
 }

@@ -60,7 +60,7 @@ export async function tryTemplate(member: Member, request: TryTemplateRequest): 
     return { value: await compute(member.workspace, 'render', template, scope) };
   };
   const outcome = await tried().catch((error: unknown) => {
-    if (error instanceof ValueError || error instanceof TooMuchWork) return { error: error.message };
+    if (error instanceof ValueError || error instanceof TooMuchWork) return { error: error.phrase };
     throw error;
   });
   const unknown = names.filter((name) => !Object.hasOwn(fields, name) && !Object.hasOwn(extra, name));

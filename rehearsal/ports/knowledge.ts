@@ -3,6 +3,7 @@ import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import { makePrompt } from '../../engine/agents/prompt.ts';
 import type { ModelFunction } from '../../engine/agents/task.ts';
 import type { Knowledge } from '../../engine/ports.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Playback } from '../playback.ts';
 import { noAnswerTo } from '../script.ts';
 
@@ -23,7 +24,12 @@ export function recordedKnowledge(playback: Playback): Knowledge {
         return { system, found, citations: [], origins: found.startsWith('Sections') ? ['documents'] : [] };
       }
       if (terms.isCase)
-        throw new Unrecorded('Its knowledge would be searched anew, and a case holds no documents.');
+        throw new Unrecorded(
+          phrase(
+            'Its knowledge would be searched anew, and a case holds no documents.',
+            'Das Wissen würde neu durchsucht, und ein Testfall enthält keine Dokumente.',
+          ),
+        );
       playback.requireBudget();
       playback.visit.searchesAnew = true;
       return terms.live.knowledge.brief(step, sources, read);

@@ -10,6 +10,7 @@ import { isFault, type ModelQuestion, type Models } from '../../engine/ports.ts'
 import { isHalt } from '../../engine/results.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, verbatim } from '../../schemas/phrase.ts';
 import type { RecordedTurn } from '../../schemas/rehearsals/recording.ts';
 import type { Playback } from '../playback.ts';
 import type { Terms } from '../terms.ts';
@@ -25,9 +26,14 @@ export function recordedModels(playback: Playback): Models {
       if (playback.terms.trial) return askLive(playback, step, prompt, question);
       const turn = postponed ?? (await takeRecordedTurn(playback, step, prompt));
       if (!turn) return askLive(playback, step, prompt, question);
-      if (turn.failure !== undefined) throw new StepFailure(turn.failure);
+      if (turn.failure !== undefined) throw new StepFailure(verbatim(turn.failure));
       postponed = turn.blind && showsPictures(question) ? turn : undefined;
-      if (postponed) return { type: 'fault', kind: 'cannot_see', message: 'It could not see pictures.' };
+      if (postponed)
+        return {
+          type: 'fault',
+          kind: 'cannot_see',
+          message: phrase('It could not see pictures.', 'Es konnte keine Bilder sehen.'),
+        };
       playback.terms.turns.reused++;
       return replyOf(turn);
     },
@@ -54,10 +60,18 @@ async function askLive(playback: Playback, step: ActiveStep, prompt: Prompt, que
   const { live, isCase, trial } = playback.terms;
   playback.requireBudget();
   if (isCase && hasImages(prompt))
-    throw new Unrecorded('The model would be asked again about a picture, and a case holds none.');
+    throw new Unrecorded(
+      phrase(
+        'The model would be asked again about a picture, and a case holds none.',
+        'Das Modell würde erneut zu einem Bild befragt, und ein Testfall enthält keine Bilder.',
+      ),
+    );
   if (!(await live.countTurn()))
     throw new Unrecorded(
-      `The rehearsal has asked for ${limits.turnsPerRehearsal} turns, which is the limit.`,
+      phrase(
+        `The rehearsal has asked for ${limits.turnsPerRehearsal} turns, which is the limit.`,
+        `Die Probe hat das Modell ${limits.turnsPerRehearsal.toLocaleString('de')}-mal gefragt, öfter ist nicht möglich.`,
+      ),
     );
   let { messages } = question;
   if (showsPictures(question)) {

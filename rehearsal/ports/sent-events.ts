@@ -2,6 +2,7 @@ import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import { newEvent } from '../../engine/sent-events/sending.ts';
 import type { EventSearch, SentEvent, SentEvents } from '../../engine/sent-events/store.ts';
 import { topicOf } from '../../engine/sent-events/topics.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { RecordedStep } from '../../schemas/rehearsals/recording.ts';
 import type { Playback } from '../playback.ts';
 
@@ -29,7 +30,12 @@ export function recordedEvents(playback: Playback, events: SentEvents): SentEven
       // A retry has waited anew, and the record does not say when it began to.
       if (next) return search.to && next.createdAt > search.to && !visit?.tries ? null : next;
       if (steps.some(({ event }) => event?.timedOut && topicOf(event) === search.topic)) return null;
-      throw new Unrecorded('It would wait for an event, and the record does not tell whether that came.');
+      throw new Unrecorded(
+        phrase(
+          'It would wait for an event, and the record does not tell whether that came.',
+          'Es würde auf ein Ereignis gewartet, und die Aufzeichnung sagt nicht, ob es kam.',
+        ),
+      );
     },
   };
 }

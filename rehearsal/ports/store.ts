@@ -11,7 +11,7 @@ import { nameOfStored, visibleIdOf, type RunState } from '../../engine/run-state
 import type { RunStore, Values } from '../../engine/run-store.ts';
 import type { RunChange } from '../../engine/state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { newId } from '../../store/ids.ts';
 import type { Playback, Visit } from '../playback.ts';
 import type { LivePorts } from '../terms.ts';
@@ -111,8 +111,16 @@ export function recordedStore(playback: Playback, store: RunStore): RunStore {
 
 export function requireEnded({ after, stop }: Replayed): void {
   if (stop === undefined) return;
-  const item = after.item === undefined ? '' : `, item ${after.item + 1}`;
-  throw new Unrecorded(`In "${after.workflow}"${item}: ${stop}`);
+  const item =
+    after.item === undefined
+      ? phrase('', '')
+      : phrase(`, item ${after.item + 1}`, `, Eintrag ${after.item + 1}`);
+  throw new Unrecorded(
+    phrase(
+      `In "${after.workflow}"${en(item)}: ${en(stop)}`,
+      `In „${after.workflow}“${de(item)}: ${de(stop)}`,
+    ),
+  );
 }
 
 /** Notes how a visit has ended, and begins the next one as the record has it. */
@@ -137,10 +145,13 @@ function follow(playback: Playback, run: RunState, change: RunChange): RunChange
 /** In a real run these fields would have values, so no step may act on their having none. */
 function markUnanswered({ unanswered }: Visit, fields: RunState['fields'] = {}): RunState['fields'] {
   if (unanswered === undefined) return fields;
-  const cause = `which comes from a write of ${unanswered} that the run did not make`;
+  const cause = phrase(
+    `which comes from a write of ${unanswered} that the run did not make`,
+    `das aus einem Schreibzugriff mit ${unanswered} stammt, den es im Lauf nicht gab`,
+  );
   return Object.fromEntries(
     Object.entries(fields).map(([key, field]) => {
-      const isUnknown = 'noValue' in field && en(field.noValue).includes(onlyRehearsed);
+      const isUnknown = 'noValue' in field && en(field.noValue).includes(en(onlyRehearsed));
       return [key, isUnknown ? { ...field, ...unknownField(nameOfStored(key), cause) } : field];
     }),
   );

@@ -6,12 +6,13 @@ import type { ToolCall } from '../../engine/interlock/tool-call.ts';
 import type { Tools } from '../../engine/ports.ts';
 import { supervisionOf } from '../../engine/run-state.ts';
 import { stringifyJson } from '../../schemas/json.ts';
+import { joinPhrases, phrase, verbatim } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { makesFile } from '../../schemas/written-files.ts';
 import type { Playback } from '../playback.ts';
 
 /** Why a write that the run did not make has no answer. The engine puts it into each field that needs the answer. */
-export const onlyRehearsed = 'it was only rehearsed';
+export const onlyRehearsed = phrase('it was only rehearsed', 'Er wurde nur geprobt');
 
 /** Answers each call as the same call was answered in the record. Nothing is sent. */
 export function recordedTools(playback: Playback): Tools {
@@ -36,19 +37,40 @@ async function recordedAnswer(playback: Playback, step: ActiveStep, call: ToolCa
   const { result, response, origins, nextPage, lost, failure } = recorded ?? {};
   Object.assign(playback.noteCall(key, name, input), { result, response, origins, nextPage, lost, failure });
   // The record holds what the engine made of the fault in the end, after any backoff.
-  if (failure) throw new (failure.isRefusal ? CallRefused : StepFailure)(failure.message);
+  if (failure) throw new (failure.isRefusal ? CallRefused : StepFailure)(verbatim(failure.message));
   if (result !== undefined)
-    return { body: stringifyJson(result), isJson: true, response, origins: origins ?? [], nextPage, lost };
+    return {
+      body: stringifyJson(result),
+      isJson: true,
+      response,
+      origins: origins ?? [],
+      nextPage,
+      lost: lost === undefined ? undefined : verbatim(lost),
+    };
   if (makesFile(tool)) return makeFileAnew(playback, step, call);
   if (readOnly) {
     const values = stringifyJson(input).slice(0, 300);
     const other = terms.trial && script.visit?.calls?.find((call) => call.tool === name);
-    const hint = other ? ` The record has an answer to ${stringifyJson(other.input).slice(0, 300)}.` : '';
-    throw new Unrecorded(`It would read ${name} with ${values}, and the run did not.${hint}`);
+    const unread = phrase(
+      `It would read ${name} with ${values}, and the run did not.`,
+      `${name} würde mit ${values} gelesen, was im Lauf nicht geschah.`,
+    );
+    if (!other) throw new Unrecorded(unread);
+    const known = stringifyJson(other.input).slice(0, 300);
+    const hint = phrase(
+      `The record has an answer to ${known}.`,
+      `Die Aufzeichnung hat eine Antwort auf ${known}.`,
+    );
+    throw new Unrecorded(joinPhrases([unread, hint], ' '));
   }
   const goesToModel = step.part.call !== undefined || supervisionOf(step.run);
   if (goesToModel)
-    throw new Unrecorded(`It needs the answer to a write of ${name} that the run did not make.`);
+    throw new Unrecorded(
+      phrase(
+        `It needs the answer to a write of ${name} that the run did not make.`,
+        `Nötig ist die Antwort auf einen Schreibzugriff mit ${name}, den es im Lauf nicht gab.`,
+      ),
+    );
   playback.visit.unanswered = name;
   return { body: '', isJson: false, origins: [], lost: onlyRehearsed };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { Workflow } from './workflow.ts';
 
 export const TryTemplateRequest = z.strictObject({
@@ -21,7 +22,7 @@ export type TemplateToTry = z.input<typeof TryTemplateRequest>;
 export const TriedTemplate = z
   .object({
     value: Json.optional().describe('Missing if it has failed, or leaves its value out.'),
-    error: z.string().optional(),
+    error: Phrase.optional(),
     unknown: z.array(z.string()).describe('The names that it uses and that the run does not tell.'),
     overwritten: z
       .array(z.string())

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
 import { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
+import { Phrase } from '../phrase.ts';
 import { Case } from './recording.ts';
 
 export const rehearsalDefaults = { last: 20, budgetEur: 1 };
@@ -44,6 +45,10 @@ const ValueChange = z.object({
   path: z.string().describe('Such as `values.amount`. Empty for the whole.'),
   before: Json.optional(),
   after: Json.optional(),
+  inWords: z
+    .object({ before: Phrase.optional(), after: Phrase.optional() })
+    .optional()
+    .describe("Where a value is one of Stellwerk's messages: the same in the language that was asked for."),
 });
 export type ValueChange = z.infer<typeof ValueChange>;
 
@@ -64,7 +69,7 @@ const Change = z
     effect: z.enum(['added', 'removed', 'changed']),
     step: z.string().optional(),
     name: z.string().optional().describe('Of the tool, the field or the called workflow.'),
-    within: z.string().optional().describe('The child run in which it lies.'),
+    within: Phrase.optional().describe('The child run in which it lies.'),
     asks: z.boolean().optional().describe('Whether the write would wait for approval.'),
     values: z.array(ValueChange),
   })
@@ -84,7 +89,7 @@ const RehearsedRun = z.object({
     .array(Rename)
     .optional()
     .describe('What the draft calls otherwise than this run did. That is no change.'),
-  reason: z.string().optional().describe('Why it could not be followed to its end.'),
+  reason: Phrase.optional().describe('Why it could not be followed to its end.'),
   abridged: z.literal(true).optional().describe('Changes or parts of long values were left out.'),
   reworded: z.array(Change).optional().describe('With `live`: differences that leave the verdict alone.'),
   turns: z.object({ reused: z.int(), asked: z.int() }),

@@ -1,19 +1,24 @@
 import { escapeHidden } from '../../../../schemas/hidden-text.ts';
-import type { Json } from '../../../../schemas/json.ts';
-import { touchesWrites, type Change, type RehearsedRun } from '../../../../schemas/rehearsals/rehearsal.ts';
+import {
+  touchesWrites,
+  type Change,
+  type RehearsedRun,
+  type ValueChange,
+} from '../../../../schemas/rehearsals/rehearsal.ts';
 import { path } from '../../../api/client.ts';
 import { Value } from '../../../content/value.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
+import { labelOf, shownValue } from './changed-values.ts';
 import styles from './rehearsal.module.css';
 
 const always = (text: string) => ({ added: text, removed: text, changed: text });
 
 const titles: Record<Change['type'], Record<Change['effect'], string>> = {
   write: {
-    added: t('New write', 'Neuer Schreibvorgang'),
-    removed: t('Write is gone', 'Schreibvorgang entfällt'),
-    changed: t('Write differs', 'Schreibvorgang weicht ab'),
+    added: t('New write', 'Neuer Schreibzugriff'),
+    removed: t('Write is gone', 'Schreibzugriff entfällt'),
+    changed: t('Write differs', 'Schreibzugriff weicht ab'),
   },
   approval: {
     added: t('Would now ask for approval', 'Bräuchte jetzt eine Freigabe'),
@@ -61,7 +66,7 @@ export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen:
       )}
       {reason && (
         <p className="soft">
-          {t('Not followed further.', 'Nicht weiter verfolgt.')} {escapeHidden(reason)}
+          {t('Not followed further.', 'Nicht weiter verfolgt.')} {escapeHidden(read(reason))}
         </p>
       )}
       <p>
@@ -74,17 +79,17 @@ export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen:
 }
 
 function ChangeView({ change }: { change: Change }) {
-  const { type, name, step, within, values } = change;
-  const cell = (value: Json | undefined) => {
-    if (value === undefined) return <span className="soft">–</span>;
-    return type === 'path' && Array.isArray(value) ? value.map(String).join(' → ') : <Value value={value} />;
+  const { name, step, within, values } = change;
+  const cell = (value: ValueChange, side: 'before' | 'after') => {
+    const shown = shownValue(change, value, side);
+    return shown === undefined ? <span className="soft">–</span> : <Value value={shown} />;
   };
   return (
     <div>
       <p>
         <strong>{titleOf(change)}</strong> {name && <code>{name}</code>}{' '}
         <span className="soft">
-          {[within, step && t(`step ${step}`, `Schritt ${step}`)].filter(Boolean).join(', ')}
+          {[within && read(within), step && t(`step ${step}`, `Schritt ${step}`)].filter(Boolean).join(', ')}
         </span>
       </p>
       {values.length > 0 && (
@@ -99,11 +104,11 @@ function ChangeView({ change }: { change: Change }) {
             </tr>
           </thead>
           <tbody>
-            {values.map(({ path: at, before, after }, index) => (
+            {values.map((value, index) => (
               <tr key={index}>
-                <td className="soft">{escapeHidden(at)}</td>
-                <td>{cell(before)}</td>
-                <td>{cell(after)}</td>
+                <td className="soft">{escapeHidden(labelOf(change, value))}</td>
+                <td>{cell(value, 'before')}</td>
+                <td>{cell(value, 'after')}</td>
               </tr>
             ))}
           </tbody>

@@ -1,7 +1,7 @@
 import { isTemplate } from '../../../../../compiler/templates/parse.ts';
 import { escapeHidden } from '../../../../../schemas/hidden-text.ts';
 import { stringifyJson, type Json } from '../../../../../schemas/json.ts';
-import { t } from '../../../../ui/language.ts';
+import { read, t } from '../../../../ui/language.ts';
 import type { Spot } from '../parts/spot.ts';
 import { useTried } from './past-run.tsx';
 import styles from './templates.module.css';
@@ -33,7 +33,7 @@ export function Preview({ spot, text }: { spot: Spot; text: string }) {
       {tried.error === undefined ? (
         <samp>{excerptOf(tried.value)}</samp>
       ) : (
-        !unknown && <span className={styles.failure}>{tried.error}</span>
+        !unknown && <span className={styles.failure}>{read(tried.error)}</span>
       )}{' '}
       {remarks.join(' ')}
     </span>
