@@ -55,7 +55,7 @@ export function parseSource(text: string): Checked<Json> {
 }
 
 /** Gives each problem the line of its path, or of the nearest parent that the text has. */
-export function withLines<Found extends Omit<Problem, 'message'>>(text: string, problems: Found[]): Found[] {
+export function withLines(text: string, problems: Problem[]): Problem[] {
   if (!problems.length) return problems;
   const { document, lineAt } = parse(text);
   const offsets = new Map<string, number>();

@@ -1,5 +1,6 @@
 import { withLines } from '../../compiler/source.ts';
 import { own } from '../../schemas/json.ts';
+import { verbatim } from '../../schemas/phrase.ts';
 import { describeProblem, inEnglish, type Problem } from '../problems.ts';
 import { styled, type Line } from '../terminal/text.ts';
 import type { DefinitionType, Source } from './sources.ts';
@@ -18,10 +19,12 @@ export function keyOf({ definition }: Source): string | null {
   return typeof key === 'string' ? key : null;
 }
 
+const asPhrase = (problem: Problem) => ({ ...problem, message: verbatim(inEnglish(problem).message) });
+
 export function findingsOf(source: Source, problems: Problem[] = [], warnings: Problem[] = []): Findings {
   const { file, text, linesBefore, definition } = source;
   const placed = (found: Problem[]) =>
-    (text ? withLines(text, found) : found)
+    (text ? withLines(text, found.map(asPhrase)) : found)
       .map(inEnglish)
       .map((problem) => (problem.line ? { ...problem, line: problem.line + linesBefore } : problem))
       .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
