@@ -3,6 +3,7 @@ import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { render, renderFill, renderToolInput } from '../../compiler/templates/render.ts';
 import type { Json } from '../../schemas/json.ts';
+import { worded } from '../support/languages.ts';
 import { scopeOf } from './support.ts';
 
 const scope = scopeOf(
@@ -185,9 +186,11 @@ test('values are escaped once, and only in HTML inputs', () => {
 test('what an answer lacks is no value, but a missing field still fails', () => {
   const answered = scopeOf({}, { extra: { result: { id: 7, items: [] } } });
   expect(renderFill('{{ result.id }}', answered)).toEqual({ value: 7 });
-  expect(renderFill('No. {{ result.a.b }}', answered)).toEqual({ noValue: '"result.a.b" has no value.' });
-  expect(renderFill('{{ approval.by }}', answered)).toEqual({ noValue: '"approval" has no value.' });
-  expect(renderFill('{{ result.items | first }}', answered)).toEqual({
+  expect(worded(renderFill('No. {{ result.a.b }}', answered))).toEqual({
+    noValue: '"result.a.b" has no value.',
+  });
+  expect(worded(renderFill('{{ approval.by }}', answered))).toEqual({ noValue: '"approval" has no value.' });
+  expect(worded(renderFill('{{ result.items | first }}', answered))).toEqual({
     noValue: '"result.items | first" has no value: "first" found nothing.',
   });
   expect(() => renderFill('{{ absent }}', answered)).toThrow(ValueError);

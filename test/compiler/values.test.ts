@@ -2,8 +2,10 @@ import { expect, test } from '@jest/globals';
 import { readValue } from '../../compiler/values/read.ts';
 import type { Field } from '../../schemas/definitions/fields.ts';
 import type { Json } from '../../schemas/json.ts';
+import { worded } from '../support/languages.ts';
 
-const read = (type: Field['type'], raw: Json) => readValue({ type, options: ['Büro', 'Home Office'] }, raw);
+const read = (type: Field['type'], raw: Json) =>
+  worded(readValue({ type, options: ['Büro', 'Home Office'] }, raw));
 
 test.each<[Field['type'], Json[], Json]>([
   [

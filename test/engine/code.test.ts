@@ -4,6 +4,7 @@ import { fieldViewsOf } from '../../engine/fields.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { compileSteps, lines } from '../compiler/support.ts';
 import { rehearseRun } from '../rehearsals/in-memory.ts';
+import { worded } from '../support/languages.ts';
 import { TestEngine } from './support/engine.ts';
 
 const job: CodeJob = {
@@ -19,10 +20,8 @@ const job: CodeJob = {
 
 /** The value of the field `x`, or the message of the failure. */
 async function outcomeOf(code: string, changes: Partial<CodeJob> = {}, seconds?: number) {
-  const outcome = await runCode(
-    code,
-    { ...job, reads: Object.keys(changes.values ?? {}), ...changes },
-    seconds,
+  const outcome = worded(
+    await runCode(code, { ...job, reads: Object.keys(changes.values ?? {}), ...changes }, seconds),
   );
   if ('error' in outcome) return outcome.error.message;
   return 'value' in outcome.fields.x! ? outcome.fields.x.value : outcome.fields.x;

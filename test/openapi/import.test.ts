@@ -12,10 +12,11 @@ import type { HttpEndpoint } from '../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { encodeInput } from '../../tools/http/encoding.ts';
+import { worded } from '../support/languages.ts';
 
 function valueOf<T>(checked: Checked<T>): T {
-  if (!checked.ok) throw new Error(describeProblems(checked.problems));
-  return checked.value;
+  if (!checked.ok) throw new Error(worded(describeProblems(checked.problems)));
+  return worded(checked.value);
 }
 
 const read = (rest: object) =>
@@ -50,7 +51,7 @@ function toolFor(request: string, operation: object, schemas: object = {}, opena
     notes: notes.flatMap(({ operation, message }) => (operation ? message : [])),
     problems: (input: JsonObject) => {
       const checked = check(input);
-      return checked.ok ? '' : describeProblems(checked.problems);
+      return checked.ok ? '' : worded(describeProblems(checked.problems));
     },
     async request(input: JsonObject) {
       const openFile = async (value: unknown) =>
@@ -74,7 +75,7 @@ describe('reading', () => {
   test('YAML with anchors, a bare version number and numbered answers is read', () => {
     const yaml =
       'openapi: 3.1\ninfo: { title: Shop }\npaths:\n  /a:\n    get: &op\n      responses: { 200: {} }\n    head: *op\n';
-    expect(listOperations(valueOf(readSpecification(yaml)))).toMatchObject({
+    expect(worded(listOperations(valueOf(readSpecification(yaml))))).toMatchObject({
       title: 'Shop',
       operations: [{ name: 'get_a' }, { name: 'head_a', unsupported: 'a tool cannot use HEAD' }],
     });
@@ -98,8 +99,10 @@ test('no outside value reaches an unapproved write until its destinations have b
     const input = { recipient: 'DE02', note: '{{ body.note }}' };
     const steps = [{ id: 'pay', kind: 'action', tool: tool.name, input, approval: false }];
     const catalog = new Map([[tool.name, { ...tool, destinations }]]);
-    return describeProblems(
-      compileWorkflow({ key: 'pay', trigger: { type: 'webhook' }, steps }, catalog).problems,
+    return worded(
+      describeProblems(
+        compileWorkflow({ key: 'pay', trigger: { type: 'webhook' }, steps }, catalog).problems,
+      ),
     );
   };
   expect(problems(tool.destinations)).toMatch(/destination "note".*name the tool's destinations/);

@@ -7,6 +7,7 @@ import type { Terms } from '../../rehearsal/terms.ts';
 import type { Recording } from '../../schemas/rehearsals/recording.ts';
 import type { TestEngine } from '../engine/support/engine.ts';
 import type { TestRun } from '../engine/support/run.ts';
+import { worded } from '../support/languages.ts';
 
 function archiveOf({ tables, ports: { store, worker } }: TestEngine): Archive {
   const ofRun =
@@ -54,7 +55,7 @@ export async function replayOn(engine: TestEngine, before: Recording, given: Par
   const { plan } = engine.plans.find(before.workflow).pin;
   const replayed = await replay(terms, { workspace: 'workspace', owner: 'owner', plan }, before);
   if (engine.erp.requests.length > requests) throw new Error('The rehearsal reached the service.');
-  return { ...judge(replayed), turns: terms.turns, after: replayed.after, title: replayed.title };
+  return { ...worded(judge(replayed)), turns: terms.turns, after: replayed.after, title: replayed.title };
 }
 
 /** Rehearses one run of a `TestEngine`, with a draft or else with its workflow as it is now. */

@@ -170,6 +170,46 @@ describe('a rehearsal', () => {
     ]);
   });
 
+  test('speaks German, as do the trials of a template and of code in their separate process', async () => {
+    const { api } = world;
+    const inGerman = async (path: string, body: object) =>
+      (await api.request('POST', path, body, { 'accept-language': 'de' })).body;
+    const ending = (step: object) => ({ trigger: form({ amount: 'number' }), steps: [step] });
+    const output = (value: string) => ending({ id: 'done', kind: 'output', value });
+    const key = await api.deploy(output('{{ amount | modulo: 0 }}'));
+    const run = await api.run(key, { amount: 5 });
+    const rehearsed = async (draft: object) => {
+      await api.ok('PUT', `/workflows/${key}`, draft);
+      return (await inGerman(`/workflows/${key}/rehearsals?wait=80`, {})).items[0];
+    };
+
+    const { changes } = await rehearsed(output('{{ amount | plus: "x" }}'));
+    expect(changes[0].values).toEqual([
+      {
+        path: 'error',
+        before: expect.stringContaining('it divides by zero'),
+        after: expect.stringContaining('is not a number'),
+        inWords: {
+          before: expect.stringContaining('durch null geteilt'),
+          after: expect.stringContaining('„x“ ist keine Zahl'),
+        },
+      },
+    ]);
+    expect(await rehearsed(ending(action('find', 'erp.find', {})))).toMatchObject({
+      reason: 'Bei „find“: erp.find würde mit {} gelesen, was im Lauf nicht geschah.',
+    });
+
+    // The loop is too long for the server's main thread.
+    const template = '{% for n in (1..20000) %}{% endfor %}{{ amount | modulo: 0 }}';
+    expect((await inGerman('/try-template', { run: run.id, template })).error).toBe(
+      'Fehler in {{ amount | modulo: 0 }}: Es wird durch null geteilt.',
+    );
+    const step = { id: 'sum', code: 'return 1', fills: { sum: { type: 'number' } } };
+    expect((await inGerman('/try-code', { step })).error.message).toBe(
+      'Der Code ist in Zeile 1 fehlgeschlagen: Sein Ergebnis ist 1. Beenden Sie ihn mit: return { sum }.',
+    );
+  });
+
   test("takes only the caller's runs, and forgets one that is deleted", async () => {
     const { api } = world;
     const other = await api.newMember('admin');
