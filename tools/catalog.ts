@@ -1,5 +1,6 @@
 import type { Catalog, ToolContract } from '../schemas/definitions/tools.ts';
 import { own, type JsonObject } from '../schemas/json.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { calendar } from './calendar/service.ts';
 import { drive } from './drive/service.ts';
 import { eventTools } from './events/tools.ts';
@@ -85,6 +86,13 @@ export async function prepareCall(
   const ofService = findServiceTool(tool);
   if (ofService) return prepareServiceCall(tool, ofService, input, context);
   const builtin = builtins.find(({ contract }) => contract.name === tool.name);
-  if (!builtin) throw new ToolFault('refused', `this Stellwerk has no built-in tool "${tool.name}"`);
+  if (!builtin)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `this Stellwerk has no built-in tool "${tool.name}"`,
+        `Dieses Stellwerk hat kein eingebautes Werkzeug „${tool.name}“`,
+      ),
+    );
   return builtin.prepare(input, context);
 }

@@ -1,5 +1,6 @@
 import * as oauth from 'oauth4webapi';
 import { isJsonObject, type JsonObject } from '../schemas/json.ts';
+import { phrase, PhrasedError } from '../schemas/phrase.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
 import { ToolFault } from './faults.ts';
 import { faultOfStatus } from './http/answers.ts';
@@ -30,9 +31,14 @@ export interface Tokens {
 }
 
 /** The token endpoint said no, and would again. `code` is OAuth's, such as `invalid_grant`. */
-export class OAuthRefusal extends Error {
+export class OAuthRefusal extends PhrasedError {
   constructor(readonly code: string) {
-    super(`the service answered "${code.slice(0, 100)}"`);
+    super(
+      phrase(
+        `the service answered "${code.slice(0, 100)}"`,
+        `Der Dienst antwortete mit „${code.slice(0, 100)}“`,
+      ),
+    );
   }
 }
 
@@ -140,7 +146,13 @@ async function requestTokens(
 function tokensIn(body: JsonObject, status: number): Tokens {
   const { access_token: accessToken, refresh_token: refreshToken, expires_in, id_token, ...fields } = body;
   if (typeof accessToken !== 'string' || !/^[\x21-\x7e]+$/.test(accessToken))
-    throw new ToolFault('error', `the service answered ${status} without a token`);
+    throw new ToolFault(
+      'error',
+      phrase(
+        `the service answered ${status} without a token`,
+        `Der Dienst antwortete mit ${status}, aber ohne Token`,
+      ),
+    );
   const seconds = Number(expires_in ?? NaN);
   return {
     accessToken,

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { checkShape } from '../schemas/check.ts';
 import type { EventContract, ToolContract } from '../schemas/definitions/tools.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
-import { en } from '../schemas/phrase.ts';
+import { mapPhrase } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
-import { AnswerLost, ToolFault } from './faults.ts';
+import { AnswerLost, reword, ToolFault } from './faults.ts';
 import type { Account, Effect, Service, ServiceTool, WriteTrace } from './service.ts';
 import type { PreparedCall, ToolContext } from './tool.ts';
 
@@ -17,7 +17,7 @@ export function jsonSchemaOf(shape: z.ZodType): JsonObject {
 
 export function parseInput<S extends z.ZodType>(shape: S, input: JsonObject): z.output<S> {
   const checked = checkShape(shape, input);
-  if (!checked.ok) throw new ToolFault('refused', en(describeProblems(checked.problems)));
+  if (!checked.ok) throw new ToolFault('refused', describeProblems(checked.problems));
   return checked.value;
 }
 
@@ -57,7 +57,10 @@ export async function discreetly<T>({ secrets }: Account, work: () => Promise<T>
     return await work();
   } catch (error) {
     if (error instanceof ToolFault || error instanceof AnswerLost)
-      error.message = withoutSecrets(error.message, secrets);
+      reword(
+        error,
+        mapPhrase(error.phrase, (text) => withoutSecrets(text, secrets)),
+      );
     throw error;
   }
 }
@@ -85,7 +88,7 @@ export async function prepareServiceCall(
         return answerWith(await discreetly(account, () => effect.send()), contract, account);
       } catch (error) {
         if (!(error instanceof AnswerLost)) throw error;
-        return { ...answerWith(null, contract, account), lost: error.message };
+        return { ...answerWith(null, contract, account), lost: error.phrase };
       }
     },
   };

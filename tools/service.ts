@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import type { Hosting } from '../schemas/definitions/integration.ts';
 import type { Json, JsonObject } from '../schemas/json.ts';
+import type { Phrase } from '../schemas/phrase.ts';
 import type { GuardedClient } from './http/client.ts';
 
 // How a service is defined. docs/contributing.md has an example. Whatever fails throws a `ToolFault`.
@@ -9,7 +10,7 @@ import type { GuardedClient } from './http/client.ts';
 export interface Service {
   /** Its tools and events are named `key.name`. */
   key: string;
-  name: string;
+  name: Phrase;
   /** With `connection`, each connection says which. By default that is worldwide. */
   hosting: Hosting | 'connection';
   /** The operator's `STELLWERK_<KEY>_URL` takes the place of its origin. */

@@ -1,6 +1,7 @@
 import { loginOf } from '../../schemas/definitions/database.ts';
 import type { SqlIntegration, SqlIntegrationView } from '../../schemas/definitions/integration.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { SavedIntegration } from '../../store/definitions/integrations.ts';
 import { invalid } from '../errors.ts';
 import { isBlank } from '../sources/kept-secrets.ts';
@@ -34,14 +35,27 @@ export function withKeptUrl(
   const { address, ...database } = definition.database;
   if (!isBlank(database.url) || !saved || !('database' in saved.definition))
     return { ...definition, database };
-  const askAgain = (when: string) =>
-    invalid([{ path: 'database.url', message: `must be given again ${when}` }]);
+  const askAgain = (when: Phrase) =>
+    invalid([
+      {
+        path: 'database.url',
+        message: phrase(`must be given again ${en(when)}`, `muss erneut angegeben werden, ${de(when)}`),
+      },
+    ]);
   const before = saved.definition.database;
-  if (address !== undefined && address !== before.address) throw askAgain('to change the address');
+  if (address !== undefined && address !== before.address)
+    throw askAgain(phrase('to change the address', 'um die Adresse zu ändern'));
   // The certificate decides which server is trusted with the password.
   const certificate = typeof database.certificate === 'string' ? database.certificate.trim() : undefined;
-  if (certificate !== before.certificate) throw askAgain('when "certificate" changes');
+  if (certificate !== before.certificate)
+    throw askAgain(phrase('when "certificate" changes', 'wenn sich das Zertifikat ändert'));
   const url = openDatabaseUrl(vault, workspace, saved);
-  if (url === undefined) throw askAgain('since it was saved under another STELLWERK_SECRET');
+  if (url === undefined)
+    throw askAgain(
+      phrase(
+        'since it was saved under another STELLWERK_SECRET',
+        'da sie unter einem anderen STELLWERK_SECRET gespeichert wurde',
+      ),
+    );
   return { ...definition, database: { ...database, url } };
 }

@@ -1,5 +1,6 @@
 import type { ServiceView } from '../../schemas/connections/connections.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { inLanguage, type Language } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { readPage } from '../../store/database.ts';
 import { findService } from '../../tools/catalog.ts';
@@ -12,6 +13,7 @@ export async function getServices(
   services: CommonServices,
   { workspace }: Member,
   { limit, cursor = '' }: PageQuery,
+  language: Language,
 ): Promise<Page<ServiceView>> {
   const catalog = await catalogOf(workspace);
   const providers = (await findProviders(services, workspace))
@@ -25,10 +27,10 @@ export async function getServices(
       const isOwn = (contract: { name: string }) => contract.name.startsWith(`${key}.`);
       return {
         key,
-        name,
+        name: inLanguage(name, language),
         hosting,
         methods: (['key', 'oauth'] as const).filter((method) => connect?.[method]),
-        oauthProblem: client && 'problem' in client ? client.problem : undefined,
+        oauthProblem: client && 'problem' in client ? inLanguage(client.problem, language) : undefined,
         ...(findService(key)?.connect?.oauth?.fullAccessScopes && { offersFullAccess: true }),
         fields: connect?.key && jsonSchemaOf(connect.key.fields),
         secretFields: connect?.key?.secret ?? [],

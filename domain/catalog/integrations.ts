@@ -10,6 +10,7 @@ import {
 } from '../../schemas/definitions/integration.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   findIntegration,
@@ -53,7 +54,15 @@ export async function putIntegration(
   const compiled = await compute(member.workspace, 'compileIntegration', whole);
   if (!compiled.ok) throw invalid(await locate(member.workspace, source, compiled.problems));
   if (await findMcpServer(member.workspace, key))
-    throw invalid([{ path: 'key', message: `"${key}" is the name of an MCP server. Choose another key` }]);
+    throw invalid([
+      {
+        path: 'key',
+        message: phrase(
+          `"${key}" is the name of an MCP server. Choose another key`,
+          `„${key}“ ist der Name eines MCP-Servers. Wählen Sie einen anderen Schlüssel`,
+        ),
+      },
+    ]);
   const { definition, secret } = splitOffSecret(compiled.value);
   const sealedAuth = vault.seal(secret, `${member.workspace}/${key}`);
   const details = { baseUrl: addressOfIntegration(definition), hosting: definition.hosting };

@@ -1,5 +1,6 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { ClientCredentials } from '../../schemas/definitions/integration.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import {
   findToken,
@@ -51,20 +52,33 @@ export async function withToken<T>(holder: TokenHolder, work: (token: string) =>
       return await work(token);
     } catch (fault) {
       if (!(fault instanceof ToolFault && fault.kind === 'unauthorized')) throw fault;
-      if (isRetry) throw needsAdmin(`"${holder.key}" refuses even a new token: ${fault.message}`);
+      if (isRetry)
+        throw needsAdmin(
+          phrase(
+            `"${holder.key}" refuses even a new token: ${en(fault.phrase)}`,
+            `„${holder.key}“ lehnt auch ein neues Token ab: ${de(fault.phrase)}`,
+          ),
+        );
       token = await renew(holder, token);
     }
   }
 }
 
-function needsAdmin(cause: string): NotAllowed {
-  const message = `${withoutPeriod(cause)}. An admin must check the integration's credentials and scope. Then resume.`;
+function needsAdmin(cause: Phrase): NotAllowed {
+  const message = phrase(
+    `${withoutPeriod(en(cause))}. An admin must check the integration's credentials and scope. Then resume.`,
+    `${withoutPeriod(de(cause))}. Ein Admin muss unter „Integrationen“ die Zugangsdaten und den Scope prüfen. Setzen Sie den Lauf dann fort.`,
+  );
   return new NotAllowed({ reason: 'reconnect', message });
 }
 
 async function openToken(holder: TokenHolder): Promise<Token | undefined> {
   const stored = await findToken(holder.workspace, holder.key);
-  if (!stored) throw new ToolFault('busy', 'its integration has just been removed');
+  if (!stored)
+    throw new ToolFault(
+      'busy',
+      phrase('its integration has just been removed', 'Die Integration wurde soeben entfernt'),
+    );
   const text = stored.sealedToken && holder.vault.open(stored.sealedToken, placeOf(holder));
   const token = text ? (JSON.parse(text) as Token) : undefined;
   return token?.fetchedBy === fingerprint(holder.auth) ? token : undefined;
@@ -105,10 +119,22 @@ async function fetchToken(holder: TokenHolder, first: Token['clientAuth'] = 'bod
     return token.accessToken;
   } catch (error) {
     if (error instanceof OAuthRefusal || (error instanceof ToolFault && error.kind === 'refused'))
-      throw needsAdmin(`"${key}" got no token: ${error.message}`);
+      throw needsAdmin(
+        phrase(
+          `"${key}" got no token: ${en(error.phrase)}`,
+          `„${key}“ hat kein Token erhalten: ${de(error.phrase)}`,
+        ),
+      );
     if (!(error instanceof ToolFault)) throw error;
     // Whatever became of that request, the tool has sent nothing.
-    throw new ToolFault('busy', `its token could not be fetched, as ${error.message}`, error.retryAfterMs);
+    throw new ToolFault(
+      'busy',
+      phrase(
+        `its token could not be fetched, as ${en(error.phrase)}`,
+        `Das Token ließ sich nicht abrufen: ${de(error.phrase)}`,
+      ),
+      error.retryAfterMs,
+    );
   }
 }
 

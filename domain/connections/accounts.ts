@@ -1,3 +1,4 @@
+import { de, en, mapPhrase, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { findConnection, noteProblem, type ConnectionRecord } from '../../store/connections/connections.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../../tools/faults.ts';
@@ -18,16 +19,29 @@ export function obstacleOf(
   { vault }: CommonServices,
   provider: Provider | undefined,
   connection: ConnectionRecord,
-): string | undefined {
+): Phrase | undefined {
   if (connection.problem?.isRevoked) return connection.problem.message;
-  if (!provider) return 'its service was removed';
+  if (!provider) return phrase('its service was removed', 'Der Dienst wurde entfernt');
   if ((provider.audience ?? null) !== connection.audience)
-    return `the address of ${provider.name} has changed`;
-  return openCredentials(vault, connection) ? undefined : 'it was saved under another STELLWERK_SECRET';
+    return phrase(
+      `the address of ${en(provider.name)} has changed`,
+      `Die Adresse von ${de(provider.name)} hat sich geändert`,
+    );
+  return openCredentials(vault, connection) ? undefined : resealed;
 }
 
-const unusable = ({ key }: ConnectionRecord, cause: string) =>
-  new NeedsConnection(`The connection "${key}" cannot be used: ${cause}. ${reconnectAdvice(key)}`);
+const resealed = phrase(
+  'it was saved under another STELLWERK_SECRET',
+  'Sie wurde unter einem anderen STELLWERK_SECRET gespeichert',
+);
+
+const unusable = ({ key }: ConnectionRecord, cause: Phrase) =>
+  new NeedsConnection(
+    phrase(
+      `The connection "${key}" cannot be used: ${en(cause)}. ${en(reconnectAdvice(key))}`,
+      `Die Verbindung „${key}“ lässt sich nicht nutzen: ${de(cause)}. ${de(reconnectAdvice(key))}`,
+    ),
+  );
 
 /**
  * Does the work with fresh credentials. If the service turns them away, they are refreshed and the work is
@@ -43,7 +57,7 @@ export async function withAccount<T>(
   const open = (): Credentials => {
     const obstacle = obstacleOf(services, provider, connection);
     const credentials = openCredentials(services.vault, connection);
-    if (obstacle || !credentials) throw unusable(connection, String(obstacle));
+    if (obstacle || !credentials) throw unusable(connection, obstacle ?? resealed);
     return credentials;
   };
   const renew = async (): Promise<boolean> => {
@@ -51,7 +65,10 @@ export async function withAccount<T>(
     const now = await findConnection(chosen._id);
     // What was checked for one account does not hold for another.
     if (now?.identity !== chosen.identity || now.hosting !== chosen.hosting)
-      throw new ToolFault('busy', 'its connection has just changed');
+      throw new ToolFault(
+        'busy',
+        phrase('its connection has just changed', 'Die Verbindung wurde soeben geändert'),
+      );
     const isNew = now.revision !== connection.revision;
     connection = now;
     open();
@@ -67,7 +84,7 @@ export async function withAccount<T>(
     } catch (fault) {
       if (!(fault instanceof ToolFault && fault.kind === 'unauthorized')) throw fault;
       if (!isRetry && (await renew())) continue;
-      const message = withoutPeriod(fault.message);
+      const message = mapPhrase(fault.phrase, withoutPeriod);
       await noteProblem(connection, { message, isRevoked: false });
       throw unusable(connection, message);
     }

@@ -5,6 +5,7 @@ import type {
   AuthorizationRequest,
   Connection,
 } from '../../schemas/connections/connections.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import {
@@ -44,16 +45,31 @@ const hashOfCode = (code: string) => fingerprint(code.toUpperCase().replace(/[^A
 function failureAt({ name }: Provider): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof OAuthRefusal || error instanceof ToolFault)) throw error;
-    throw new Refusal('conflict', `${name} was not connected: ${withoutPeriod(error.message)}.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `${en(name)} was not connected: ${withoutPeriod(en(error.phrase))}.`,
+        `${de(name)} wurde nicht verbunden: ${withoutPeriod(de(error.phrase))}.`,
+      ),
+    );
   };
 }
 
 async function clientOf(provider: Provider): Promise<OAuthClient> {
   const client = (await provider.connect?.oauth?.().catch(failureAt(provider))) ?? {
-    problem: 'it takes a key, with PUT /connections/{key}',
+    problem: phrase(
+      'it takes a key, with PUT /connections/{key}',
+      'Dieser Dienst wird mit einem Schlüssel verbunden',
+    ),
   };
   if (!('problem' in client)) return client;
-  throw new Refusal('conflict', `${provider.name} cannot be connected by OAuth: ${client.problem}.`);
+  throw new Refusal(
+    'conflict',
+    phrase(
+      `${en(provider.name)} cannot be connected by OAuth: ${en(client.problem)}.`,
+      `${de(provider.name)} lässt sich nicht über OAuth verbinden: ${de(client.problem)}.`,
+    ),
+  );
 }
 
 function scopesOf(
@@ -62,7 +78,15 @@ function scopesOf(
   granted: string[],
 ) {
   if (fullAccess && !fullAccessScopes)
-    throw invalid([{ path: 'fullAccess', message: 'is not offered for this service. Leave it out' }]);
+    throw invalid([
+      {
+        path: 'fullAccess',
+        message: phrase(
+          'is not offered for this service. Leave it out',
+          'gibt es bei diesem Dienst nicht. Lassen Sie es weg',
+        ),
+      },
+    ]);
   const isFull = fullAccess ?? fullAccessScopes?.every((scope) => granted.includes(scope));
   return isFull && fullAccessScopes ? fullAccessScopes : scopes;
 }
@@ -88,7 +112,13 @@ export async function authorize(
 
 /** Takes the browser's return from the service. Gives what its page shows. */
 export async function receiveCallback(services: ApiServices, callback: URLSearchParams) {
-  const stale = new Refusal('not_found', 'This link was used already, or has expired. Begin again.');
+  const stale = new Refusal(
+    'not_found',
+    phrase(
+      'This link was used already, or has expired. Begin again.',
+      'Dieser Link wurde schon benutzt oder ist abgelaufen. Beginnen Sie von vorn.',
+    ),
+  );
   const flow = await takeByState(fingerprint(callback.get('state') ?? ''));
   if (!flow || !(await findMember(flow.workspace, flow.owner))) throw stale;
   const provider = await findProvider(services, flow.workspace, flow.service);
@@ -115,13 +145,30 @@ export async function confirm(
 ): Promise<Connection> {
   const flow = await takeGuess(connectionIdOf(ownerOf(member), key), mostGuesses);
   if (!flow?.granted) {
-    const remedy = 'Open the link and allow access first. If it has expired, begin again.';
-    throw new Refusal('conflict', `Nothing waits to be confirmed for "${key}". ${remedy}`);
+    const remedy = phrase(
+      'Open the link and allow access first. If it has expired, begin again.',
+      'Öffnen Sie zuerst den Link, und erlauben Sie den Zugriff. Ist er abgelaufen, beginnen Sie von vorn.',
+    );
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `Nothing waits to be confirmed for "${key}". ${en(remedy)}`,
+        `Für „${key}“ gibt es nichts zu bestätigen. ${de(remedy)}`,
+      ),
+    );
   }
   const { granted, guesses, expiresAt, ...draft } = flow;
   const { codeHash, ...identified } = granted;
   if (hashOfCode(code) !== codeHash)
-    throw invalid([{ path: 'code', message: 'is not the code that the browser showed' }]);
+    throw invalid([
+      {
+        path: 'code',
+        message: phrase(
+          'is not the code that the browser showed',
+          'ist nicht der Code, den der Browser angezeigt hat',
+        ),
+      },
+    ]);
   const connection = await keepConnection(services, member, {
     ...draft,
     ...identified,

@@ -1,5 +1,6 @@
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { own } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { findConnectionsAt, type ConnectionRecord } from '../../store/connections/connections.ts';
 import { ownedBy, type Owned } from '../../store/database.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -24,14 +25,20 @@ export async function chooseConnection(
   );
   if (found.length > 1) {
     return new NeedsConnection(
-      `There are several connections to ${service}. Name one in the "connections" of the installation or conversation`,
+      phrase(
+        `There are several connections to ${service}. Name one in the "connections" of the installation or conversation`,
+        `Es gibt mehrere Verbindungen zu ${service}. Wählen Sie eine in der Installation oder im Gespräch aus`,
+      ),
     );
   }
   const command = key === undefined || key === service ? service : `${key} --service ${service}`;
   return (
     found[0] ??
     new NeedsConnection(
-      `The connection "${key ?? service}" is missing. Make it with "stellwerk connect ${command}"`,
+      phrase(
+        `The connection "${key ?? service}" is missing. Make it with "stellwerk connect ${command}"`,
+        `Die Verbindung „${key ?? service}“ fehlt. Stellen Sie sie unter „Verbindungen“ her oder mit „stellwerk connect ${command}“`,
+      ),
     )
   );
 }

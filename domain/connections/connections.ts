@@ -10,6 +10,7 @@ import { Key } from '../../schemas/definitions/names.ts';
 import { parseJson, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeAuthorizations } from '../../store/connections/authorizations.ts';
 import {
@@ -75,16 +76,48 @@ export async function draftConnection(
   const provider = providers.find((candidate) => candidate.key === service);
   if (!provider) {
     const keys = providers.map((candidate) => candidate.key);
-    const remedy = didYouMean(service, keys, `There are ${keys.join(', ')}`);
-    throw invalid([{ path: 'service', message: `"${service}" is no service to connect to. ${remedy}` }]);
+    const remedy = didYouMean(
+      service,
+      keys,
+      phrase(`There are ${keys.join(', ')}`, `Es gibt ${keys.join(', ')}`),
+    );
+    throw invalid([
+      {
+        path: 'service',
+        message: phrase(
+          `"${service}" is no service to connect to. ${en(remedy)}`,
+          `„${service}“ ist kein Dienst, der sich verbinden lässt. ${de(remedy)}`,
+        ),
+      },
+    ]);
   }
   if (before && before.service !== service)
-    throw new Refusal('conflict', `"${key}" leads to ${before.service}. Delete it, or choose another key.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `"${key}" leads to ${before.service}. Delete it, or choose another key.`,
+        `„${key}“ führt zu ${before.service}. Löschen Sie diese Verbindung, oder wählen Sie einen anderen Schlüssel.`,
+      ),
+    );
   if (!before && (await countConnections(ownerOf(member))) >= limits.connectionsPerMember)
-    throw new Refusal('conflict', `A member has at most ${limits.connectionsPerMember} connections.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A member has at most ${limits.connectionsPerMember} connections.`,
+        `Ein Mitglied kann höchstens ${limits.connectionsPerMember} Verbindungen haben.`,
+      ),
+    );
   const hosting = hostingOf(provider, { hosting: request.hosting ?? 'worldwide' });
   if (request.hosting && request.hosting !== hosting)
-    throw invalid([{ path: 'hosting', message: `cannot be chosen: ${provider.name} is "${hosting}"` }]);
+    throw invalid([
+      {
+        path: 'hosting',
+        message: phrase(
+          `cannot be chosen: ${en(provider.name)} is "${hosting}"`,
+          `lässt sich nicht wählen: Für ${de(provider.name)} gilt immer „${hosting}“`,
+        ),
+      },
+    ]);
   const audience = provider.audience ?? null;
   return { provider, before, draft: { _id, ...ownerOf(member), key, service, audience, hosting } };
 }
@@ -115,7 +148,10 @@ export async function keepConnection(
 
 function readFields({ key, name, connect }: Provider, given: JsonObject): JsonObject {
   if (!connect?.key) {
-    const message = `${name} takes no key. Use POST /connections/${key}/authorize`;
+    const message = phrase(
+      `${en(name)} takes no key. Use POST /connections/${key}/authorize`,
+      `${de(name)} nimmt keinen Schlüssel an. Verbinden Sie „${key}“ unter „Verbindungen“, indem Sie sich beim Dienst anmelden`,
+    );
     throw invalid([{ path: 'fields', message }]);
   }
   // The JSON Schema reads a port or a "yes" as people type them.
@@ -141,7 +177,15 @@ export async function putConnection(
   const http = await services.outbound.clientFor(member);
   const refuse = (fault: unknown): never => {
     if (!(fault instanceof ToolFault || fault instanceof OAuthRefusal)) throw fault;
-    throw invalid([{ path: '', message: `Connecting to ${provider.name} did not work: ${fault.message}` }]);
+    throw invalid([
+      {
+        path: '',
+        message: phrase(
+          `Connecting to ${en(provider.name)} did not work: ${en(fault.phrase)}`,
+          `Die Verbindung zu ${de(provider.name)} ist fehlgeschlagen: ${de(fault.phrase)}`,
+        ),
+      },
+    ]);
   };
   const app = provider.connect?.appClient?.(fields);
   const credentials = { ...(app && (await requestAppTokens(http, app).catch(refuse))), fields };

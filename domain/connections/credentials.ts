@@ -4,7 +4,7 @@ import type { Tokens } from '../../tools/oauth.ts';
 import type { Account, ServiceContext } from '../../tools/service.ts';
 import type { Vault } from '../vault.ts';
 import type { Provider } from './providers.ts';
-import { PhrasedError } from '../../schemas/phrase.ts';
+import { phrase, PhrasedError, type Phrase } from '../../schemas/phrase.ts';
 
 /** A key's fields, or OAuth's tokens. */
 export type Credentials = Pick<Tokens, 'fields'> & Partial<Tokens>;
@@ -12,7 +12,11 @@ export type Credentials = Pick<Tokens, 'fields'> & Partial<Tokens>;
 /** Only a person can mend it. The message says how. */
 export class NeedsConnection extends PhrasedError {}
 
-export const reconnectAdvice = (key: string): string => `Connect it again with "stellwerk connect ${key}"`;
+export const reconnectAdvice = (key: string): Phrase =>
+  phrase(
+    `Connect it again with "stellwerk connect ${key}"`,
+    `Verbinden Sie „${key}“ unter „Verbindungen“ neu`,
+  );
 
 const placeOf = (connection: string) => `connection/${connection}`;
 

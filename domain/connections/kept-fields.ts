@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ConnectionRecord } from '../../store/connections/connections.ts';
 import { invalid } from '../errors.ts';
 import { isBlank } from '../sources/kept-secrets.ts';
@@ -25,6 +26,9 @@ export function withKeptFields(
     (name) => ![...secret, ...neutral].includes(name) && fields[name] !== saved[name],
   );
   if (kept.length === 0 || changed === undefined) return fields;
-  const message = `must be given again when "${changed}" changes`;
+  const message = phrase(
+    `must be given again when "${changed}" changes`,
+    `muss erneut angegeben werden, wenn sich „${changed}“ ändert`,
+  );
   throw invalid(kept.map(([name]) => ({ path: `fields.${name}`, message })));
 }

@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Auth } from '../../schemas/definitions/integration.ts';
 import type { McpServerView } from '../../schemas/definitions/mcp.ts';
 import { isJsonObject, type JsonObject } from '../../schemas/json.ts';
+import { phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import type { SavedMcpServer } from '../../store/mcp/servers.ts';
 import type { McpOAuthClient } from '../../tools/mcp/discovery.ts';
 import type { SavedAuth } from '../sources/kept-secrets.ts';
@@ -50,12 +51,15 @@ export function savedAuthOf(
   return { type, address, parts: { clientSecret: opened?.client?.clientSecret } };
 }
 
-export const resealedAdvice = (key: string): string =>
-  `The credentials of "${key}" were saved under another STELLWERK_SECRET. Apply the MCP server again`;
+export const resealedAdvice = (key: string): Phrase =>
+  phrase(
+    `The credentials of "${key}" were saved under another STELLWERK_SECRET. Apply the MCP server again`,
+    `Die Zugangsdaten von „${key}“ wurden unter einem anderen STELLWERK_SECRET gespeichert. Speichern Sie den MCP-Server erneut`,
+  );
 
 export function providerOfMcpServer(vault: Vault, workspace: string, saved: Sealed) {
   const { key, name = key, hosting, url, auth } = saved.definition;
-  const provider = { key, name, hosting, baseUrl: url };
+  const provider = { key, name: verbatim(name), hosting, baseUrl: url };
   if (auth.type !== 'oauth') return provider;
   const client = openMcpCredentials(vault, workspace, saved)?.client;
   return {

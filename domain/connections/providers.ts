@@ -1,4 +1,5 @@
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { findMcpDefinitions } from '../../store/mcp/servers.ts';
 import { builtinServices } from '../../tools/catalog.ts';
 import type { OAuthClient } from '../../tools/oauth.ts';
@@ -13,7 +14,7 @@ export interface Provider extends Pick<Service, 'key' | 'name' | 'hosting'> {
   audience?: string;
   connect?: Omit<NonNullable<Service['connect']>, 'oauth'> & {
     /** Gives the client, or says why there is none. It may throw a `ToolFault`. */
-    oauth?: () => Promise<OAuthClient | { problem: string }>;
+    oauth?: () => Promise<OAuthClient | { problem: Phrase }>;
     /** The client that a key's fields name, if they are an app's credentials. */
     appClient?: (fields: JsonObject) => OAuthClient;
   };
@@ -57,7 +58,13 @@ function providerOf({ serviceSettings }: CommonServices, service: Service): Prov
 function clientOf(settings: Record<string, string>, { app, ...definition }: OAuthDefinition) {
   const [idName, secretName] = [variableOf(app, 'CLIENT_ID'), variableOf(app, 'CLIENT_SECRET')];
   const [clientId, clientSecret] = [own(settings, idName), own(settings, secretName)];
-  if (!clientId || !clientSecret) return { problem: `the operator has not set ${idName} and ${secretName}` };
+  if (!clientId || !clientSecret)
+    return {
+      problem: phrase(
+        `the operator has not set ${idName} and ${secretName}`,
+        `Der Betreiber hat ${idName} und ${secretName} nicht gesetzt`,
+      ),
+    };
   const tenant = own(settings, variableOf(app, 'TENANT')) ?? definition.tenant;
   return { ...definition, ...endpointsOf(settings, { app, ...definition, tenant }), clientId, clientSecret };
 }

@@ -1,3 +1,4 @@
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import {
   findConnection,
   holdLease,
@@ -7,7 +8,7 @@ import {
   type ConnectionRecord,
 } from '../../store/connections/connections.ts';
 import { throughOutage } from '../../store/outages.ts';
-import { ToolFault } from '../../tools/faults.ts';
+import { ToolFault, withRemedy } from '../../tools/faults.ts';
 import { OAuthRefusal, refreshTokens, requestAppTokens } from '../../tools/oauth.ts';
 import type { CommonServices } from '../services.ts';
 import { NeedsConnection, reconnectAdvice, sealCredentials, type Credentials } from './credentials.ts';
@@ -59,11 +60,25 @@ async function exchange(
   connection: ConnectionRecord,
   { refreshToken = '', fields }: Credentials,
 ): Promise<void> {
-  const failure = (cause: string) => `The token of "${connection.key}" cannot be refreshed: ${cause}`;
+  const failure = (cause: Phrase) =>
+    phrase(
+      `The token of "${connection.key}" cannot be refreshed: ${en(cause)}`,
+      `Das Token von „${connection.key}“ lässt sich nicht erneuern: ${de(cause)}`,
+    );
   try {
     const app = connection.method === 'key' && connect?.appClient?.(fields);
-    const client = app || ((await connect?.oauth?.()) ?? { problem: `${name} no longer uses OAuth` });
-    if ('problem' in client) throw new NeedsConnection(`${failure(client.problem)}. Mend that`);
+    const client =
+      app ||
+      ((await connect?.oauth?.()) ?? {
+        problem: phrase(`${en(name)} no longer uses OAuth`, `${de(name)} verwendet kein OAuth mehr`),
+      });
+    if ('problem' in client)
+      throw new NeedsConnection(
+        phrase(
+          `${en(failure(client.problem))}. Mend that`,
+          `${de(failure(client.problem))}. Beheben Sie das`,
+        ),
+      );
     const http = await outbound.clientFor(connection);
     const tokens = await (app ? requestAppTokens(http, app) : refreshTokens(http, client, refreshToken));
     // A service that does not rotate its refresh tokens sends none.
@@ -74,11 +89,21 @@ async function exchange(
     await throughOutage(() => saveRefreshed(connection, sealed));
   } catch (error) {
     if (error instanceof OAuthRefusal && error.code === 'invalid_grant')
-      return noteProblem(connection, { message: `${name} has withdrawn its grant`, isRevoked: true });
+      return noteProblem(connection, {
+        message: phrase(`${en(name)} has withdrawn its grant`, `${de(name)} hat die Erlaubnis zurückgezogen`),
+        isRevoked: true,
+      });
     if (error instanceof OAuthRefusal || (error instanceof ToolFault && error.kind === 'refused'))
-      throw new NeedsConnection(`${failure(error.message)}. ${reconnectAdvice(connection.key)}`);
+      throw new NeedsConnection(withRemedy(failure(error.phrase), reconnectAdvice(connection.key)));
     if (!(error instanceof ToolFault)) throw error;
     // Whatever became of the refresh, the tool has sent nothing.
-    throw new ToolFault('busy', `its token could not be refreshed, as ${error.message}`, error.retryAfterMs);
+    throw new ToolFault(
+      'busy',
+      phrase(
+        `its token could not be refreshed, as ${en(error.phrase)}`,
+        `Das Token ließ sich nicht erneuern: ${de(error.phrase)}`,
+      ),
+      error.retryAfterMs,
+    );
   }
 }

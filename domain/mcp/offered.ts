@@ -4,6 +4,7 @@ import { follow } from '../../compiler/scope.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { OfferedTool } from '../../schemas/definitions/mcp.ts';
 import { isNestedDeeperThan, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { compute } from '../computation/compute.ts';
 
 const longestDescription = 10_000;
@@ -46,7 +47,12 @@ export async function describeTool(
     hints: objectOf(definition.annotations),
     usable,
     ...(await inputOf(workspace, objectOf(definition.inputSchema))),
-    ...(!usable && { note: 'It runs only as a task, which Stellwerk does not follow.' }),
+    ...(!usable && {
+      note: phrase(
+        'It runs only as a task, which Stellwerk does not follow.',
+        'Es läuft nur als Aufgabe, die Stellwerk nicht weiterverfolgt.',
+      ),
+    }),
   };
 }
 
@@ -77,6 +83,9 @@ async function inputOf(
   const names = Object.keys(objectOf(input.properties));
   return {
     input: { type: 'object', properties: Object.fromEntries(names.map((name) => [name, {}])) },
-    note: 'Its input schema cannot be used, so only the server checks its values.',
+    note: phrase(
+      'Its input schema cannot be used, so only the server checks its values.',
+      'Sein Eingabeschema ist nicht verwendbar, daher prüft nur der Server die Werte.',
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import type { RunState } from '../../engine/run-state.ts';
 import type { McpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { changeMcpServer, findMcpServer, type SavedMcpServer } from '../../store/mcp/servers.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { ToolContext } from '../../tools/tool.ts';
@@ -16,7 +17,10 @@ interface McpCall {
   pinned: McpEndpoint;
 }
 
-const republish = 'or discard this run and publish the workflow again.';
+const republish = phrase(
+  'or discard this run and publish the workflow again.',
+  'Oder verwerfen Sie diesen Lauf, und veröffentlichen Sie den Workflow erneut.',
+);
 
 /** Does the work with the server's credentials, or throws `NotAllowed` if the call may no longer be made. */
 export async function atMcpServer<T>(
@@ -29,13 +33,19 @@ export async function atMcpServer<T>(
   if (!credentials)
     throw new NotAllowed({
       reason: 'reconnect',
-      message: `${resealedAdvice(pinned.server)}, then resume.`,
+      message: phrase(
+        `${en(resealedAdvice(pinned.server))}, then resume.`,
+        `${de(resealedAdvice(pinned.server))}, und setzen Sie den Lauf dann fort.`,
+      ),
     });
   try {
     return await work({ auth: credentials.auth, admitMcpTool: (definition) => admit(call, definition) });
   } catch (fault) {
     if (!(fault instanceof ToolFault && fault.kind === 'unauthorized')) throw fault;
-    const message = `"${pinned.server}" does not take its credentials: ${fault.message}. Apply the MCP server with new ones, then resume.`;
+    const message = phrase(
+      `"${pinned.server}" does not take its credentials: ${en(fault.phrase)}. Apply the MCP server with new ones, then resume.`,
+      `„${pinned.server}“ nimmt die Zugangsdaten nicht an: ${de(fault.phrase)}. Speichern Sie den MCP-Server mit neuen, und setzen Sie den Lauf dann fort.`,
+    );
     throw new NotAllowed({ reason: 'reconnect', message });
   }
 }
@@ -44,35 +54,60 @@ async function requireServer({ run, tool, pinned }: McpCall): Promise<SavedMcpSe
   const saved = await findMcpServer(run.workspace, pinned.server);
   if (saved?.definition.url === pinned.url) return saved;
   const cause = saved
-    ? `The address of ${tool.name} has changed since this version was published`
-    : `${tool.name} was removed`;
+    ? phrase(
+        `The address of ${tool.name} has changed since this version was published`,
+        `Die Adresse von ${tool.name} hat sich geändert, seit diese Version veröffentlicht wurde`,
+      )
+    : phrase(`${tool.name} was removed`, `${tool.name} wurde entfernt`);
   throw new NotAllowed({
     reason: 'permission',
-    message: `${cause}. Put it back as it was and resume, ${republish}`,
+    message: phrase(
+      `${en(cause)}. Put it back as it was and resume, ${en(republish)}`,
+      `${de(cause)}. Stellen Sie den alten Stand wieder her, und setzen Sie den Lauf fort. ${de(republish)}`,
+    ),
   });
 }
 
 /** Judges the definition that the server has just given, by the reviews as they are now. */
 async function admit(call: McpCall, definition: JsonObject | undefined) {
   const { tool, pinned } = call;
-  const denial = (message: string) =>
-    new NotAllowed({ reason: 'permission', message: `${message}, ${republish}` });
+  const denial = (message: Phrase) =>
+    new NotAllowed({
+      reason: 'permission',
+      message: phrase(`${en(message)}, ${en(republish)}`, `${de(message)}. ${de(republish)}`),
+    });
   const saved = await requireServer(call);
-  if (!definition) throw denial(`The server no longer offers ${tool.name}. Resume when it does`);
+  if (!definition)
+    throw denial(
+      phrase(
+        `The server no longer offers ${tool.name}. Resume when it does`,
+        `Der Server bietet ${tool.name} nicht mehr an. Setzen Sie den Lauf fort, sobald er es wieder tut`,
+      ),
+    );
   const name = tool.name.slice(pinned.server.length + 1);
   const fingerprint = fingerprintOf(pinned.url, definition);
   if (!saved.offered.some((offered) => offered.fingerprint === fingerprint))
     await noteChange(call, definition);
 
   const review = reviewOf(saved.definition, { name, fingerprint });
-  const mark = tool.readOnly ? ' and marked it read-only' : '';
+  const mark = tool.readOnly
+    ? phrase(' and marked it read-only', ' und als nur lesend gekennzeichnet')
+    : phrase('', '');
   if (!review && fingerprint !== pinned.fingerprint) {
     throw denial(
-      `The server has changed the definition of ${tool.name}. Resume when an admin has reviewed it${mark}`,
+      phrase(
+        `The server has changed the definition of ${tool.name}. Resume when an admin has reviewed it${en(mark)}`,
+        `Der Server hat die Definition von ${tool.name} geändert. Setzen Sie den Lauf fort, sobald ein Admin sie geprüft${de(mark)} hat`,
+      ),
     );
   }
   if (tool.readOnly && !review?.readOnly)
-    throw denial(`${tool.name} is no longer marked read-only. Resume when it is`);
+    throw denial(
+      phrase(
+        `${tool.name} is no longer marked read-only. Resume when it is`,
+        `${tool.name} ist nicht mehr als nur lesend gekennzeichnet. Setzen Sie den Lauf fort, sobald es das wieder ist`,
+      ),
+    );
   return { definition, review };
 }
 

@@ -1,6 +1,7 @@
 import { propertyNames } from '../../compiler/json-schema/navigate.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import type { McpReview, McpServerView, McpToolView, OfferedTool } from '../../schemas/definitions/mcp.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { formatPath, type Path, type Problem } from '../../schemas/problems.ts';
 import { reviewOf } from './contracts.ts';
 
@@ -19,10 +20,17 @@ export function problemsOfReview(
   const names = propertyNames(input, input);
   return destinations.flatMap((destination, index) => {
     if (names.length === 0 || names.some((name) => `${destination}.`.startsWith(`${name}.`))) return [];
-    const remedy = didYouMean(destination, names, `It takes ${names.join(', ')}`);
+    const remedy = didYouMean(
+      destination,
+      names,
+      phrase(`It takes ${names.join(', ')}`, `Es gibt ${names.join(', ')}`),
+    );
     return {
       path: formatPath([...parent, 'destinations', index]),
-      message: `"${destination}" is not a parameter of this tool. ${remedy}`,
+      message: phrase(
+        `"${destination}" is not a parameter of this tool. ${en(remedy)}`,
+        `„${destination}“ ist kein Parameter dieses Werkzeugs. ${de(remedy)}`,
+      ),
     };
   });
 }
@@ -35,7 +43,10 @@ export function problemsOfReviews(reviews: Record<string, McpReview>, offered: O
     if (tool.name === name) return problemsOfReview(review, tool, ['tools', name]);
     return {
       path: formatPath(['tools', name]),
-      message: `has the fingerprint of "${tool.name}". Correct the name or the fingerprint`,
+      message: phrase(
+        `has the fingerprint of "${tool.name}". Correct the name or the fingerprint`,
+        `hat den Fingerabdruck von „${tool.name}“. Korrigieren Sie den Namen oder den Fingerabdruck`,
+      ),
     };
   });
 }

@@ -3,6 +3,7 @@ import { McpServer, type McpServerView } from '../../schemas/definitions/mcp.ts'
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { readPage } from '../../store/database.ts';
@@ -58,7 +59,10 @@ export async function putMcpServer(
   if (isSecretKept && credentials.client?.tokenUrl !== opened?.client?.tokenUrl)
     throw askAgain(
       'clientSecret',
-      `since the server names another token endpoint, ${credentials.client?.tokenUrl ?? ''}`,
+      phrase(
+        `since the server names another token endpoint, ${credentials.client?.tokenUrl ?? ''}`,
+        `da der Server einen anderen Token-Endpunkt nennt, ${credentials.client?.tokenUrl ?? ''}`,
+      ),
     );
   const definition = { ...rest, auth: viewOfAuth(auth), tools: tools ?? {} };
   const sealedAuth = sealMcpCredentials(services.vault, member.workspace, key, credentials);
@@ -89,12 +93,28 @@ async function requireFreeKey(workspace: string, key: string): Promise<void> {
     !yieldingKeys.includes(lowerKey) &&
     [...catalogWith([]).keys()].some((name) => name.startsWith(`${lowerKey}.`));
   if (isBuiltin || (await findIntegration(workspace, key))) {
-    const holder = isBuiltin ? 'built-in tools' : 'an HTTP integration';
-    throw invalid([{ path: 'key', message: `"${key}" is the name of ${holder}. Choose another key` }]);
+    const holder = isBuiltin
+      ? phrase('built-in tools', 'eingebauter Werkzeuge')
+      : phrase('an HTTP integration', 'einer HTTP-Integration');
+    throw invalid([
+      {
+        path: 'key',
+        message: phrase(
+          `"${key}" is the name of ${en(holder)}. Choose another key`,
+          `„${key}“ ist der Name ${de(holder)}. Wählen Sie einen anderen Schlüssel`,
+        ),
+      },
+    ]);
   }
   const others = (await findMcpDefinitions(workspace)).filter(({ definition }) => definition.key !== key);
   if (others.length >= limits.mcpServersPerWorkspace) {
-    throw new Refusal('conflict', `A workspace has at most ${limits.mcpServersPerWorkspace} MCP servers.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A workspace has at most ${limits.mcpServersPerWorkspace} MCP servers.`,
+        `Ein Arbeitsbereich kann höchstens ${limits.mcpServersPerWorkspace} MCP-Server haben.`,
+      ),
+    );
   }
 }
 
@@ -121,7 +141,12 @@ function viewOfAuth(auth: McpServer['auth']): McpServerView['auth'] {
 function refuseAsUnreachable(fault: unknown): never {
   if (!(fault instanceof ToolFault)) throw fault;
   const path = fault.kind === 'unauthorized' ? 'auth' : 'url';
-  throw invalid([{ path, message: `did not work: ${fault.message}` }]);
+  throw invalid([
+    {
+      path,
+      message: phrase(`did not work: ${en(fault.phrase)}`, `hat nicht funktioniert: ${de(fault.phrase)}`),
+    },
+  ]);
 }
 
 export async function refreshMcpServer(services: CommonServices, member: Member, key: string): Promise<void> {
@@ -129,7 +154,13 @@ export async function refreshMcpServer(services: CommonServices, member: Member,
   const saved = await requireMcpServer(member, key);
   const offered = await fetchOffered(services, member, saved).catch((error: unknown) => {
     if (!(error instanceof ToolFault || error instanceof NeedsConnection)) throw error;
-    throw new Refusal('conflict', `The tools of "${key}" cannot be listed: ${withoutPeriod(error.message)}.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `The tools of "${key}" cannot be listed: ${withoutPeriod(en(error.phrase))}.`,
+        `Die Werkzeuge von „${key}“ lassen sich nicht auflisten: ${withoutPeriod(de(error.phrase))}.`,
+      ),
+    );
   });
   await audited(
     member,

@@ -1,5 +1,6 @@
 import type { McpReview, McpToolView } from '../../schemas/definitions/mcp.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { readPage } from '../../store/database.ts';
 import { changeMcpServer } from '../../store/mcp/servers.ts';
@@ -39,7 +40,10 @@ export async function reviewMcpTool(
       if (tool.fingerprint !== review.fingerprint) {
         throw new Refusal(
           'conflict',
-          `That is not the fingerprint of "${name}" as it is now. Read the tool again.`,
+          phrase(
+            `That is not the fingerprint of "${name}" as it is now. Read the tool again.`,
+            `Das ist nicht der aktuelle Fingerabdruck von „${name}“. Sehen Sie sich das Werkzeug erneut an.`,
+          ),
         );
       }
       const problems = problemsOfReview(review, tool);

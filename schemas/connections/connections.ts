@@ -3,6 +3,7 @@ import { Hosting } from '../definitions/integration.ts';
 import { Key } from '../definitions/names.ts';
 import { EventContract } from '../definitions/tools.ts';
 import { JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 
 export const ServiceView = z
   .object({
@@ -57,7 +58,7 @@ export const Connection = z
     hosting: Hosting,
     fields: JsonObject.describe('Those that are not secret.'),
     status: z.enum(['connected', 'reconnect']),
-    problem: z.string().optional().describe('Why it has to be connected again.'),
+    problem: Phrase.optional().describe('Why it has to be connected again.'),
     connectedAt: z.iso.datetime(),
   })
   .meta({ id: 'Connection' });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
-import { phrase } from '../phrase.ts';
+import { phrase, Phrase } from '../phrase.ts';
 import { saying } from '../saying.ts';
 import { Auth, Hosting, httpAddress } from './integration.ts';
 import { Description, Key, Label } from './names.ts';
@@ -120,7 +120,7 @@ const OfferedTool = z.object({
   input: JsonObject,
   fingerprint: z.string(),
   hints: JsonObject.describe("The server's annotations, such as `readOnlyHint`. They decide nothing."),
-  note: z.string().optional(),
+  note: Phrase.optional(),
   usable: z.boolean(),
 });
 export type OfferedTool = z.infer<typeof OfferedTool>;

@@ -1,6 +1,7 @@
 import mongoose from 'mongoose';
 import type { Hosting } from '../../schemas/definitions/integration.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedBy, ownedPaths, readPage, required, schemaOptions, type Owned } from '../database.ts';
 import { newId } from '../ids.ts';
 
@@ -26,7 +27,7 @@ export interface ConnectionRecord extends Grant {
   /** New whenever the credentials change. */
   revision: string;
   /** Why the service last turned it away. A revoked grant is not tried again. */
-  problem: { message: string; isRevoked: boolean } | null;
+  problem: { message: Phrase; isRevoked: boolean } | null;
   /** Who is refreshing the token. The lease expires unless that process keeps renewing it. */
   lease: { holder: string; until: Date } | null;
   connectedAt: Date;

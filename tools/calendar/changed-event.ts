@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
 import { horizonOf, watchFromNow, type Watch } from '../watch.ts';
@@ -34,7 +35,13 @@ export const newOrChangedEvent = defineEvent({
   async begin(input, context): Promise<Cursor> {
     const request = { path: eventsPath(input.calendar), query: { maxResults: 1 } };
     if (!(await new GoogleApi(context).find(EventList, request)))
-      throw new ToolFault('refused', `this account has no calendar "${input.calendar}"`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `this account has no calendar "${input.calendar}"`,
+          `Dieses Konto hat keinen Kalender „${input.calendar}“`,
+        ),
+      );
     return watchFromNow();
   },
   async poll(input, cursor, context) {

@@ -1,7 +1,8 @@
 import { Interval } from 'luxon';
 import { z } from 'zod';
 import { own } from '../../schemas/json.ts';
-import { ToolFault } from '../faults.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { ToolFault, withRemedy } from '../faults.ts';
 import { GoogleApi, wasGranted } from '../google/api.ts';
 import { readTool } from '../service.ts';
 import { CalendarId } from './events.ts';
@@ -47,9 +48,21 @@ export const findFreeTime = readTool({
         if (!found || found.errors.length) {
           const reason = found?.errors[0]?.reason ?? 'notFound';
           const remedy = wasGranted(context.account, 'calendar.freebusy')
-            ? '. This connection may see only your own calendars, so connect it again'
-            : '';
-          throw new ToolFault('refused', `Google does not say when "${id}" is free (${reason})${remedy}`);
+            ? phrase(
+                'This connection may see only your own calendars, so connect it again',
+                'Diese Verbindung darf nur Ihre eigenen Kalender sehen. Stellen Sie sie unter „Verbindungen“ neu her',
+              )
+            : undefined;
+          throw new ToolFault(
+            'refused',
+            withRemedy(
+              phrase(
+                `Google does not say when "${id}" is free (${reason})`,
+                `Google gibt keine Auskunft, wann „${id}“ frei ist (${reason})`,
+              ),
+              remedy,
+            ),
+          );
         }
         return found.busy.map(({ start, end }) => Interval.fromISO(`${start}/${end}`, { zone }));
       });

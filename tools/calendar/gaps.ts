@@ -1,13 +1,18 @@
 import { DateTime, Interval } from 'luxon';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { isoOf, readRange } from './times.ts';
 
 const Clock = z
   .string()
   .trim()
-  .regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time of day such as 09:00');
+  .regex(
+    /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/,
+    saying(phrase('must be a time of day such as 09:00', 'muss eine Uhrzeit wie 09:00 sein')),
+  );
 
 export const gapFields = {
   minutes: z.int().min(1).default(30).describe('The shortest gap that counts.'),
@@ -25,7 +30,13 @@ export async function findGaps(
 ) {
   const { from, to } = readRange(wishes, zone);
   if (to > from.plus({ days: limits.freeTimeDays }))
-    throw new ToolFault('refused', `it looks at ${limits.freeTimeDays} days at most`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `it looks at ${limits.freeTimeDays} days at most`,
+        `Es lassen sich höchstens ${limits.freeTimeDays} Tage durchsuchen`,
+      ),
+    );
   const items = gapsIn(windowsOf(from, to, wishes), await fetchBusy({ from, to }))
     .filter(({ start, end }) => end.diff(start).as('minutes') >= wishes.minutes)
     .map(({ start, end }) => ({
@@ -39,7 +50,11 @@ export async function findGaps(
 /** The hours that count, day by day. Those that touch are joined. */
 function windowsOf(from: DateTime, to: DateTime, { dayStart, dayEnd, weekends }: Wishes): Interval[] {
   const [opens, closes] = [dayStart.padStart(5, '0'), dayEnd.padStart(5, '0')];
-  if (closes <= opens) throw new ToolFault('refused', '"dayEnd" must be after "dayStart"');
+  if (closes <= opens)
+    throw new ToolFault(
+      'refused',
+      phrase('"dayEnd" must be after "dayStart"', '„dayEnd“ muss nach „dayStart“ liegen'),
+    );
   const windows: Interval[] = [];
   for (let day = from.startOf('day'); day < to; day = day.plus({ days: 1 }).startOf('day')) {
     const at = (clock: string) =>

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { WriteContext } from '../service.ts';
 
@@ -11,5 +12,12 @@ export async function requireSameLastWrite(mark: string | null, context: WriteCo
     () => Promise.resolve(mark),
     () => Promise.resolve(!context.isRepeat),
   );
-  if (mark !== before) throw new ToolFault('refused', 'another run has changed the event since');
+  if (mark !== before)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'another run has changed the event since',
+        'Ein anderer Lauf hat den Termin inzwischen geändert',
+      ),
+    );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { GoogleApi, googleOAuth } from '../google/api.ts';
 import type { Service } from '../service.ts';
 import { newOrChangedEvent } from './changed-event.ts';
@@ -9,7 +10,7 @@ import { createEvent, updateEvent } from './writing.ts';
 
 export const calendar: Service = {
   key: 'calendar',
-  name: 'Google Calendar',
+  name: phrase('Google Calendar', 'Google Kalender'),
   hosting: 'worldwide',
   baseUrl: 'https://www.googleapis.com',
   connect: {

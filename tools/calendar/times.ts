@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
 /** A whole day is its first instant. */
@@ -23,12 +24,21 @@ const clock =
 
 /** A time without an offset is local to `zone`, never to the server. */
 export function readMoment(name: string, typed: string, zone: string): Moment {
-  const refusal = (cause: string) => new ToolFault('refused', `"${name}" is "${typed}", which ${cause}`);
+  const refusal = (cause: Phrase) =>
+    new ToolFault(
+      'refused',
+      phrase(`"${name}" is "${typed}", which ${en(cause)}`, `„${name}“ ist „${typed}“. ${de(cause)}`),
+    );
   const text = typed.trim().replace(/\s+/g, ' ').toUpperCase();
   const { year, month, day, rest = '' } = (yearFirst.exec(text) ?? dayFirst.exec(text))?.groups ?? {};
   const { hour, minute = '0', second = '0', offset } = clock.exec(rest)?.groups ?? {};
   if (!year || (rest && !hour))
-    throw refusal('is no date or time. Write it like 2027-07-05 or 2027-07-05T09:00');
+    throw refusal(
+      phrase(
+        'is no date or time. Write it like 2027-07-05 or 2027-07-05T09:00',
+        'Das ist weder ein Datum noch eine Uhrzeit. Schreiben Sie es wie 2027-07-05 oder 2027-07-05T09:00',
+      ),
+    );
   const wall = DateTime.utc(
     Number(year),
     Number(month),
@@ -37,13 +47,22 @@ export function readMoment(name: string, typed: string, zone: string): Moment {
     Number(minute),
     Number(second),
   );
-  if (!wall.isValid) throw refusal('is not in the calendar');
+  if (!wall.isValid) throw refusal(phrase('is not in the calendar', 'Das gibt es im Kalender nicht'));
   const local = wall.toISO({ includeOffset: false });
   const at = DateTime.fromISO(local + (offset ?? ''), { zone });
   if (hour && !offset) {
-    if (at.toISO({ includeOffset: false }) !== local) throw refusal(`the clocks of ${zone} skip`);
+    if (at.toISO({ includeOffset: false }) !== local)
+      throw refusal(
+        phrase(`the clocks of ${zone} skip`, `Diese Uhrzeit entfällt in ${zone} durch die Zeitumstellung`),
+      );
     const offsets = at.getPossibleOffsets().map((reading) => reading.toFormat('ZZ'));
-    if (offsets.length > 1) throw refusal(`comes twice in ${zone}. Add ${offsets.join(' or ')}`);
+    if (offsets.length > 1)
+      throw refusal(
+        phrase(
+          `comes twice in ${zone}. Add ${offsets.join(' or ')}`,
+          `Diese Uhrzeit gibt es in ${zone} zweimal. Hängen Sie ${offsets.join(' oder ')} an`,
+        ),
+      );
   }
   return { at, allDay: !hour };
 }
@@ -56,7 +75,8 @@ export function readEnd(name: string, typed: string, zone: string): Moment {
 
 export function readRange({ from, to }: { from: string; to: string }, zone: string) {
   const range = { from: readMoment('from', from, zone).at, to: readEnd('to', to, zone).at };
-  if (range.to <= range.from) throw new ToolFault('refused', '"to" must be after "from"');
+  if (range.to <= range.from)
+    throw new ToolFault('refused', phrase('"to" must be after "from"', '„to“ muss nach „from“ liegen'));
   return range;
 }
 
@@ -76,8 +96,15 @@ export function usualEnd(start: Moment, old?: { start: Moment; end: Moment }): M
 
 export function spanOf(start: Moment, end: Moment): { start: EventTime; end: EventTime } {
   if (start.allDay !== end.allDay)
-    throw new ToolFault('refused', '"start" and "end" must both be dates, or both have a time');
-  if (end.at <= start.at) throw new ToolFault('refused', '"end" must be after "start"');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        '"start" and "end" must both be dates, or both have a time',
+        '„start“ und „end“ müssen beide mit oder beide ohne Uhrzeit angegeben sein',
+      ),
+    );
+  if (end.at <= start.at)
+    throw new ToolFault('refused', phrase('"end" must be after "start"', '„end“ muss nach „start“ liegen'));
   const timeOf = ({ at, allDay }: Moment) =>
     allDay ? { date: dateOf(at) } : { dateTime: isoOf(at), timeZone: at.zoneName ?? undefined };
   return { start: timeOf(start), end: timeOf(end) };

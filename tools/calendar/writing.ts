@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
 import { parseAnswer } from '../http/api.ts';
@@ -75,7 +76,14 @@ export const createEvent = writeTool({
       accept: [409],
     };
     return new GoogleApi(context).effect(request, (answer) => {
-      if (answer.status === 409) throw new ToolFault('error', 'Google already has an event with its id');
+      if (answer.status === 409)
+        throw new ToolFault(
+          'error',
+          phrase(
+            'Google already has an event with its id',
+            'Bei Google gibt es schon einen Termin mit dieser ID',
+          ),
+        );
       return showEvent(parseAnswer(GoogleEvent, answer), zone);
     });
   },
@@ -89,7 +97,13 @@ async function findCreated(
   const path = eventPath(input.calendar, context.idempotencyKey);
   const event = await new GoogleApi(context).find(GoogleEvent, { path });
   if (event?.status === 'cancelled')
-    throw new ToolFault('refused', 'the event was created, and has been deleted since');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'the event was created, and has been deleted since',
+        'Der Termin wurde angelegt und inzwischen gelöscht',
+      ),
+    );
   return event && showEvent(event, input.timezone ?? context.timezone);
 }
 
@@ -117,7 +131,13 @@ export const updateEvent = writeTool({
     const path = eventPath(input.calendar, input.id);
     const event = await api.find(GoogleEvent, { path });
     if (!event || event.status === 'cancelled')
-      throw new ToolFault('refused', 'this calendar has no event with that id');
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'this calendar has no event with that id',
+          'In diesem Kalender gibt es keinen Termin mit dieser ID',
+        ),
+      );
     const { write } = marksOf(event);
     if (write === context.idempotencyKey) return alreadyDone(showEvent(event, zone));
     await requireSameLastWrite(write, context);
@@ -151,7 +171,10 @@ function patchOf(input: Changes, event: GoogleEvent, zone: string) {
     ...timesOf(input, event, zone),
   };
   if (Object.values(patch).every((value) => value === undefined))
-    throw new ToolFault('refused', 'it was given nothing to change');
+    throw new ToolFault(
+      'refused',
+      phrase('it was given nothing to change', 'Es ist nichts angegeben, was geändert werden soll'),
+    );
   return patch;
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
 import { collectPages } from '../paging.ts';
@@ -56,6 +57,9 @@ export async function everyFile(api: GoogleApi, clause: string, driveId?: string
   if (complete) return items;
   throw new ToolFault(
     'refused',
-    `the files to watch fill more than ${limits.pagesPerList} pages. Watch a smaller folder`,
+    phrase(
+      `the files to watch fill more than ${limits.pagesPerList} pages. Watch a smaller folder`,
+      `Die zu beobachtenden Dateien füllen mehr als ${limits.pagesPerList} Seiten. Wählen Sie einen kleineren Ordner`,
+    ),
   );
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
 import { apiPath } from '../http/api.ts';
@@ -16,7 +18,15 @@ export const DriveId = z
   .trim()
   .max(2000)
   .transform((given) => idInLink.exec(given)?.[1] ?? given)
-  .refine((id) => /^[\w-]+$/.test(id), 'must be the id or the link of a file or folder in Drive');
+  .refine(
+    (id) => /^[\w-]+$/.test(id),
+    saying(
+      phrase(
+        'must be the id or the link of a file or folder in Drive',
+        'muss die ID oder der Link einer Datei oder eines Ordners in Drive sein',
+      ),
+    ),
+  );
 
 export const GoogleFile = z.object({
   id: z.string(),
@@ -67,7 +77,13 @@ export function findFile(api: GoogleApi, id: string): Promise<GoogleFile | undef
 export async function requireFolder(api: GoogleApi, id: string): Promise<GoogleFile> {
   const folder = await findFile(api, id);
   if (folder?.mimeType === folderType && !folder.trashed) return folder;
-  throw new ToolFault('refused', `this account has no folder with the id "${id}". Give the link of a folder`);
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `this account has no folder with the id "${id}". Give the link of a folder`,
+      `Dieses Konto hat keinen Ordner mit der ID „${id}“. Geben Sie den Link eines Ordners an`,
+    ),
+  );
 }
 
 /** A tagged template for Drive's query language, in which each value stays one text. */

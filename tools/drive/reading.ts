@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { readFetchedFile } from '../files/fetched-file.ts';
 import { mediaTypeOf } from '../files/reading/media-type.ts';
@@ -61,7 +62,11 @@ export const read = readTool({
   async read({ id }, context) {
     const api = new GoogleApi(context);
     const found = await findFile(api, id);
-    if (!found) throw new ToolFault('refused', 'this account has no file with that id');
+    if (!found)
+      throw new ToolFault(
+        'refused',
+        phrase('this account has no file with that id', 'Dieses Konto hat keine Datei mit dieser ID'),
+      );
     return { ...showFile(found), ...(await readFetchedFile(await download(api, found), context.saveFile)) };
   },
 });
@@ -78,7 +83,13 @@ async function download(api: GoogleApi, { id, name, mimeType, size = 0 }: Google
   const maxBytes = limits.fileBytes;
   if (!mimeType.startsWith(nativePrefix)) {
     if (size > maxBytes)
-      throw new ToolFault('refused', `"${name}" is larger than the limit of ${describeBytes(maxBytes)}`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `"${name}" is larger than the limit of ${describeBytes(maxBytes)}`,
+          `„${name}“ ist größer als die erlaubten ${describeBytes(maxBytes)}`,
+        ),
+      );
     const { bytes } = await api.request({
       path: filePath(id),
       query: { ...allDrives, alt: 'media' },
@@ -88,7 +99,14 @@ async function download(api: GoogleApi, { id, name, mimeType, size = 0 }: Google
   }
   const kind = mimeType.slice(nativePrefix.length);
   const format = exportFormats.get(kind);
-  if (!format) throw new ToolFault('refused', `"${name}" is a ${kind}, which has no content to download`);
+  if (!format)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${name}" is a ${kind}, which has no content to download`,
+        `„${name}“ ist vom Typ „${kind}“ und hat keinen Inhalt zum Herunterladen`,
+      ),
+    );
   const exported = { name: `${name}.${format}`, type: mediaTypeOf({ name: `export.${format}` }) };
   const { bytes } = await api.request({
     path: `${filePath(id)}/export`,

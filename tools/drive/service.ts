@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { GoogleApi, googleOAuth, googleScope } from '../google/api.ts';
 import type { Service } from '../service.ts';
 import { newFile } from './new-file.ts';
@@ -7,7 +8,7 @@ import { createFolder, upload } from './writing.ts';
 
 export const drive: Service = {
   key: 'drive',
-  name: 'Google Drive',
+  name: phrase('Google Drive', 'Google Drive'),
   hosting: 'worldwide',
   baseUrl: 'https://www.googleapis.com',
   connect: {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { contentOf, fileOrText, hasFileOrText, lacksFileOrText } from '../files/file-or-text.ts';
 import { GoogleApi, wasGranted } from '../google/api.ts';
@@ -34,8 +35,10 @@ const query = { ...allDrives, fields: fileFields };
 /** The most that Drive takes in a single request. */
 const multipartBytes = 5_000_000;
 
-const needsFullAccess =
-  'To write into a folder that a person made, connect Drive again with full access: "stellwerk connect drive --full-access"';
+const needsFullAccess = phrase(
+  'To write into a folder that a person made, connect Drive again with full access: "stellwerk connect drive --full-access"',
+  'Um in einen Ordner zu schreiben, den eine Person angelegt hat, verbinden Sie Drive unter „Verbindungen“ neu, mit vollem Zugriff',
+);
 
 const creating = { result: fileShape, destinations: ['folder'], recovery: 'repeat' as const, lookUp };
 
@@ -75,7 +78,11 @@ export const createFolder = writeTool({
 async function openSession(api: GoogleApi, json: object): Promise<string> {
   const request = { method: 'POST', path: uploadPath, query: { ...query, uploadType: 'resumable' }, json };
   const { location = '' } = (await api.request(request)).headers;
-  if (!URL.canParse(location)) throw new ToolFault('error', 'Drive gave no address for the upload');
+  if (!URL.canParse(location))
+    throw new ToolFault(
+      'error',
+      phrase('Drive gave no address for the upload', 'Drive hat keine Adresse zum Hochladen genannt'),
+    );
   return uploadPath + new URL(location).search;
 }
 
@@ -95,7 +102,11 @@ async function createOnce(
   // Drive would take a folder that lies in the trash, and delete the file with it.
   if (folder !== 'root') await requireFolder(api, folder);
   return api.effect({ ...(await requestFor(api, id)), accept: [409] }, (answer) => {
-    if (answer.status === 409) throw new ToolFault('error', 'Drive already has a file with its id');
+    if (answer.status === 409)
+      throw new ToolFault(
+        'error',
+        phrase('Drive already has a file with its id', 'In Drive gibt es schon eine Datei mit dieser ID'),
+      );
     return showFile(parseAnswer(GoogleFile, answer));
   });
 }

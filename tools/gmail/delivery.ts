@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
 import { apiPath, parseAnswer } from '../http/api.ts';
@@ -42,12 +43,23 @@ export async function prepareDelivery(letter: Letter, context: WriteContext): Pr
       // Also after a refusal: a draft that waits out a limit can be sent by hand.
       sent = await findSent(api, kept);
       if (sent || !context.isRepeat) return !sent;
-      throw new ToolFault('refused', 'its draft was changed or deleted, and the sent mail does not show it');
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'its draft was changed or deleted, and the sent mail does not show it',
+          'Der Entwurf wurde geändert oder gelöscht, und unter den gesendeten E-Mails ist er nicht zu finden',
+        ),
+      );
     },
   );
   if (sent) return alreadyDone(sent);
   const waitMs = context.isRepeat ? context.sentAt.getTime() + settlingMs - Date.now() : 0;
-  if (waitMs > 0) throw new ToolFault('busy', 'Gmail may still be sending it', waitMs);
+  if (waitMs > 0)
+    throw new ToolFault(
+      'busy',
+      phrase('Gmail may still be sending it', 'Gmail sendet die E-Mail womöglich noch'),
+      waitMs,
+    );
   const request = { method: 'POST', path: `${mailbox}/drafts/send`, json: { id: delivery.draft.id } };
   return api.effect(request, (answer) => parseAnswer(MessageRef, answer));
 }

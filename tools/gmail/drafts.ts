@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
 import { multipart } from '../google/multipart.ts';
@@ -27,7 +28,11 @@ export async function composeDraft(
   { openFile, idempotencyKey }: WriteContext,
   moreHeaders: Record<string, string> = {},
 ) {
-  if (!letter.to.length) throw new ToolFault('refused', 'a mail needs an address in "to"');
+  if (!letter.to.length)
+    throw new ToolFault(
+      'refused',
+      phrase('a mail needs an address in "to"', 'Eine E-Mail braucht eine Adresse in „to“'),
+    );
   const { threadId, ...threading } = letter.answers
     ? await threadingOf(api, letter.answers)
     : { threadId: undefined };
@@ -35,8 +40,14 @@ export async function composeDraft(
   // Gmail adds the sender, and takes the blind copies from their header.
   const raw = await compose({ ...letter, ...threading, headers }, openFile, { keepBcc: true });
   if (raw.length > limits.gmailBytes) {
-    const limit = `${describeBytes(limits.gmailBytes)}, which about 25 MiB of attachments fill`;
-    throw new ToolFault('refused', `the mail is larger than Gmail's limit of ${limit}`);
+    const limit = describeBytes(limits.gmailBytes);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `the mail is larger than Gmail's limit of ${limit}, which about 25 MiB of attachments fill`,
+        `Die E-Mail ist größer als die ${limit}, die Gmail erlaubt. Das entspricht etwa 25 MiB an Anhängen`,
+      ),
+    );
   }
   const content =
     raw.length <= inlineBytes

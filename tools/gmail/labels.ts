@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
 import { parseAnswer } from '../http/api.ts';
@@ -19,9 +20,10 @@ export async function fetchLabels(api: GoogleApi): Promise<(name: string) => str
     const label = labels.find((label) => fold(label.name) === fold(name));
     if (label) return label.id;
     const names = labels.map((label) => label.name);
+    const remedy = didYouMean(name, names, phrase('Create it in Gmail', 'Legen Sie es in Gmail an'));
     throw new ToolFault(
       'refused',
-      `there is no label "${name}". ${didYouMean(name, names, 'Create it in Gmail')}`,
+      phrase(`there is no label "${name}". ${en(remedy)}`, `Es gibt kein Label „${name}“. ${de(remedy)}`),
     );
   };
 }
@@ -42,9 +44,18 @@ export const label = writeTool({
     const idOf = await fetchLabels(api);
     const json = { addLabelIds: [add].flat().map(idOf), removeLabelIds: [remove].flat().map(idOf) };
     if (!json.addLabelIds.length && !json.removeLabelIds.length)
-      throw new ToolFault('refused', 'it needs a label in "add" or "remove"');
+      throw new ToolFault(
+        'refused',
+        phrase('it needs a label in "add" or "remove"', 'In „add“ oder „remove“ muss ein Label stehen'),
+      );
     if (json.addLabelIds.some((label) => label === 'TRASH' || label === 'SPAM'))
-      throw new ToolFault('refused', 'it does not add TRASH or SPAM, since Gmail deletes such mail');
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'it does not add TRASH or SPAM, since Gmail deletes such mail',
+          'TRASH und SPAM werden nicht vergeben, da Gmail solche E-Mails löscht',
+        ),
+      );
     return api.effect({ method: 'POST', path: `${messagePath(id)}/modify`, json }, (answer) =>
       parseAnswer(MessageRef, answer),
     );

@@ -1,5 +1,6 @@
 import { decodeWords } from 'postal-mime';
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
 import { apiPath } from '../http/api.ts';
@@ -58,7 +59,10 @@ export async function findWhole(api: GoogleApi, id: string): Promise<WholeMessag
 }
 
 export function noSuchMail(): never {
-  throw new ToolFault('refused', 'this mailbox has no mail with that id');
+  throw new ToolFault(
+    'refused',
+    phrase('this mailbox has no mail with that id', 'In diesem Postfach gibt es keine E-Mail mit dieser ID'),
+  );
 }
 
 export function mailOf(

@@ -1,6 +1,8 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { GoogleApi } from '../google/api.ts';
 import { collectPages } from '../paging.ts';
 import { readTool } from '../service.ts';
@@ -16,10 +18,13 @@ import {
 } from './messages.ts';
 
 /** Quoted, so that it brings no operator into the search. Gmail cannot escape a quotation mark. */
-const Phrase = z
+const SearchText = z
   .string()
   .max(1000)
-  .regex(/[\p{L}\p{N}]/u, 'must have a letter or a digit')
+  .regex(
+    /[\p{L}\p{N}]/u,
+    saying(phrase('must have a letter or a digit', 'muss einen Buchstaben oder eine Ziffer enthalten')),
+  )
   .transform(
     (text) =>
       `"${text
@@ -41,8 +46,8 @@ export const search = readTool({
       .max(2000)
       .default('')
       .describe("As in Gmail's search box, such as `is:unread newer_than:2d`."),
-    from: Phrase.optional().describe('An address or a name.'),
-    subject: Phrase.optional().describe('Words of the subject.'),
+    from: SearchText.optional().describe('An address or a name.'),
+    subject: SearchText.optional().describe('Words of the subject.'),
     // Each mail takes a request of its own, and Gmail counts them per minute.
     limit: z
       .int()

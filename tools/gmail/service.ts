@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { GoogleApi, googleOAuth } from '../google/api.ts';
 import type { Service } from '../service.ts';
 import { label } from './labels.ts';
@@ -7,7 +8,7 @@ import { createDraft, reply, send } from './writing.ts';
 
 export const gmail: Service = {
   key: 'gmail',
-  name: 'Gmail',
+  name: phrase('Gmail', 'Gmail'),
   hosting: 'worldwide',
   baseUrl: 'https://gmail.googleapis.com',
   connect: {

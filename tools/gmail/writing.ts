@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { GoogleApi } from '../google/api.ts';
 import { parseAnswer } from '../http/api.ts';
 import { MailContent, Subject } from '../mail/compose.ts';
@@ -41,7 +43,7 @@ export const createDraft = writeTool({
     answers: MessageId.optional().describe('The `id` of the mail that it answers.'),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
-    'needs either "subject" or "answers"',
+    saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),
   ),
   result: '{ draftId, threadId }',
   recovery: 'lookup',

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { de, en, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
-import { ToolFault } from '../faults.ts';
+import { ToolFault, withRemedy } from '../faults.ts';
 import { JsonApi, parseAnswer, type ApiRequest, type ApiResponse } from '../http/api.ts';
 import type { Account, OAuthDefinition, ServiceContext } from '../service.ts';
 
@@ -32,14 +33,19 @@ const passingLimits = ['rateLimitExceeded', 'userRateLimitExceeded', 'dailyLimit
 const isPassingPrecondition = (reason: string, message: string) =>
   reason === 'failedPrecondition' && !/not enabled|not a draft|not supported/i.test(message);
 
-function faultOf({ status, headers, json }: ApiResponse, ifNotAllowed?: string): ToolFault | undefined {
+function faultOf({ status, headers, json }: ApiResponse, ifNotAllowed?: Phrase): ToolFault | undefined {
   const error = status >= 400 && status < 500 ? Failure.safeParse(json).data?.error : undefined;
   if (!error) return undefined;
   const reason = error.errors[0]?.reason ?? '';
   const words = error.message.slice(0, 500);
   const isNotAllowed =
     status === 404 || /^(appNotAuthorized|insufficient\w*Permissions|forbidden)/.test(reason);
-  const message = `Google answered ${status}: ${isNotAllowed && ifNotAllowed ? `${withoutPeriod(words)}. ${ifNotAllowed}` : words}`;
+  const cause =
+    isNotAllowed && ifNotAllowed ? withRemedy(verbatim(withoutPeriod(words)), ifNotAllowed) : verbatim(words);
+  const message = phrase(
+    `Google answered ${status}: ${en(cause)}`,
+    `Google antwortete mit ${status}: ${de(cause)}`,
+  );
   // After a 412 the next attempt reads what has changed.
   if (
     status === 429 ||
@@ -57,7 +63,7 @@ function faultOf({ status, headers, json }: ApiResponse, ifNotAllowed?: string):
 
 export class GoogleApi extends JsonApi {
   /** @param ifNotAllowed The remedy to add where Google denies access. */
-  constructor(context: ServiceContext, ifNotAllowed?: string) {
+  constructor(context: ServiceContext, ifNotAllowed?: Phrase) {
     super(context, { faultOf: (response) => faultOf(response, ifNotAllowed) });
   }
 

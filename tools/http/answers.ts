@@ -3,6 +3,7 @@ import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { outlineOf } from '../../schemas/json-outline.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
@@ -41,7 +42,10 @@ export async function answerOf(
   } catch (error) {
     // A read can be made again. A write has been made, so nothing may hide its success.
     if (tool.readOnly) throw error;
-    const lost = error instanceof ToolFault ? error.message : 'its file could not be stored';
+    const lost =
+      error instanceof ToolFault
+        ? error.phrase
+        : phrase('its file could not be stored', 'Die Datei ließ sich nicht speichern');
     return { body: '', isJson: false, ...known, lost };
   }
 }
@@ -93,13 +97,19 @@ function excessOf(json: string): ToolFault | undefined {
   if (json.length <= 2 * most || outlineOf(json).containers <= most) return undefined;
   return new ToolFault(
     'refused',
-    `the answer has more than the limit of ${most.toLocaleString('en-US')} objects and lists`,
+    phrase(
+      `the answer has more than the limit of ${most.toLocaleString('en-US')} objects and lists`,
+      `Die Antwort hat mehr als die erlaubten ${most.toLocaleString('de')} Objekte und Listen`,
+    ),
   );
 }
 
 export function faultOfStatus({ status, headers }: Omit<HttpResponse, 'body'>, text: string): ToolFault {
   const quote = text.trim().slice(0, quotedCharacters);
-  const message = `the service answered ${status}${quote && `: ${quote}`}`;
+  const message = phrase(
+    `the service answered ${status}${quote && `: ${quote}`}`,
+    `Der Dienst antwortete mit ${status}${quote && `: ${quote}`}`,
+  );
   const fault = new ToolFault(kindOf(status), message, retryAfterMs(headers['retry-after']));
   return Object.assign(fault, { status });
 }

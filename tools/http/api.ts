@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import type { z } from 'zod';
 import { checkShape } from '../../schemas/check.ts';
 import { parseForeignJson, stringifyJson, type Json } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
 import { AnswerLost, ToolFault } from '../faults.ts';
@@ -47,7 +47,10 @@ interface ApiStyle {
 export function apiPath(parts: TemplateStringsArray, ...values: (string | number)[]): string {
   const segments = values.map(String).map((value) => {
     if (value === '' || /(^|[/\\])\.{1,2}($|[/\\])/.test(value))
-      throw new ToolFault('refused', 'an id cannot be empty, "." or ".."');
+      throw new ToolFault(
+        'refused',
+        phrase('an id cannot be empty, "." or ".."', 'Eine ID darf nicht leer, „.“ oder „..“ sein'),
+      );
     return encodeURIComponent(Buffer.from(value).toString());
   });
   return String.raw(parts, ...segments);
@@ -57,8 +60,17 @@ export function apiPath(parts: TemplateStringsArray, ...values: (string | number
 export function parseAnswer<S extends z.ZodType>(shape: S, { json }: ApiResponse): z.output<S> {
   const checked = checkShape(shape, json);
   if (checked.ok) return checked.value;
-  const cause = json === undefined ? 'it is no JSON' : en(describeProblems(checked.problems.slice(0, 3)));
-  throw new ToolFault('error', `the service's answer is not as expected (${cause})`);
+  const cause =
+    json === undefined
+      ? phrase('it is no JSON', 'sie ist kein JSON')
+      : describeProblems(checked.problems.slice(0, 3));
+  throw new ToolFault(
+    'error',
+    phrase(
+      `the service's answer is not as expected (${en(cause)})`,
+      `Die Antwort des Dienstes ist anders als erwartet (${de(cause)})`,
+    ),
+  );
 }
 
 /** A service's JSON API, for one call. It follows no redirect, so credentials reach only the base address. */
@@ -88,11 +100,15 @@ export class JsonApi {
         const received = await open.send();
         const response = this.judge(request, received);
         if (!isSuccess(response)) return resultOf(response);
-        if (received.body instanceof ToolFault) throw new AnswerLost(received.body.message);
+        if (received.body instanceof ToolFault) throw new AnswerLost(received.body.phrase);
         try {
           return await resultOf(response);
         } catch (error) {
-          throw new AnswerLost(error instanceof ToolFault ? error.message : 'it could not be read');
+          throw new AnswerLost(
+            error instanceof ToolFault
+              ? error.phrase
+              : phrase('it could not be read', 'Sie ließ sich nicht lesen'),
+          );
         }
       },
     };
@@ -139,7 +155,7 @@ export class JsonApi {
       response,
       withoutSecrets(quoteBody(bytes, type), this.context.account.secrets),
     );
-    throw status === 401 ? new ToolFault('unauthorized', usual.message) : usual;
+    throw status === 401 ? new ToolFault('unauthorized', usual.phrase) : usual;
   }
 }
 

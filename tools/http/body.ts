@@ -3,6 +3,7 @@ import { unescape } from 'node:querystring';
 import contentDisposition from 'content-disposition';
 import { extension, lookup } from 'mime-types';
 import { charsetIn, decodeText, isEncoding } from '../../schemas/encodings.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { FileContent } from '../service.ts';
 
@@ -20,9 +21,15 @@ export function decodeBody(bytes: Buffer, type: string | undefined): string | To
   // A name such as "binary" says nothing. And a server that says ASCII of other bytes has not named their encoding.
   const encoding = declared.find((name) => name !== undefined && isEncoding(name) && !/ascii/i.test(name));
   const fault = encoding
-    ? `is not text in the encoding that it declares (${encoding})`
-    : 'is not UTF-8 text, and declares no other encoding';
-  return decodeText(bytes, encoding) ?? new ToolFault('refused', `the answer ${fault}`);
+    ? phrase(
+        `the answer is not text in the encoding that it declares (${encoding})`,
+        `Die Antwort ist kein Text in der Kodierung, die sie angibt (${encoding})`,
+      )
+    : phrase(
+        'the answer is not UTF-8 text, and declares no other encoding',
+        'Die Antwort ist kein UTF-8-Text und gibt keine andere Kodierung an',
+      );
+  return decodeText(bytes, encoding) ?? new ToolFault('refused', fault);
 }
 
 /** For the message of a fault, which is worth reading even if its encoding is wrong. */

@@ -4,8 +4,9 @@ import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
 import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
-import { describeTlsCause } from '../tls-causes.ts';
+import { describeNetworkCause } from '../network-causes.ts';
 import { exchange, type StreamedResponse } from './guard/exchange.ts';
 import { guardedFetch, type FetchLimits } from './guard/fetch.ts';
 import { OwnServers, senderHeader } from './guard/own-servers.ts';
@@ -116,7 +117,11 @@ export class GuardedClient {
       throw connectionFault(error as Error, hostAndPort, this.setting);
     }
     async function stream(maxBytes = answerBytes): Promise<StreamedResponse> {
-      if (!request.socket?.writable) throw new ToolFault('busy', `${hostAndPort} closed the connection`);
+      if (!request.socket?.writable)
+        throw new ToolFault(
+          'busy',
+          phrase(`${hostAndPort} closed the connection`, `${hostAndPort} hat die Verbindung beendet`),
+        );
       return exchange(request.end(body), { timeoutMs, maxBytes, reservesForEvents });
     }
     return {
@@ -168,7 +173,7 @@ const portOf = ({ port, protocol }: URL) => Number(port || (protocol === 'https:
 function connected(request: http.ClientRequest, secure: boolean, timeoutMs: number): Promise<void> {
   let timer: NodeJS.Timeout;
   return new Promise<void>((resolve, reject) => {
-    timer = setTimeout(() => reject(new Error('timeout')), timeoutMs);
+    timer = setTimeout(() => reject(new DOMException('timeout', 'AbortError')), timeoutMs);
     request.once('error', reject).once('socket', (socket) => {
       if (request.reusedSocket) resolve();
       else
@@ -195,13 +200,28 @@ function connectionFault(
   // request-filtering-agent's errors have neither a class nor a code.
   if (error.code === undefined && error.message.includes('is not allowed')) {
     const remedy = setting
-      ? `To allow it, add ${hostAndPort} to ${setting} and restart Stellwerk`
-      : 'Only the first workspace may reach private hosts, unless the operator sets STELLWERK_HOSTS_FOR=all';
-    return new ToolFault('refused', `${hostAndPort} is a private address. ${remedy}`);
+      ? phrase(
+          `To allow it, add ${hostAndPort} to ${setting} and restart Stellwerk`,
+          `Um sie zu erlauben, muss der Betreiber ${hostAndPort} in ${setting} eintragen und Stellwerk neu starten`,
+        )
+      : phrase(
+          'Only the first workspace may reach private hosts, unless the operator sets STELLWERK_HOSTS_FOR=all',
+          'Nur der erste Arbeitsbereich darf private Adressen erreichen, außer der Betreiber setzt STELLWERK_HOSTS_FOR=all',
+        );
+    return new ToolFault(
+      'refused',
+      phrase(
+        `${hostAndPort} is a private address. ${en(remedy)}`,
+        `${hostAndPort} ist eine private Adresse. ${de(remedy)}`,
+      ),
+    );
   }
-  const cause =
-    error.name === 'AbortError'
-      ? 'timeout'
-      : (describeTlsCause(`${error.code} ${error.message}`) ?? error.code ?? error.message);
-  return new ToolFault('busy', `could not connect to ${hostAndPort} (${cause})`);
+  const cause = describeNetworkCause(error);
+  return new ToolFault(
+    'busy',
+    phrase(
+      `could not connect to ${hostAndPort} (${en(cause)})`,
+      `Die Verbindung zu ${hostAndPort} kam nicht zustande (${de(cause)})`,
+    ),
+  );
 }

@@ -2,6 +2,7 @@ import { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Placement } from '../../schemas/definitions/integration.ts';
 import type { HttpEndpoint } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, own, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { contentTypeOf } from '../files/reading/media-type.ts';
 import type { ToolContext } from '../tool.ts';
@@ -44,7 +45,14 @@ export async function encodeInput(
   const url = new URL(endpoint.baseUrl.replace(/\/+$/, '') + path);
   const query = pairsOf(valuesIn('query'), parameters);
   const [pinned] = query.find(([name]) => url.searchParams.has(name)) ?? [];
-  if (pinned !== undefined) throw new ToolFault('refused', `"${pinned}" is set by the tool's path`);
+  if (pinned !== undefined)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${pinned}" is set by the tool's path`,
+        `„${pinned}“ ist schon durch den Pfad des Werkzeugs festgelegt`,
+      ),
+    );
   for (const [name, value] of query) url.searchParams.append(name, asText(value));
 
   const content =
@@ -62,11 +70,23 @@ export async function encodeInput(
 
 function pathSegment(name: string, value: Json | undefined): string {
   if (value === undefined || typeof value === 'object' || value === '') {
-    throw new ToolFault('refused', `"${name}" is part of the path and needs a text or a number`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${name}" is part of the path and needs a text or a number`,
+        `„${name}“ ist Teil des Pfads und muss ein Text oder eine Zahl sein`,
+      ),
+    );
   }
   // Some servers decode a slash before they resolve the path, so no part between slashes may be dots.
   if (/(^|[/\\])\.{1,2}($|[/\\])/.test(String(value))) {
-    throw new ToolFault('refused', `"${name}" is part of the path and cannot be "." or ".."`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${name}" is part of the path and cannot be "." or ".."`,
+        `„${name}“ ist Teil des Pfads und darf nicht „.“ oder „..“ sein`,
+      ),
+    );
   }
   return encodeURIComponent(Buffer.from(String(value)).toString());
 }
@@ -76,7 +96,13 @@ function headersOf(pairs: Pair[]): Record<string, string> {
   for (const [name, value] of pairs) {
     const text = asText(value).trim();
     if (/[^\x20-\x7e]/.test(text)) {
-      throw new ToolFault('refused', `"${name}" is a header and must be one line of ASCII characters`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `"${name}" is a header and must be one line of ASCII characters`,
+          `„${name}“ ist ein Header und muss eine einzige Zeile aus ASCII-Zeichen sein`,
+        ),
+      );
     }
     headers.set(name, [headers.get(name) ?? [], text].flat().join());
   }
@@ -91,10 +117,21 @@ async function encodeBody(endpoint: HttpEndpoint, content: Json, openFile: OpenF
   if (format === 'raw') {
     const file = await fileIn(bodyFrom, content, openFile);
     if (file) return { bytes: file.bytes, type: contentType ?? contentTypeOf(file) };
-    if (typeof content === 'object') throw new ToolFault('refused', `"${bodyFrom}" needs a text or a file`);
+    if (typeof content === 'object')
+      throw new ToolFault(
+        'refused',
+        phrase(`"${bodyFrom}" needs a text or a file`, `„${bodyFrom}“ muss ein Text oder eine Datei sein`),
+      );
     return { bytes: Buffer.from(asText(content)), type: contentType ?? 'text/plain; charset=utf-8' };
   }
-  if (!isJsonObject(content)) throw new ToolFault('refused', `"${bodyFrom}" is a form and needs an object`);
+  if (!isJsonObject(content))
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${bodyFrom}" is a form and needs an object`,
+        `„${bodyFrom}“ ist ein Formular und muss ein Objekt sein`,
+      ),
+    );
   const pairs = pairsOf(Object.entries(content), endpoint.bodyFrom ? {} : parameters);
   if (format === 'multipart') return encodeParts(pairs, openFile);
   const form = new URLSearchParams(pairs.map(([name, value]): [string, string] => [name, asText(value)]));
@@ -115,6 +152,9 @@ async function encodeParts(pairs: Pair[], openFile: OpenFile): Promise<Body> {
 async function fileIn(name: string, value: Json, openFile: OpenFile) {
   const file = await openFile(value);
   if (!file && FileRef.safeParse(value).success)
-    throw new ToolFault('refused', `"${name}" is no file of this run`);
+    throw new ToolFault(
+      'refused',
+      phrase(`"${name}" is no file of this run`, `„${name}“ ist keine Datei dieses Laufs`),
+    );
   return file;
 }

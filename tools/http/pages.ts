@@ -9,6 +9,7 @@ import {
   type JsonObject,
 } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { ToolFault } from '../faults.ts';
 import type { PreparedCall, ToolContext } from '../tool.ts';
@@ -121,7 +122,13 @@ function resultOf({ body, isJson }: ToolAnswer): Json {
   try {
     return isJson ? parseForeignJson(body) : body;
   } catch {
-    throw new ToolFault('error', 'a page of the list is not the JSON that it claims to be');
+    throw new ToolFault(
+      'error',
+      phrase(
+        'a page of the list is not the JSON that it claims to be',
+        'Eine Seite der Liste ist als JSON ausgewiesen, ist aber keines',
+      ),
+    );
   }
 }
 
@@ -135,13 +142,29 @@ async function itemsIn({ items }: Pages, seen: Seen, isFirst: boolean, { render 
   if (Array.isArray(list) && list.length > 0) return list;
   if (reportsError(result)) {
     const quote = stringifyJson(result).slice(0, 500);
-    throw new ToolFault('refused', `the service gave an error in place of a page: ${quote}`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `the service gave an error in place of a page: ${quote}`,
+        `Der Dienst lieferte statt einer Seite einen Fehler: ${quote}`,
+      ),
+    );
   }
   if (rendered !== undefined && (Array.isArray(list) || (list ?? null) === null)) return [];
   if (rendered === undefined && !isFirst && isJsonObject(result) && !('message' in result)) return [];
-  const keys = isJsonObject(result) ? `, which has ${Object.keys(result).slice(0, 20).join(', ')}` : '';
-  const remedy = 'Correct "pages.items", or add "| default: nil" if the service leaves an empty list out';
-  throw new ToolFault('refused', `${items} is no list in the answer${keys.slice(0, 300)}. ${remedy}`);
+  const keys = isJsonObject(result) && Object.keys(result).slice(0, 20).join(', ').slice(0, 288);
+  const contents = keys === false ? phrase('', '') : phrase(`, which has ${keys}`, ` (sie enthält ${keys})`);
+  const remedy = phrase(
+    'Correct "pages.items", or add "| default: nil" if the service leaves an empty list out',
+    'Korrigieren Sie „pages.items“, oder ergänzen Sie „| default: nil“, falls der Dienst eine leere Liste weglässt',
+  );
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `${items} is no list in the answer${en(contents)}. ${en(remedy)}`,
+      `${items} ist in der Antwort keine Liste${de(contents)}. ${de(remedy)}`,
+    ),
+  );
 }
 
 /** A misspelt `next` must not pass for a list of one page. This throws if there is a reason to doubt that it is one. */
@@ -150,16 +173,31 @@ function requireOnlyPage(pages: Pages, { result, response }: Seen, items: Json[]
   const written = typeof next === 'string' ? next : Object.values(next).join(', ');
   const wayOn = findWayOn(result, response)?.slice(0, 200);
   if (wayOn) {
-    const problem = `${written} has no value, but ${wayOn} suggests that there is another page`;
+    const problem = phrase(
+      `${written} has no value, but ${wayOn} suggests that there is another page`,
+      `${written} hat keinen Wert, aber ${wayOn} deutet auf eine weitere Seite hin`,
+    );
     throw new ToolFault(
       'refused',
-      `${problem}. Correct "pages.next", or add "| default: nil" if it is right`,
+      phrase(
+        `${en(problem)}. Correct "pages.next", or add "| default: nil" if it is right`,
+        `${de(problem)}. Korrigieren Sie „pages.next“, oder ergänzen Sie „| default: nil“, falls es stimmt`,
+      ),
     );
   }
   // What is worked out from the input or from the last item has a value whenever there are items.
   if (items.length > 0 && (isCountedUp(pages) || /[.|]\s*last\b|\[-1\]/.test(written))) {
-    const remedy = 'Correct "pages.next". An input that the first request lacks needs a "default"';
-    throw new ToolFault('refused', `${written} has no value after the first page. ${remedy}`);
+    const remedy = phrase(
+      'Correct "pages.next". An input that the first request lacks needs a "default"',
+      'Korrigieren Sie „pages.next“. Eine Eingabe, die in der ersten Anfrage fehlt, braucht einen „default“',
+    );
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `${written} has no value after the first page. ${en(remedy)}`,
+        `${written} hat nach der ersten Seite keinen Wert. ${de(remedy)}`,
+      ),
+    );
   }
 }
 
@@ -200,7 +238,8 @@ async function nextAfter(
 /** Waits out a rate limit while there is time. A call that backs off begins at the first page, and would meet it again. */
 async function fetchPage({ prepare }: PagedList, page: Page, deadline: number, context: Context) {
   for (let tries = 0; ; tries++) {
-    if (!(await context.isStillWanted())) throw new ToolFault('busy', 'the run has left the step');
+    if (!(await context.isStillWanted()))
+      throw new ToolFault('busy', phrase('the run has left the step', 'Der Lauf hat den Schritt verlassen'));
     const prepared = await prepare(page);
     try {
       return { url: prepared.url, answer: await prepared.send() };

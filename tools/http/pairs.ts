@@ -1,5 +1,6 @@
 import type { Placement } from '../../schemas/definitions/integration.ts';
 import { own, stringifyJson, type Json } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
 /** One entry of a query, a form or the headers. */
@@ -16,7 +17,14 @@ export function pairsOf(values: Pair[], placements: Record<string, Placement> = 
     // Else a value that a model chose could pass for one that is fixed.
     for (const [sent] of pairs) {
       const other = senders.get(sent) ?? key;
-      if (other !== key) throw new ToolFault('refused', `"${other}" and "${key}" both set "${sent}"`);
+      if (other !== key)
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `"${other}" and "${key}" both set "${sent}"`,
+            `„${other}“ und „${key}“ setzen beide „${sent}“`,
+          ),
+        );
       senders.set(sent, key);
     }
     return pairs;
@@ -29,14 +37,27 @@ function styled(name: string, value: Json, style: Placement['style']): Pair[] {
   if (style === undefined) return Array.isArray(value) ? value.map((item) => [name, item]) : [[name, value]];
   if (style === 'brackets') {
     return Object.entries(value).flatMap(([key, child]) => {
-      if (/[[\]]/.test(key)) throw new ToolFault('refused', `the keys of "${name}" cannot hold brackets`);
+      if (/[[\]]/.test(key))
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `the keys of "${name}" cannot hold brackets`,
+            `Die Schlüssel von „${name}“ dürfen keine eckigen Klammern enthalten`,
+          ),
+        );
       return styled(`${name}[${key}]`, child, style);
     });
   }
   const items = (Array.isArray(value) ? value : Object.entries(value).flat()).filter((item) => item !== null);
   const texts = items.map(asText);
   if (texts.some((text) => text.includes(separators[style]))) {
-    throw new ToolFault('refused', `an item of "${name}" holds a ${style}, which separates the items`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `an item of "${name}" holds a ${style}, which separates the items`,
+        `Ein Eintrag von „${name}“ enthält das Zeichen, das die Einträge trennt (${style})`,
+      ),
+    );
   }
   return texts.length ? [[name, texts.join(separators[style])]] : [];
 }

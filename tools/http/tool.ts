@@ -66,7 +66,7 @@ async function prepareRequest(
         return await answerOf(tool, last.response, { url: last.url, secrets: credentials.secrets, saveFile });
       } catch (fault) {
         throw refusesToken && fault instanceof ToolFault
-          ? new ToolFault('unauthorized', fault.message)
+          ? new ToolFault('unauthorized', fault.phrase)
           : fault;
       }
     },

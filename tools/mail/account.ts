@@ -1,8 +1,10 @@
 import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import { z } from 'zod';
+import { de, en, phrase, verbatim } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
-import { describeTlsCause } from '../tls-causes.ts';
+import { describeTlsCause } from '../network-causes.ts';
 import type { ServiceContext } from '../service.ts';
 import { readAddresses } from './addresses.ts';
 
@@ -13,7 +15,12 @@ const Host = z
   .max(253)
   .refine(
     (host) => isIP(host) !== 0 || /^[\w.-]+$/.test(host),
-    'must be a host name, without a scheme or a port',
+    saying(
+      phrase(
+        'must be a host name, without a scheme or a port',
+        'muss ein Hostname sein, ohne Protokoll und Port',
+      ),
+    ),
   );
 const Port = z.coerce.number().int().min(1).max(65_535);
 const Security = z.enum(['tls', 'starttls', 'none']);
@@ -24,7 +31,12 @@ export const MailAccount = z.strictObject({
     .max(500)
     .refine(
       (text) => readAddresses(text)?.length === 1,
-      'must be one address, such as Name <name@example.com>',
+      saying(
+        phrase(
+          'must be one address, such as Name <name@example.com>',
+          'muss genau eine Adresse sein, etwa Name <name@example.com>',
+        ),
+      ),
     )
     .describe('The sender of all mail, with or without a name.'),
   username: z.string().trim().min(1).max(500).optional().describe('By default the address.'),
@@ -51,7 +63,11 @@ export function accountOf({ account }: ServiceContext): MailAccount {
 
 export function senderOf(account: MailAccount) {
   const [sender] = readAddresses(account.address) ?? [];
-  if (!sender) throw new ToolFault('unauthorized', 'the connection has no valid address');
+  if (!sender)
+    throw new ToolFault(
+      'unauthorized',
+      phrase('the connection has no valid address', 'Die Verbindung hat keine gültige Adresse'),
+    );
   return sender;
 }
 
@@ -65,10 +81,16 @@ export function tlsOptionsOf({ certificate }: MailAccount, host: string): Connec
 
 /** A server that cannot prove who it is, or offers no TLS, stays so until a person acts. */
 export function tlsFault(host: string, cause: string): ToolFault {
-  const remedy = "Check the connection's port, security and certificate";
+  const remedy = phrase(
+    "Check the connection's port, security and certificate",
+    'Prüfen Sie Port, Verschlüsselung und Zertifikat der Verbindung',
+  );
   return new ToolFault(
     'unauthorized',
-    `no TLS connection to ${host} could be made (${describeTlsCause(cause) ?? cause.trim()}). ${remedy}`,
+    phrase(
+      `no TLS connection to ${host} could be made (${en(describeTlsCause(cause) ?? verbatim(cause.trim()))}). ${en(remedy)}`,
+      `Zu ${host} ließ sich keine TLS-Verbindung aufbauen (${de(describeTlsCause(cause) ?? verbatim(cause.trim()))}). ${de(remedy)}`,
+    ),
   );
 }
 

@@ -1,6 +1,8 @@
 import addressparser from 'nodemailer/lib/addressparser';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
 
 export interface Address {
   name: string;
@@ -30,8 +32,18 @@ export const Recipients = z
     [given].flat().flatMap((text) => {
       const addresses = readAddresses(text);
       if (addresses) return addresses;
-      const remedy = 'Write name@example.com or Name <name@example.com>, with commas between several';
-      context.addIssue(`${JSON.stringify(text.slice(0, 200))} is no list of email addresses. ${remedy}`);
+      const remedy = phrase(
+        'Write name@example.com or Name <name@example.com>, with commas between several',
+        'Schreiben Sie name@example.com oder Name <name@example.com>, mehrere mit Kommas dazwischen',
+      );
+      context.addIssue(
+        customIssue(
+          phrase(
+            `${JSON.stringify(text.slice(0, 200))} is no list of email addresses. ${en(remedy)}`,
+            `${JSON.stringify(text.slice(0, 200))} ist keine Liste von E-Mail-Adressen. ${de(remedy)}`,
+          ),
+        ),
+      );
       return [];
     }),
   );

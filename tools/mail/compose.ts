@@ -1,6 +1,7 @@
 import MailComposer, { type MailComposerOptions } from 'nodemailer/lib/mail-composer';
 import { z } from 'zod';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { contentTypeOf } from '../files/reading/media-type.ts';
 import { GivenFile } from '../files/given-file.ts';
@@ -48,18 +49,34 @@ export async function openAttachments(
   openFile: ReadContext['openFile'],
 ): Promise<FileContent[]> {
   if (recipientsOf(mail).length > limits.recipientsPerMail) {
-    throw new ToolFault('refused', `a mail has at most ${limits.recipientsPerMail} recipients`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `a mail has at most ${limits.recipientsPerMail} recipients`,
+        `Eine E-Mail darf höchstens ${limits.recipientsPerMail} Empfänger haben`,
+      ),
+    );
   }
   const files = [];
   let size = 0;
   for (const [index, given] of [mail.attachments ?? []].flat().entries()) {
     const file = await openFile(given);
-    if (!file) throw new ToolFault('refused', `attachment ${index + 1} is no file of this run`);
+    if (!file)
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `attachment ${index + 1} is no file of this run`,
+          `Anhang ${index + 1} ist keine Datei dieses Laufs`,
+        ),
+      );
     size += file.bytes.length;
     if (size > limits.mailBytes) {
       throw new ToolFault(
         'refused',
-        `the attachments are larger than the limit of ${describeBytes(limits.mailBytes)}`,
+        phrase(
+          `the attachments are larger than the limit of ${describeBytes(limits.mailBytes)}`,
+          `Die Anhänge sind größer als die erlaubten ${describeBytes(limits.mailBytes)}`,
+        ),
       );
     }
     files.push(file);

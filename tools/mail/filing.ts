@@ -2,6 +2,8 @@ import type { ImapFlow } from 'imapflow';
 import { z } from 'zod';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { writeTool, type OwnWrite } from '../service.ts';
 import { findFolder, Folder } from './folders.ts';
@@ -23,7 +25,13 @@ export const move = writeTool({
     mailboxEffect(context, async (client) => {
       // Copying and deleting instead could leave two mails, or purge others that are marked as deleted.
       if (!['MOVE', 'IMAP4rev2'].some((name) => client.capabilities.has(name))) {
-        throw new ToolFault('refused', 'the mail server cannot move mail (it lacks the extension MOVE)');
+        throw new ToolFault(
+          'refused',
+          phrase(
+            'the mail server cannot move mail (it lacks the extension MOVE)',
+            'Der Mailserver kann keine E-Mails verschieben (ihm fehlt die Erweiterung MOVE)',
+          ),
+        );
       }
       const path = await findFolder(client, folder);
       const firstUid = await nextUidOf(client, await client.mailboxOpen(path, { readOnly: true }));
@@ -40,13 +48,23 @@ export const move = writeTool({
       }
       return async () => {
         const answer = await client.messageMove([id.uid], path, { uid: true });
-        const { uidMap, uidValidity } = confirmed(client, answer, 'move the mail');
+        const { uidMap, uidValidity } = confirmed(
+          client,
+          answer,
+          phrase('move the mail', 'die E-Mail zu verschieben'),
+        );
         const uid = uidMap?.get(id.uid);
         if (uid && uidValidity) return done(idOf({ path, uidValidity }, uid));
         // A server also says OK if someone else has just taken the mail away.
         const there = await findMoved(client, path, memory).catch(() => undefined);
         if (there) return done(there);
-        throw new ToolFault('error', `the mail server agreed, but the mail was not found in "${path}"`);
+        throw new ToolFault(
+          'error',
+          phrase(
+            `the mail server agreed, but the mail was not found in "${path}"`,
+            `Der Mailserver hat zugestimmt, aber die E-Mail ist in „${path}“ nicht zu finden`,
+          ),
+        );
       };
     }),
 });
@@ -79,14 +97,24 @@ export const flag = writeTool({
   description: 'Marks a mail as read or unread, and flags it or takes its flag away.',
   input: z
     .strictObject({ id: MailId, unread: z.boolean().optional(), flagged: z.boolean().optional() })
-    .refine(({ unread, flagged }) => (unread ?? flagged) !== undefined, 'give "unread", "flagged" or both'),
+    .refine(
+      ({ unread, flagged }) => (unread ?? flagged) !== undefined,
+      saying(phrase('give "unread", "flagged" or both', 'braucht „unread“, „flagged“ oder beides')),
+    ),
   result: '{ id }',
   destinations: [],
   recovery: 'repeat',
   prepare: ({ id, unread, flagged }, context) =>
     mailboxEffect(context, async (client) => {
       const { folder } = (await findMail(client, id, false)) ?? gone(id);
-      if (folder.readOnly) throw new ToolFault('refused', `the folder "${folder.path}" can only be read`);
+      if (folder.readOnly)
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `the folder "${folder.path}" can only be read`,
+            `Der Ordner „${folder.path}“ ist schreibgeschützt`,
+          ),
+        );
       const wanted = Object.entries({
         '\\Seen': unread === undefined ? unread : !unread,
         '\\Flagged': flagged,
@@ -96,7 +124,7 @@ export const flag = writeTool({
           const answer = await client[isSet ? 'messageFlagsAdd' : 'messageFlagsRemove']([id.uid], [name], {
             uid: true,
           });
-          confirmed(client, answer, 'mark the mail');
+          confirmed(client, answer, phrase('mark the mail', 'die E-Mail zu markieren'));
         }
         return { id: idOf(folder, id.uid) };
       };

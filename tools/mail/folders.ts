@@ -1,6 +1,7 @@
 import type { ImapFlow } from 'imapflow';
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
 export const Folder = z
@@ -28,8 +29,12 @@ export async function findFolder(client: ImapFlow, name: string): Promise<string
     (alike.length === 1 ? alike[0] : undefined);
   if (found) return found.path;
   const paths = folders.map(({ path }) => path);
+  const remedy = didYouMean(name, paths, phrase('Create it first', 'Legen Sie ihn zuerst an'));
   throw new ToolFault(
     'refused',
-    `the mailbox has no folder "${name}". ${didYouMean(name, paths, 'Create it first')}`,
+    phrase(
+      `the mailbox has no folder "${name}". ${en(remedy)}`,
+      `Das Postfach hat keinen Ordner „${name}“. ${de(remedy)}`,
+    ),
   );
 }

@@ -3,6 +3,7 @@ import { connect as connectTls, type ConnectionOptions } from 'node:tls';
 import type { ImapFlow, ImapFlowError, ImapTransport } from 'imapflow';
 import { setWorkTimeout } from '../../capacity/memory.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GuardedClient } from '../http/client.ts';
 import { takeTurn } from '../turns.ts';
@@ -60,7 +61,13 @@ export class Imap {
   async run<T>(timeoutMs: number, work: (client: ImapFlow) => Promise<T>): Promise<T> {
     let late: ToolFault | undefined;
     const cancelTimeout = setWorkTimeout(() => {
-      late = new ToolFault('timeout', `the mail server gave no complete answer within ${timeoutMs / 1000} s`);
+      late = new ToolFault(
+        'timeout',
+        phrase(
+          `the mail server gave no complete answer within ${timeoutMs / 1000} s`,
+          `Der Mailserver hat innerhalb von ${(timeoutMs / 1000).toLocaleString('de')} s nicht vollständig geantwortet`,
+        ),
+      );
       this.close();
     }, timeoutMs);
     try {
@@ -80,20 +87,38 @@ export class Imap {
   private faultOf(error: ImapFlowError): Error {
     if (error instanceof ToolFault) return error;
     if (error.responseStatus) {
-      return new ToolFault(passes(error) ? 'busy' : 'refused', `the mail server answered: ${said(error)}`);
+      return new ToolFault(
+        passes(error) ? 'busy' : 'refused',
+        phrase(`the mail server answered: ${said(error)}`, `Der Mailserver antwortete: ${said(error)}`),
+      );
     }
     if (!this.client.usable)
-      return new ToolFault('unavailable', `the connection to the mail server broke (${said(error)})`);
+      return new ToolFault(
+        'unavailable',
+        phrase(
+          `the connection to the mail server broke (${said(error)})`,
+          `Die Verbindung zum Mailserver brach ab (${said(error)})`,
+        ),
+      );
     return error;
   }
 }
 
 /** Several commands of the library give `false` both for a refusal and for a broken connection. */
-export function confirmed<T>(client: ImapFlow, answer: T | false | undefined, what: string): T {
+export function confirmed<T>(client: ImapFlow, answer: T | false | undefined, what: Phrase): T {
   if (answer !== false && answer !== undefined) return answer;
   throw client.usable
-    ? new ToolFault('refused', `the mail server refused to ${what}`)
-    : new ToolFault('unavailable', `the connection broke while the mail server was asked to ${what}`);
+    ? new ToolFault(
+        'refused',
+        phrase(`the mail server refused to ${en(what)}`, `Der Mailserver hat es abgelehnt, ${de(what)}`),
+      )
+    : new ToolFault(
+        'unavailable',
+        phrase(
+          `the connection broke while the mail server was asked to ${en(what)}`,
+          `Die Verbindung zum Mailserver brach ab bei dem Versuch, ${de(what)}`,
+        ),
+      );
 }
 
 /** Makes the library use the socket that has passed the guard. */
@@ -119,6 +144,18 @@ const passes = ({ code, serverResponseCode = '', responseText = '' }: ImapFlowEr
 function signInFault(error: ImapFlowError, host: string): ToolFault {
   if (isTlsFailure(error.code) || (error.tlsFailed && !error.code)) return tlsFault(host, error.message);
   return error.authenticationFailed && !passes(error)
-    ? new ToolFault('unauthorized', `${host} refused the user name or password: ${said(error)}`)
-    : new ToolFault('busy', `could not sign in at ${host}: ${said(error)}`);
+    ? new ToolFault(
+        'unauthorized',
+        phrase(
+          `${host} refused the user name or password: ${said(error)}`,
+          `${host} hat den Benutzernamen oder das Passwort abgelehnt: ${said(error)}`,
+        ),
+      )
+    : new ToolFault(
+        'busy',
+        phrase(
+          `could not sign in at ${host}: ${said(error)}`,
+          `Die Anmeldung bei ${host} ist fehlgeschlagen: ${said(error)}`,
+        ),
+      );
 }

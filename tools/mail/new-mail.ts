@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { ImapFlow } from 'imapflow';
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { defineEvent, type Occurrence } from '../service.ts';
 import { Mail, readMail } from './content.ts';
 import { isMovedBy } from './filing.ts';
 import { findFolder, Folder } from './folders.ts';
 import { isMadeBy } from './own-mail.ts';
-import { Phrase } from './reading.ts';
+import { SearchText } from './reading.ts';
 import { inMailbox, openMailbox } from './session.ts';
 import { describeMails, nextUidOf, summaryOf, uidsFrom, type Located } from './summary.ts';
 
@@ -29,8 +30,8 @@ interface Cursor {
 
 const Input = z.strictObject({
   folder: Folder.default('Inbox'),
-  from: Phrase.optional().describe("Only mails whose sender's address contains this."),
-  subject: Phrase.optional().describe('Only mails whose subject contains this.'),
+  from: SearchText.optional().describe("Only mails whose sender's address contains this."),
+  subject: SearchText.optional().describe('Only mails whose subject contains this.'),
 });
 
 export const newMail = defineEvent({
@@ -61,7 +62,13 @@ export const newMail = defineEvent({
     const [mail] = await imap.run(context.timeoutMs, async (client) => {
       const folder = await open(client, input.folder);
       if (String(folder.uidValidity) !== validity)
-        throw new ToolFault('refused', 'the server has numbered the mails of its folder anew');
+        throw new ToolFault(
+          'refused',
+          phrase(
+            'the server has numbered the mails of its folder anew',
+            'Der Server hat die E-Mails des Ordners neu nummeriert',
+          ),
+        );
       return describeMails(client, folder, [uid], { withSource: true });
     });
     return mail && occurrenceOf(imap, mail);

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { listLimit } from '../paging.ts';
 import { readTool } from '../service.ts';
 import { readMail } from './content.ts';
@@ -6,24 +8,26 @@ import { findFolder, Folder, listFolders } from './folders.ts';
 import { inMailbox } from './session.ts';
 import { describeMails, findMail, gone, MailId, searchUids, summaryOf } from './summary.ts';
 
-export const Phrase = z
+export const SearchText = z
   .string()
   .trim()
   .min(1)
   .max(1000)
   .transform((text) => text.replace(/[\s\p{Cc}]+/gu, ' ').normalize());
 
-const Day = z.iso.date('must be a day such as 2027-03-28').transform((day) => new Date(day));
+const Day = z.iso
+  .date(saying(phrase('must be a day such as 2027-03-28', 'muss ein Tag wie 2027-03-28 sein')))
+  .transform((day) => new Date(day));
 
 export const search = readTool({
   description:
     'Finds the mails in a folder that match all that is given, newest first. Texts match as parts.',
   input: z.strictObject({
     folder: Folder.default('Inbox'),
-    from: Phrase.optional(),
-    to: Phrase.optional(),
-    subject: Phrase.optional(),
-    text: Phrase.optional().describe('Anywhere in the headers or the body.'),
+    from: SearchText.optional(),
+    to: SearchText.optional(),
+    subject: SearchText.optional(),
+    text: SearchText.optional().describe('Anywhere in the headers or the body.'),
     since: Day.optional().describe('Dated on this day or later.'),
     before: Day.optional().describe('Dated before this day.'),
     unread: z.boolean().optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import {
   writeTool,
@@ -73,7 +74,11 @@ export const draft = writeTool({
       const path = await findFolder(client, 'Drafts');
       return async () => {
         const stored = await client.append(path, message, ['\\Draft', '\\Seen']);
-        const { uid, uidValidity } = confirmed(client, stored, 'store the draft');
+        const { uid, uidValidity } = confirmed(
+          client,
+          stored,
+          phrase('store the draft', 'den Entwurf zu speichern'),
+        );
         return {
           id: uid && uidValidity ? idOf({ path, uidValidity }, uid) : null,
           messageId: messageIdOf(context),
@@ -87,9 +92,16 @@ export const draft = writeTool({
 });
 
 async function prepareSending({ partial, ...mail }: Sendable, context: WriteContext): Promise<Effect> {
-  if (mail.to.length === 0) throw new ToolFault('refused', '"to" holds no address');
+  if (mail.to.length === 0)
+    throw new ToolFault('refused', phrase('"to" holds no address', '„to“ enthält keine Adresse'));
   if (!mail.text?.trim() && !mail.html?.trim() && [mail.attachments ?? []].flat().length === 0) {
-    throw new ToolFault('refused', 'the mail is empty. Give it a text, html or an attachment');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'the mail is empty. Give it a text, html or an attachment',
+        'Die E-Mail ist leer. Geben Sie „text“, „html“ oder einen Anhang an',
+      ),
+    );
   }
   const account = accountOf(context);
   const own = ownHeadersOf(context);

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { Service } from '../service.ts';
 import { accountOf, loginOf, MailAccount, signInMs } from './account.ts';
 import { flag, move } from './filing.ts';
@@ -9,7 +10,7 @@ import { Smtp } from './smtp.ts';
 
 export const mail: Service = {
   key: 'mail',
-  name: 'Mail (IMAP and SMTP)',
+  name: phrase('Mail (IMAP and SMTP)', 'E-Mail (IMAP und SMTP)'),
   hosting: 'connection',
   connect: {
     key: { fields: MailAccount, secret: ['password'], neutral: ['address', 'username', 'copyToSent'] },

@@ -4,6 +4,7 @@ import SMTPConnection, {
   type SMTPConnectionSendInfo,
   type SMTPError,
 } from 'nodemailer/lib/smtp-connection';
+import { de, en, mapPhrase, phrase, PhrasedError, phraseOf, verbatim } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GuardedClient } from '../http/client.ts';
 import { isTlsFailure, loginOf, senderOf, tlsFault, tlsOptionsOf, type MailAccount } from './account.ts';
@@ -25,7 +26,14 @@ export class Smtp {
   /** Every fault that this throws means that nothing was sent. */
   static async open(account: MailAccount, http: GuardedClient, timeoutMs: number): Promise<Smtp> {
     const { smtpHost: host, smtpPort: port, smtpSecurity = port === 465 ? 'tls' : 'starttls' } = account;
-    if (!host) throw new ToolFault('refused', 'the connection has no smtpHost, so it cannot send mail');
+    if (!host)
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'the connection has no smtpHost, so it cannot send mail',
+          'Die Verbindung hat keinen SMTP-Server und kann daher keine E-Mails senden',
+        ),
+      );
     const socket = await http.connect(host, port, timeoutMs);
     const connection = new SMTPConnection({
       connection: socket,
@@ -95,44 +103,92 @@ export class Smtp {
   ): Promise<T> {
     let timer: NodeJS.Timeout;
     return new Promise<T>((resolve, reject) => {
-      timer = setTimeout(() => reject(new Error(`no answer came within ${timeoutMs / 1000} s`)), timeoutMs);
+      timer = setTimeout(
+        () =>
+          reject(
+            new PhrasedError(
+              phrase(
+                `no answer came within ${timeoutMs / 1000} s`,
+                `Innerhalb von ${(timeoutMs / 1000).toLocaleString('de')} s kam keine Antwort`,
+              ),
+            ),
+          ),
+        timeoutMs,
+      );
       this.connection.on('error', reject);
-      this.connection.once('end', () => setImmediate(() => reject(new Error('the connection was closed'))));
+      this.connection.once('end', () =>
+        setImmediate(() =>
+          reject(new PhrasedError(phrase('the connection was closed', 'Die Verbindung wurde beendet'))),
+        ),
+      );
       work((error, value) => (error ? reject(error) : resolve(value as T)));
     }).finally(() => clearTimeout(timer));
   }
 }
 
 const isFinal = ({ responseCode = 0 }: SMTPError) => responseCode >= 500;
-const said = ({ response, message }: SMTPError) => (response ?? message).slice(0, 500);
-const refusalOf = (error: SMTPError) => ({ address: error.recipient ?? '', reason: said(error) });
+const said = (error: SMTPError) =>
+  mapPhrase(error.response === undefined ? phraseOf(error) : verbatim(error.response), (text) =>
+    text.slice(0, 500),
+  );
+const refusalOf = (error: SMTPError) => ({ address: error.recipient ?? '', reason: en(said(error)) });
 
 function signInFault(error: SMTPError, host: string): ToolFault {
   if (isTlsFailure(error.originalCode) || (error.command === 'STARTTLS' && isFinal(error))) {
     return tlsFault(host, error.message);
   }
   if (error.code === 'EAUTH' && isFinal(error)) {
-    return new ToolFault('unauthorized', `${host} refused the user name or password: ${said(error)}`);
+    return new ToolFault(
+      'unauthorized',
+      phrase(
+        `${host} refused the user name or password: ${en(said(error))}`,
+        `${host} hat den Benutzernamen oder das Passwort abgelehnt: ${de(said(error))}`,
+      ),
+    );
   }
-  return new ToolFault(isFinal(error) ? 'refused' : 'busy', `could not sign in at ${host}: ${said(error)}`);
+  return new ToolFault(
+    isFinal(error) ? 'refused' : 'busy',
+    phrase(
+      `could not sign in at ${host}: ${en(said(error))}`,
+      `Die Anmeldung bei ${host} ist fehlgeschlagen: ${de(said(error))}`,
+    ),
+  );
 }
 
 function faultBeforeMessage(error: SMTPError, refusals: SMTPError[] = []): ToolFault {
   if (refusals.length > 0 && error.command !== 'MAIL FROM') {
     const list = refusals.map(refusalOf).map(({ address, reason }) => `${address} (${reason})`);
     const kind = refusals.some(isFinal) ? 'refused' : 'busy';
-    return new ToolFault(kind, `nothing was sent, since the server refused ${list.join(', ')}`);
+    return new ToolFault(
+      kind,
+      phrase(
+        `nothing was sent, since the server refused ${list.join(', ')}`,
+        `Es wurde nichts gesendet, da der Server ${list.join(', ')} abgelehnt hat`,
+      ),
+    );
   }
   // Without a reply, EMESSAGE is a mail above the size that the server has announced.
   const final = isFinal(error) || error.code === 'EMESSAGE';
-  return new ToolFault(final ? 'refused' : 'busy', `nothing was sent: ${said(error)}`);
+  return new ToolFault(
+    final ? 'refused' : 'busy',
+    phrase(`nothing was sent: ${en(said(error))}`, `Es wurde nichts gesendet: ${de(said(error))}`),
+  );
 }
 
 function faultAfterMessage(error: SMTPError): ToolFault {
   return error.code === 'EMESSAGE' && /^[45]\d\d\b/.test(error.response ?? '')
-    ? new ToolFault(isFinal(error) ? 'refused' : 'busy', `the server did not take the mail: ${said(error)}`)
+    ? new ToolFault(
+        isFinal(error) ? 'refused' : 'busy',
+        phrase(
+          `the server did not take the mail: ${en(said(error))}`,
+          `Der Server hat die E-Mail nicht angenommen: ${de(said(error))}`,
+        ),
+      )
     : new ToolFault(
         'unavailable',
-        `the mail was handed over, but the server did not confirm it: ${said(error)}`,
+        phrase(
+          `the mail was handed over, but the server did not confirm it: ${en(said(error))}`,
+          `Die E-Mail wurde übergeben, aber der Server hat das nicht bestätigt: ${de(said(error))}`,
+        ),
       );
 }

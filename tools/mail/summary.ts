@@ -8,6 +8,8 @@ import type {
 } from 'imapflow';
 import { addressParser } from 'postal-mime';
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { isAutomatic } from './automatic.ts';
 import { confirmed } from './imap.ts';
@@ -30,7 +32,14 @@ export const MailId = z
   .transform((id, context) => {
     const [, path, validity = '', uid] = idPattern.exec(id) ?? [];
     if (path) return { path, validity, uid: Number(uid) };
-    context.addIssue('is no id of a mail. Take it from mail.search or from the event');
+    context.addIssue(
+      customIssue(
+        phrase(
+          'is no id of a mail. Take it from mail.search or from the event',
+          'ist keine ID einer E-Mail. Nehmen Sie sie aus mail.search oder aus dem Ereignis',
+        ),
+      ),
+    );
     return z.NEVER;
   });
 export type MailId = z.output<typeof MailId>;
@@ -59,7 +68,7 @@ export const MailSummary = z.object({
 
 /** The numbers of the open folder's matching mails, ascending. */
 export async function searchUids(client: ImapFlow, query: SearchObject): Promise<number[]> {
-  return confirmed(client, await client.search(query, { uid: true }), 'search');
+  return confirmed(client, await client.search(query, { uid: true }), phrase('search', 'zu suchen'));
 }
 
 export async function uidsFrom(client: ImapFlow, first: number, query: SearchObject = {}): Promise<number[]> {
@@ -112,7 +121,13 @@ export async function findMail(
 }
 
 export function gone({ path }: MailId): never {
-  throw new ToolFault('refused', `the mail is no longer in "${path}" under this id. Search for it again`);
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `the mail is no longer in "${path}" under this id. Search for it again`,
+      `Die E-Mail liegt nicht mehr unter dieser ID in „${path}“. Suchen Sie sie erneut`,
+    ),
+  );
 }
 
 function headersOf({ headers }: FetchMessageObject, name: string): string[] {

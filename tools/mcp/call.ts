@@ -1,5 +1,6 @@
 import type { McpEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { credentialsOf, withKey } from '../http/tool.ts';
 import type { PreparedCall, ToolContext } from '../tool.ts';
@@ -36,7 +37,14 @@ export async function prepareMcpCall(
     const offered = (await session.listTools()).find(({ name }) => name === endpoint.tool);
     const { definition, review } = await admitMcpTool(offered);
     const isRepeatable = review !== undefined && (review.readOnly || review.repeatable);
-    if (isRepeat && !isRepeatable) throw new ToolFault('refused', 'it is no longer declared repeatable');
+    if (isRepeat && !isRepeatable)
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'it is no longer declared repeatable',
+          'Das Werkzeug ist nicht mehr als wiederholbar gekennzeichnet',
+        ),
+      );
     const request = await session.prepareCall(definition, input);
     return {
       abandon: () => session.close(),

@@ -7,6 +7,7 @@ import {
   type AuthorizationServerMetadata,
 } from '@modelcontextprotocol/client';
 import type { McpOAuth } from '../../schemas/definitions/mcp.ts';
+import { de, en, mapPhrase, phrase, PhrasedError, phraseOf } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GuardedClient } from '../http/client.ts';
 import type { OAuthClient } from '../oauth.ts';
@@ -29,9 +30,10 @@ export async function discoverClient(http: GuardedClient, wish: Wish): Promise<M
     return await discover(http.fetcher(fetchLimits), wish);
   } catch (error) {
     if (error instanceof ToolFault) throw error;
+    const cause = mapPhrase(phraseOf(error), (text) => text.slice(0, 500));
     throw new ToolFault(
       'refused',
-      `its OAuth could not be set up: ${(error as Error).message.slice(0, 500)}`,
+      phrase(`its OAuth could not be set up: ${en(cause)}`, `OAuth ließ sich nicht einrichten: ${de(cause)}`),
     );
   }
 }
@@ -52,16 +54,25 @@ async function discover(fetchFn: typeof fetch, wish: Wish): Promise<McpOAuthClie
   } = described ?? {};
   // Else a server could have tokens issued that are meant for another.
   if (resource && !checkResourceAllowed({ requestedResource: url, configuredResource: resource })) {
-    throw new Error(`its metadata is that of ${resource}`);
+    throw new PhrasedError(
+      phrase(`its metadata is that of ${resource}`, `Die Metadaten des Servers gehören zu ${resource}`),
+    );
   }
   const metadata =
     (await discoverAuthorizationServerMetadata(issuer, { fetchFn })) ?? usualMetadataOf(issuer);
   if (metadata.code_challenge_methods_supported?.includes('S256') === false)
-    throw new Error(`${metadata.issuer} does not offer PKCE`);
+    throw new PhrasedError(
+      phrase(`${metadata.issuer} does not offer PKCE`, `${metadata.issuer} bietet kein PKCE an`),
+    );
   const { authorization_endpoint: authorizationUrl, token_endpoint: tokenUrl } = metadata;
   const protocols = ['https:', new URL(url).protocol];
   if (![authorizationUrl, tokenUrl].every((address) => protocols.includes(new URL(address).protocol))) {
-    throw new Error(`${metadata.issuer} has an endpoint that is not https`);
+    throw new PhrasedError(
+      phrase(
+        `${metadata.issuer} has an endpoint that is not https`,
+        `${metadata.issuer} hat einen Endpunkt ohne https`,
+      ),
+    );
   }
   const asked = scope?.split(' ').filter(Boolean) ?? scopes_supported ?? [];
   const offline =
@@ -125,8 +136,11 @@ async function identityAt(
     };
   }
   if (!metadata.registration_endpoint) {
-    throw new Error(
-      `${issuer} registers no clients. Make one there for ${redirectUri}, and give its clientId`,
+    throw new PhrasedError(
+      phrase(
+        `${issuer} registers no clients. Make one there for ${redirectUri}, and give its clientId`,
+        `${issuer} registriert keine Clients. Legen Sie dort einen für ${redirectUri} an, und geben Sie seine Client-ID an`,
+      ),
     );
   }
   const method = methods.includes('none') ? 'none' : withSecret;

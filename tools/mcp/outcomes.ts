@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../faults.ts';
 import { textsOf } from './content.ts';
@@ -11,10 +12,14 @@ const quotedCharacters = 2000;
  */
 const turnedAway = [-32700, -32600, -32601, -32020, -32021, -32022, -32042];
 
-export function describeError(error: Json | undefined): string {
+export function describeError(error: Json | undefined): Phrase {
   const { code, message } = isJsonObject(error) ? error : {};
-  if (typeof code !== 'number') return 'its answer is not one of an MCP server';
-  return `the server answered ${code}${typeof message === 'string' ? `: ${message.slice(0, quotedCharacters)}` : ''}`;
+  if (typeof code !== 'number')
+    return phrase('its answer is not one of an MCP server', 'Die Antwort stammt nicht von einem MCP-Server');
+  return phrase(
+    `the server answered ${code}${typeof message === 'string' ? `: ${message.slice(0, quotedCharacters)}` : ''}`,
+    `Der Server antwortete mit ${code}${typeof message === 'string' ? `: ${message.slice(0, quotedCharacters)}` : ''}`,
+  );
 }
 
 /**
@@ -35,13 +40,28 @@ export function resultIn({ result, error }: JsonObject, isFailureHarmless: boole
     // Without a state to come back with, the server expects the whole call again, so it has not begun.
     throw new ToolFault(
       requestState === undefined ? 'refused' : failure,
-      'the tool asks for further input, which Stellwerk does not give',
+      phrase(
+        'the tool asks for further input, which Stellwerk does not give',
+        'Das Werkzeug fragt nach weiteren Eingaben, die Stellwerk nicht gibt',
+      ),
     );
   }
   if (resultType !== 'complete' || (result.task !== undefined && result.content === undefined)) {
-    throw new ToolFault(failure, 'the tool has not finished, and Stellwerk does not follow its task');
+    throw new ToolFault(
+      failure,
+      phrase(
+        'the tool has not finished, and Stellwerk does not follow its task',
+        'Das Werkzeug ist nicht fertig geworden, und Stellwerk verfolgt seine Aufgabe nicht weiter',
+      ),
+    );
   }
   if (isError !== true) return result;
   const quote = withoutPeriod(textsOf(result).join(' ').trim().slice(0, quotedCharacters));
-  throw new ToolFault(failure, `the tool reported an error${quote && `: ${quote}`}`);
+  throw new ToolFault(
+    failure,
+    phrase(
+      `the tool reported an error${quote && `: ${quote}`}`,
+      `Das Werkzeug meldete einen Fehler${quote && `: ${quote}`}`,
+    ),
+  );
 }

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { createParser } from 'eventsource-parser';
 import { isJsonObject, JsonTooLarge, parseForeignJson, type JsonObject } from '../../schemas/json.ts';
+import { phrase, phraseOf } from '../../schemas/phrase.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
 import { ToolFault } from '../faults.ts';
 import { decodeBody, quoteBody } from '../http/body.ts';
@@ -25,7 +26,7 @@ export async function* messagesIn(
 ): AsyncIterable<JsonObject> {
   if (!/^text\/event-stream/i.test(response.headers['content-type'] ?? '')) {
     const text = decodeBody(await buffer(response.body), response.headers['content-type']);
-    if (text instanceof ToolFault) throw new ToolFault('error', text.message);
+    if (text instanceof ToolFault) throw new ToolFault('error', text.phrase);
     yield* parse(withoutSecrets(text, secrets));
     return;
   }
@@ -42,7 +43,10 @@ export async function* messagesIn(
     try {
       parser.feed(decoder.decode(chunk, { stream: true }));
     } catch {
-      throw new ToolFault('error', 'its stream of events is not UTF-8 text');
+      throw new ToolFault(
+        'error',
+        phrase('its stream of events is not UTF-8 text', 'Der Ereignisstrom des Servers ist kein UTF-8-Text'),
+      );
     }
     for (const data of arrived.splice(0)) yield* parse(withoutSecrets(data, secrets));
   }
@@ -52,7 +56,10 @@ function parse(text: string): JsonObject[] {
   try {
     return [parseForeignJson(text)].flat().filter(isJsonObject);
   } catch (error) {
-    if (error instanceof JsonTooLarge) throw new ToolFault('error', error.message);
-    throw new ToolFault('error', 'its answer is not one of an MCP server');
+    if (error instanceof JsonTooLarge) throw new ToolFault('error', phraseOf(error));
+    throw new ToolFault(
+      'error',
+      phrase('its answer is not one of an MCP server', 'Die Antwort stammt nicht von einem MCP-Server'),
+    );
   }
 }

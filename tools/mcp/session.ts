@@ -2,6 +2,7 @@ import { Client, type Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { isJsonObject, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { describeError } from './outcomes.ts';
 import { GuardedTransport, type HeldRequest, type McpTarget } from './transport.ts';
@@ -26,7 +27,13 @@ export class McpSession {
       void transport.close();
       throw (
         transport.fault ??
-        new ToolFault('error', `the handshake failed: ${(error as Error).message.slice(0, 500)}`)
+        new ToolFault(
+          'error',
+          phrase(
+            `the handshake failed: ${(error as Error).message.slice(0, 500)}`,
+            `Der Verbindungsaufbau ist fehlgeschlagen: ${(error as Error).message.slice(0, 500)}`,
+          ),
+        )
       );
     }
   }
@@ -42,14 +49,29 @@ export class McpSession {
       );
       const { result, error } = await request.send();
       if (!isJsonObject(result) || !Array.isArray(result.tools))
-        throw new ToolFault('error', `it lists no tools: ${describeError(error)}`);
+        throw new ToolFault(
+          'error',
+          phrase(
+            `it lists no tools: ${en(describeError(error))}`,
+            `Der Server nennt keine Werkzeuge: ${de(describeError(error))}`,
+          ),
+        );
       bytes += Buffer.byteLength(stringifyJson(result.tools));
       if (
         bytes > limits.mcpListBytes ||
         Math.max(pages, tools.length + result.tools.length) > limits.toolsPerMcpServer
       ) {
-        const limit = `${limits.toolsPerMcpServer} tools or pages, and ${describeBytes(limits.mcpListBytes)}`;
-        throw new ToolFault('refused', `its list of tools is beyond the limit of ${limit}`);
+        const limit = phrase(
+          `${limits.toolsPerMcpServer} tools or pages, and ${describeBytes(limits.mcpListBytes)}`,
+          `${limits.toolsPerMcpServer} Werkzeugen oder Seiten und ${describeBytes(limits.mcpListBytes)}`,
+        );
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `its list of tools is beyond the limit of ${en(limit)}`,
+            `Die Liste der Werkzeuge überschreitet die Grenze von ${de(limit)}`,
+          ),
+        );
       }
       tools.push(...result.tools.filter(isJsonObject));
       if (typeof result.nextCursor !== 'string' || result.nextCursor === '') return tools;

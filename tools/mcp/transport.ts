@@ -8,6 +8,7 @@ import {
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { isJsonObject, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { faultOfStatus } from '../http/answers.ts';
 import type { GuardedClient } from '../http/client.ts';
@@ -67,7 +68,13 @@ export class GuardedTransport implements Transport {
       this.holder = resolve;
       compose().catch((error: unknown) =>
         reject(
-          new ToolFault('refused', `no request can be made of it: ${(error as Error).message.slice(0, 500)}`),
+          new ToolFault(
+            'refused',
+            phrase(
+              `no request can be made of it: ${(error as Error).message.slice(0, 500)}`,
+              `Daraus lässt sich keine Anfrage bilden: ${(error as Error).message.slice(0, 500)}`,
+            ),
+          ),
         ),
       );
     });
@@ -162,7 +169,10 @@ export class GuardedTransport implements Transport {
   /** The server has taken the request, so no fault from here says that it did nothing. */
   private async replyIn(first: StreamedResponse, { id }: JsonObject): Promise<JsonObject> {
     const position: StreamPosition = { retryMs: retryMs.usual };
-    let fault = new ToolFault('unavailable', 'the connection ended before the answer came');
+    let fault = new ToolFault(
+      'unavailable',
+      phrase('the connection ended before the answer came', 'Die Verbindung endete, bevor die Antwort kam'),
+    );
     for (
       let response: StreamedResponse | undefined = first;
       response;
@@ -176,7 +186,7 @@ export class GuardedTransport implements Transport {
         }
       } catch (error) {
         if (!(error instanceof ToolFault)) throw error;
-        if (error.kind === 'refused' || error.kind === 'error') throw new ToolFault('error', error.message);
+        if (error.kind === 'refused' || error.kind === 'error') throw new ToolFault('error', error.phrase);
         fault = error;
       }
     }
@@ -221,19 +231,28 @@ export class GuardedTransport implements Transport {
     const { status, headers } = response;
     // The protocol says 404, and many servers answer 400.
     if (this.sessionId && (status === 404 || (status === 400 && /session/i.test(text)))) {
-      return new ToolFault('busy', 'its session has expired');
+      return new ToolFault(
+        'busy',
+        phrase('its session has expired', 'Die Sitzung beim Server ist abgelaufen'),
+      );
     }
     const fault = faultOfStatus(response, text);
-    if (status === 401) return new ToolFault('unauthorized', fault.message);
+    if (status === 401) return new ToolFault('unauthorized', fault.phrase);
     if ([404, 405].includes(status) && /\/sse\/?$/.test(this.target.url.pathname))
       return new ToolFault(
         'refused',
-        `it answered ${status}. The retired HTTP+SSE transport is not spoken: try its /mcp address`,
+        phrase(
+          `it answered ${status}. The retired HTTP+SSE transport is not spoken: try its /mcp address`,
+          `Der Server antwortete mit ${status}. Der veraltete Transport HTTP+SSE wird nicht unterstützt: Versuchen Sie seine Adresse mit /mcp`,
+        ),
       );
     return headers.location && status < 400
       ? new ToolFault(
           'error',
-          `it redirects to ${headers.location.split('?')[0] ?? ''}, and no redirect is followed`,
+          phrase(
+            `it redirects to ${headers.location.split('?')[0] ?? ''}, and no redirect is followed`,
+            `Der Server leitet zu ${headers.location.split('?')[0] ?? ''} weiter, und Weiterleitungen werden nicht verfolgt`,
+          ),
         )
       : fault;
   }

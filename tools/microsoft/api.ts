@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../faults.ts';
@@ -20,11 +21,20 @@ export function faultOf({ status, headers, json }: ApiResponse): ToolFault | und
   const isRefusal = (status >= 400 && status < 500) || status === storageFull;
   const error = isRefusal ? Failure.safeParse(json).data?.error : undefined;
   if (!error) return undefined;
-  const message = `Microsoft answered ${status}: ${withoutPeriod(error.message.slice(0, 500) || error.code)}`;
+  const message = phrase(
+    `Microsoft answered ${status}: ${withoutPeriod(error.message.slice(0, 500) || error.code)}`,
+    `Microsoft antwortete mit ${status}: ${withoutPeriod(error.message.slice(0, 500) || error.code)}`,
+  );
   if (passingStatuses.includes(status))
     return new ToolFault('busy', message, retryAfterMs(headers['retry-after']));
   if (status === 403)
-    return new ToolFault('refused', `${message}. An admin at Microsoft has to grant this connection access`);
+    return new ToolFault(
+      'refused',
+      phrase(
+        `${en(message)}. An admin at Microsoft has to grant this connection access`,
+        `${de(message)}. Ein Administrator muss dieser Verbindung bei Microsoft den Zugriff erlauben`,
+      ),
+    );
   return new ToolFault(status === 401 ? 'unauthorized' : 'refused', message);
 }
 
@@ -65,7 +75,12 @@ export function awaitSettling(
   settlingMs = 10_000,
 ): void {
   const waitMs = isRepeat ? sentAt.getTime() + settlingMs - Date.now() : 0;
-  if (waitMs > 0) throw new ToolFault('busy', 'Microsoft may still be at work on it', waitMs);
+  if (waitMs > 0)
+    throw new ToolFault(
+      'busy',
+      phrase('Microsoft may still be at work on it', 'Microsoft arbeitet womöglich noch daran'),
+      waitMs,
+    );
 }
 
 export class GraphApi extends JsonApi {
@@ -87,7 +102,10 @@ export class GraphApi extends JsonApi {
     if (response.status !== 404) return response;
     if (/^(Error)?(item|folder)NotFound$/i.test(errorCodeOf(response))) return undefined;
     const kind = errorCodeOf(response) === 'ErrorInvalidUser' ? 'refused' : 'unavailable';
-    throw new ToolFault(kind, faultOf(response)?.message ?? 'Microsoft answered 404');
+    throw new ToolFault(
+      kind,
+      faultOf(response)?.phrase ?? phrase('Microsoft answered 404', 'Microsoft antwortete mit 404'),
+    );
   }
 
   async find<S extends z.ZodType>(shape: S, request: ApiRequest): Promise<z.output<S> | undefined> {

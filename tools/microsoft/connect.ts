@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import type { Service, ServiceContext } from '../service.ts';
 import { fold, GraphApi, Text } from './api.ts';
 
@@ -7,7 +9,15 @@ const App = z.object({
     .string()
     .trim()
     .toLowerCase()
-    .regex(/^[a-z0-9][a-z0-9.-]{0,252}$/, 'must be the directory (tenant) ID or a domain of the company')
+    .regex(
+      /^[a-z0-9][a-z0-9.-]{0,252}$/,
+      saying(
+        phrase(
+          'must be the directory (tenant) ID or a domain of the company',
+          'muss die Verzeichnis-ID (Mandant) oder eine Domain der Firma sein',
+        ),
+      ),
+    )
     .describe("The directory (tenant) ID on the app's page in Microsoft Entra."),
   clientId: z.string().trim().min(1).max(100).describe('The application (client) ID.'),
   clientSecret: z
@@ -15,7 +25,15 @@ const App = z.object({
     .trim()
     .min(1)
     .max(1000)
-    .refine((secret) => !z.guid().safeParse(secret).success, "is the secret's ID. Give its value")
+    .refine(
+      (secret) => !z.guid().safeParse(secret).success,
+      saying(
+        phrase(
+          "is the secret's ID. Give its value",
+          'ist die ID des geheimen Schlüssels. Geben Sie seinen Wert an',
+        ),
+      ),
+    )
     .describe('The value of a client secret.'),
 });
 

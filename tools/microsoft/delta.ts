@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { parseAnswer, type ApiRequest } from '../http/api.ts';
 import { errorCodeOf, faultOf, pageOf, pathOfLink, type GraphApi } from './api.ts';
@@ -22,8 +23,21 @@ export async function readChanges<S extends z.ZodType>(
   if (response.status === 410 || /syncState|resync/i.test(errorCodeOf(response)))
     return { items: [], more: true };
   if (response.status >= 400)
-    throw faultOf(response) ?? new ToolFault('error', `Microsoft answered ${response.status}`);
+    throw (
+      faultOf(response) ??
+      new ToolFault(
+        'error',
+        phrase(`Microsoft answered ${response.status}`, `Microsoft antwortete mit ${response.status}`),
+      )
+    );
   const { value, '@odata.nextLink': next, '@odata.deltaLink': delta } = parseAnswer(pageOf(item), response);
-  if (!next && !delta) throw new ToolFault('error', 'Microsoft did not say where its changes go on');
+  if (!next && !delta)
+    throw new ToolFault(
+      'error',
+      phrase(
+        'Microsoft did not say where its changes go on',
+        'Microsoft hat nicht mitgeteilt, wo die Änderungen weitergehen',
+      ),
+    );
   return { items: value, link: next ?? delta, more: next !== undefined };
 }

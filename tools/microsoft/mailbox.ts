@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { apiPath, type ApiRequest, type ApiResponse } from '../http/api.ts';
 import { readAddresses, type Address } from '../mail/addresses.ts';
@@ -12,7 +14,15 @@ export const MailboxAddress = z
   .max(500)
   .transform((typed, context) => {
     const [first, second] = readAddresses(typed) ?? [];
-    if (!first || second) context.addIssue('must be one address, such as invoices@example.com');
+    if (!first || second)
+      context.addIssue(
+        customIssue(
+          phrase(
+            'must be one address, such as invoices@example.com',
+            'muss genau eine Adresse sein, etwa rechnungen@example.com',
+          ),
+        ),
+      );
     return fold(first?.address ?? '');
   });
 
@@ -38,7 +48,10 @@ export class MailboxApi extends GraphApi {
     if (named && asked && asked !== named)
       throw new ToolFault(
         'refused',
-        `this connection is for the mailbox ${named} only, and not for ${asked}`,
+        phrase(
+          `this connection is for the mailbox ${named} only, and not for ${asked}`,
+          `Diese Verbindung gilt nur für das Postfach ${named} und nicht für ${asked}`,
+        ),
       );
     const address = named ?? asked;
     this.root = address ? apiPath`/users/${address}` : '/me';

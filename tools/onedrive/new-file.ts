@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { apiPath } from '../http/api.ts';
 import { GraphApi } from '../microsoft/api.ts';
@@ -51,7 +52,10 @@ export const newFile = defineEvent({
     if (!complete)
       throw new ToolFault(
         'refused',
-        `the files to watch fill more than ${limits.pagesPerList} pages. Watch a smaller folder`,
+        phrase(
+          `the files to watch fill more than ${limits.pagesPerList} pages. Watch a smaller folder`,
+          `Die zu beobachtenden Dateien füllen mehr als ${limits.pagesPerList} Seiten. Wählen Sie einen kleineren Ordner`,
+        ),
       );
     return {
       drivePath: drivePath(folder),

@@ -1,7 +1,9 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
-import { ToolFault } from '../faults.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
+import { reword, ToolFault, withRemedy } from '../faults.ts';
 import { apiPath } from '../http/api.ts';
 import { fold, GraphApi, namesIn, Text } from '../microsoft/api.ts';
 import { targetOf } from '../microsoft/connect.ts';
@@ -20,7 +22,14 @@ export const SiteAddress = z
     const [, host, path = ''] = hostAndPath.exec(typed) ?? [];
     const address = host && URL.parse(`https://${host}${path.replace(pageOfSite, '')}`)?.href;
     if (address) return address.replace(/\/$/, '').toLowerCase();
-    context.addIssue('must be the address of a site, such as https://example.sharepoint.com/sites/finance');
+    context.addIssue(
+      customIssue(
+        phrase(
+          'must be the address of a site, such as https://example.sharepoint.com/sites/finance',
+          'muss die Adresse einer Website sein, etwa https://example.sharepoint.com/sites/finance',
+        ),
+      ),
+    );
     return '';
   });
 
@@ -40,7 +49,13 @@ export async function sitePathOf(api: GraphApi, site: string): Promise<string> {
   const path = `/sites/${host}${pathname === '/' ? '' : `:${pathname}`}`;
   const found = await api.find(z.object({ id: z.string() }), { path });
   if (!found)
-    throw new ToolFault('refused', `there is no site at ${site}. Give the address of its home page`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `there is no site at ${site}. Give the address of its home page`,
+        `Unter ${site} gibt es keine Website. Geben Sie die Adresse ihrer Startseite an`,
+      ),
+    );
   return apiPath`/sites/${found.id}`;
 }
 
@@ -50,15 +65,26 @@ async function librariesOf(api: GraphApi, site: string) {
 }
 
 async function drivePathOf(api: GraphApi, { site, library }: Place): Promise<string> {
-  if (!site && library) throw new ToolFault('refused', '"library" needs a "site"');
+  if (!site && library)
+    throw new ToolFault('refused', phrase('"library" needs a "site"', 'Zu „library“ gehört auch „site“'));
   if (!site) return '/me/drive';
   if (!library) return `${await sitePathOf(api, site)}/drive`;
   const libraries = await librariesOf(api, site);
   const found = libraries.find(({ name }) => fold(name) === fold(library));
   if (found) return apiPath`/drives/${found.id}`;
   const names = libraries.map(({ name }) => name);
-  const remedy = didYouMean(library, names, `There are ${names.join(', ')}`);
-  throw new ToolFault('refused', `${site} has no library "${library}". ${remedy}`);
+  const remedy = didYouMean(
+    library,
+    names,
+    phrase(`There are ${names.join(', ')}`, `Es gibt ${names.join(', ')}`),
+  );
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `${site} has no library "${library}". ${en(remedy)}`,
+      `${site} hat keine Bibliothek „${library}“. ${de(remedy)}`,
+    ),
+  );
 }
 
 function pathBelow(drivePath: string, names: string[]): string {
@@ -94,7 +120,14 @@ async function itemPathOfLink(api: GraphApi, link: string, site: string | undefi
 export async function requireItem(context: ServiceContext, given: string, place: Place): Promise<Item> {
   const api = new GraphApi(context);
   const named = targetOf(context, 'site');
-  const elsewhere = () => new ToolFault('refused', `this connection is for the site ${named} only`);
+  const elsewhere = () =>
+    new ToolFault(
+      'refused',
+      phrase(
+        `this connection is for the site ${named} only`,
+        `Diese Verbindung gilt nur für die Website ${named}`,
+      ),
+    );
   if (named && place.site && place.site !== named) throw elsewhere();
   const [, drive, id] = idPattern.exec(given) ?? [];
   const isLink = /^https:\/\//i.test(given) && URL.canParse(given);
@@ -104,12 +137,29 @@ export async function requireItem(context: ServiceContext, given: string, place:
     direct || pathBelow(await drivePathOf(api, { ...place, site: named ?? place.site }), namesIn(given));
   const item = await api.find(Item, { path }).catch((fault: unknown) => {
     if (named && path.startsWith('/shares/') && fault instanceof ToolFault && fault.kind === 'refused')
-      fault.message = `this connection is for the site ${named} only, and may not follow this link. Give the path instead`;
+      reword(
+        fault,
+        phrase(
+          `this connection is for the site ${named} only, and may not follow this link. Give the path instead`,
+          `Diese Verbindung gilt nur für die Website ${named} und darf diesem Link nicht folgen. Geben Sie stattdessen den Pfad an`,
+        ),
+      );
     throw fault;
   });
   if (!item) {
-    const hint = direct ? '' : '. A path begins inside the library, such as Invoices/2027';
-    throw new ToolFault('refused', `there is no file or folder "${given}"${hint}`);
+    const hint = direct
+      ? undefined
+      : phrase(
+          'A path begins inside the library, such as Invoices/2027',
+          'Ein Pfad beginnt innerhalb der Bibliothek, etwa Rechnungen/2027',
+        );
+    throw new ToolFault(
+      'refused',
+      withRemedy(
+        phrase(`there is no file or folder "${given}"`, `Es gibt keine Datei und keinen Ordner „${given}“`),
+        hint,
+      ),
+    );
   }
   if (
     direct &&
@@ -126,5 +176,8 @@ export async function requireFolder(
 ) {
   const item = await requireItem(context, folder ?? '/', place);
   if (item.folder) return item;
-  throw new ToolFault('refused', `"${item.name}" is a file, and not a folder`);
+  throw new ToolFault(
+    'refused',
+    phrase(`"${item.name}" is a file, and not a folder`, `„${item.name}“ ist eine Datei und kein Ordner`),
+  );
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { fileShape } from '../drive/files.ts';
-import { ToolFault } from '../faults.ts';
+import { reword, ToolFault, withRemedy } from '../faults.ts';
 import { readFetchedFile } from '../files/fetched-file.ts';
 import { faultOfStatus } from '../http/answers.ts';
 import { apiPath } from '../http/api.ts';
@@ -42,8 +43,16 @@ export const search = readTool({
         // Microsoft answers an app that has only Sites.Selected with 403 or with 500.
         const isDenied = fault instanceof ToolFault && ['refused', 'error'].includes(fault.kind);
         if (isDenied && words && targetOf(context, 'site'))
-          fault.message +=
-            '. An app can search only with Sites.Read.All. Without it, give "folder" and no "text"';
+          reword(
+            fault,
+            withRemedy(
+              fault.phrase,
+              phrase(
+                'An app can search only with Sites.Read.All. Without it, give "folder" and no "text"',
+                'Eine App kann nur mit Sites.Read.All suchen. Geben Sie andernfalls „folder“ an, ohne „text“',
+              ),
+            ),
+          );
         throw fault;
       });
     return { items: items.map(showItem), complete };
@@ -67,9 +76,22 @@ export const read = readTool({
 export async function download({ http, baseUrl, timeoutMs }: ServiceContext, item: Item): Promise<Buffer> {
   const { name, size, '@microsoft.graph.downloadUrl': address } = item;
   const maxBytes = limits.fileBytes;
-  if (!address) throw new ToolFault('refused', `"${name}" is no file that can be downloaded`);
+  if (!address)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${name}" is no file that can be downloaded`,
+        `„${name}“ ist keine Datei, die sich herunterladen lässt`,
+      ),
+    );
   if (size > maxBytes)
-    throw new ToolFault('refused', `"${name}" is larger than the limit of ${describeBytes(maxBytes)}`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `"${name}" is larger than the limit of ${describeBytes(maxBytes)}`,
+        `„${name}“ ist größer als die erlaubten ${describeBytes(maxBytes)}`,
+      ),
+    );
   const response = await http.after(new URL(baseUrl)).fetcher({ timeoutMs, maxBytes })(address);
   const bytes = Buffer.from(await response.arrayBuffer());
   if (response.ok) return bytes;

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { GraphApi, graphUrl } from '../microsoft/api.ts';
 import { fetchOwnAddress, microsoftConnect, targetOf } from '../microsoft/connect.ts';
 import type { Service } from '../service.ts';
@@ -8,7 +9,7 @@ import { createFolder, upload } from './writing.ts';
 
 export const onedrive: Service = {
   key: 'onedrive',
-  name: 'OneDrive and SharePoint',
+  name: phrase('OneDrive and SharePoint', 'OneDrive und SharePoint'),
   hosting: 'connection',
   baseUrl: graphUrl,
   connect: {

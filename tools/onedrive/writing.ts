@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { fileShape } from '../drive/files.ts';
 import { ToolFault } from '../faults.ts';
 import { contentOf, fileOrText, hasFileOrText, lacksFileOrText } from '../files/file-or-text.ts';
@@ -110,7 +111,10 @@ async function refuseIfInDoubt(
   sentAt: Date,
 ): Promise<void> {
   if (target.folder !== showItem(folder).id)
-    throw new ToolFault('refused', 'its folder has been replaced since');
+    throw new ToolFault(
+      'refused',
+      phrase('its folder has been replaced since', 'Der Ordner wurde inzwischen ersetzt'),
+    );
   const since = new Date(sentAt.getTime() - clockMarginMs);
   const mayBeOurs = (item: z.infer<typeof Changed>) => {
     const signs = [item.name === target.name, item.parentReference?.id === folder.id, item.size === size];
@@ -123,9 +127,22 @@ async function refuseIfInDoubt(
     complete,
   } = await api.list(Changed, request, 1, mayBeOurs);
   const name = similar?.name ?? (await findChild(api, folder, target.name))?.name;
-  if (name) throw new ToolFault('refused', `the new file "${name}" may or may not be this one`);
+  if (name)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `the new file "${name}" may or may not be this one`,
+        `Ob die neue Datei „${name}“ die hochgeladene ist, lässt sich nicht feststellen`,
+      ),
+    );
   if (!complete)
-    throw new ToolFault('refused', 'the library has changed too much since to look for the file');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'the library has changed too much since to look for the file',
+        'Die Bibliothek hat sich inzwischen zu stark geändert, um die Datei zu suchen',
+      ),
+    );
 }
 
 export const createFolder = writeTool({
@@ -137,7 +154,11 @@ export const createFolder = writeTool({
     const api = new GraphApi(context);
     const [parent, name] = [await requireFolder(context, input), allowedName(input.name)];
     const found = await findChild(api, parent, name);
-    if (found && !found.folder) throw new ToolFault('refused', `there is a file named "${name}" already`);
+    if (found && !found.folder)
+      throw new ToolFault(
+        'refused',
+        phrase(`there is a file named "${name}" already`, `Es gibt schon eine Datei namens „${name}“`),
+      );
     if (found) return alreadyDone({ ...showItem(found), created: context.isRepeat });
     // If another run is quicker, Graph's 409 counts as busy, and the next attempt finds the folder.
     const request = {

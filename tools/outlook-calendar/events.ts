@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { CalendarEvent } from '../calendar/events.ts';
 import { showSpan } from '../calendar/times.ts';
 import { ToolFault } from '../faults.ts';
@@ -23,11 +24,31 @@ export async function calendarPathOf(api: MailboxApi, name: string): Promise<str
   const Calendar = z.object({ id: z.string(), name: z.string() });
   const { items } = await api.list(Calendar, { path: `${api.root}/calendars`, query: { $top: 100 } });
   const [found, second] = items.filter((each) => fold(each.name) === fold(name));
-  if (second) throw new ToolFault('refused', `several calendars are named "${name}". Rename one in Outlook`);
+  if (second)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `several calendars are named "${name}". Rename one in Outlook`,
+        `Mehrere Kalender heißen „${name}“. Benennen Sie einen in Outlook um`,
+      ),
+    );
   if (found) return api.root + apiPath`/calendars/${found.id}`;
   const names = items.map((each) => each.name);
-  const remedy = didYouMean(name, names, 'For the calendar of a colleague or a room, give "mailbox"');
-  throw new ToolFault('refused', `there is no calendar "${name}". ${remedy}`);
+  const remedy = didYouMean(
+    name,
+    names,
+    phrase(
+      'For the calendar of a colleague or a room, give "mailbox"',
+      'Für den Kalender einer anderen Person oder eines Raums geben Sie „mailbox“ an',
+    ),
+  );
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `there is no calendar "${name}". ${en(remedy)}`,
+      `Es gibt keinen Kalender „${name}“. ${de(remedy)}`,
+    ),
+  );
 }
 
 export const eventPath = (api: MailboxApi, id: string) => api.root + apiPath`/events/${id}`;

@@ -1,6 +1,7 @@
 import { DateTime, Interval } from 'luxon';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, verbatim } from '../../schemas/phrase.ts';
 import { eventShape } from '../calendar/events.ts';
 import { findGaps, gapFields } from '../calendar/gaps.ts';
 import { rangeFields } from '../calendar/list.ts';
@@ -100,8 +101,14 @@ export const findFreeTime = readTool({
       return schedules.flatMap((address) => {
         const { scheduleItems, error } = value.find(({ scheduleId }) => fold(scheduleId) === address) ?? {};
         if (error || !scheduleItems) {
-          const reason = error?.message.slice(0, 200) ?? 'no answer';
-          throw new ToolFault('refused', `Microsoft does not say when "${address}" is free (${reason})`);
+          const reason = error ? verbatim(error.message.slice(0, 200)) : phrase('no answer', 'keine Antwort');
+          throw new ToolFault(
+            'refused',
+            phrase(
+              `Microsoft does not say when "${address}" is free (${en(reason)})`,
+              `Microsoft gibt keine Auskunft, wann „${address}“ frei ist (${de(reason)})`,
+            ),
+          );
         }
         return scheduleItems
           .filter(({ status }) => !freeStatuses.includes(status))

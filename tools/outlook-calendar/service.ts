@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { graphUrl } from '../microsoft/api.ts';
 import { mailboxConnect } from '../microsoft/mailbox.ts';
 import type { Service } from '../service.ts';
@@ -7,7 +8,7 @@ import { createEvent, updateEvent } from './writing.ts';
 
 export const outlookCalendar: Service = {
   key: 'outlook_calendar',
-  name: 'Outlook Calendar',
+  name: phrase('Outlook Calendar', 'Outlook-Kalender'),
   hosting: 'connection',
   baseUrl: graphUrl,
   connect: mailboxConnect(['Calendars.ReadWrite', 'Calendars.ReadWrite.Shared'], '/calendar'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { eventShape, Time, timezone } from '../calendar/events.ts';
 import { requireSameLastWrite } from '../calendar/last-write.ts';
 import { momentOf, readEnd, readMoment, usualEnd } from '../calendar/times.ts';
@@ -113,14 +114,24 @@ export const updateEvent = writeTool({
     const api = new MailboxApi(context, input.mailbox);
     const zone = input.timezone ?? context.timezone;
     const event = await findEvent(api, input.id);
-    if (!event || event.isCancelled) throw new ToolFault('refused', 'this mailbox has no event with that id');
+    if (!event || event.isCancelled)
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'this mailbox has no event with that id',
+          'In diesem Postfach gibt es keinen Termin mit dieser ID',
+        ),
+      );
     const { write } = marksOf(event);
     if (write === context.idempotencyKey) return alreadyDone(showEvent(event, zone));
     await requireSameLastWrite(write, context);
     awaitSettling(context);
     const patch = { ...textsOf(input), attendees: guestsOf(input, event), ...timesOf(input, event, zone) };
     if (Object.values(patch).every((value) => value === undefined))
-      throw new ToolFault('refused', 'it was given nothing to change');
+      throw new ToolFault(
+        'refused',
+        phrase('it was given nothing to change', 'Es ist nichts angegeben, was geändert werden soll'),
+      );
     // With If-Match, no guest who was added meanwhile is dropped.
     const request = {
       method: 'PATCH',
@@ -151,7 +162,13 @@ function guestsOf({ addAttendees = [], removeAttendees = [] }: Changes, { attend
 function timesOf(input: Changes, event: OutlookEvent, zone: string) {
   if (input.start === undefined && input.end === undefined) return {};
   if (event.type === 'seriesMaster' && !input.timezone)
-    throw new ToolFault('refused', 'a series repeats by the clocks of one zone. Give "timezone" to move it');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'a series repeats by the clocks of one zone. Give "timezone" to move it',
+        'Eine Serie richtet sich nach einer Zeitzone. Geben Sie „timezone“ an, um sie zu verschieben',
+      ),
+    );
   const momentAt = (side: 'start' | 'end') => momentOf(eventTimeOf(event[side], event.isAllDay), zone);
   const old = { start: momentAt('start'), end: momentAt('end') };
   const start = input.start === undefined ? old.start : readMoment('start', input.start, zone);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { contentTypeOf } from '../files/reading/media-type.ts';
 import type { MailboxApi } from '../microsoft/mailbox.ts';
@@ -11,8 +12,14 @@ const partBytes = 3 * 1024 * 1024;
 /** Microsoft lists this among Graph's known issues, and says no more than 403 itself. */
 function explain(api: MailboxApi, { name }: FileContent, fault: unknown): never {
   if (!api.shared || !(fault instanceof ToolFault && fault.kind === 'refused')) throw fault;
-  const cause = `"${name}" has 3 MiB or more, which a shared mailbox takes only from an app's connection`;
-  throw new ToolFault('refused', `${cause} (${fault.message})`);
+  const cause = phrase(
+    `"${name}" has 3 MiB or more, which a shared mailbox takes only from an app's connection`,
+    `„${name}“ ist mindestens 3 MiB groß. Das nimmt ein freigegebenes Postfach nur über die Verbindung einer App an`,
+  );
+  throw new ToolFault(
+    'refused',
+    phrase(`${en(cause)} (${en(fault.phrase)})`, `${de(cause)} (${de(fault.phrase)})`),
+  );
 }
 
 export async function attach(api: MailboxApi, draftId: string, file: FileContent): Promise<void> {

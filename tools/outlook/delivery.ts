@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { autoSubmitted } from '../mail/automatic.ts';
 import { awaitSettling } from '../microsoft/api.ts';
@@ -43,7 +44,13 @@ export async function prepareDelivery(letter: Letter, context: WriteContext): Pr
       if (sent || isUntouched(kept, now)) return false;
       if (!context.isRepeat) return true;
       awaitSettling(sendingOf(kept, context), showingMs);
-      throw new ToolFault('refused', 'its draft was changed or deleted, and the sent mail does not show it');
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'its draft was changed or deleted, and the sent mail does not show it',
+          'Der Entwurf wurde geändert oder gelöscht, und unter den gesendeten E-Mails ist er nicht zu finden',
+        ),
+      );
     },
   );
   if (sent) return alreadyDone(refOf(sent));

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { ApiRequest } from '../http/api.ts';
 import { openAttachments, subjectLineOf, type Outgoing } from '../mail/compose.ts';
@@ -30,7 +31,11 @@ export async function planDraft(
   { openFile, idempotencyKey }: WriteContext,
   headers: Record<string, string> = {},
 ): Promise<DraftPlan> {
-  if (!letter.to.length) throw new ToolFault('refused', 'a mail needs an address in "to"');
+  if (!letter.to.length)
+    throw new ToolFault(
+      'refused',
+      phrase('a mail needs an address in "to"', 'Eine E-Mail braucht eine Adresse in „to“'),
+    );
   const files = await openAttachments(letter, openFile);
   const content = {
     subject: subjectLineOf(letter),

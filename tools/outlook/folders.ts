@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { apiPath } from '../http/api.ts';
 import { fold, namesIn } from '../microsoft/api.ts';
@@ -8,7 +10,7 @@ import type { MailboxApi } from '../microsoft/mailbox.ts';
 export const FolderPath = z
   .string()
   .max(1000)
-  .regex(/[^\s/\\]/, 'must be the name of a folder');
+  .regex(/[^\s/\\]/, saying(phrase('must be the name of a folder', 'muss der Name eines Ordners sein')));
 
 const Folder = z.object({ id: z.string(), displayName: z.string() });
 
@@ -32,8 +34,21 @@ export async function folderIdOf(api: MailboxApi, path: string): Promise<string>
     const found = items.find(({ displayName }) => fold(displayName) === fold(name));
     if (!found) {
       const others = items.map(({ displayName }) => displayName);
-      const remedy = didYouMean(name, others, 'Give its whole path, such as Inbox/Invoices');
-      throw new ToolFault('refused', `there is no folder "${path}". ${remedy}`);
+      const remedy = didYouMean(
+        name,
+        others,
+        phrase(
+          'Give its whole path, such as Inbox/Invoices',
+          'Geben Sie den ganzen Pfad an, etwa Inbox/Rechnungen',
+        ),
+      );
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `there is no folder "${path}". ${en(remedy)}`,
+          `Es gibt keinen Ordner „${path}“. ${de(remedy)}`,
+        ),
+      );
     }
     id = found.id;
   }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { de, phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { fold, ifUnchanged } from '../microsoft/api.ts';
 import { mailbox, MailboxApi } from '../microsoft/mailbox.ts';
@@ -11,7 +13,15 @@ const Name = z
   .trim()
   .min(1)
   .max(255)
-  .regex(/^[^,;]*$/, 'cannot have a comma or a semicolon. Give several as a list');
+  .regex(
+    /^[^,;]*$/,
+    saying(
+      phrase(
+        'cannot have a comma or a semicolon. Give several as a list',
+        'darf weder Komma noch Semikolon enthalten. Geben Sie mehrere als Liste an',
+      ),
+    ),
+  );
 const Names = z
   .union([Name, z.array(Name).max(100)])
   .default([])
@@ -37,7 +47,13 @@ export const label = writeTool({
     const api = new MailboxApi(context, input.mailbox);
     const [add, remove] = [[input.add].flat(), [input.remove].flat().map(fold)];
     if (!add.length && !remove.length && !input.folder)
-      throw new ToolFault('refused', 'it needs "add", "remove" or "folder"');
+      throw new ToolFault(
+        'refused',
+        phrase(
+          'it needs "add", "remove" or "folder"',
+          'Es muss „add“, „remove“ oder „folder“ angegeben sein',
+        ),
+      );
     const message = (await findMessage(api, input.id)) ?? noSuchMail();
     const destinationId = await destinationOf(api, message, input.folder, add, remove);
     // By this, the folder's event knows that the workflow itself has brought the mail.
@@ -68,7 +84,13 @@ async function destinationOf(
   const id = await folderIdOf(api, path);
   for (const bin of bins) {
     if (id === (await folderIdOf(api, bin)))
-      throw new ToolFault('refused', `it does not move mail to "${path}", since Outlook deletes such mail`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `it does not move mail to "${path}", since Outlook deletes such mail`,
+          `E-Mails werden nicht nach „${path}“ verschoben, da Outlook sie dort löscht`,
+        ),
+      );
   }
   return id === parentFolderId ? undefined : id;
 }
@@ -95,7 +117,13 @@ function followedBy(first: Effect, second: () => Promise<Effect>): Effect {
         return await effect.send().finally(() => effect.abandon());
       } catch (fault) {
         throw fault instanceof ToolFault
-          ? new ToolFault('error', `it was marked but not moved: ${fault.message}`)
+          ? new ToolFault(
+              'error',
+              phrase(
+                `it was marked but not moved: ${en(fault.phrase)}`,
+                `Die E-Mail wurde markiert, aber nicht verschoben: ${de(fault.phrase)}`,
+              ),
+            )
           : fault;
       }
     },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { apiPath } from '../http/api.ts';
 import { parseMail, type ParsedMail } from '../mail/mime/parse.ts';
@@ -62,6 +63,9 @@ export async function findWhole(
 export function noSuchMail(): never {
   throw new ToolFault(
     'refused',
-    'this mailbox has no mail with that id. If it is in a shared one, give "mailbox"',
+    phrase(
+      'this mailbox has no mail with that id. If it is in a shared one, give "mailbox"',
+      'In diesem Postfach gibt es keine E-Mail mit dieser ID. Liegt sie in einem freigegebenen Postfach, geben Sie „mailbox“ an',
+    ),
   );
 }

@@ -1,6 +1,8 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { showMail } from '../mail/mime/show.ts';
 import { Text } from '../microsoft/api.ts';
 import { mailbox, MailboxApi } from '../microsoft/mailbox.ts';
@@ -9,10 +11,13 @@ import { bins, folderIdOf, FolderPath, folderPath } from './folders.ts';
 import { copiesOf, findWhole, listingOf, Message, MessageId, noSuchMail, Recipient } from './messages.ts';
 
 /** Quoted, so that it brings no operator into the search. */
-const Phrase = z
+const SearchText = z
   .string()
   .max(1000)
-  .regex(/[\p{L}\p{N}]/u, 'must have a letter or a digit')
+  .regex(
+    /[\p{L}\p{N}]/u,
+    saying(phrase('must have a letter or a digit', 'muss einen Buchstaben oder eine Ziffer enthalten')),
+  )
   .transform((text) => `"${text.replace(/["“”„\\\s]+/g, ' ').trim()}"`.normalize());
 
 const Found = Message.extend({
@@ -32,8 +37,8 @@ export const search = readTool({
       .max(2000)
       .default('')
       .describe("As in Outlook's search box, such as `hasAttachments:true received>=2027-07-05`."),
-    from: Phrase.optional().describe('An address or a name.'),
-    subject: Phrase.optional().describe('Words of the subject.'),
+    from: SearchText.optional().describe('An address or a name.'),
+    subject: SearchText.optional().describe('Words of the subject.'),
     folder: FolderPath.optional().describe('Such as `Inbox/Invoices`. By default any.'),
     mailbox,
     limit: z

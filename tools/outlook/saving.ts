@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { de, phrase, PhrasedError } from '../../schemas/phrase.ts';
 import { AnswerLost, ToolFault } from '../faults.ts';
 import { parseAnswer } from '../http/api.ts';
 import { awaitSettling, fold } from '../microsoft/api.ts';
@@ -52,7 +53,14 @@ export async function lookUpSaving(letter: Letter, context: ServiceContext & Wri
 async function create(api: MailboxApi, plan: DraftPlan): Promise<Effect> {
   const creation = await api.effect(plan.creation, (answer) => parseAnswer(DraftRef, answer));
   // This kind of fault leads to a repeat.
-  const unfinished = ({ message }: Error) => new ToolFault('error', `the draft is not finished: ${message}`);
+  const unfinished = (fault: PhrasedError) =>
+    new ToolFault(
+      'error',
+      phrase(
+        `the draft is not finished: ${en(fault.phrase)}`,
+        `Der Entwurf ist unvollständig: ${de(fault.phrase)}`,
+      ),
+    );
   return {
     abandon: () => creation.abandon(),
     async send() {

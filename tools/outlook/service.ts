@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { graphUrl } from '../microsoft/api.ts';
 import { mailboxConnect } from '../microsoft/mailbox.ts';
 import type { Service } from '../service.ts';
@@ -8,7 +9,7 @@ import { createDraft, reply, send } from './writing.ts';
 
 export const outlook: Service = {
   key: 'outlook',
-  name: 'Outlook',
+  name: phrase('Outlook', 'Outlook'),
   // Microsoft keeps a company's data in the region of its tenant.
   hosting: 'connection',
   baseUrl: graphUrl,

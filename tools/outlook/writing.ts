@@ -1,3 +1,5 @@
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { MailContent, Subject } from '../mail/compose.ts';
 import { mailbox } from '../microsoft/mailbox.ts';
 import { writeTool } from '../service.ts';
@@ -38,7 +40,7 @@ export const createDraft = writeTool({
     answers: MessageId.optional().describe('The `id` of the mail that it answers.'),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
-    'needs either "subject" or "answers"',
+    saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),
   ),
   result: '{ draftId, threadId }',
   prepare: prepareSaving,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import { ToolFault } from '../faults.ts';
 import { JsonApi, type ApiResponse } from '../http/api.ts';
@@ -52,19 +53,35 @@ function faultOf({ status, headers, json }: ApiResponse): ToolFault | undefined 
   if (status === 429 && headers['x-daily-ratelimit-token-remaining'] === '0')
     return new ToolFault(
       'busy',
-      "the company's daily budget for Pipedrive's API is spent",
+      phrase(
+        "the company's daily budget for Pipedrive's API is spent",
+        'Das Tagesbudget der Firma für die API von Pipedrive ist aufgebraucht',
+      ),
       spentBudgetPauseMs,
     );
   // Whoever goes on after a 429 gets a page of HTML.
   if (status === 429 || (status === 403 && json === undefined)) {
     const wait = headers['retry-after'] ?? headers['x-ratelimit-reset'];
-    return new ToolFault('busy', 'Pipedrive asks for fewer requests', retryAfterMs(wait?.toString()));
+    return new ToolFault(
+      'busy',
+      phrase('Pipedrive asks for fewer requests', 'Pipedrive verlangt weniger Anfragen'),
+      retryAfterMs(wait?.toString()),
+    );
   }
   if (status === 402)
-    return new ToolFault('no_credit', "Pipedrive answered 402, as the company's plan has run out");
+    return new ToolFault(
+      'no_credit',
+      phrase(
+        "Pipedrive answered 402, as the company's plan has run out",
+        'Pipedrive antwortete mit 402, da der Tarif der Firma abgelaufen ist',
+      ),
+    );
   const error = isJsonObject(json) && json.error;
   if (status >= 400 && status < 500 && status !== 401 && typeof error === 'string')
-    return new ToolFault('refused', `Pipedrive answered ${status}: ${error}`);
+    return new ToolFault(
+      'refused',
+      phrase(`Pipedrive answered ${status}: ${error}`, `Pipedrive antwortete mit ${status}: ${error}`),
+    );
   return undefined;
 }
 

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { Id } from './api.ts';
 
 // The inputs have Pipedrive's own names, as its results do. Each schema's output is the request's body.
@@ -16,14 +18,32 @@ const shared = {
   owner_id: Id.optional().describe('A user of Pipedrive.'),
   label_ids: z.array(Id).max(100).optional(),
   custom_fields: z
-    .record(z.string().regex(/^[0-9a-f]{40}$/, "must be the field's API key of 40 characters"), z.unknown())
+    .record(
+      z
+        .string()
+        .regex(
+          /^[0-9a-f]{40}$/,
+          saying(
+            phrase(
+              "must be the field's API key of 40 characters",
+              'muss der API-Schlüssel des Felds mit 40 Zeichen sein',
+            ),
+          ),
+        ),
+      z.unknown(),
+    )
     .optional()
     .describe('By their API keys.'),
 };
 
 export const PersonFields = z.strictObject({
   name: Text,
-  emails: oneOrMore(Text.regex(/^[^\s@,;]+@[^\s@,;]+$/, 'must be one email')),
+  emails: oneOrMore(
+    Text.regex(
+      /^[^\s@,;]+@[^\s@,;]+$/,
+      saying(phrase('must be one email', 'muss genau eine E-Mail-Adresse sein')),
+    ),
+  ),
   phones: oneOrMore(Text),
   org_id: Id.optional(),
   ...shared,

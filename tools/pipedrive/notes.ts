@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { escapeMarkup } from '../markup.ts';
 import { collectPages } from '../paging.ts';
 import { writeTool, type WriteTrace } from '../service.ts';
@@ -14,7 +16,12 @@ const links = { deal_id: Id.optional(), person_id: Id.optional(), org_id: Id.opt
 const Clock = z
   .string()
   .trim()
-  .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'must be hours and minutes, such as 09:30');
+  .regex(
+    /^([01]\d|2[0-3]):[0-5]\d$/,
+    saying(
+      phrase('must be hours and minutes, such as 09:30', 'muss aus Stunden und Minuten bestehen, etwa 09:30'),
+    ),
+  );
 
 const referenceOf = ({ idempotencyKey }: Pick<WriteTrace, 'idempotencyKey'>) =>
   `stellwerk-${idempotencyKey.slice(0, 12)}`;
@@ -43,7 +50,9 @@ export const addNote = writeTool({
     .strictObject({ content: Long.describe('Plain text.'), ...links })
     .refine(
       ({ deal_id, person_id, org_id }) => deal_id ?? person_id ?? org_id,
-      'needs a deal_id, a person_id or an org_id',
+      saying(
+        phrase('needs a deal_id, a person_id or an org_id', 'braucht „deal_id“, „person_id“ oder „org_id“'),
+      ),
     ),
   result: 'The note, with its `id`',
   destinations: [],

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { apiPath, parseAnswer, type ApiResponse } from '../http/api.ts';
 import { collectPages, listLimit } from '../paging.ts';
 import { readTool, writeTool, type ServiceContext, type ServiceTool, type WriteContext } from '../service.ts';
@@ -111,7 +113,10 @@ export function updateTool(kind: Kind): ServiceTool {
   const input = kind.fields
     .partial()
     .extend({ id: Id })
-    .refine((given) => Object.keys(given).length > 1, 'needs a field to change');
+    .refine(
+      (given) => Object.keys(given).length > 1,
+      saying(phrase('needs a field to change', 'braucht ein Feld, das geändert werden soll')),
+    );
   return writeTool({
     description: `Changes the given fields of ${kind.noun}, and leaves the others.`,
     input: input as z.ZodType as z.ZodType<{ id: number }>,

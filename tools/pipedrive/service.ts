@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import type { Service } from '../service.ts';
 import { Id, identify } from './api.ts';
 import { dealEvent } from './deal-event.ts';
@@ -30,12 +32,20 @@ const deals: Kind = {
 const apiToken = z
   .string()
   .trim()
-  .regex(/^[\x21-\x7e]{8,200}$/, 'must be the token from Personal preferences, API')
+  .regex(
+    /^[\x21-\x7e]{8,200}$/,
+    saying(
+      phrase(
+        'must be the token from Personal preferences, API',
+        'muss das Token aus den persönlichen Einstellungen unter API sein',
+      ),
+    ),
+  )
   .describe('From Personal preferences, API.');
 
 export const pipedrive: Service = {
   key: 'pipedrive',
-  name: 'Pipedrive',
+  name: phrase('Pipedrive', 'Pipedrive'),
   // It keeps a company's data in the EU or elsewhere, by where that signed up.
   hosting: 'connection',
   baseUrl: 'https://api.pipedrive.com',

@@ -1,6 +1,8 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Json } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 
 /** Google's limit. */
 const charactersPerCell = 50_000;
@@ -26,10 +28,17 @@ export const RowValues = z.record(
   z.string(),
   Json.refine(
     (value) => value === null || typeof value !== 'object',
-    'must be text, a number, or true or false',
+    saying(
+      phrase('must be text, a number, or true or false', 'muss ein Text, eine Zahl, true oder false sein'),
+    ),
   ).refine(
     (value) => typeof value !== 'string' || value.length <= charactersPerCell,
-    `must have at most ${charactersPerCell.toLocaleString('en')} characters`,
+    saying(
+      phrase(
+        `must have at most ${charactersPerCell.toLocaleString('en')} characters`,
+        `darf höchstens ${charactersPerCell.toLocaleString('de')} Zeichen haben`,
+      ),
+    ),
   ),
 ) as z.ZodType<Record<string, CellValue>>;
 

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { googleOAuth } from '../google/api.ts';
 import type { Service } from '../service.ts';
 import { readRows } from './reading.ts';
@@ -5,7 +6,7 @@ import { appendRows, updateRow } from './writing.ts';
 
 export const sheets: Service = {
   key: 'sheets',
-  name: 'Google Sheets',
+  name: phrase('Google Sheets', 'Google Sheets'),
   hosting: 'worldwide',
   baseUrl: 'https://sheets.googleapis.com',
   connect: { oauth: googleOAuth('spreadsheets') },

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
 import { DriveId } from '../drive/files.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
@@ -9,7 +11,12 @@ import { comparable } from './cells.ts';
 /** A link names the sheet that was open when it was copied. */
 const SpreadsheetLink = z.string().transform((given, context) => {
   const id = DriveId.safeParse(given).data;
-  if (id === undefined) context.addIssue('must be the id or the link of a spreadsheet');
+  if (id === undefined)
+    context.addIssue(
+      customIssue(
+        phrase('must be the id or the link of a spreadsheet', 'muss die ID oder der Link einer Tabelle sein'),
+      ),
+    );
   const sheetId = /[#?&]gid=(\d+)/.exec(given)?.[1];
   return { id: id ?? '', sheetId: sheetId === undefined ? undefined : Number(sheetId) };
 });
@@ -50,7 +57,13 @@ export async function fetchSpreadsheet(api: GoogleApi, place: Place): Promise<Sp
     'sheets(properties(sheetId,title,gridProperties(rowCount,columnCount))),developerMetadata(metadataId,metadataKey,metadataValue)';
   const found = await api.find(Spreadsheet, { path: pathOf(place), query: { fields, prettyPrint: false } });
   if (found) return found;
-  throw new ToolFault('refused', `this account has no spreadsheet with the id "${place.spreadsheet.id}"`);
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `this account has no spreadsheet with the id "${place.spreadsheet.id}"`,
+      `Dieses Konto hat keine Tabelle mit der ID „${place.spreadsheet.id}“`,
+    ),
+  );
 }
 
 /** Never simply the first of several, since anyone can drag another one before it. */
@@ -65,11 +78,20 @@ export function chooseSheet({ sheets }: Spreadsheet, { sheet: name, spreadsheet 
       : comparable(title) === comparable(name),
   );
   if (chosen.length === 1 && chosen[0]) return chosen[0];
-  const remedy = `Give "sheet" as one of ${titles.map((title) => `"${title}"`).join(', ')}`;
+  const remedy = phrase(
+    `Give "sheet" as one of ${titles.map((title) => `"${title}"`).join(', ')}`,
+    `Geben Sie als „sheet“ eines von diesen an: ${titles.map((title) => `„${title}“`).join(', ')}`,
+  );
   throw new ToolFault(
     'refused',
     name === undefined
-      ? `it is not clear which sheet is meant. ${remedy}`
-      : `the spreadsheet has no sheet "${name}". ${didYouMean(name, titles, remedy)}`,
+      ? phrase(
+          `it is not clear which sheet is meant. ${en(remedy)}`,
+          `Es ist unklar, welches Tabellenblatt gemeint ist. ${de(remedy)}`,
+        )
+      : phrase(
+          `the spreadsheet has no sheet "${name}". ${en(didYouMean(name, titles, remedy))}`,
+          `Die Tabelle hat kein Blatt „${name}“. ${de(didYouMean(name, titles, remedy))}`,
+        ),
   );
 }

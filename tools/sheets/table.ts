@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { GoogleApi } from '../google/api.ts';
 import { collectPages } from '../paging.ts';
@@ -35,12 +36,27 @@ export class Table {
     for (const [index, { formattedValue = '' }] of cells.entries()) {
       const heading = formattedValue.normalize().replace(/\s+/g, ' ').trim();
       if (columns.has(comparable(heading)))
-        throw new ToolFault('refused', `"${sheet.title}" has two columns "${heading}". Rename one`);
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `"${sheet.title}" has two columns "${heading}". Rename one`,
+            `„${sheet.title}“ hat zwei Spalten „${heading}“. Benennen Sie eine um`,
+          ),
+        );
       if (heading) columns.set(comparable(heading), { heading, index });
     }
     if (columns.size > 0) return new Table(api, place, sheet, columns);
-    const remedy = 'Write them there, or give "headingRow"';
-    throw new ToolFault('refused', `row ${headingRow} of "${sheet.title}" has no headings. ${remedy}`);
+    const remedy = phrase(
+      'Write them there, or give "headingRow"',
+      'Tragen Sie sie dort ein, oder geben Sie „headingRow“ an',
+    );
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `row ${headingRow} of "${sheet.title}" has no headings. ${en(remedy)}`,
+        `Zeile ${headingRow} von „${sheet.title}“ enthält keine Überschriften. ${de(remedy)}`,
+      ),
+    );
   }
 
   /** The values by the index of their column. */
@@ -50,10 +66,24 @@ export class Table {
       const column = this.columns.get(comparable(name));
       if (!column) {
         const headings = [...this.columns.values()].map(({ heading }) => heading);
-        const remedy = didYouMean(name, headings, `It has ${headings.slice(0, 50).join(', ')}`);
-        throw new ToolFault('refused', `"${this.sheet.title}" has no column "${name}". ${remedy}`);
+        const remedy = didYouMean(
+          name,
+          headings,
+          phrase(`It has ${headings.slice(0, 50).join(', ')}`, `Es gibt ${headings.slice(0, 50).join(', ')}`),
+        );
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `"${this.sheet.title}" has no column "${name}". ${en(remedy)}`,
+            `„${this.sheet.title}“ hat keine Spalte „${name}“. ${de(remedy)}`,
+          ),
+        );
       }
-      if (placed.has(column.index)) throw new ToolFault('refused', `the column "${name}" is given twice`);
+      if (placed.has(column.index))
+        throw new ToolFault(
+          'refused',
+          phrase(`the column "${name}" is given twice`, `Die Spalte „${name}“ ist doppelt angegeben`),
+        );
       placed.set(column.index, value);
     }
     return placed;
@@ -76,13 +106,33 @@ export class Table {
     const { items, complete } = await this.find(where, 2);
     const [row, second] = items.map((item) => item.row);
     if (second)
-      throw new ToolFault('refused', `"where" matches more than one row, such as ${row} and ${second}`);
-    if (!complete) throw new ToolFault('refused', `"${title}" is too large to be searched`);
-    if (!row) throw new ToolFault('refused', `"where" matches no row of "${title}"`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `"where" matches more than one row, such as ${row} and ${second}`,
+          `„where“ passt auf mehrere Zeilen, etwa ${row} und ${second}`,
+        ),
+      );
+    if (!complete)
+      throw new ToolFault(
+        'refused',
+        phrase(`"${title}" is too large to be searched`, `„${title}“ ist zu groß zum Durchsuchen`),
+      );
+    if (!row)
+      throw new ToolFault(
+        'refused',
+        phrase(`"where" matches no row of "${title}"`, `„where“ passt auf keine Zeile von „${title}“`),
+      );
     // Searching several pages takes seconds, in which someone may have moved the row.
     const hadPages = gridProperties.rowCount > this.place.headingRow + this.rowsPerPage;
     if (hadPages && (await this.findBetween(where, row, row)).length === 0)
-      throw new ToolFault('busy', `the rows of "${title}" were moved while it was searched`);
+      throw new ToolFault(
+        'busy',
+        phrase(
+          `the rows of "${title}" were moved while it was searched`,
+          `Die Zeilen von „${title}“ wurden während der Suche verschoben`,
+        ),
+      );
     return row;
   }
 

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
 import {
@@ -20,7 +22,10 @@ const writing = { result: '{ count }', destinations: ['spreadsheet'], recovery: 
 const fields = 'userEnteredValue';
 const howValuesAreWritten = 'Text stays text, even if it looks like a formula, a number or a date.';
 
-const SomeValues = RowValues.refine((values) => Object.keys(values).length > 0, 'must name a column');
+const SomeValues = RowValues.refine(
+  (values) => Object.keys(values).length > 0,
+  saying(phrase('must name a column', 'muss eine Spalte nennen')),
+);
 
 export const appendRows = writeTool({
   ...writing,
@@ -51,7 +56,7 @@ export const updateRow = writeTool({
   input: Place.extend({
     where: SomeValues.refine(
       (where) => Object.values(where).some((value) => comparable(value) !== ''),
-      'must have a value that is not empty',
+      saying(phrase('must have a value that is not empty', 'muss einen Wert haben, der nicht leer ist')),
     ).describe('Heading to value. Exactly one row must have all of these.'),
     values: SomeValues.describe(`Heading to value. \`null\` empties a cell. ${howValuesAreWritten}`),
   }),
@@ -78,7 +83,13 @@ async function writeOnce(
   const spreadsheet = await fetchSpreadsheet(api, place);
   if (hasMarkOf(spreadsheet, context)) return alreadyDone({ count });
   if (context.isRepeat && mayHaveLostMarkOf(spreadsheet, context))
-    throw new ToolFault('refused', 'the spreadsheet has been written too often since to tell');
+    throw new ToolFault(
+      'refused',
+      phrase(
+        'the spreadsheet has been written too often since to tell',
+        'In die Tabelle wurde inzwischen zu oft geschrieben, um das festzustellen',
+      ),
+    );
   const changes = await changesTo(await Table.open(api, place, chooseSheet(spreadsheet, place)));
   const json = { requests: [...markingRequests(spreadsheet, context), ...changes] };
   return api.effect({ method: 'POST', path: `${pathOf(place)}:batchUpdate`, json }, () => ({ count }));

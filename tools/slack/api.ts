@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { ToolFault } from '../faults.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
+import { ToolFault, withRemedy } from '../faults.ts';
 import { JsonApi, parseAnswer, type ApiRequest, type ApiResponse } from '../http/api.ts';
 import { collectPages } from '../paging.ts';
 import type { ServiceContext } from '../service.ts';
@@ -7,16 +9,19 @@ import type { ServiceContext } from '../service.ts';
 type Arguments = Record<string, string | number | boolean | undefined>;
 
 /** As a `pattern` of the JSON Schema it would be checked before trimming, and without this message. */
-export const textLike = (pattern: RegExp, message: string) =>
+export const textLike = (pattern: RegExp, message: Phrase) =>
   z
     .string()
     .trim()
-    .refine((text) => pattern.test(text), message);
+    .refine((text) => pattern.test(text), saying(message));
 
 export const SlackKey = z.strictObject({
   token: textLike(
     /^xox[bp]-[\w-]{8,500}$/,
-    'must be the token of a Slack app, which begins with xoxb- or xoxp-',
+    phrase(
+      'must be the token of a Slack app, which begins with xoxb- or xoxp-',
+      'muss das Token einer Slack-App sein, das mit xoxb- oder xoxp- beginnt',
+    ),
   ).describe('The "Bot User OAuth Token" of a Slack app.'),
 });
 
@@ -37,20 +42,50 @@ const kinds: [RegExp, ToolFault['kind']][] = [
 ];
 
 const remedies = new Map([
-  ['messages_tab_disabled', 'Turn on the Messages Tab under App Home in the settings of the Slack app'],
-  ['not_in_channel', 'Invite the app to the channel'],
-  ['channel_not_found', 'Check the channel, and invite the app if it is private'],
+  [
+    'messages_tab_disabled',
+    phrase(
+      'Turn on the Messages Tab under App Home in the settings of the Slack app',
+      'Schalten Sie in den Einstellungen der Slack-App unter „App Home“ den „Messages Tab“ ein',
+    ),
+  ],
+  ['not_in_channel', phrase('Invite the app to the channel', 'Laden Sie die App in den Kanal ein')],
+  [
+    'channel_not_found',
+    phrase(
+      'Check the channel, and invite the app if it is private',
+      'Prüfen Sie den Kanal, und laden Sie die App ein, falls er privat ist',
+    ),
+  ],
 ]);
 
 /** A failure comes as a 200 too, so a 200 alone proves nothing. */
 function faultOf({ status, json }: ApiResponse): ToolFault | undefined {
   if (status !== 200) return undefined;
   const { data } = Verdict.safeParse(json);
-  if (!data) return new ToolFault('error', "Slack's answer says neither yes nor no");
+  if (!data)
+    return new ToolFault(
+      'error',
+      phrase(
+        "Slack's answer says neither yes nor no",
+        'Die Antwort von Slack ist weder eine Zusage noch eine Absage',
+      ),
+    );
   if (data.ok) return undefined;
   const kind = kinds.find(([pattern]) => pattern.test(data.error))?.[1] ?? 'error';
-  const remedy = data.needed ? `Give the app the scope ${data.needed}` : remedies.get(data.error);
-  return new ToolFault(kind, `Slack answered ${data.error.slice(0, 100)}${remedy ? `. ${remedy}` : ''}`);
+  const remedy = data.needed
+    ? phrase(`Give the app the scope ${data.needed}`, `Geben Sie der App die Berechtigung ${data.needed}`)
+    : remedies.get(data.error);
+  return new ToolFault(
+    kind,
+    withRemedy(
+      phrase(
+        `Slack answered ${data.error.slice(0, 100)}`,
+        `Slack antwortete mit ${data.error.slice(0, 100)}`,
+      ),
+      remedy,
+    ),
+  );
 }
 
 export function slackApi(context: ServiceContext): JsonApi {

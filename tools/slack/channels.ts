@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import type { JsonApi } from '../http/api.ts';
 import { listLimit } from '../paging.ts';
@@ -10,7 +11,10 @@ const isId = (text: string) => /^[CGDUW][A-Z\d]{8,}$/.test(text);
 
 export const Channel = textLike(
   /^#?[^\s#@,]{1,100}$/,
-  'must be one channel, such as #invoices, or the id of a channel or a person',
+  phrase(
+    'must be one channel, such as #invoices, or the id of a channel or a person',
+    'muss genau ein Kanal sein, etwa #rechnungen, oder die ID eines Kanals oder einer Person',
+  ),
 )
   .describe('A name such as #invoices, the id of a channel, or the id of a person.')
   .transform((text) => (isId(text) ? text : text.replace(/^#/, '').normalize().toLowerCase()));
@@ -45,9 +49,18 @@ export async function conversationId(api: JsonApi, channel: string): Promise<str
   const { items, complete } = await listChannels(api, 1, channel);
   if (items[0]) return items[0].id;
   const remedy = complete
-    ? 'Check the name, and invite the app if it is private'
-    : 'There are too many. Give its id';
-  throw new ToolFault('refused', `no channel #${channel} was found. ${remedy}`);
+    ? phrase(
+        'Check the name, and invite the app if it is private',
+        'Prüfen Sie den Namen, und laden Sie die App ein, falls der Kanal privat ist',
+      )
+    : phrase('There are too many. Give its id', 'Es gibt zu viele Kanäle. Geben Sie seine ID an');
+  throw new ToolFault(
+    'refused',
+    phrase(
+      `no channel #${channel} was found. ${en(remedy)}`,
+      `Der Kanal #${channel} wurde nicht gefunden. ${de(remedy)}`,
+    ),
+  );
 }
 
 export const channels = readTool({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { parseAnswer, type JsonApi } from '../http/api.ts';
 import { escapeMarkup } from '../markup.ts';
@@ -13,7 +14,10 @@ const clockSkewSeconds = 600;
 
 const Thread = textLike(
   /^\d{1,12}\.\d{6}$/,
-  'must be the ts of a message, in quotes, such as "1798261700.000100"',
+  phrase(
+    'must be the ts of a message, in quotes, such as "1798261700.000100"',
+    'muss der Wert „ts“ einer Nachricht sein, in Anführungszeichen, etwa "1798261700.000100"',
+  ),
 ).describe("The `ts` of the thread's first message.");
 
 const Message = z.object({
@@ -40,7 +44,15 @@ const Post = z.strictObject({
     .max(limits.slackCharacters)
     .describe('Shown as it is, but for *bold*, _italics_ and `code`.'),
   mentions: z
-    .array(textLike(/^([UW][A-Z\d]{2,30}|here|channel)$/, 'must be the id of a person, "here" or "channel"'))
+    .array(
+      textLike(
+        /^([UW][A-Z\d]{2,30}|here|channel)$/,
+        phrase(
+          'must be the id of a person, "here" or "channel"',
+          'muss die ID einer Person, „here“ oder „channel“ sein',
+        ),
+      ),
+    )
     .max(50)
     .default([])
     .describe('Whom to notify: ids of people, "here" or "channel".'),
@@ -82,7 +94,13 @@ function prepare({ channel, thread, text, mentions }: Post, context: WriteContex
     ' ',
   );
   if (whole.length > limits.slackCharacters) {
-    throw new ToolFault('refused', `Slack would cut off a text of over ${limits.slackCharacters} characters`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `Slack would cut off a text of over ${limits.slackCharacters} characters`,
+        `Slack würde einen Text mit mehr als ${limits.slackCharacters.toLocaleString('de')} Zeichen abschneiden`,
+      ),
+    );
   }
   const request = method('chat.postMessage', {
     channel,

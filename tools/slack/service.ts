@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Service } from '../service.ts';
 import { method, slackApi, SlackKey } from './api.ts';
 import { channels } from './channels.ts';
@@ -8,7 +9,7 @@ const Identity = z.object({ user: z.string(), team: z.string(), team_id: z.strin
 
 export const slack: Service = {
   key: 'slack',
-  name: 'Slack',
+  name: phrase('Slack', 'Slack'),
   hosting: 'worldwide',
   baseUrl: 'https://slack.com/api',
   connect: {

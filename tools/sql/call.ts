@@ -1,6 +1,7 @@
 import { loginOf } from '../../schemas/definitions/database.ts';
 import type { SqlEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { ToolFault } from '../faults.ts';
 import type { WriteTrace } from '../service.ts';
@@ -37,7 +38,11 @@ export async function lookUpSqlWrite(
 }
 
 function targetOf({ database, http, timeoutMs }: ToolContext): Target {
-  if (!database) throw new ToolFault('refused', 'its integration has no database');
+  if (!database)
+    throw new ToolFault(
+      'refused',
+      phrase('its integration has no database', 'Die Integration hat keine Datenbank'),
+    );
   return { ...loginOf(database.url), certificate: database.certificate, http, timeoutMs };
 }
 

@@ -5,11 +5,12 @@ import { costOfJson } from '../../capacity/cost.ts';
 import { reserveMemory } from '../../capacity/memory.ts';
 import type { DatabaseLogin } from '../../schemas/definitions/database.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, mapPhrase, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { withoutSecrets } from '../../schemas/secrets.ts';
 import { ToolFault } from '../faults.ts';
 import type { GuardedClient } from '../http/client.ts';
 import { isTlsFailure } from '../mail/account.ts';
-import { describeTlsCause } from '../tls-causes.ts';
+import { describeTlsCause } from '../network-causes.ts';
 import { takeTurn } from '../turns.ts';
 import { tooLarge } from './result.ts';
 
@@ -96,7 +97,13 @@ export class Link {
 
   /** Cuts the connection if the work takes longer. The work can check the time itself, as a timer may fire late. */
   async within<T>(ms: number, work: (requireTime: () => void) => Promise<T>): Promise<T> {
-    const fault = new ToolFault('timeout', `the database did not answer within ${ms / 1000} s`);
+    const fault = new ToolFault(
+      'timeout',
+      phrase(
+        `the database did not answer within ${ms / 1000} s`,
+        `Die Datenbank hat nicht innerhalb von ${(ms / 1000).toLocaleString('de')} s geantwortet`,
+      ),
+    );
     const deadline = Date.now() + ms;
     const timer = setTimeout(() => this.cut(fault), ms);
     try {
@@ -131,23 +138,40 @@ export class Link {
       stream.pause();
       reserveMemory(costOfJson(chunk)).then(
         () => stream.resume(),
-        () => this.cut(new ToolFault('unavailable', 'there was no memory for the result')),
+        () =>
+          this.cut(
+            new ToolFault(
+              'unavailable',
+              phrase('there was no memory for the result', 'Für das Ergebnis war kein Arbeitsspeicher frei'),
+            ),
+          ),
       );
     };
     stream.on('data', AsyncResource.bind(count));
   }
 
   /** For an error that the server has reported. */
-  reported(kind: ToolFault['kind'], words: string): ToolFault {
-    const quote = withoutSecrets(words, [this.target.password]).slice(0, quotedCharacters);
-    return new ToolFault(kind, `the database answered: ${quote}`);
+  reported(kind: ToolFault['kind'], words: Phrase): ToolFault {
+    const quote = mapPhrase(words, (text) =>
+      withoutSecrets(text, [this.target.password]).slice(0, quotedCharacters),
+    );
+    return new ToolFault(
+      kind,
+      phrase(`the database answered: ${en(quote)}`, `Die Datenbank antwortete: ${de(quote)}`),
+    );
   }
 
   tookTooLong(): ToolFault {
-    const remedy = 'Make it faster, or raise "timeoutSeconds"';
+    const remedy = phrase(
+      'Make it faster, or raise "timeoutSeconds"',
+      'Machen Sie sie schneller, oder erhöhen Sie „timeoutSeconds“',
+    );
     return new ToolFault(
       'refused',
-      `the statement did not end within ${this.target.timeoutMs / 1000} s. ${remedy}`,
+      phrase(
+        `the statement did not end within ${this.target.timeoutMs / 1000} s. ${en(remedy)}`,
+        `Die Anweisung wurde nicht innerhalb von ${(this.target.timeoutMs / 1000).toLocaleString('de')} s fertig. ${de(remedy)}`,
+      ),
     );
   }
 
@@ -155,11 +179,23 @@ export class Link {
   failed({ code, message }: NodeJS.ErrnoException): ToolFault {
     const isTls = isTlsFailure(code) || /SSL/.test(code ?? message);
     if (!isTls || this.isSignedIn)
-      return new ToolFault('unavailable', `the connection to the database broke (${code ?? message})`);
-    const remedy = 'Give its "certificate", or choose another "sslmode" in the URL';
+      return new ToolFault(
+        'unavailable',
+        phrase(
+          `the connection to the database broke (${code ?? message})`,
+          `Die Verbindung zur Datenbank brach ab (${code ?? message})`,
+        ),
+      );
+    const remedy = phrase(
+      'Give its "certificate", or choose another "sslmode" in the URL',
+      'Geben Sie das Zertifikat der Datenbank an, oder wählen Sie in der URL einen anderen „sslmode“',
+    );
     return new ToolFault(
       'refused',
-      `no TLS connection to ${this.target.host} could be made (${describeTlsCause(message) ?? message}). ${remedy}`,
+      phrase(
+        `no TLS connection to ${this.target.host} could be made (${en(describeTlsCause(message) ?? verbatim(message))}). ${en(remedy)}`,
+        `Zu ${this.target.host} ließ sich keine TLS-Verbindung aufbauen (${de(describeTlsCause(message) ?? verbatim(message))}). ${de(remedy)}`,
+      ),
     );
   }
 }
@@ -167,5 +203,5 @@ export class Link {
 /** For a failure at a point where nothing can have been written, so that it raises no doubt. */
 export function withoutEffect(error: unknown): unknown {
   const isDoubt = error instanceof ToolFault && ['timeout', 'unavailable', 'error'].includes(error.kind);
-  return isDoubt ? new ToolFault('busy', error.message) : error;
+  return isDoubt ? new ToolFault('busy', error.phrase) : error;
 }

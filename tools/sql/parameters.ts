@@ -2,6 +2,7 @@ import type { Dialect } from '../../schemas/definitions/database.ts';
 import { parseStatement, type SqlParameter } from '../../schemas/definitions/sql-statement.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
 export interface BoundStatement {
@@ -14,7 +15,11 @@ export interface BoundStatement {
 
 export function bindStatement(sql: string, dialect: Dialect, input: JsonObject): BoundStatement {
   const statement = parseStatement(sql, dialect);
-  if ('problem' in statement) throw new ToolFault('refused', `its statement ${statement.problem}`);
+  if ('problem' in statement)
+    throw new ToolFault(
+      'refused',
+      phrase(`its statement ${en(statement.problem)}`, `Die Anweisung ${de(statement.problem)}`),
+    );
   const values: BoundStatement['values'] = [];
   // A name that is used twice gets two placeholders, since PostgreSQL infers only one type for each.
   const placeholderOf = ({ name, isOperand, isTestedForNull }: SqlParameter, value: Json) => {
@@ -38,8 +43,14 @@ export function bindStatement(sql: string, dialect: Dialect, input: JsonObject):
     if (items.length === 0) afterList = piece.listOf === 'in' ? ' is true ' : ' is not false ';
   }
   if (values.length > limits.valuesPerStatement) {
-    const limit = limits.valuesPerStatement.toLocaleString('en-US');
-    throw new ToolFault('refused', `its lists have more than the limit of ${limit} values`);
+    const limit = limits.valuesPerStatement;
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `its lists have more than the limit of ${limit.toLocaleString('en-US')} values`,
+        `Die Listen haben mehr als die erlaubten ${limit.toLocaleString('de')} Werte`,
+      ),
+    );
   }
   return { text, values, verb: statement.verb };
 }

@@ -1,5 +1,6 @@
 import { parseForeignJson, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, phrase, phraseOf } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
 /** `count` is the number of rows that the statement has read or changed. */
@@ -12,7 +13,13 @@ export interface Column<Raw> {
 
 export function tooLarge(): ToolFault {
   const limit = describeBytes(limits.statementResultBytes);
-  return new ToolFault('refused', `the result is larger than the limit of ${limit}. Select less`);
+  return new ToolFault(
+    'refused',
+    phrase(
+      `the result is larger than the limit of ${limit}. Select less`,
+      `Das Ergebnis ist größer als die erlaubten ${limit}. Fragen Sie weniger ab`,
+    ),
+  );
 }
 
 /** Collects rows as they arrive. A result beyond the limits is refused, since a part of it would pass for all. */
@@ -24,14 +31,29 @@ export class ResultRows<Raw> {
     const names = columns.map(({ name }) => name);
     const twice = names.find((name, index) => names.indexOf(name) !== index);
     if (twice !== undefined)
-      throw new ToolFault('refused', `two columns are named "${twice}". Rename one with "as"`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `two columns are named "${twice}". Rename one with "as"`,
+          `Zwei Spalten heißen „${twice}“. Benennen Sie eine mit „as“ um`,
+        ),
+      );
   }
 
   add(cells: (Raw | null)[]): void {
     if (this.rows.length === limits.rowsPerStatement) {
-      const limit = limits.rowsPerStatement.toLocaleString('en-US');
-      const remedy = 'Narrow the statement with "where" or "limit"';
-      throw new ToolFault('refused', `the result has more than the limit of ${limit} rows. ${remedy}`);
+      const limit = limits.rowsPerStatement;
+      const remedy = phrase(
+        'Narrow the statement with "where" or "limit"',
+        'Schränken Sie die Anweisung mit „where“ oder „limit“ ein',
+      );
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `the result has more than the limit of ${limit.toLocaleString('en-US')} rows. ${en(remedy)}`,
+          `Das Ergebnis hat mehr als die erlaubten ${limit.toLocaleString('de')} Zeilen. ${de(remedy)}`,
+        ),
+      );
     }
     const row = Object.fromEntries(
       this.columns.map(({ name, read }, index) => {
@@ -67,6 +89,12 @@ export function readJson(text: string): Json {
   try {
     return parseForeignJson(text);
   } catch (error) {
-    throw new ToolFault('refused', `a JSON column cannot be read: ${(error as Error).message}`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `a JSON column cannot be read: ${en(phraseOf(error))}`,
+        `Eine JSON-Spalte lässt sich nicht lesen: ${de(phraseOf(error))}`,
+      ),
+    );
   }
 }

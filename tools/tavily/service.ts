@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { JsonApi, type ApiResponse } from '../http/api.ts';
 import { readTool, type Service, type ServiceContext } from '../service.ts';
@@ -8,7 +10,15 @@ const TavilyKey = z.strictObject({
   apiKey: z
     .string()
     .trim()
-    .regex(/^[!-~]{8,500}$/, 'must be an API key of Tavily, such as tvly-…'),
+    .regex(
+      /^[!-~]{8,500}$/,
+      saying(
+        phrase(
+          'must be an API key of Tavily, such as tvly-…',
+          'muss ein API-Schlüssel von Tavily sein, etwa tvly-…',
+        ),
+      ),
+    ),
 });
 
 const Domains = z.array(z.string().trim().min(1).max(253)).max(150).optional();
@@ -40,7 +50,13 @@ const Extracted = z.object({
 function faultOf({ status }: ApiResponse): ToolFault | undefined {
   const isUsedUp = status === 432 || status === 433;
   return isUsedUp
-    ? new ToolFault('no_credit', `Tavily answered ${status}, as its plan is used up`)
+    ? new ToolFault(
+        'no_credit',
+        phrase(
+          `Tavily answered ${status}, as its plan is used up`,
+          `Tavily antwortete mit ${status}, da das Kontingent des Tarifs aufgebraucht ist`,
+        ),
+      )
     : undefined;
 }
 
@@ -108,13 +124,16 @@ const extract = readTool({
     ];
     if (items.length > 0) return { items, failed };
     const reasons = failed.map(({ url, reason }) => `${url} (${reason})`).join(', ');
-    throw new ToolFault('refused', `no page could be read: ${reasons}`);
+    throw new ToolFault(
+      'refused',
+      phrase(`no page could be read: ${reasons}`, `Keine Seite ließ sich lesen: ${reasons}`),
+    );
   },
 });
 
 export const tavily: Service = {
   key: 'tavily',
-  name: 'Tavily',
+  name: phrase('Tavily', 'Tavily'),
   hosting: 'worldwide',
   baseUrl: 'https://api.tavily.com',
   connect: { key: { fields: TavilyKey, secret: ['apiKey'] } },

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { phrase } from '../../schemas/phrase.ts';
+import { customIssue } from '../../schemas/saying.ts';
 
 /** A web address as people type it: without a scheme, it is https. */
 export const WebAddress = z
@@ -10,7 +12,14 @@ export const WebAddress = z
     const url = /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
     if (url && !url.username && !url.password) return url.href;
     context.addIssue(
-      url ? 'must hold no user name or password' : 'must be a web address, such as https://example.com/page',
+      customIssue(
+        url
+          ? phrase('must hold no user name or password', 'darf weder Benutzername noch Passwort enthalten')
+          : phrase(
+              'must be a web address, such as https://example.com/page',
+              'muss eine Webadresse sein, etwa https://example.com/seite',
+            ),
+      ),
     );
     return z.NEVER;
   });

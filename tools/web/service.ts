@@ -2,7 +2,7 @@ import { extension } from 'mime-types';
 import { z } from 'zod';
 import { charsetIn } from '../../schemas/encodings.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { readDocument } from '../files/reading/read.ts';
 import { faultOfStatus } from '../http/answers.ts';
@@ -33,11 +33,25 @@ const read = readTool({
     const file = fileOf(response, Buffer.from(await response.arrayBuffer()));
     const reading = await readDocument(file);
     if (reading.kind !== 'text') {
-      const reason = reading.kind === 'image' ? 'It is a picture.' : en(reading.reason);
-      throw new ToolFault('refused', `${response.url} cannot be read. ${reason}`);
+      const reason =
+        reading.kind === 'image' ? phrase('It is a picture.', 'Es ist ein Bild.') : reading.reason;
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `${response.url} cannot be read. ${en(reason)}`,
+          `${response.url} lässt sich nicht lesen. ${de(reason)}`,
+        ),
+      );
     }
     const { text } = reading;
-    if (offset >= text.length) throw new ToolFault('refused', `the text has only ${text.length} characters`);
+    if (offset >= text.length)
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `the text has only ${text.length} characters`,
+          `Der Text hat nur ${text.length.toLocaleString('de')} Zeichen`,
+        ),
+      );
     // A part does not end between the two halves of a character.
     const part = text.slice(offset, offset + maxCharacters).replace(/[\uD800-\uDBFF]$/, '');
     const complete = offset + maxCharacters >= text.length;
@@ -68,4 +82,9 @@ function fileOf({ url, headers }: Response, bytes: Buffer): FileContent {
   };
 }
 
-export const web: Service = { key: 'web', name: 'Web pages', hosting: 'worldwide', tools: { read } };
+export const web: Service = {
+  key: 'web',
+  name: phrase('Web pages', 'Webseiten'),
+  hosting: 'worldwide',
+  tools: { read },
+};

@@ -5,6 +5,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { costOfJson, costOfText } from '../../../capacity/cost.ts';
 import { longestWaitMs, reserveMemory, setWorkTimeout } from '../../../capacity/memory.ts';
 import { describeBytes } from '../../../schemas/limits.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 
 export interface StreamedResponse {
@@ -34,11 +35,21 @@ export async function exchange(
 ): Promise<StreamedResponse> {
   let stopped: ToolFault | undefined;
   const fault = () =>
-    stopped ?? new ToolFault('unavailable', 'the connection broke before the answer was complete');
+    stopped ??
+    new ToolFault(
+      'unavailable',
+      phrase(
+        'the connection broke before the answer was complete',
+        'Die Verbindung brach ab, bevor die Antwort vollständig war',
+      ),
+    );
   const cancelTimeout = setWorkTimeout(() => {
     stopped = new ToolFault(
       'timeout',
-      `no complete answer came within ${Math.round(timeoutMs / 100) / 10} s`,
+      phrase(
+        `no complete answer came within ${Math.round(timeoutMs / 100) / 10} s`,
+        `Innerhalb von ${(Math.round(timeoutMs / 100) / 10).toLocaleString('de')} s kam keine vollständige Antwort`,
+      ),
     );
     request.destroy(stopped);
   }, timeoutMs);
@@ -55,7 +66,10 @@ export async function exchange(
         if (size > maxBytes) {
           stopped = new ToolFault(
             'refused',
-            `the answer is larger than the limit of ${describeBytes(maxBytes)}`,
+            phrase(
+              `the answer is larger than the limit of ${describeBytes(maxBytes)}`,
+              `Die Antwort ist größer als die erlaubten ${describeBytes(maxBytes)}`,
+            ),
           );
           break;
         }

@@ -1,3 +1,4 @@
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { GuardedClient, HttpRequest } from '../client.ts';
 import type { StreamedResponse } from './exchange.ts';
@@ -28,7 +29,11 @@ export function guardedFetch(
     const deadline = Date.now() + timeoutMs;
     let client = first;
     let url = new URL(request.url);
-    if (!isWebAddress(url)) throw new ToolFault('refused', 'only http and https can be fetched');
+    if (!isWebAddress(url))
+      throw new ToolFault(
+        'refused',
+        phrase('only http and https can be fetched', 'Nur Adressen mit http oder https lassen sich abrufen'),
+      );
     let headers: HttpRequest['headers'] = {
       'user-agent': 'Stellwerk',
       ...Object.fromEntries(request.headers),
@@ -56,7 +61,14 @@ export function guardedFetch(
         return responseOf(answer, hop, () => open.abandon(), aborted);
       }
       open.abandon();
-      if (redirect === 'error') throw new ToolFault('refused', 'it redirects, which is not allowed here');
+      if (redirect === 'error')
+        throw new ToolFault(
+          'refused',
+          phrase(
+            'it redirects, which is not allowed here',
+            'Die Adresse leitet weiter, was hier nicht erlaubt ist',
+          ),
+        );
       const next = nextHop(location, url, hops);
       if (next.origin !== url.origin) {
         headers = Object.fromEntries(
@@ -78,7 +90,14 @@ function responseOf(
   const bodiless = method === 'HEAD' || bodilessStatuses.includes(status);
   const known = status >= 200 && status <= 599;
   if (bodiless || !known) close();
-  if (!known) throw new ToolFault('error', `the service answered with the unknown status ${status}`);
+  if (!known)
+    throw new ToolFault(
+      'error',
+      phrase(
+        `the service answered with the unknown status ${status}`,
+        `Der Dienst antwortete mit dem unbekannten Status ${status}`,
+      ),
+    );
   const stream = () =>
     new ReadableStream<Uint8Array>({
       async pull(controller) {

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, isIPv6, type Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 
 export interface OwnServer {
@@ -36,7 +37,10 @@ export class OwnServers {
     if (atPort.length === 0) return () => undefined;
     const refusal = new ToolFault(
       'refused',
-      `${host}:${port} is one of Stellwerk's own servers, which no tool may reach`,
+      phrase(
+        `${host}:${port} is one of Stellwerk's own servers, which no tool may reach`,
+        `${host}:${port} ist ein Server von Stellwerk selbst, den kein Werkzeug erreichen darf`,
+      ),
     );
     if (atPort.some((server) => plainName(server.host) === plainName(host))) throw refusal;
     const own = await addressesOf(atPort.filter(({ isShared }) => !isShared));

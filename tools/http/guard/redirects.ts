@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 
 const maxRedirects = 5;
@@ -10,8 +11,19 @@ export function locationOf({ status, headers }: { status: number; headers: Incom
 /** Where a redirect leads, after `hops` earlier ones. */
 export function nextHop(location: string, from: URL, hops: number): URL {
   const url = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
-  if (!url || !isWebAddress(url)) throw new ToolFault('refused', 'it redirects to no web address');
-  if (hops === maxRedirects) throw new ToolFault('refused', `it redirects more than ${maxRedirects} times`);
+  if (!url || !isWebAddress(url))
+    throw new ToolFault(
+      'refused',
+      phrase('it redirects to no web address', 'Die Weiterleitung führt zu keiner Webadresse'),
+    );
+  if (hops === maxRedirects)
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `it redirects more than ${maxRedirects} times`,
+        `Die Adresse leitet mehr als ${maxRedirects}-mal weiter`,
+      ),
+    );
   return url;
 }
 

@@ -1,3 +1,4 @@
+import { de, phrase, phraseOf } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { Effect } from '../../service.ts';
 import { withoutEffect, type Target } from '../link.ts';
@@ -22,13 +23,17 @@ export async function prepareWrite(target: Target, statement: BoundStatement): P
   const session = await MysqlSession.begin(target, 'read write');
   await session.link.setUp(() => session.command('savepoint stellwerk'));
   const write = async (requireTime: () => void) => {
-    if (!session.link.socket.writable) throw new ToolFault('busy', 'the database closed the connection');
+    if (!session.link.socket.writable)
+      throw new ToolFault(
+        'busy',
+        phrase('the database closed the connection', 'Die Datenbank hat die Verbindung beendet'),
+      );
     const result = await session.run(statement).catch(async (error: unknown) => {
       throw await afterRollback(session, statement, error as ToolFault);
     });
     requireTime();
     await session.command('commit').catch((error: unknown) => {
-      throw new ToolFault('error', (error as ToolFault).message);
+      throw new ToolFault('error', phraseOf(error));
     });
     return result;
   };
@@ -41,5 +46,11 @@ async function afterRollback(session: MysqlSession, { verb }: BoundStatement, fa
   // The savepoint is gone if the statement has committed. A warning says that a table cannot roll back.
   const rollback = await session.command('rollback to savepoint stellwerk').catch(() => undefined);
   if (rollback?.warningStatus === 0) return withoutEffect(fault);
-  return new ToolFault('error', `${fault.message}, and it confirmed no full rollback`);
+  return new ToolFault(
+    'error',
+    phrase(
+      `${en(fault.phrase)}, and it confirmed no full rollback`,
+      `${de(fault.phrase)}. Dass alles zurückgerollt wurde, hat die Datenbank nicht bestätigt`,
+    ),
+  );
 }

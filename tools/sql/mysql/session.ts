@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import mysql from 'mysql2';
+import { phrase, verbatim } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import { Link, type Target } from '../link.ts';
 import type { BoundStatement } from '../parameters.ts';
@@ -68,7 +69,14 @@ export class MysqlSession {
     let changed = 0;
     const onFields = (fields?: mysql.FieldPacket[]) => {
       if (!fields) return;
-      if (collected) throw new ToolFault('refused', 'the statement gives several results, and may give one');
+      if (collected)
+        throw new ToolFault(
+          'refused',
+          phrase(
+            'the statement gives several results, and may give one',
+            'Die Anweisung liefert mehrere Ergebnisse, erlaubt ist nur eines',
+          ),
+        );
       collected = new ResultRows(fields.map((field) => ({ name: field.name, read: readerOf(field) })));
     };
     const onResult = (result: (Cell | null)[] | mysql.ResultSetHeader) => {
@@ -109,7 +117,14 @@ export class MysqlSession {
     for (const { Code, Message } of warnings) {
       const words = String(Message);
       const cause = Code === truncatedValue && values.find(({ value }) => mayHaveCaused(value, words));
-      if (cause) throw this.link.reported('refused', `${words}. :${cause.name} does not fit its column`);
+      if (cause)
+        throw this.link.reported(
+          'refused',
+          phrase(
+            `${words}. :${cause.name} does not fit its column`,
+            `${words}. :${cause.name} passt nicht zu seiner Spalte`,
+          ),
+        );
     }
   }
 
@@ -136,7 +151,13 @@ export class MysqlSession {
     if (sqlState === undefined) return this.link.failed(error as Error);
     if (timedOut.includes(errno)) return this.link.tookTooLong();
     const kind = passing.includes(errno) ? 'busy' : serverFailure.includes(errno) ? 'unavailable' : 'refused';
-    const remedy = errno === readOnlyTransaction ? '. A tool that writes must not be "readOnly"' : '';
-    return Object.assign(this.link.reported(kind, message + remedy), { cause: errno });
+    const words =
+      errno === readOnlyTransaction
+        ? phrase(
+            `${message}. A tool that writes must not be "readOnly"`,
+            `${message}. Ein Werkzeug, das schreibt, darf nicht „readOnly“ sein`,
+          )
+        : verbatim(message);
+    return Object.assign(this.link.reported(kind, words), { cause: errno });
   }
 }

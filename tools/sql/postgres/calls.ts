@@ -1,3 +1,4 @@
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { Effect, WriteContext } from '../../service.ts';
 import { withoutEffect, type Target } from '../link.ts';
@@ -28,7 +29,13 @@ export function prepareWrite(
       try {
         result = await session.run(statement);
         await keepResult(transaction, result, remember).catch(() => {
-          throw new ToolFault('busy', 'its result could not be stored, so it was rolled back');
+          throw new ToolFault(
+            'busy',
+            phrase(
+              'its result could not be stored, so it was rolled back',
+              'Das Ergebnis ließ sich nicht speichern, daher wurde die Transaktion zurückgerollt',
+            ),
+          );
         });
         requireTime();
       } catch (error) {

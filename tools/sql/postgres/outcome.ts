@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Json } from '../../../schemas/json.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { WriteContext, WriteTrace } from '../../service.ts';
 import type { Target } from '../link.ts';
@@ -81,7 +82,14 @@ async function finalStatusOf(session: PostgresSession, transaction: Transaction)
   const { epoch, standby } = await session.command(
     `select ${epochOfServer} as epoch, pg_catalog.pg_is_in_recovery() as standby`,
   );
-  if (standby === 't') throw new ToolFault('busy', 'the server is a standby, which may be behind');
+  if (standby === 't')
+    throw new ToolFault(
+      'busy',
+      phrase(
+        'the server is a standby, which may be behind',
+        'Der Server ist ein Standby-Server und womöglich nicht auf dem neuesten Stand',
+      ),
+    );
   if (epoch === transaction.epoch) return statusOnceEnded(session, transaction.id);
   if (!transaction.cluster || transaction.cluster !== (await clusterOf(session))) return undefined;
   // The id may be unused or another transaction's by now, so "committed" would prove nothing. But if nothing has
@@ -103,7 +111,7 @@ async function statusOnceEnded(session: PostgresSession, id: string) {
     if (waitedMs === 0) await terminate(session, id);
     await sleep(endingMs.pause);
   }
-  throw new ToolFault('busy', 'its transaction is still open');
+  throw new ToolFault('busy', phrase('its transaction is still open', 'Die Transaktion ist noch offen'));
 }
 
 async function terminate(session: PostgresSession, id: string): Promise<void> {

@@ -1,5 +1,6 @@
 import pg from 'pg';
-import { ToolFault } from '../../faults.ts';
+import { phrase, verbatim } from '../../../schemas/phrase.ts';
+import { ToolFault, withRemedy } from '../../faults.ts';
 import { Link, type Target } from '../link.ts';
 import type { BoundStatement } from '../parameters.ts';
 import { ResultRows, type SqlResult } from '../result.ts';
@@ -77,7 +78,7 @@ export class PostgresSession {
   async commit(): Promise<void> {
     await this.link.race(this.client.query('commit')).catch((error: unknown) => {
       const fault = this.faultOf(error);
-      throw error instanceof pg.DatabaseError ? fault : new ToolFault('unavailable', fault.message);
+      throw error instanceof pg.DatabaseError ? fault : new ToolFault('unavailable', fault.phrase);
     });
   }
 
@@ -146,17 +147,37 @@ export class PostgresSession {
     if (!(error instanceof pg.DatabaseError)) {
       const { message } = error as Error;
       return message.startsWith('SASL')
-        ? new ToolFault('refused', `signing in to the database failed (${message}). Check the URL's password`)
+        ? new ToolFault(
+            'refused',
+            phrase(
+              `signing in to the database failed (${message}). Check the URL's password`,
+              `Die Anmeldung bei der Datenbank ist fehlgeschlagen (${message}). Prüfen Sie das Passwort in der URL`,
+            ),
+          )
         : this.link.failed(error as Error);
     }
     const { code = '', message, detail, hint } = error;
     if (code === cancelled) return this.link.tookTooLong();
     const name = this.parameterNames[Number(/\$(\d+)/.exec(message)?.[1]) - 1];
     if (code === untypedParameter && name)
-      return new ToolFault('refused', `the type of :${name} is not clear. Name it, as in :${name}::text`);
+      return new ToolFault(
+        'refused',
+        phrase(
+          `the type of :${name} is not clear. Name it, as in :${name}::text`,
+          `Der Typ von :${name} ist unklar. Nennen Sie ihn, etwa mit :${name}::text`,
+        ),
+      );
     const kind = passing.test(code) ? 'busy' : serverFailure.test(code) ? 'unavailable' : 'refused';
-    const remedy = code === '25006' ? 'A tool that writes needs a primary server, and no "readOnly"' : hint;
-    const words = [message, detail, remedy].flatMap((part) => part?.replace(/\.$/, '') ?? []);
-    return this.link.reported(kind, words.join('. '));
+    const remedy =
+      code === '25006'
+        ? phrase(
+            'A tool that writes needs a primary server, and no "readOnly"',
+            'Ein Werkzeug, das schreibt, braucht einen primären Server und darf nicht „readOnly“ sein',
+          )
+        : undefined;
+    const words = [message, detail, remedy ? undefined : hint].flatMap(
+      (part) => part?.replace(/\.$/, '') ?? [],
+    );
+    return this.link.reported(kind, withRemedy(verbatim(words.join('. ')), remedy));
   }
 }

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { stringifyJson, type Json } from '../../../schemas/json.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { BoundStatement } from '../parameters.ts';
 import { readDecimal, readJson, readTimestamp } from '../result.ts';
@@ -62,7 +63,13 @@ export function parameterOf({ name, value }: BoundStatement['values'][number], t
     type?.includes(typeId ?? 0),
   );
   if (isOfDates && isLocalDate(value))
-    throw new ToolFault('refused', `:${name} must be a date that begins with its year, such as 2027-04-03`);
+    throw new ToolFault(
+      'refused',
+      phrase(
+        `:${name} must be a date that begins with its year, such as 2027-04-03`,
+        `:${name} muss ein Datum sein, das mit dem Jahr beginnt, etwa 2027-04-03`,
+      ),
+    );
   const isSingle = Object.values(types).some(([id]) => id === typeId);
   if (Array.isArray(value) && !isSingle)
     return value.map((item) => parameterOf({ name, value: item }, isOfDates ? typeId : undefined));
