@@ -15,6 +15,7 @@ import {
   ServiceView,
 } from '../../schemas/connections/connections.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { languageOf } from '../language.ts';
 import { route } from '../route.ts';
 
 export const connectionRoutes = [
@@ -26,7 +27,7 @@ export const connectionRoutes = [
       query: PageQuery,
       answer: pageOf(ServiceView),
     },
-    ({ services, member, query }) => getServices(services, member, query),
+    ({ services, member, query, request }) => getServices(services, member, query, languageOf(request)),
   ),
   route(
     {

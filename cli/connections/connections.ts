@@ -7,6 +7,7 @@ import {
 } from '../../schemas/connections/connections.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
 import { didYouMean } from '../../schemas/check.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readAssignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
@@ -30,7 +31,7 @@ export async function connections({ api, output, command }: Context): Promise<Ex
     service,
     account ?? '',
     hosting,
-    problem === undefined ? styled('green', 'connected') : styled('yellow', `connect again: ${problem}`),
+    problem === undefined ? styled('green', 'connected') : styled('yellow', `connect again: ${en(problem)}`),
   ]);
   output.printAll(
     rows.length

@@ -1,6 +1,7 @@
 import { route } from '../../client/api.ts';
 import { didYouMean } from '../../schemas/check.ts';
 import { McpServerView, McpToolView, type McpReview } from '../../schemas/definitions/mcp.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';
 import { counted, styled, table, type Line, type Part } from '../terminal/text.ts';
@@ -93,7 +94,7 @@ async function showTool(context: Context, key: string, name: string): Promise<vo
   output.source(yamlOf({ description, input, hints }));
   output.print(
     '',
-    ...(note ? [note] : []),
+    ...(note ? [en(note)] : []),
     [styled('bold', `${key}.${name}`), ': ', standingOf(tool)],
     `If it changes nothing: ${command(`review ${key}.${name} ${fingerprint} --read-only`)}`,
   );

@@ -1,5 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
-import { phrase, type Phrase } from '../../schemas/phrase.ts';
+import { phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { causeOfKey, type StoppedGroup } from '../../schemas/runs/causes.ts';
 import type { RunFilter } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -18,7 +18,7 @@ export async function getCauses(member: Member, filter: RunFilter): Promise<{ it
   const groups = await countByCause({ ...(await runScopeOf(member)), workspace }, filter, limits.causesShown);
   const items = groups.map(async ({ cause, count, newest, since }) => {
     const parts = causeOfKey(cause);
-    const serviceName = parts.service && (await nameOfService(workspace, parts.service));
+    const serviceName = parts.service ? await nameOfService(workspace, parts.service) : undefined;
     return {
       cause,
       count,
@@ -31,9 +31,11 @@ export async function getCauses(member: Member, filter: RunFilter): Promise<{ it
   return { items: await Promise.all(items) };
 }
 
-async function nameOfService(workspace: string, key: string): Promise<string | undefined> {
+async function nameOfService(workspace: string, key: string): Promise<Phrase | undefined> {
   const integration = await findIntegration(workspace, key);
-  return integration ? integration.definition.name : findService(key)?.name;
+  if (!integration) return findService(key)?.name;
+  const { name } = integration.definition;
+  return name === undefined ? undefined : verbatim(name);
 }
 
 const noMessage = phrase('', '');

@@ -28,7 +28,7 @@ export const StoppedGroup = z
     cause: z.string().describe('As `cause` of `GET /runs`, it lists these runs.'),
     count: z.int(),
     ...Cause.shape,
-    serviceName: z.string().optional(),
+    serviceName: Phrase.optional(),
     message: Phrase.describe('The error or interruption of the newest.'),
     since: z.iso.datetime().describe('When the oldest was started.'),
   })
@@ -47,7 +47,8 @@ export function causeOfKey(key: string): Cause {
 /** Such as "erp answered 401". */
 export function describeCause(group: StoppedGroup, reader: Pick<Reader, 'language'>): string {
   const t = translatorFor(reader);
-  const { reason, service, serviceName: name = service, answered, workflow, step } = group;
+  const { reason, service, serviceName, answered, workflow, step } = group;
+  const name = serviceName === undefined ? service : inLanguage(serviceName, reader.language);
   if (group.cap) return inLanguage(creditCaps[group.cap].title, reader.language);
   if (answered) {
     return name

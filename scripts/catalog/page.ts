@@ -1,4 +1,5 @@
 import type { EventContract, ToolContract } from '../../schemas/definitions/tools.ts';
+import { en } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { makesFile } from '../../schemas/written-files.ts';
 import { catalogWith, findEvent, findService, findServiceTool } from '../../tools/catalog.ts';
@@ -27,7 +28,7 @@ function describeService({ name, hosting, connect }: Service): string[] {
   const ways = [connect?.oauth && 'OAuth', connect?.key && 'these fields'].filter(Boolean).join(' or ');
   const scopes = connect?.oauth?.scopes.map(code).join(', ');
   return [
-    `${name}, hosted ${hostings[hosting]}. ${ways ? `[Connect](connections.md) with ${ways}.` : 'It needs no connection.'}`,
+    `${en(name)}, hosted ${hostings[hosting]}. ${ways ? `[Connect](connections.md) with ${ways}.` : 'It needs no connection.'}`,
     connect?.key ? schemaTable('Field', jsonSchemaOf(connect.key.fields)) : '',
     scopes ? `OAuth scopes: ${scopes}.` : '',
   ];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { de, phrase } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { fold, ifUnchanged } from '../microsoft/api.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { de, phrase, PhrasedError } from '../../schemas/phrase.ts';
+import { de, en, phrase, PhrasedError } from '../../schemas/phrase.ts';
 import { AnswerLost, ToolFault } from '../faults.ts';
 import { parseAnswer } from '../http/api.ts';
 import { awaitSettling, fold } from '../microsoft/api.ts';

@@ -1,4 +1,4 @@
-import { de, phrase, phraseOf } from '../../../schemas/phrase.ts';
+import { de, en, phrase, phraseOf } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { Effect } from '../../service.ts';
 import { withoutEffect, type Target } from '../link.ts';

@@ -5,7 +5,7 @@ import { useAll } from '../../api/queries.ts';
 import { HostingBadge } from '../../content/status.tsx';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/delete-button.tsx';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -55,7 +55,7 @@ export function Connections() {
                     ) : (
                       <>
                         <Badge tone="bad">{t('Connect again', 'Neu verbinden')}</Badge>
-                        <p className="soft">{problem}</p>
+                        <p className="soft">{problem && read(problem)}</p>
                       </>
                     ),
                 },

@@ -5,7 +5,7 @@ import { own } from '../../../../schemas/json.ts';
 import { useAll } from '../../../api/queries.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Select } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { ConnectDialog } from '../../tools/connect-dialog.tsx';
@@ -53,7 +53,7 @@ export function Connections({ installation }: { installation: Installation }) {
                 {mine.length > 0 && (
                   <Select
                     label={t(`Connection to ${name}`, `Verbindung zu ${name}`)}
-                    problem={chosen?.problem}
+                    problem={chosen?.problem && read(chosen.problem)}
                     options={withCurrent(
                       mine.map(({ key, account }) => [key, account ? `${account} (${key})` : key]),
                       chosen?.key ?? '',
