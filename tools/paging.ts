@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { withHint } from '../schemas/hints.ts';
 import { limits } from '../schemas/limits.ts';
+import { phrase } from '../schemas/phrase.ts';
 
 /** The `limit` of a tool that lists. */
 export const listLimit = (byDefault: number) =>
@@ -8,7 +10,7 @@ export const listLimit = (byDefault: number) =>
     .min(1)
     .max(limits.itemsPerList)
     .default(byDefault)
-    .describe('The most items to give. If there are more, `complete` is false.');
+    .apply(withHint, phrase('The most items to give. If there are more, `complete` is false.', 'Die Höchstzahl der Einträge. Gibt es mehr, ist `complete` false.'));
 
 /** Fetches page after page. `complete` is false if a bound ended the list before the service did. */
 export async function collectPages<T>(

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkShape } from '../schemas/check.ts';
 import type { EventContract, ToolContract } from '../schemas/definitions/tools.ts';
 import { stringifyJson, type JsonObject } from '../schemas/json.ts';
-import { mapPhrase } from '../schemas/phrase.ts';
+import { en, mapPhrase } from '../schemas/phrase.ts';
 import { describeProblems } from '../schemas/problems.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import { withoutSecrets } from '../schemas/secrets.ts';
@@ -24,7 +24,7 @@ export function parseInput<S extends z.ZodType>(shape: S, input: JsonObject): z.
 export function contractsOfService({ key, hosting, connect, tools }: Service): ToolContract[] {
   return Object.entries(tools).map(([name, tool]) => ({
     name: `${key}.${name}`,
-    description: tool.description,
+    description: en(tool.description),
     input: jsonSchemaOf(tool.input),
     readOnly: 'read' in tool,
     destinations: 'read' in tool ? [] : tool.destinations,
@@ -41,7 +41,7 @@ export function eventsOfService({ key, hosting, connect, events = {} }: Service)
   return Object.entries(events).map(([name, event]) => {
     const contract: EventContract = {
       name: `${key}.${name}`,
-      description: event.description,
+      description: en(event.description),
       input: jsonSchemaOf(event.input),
       output: jsonSchemaOf(event.output),
       hosting: hosting === 'eu' ? 'eu' : 'worldwide',

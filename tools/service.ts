@@ -144,7 +144,7 @@ export interface Effect {
 }
 
 interface ToolBase<Input extends z.ZodType> {
-  description: string;
+  description: Phrase;
   input: Input;
   /** The result's shape for the reference page, such as `{ id, url }`. */
   result: string;
@@ -207,7 +207,7 @@ export interface ServiceEvent<
   Output extends z.ZodType = z.ZodType,
   Cursor = unknown,
 > {
-  description: string;
+  description: Phrase;
   input: Input;
   /** The shape of the field `event`. Its descriptions go to the reference page. */
   output: Output;

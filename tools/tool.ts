@@ -4,6 +4,7 @@ import type { Auth } from '../schemas/definitions/integration.ts';
 import type { McpReview } from '../schemas/definitions/mcp.ts';
 import type { ToolContract } from '../schemas/definitions/tools.ts';
 import { stringifyJson, type Json, type JsonObject } from '../schemas/json.ts';
+import { en, type Phrase } from '../schemas/phrase.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { AcceptedEvent, EventRequest } from '../schemas/runs/sent-events.ts';
 import type { Reading } from './files/reading/reading.ts';
@@ -40,14 +41,14 @@ export interface PreparedCall {
   abandon(): void;
 }
 
-export interface BuiltinTool {
+export interface BuiltinTool { description: Phrase; input: z.ZodType;
   contract: ToolContract;
   prepare(input: JsonObject, context: ToolContext): PreparedCall;
 }
 
 interface BuiltinDefinition<S extends z.ZodType> {
   name: string;
-  description: string;
+  description: Phrase;
   input: S;
   /** A writing tool must make use of `idempotencyKey`, since it is repeated after a crash. */
   readOnly: boolean;
@@ -58,10 +59,7 @@ interface BuiltinDefinition<S extends z.ZodType> {
 
 export function defineBuiltin<S extends z.ZodType>(tool: BuiltinDefinition<S>): BuiltinTool {
   const { name, description, readOnly, external = false, timeoutSeconds = 10 } = tool;
-  return {
-    contract: {
-      name,
-      description,
+  return { description, input: tool.input, contract: { name, description: en(description),
       input: jsonSchemaOf(tool.input),
       readOnly,
       destinations: [],

@@ -1,10 +1,10 @@
 import type { ServiceView } from '../../schemas/connections/connections.ts';
+import { formSchemaOf } from '../../schemas/hints.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { inLanguage, type Language } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { readPage } from '../../store/database.ts';
-import { findService } from '../../tools/catalog.ts';
-import { jsonSchemaOf } from '../../tools/service-calls.ts';
+import { findService, showEvent } from '../../tools/catalog.ts';
 import { findProviders } from '../connections/providers.ts';
 import type { CommonServices } from '../services.ts';
 import { catalogOf } from './catalog.ts';
@@ -32,12 +32,12 @@ export async function getServices(
         methods: (['key', 'oauth'] as const).filter((method) => connect?.[method]),
         oauthProblem: client && 'problem' in client ? inLanguage(client.problem, language) : undefined,
         ...(findService(key)?.connect?.oauth?.fullAccessScopes && { offersFullAccess: true }),
-        fields: connect?.key && jsonSchemaOf(connect.key.fields),
+        fields: connect?.key && formSchemaOf(connect.key.fields, language),
         secretFields: connect?.key?.secret ?? [],
         tools: [...catalog.values()].flatMap((tool) =>
           isOwn(tool) && !('integration' in tool.endpoint) ? tool.name : [],
         ),
-        events: [...(catalog.events?.values() ?? [])].filter(isOwn),
+        events: [...(catalog.events?.values() ?? [])].filter(isOwn).map((event) => showEvent(event, language)),
       };
     });
   return readPage(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../hints.ts';
 import { Json, stringifyJson } from '../json.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { phrase } from '../phrase.ts';
@@ -25,11 +26,11 @@ const EventData = Json.refine(
 );
 
 export const EventRequest = z.strictObject({
-  name: EventName.describe('What has happened, such as `payment`. A `wait` step names it as its `event`.'),
-  key: EventKey.describe(
-    'Which case it is about, such as an invoice number. Letter case and outer spaces do not count.',
+  name: EventName.apply(withHint, phrase('What has happened, such as `payment`. A `wait` step names it as its `event`.', 'Was geschehen ist, etwa `payment`. Ein Schritt `wait` nennt es als sein `event`.')),
+  key: EventKey.apply(
+    withHint, phrase('Which case it is about, such as an invoice number. Letter case and outer spaces do not count.', 'Um welchen Vorgang es geht, etwa eine Rechnungsnummer. Groß- und Kleinschreibung und Leerzeichen am Rand zählen nicht.'),
   ),
-  data: EventData.default({}).describe('What each waiting run gets in its `into` field.'),
+  data: EventData.default({}).apply(withHint, phrase('What each waiting run gets in its `into` field.', 'Was jeder wartende Lauf in seinem Feld `into` erhält.')),
 });
 export type EventRequest = z.infer<typeof EventRequest>;
 

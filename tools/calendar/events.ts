@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { TimeZone } from '../../schemas/definitions/names.ts';
+import { withHint } from '../../schemas/hints.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { apiPath } from '../http/api.ts';
 import { EventTime, showSpan } from './times.ts';
 
 export const CalendarId = z.string().trim().min(1).max(300);
-export const calendar = CalendarId.default('primary').describe("The id from the calendar's settings.");
-export const timezone = TimeZone.optional().describe(
-  "For times without an offset. By default the workflow's.",
+export const calendar = CalendarId.default('primary').apply(withHint, phrase("The id from the calendar's settings.", 'Die ID aus den Einstellungen des Kalenders.'));
+export const timezone = TimeZone.optional().apply(
+  withHint, phrase("For times without an offset. By default the workflow's.", 'Für Zeiten ohne Zeitversatz. Ohne Angabe die des Workflows.'),
 );
 export const Time = z.string().max(100);
 

@@ -1,5 +1,6 @@
 import { Interval } from 'luxon';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { own } from '../../schemas/json.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault, withRemedy } from '../faults.ts';
@@ -15,7 +16,7 @@ const Input = z.strictObject({
   calendars: z
     .union([CalendarId, z.array(CalendarId).min(1).max(50)])
     .default('primary')
-    .describe("Ids of calendars or addresses of colleagues. One's own is `primary`."),
+    .apply(withHint, phrase("Ids of calendars or addresses of colleagues. One's own is `primary`.", 'IDs von Kalendern oder Adressen anderer Personen. Der eigene heißt `primary`.')),
   ...gapFields,
 });
 
@@ -32,7 +33,7 @@ const FreeBusy = z.object({
 });
 
 export const findFreeTime = readTool({
-  description: 'Finds the periods in which all of the given calendars are free.',
+  description: phrase('Finds the periods in which all of the given calendars are free.', 'Findet die Zeiten, in denen alle angegebenen Kalender frei sind.'),
   input: Input,
   result: '{ items: [{ start, end, minutes }] }',
   read(input, context) {

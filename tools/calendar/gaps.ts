@@ -1,5 +1,6 @@
 import { DateTime, Interval } from 'luxon';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { limits } from '../../schemas/limits.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
@@ -15,10 +16,10 @@ const Clock = z
   );
 
 export const gapFields = {
-  minutes: z.int().min(1).default(30).describe('The shortest gap that counts.'),
+  minutes: z.int().min(1).default(30).apply(withHint, phrase('The shortest gap that counts.', 'Die kürzeste Lücke, die zählt.')),
   dayStart: Clock.default('00:00'),
   dayEnd: Clock.default('24:00'),
-  weekends: z.boolean().default(true).describe('Whether Saturday and Sunday count.'),
+  weekends: z.boolean().default(true).apply(withHint, phrase('Whether Saturday and Sunday count.', 'Ob Samstag und Sonntag zählen.')),
 };
 type Wishes = z.output<z.ZodObject<typeof gapFields>> & { from: string; to: string };
 

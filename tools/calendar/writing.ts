@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
@@ -21,7 +22,7 @@ import { requireSameLastWrite } from './last-write.ts';
 import { momentOf, readEnd, readMoment, spanOf, usualEnd } from './times.ts';
 
 const title = z.string().trim().min(1).max(1000);
-const start = Time.describe('Such as 2027-07-05T09:00. A date alone makes an all-day event.');
+const start = Time.apply(withHint, phrase('Such as 2027-07-05T09:00. A date alone makes an all-day event.', 'Etwa 2027-07-05T09:00. Ein Datum allein ergibt einen ganztägigen Termin.'));
 const details = {
   // Google cuts a longer one off without a word.
   description: z.string().max(8000).optional().meta({ contentMediaType: 'text/html' }),
@@ -31,8 +32,8 @@ const details = {
   notify: z
     .boolean()
     .default(true)
-    .describe(
-      'Whether Google mails the guests. Without the mail, the event may never reach their calendars, above all outside Google.',
+    .apply(
+      withHint, phrase('Whether Google mails the guests. Without the mail, the event may never reach their calendars, above all outside Google.', 'Ob Google den Gästen eine E-Mail sendet. Ohne sie erreicht der Termin ihre Kalender womöglich nie, vor allem außerhalb von Google.'),
     ),
 };
 const notifying = (notify: boolean) => ({ sendUpdates: notify ? 'all' : 'none' });
@@ -40,15 +41,15 @@ const notifying = (notify: boolean) => ({ sendUpdates: notify ? 'all' : 'none' }
 const NewEvent = z.strictObject({
   title,
   start,
-  end: Time.optional().describe(
-    'For an all-day event its last day. By default it takes an hour, or one day.',
+  end: Time.optional().apply(
+    withHint, phrase('For an all-day event its last day. By default it takes an hour, or one day.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe dauert er eine Stunde oder einen Tag.'),
   ),
-  attendees: Recipients.optional().describe('The addresses of guests.'),
+  attendees: Recipients.optional().apply(withHint, phrase('The addresses of guests.', 'Die Adressen der Gäste.')),
   ...details,
 });
 
 export const createEvent = writeTool({
-  description: 'Creates an event and invites its guests.',
+  description: phrase('Creates an event and invites its guests.', 'Legt einen Termin an und lädt die Gäste ein.'),
   input: NewEvent,
   result: eventShape,
   destinations: ['calendar', 'attendees'],
@@ -108,10 +109,10 @@ async function findCreated(
 }
 
 const Changes = z.strictObject({
-  id: z.string().trim().min(1).max(1024).describe('The `id` of an event.'),
+  id: z.string().trim().min(1).max(1024).apply(withHint, phrase('The `id` of an event.', 'Die `id` eines Termins.')),
   title: title.optional(),
   start: start.optional(),
-  end: Time.optional().describe('For an all-day event its last day. By default it stays as long as it is.'),
+  end: Time.optional().apply(withHint, phrase('For an all-day event its last day. By default it stays as long as it is.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe bleibt die Dauer gleich.')),
   addAttendees: Recipients.optional(),
   removeAttendees: Recipients.optional(),
   ...details,
@@ -119,7 +120,7 @@ const Changes = z.strictObject({
 type Changes = z.output<typeof Changes>;
 
 export const updateEvent = writeTool({
-  description: 'Changes the given parts of an event, and keeps the others.',
+  description: phrase('Changes the given parts of an event, and keeps the others.', 'Ändert die angegebenen Teile eines Termins und behält die übrigen.'),
   input: Changes,
   result: eventShape,
   // The event decides which guests get to read the changes.

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { own } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { GoogleApi } from '../google/api.ts';
 import { horizonOf, tagOf, watchFromNow, type Watch } from '../watch.ts';
 import { defineEvent, type Occurrence } from '../service.ts';
@@ -29,10 +31,10 @@ interface Cursor extends Watch {
 }
 
 export const newFile = defineEvent({
-  description: 'A file was created or uploaded, or moved into the folder.',
+  description: phrase('A file was created or uploaded, or moved into the folder.', 'Eine Datei wurde angelegt, hochgeladen oder in den Ordner verschoben.'),
   input: z.strictObject({
-    folder: DriveId.optional().describe(
-      'The id or link of the folder that it lies in directly. By default any.',
+    folder: DriveId.optional().apply(
+      withHint, phrase('The id or link of the folder that it lies in directly. By default any.', 'ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe jeder.'),
     ),
   }),
   output: DriveFile,

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import { EventRequest } from '../../schemas/runs/sent-events.ts';
 import { defineBuiltin } from '../tool.ts';
 
@@ -5,7 +6,7 @@ export const eventTools = [
   defineBuiltin({
     name: 'events.send',
     description:
-      "Sends an event to the runs of this run's owner that wait for its name and key, or will. Gives `{ id }`.",
+      phrase("Sends an event to the runs of this run's owner that wait for its name and key, or will. Gives `{ id }`.", 'Sendet ein Ereignis an die Läufe desselben Besitzers, die jetzt oder später auf seinen Namen und Schlüssel warten. Liefert `{ id }`.'),
     readOnly: false,
     input: EventRequest,
     run: async (event, { sendEvent }) => ({ result: await sendEvent(event), origins: [] }),

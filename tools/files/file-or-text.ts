@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import type { FileContent, ReadContext } from '../service.ts';
@@ -7,8 +8,8 @@ import { mediaTypeOf } from './reading/media-type.ts';
 
 /** How a tool that uploads is given its content. It also has an optional `name`. */
 export const fileOrText = {
-  file: GivenFile.optional().describe('A file of this run, or its id.'),
-  text: z.string().optional().describe('Instead of `file`: the content of a text file.'),
+  file: GivenFile.optional().apply(withHint, phrase('A file of this run, or its id.', 'Eine Datei dieses Laufs oder ihre ID.')),
+  text: z.string().optional().apply(withHint, phrase('Instead of `file`: the content of a text file.', 'Statt `file`: der Inhalt einer Textdatei.')),
 };
 type FileOrText = z.output<z.ZodObject<typeof fileOrText>> & { name?: string };
 

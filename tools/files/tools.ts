@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isEncoding } from '../../schemas/encodings.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
@@ -9,12 +10,12 @@ import { GivenFile, noSuchFile } from './given-file.ts';
 export const fileTools = [
   defineBuiltin({
     name: 'files.read',
-    description: 'Gives the text of a file of this run, and the rows of a CSV file or a workbook.',
+    description: phrase('Gives the text of a file of this run, and the rows of a CSV file or a workbook.', 'Liefert den Text einer Datei dieses Laufs und die Zeilen einer CSV-Datei oder Arbeitsmappe.'),
     readOnly: true,
     external: true,
     timeoutSeconds: 120,
     input: z.strictObject({
-      file: GivenFile.describe('A file, or its id.'),
+      file: GivenFile.apply(withHint, phrase('A file, or its id.', 'Eine Datei oder ihre ID.')),
       encoding: z
         .string()
         .trim()
@@ -28,7 +29,7 @@ export const fileTools = [
           ),
         )
         .optional()
-        .describe('Of a text or CSV file that is not UTF-8, such as windows-1252.'),
+        .apply(withHint, phrase('Of a text or CSV file that is not UTF-8, such as windows-1252.', 'Für eine Text- oder CSV-Datei, die nicht UTF-8 ist, etwa windows-1252.')),
     }),
     async run({ file, encoding }, { readFile }) {
       const found = await readFile(file, encoding);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { GoogleApi } from '../google/api.ts';
@@ -30,11 +31,11 @@ export async function fetchLabels(api: GoogleApi): Promise<(name: string) => str
 
 export const label = writeTool({
   description:
-    'Adds and removes labels of a mail. Removing UNREAD marks it as read, and removing INBOX archives it.',
+    phrase('Adds and removes labels of a mail. Removing UNREAD marks it as read, and removing INBOX archives it.', 'Vergibt und entfernt Labels einer E-Mail. Ohne UNREAD gilt sie als gelesen, ohne INBOX als archiviert.'),
   input: z.strictObject({
     id: MessageId,
-    add: LabelNames.describe('Names of existing labels.'),
-    remove: LabelNames.describe('Names of existing labels.'),
+    add: LabelNames.apply(withHint, phrase('Names of existing labels.', 'Namen vorhandener Labels.')),
+    remove: LabelNames.apply(withHint, phrase('Names of existing labels.', 'Namen vorhandener Labels.')),
   }),
   result: '{ id, threadId }',
   destinations: [],

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { GoogleApi } from '../google/api.ts';
 import { horizonOf, watchFromNow, type Watch } from '../watch.ts';
 import { defineEvent, type Occurrence, type OwnWrite } from '../service.ts';
@@ -28,10 +30,10 @@ export function fetchProfile(api: GoogleApi) {
 }
 
 export const newMail = defineEvent({
-  description: 'A mail has arrived.',
+  description: phrase('A mail has arrived.', 'Eine E-Mail ist eingegangen.'),
   input: z.strictObject({
-    label: LabelName.default('INBOX').describe(
-      'Only mail that has this label on arrival, such as from a filter.',
+    label: LabelName.default('INBOX').apply(
+      withHint, phrase('Only mail that has this label on arrival, such as from a filter.', 'Nur E-Mails, die beim Eingang dieses Label haben, etwa durch einen Filter.'),
     ),
   }),
   output: Mail,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { GoogleApi } from '../google/api.ts';
@@ -13,7 +14,7 @@ const forMail = { destinations: ['to', 'cc', 'bcc'], timeoutSeconds: 120 };
 
 export const send = writeTool({
   ...forMail,
-  description: 'Sends a new mail.',
+  description: phrase('Sends a new mail.', 'Sendet eine neue E-Mail.'),
   input: MailContent.extend({ subject: Subject }),
   result: '{ id, threadId }',
   recovery: 'repeat',
@@ -24,7 +25,7 @@ export const send = writeTool({
 // `to` is not taken from the mail, whose Reply-To would choose a recipient that no approver has seen.
 export const reply = writeTool({
   ...forMail,
-  description: 'Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.',
+  description: phrase('Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.', 'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.'),
   input: MailContent.extend({ id: MessageId }),
   result: '{ id, threadId }',
   recovery: 'repeat',
@@ -37,10 +38,10 @@ const draftResult = ({ id, message }: Draft) => ({ draftId: id, threadId: messag
 
 export const createDraft = writeTool({
   ...forMail,
-  description: 'Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.',
+  description: phrase('Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.', 'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.'),
   input: MailContent.extend({
     subject: Subject.optional(),
-    answers: MessageId.optional().describe('The `id` of the mail that it answers.'),
+    answers: MessageId.optional().apply(withHint, phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.')),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
     saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),

@@ -1,5 +1,6 @@
 import MailComposer, { type MailComposerOptions } from 'nodemailer/lib/mail-composer';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
@@ -11,7 +12,7 @@ import { Recipients } from './addresses.ts';
 export const Subject = z.string().max(limits.subjectCharacters);
 
 export const MailContent = z.strictObject({
-  to: Recipients.describe('One address, several with commas between them, or a list.'),
+  to: Recipients.apply(withHint, phrase('One address, several with commas between them, or a list.', 'Eine Adresse, mehrere mit Kommas dazwischen oder eine Liste.')),
   cc: Recipients.optional(),
   bcc: Recipients.optional(),
   text: z.string().max(limits.documentCharacters).optional(),
@@ -19,7 +20,7 @@ export const MailContent = z.strictObject({
   attachments: z
     .union([GivenFile, z.array(GivenFile).max(limits.attachmentsPerMail)])
     .optional()
-    .describe('Files of this run, or their ids.'),
+    .apply(withHint, phrase('Files of this run, or their ids.', 'Dateien dieses Laufs oder ihre IDs.')),
 });
 
 export interface Outgoing extends z.output<typeof MailContent> {

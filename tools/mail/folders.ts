@@ -1,6 +1,7 @@
 import type { ImapFlow } from 'imapflow';
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
@@ -9,7 +10,7 @@ export const Folder = z
   .trim()
   .min(1)
   .max(500)
-  .describe('A folder by its path, or one of Inbox, Sent, Drafts, Archive, Junk and Trash in any mailbox.');
+  .apply(withHint, phrase('A folder by its path, or one of Inbox, Sent, Drafts, Archive, Junk and Trash in any mailbox.', 'Der Pfad eines Ordners. Inbox, Sent, Drafts, Archive, Junk und Trash gelten in jedem Postfach.'));
 
 export async function listFolders(client: ImapFlow): Promise<{ path: string; role: string | null }[]> {
   return (await client.list())

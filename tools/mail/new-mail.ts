@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ImapFlow } from 'imapflow';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { defineEvent, type Occurrence } from '../service.ts';
@@ -30,12 +31,12 @@ interface Cursor {
 
 const Input = z.strictObject({
   folder: Folder.default('Inbox'),
-  from: SearchText.optional().describe("Only mails whose sender's address contains this."),
-  subject: SearchText.optional().describe('Only mails whose subject contains this.'),
+  from: SearchText.optional().apply(withHint, phrase("Only mails whose sender's address contains this.", 'Nur E-Mails, deren Absenderadresse dies enthält.')),
+  subject: SearchText.optional().apply(withHint, phrase('Only mails whose subject contains this.', 'Nur E-Mails, deren Betreff dies enthält.')),
 });
 
 export const newMail = defineEvent({
-  description: 'A mail has arrived in a folder.',
+  description: phrase('A mail has arrived in a folder.', 'Eine E-Mail ist in einem Ordner eingegangen.'),
   input: Input,
   output: Mail,
   begin: (input, context) =>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { listLimit } from '../paging.ts';
@@ -21,15 +22,15 @@ const Day = z.iso
 
 export const search = readTool({
   description:
-    'Finds the mails in a folder that match all that is given, newest first. Texts match as parts.',
+    phrase('Finds the mails in a folder that match all that is given, newest first. Texts match as parts.', 'Findet in einem Ordner die E-Mails, auf die alle Angaben passen, die neueste zuerst. Bei Texten genügt ein Teil.'),
   input: z.strictObject({
     folder: Folder.default('Inbox'),
     from: SearchText.optional(),
     to: SearchText.optional(),
     subject: SearchText.optional(),
-    text: SearchText.optional().describe('Anywhere in the headers or the body.'),
-    since: Day.optional().describe('Dated on this day or later.'),
-    before: Day.optional().describe('Dated before this day.'),
+    text: SearchText.optional().apply(withHint, phrase('Anywhere in the headers or the body.', 'Irgendwo in den Kopfzeilen oder im Text.')),
+    since: Day.optional().apply(withHint, phrase('Dated on this day or later.', 'Von diesem Tag oder später.')),
+    before: Day.optional().apply(withHint, phrase('Dated before this day.', 'Von vor diesem Tag.')),
     unread: z.boolean().optional(),
     flagged: z.boolean().optional(),
     limit: listLimit(20),
@@ -52,7 +53,7 @@ export const search = readTool({
 });
 
 export const read = readTool({
-  description: 'Gives a mail with its text, and its attachments as files. It stays unread.',
+  description: phrase('Gives a mail with its text, and its attachments as files. It stays unread.', 'Liefert eine E-Mail mit ihrem Text und ihren Anhängen als Dateien. Sie bleibt ungelesen.'),
   input: z.strictObject({ id: MailId }),
   result: '{ id, from, replyTo, to, subject, date, text, attachments, pictures, omitted, … }',
   timeoutSeconds: 120,
@@ -63,7 +64,7 @@ export const read = readTool({
 });
 
 export const folders = readTool({
-  description: "Lists the mailbox's folders.",
+  description: phrase("Lists the mailbox's folders.", 'Listet die Ordner des Postfachs auf.'),
   input: z.strictObject({}),
   result: '{ items: [{ path, role }] }',
   read: async (_input, context) => ({ items: await inMailbox(context, listFolders) }),

@@ -8,6 +8,7 @@ import type {
 } from 'imapflow';
 import { addressParser } from 'postal-mime';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { customIssue } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
@@ -28,7 +29,7 @@ export const MailId = z
   .string()
   .trim()
   .max(600)
-  .describe('The id of a mail, as a search or an event gave it.')
+  .apply(withHint, phrase('The id of a mail, as a search or an event gave it.', 'Die ID einer E-Mail aus einer Suche oder einem Ereignis.'))
   .transform((id, context) => {
     const [, path, validity = '', uid] = idPattern.exec(id) ?? [];
     if (path) return { path, validity, uid: Number(uid) };

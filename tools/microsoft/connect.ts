@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint, withLabel } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import type { Service, ServiceContext } from '../service.ts';
@@ -18,8 +19,8 @@ const App = z.object({
         ),
       ),
     )
-    .describe("The directory (tenant) ID on the app's page in Microsoft Entra."),
-  clientId: z.string().trim().min(1).max(100).describe('The application (client) ID.'),
+    .apply(withHint, phrase("The directory (tenant) ID on the app's page in Microsoft Entra.", 'Die Verzeichnis-ID (Mandant) auf der Seite der App in Microsoft Entra.')).apply(withLabel, phrase('Tenant', 'Mandant')),
+  clientId: z.string().trim().min(1).max(100).apply(withHint, phrase('The application (client) ID.', 'Die Anwendungs-ID (Client).')).apply(withLabel, phrase('Client id', 'Client-ID')),
   clientSecret: z
     .string()
     .trim()
@@ -34,7 +35,7 @@ const App = z.object({
         ),
       ),
     )
-    .describe('The value of a client secret.'),
+    .apply(withHint, phrase('The value of a client secret.', 'Sein Wert, nicht seine ID.')).apply(withLabel, phrase('Client secret', 'Geheimer Clientschlüssel')),
 });
 
 const endpoints = 'https://login.microsoftonline.com/{tenant}/oauth2/v2.0';

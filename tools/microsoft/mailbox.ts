@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint, withLabel } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { customIssue } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
@@ -26,8 +27,8 @@ export const MailboxAddress = z
     return fold(first?.address ?? '');
   });
 
-export const mailbox = MailboxAddress.optional().describe(
-  "The address of a shared mailbox. By default the connection's own.",
+export const mailbox = MailboxAddress.optional().apply(
+  withHint, phrase("The address of a shared mailbox. By default the connection's own.", 'Die Adresse eines freigegebenen Postfachs. Ohne Angabe das der Verbindung.'),
 );
 
 /** Graph takes four requests at a time from an app to a mailbox. One is left for a write, which cannot wait its turn. */
@@ -75,7 +76,7 @@ export const recipientsFor = (addresses: Address[] = []) =>
 export function mailboxConnect(scopes: string[], probe: string): Service['connect'] {
   return {
     ...microsoftConnect(scopes, {
-      mailbox: MailboxAddress.describe('The address of the one mailbox to use.'),
+      mailbox: MailboxAddress.apply(withHint, phrase('The address of the one mailbox to use.', 'Die Adresse des einen Postfachs, das benutzt wird.')).apply(withLabel, phrase('Mailbox', 'Postfach')),
     }),
     async identify(context) {
       const named = targetOf(context, 'mailbox');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { limits } from '../../schemas/limits.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
@@ -34,10 +35,10 @@ type Change = z.infer<typeof Change>;
 const isWhole = ({ file, size }: Change) => Boolean(file) && size > 0;
 
 export const newFile = defineEvent({
-  description: 'A file was uploaded to the folder, or moved into it.',
+  description: phrase('A file was uploaded to the folder, or moved into it.', 'Eine Datei wurde in den Ordner hochgeladen oder verschoben.'),
   input: z.strictObject({
-    folder: ItemName.optional().describe(
-      'The path, id or link of the folder that it lies in directly. By default the top one.',
+    folder: ItemName.optional().apply(
+      withHint, phrase('The path, id or link of the folder that it lies in directly. By default the top one.', 'Pfad, ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe der oberste.'),
     ),
     ...placeFields,
   }),

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { customIssue } from '../../schemas/saying.ts';
 import { reword, ToolFault, withRemedy } from '../faults.ts';
@@ -35,10 +36,10 @@ export const SiteAddress = z
 
 /** Where a path begins. An id or a link needs neither. */
 export const placeFields = {
-  site: SiteAddress.optional().describe(
-    "The address of a SharePoint site. By default the connection's site, or else one's own OneDrive.",
+  site: SiteAddress.optional().apply(
+    withHint, phrase("The address of a SharePoint site. By default the connection's site, or else one's own OneDrive.", 'Die Adresse einer SharePoint-Website. Ohne Angabe die der Verbindung, sonst das eigene OneDrive.'),
   ),
-  library: z.string().trim().min(1).max(255).optional().describe("By default the site's Documents."),
+  library: z.string().trim().min(1).max(255).optional().apply(withHint, phrase("By default the site's Documents.", 'Ohne Angabe die Bibliothek „Dokumente“ der Website.')),
 };
 type Place = z.output<z.ZodObject<typeof placeFields>>;
 

@@ -1,3 +1,4 @@
+import { withHint, withLabel } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { GraphApi, graphUrl } from '../microsoft/api.ts';
 import { fetchOwnAddress, microsoftConnect, targetOf } from '../microsoft/connect.ts';
@@ -15,9 +16,8 @@ export const onedrive: Service = {
   connect: {
     // The second is what finding a site by its address takes.
     ...microsoftConnect(['Files.ReadWrite.All', 'Sites.Read.All'], {
-      site: SiteAddress.describe(
-        'The address of the one site to use, such as https://example.sharepoint.com/sites/finance.',
-      ),
+      site: SiteAddress.apply(
+        withHint, phrase('The address of the one site to use, such as https://example.sharepoint.com/sites/finance.', 'Die Adresse der einen Website, etwa https://example.sharepoint.com/sites/finance.'), ).apply(withLabel, phrase('Site', 'Website')),
     }),
     async identify(context) {
       const site = targetOf(context, 'site');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { CalendarEvent } from '../calendar/events.ts';
 import { pageOf, pathOfLink } from '../microsoft/api.ts';
 import { mailbox, MailboxApi } from '../microsoft/mailbox.ts';
@@ -27,7 +28,7 @@ const Change = CalendarEvent.extend({
 });
 
 export const newOrChangedEvent = defineEvent({
-  description: 'An event or a series was created or changed. Deleting one starts no run. Times are in UTC.',
+  description: phrase('An event or a series was created or changed. Deleting one starts no run. Times are in UTC.', 'Ein Termin oder eine Serie wurde angelegt oder geändert. Das Löschen startet keinen Lauf. Die Zeiten sind in UTC.'),
   input: z.strictObject({ calendar, mailbox }),
   output: Change,
   async begin(input, context): Promise<Cursor> {

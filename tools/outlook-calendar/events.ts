@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { CalendarEvent } from '../calendar/events.ts';
 import { showSpan } from '../calendar/times.ts';
@@ -17,7 +18,7 @@ export const calendar = z
   .min(1)
   .max(300)
   .default('primary')
-  .describe("The name of one of the mailbox's calendars.");
+  .apply(withHint, phrase("The name of one of the mailbox's calendars.", 'Der Name eines Kalenders des Postfachs.'));
 
 export async function calendarPathOf(api: MailboxApi, name: string): Promise<string> {
   if (name === 'primary') return `${api.root}/calendar`;

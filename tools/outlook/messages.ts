@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { apiPath } from '../http/api.ts';
@@ -6,7 +7,7 @@ import { parseMail, type ParsedMail } from '../mail/mime/parse.ts';
 import { quoted, Text, Versioned } from '../microsoft/api.ts';
 import type { MailboxApi } from '../microsoft/mailbox.ts';
 
-export const MessageId = z.string().trim().min(1).max(1000).describe('The `id` of a mail.');
+export const MessageId = z.string().trim().min(1).max(1000).apply(withHint, phrase('The `id` of a mail.', 'Die `id` einer E-Mail.'));
 
 export const messagePath = (api: MailboxApi, id: string) => api.root + apiPath`/messages/${id}`;
 

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { receivedMail, showMail, type ReceivedMail } from '../mail/mime/show.ts';
 import { readChanges } from '../microsoft/delta.ts';
 import { mailbox, MailboxApi } from '../microsoft/mailbox.ts';
@@ -25,9 +27,9 @@ type Change = z.infer<typeof Change>;
 
 export const newMail = defineEvent({
   description:
-    'A mail has arrived in the folder, or a mail that came since the installation was moved there.',
+    phrase('A mail has arrived in the folder, or a mail that came since the installation was moved there.', 'Eine E-Mail ist im Ordner eingegangen, oder eine seit der Installation eingegangene wurde dorthin verschoben.'),
   input: z.strictObject({
-    folder: FolderPath.default('Inbox').describe('Such as `Inbox/Invoices`.'),
+    folder: FolderPath.default('Inbox').apply(withHint, phrase('Such as `Inbox/Invoices`.', 'Etwa `Inbox/Rechnungen`.')),
     mailbox,
   }),
   output: receivedMail({

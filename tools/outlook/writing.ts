@@ -1,3 +1,4 @@
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { MailContent, Subject } from '../mail/compose.ts';
@@ -16,7 +17,7 @@ const forMail = {
 
 export const send = writeTool({
   ...forMail,
-  description: 'Sends a new mail.',
+  description: phrase('Sends a new mail.', 'Sendet eine neue E-Mail.'),
   input: Content.extend({ subject: Subject }),
   result: '{ id, threadId }',
   prepare: prepareDelivery,
@@ -25,7 +26,7 @@ export const send = writeTool({
 
 export const reply = writeTool({
   ...forMail,
-  description: 'Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.',
+  description: phrase('Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.', 'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.'),
   input: Content.extend({ id: MessageId }),
   result: '{ id, threadId }',
   prepare: ({ id, ...letter }, context) => prepareDelivery({ ...letter, answers: id }, context),
@@ -34,10 +35,10 @@ export const reply = writeTool({
 
 export const createDraft = writeTool({
   ...forMail,
-  description: 'Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.',
+  description: phrase('Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.', 'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.'),
   input: Content.extend({
     subject: Subject.optional(),
-    answers: MessageId.optional().describe('The `id` of the mail that it answers.'),
+    answers: MessageId.optional().apply(withHint, phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.')),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
     saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),

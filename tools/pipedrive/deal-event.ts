@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { canonicalJson } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { parseAnswer, type ApiResponse } from '../http/api.ts';
 import { defineEvent, type Occurrence, type PollContext } from '../service.ts';
@@ -16,7 +18,7 @@ const Deal = z.looseObject({ id: z.int(), add_time: Instant, update_time: Instan
 type Deal = z.infer<typeof Deal>;
 
 const Input = z.strictObject({
-  only: z.enum(['created', 'updated']).optional().describe('By default both.'),
+  only: z.enum(['created', 'updated']).optional().apply(withHint, phrase('By default both.', 'Ohne Angabe beides.')),
   pipeline_id: Id.optional(),
   stage_id: Id.optional(),
   status: DealStatus.optional(),
@@ -74,7 +76,7 @@ async function nextPage({ only, ...filter }: Input, cursor: Cursor, context: Pol
 }
 
 export const dealEvent = defineEvent({
-  description: 'A deal was created or changed. Several changes between two polls count as one.',
+  description: phrase('A deal was created or changed. Several changes between two polls count as one.', 'Ein Deal wurde angelegt oder geändert. Mehrere Änderungen zwischen zwei Abfragen zählen als eine.'),
   input: Input,
   output: Output,
   // A list costs some of a daily budget that the whole company shares.

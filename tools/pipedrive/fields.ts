@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { Id } from './api.ts';
@@ -12,10 +13,10 @@ const oneOrMore = (item: z.ZodType<string, string>) =>
     .union([item, z.array(item).max(50)])
     .transform((given) => [given].flat().map((value, index) => ({ value, primary: index === 0 })))
     .optional()
-    .describe('One or a list. They replace all that are there.');
+    .apply(withHint, phrase('One or a list. They replace all that are there.', 'Ein Eintrag oder eine Liste. Alle vorhandenen werden ersetzt.'));
 
 const shared = {
-  owner_id: Id.optional().describe('A user of Pipedrive.'),
+  owner_id: Id.optional().apply(withHint, phrase('A user of Pipedrive.', 'Ein Benutzer von Pipedrive.')),
   label_ids: z.array(Id).max(100).optional(),
   custom_fields: z
     .record(
@@ -33,7 +34,7 @@ const shared = {
       z.unknown(),
     )
     .optional()
-    .describe('By their API keys.'),
+    .apply(withHint, phrase('By their API keys.', 'Nach ihren API-Schlüsseln.')),
 };
 
 export const PersonFields = z.strictObject({
@@ -61,7 +62,7 @@ export const DealStatus = z.enum(['open', 'won', 'lost']);
 export const DealFields = z.strictObject({
   title: Text,
   value: z.number().optional(),
-  currency: z.string().trim().toUpperCase().length(3).optional().describe('Such as EUR.'),
+  currency: z.string().trim().toUpperCase().length(3).optional().apply(withHint, phrase('Such as EUR.', 'Etwa EUR.')),
   person_id: Id.optional(),
   org_id: Id.optional(),
   pipeline_id: Id.optional(),

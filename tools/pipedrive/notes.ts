@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { escapeMarkup } from '../markup.ts';
@@ -45,9 +46,9 @@ const Notes = z.object({
 });
 
 export const addNote = writeTool({
-  description: 'Adds a note to a deal, a person or an organisation.',
+  description: phrase('Adds a note to a deal, a person or an organisation.', 'Legt eine Notiz zu einem Deal, einer Person oder einer Organisation an.'),
   input: z
-    .strictObject({ content: Long.describe('Plain text.'), ...links })
+    .strictObject({ content: Long.apply(withHint, phrase('Plain text.', 'Reiner Text.')), ...links })
     .refine(
       ({ deal_id, person_id, org_id }) => deal_id ?? person_id ?? org_id,
       saying(
@@ -78,16 +79,16 @@ export const addNote = writeTool({
 });
 
 export const createActivity = writeTool({
-  description: 'Schedules an activity, such as a call or a task. It invites nobody.',
+  description: phrase('Schedules an activity, such as a call or a task. It invites nobody.', 'Plant eine Aktivität, etwa einen Anruf oder eine Aufgabe. Niemand wird eingeladen.'),
   input: z.strictObject({
     subject: Text,
-    type: Text.optional().describe('The key of an activity type, such as `call`, `meeting` or `task`.'),
+    type: Text.optional().apply(withHint, phrase('The key of an activity type, such as `call`, `meeting` or `task`.', 'Der Schlüssel einer Aktivitätsart, etwa `call`, `meeting` oder `task`.')),
     due_date: z.iso.date().optional(),
-    due_time: Clock.optional().describe('In UTC.'),
+    due_time: Clock.optional().apply(withHint, phrase('In UTC.', 'In der Zeitzone UTC.')),
     duration: Clock.optional(),
-    note: Long.optional().describe('Plain text.'),
+    note: Long.optional().apply(withHint, phrase('Plain text.', 'Reiner Text.')),
     done: z.boolean().optional(),
-    owner_id: Id.optional().describe('A user of Pipedrive.'),
+    owner_id: Id.optional().apply(withHint, phrase('A user of Pipedrive.', 'Ein Benutzer von Pipedrive.')),
     ...links,
   }),
   result: 'The activity, with its `id`',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { isJsonObject } from '../../schemas/json.ts';
-import { phrase } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { apiPath, parseAnswer, type ApiResponse } from '../http/api.ts';
 import { collectPages, listLimit } from '../paging.ts';
@@ -10,7 +11,7 @@ import { apiOf, Id, Item, listOf, One, pageOf, pageSize } from './api.ts';
 /** People, organisations or deals. */
 export interface Kind {
   /** With its article. */
-  noun: string;
+  noun: Phrase;
   collection: 'persons' | 'organizations' | 'deals';
   fields: z.ZodObject;
   searched: [string, ...string[]];
@@ -52,11 +53,11 @@ function fetchNewest(context: ServiceContext, { collection }: Kind, limit: numbe
 
 export function findTool({ noun, collection, searched, filters }: Kind): ServiceTool {
   return readTool({
-    description: `Searches for ${noun} by a text. What was just made may not be found yet.`,
+    description: phrase(`Searches for ${en(noun)} by a text. What was just made may not be found yet.`, `Sucht ${de(noun)} anhand eines Textes. Was eben erst angelegt wurde, wird womöglich noch nicht gefunden.`),
     input: z.strictObject({
       term: z.string().trim().min(2).max(255),
-      field: z.enum(searched).optional().describe('Where to search. By default everywhere.'),
-      exact_match: z.boolean().optional().describe('Only whole values, in any letter case.'),
+      field: z.enum(searched).optional().apply(withHint, phrase('Where to search. By default everywhere.', 'Wo gesucht wird. Ohne Angabe überall.')),
+      exact_match: z.boolean().optional().apply(withHint, phrase('Only whole values, in any letter case.', 'Nur ganze Werte, gleich in welcher Groß- und Kleinschreibung.')),
       ...filters,
       limit: listLimit(20),
     }),
@@ -74,7 +75,7 @@ export function findTool({ noun, collection, searched, filters }: Kind): Service
 
 export function getTool(kind: Kind): ServiceTool {
   return readTool({
-    description: `Gives ${kind.noun} with all its fields.`,
+    description: phrase(`Gives ${en(kind.noun)} with all its fields.`, `Liefert ${de(kind.noun)} mit allen Feldern.`),
     input: z.strictObject({ id: Id }),
     result: 'The record, as Pipedrive gives it',
     read: ({ id }, context) => fetchOne(context, kind.collection, id),
@@ -84,7 +85,7 @@ export function getTool(kind: Kind): ServiceTool {
 /** Pipedrive takes no idempotency key. But ids grow, so the record can only be among those made since. */
 export function createTool(kind: Kind): ServiceTool {
   return writeTool({
-    description: `Creates ${kind.noun}. It does not look for one that exists.`,
+    description: phrase(`Creates ${en(kind.noun)}. It does not look for one that exists.`, `Legt ${de(kind.noun)} an, ohne nach Dubletten zu suchen.`),
     input: kind.fields,
     result: 'The record, with its `id`',
     destinations: [],
@@ -118,7 +119,7 @@ export function updateTool(kind: Kind): ServiceTool {
       saying(phrase('needs a field to change', 'braucht ein Feld, das geändert werden soll')),
     );
   return writeTool({
-    description: `Changes the given fields of ${kind.noun}, and leaves the others.`,
+    description: phrase(`Changes the given fields of ${en(kind.noun)}, and leaves the others.`, `Ändert ${de(kind.noun)} in den angegebenen Feldern und behält die übrigen.`),
     input: input as z.ZodType as z.ZodType<{ id: number }>,
     result: 'The record as it is now',
     destinations: ['id'],

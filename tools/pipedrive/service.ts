@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint, withLabel } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import type { Service } from '../service.ts';
@@ -9,20 +10,20 @@ import { addNote, createActivity } from './notes.ts';
 import { createTool, findTool, getTool, updateTool, type Kind } from './records.ts';
 
 const people: Kind = {
-  noun: 'a person',
+  noun: phrase('a person', 'eine Person'),
   collection: 'persons',
   fields: PersonFields,
   searched: ['name', 'email', 'phone', 'notes', 'custom_fields'],
   filters: { organization_id: Id.optional() },
 };
 const organizations: Kind = {
-  noun: 'an organisation',
+  noun: phrase('an organisation', 'eine Organisation'),
   collection: 'organizations',
   fields: OrganizationFields,
   searched: ['name', 'address', 'notes', 'custom_fields'],
 };
 const deals: Kind = {
-  noun: 'a deal',
+  noun: phrase('a deal', 'einen Deal'),
   collection: 'deals',
   fields: DealFields,
   searched: ['title', 'notes', 'custom_fields'],
@@ -41,7 +42,7 @@ const apiToken = z
       ),
     ),
   )
-  .describe('From Personal preferences, API.');
+  .apply(withHint, phrase('From Personal preferences, API.', 'Aus den persönlichen Einstellungen, unter API.')).apply(withLabel, phrase('Api token', 'API-Token'));
 
 export const pipedrive: Service = {
   key: 'pipedrive',

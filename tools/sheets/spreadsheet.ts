@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../schemas/check.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { customIssue } from '../../schemas/saying.ts';
 import { DriveId } from '../drive/files.ts';
@@ -22,13 +23,13 @@ const SpreadsheetLink = z.string().transform((given, context) => {
 });
 
 export const Place = z.strictObject({
-  spreadsheet: SpreadsheetLink.describe('Its id or link.'),
+  spreadsheet: SpreadsheetLink.apply(withHint, phrase('Its id or link.', 'Ihre ID oder ihr Link.')),
   sheet: z
     .string()
     .min(1)
     .optional()
-    .describe('The name on its tab. By default the one in the link, or else the only one.'),
-  headingRow: z.int().min(1).default(1).describe('The number of the row that holds the headings.'),
+    .apply(withHint, phrase('The name on its tab. By default the one in the link, or else the only one.', 'Der Name auf dem Reiter. Ohne Angabe das Blatt aus dem Link, sonst das einzige.')),
+  headingRow: z.int().min(1).default(1).apply(withHint, phrase('The number of the row that holds the headings.', 'Die Nummer der Zeile, in der die Überschriften stehen.')),
 });
 export type Place = z.output<typeof Place>;
 

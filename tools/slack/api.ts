@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint, withLabel } from '../../schemas/hints.ts';
 import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { saying } from '../../schemas/saying.ts';
 import { ToolFault, withRemedy } from '../faults.ts';
@@ -22,7 +23,7 @@ export const SlackKey = z.strictObject({
       'must be the token of a Slack app, which begins with xoxb- or xoxp-',
       'muss das Token einer Slack-App sein, das mit xoxb- oder xoxp- beginnt',
     ),
-  ).describe('The "Bot User OAuth Token" of a Slack app.'),
+  ).apply(withHint, phrase('The "Bot User OAuth Token" of a Slack app.', 'Das „Bot User OAuth Token“ einer Slack-App.')).apply(withLabel, phrase('Token', 'Token')),
 });
 
 const Verdict = z.object({ ok: z.boolean(), error: z.string().default(''), needed: z.string().optional() });

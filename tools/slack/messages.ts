@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withHint } from '../../schemas/hints.ts';
 import { limits } from '../../schemas/limits.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
@@ -18,7 +19,7 @@ const Thread = textLike(
     'must be the ts of a message, in quotes, such as "1798261700.000100"',
     'muss der Wert „ts“ einer Nachricht sein, in Anführungszeichen, etwa "1798261700.000100"',
   ),
-).describe("The `ts` of the thread's first message.");
+).apply(withHint, phrase("The `ts` of the thread's first message.", 'Der Wert `ts` der ersten Nachricht des Threads.'));
 
 const Message = z.object({
   ts: z.string(),
@@ -42,7 +43,7 @@ const Post = z.strictObject({
     .trim()
     .min(1)
     .max(limits.slackCharacters)
-    .describe('Shown as it is, but for *bold*, _italics_ and `code`.'),
+    .apply(withHint, phrase('Shown as it is, but for *bold*, _italics_ and `code`.', 'Erscheint unverändert, bis auf *fett*, _kursiv_ und `Code`.')),
   mentions: z
     .array(
       textLike(
@@ -55,7 +56,7 @@ const Post = z.strictObject({
     )
     .max(50)
     .default([])
-    .describe('Whom to notify: ids of people, "here" or "channel".'),
+    .apply(withHint, phrase('Whom to notify: ids of people, "here" or "channel".', 'Wer benachrichtigt wird: IDs von Personen, „here“ oder „channel“.')),
 });
 type Post = z.output<typeof Post> & { thread?: string };
 
@@ -63,20 +64,20 @@ const posting = { result: '{ channel, ts }', recovery: 'lookup', prepare, lookUp
 
 export const post = writeTool({
   ...posting,
-  description: 'Posts a message to a channel or a person.',
+  description: phrase('Posts a message to a channel or a person.', 'Sendet eine Nachricht an einen Kanal oder eine Person.'),
   input: Post,
   destinations: ['channel', 'mentions'],
 });
 
 export const reply = writeTool({
   ...posting,
-  description: 'Posts a message in a thread.',
+  description: phrase('Posts a message in a thread.', 'Sendet eine Nachricht in einem Thread.'),
   input: Post.extend({ thread: Thread }),
   destinations: ['channel', 'thread', 'mentions'],
 });
 
 export const read = readTool({
-  description: "Gives a channel's messages, newest first, or those of one thread, oldest first.",
+  description: phrase("Gives a channel's messages, newest first, or those of one thread, oldest first.", 'Liefert die Nachrichten eines Kanals, die neueste zuerst, oder die eines Threads, die älteste zuerst.'),
   input: z.strictObject({ channel: Channel, thread: Thread.optional(), limit: listLimit(50) }),
   result: '{ channel, items: [{ ts, time, user, fromApp, text, thread, replies }], complete }',
   async read({ channel: name, thread, limit }, context) {

@@ -1,6 +1,7 @@
 import { extension } from 'mime-types';
 import { z } from 'zod';
 import { charsetIn } from '../../schemas/encodings.ts';
+import { withHint } from '../../schemas/hints.ts';
 import { limits } from '../../schemas/limits.ts';
 import { de, en, phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
@@ -14,10 +15,10 @@ const fetchMs = 30_000;
 const headers = { accept: 'text/html, application/pdf, text/*, */*;q=0.5', 'accept-encoding': 'gzip, br' };
 
 const read = readTool({
-  description: 'Gives the text of a public web page or document. It runs no scripts and signs in nowhere.',
+  description: phrase('Gives the text of a public web page or document. It runs no scripts and signs in nowhere.', 'Liefert den Text einer öffentlichen Webseite oder eines Dokuments. Es führt keine Skripte aus und meldet sich nirgends an.'),
   input: z.strictObject({
     url: WebAddress,
-    offset: z.int().min(0).default(0).describe('Where in the text to begin: the `next` of the call before.'),
+    offset: z.int().min(0).default(0).apply(withHint, phrase('Where in the text to begin: the `next` of the call before.', 'Wo im Text begonnen wird: das `next` des vorigen Aufrufs.')),
     maxCharacters: z.int().min(100).max(limits.documentCharacters).default(50_000),
   }),
   result: '{ url, type, text, complete, next }',

@@ -1,4 +1,5 @@
 import { stringifyJson } from '../../../schemas/json.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import { FileToWrite, writeFileTool } from '../../../schemas/written-files.ts';
 import { ToolFault } from '../../faults.ts';
 import type { FileContent } from '../../service.ts';
@@ -20,7 +21,7 @@ export async function makeFile(input: FileToWrite, workflow: Conventions): Promi
 export const writeFile = defineBuiltin({
   name: writeFileTool,
   description:
-    'Makes a file of this run, which can then be mailed or uploaded: a table from `rows`, or a document from `text`.',
+    phrase('Makes a file of this run, which can then be mailed or uploaded: a table from `rows`, or a document from `text`.', 'Erstellt eine Datei dieses Laufs, die sich dann senden oder hochladen lässt: eine Tabelle aus `rows` oder ein Dokument aus `text`.'),
   // It changes nothing outside the run, so it needs no approval and can be repeated like a read.
   readOnly: true,
   timeoutSeconds: 120,

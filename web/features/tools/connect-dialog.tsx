@@ -10,7 +10,6 @@ import { Checkbox, Select, TextArea, TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Failed, Loaded } from '../../ui/states.tsx';
-import { textsOfField } from './field-texts.ts';
 import { HostingSelect } from './hosting-select.tsx';
 
 interface ConnectProps {
@@ -171,15 +170,13 @@ function KeyFields({
   const { properties, required } = service.fields ?? {};
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([name, schema]) => {
     const {
-      type,
-      description,
-      contentMediaType,
+      type, title, description, contentMediaType,
       default: standard,
       enum: choices,
     } = isJsonObject(schema) ? schema : {};
     const value = own(values, name) ?? standard;
     const common = {
-      ...textsOfField(name, typeof description === 'string' ? description : undefined),
+      label: typeof title === 'string' ? title : name, hint: typeof description === 'string' ? description : undefined,
       onChange: (typed: string | boolean) => onChange({ ...values, [name]: typed }),
     };
     if (type === 'boolean') return <Checkbox key={name} {...common} value={value === true} />;
