@@ -23,7 +23,14 @@ export function formatOf(name: string): WrittenFormat | undefined {
 }
 
 const letterPart = (meaning: Phrase) =>
-  z.string().max(2000).optional().apply(withHint, phrase(`For .pdf, as plain text: ${en(meaning)}`, `Für .pdf, als reiner Text: ${de(meaning)}`));
+  z
+    .string()
+    .max(2000)
+    .optional()
+    .apply(
+      withHint,
+      phrase(`For .pdf, as plain text: ${en(meaning)}`, `Für .pdf, als reiner Text: ${de(meaning)}`),
+    );
 
 export const FileToWrite = z
   .strictObject({
@@ -31,24 +38,65 @@ export const FileToWrite = z
       .string()
       .trim()
       .max(255)
-      .apply(withHint, phrase('Its ending says the format: .csv, .xlsx, .pdf, .txt, .xml or .json.', 'Die Endung bestimmt das Format: .csv, .xlsx, .pdf, .txt, .xml oder .json.'))
+      .apply(
+        withHint,
+        phrase(
+          'Its ending says the format: .csv, .xlsx, .pdf, .txt, .xml or .json.',
+          'Die Endung bestimmt das Format: .csv, .xlsx, .pdf, .txt, .xml oder .json.',
+        ),
+      )
       // An invoice number such as 2027/14 must not become a folder where the file is saved.
       .transform((name) => name.replace(/[/\\:*?"<>|]/g, '-')),
     text: z
       .string()
       .optional()
       .apply(
-        withHint, phrase('For .pdf, .txt, .xml and .json. A PDF is set from Markdown; a line `\\newpage` begins a page. In a template, a value that is markup itself needs `| raw`.', 'Für .pdf, .txt, .xml und .json. Ein PDF wird aus Markdown gesetzt; eine Zeile `\\newpage` beginnt eine Seite. In einer Vorlage braucht ein Wert, der selbst Auszeichnungen enthält, `| raw`.'),
+        withHint,
+        phrase(
+          'For .pdf, .txt, .xml and .json. A PDF is set from Markdown; a line `\\newpage` begins a page. In a template, a value that is markup itself needs `| raw`.',
+          'Für .pdf, .txt, .xml und .json. Ein PDF wird aus Markdown gesetzt; eine Zeile `\\newpage` beginnt eine Seite. In einer Vorlage braucht ein Wert, der selbst Auszeichnungen enthält, `| raw`.',
+        ),
       ),
-    recipient: letterPart(phrase('the lines of the address, which is placed for a window envelope.', 'die Zeilen der Anschrift, passend für einen Fensterumschlag.')),
-    sender: letterPart(phrase('the lines of your postal address. Contact details may follow after a blank line.', 'die Zeilen Ihrer Postanschrift. Nach einer Leerzeile können Kontaktdaten folgen.')),
-    footer: letterPart(phrase('small print on each page, such as bank details.', 'das Kleingedruckte auf jeder Seite, etwa die Bankverbindung.')),
+    recipient: letterPart(
+      phrase(
+        'the lines of the address, which is placed for a window envelope.',
+        'die Zeilen der Anschrift, passend für einen Fensterumschlag.',
+      ),
+    ),
+    sender: letterPart(
+      phrase(
+        'the lines of your postal address. Contact details may follow after a blank line.',
+        'die Zeilen Ihrer Postanschrift. Nach einer Leerzeile können Kontaktdaten folgen.',
+      ),
+    ),
+    footer: letterPart(
+      phrase(
+        'small print on each page, such as bank details.',
+        'das Kleingedruckte auf jeder Seite, etwa die Bankverbindung.',
+      ),
+    ),
     rows: z
       .array(z.union([z.looseObject({}), z.array(z.unknown())]))
       .optional()
-      .apply(withHint, phrase('For .csv and .xlsx: objects, whose keys become the header, or lists of cells.', 'Für .csv und .xlsx: Objekte, deren Schlüssel die Kopfzeile bilden, oder Listen von Zellen.'))
+      .apply(
+        withHint,
+        phrase(
+          'For .csv and .xlsx: objects, whose keys become the header, or lists of cells.',
+          'Für .csv und .xlsx: Objekte, deren Schlüssel die Kopfzeile bilden, oder Listen von Zellen.',
+        ),
+      )
       .transform((rows) => rows as (Record<string, Json> | Json[])[] | undefined),
-    columns: z.array(z.string()).min(1).optional().apply(withHint, phrase('The header: which keys are written, in order.', 'Die Kopfzeile: welche Schlüssel in welcher Reihenfolge geschrieben werden.')),
+    columns: z
+      .array(z.string())
+      .min(1)
+      .optional()
+      .apply(
+        withHint,
+        phrase(
+          'The header: which keys are written, in order.',
+          'Die Kopfzeile: welche Schlüssel in welcher Reihenfolge geschrieben werden.',
+        ),
+      ),
     locale: z
       .string()
       .refine(
@@ -56,7 +104,13 @@ export const FileToWrite = z
         saying(phrase('must be a language tag such as de-DE', 'muss ein Sprachkürzel wie de-DE sein')),
       )
       .optional()
-      .apply(withHint, phrase("Decides a CSV's separator and decimal mark. By default the workflow's.", 'Bestimmt Trennzeichen und Dezimalzeichen einer CSV-Datei. Ohne Angabe wie im Workflow.')),
+      .apply(
+        withHint,
+        phrase(
+          "Decides a CSV's separator and decimal mark. By default the workflow's.",
+          'Bestimmt Trennzeichen und Dezimalzeichen einer CSV-Datei. Ohne Angabe wie im Workflow.',
+        ),
+      ),
   })
   .superRefine((file, context) => {
     const refuse = (key: string, message: Phrase) => context.addIssue(customIssue(message, [key]));

@@ -76,15 +76,27 @@ export function findServiceTool({ name, endpoint }: ToolContract): ServiceTool |
   return service && own(service.tools, name.slice(service.key.length + 1));
 }
 
-function findBuiltin({ name, endpoint }: ToolContract) { return endpoint.type === 'builtin' ? builtins.find(({ contract }) => contract.name === name) : undefined; }
+function findBuiltin({ name, endpoint }: ToolContract) {
+  return endpoint.type === 'builtin' ? builtins.find(({ contract }) => contract.name === name) : undefined;
+}
 
 /** A tool as the app shows it. A workspace's own tool stays in its author's words. Never for a plan or a model. */
-export function showTool(contract: ToolContract, language: Language): ToolContract { const tool = findServiceTool(contract) ?? findBuiltin(contract); return tool ? { ...contract, ...textsOf(tool, language) } : contract; }
+export function showTool(contract: ToolContract, language: Language): ToolContract {
+  const tool = findServiceTool(contract) ?? findBuiltin(contract);
+  return tool ? { ...contract, ...textsOf(tool, language) } : contract;
+}
 
-export function showEvent(contract: EventContract, language: Language): EventContract { const event = findEvent(contract.name)?.event; return event ? { ...contract, ...textsOf(event, language) } : contract; }
+export function showEvent(contract: EventContract, language: Language): EventContract {
+  const event = findEvent(contract.name)?.event;
+  return event ? { ...contract, ...textsOf(event, language) } : contract;
+}
 
-function textsOf({ description, input }: Pick<ServiceTool, 'description' | 'input'>, language: Language) { return {
-description: inLanguage(description, language), input: formSchemaOf(input, language, (name) => own(parameterLabels, name)) }; }
+function textsOf({ description, input }: Pick<ServiceTool, 'description' | 'input'>, language: Language) {
+  return {
+    description: inLanguage(description, language),
+    input: formSchemaOf(input, language, (name) => own(parameterLabels, name)),
+  };
+}
 
 /** Throws a `ToolFault`, before anything is sent, if the call cannot be made. */
 export async function prepareCall(

@@ -10,7 +10,13 @@ export const listLimit = (byDefault: number) =>
     .min(1)
     .max(limits.itemsPerList)
     .default(byDefault)
-    .apply(withHint, phrase('The most items to give. If there are more, `complete` is false.', 'Die Höchstzahl der Einträge. Gibt es mehr, ist `complete` false.'));
+    .apply(
+      withHint,
+      phrase(
+        'The most items to give. If there are more, `complete` is false.',
+        'Die Höchstzahl der Einträge. Gibt es mehr, ist `complete` false.',
+      ),
+    );
 
 /** Fetches page after page. `complete` is false if a bound ended the list before the service did. */
 export async function collectPages<T>(

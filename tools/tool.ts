@@ -41,7 +41,9 @@ export interface PreparedCall {
   abandon(): void;
 }
 
-export interface BuiltinTool { description: Phrase; input: z.ZodType;
+export interface BuiltinTool {
+  description: Phrase;
+  input: z.ZodType;
   contract: ToolContract;
   prepare(input: JsonObject, context: ToolContext): PreparedCall;
 }
@@ -59,7 +61,12 @@ interface BuiltinDefinition<S extends z.ZodType> {
 
 export function defineBuiltin<S extends z.ZodType>(tool: BuiltinDefinition<S>): BuiltinTool {
   const { name, description, readOnly, external = false, timeoutSeconds = 10 } = tool;
-  return { description, input: tool.input, contract: { name, description: en(description),
+  return {
+    description,
+    input: tool.input,
+    contract: {
+      name,
+      description: en(description),
       input: jsonSchemaOf(tool.input),
       readOnly,
       destinations: [],

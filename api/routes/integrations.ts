@@ -13,6 +13,7 @@ import { Integration, IntegrationToEdit, IntegrationView } from '../../schemas/d
 import { ToolContract } from '../../schemas/definitions/tools.ts';
 import { RevisionQuery } from '../../schemas/definitions/publishing.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { languageOf } from '../language.ts';
 import { readDefinitionText } from '../bodies.ts';
 import { route, yamlOrJson } from '../route.ts';
 
@@ -74,7 +75,7 @@ export const integrationRoutes = [
       query: PageQuery,
       answer: pageOf(ToolContract),
     },
-    ({ member, query }) => getTools(member, query),
+    ({ member, query, request }) => getTools(member, query, languageOf(request)),
   ),
   route(
     {

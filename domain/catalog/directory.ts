@@ -37,7 +37,9 @@ export async function getServices(
         tools: [...catalog.values()].flatMap((tool) =>
           isOwn(tool) && !('integration' in tool.endpoint) ? tool.name : [],
         ),
-        events: [...(catalog.events?.values() ?? [])].filter(isOwn).map((event) => showEvent(event, language)),
+        events: [...(catalog.events?.values() ?? [])]
+          .filter(isOwn)
+          .map((event) => showEvent(event, language)),
       };
     });
   return readPage(

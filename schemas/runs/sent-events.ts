@@ -26,11 +26,27 @@ const EventData = Json.refine(
 );
 
 export const EventRequest = z.strictObject({
-  name: EventName.apply(withHint, phrase('What has happened, such as `payment`. A `wait` step names it as its `event`.', 'Was geschehen ist, etwa `payment`. Ein Schritt `wait` nennt es als sein `event`.')),
-  key: EventKey.apply(
-    withHint, phrase('Which case it is about, such as an invoice number. Letter case and outer spaces do not count.', 'Um welchen Vorgang es geht, etwa eine Rechnungsnummer. Groß- und Kleinschreibung und Leerzeichen am Rand zählen nicht.'),
+  name: EventName.apply(
+    withHint,
+    phrase(
+      'What has happened, such as `payment`. A `wait` step names it as its `event`.',
+      'Was geschehen ist, etwa `payment`. Ein Schritt `wait` nennt es als sein `event`.',
+    ),
   ),
-  data: EventData.default({}).apply(withHint, phrase('What each waiting run gets in its `into` field.', 'Was jeder wartende Lauf in seinem Feld `into` erhält.')),
+  key: EventKey.apply(
+    withHint,
+    phrase(
+      'Which case it is about, such as an invoice number. Letter case and outer spaces do not count.',
+      'Um welchen Vorgang es geht, etwa eine Rechnungsnummer. Groß- und Kleinschreibung und Leerzeichen am Rand zählen nicht.',
+    ),
+  ),
+  data: EventData.default({}).apply(
+    withHint,
+    phrase(
+      'What each waiting run gets in its `into` field.',
+      'Was jeder wartende Lauf in seinem Feld `into` erhält.',
+    ),
+  ),
 });
 export type EventRequest = z.infer<typeof EventRequest>;
 

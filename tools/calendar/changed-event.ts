@@ -29,7 +29,10 @@ const Change = CalendarEvent.extend({
 const creationMs = 2000;
 
 export const newOrChangedEvent = defineEvent({
-  description: phrase('An event or a series was created or changed. Deleting one starts no run.', 'Ein Termin oder eine Serie wurde angelegt oder geändert. Das Löschen startet keinen Lauf.'),
+  description: phrase(
+    'An event or a series was created or changed. Deleting one starts no run.',
+    'Ein Termin oder eine Serie wurde angelegt oder geändert. Das Löschen startet keinen Lauf.',
+  ),
   input: z.strictObject({ calendar }),
   output: Change,
   async begin(input, context): Promise<Cursor> {

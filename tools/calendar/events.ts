@@ -6,9 +6,16 @@ import { apiPath } from '../http/api.ts';
 import { EventTime, showSpan } from './times.ts';
 
 export const CalendarId = z.string().trim().min(1).max(300);
-export const calendar = CalendarId.default('primary').apply(withHint, phrase("The id from the calendar's settings.", 'Die ID aus den Einstellungen des Kalenders.'));
+export const calendar = CalendarId.default('primary').apply(
+  withHint,
+  phrase("The id from the calendar's settings.", 'Die ID aus den Einstellungen des Kalenders.'),
+);
 export const timezone = TimeZone.optional().apply(
-  withHint, phrase("For times without an offset. By default the workflow's.", 'Für Zeiten ohne Zeitversatz. Ohne Angabe die des Workflows.'),
+  withHint,
+  phrase(
+    "For times without an offset. By default the workflow's.",
+    'Für Zeiten ohne Zeitversatz. Ohne Angabe die des Workflows.',
+  ),
 );
 export const Time = z.string().max(100);
 

@@ -16,7 +16,13 @@ const Input = z.strictObject({
   calendars: z
     .union([CalendarId, z.array(CalendarId).min(1).max(50)])
     .default('primary')
-    .apply(withHint, phrase("Ids of calendars or addresses of colleagues. One's own is `primary`.", 'IDs von Kalendern oder Adressen anderer Personen. Der eigene heißt `primary`.')),
+    .apply(
+      withHint,
+      phrase(
+        "Ids of calendars or addresses of colleagues. One's own is `primary`.",
+        'IDs von Kalendern oder Adressen anderer Personen. Der eigene heißt `primary`.',
+      ),
+    ),
   ...gapFields,
 });
 
@@ -33,7 +39,10 @@ const FreeBusy = z.object({
 });
 
 export const findFreeTime = readTool({
-  description: phrase('Finds the periods in which all of the given calendars are free.', 'Findet die Zeiten, in denen alle angegebenen Kalender frei sind.'),
+  description: phrase(
+    'Finds the periods in which all of the given calendars are free.',
+    'Findet die Zeiten, in denen alle angegebenen Kalender frei sind.',
+  ),
   input: Input,
   result: '{ items: [{ start, end, minutes }] }',
   read(input, context) {

@@ -16,10 +16,17 @@ const Clock = z
   );
 
 export const gapFields = {
-  minutes: z.int().min(1).default(30).apply(withHint, phrase('The shortest gap that counts.', 'Die kürzeste Lücke, die zählt.')),
+  minutes: z
+    .int()
+    .min(1)
+    .default(30)
+    .apply(withHint, phrase('The shortest gap that counts.', 'Die kürzeste Lücke, die zählt.')),
   dayStart: Clock.default('00:00'),
   dayEnd: Clock.default('24:00'),
-  weekends: z.boolean().default(true).apply(withHint, phrase('Whether Saturday and Sunday count.', 'Ob Samstag und Sonntag zählen.')),
+  weekends: z
+    .boolean()
+    .default(true)
+    .apply(withHint, phrase('Whether Saturday and Sunday count.', 'Ob Samstag und Sonntag zählen.')),
 };
 type Wishes = z.output<z.ZodObject<typeof gapFields>> & { from: string; to: string };
 

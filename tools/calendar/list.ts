@@ -8,17 +8,36 @@ import { calendar, EventList, eventShape, eventsPath, showEvent, Time, timezone 
 import { isoOf, readRange } from './times.ts';
 
 export const rangeFields = {
-  from: Time.apply(withHint, phrase('Such as 2027-07-05 or 2027-07-05T09:00.', 'Etwa 2027-07-05 oder 2027-07-05T09:00.')),
-  to: Time.apply(withHint, phrase('A date includes that day.', 'Ein Datum schließt den Tag ein.')).apply(withLabel, phrase('To', 'Bis')),
+  from: Time.apply(
+    withHint,
+    phrase('Such as 2027-07-05 or 2027-07-05T09:00.', 'Etwa 2027-07-05 oder 2027-07-05T09:00.'),
+  ),
+  to: Time.apply(withHint, phrase('A date includes that day.', 'Ein Datum schließt den Tag ein.')).apply(
+    withLabel,
+    phrase('To', 'Bis'),
+  ),
   timezone,
 };
 
 export const listEvents = readTool({
-  description: phrase('Lists the events of a period, earliest first, with each date of a series on its own.', 'Listet die Termine eines Zeitraums auf, den frühesten zuerst und jeden Termin einer Serie einzeln.'),
+  description: phrase(
+    'Lists the events of a period, earliest first, with each date of a series on its own.',
+    'Listet die Termine eines Zeitraums auf, den frühesten zuerst und jeden Termin einer Serie einzeln.',
+  ),
   input: z.strictObject({
     ...rangeFields,
     calendar,
-    query: z.string().max(1000).optional().apply(withHint, phrase('Words in the title, description, place or guests.', 'Wörter in Titel, Beschreibung, Ort oder Gästeliste.')),
+    query: z
+      .string()
+      .max(1000)
+      .optional()
+      .apply(
+        withHint,
+        phrase(
+          'Words in the title, description, place or guests.',
+          'Wörter in Titel, Beschreibung, Ort oder Gästeliste.',
+        ),
+      ),
     limit: listLimit(100),
   }),
   result: `{ items: [${eventShape}], complete }`,

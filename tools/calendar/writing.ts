@@ -22,7 +22,13 @@ import { requireSameLastWrite } from './last-write.ts';
 import { momentOf, readEnd, readMoment, spanOf, usualEnd } from './times.ts';
 
 const title = z.string().trim().min(1).max(1000);
-const start = Time.apply(withHint, phrase('Such as 2027-07-05T09:00. A date alone makes an all-day event.', 'Etwa 2027-07-05T09:00. Ein Datum allein ergibt einen ganztägigen Termin.'));
+const start = Time.apply(
+  withHint,
+  phrase(
+    'Such as 2027-07-05T09:00. A date alone makes an all-day event.',
+    'Etwa 2027-07-05T09:00. Ein Datum allein ergibt einen ganztägigen Termin.',
+  ),
+);
 const details = {
   // Google cuts a longer one off without a word.
   description: z.string().max(8000).optional().meta({ contentMediaType: 'text/html' }),
@@ -33,7 +39,11 @@ const details = {
     .boolean()
     .default(true)
     .apply(
-      withHint, phrase('Whether Google mails the guests. Without the mail, the event may never reach their calendars, above all outside Google.', 'Ob Google den Gästen eine E-Mail sendet. Ohne sie erreicht der Termin ihre Kalender womöglich nie, vor allem außerhalb von Google.'),
+      withHint,
+      phrase(
+        'Whether Google mails the guests. Without the mail, the event may never reach their calendars, above all outside Google.',
+        'Ob Google den Gästen eine E-Mail sendet. Ohne sie erreicht der Termin ihre Kalender womöglich nie, vor allem außerhalb von Google.',
+      ),
     ),
 };
 const notifying = (notify: boolean) => ({ sendUpdates: notify ? 'all' : 'none' });
@@ -42,14 +52,24 @@ const NewEvent = z.strictObject({
   title,
   start,
   end: Time.optional().apply(
-    withHint, phrase('For an all-day event its last day. By default it takes an hour, or one day.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe dauert er eine Stunde oder einen Tag.'),
+    withHint,
+    phrase(
+      'For an all-day event its last day. By default it takes an hour, or one day.',
+      'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe dauert er eine Stunde oder einen Tag.',
+    ),
   ),
-  attendees: Recipients.optional().apply(withHint, phrase('The addresses of guests.', 'Die Adressen der Gäste.')),
+  attendees: Recipients.optional().apply(
+    withHint,
+    phrase('The addresses of guests.', 'Die Adressen der Gäste.'),
+  ),
   ...details,
 });
 
 export const createEvent = writeTool({
-  description: phrase('Creates an event and invites its guests.', 'Legt einen Termin an und lädt die Gäste ein.'),
+  description: phrase(
+    'Creates an event and invites its guests.',
+    'Legt einen Termin an und lädt die Gäste ein.',
+  ),
   input: NewEvent,
   result: eventShape,
   destinations: ['calendar', 'attendees'],
@@ -109,10 +129,21 @@ async function findCreated(
 }
 
 const Changes = z.strictObject({
-  id: z.string().trim().min(1).max(1024).apply(withHint, phrase('The `id` of an event.', 'Die `id` eines Termins.')),
+  id: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1024)
+    .apply(withHint, phrase('The `id` of an event.', 'Die `id` eines Termins.')),
   title: title.optional(),
   start: start.optional(),
-  end: Time.optional().apply(withHint, phrase('For an all-day event its last day. By default it stays as long as it is.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe bleibt die Dauer gleich.')),
+  end: Time.optional().apply(
+    withHint,
+    phrase(
+      'For an all-day event its last day. By default it stays as long as it is.',
+      'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe bleibt die Dauer gleich.',
+    ),
+  ),
   addAttendees: Recipients.optional(),
   removeAttendees: Recipients.optional(),
   ...details,
@@ -120,7 +151,10 @@ const Changes = z.strictObject({
 type Changes = z.output<typeof Changes>;
 
 export const updateEvent = writeTool({
-  description: phrase('Changes the given parts of an event, and keeps the others.', 'Ändert die angegebenen Teile eines Termins und behält die übrigen.'),
+  description: phrase(
+    'Changes the given parts of an event, and keeps the others.',
+    'Ändert die angegebenen Teile eines Termins und behält die übrigen.',
+  ),
   input: Changes,
   result: eventShape,
   // The event decides which guests get to read the changes.

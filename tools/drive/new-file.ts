@@ -31,10 +31,17 @@ interface Cursor extends Watch {
 }
 
 export const newFile = defineEvent({
-  description: phrase('A file was created or uploaded, or moved into the folder.', 'Eine Datei wurde angelegt, hochgeladen oder in den Ordner verschoben.'),
+  description: phrase(
+    'A file was created or uploaded, or moved into the folder.',
+    'Eine Datei wurde angelegt, hochgeladen oder in den Ordner verschoben.',
+  ),
   input: z.strictObject({
     folder: DriveId.optional().apply(
-      withHint, phrase('The id or link of the folder that it lies in directly. By default any.', 'ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe jeder.'),
+      withHint,
+      phrase(
+        'The id or link of the folder that it lies in directly. By default any.',
+        'ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe jeder.',
+      ),
     ),
   }),
   output: DriveFile,

@@ -24,12 +24,23 @@ import {
 const Words = z.string().trim().min(1).max(1000).normalize();
 
 export const search = readTool({
-  description:
-    phrase('Finds files and folders that fit all that is given, also in shared drives. The trash is left out.', 'Findet Dateien und Ordner, auf die alle Angaben passen, auch in geteilten Ablagen. Der Papierkorb bleibt außen vor.'),
+  description: phrase(
+    'Finds files and folders that fit all that is given, also in shared drives. The trash is left out.',
+    'Findet Dateien und Ordner, auf die alle Angaben passen, auch in geteilten Ablagen. Der Papierkorb bleibt außen vor.',
+  ),
   input: z.strictObject({
-    name: Words.optional().apply(withHint, phrase('The name, or the beginning of a word in it.', 'Der Name oder der Anfang eines Worts darin.')),
+    name: Words.optional().apply(
+      withHint,
+      phrase('The name, or the beginning of a word in it.', 'Der Name oder der Anfang eines Worts darin.'),
+    ),
     text: Words.optional().apply(withHint, phrase('Words in the content.', 'Wörter im Inhalt.')),
-    folder: DriveId.optional().apply(withHint, phrase('The id or link of the folder that it lies in directly.', 'ID oder Link des Ordners, in dem es unmittelbar liegt.')),
+    folder: DriveId.optional().apply(
+      withHint,
+      phrase(
+        'The id or link of the folder that it lies in directly.',
+        'ID oder Link des Ordners, in dem es unmittelbar liegt.',
+      ),
+    ),
     only: z.enum(['files', 'folders']).optional(),
     limit: listLimit(50),
   }),
@@ -55,9 +66,13 @@ export const search = readTool({
 });
 
 export const read = readTool({
-  description:
-    phrase('Gives the text of a file, and makes it a file of the run. Docs come as DOCX, Sheets as XLSX, Slides as PDF.', 'Liefert den Text einer Datei und macht sie zu einer Datei des Laufs. Dokumente kommen als DOCX, Tabellen als XLSX, Präsentationen als PDF.'),
-  input: z.strictObject({ id: DriveId.apply(withHint, phrase('The id or link of a file.', 'ID oder Link einer Datei.')) }),
+  description: phrase(
+    'Gives the text of a file, and makes it a file of the run. Docs come as DOCX, Sheets as XLSX, Slides as PDF.',
+    'Liefert den Text einer Datei und macht sie zu einer Datei des Laufs. Dokumente kommen als DOCX, Tabellen als XLSX, Präsentationen als PDF.',
+  ),
+  input: z.strictObject({
+    id: DriveId.apply(withHint, phrase('The id or link of a file.', 'ID oder Link einer Datei.')),
+  }),
   result: `${fileShape} and \`file\`, with \`text\` or else the reason \`unreadable\``,
   timeoutSeconds: 180,
   async read({ id }, context) {

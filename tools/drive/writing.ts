@@ -29,7 +29,11 @@ import {
 
 const name = z.string().trim().min(1).max(255).normalize();
 const folder = DriveId.default('root').apply(
-  withHint, phrase('The id or link of the folder to put it in. By default My Drive.', 'ID oder Link des Zielordners. Ohne Angabe „Meine Ablage“.'),
+  withHint,
+  phrase(
+    'The id or link of the folder to put it in. By default My Drive.',
+    'ID oder Link des Zielordners. Ohne Angabe „Meine Ablage“.',
+  ),
 );
 const uploadPath = `/upload${filesPath}`;
 const query = { ...allDrives, fields: fileFields };
@@ -44,12 +48,21 @@ const needsFullAccess = phrase(
 const creating = { result: fileShape, destinations: ['folder'], recovery: 'repeat' as const, lookUp };
 
 const Upload = z
-  .strictObject({ ...fileOrText, name: name.optional().apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')), folder })
+  .strictObject({
+    ...fileOrText,
+    name: name
+      .optional()
+      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
+    folder,
+  })
   .refine(hasFileOrText, lacksFileOrText);
 
 export const upload = writeTool({
   ...creating,
-  description: phrase('Saves a new file. One of the same name stays as it is.', 'Speichert eine neue Datei. Eine gleichnamige bleibt, wie sie ist.'),
+  description: phrase(
+    'Saves a new file. One of the same name stays as it is.',
+    'Speichert eine neue Datei. Eine gleichnamige bleibt, wie sie ist.',
+  ),
   input: Upload,
   timeoutSeconds: 180,
   async prepare(input, context) {
@@ -66,7 +79,10 @@ export const upload = writeTool({
 
 export const createFolder = writeTool({
   ...creating,
-  description: phrase('Creates a folder, even if one of that name exists. `drive.search` finds existing ones.', 'Legt einen Ordner an, auch wenn es schon einen gleichnamigen gibt. `drive.search` findet vorhandene.'),
+  description: phrase(
+    'Creates a folder, even if one of that name exists. `drive.search` finds existing ones.',
+    'Legt einen Ordner an, auch wenn es schon einen gleichnamigen gibt. `drive.search` findet vorhandene.',
+  ),
   input: z.strictObject({ name, folder }),
   prepare: (input, context) =>
     createOnce(input.folder, context, (_api, id) => {

@@ -8,8 +8,17 @@ import { mediaTypeOf } from './reading/media-type.ts';
 
 /** How a tool that uploads is given its content. It also has an optional `name`. */
 export const fileOrText = {
-  file: GivenFile.optional().apply(withHint, phrase('A file of this run, or its id.', 'Eine Datei dieses Laufs oder ihre ID.')),
-  text: z.string().optional().apply(withHint, phrase('Instead of `file`: the content of a text file.', 'Statt `file`: der Inhalt einer Textdatei.')),
+  file: GivenFile.optional().apply(
+    withHint,
+    phrase('A file of this run, or its id.', 'Eine Datei dieses Laufs oder ihre ID.'),
+  ),
+  text: z
+    .string()
+    .optional()
+    .apply(
+      withHint,
+      phrase('Instead of `file`: the content of a text file.', 'Statt `file`: der Inhalt einer Textdatei.'),
+    ),
 };
 type FileOrText = z.output<z.ZodObject<typeof fileOrText>> & { name?: string };
 

@@ -10,7 +10,10 @@ import { GivenFile, noSuchFile } from './given-file.ts';
 export const fileTools = [
   defineBuiltin({
     name: 'files.read',
-    description: phrase('Gives the text of a file of this run, and the rows of a CSV file or a workbook.', 'Liefert den Text einer Datei dieses Laufs und die Zeilen einer CSV-Datei oder Arbeitsmappe.'),
+    description: phrase(
+      'Gives the text of a file of this run, and the rows of a CSV file or a workbook.',
+      'Liefert den Text einer Datei dieses Laufs und die Zeilen einer CSV-Datei oder Arbeitsmappe.',
+    ),
     readOnly: true,
     external: true,
     timeoutSeconds: 120,
@@ -29,7 +32,13 @@ export const fileTools = [
           ),
         )
         .optional()
-        .apply(withHint, phrase('Of a text or CSV file that is not UTF-8, such as windows-1252.', 'Für eine Text- oder CSV-Datei, die nicht UTF-8 ist, etwa windows-1252.')),
+        .apply(
+          withHint,
+          phrase(
+            'Of a text or CSV file that is not UTF-8, such as windows-1252.',
+            'Für eine Text- oder CSV-Datei, die nicht UTF-8 ist, etwa windows-1252.',
+          ),
+        ),
     }),
     async run({ file, encoding }, { readFile }) {
       const found = await readFile(file, encoding);

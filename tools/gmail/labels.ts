@@ -30,8 +30,10 @@ export async function fetchLabels(api: GoogleApi): Promise<(name: string) => str
 }
 
 export const label = writeTool({
-  description:
-    phrase('Adds and removes labels of a mail. Removing UNREAD marks it as read, and removing INBOX archives it.', 'Vergibt und entfernt Labels einer E-Mail. Ohne UNREAD gilt sie als gelesen, ohne INBOX als archiviert.'),
+  description: phrase(
+    'Adds and removes labels of a mail. Removing UNREAD marks it as read, and removing INBOX archives it.',
+    'Vergibt und entfernt Labels einer E-Mail. Ohne UNREAD gilt sie als gelesen, ohne INBOX als archiviert.',
+  ),
   input: z.strictObject({
     id: MessageId,
     add: LabelNames.apply(withHint, phrase('Names of existing labels.', 'Namen vorhandener Labels.')),

@@ -12,7 +12,12 @@ import { parseMail, type ParsedMail } from '../mail/mime/parse.ts';
 export const mailbox = '/gmail/v1/users/me';
 export const messagePath = (id: string) => mailbox + apiPath`/messages/${id}`;
 
-export const MessageId = z.string().trim().min(1).max(200).apply(withHint, phrase('The `id` of a mail.', 'Die `id` einer E-Mail.'));
+export const MessageId = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .apply(withHint, phrase('The `id` of a mail.', 'Die `id` einer E-Mail.'));
 export const MessageRef = z.object({ id: z.string(), threadId: z.string() });
 export type MessageRef = z.infer<typeof MessageRef>;
 

@@ -33,7 +33,11 @@ export const newMail = defineEvent({
   description: phrase('A mail has arrived.', 'Eine E-Mail ist eingegangen.'),
   input: z.strictObject({
     label: LabelName.default('INBOX').apply(
-      withHint, phrase('Only mail that has this label on arrival, such as from a filter.', 'Nur E-Mails, die beim Eingang dieses Label haben, etwa durch einen Filter.'),
+      withHint,
+      phrase(
+        'Only mail that has this label on arrival, such as from a filter.',
+        'Nur E-Mails, die beim Eingang dieses Label haben, etwa durch einen Filter.',
+      ),
     ),
   }),
   output: Mail,

@@ -40,22 +40,40 @@ const escaped = new Map(
 );
 
 export const search = readTool({
-  description: phrase('Finds mail, newest first. Spam and trash are left out.', 'Findet E-Mails, die neueste zuerst. Spam und Papierkorb bleiben außen vor.'),
+  description: phrase(
+    'Finds mail, newest first. Spam and trash are left out.',
+    'Findet E-Mails, die neueste zuerst. Spam und Papierkorb bleiben außen vor.',
+  ),
   input: z.strictObject({
     query: z
       .string()
       .max(2000)
       .default('')
-      .apply(withHint, phrase("As in Gmail's search box, such as `is:unread newer_than:2d`.", 'Wie im Suchfeld von Gmail, etwa `is:unread newer_than:2d`.')),
-    from: SearchText.optional().apply(withHint, phrase('An address or a name.', 'Eine Adresse oder ein Name.')),
-    subject: SearchText.optional().apply(withHint, phrase('Words of the subject.', 'Wörter aus dem Betreff.')),
+      .apply(
+        withHint,
+        phrase(
+          "As in Gmail's search box, such as `is:unread newer_than:2d`.",
+          'Wie im Suchfeld von Gmail, etwa `is:unread newer_than:2d`.',
+        ),
+      ),
+    from: SearchText.optional().apply(
+      withHint,
+      phrase('An address or a name.', 'Eine Adresse oder ein Name.'),
+    ),
+    subject: SearchText.optional().apply(
+      withHint,
+      phrase('Words of the subject.', 'Wörter aus dem Betreff.'),
+    ),
     // Each mail takes a request of its own, and Gmail counts them per minute.
     limit: z
       .int()
       .min(1)
       .max(limits.mailsPerGmailSearch)
       .default(20)
-      .apply(withHint, phrase('If there are more, `complete` is false.', 'Gibt es mehr, ist `complete` false.')),
+      .apply(
+        withHint,
+        phrase('If there are more, `complete` is false.', 'Gibt es mehr, ist `complete` false.'),
+      ),
   }),
   result: '{ items: [{ id, threadId, date, from, to, subject, snippet }], complete }',
   async read({ query, from, subject, limit }, context) {
@@ -83,8 +101,10 @@ export const search = readTool({
 });
 
 export const read = readTool({
-  description:
-    phrase('Gives one mail with its text. Its attachments become files of the run, which `files.read` opens.', 'Liefert eine E-Mail mit ihrem Text. Die Anhänge werden zu Dateien des Laufs, die `files.read` öffnet.'),
+  description: phrase(
+    'Gives one mail with its text. Its attachments become files of the run, which `files.read` opens.',
+    'Liefert eine E-Mail mit ihrem Text. Die Anhänge werden zu Dateien des Laufs, die `files.read` öffnet.',
+  ),
   input: z.strictObject({ id: MessageId }),
   result: 'The mail, as in `gmail.new_mail`',
   timeoutSeconds: 120,

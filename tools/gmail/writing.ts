@@ -25,7 +25,10 @@ export const send = writeTool({
 // `to` is not taken from the mail, whose Reply-To would choose a recipient that no approver has seen.
 export const reply = writeTool({
   ...forMail,
-  description: phrase('Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.', 'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.'),
+  description: phrase(
+    'Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.',
+    'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.',
+  ),
   input: MailContent.extend({ id: MessageId }),
   result: '{ id, threadId }',
   recovery: 'repeat',
@@ -38,10 +41,16 @@ const draftResult = ({ id, message }: Draft) => ({ draftId: id, threadId: messag
 
 export const createDraft = writeTool({
   ...forMail,
-  description: phrase('Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.', 'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.'),
+  description: phrase(
+    'Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.',
+    'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.',
+  ),
   input: MailContent.extend({
     subject: Subject.optional(),
-    answers: MessageId.optional().apply(withHint, phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.')),
+    answers: MessageId.optional().apply(
+      withHint,
+      phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.'),
+    ),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
     saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),

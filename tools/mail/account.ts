@@ -39,17 +39,65 @@ export const MailAccount = z.strictObject({
         ),
       ),
     )
-    .apply(withHint, phrase('The sender of all mail, with or without a name.', 'Der Absender aller E-Mails, mit oder ohne Namen.')).apply(withLabel, phrase('Address', 'Adresse')),
-  username: z.string().trim().min(1).max(500).optional().apply(withHint, phrase('By default the address.', 'Ohne Angabe die Adresse.')).apply(withLabel, phrase('Username', 'Benutzername')),
+    .apply(
+      withHint,
+      phrase(
+        'The sender of all mail, with or without a name.',
+        'Der Absender aller E-Mails, mit oder ohne Namen.',
+      ),
+    )
+    .apply(withLabel, phrase('Address', 'Adresse')),
+  username: z
+    .string()
+    .trim()
+    .min(1)
+    .max(500)
+    .optional()
+    .apply(withHint, phrase('By default the address.', 'Ohne Angabe die Adresse.'))
+    .apply(withLabel, phrase('Username', 'Benutzername')),
   password: z.string().min(1).max(1000).apply(withLabel, phrase('Password', 'Passwort')),
   imapHost: Host.apply(withLabel, phrase('Imap host', 'IMAP-Server')),
   imapPort: Port.default(993).apply(withLabel, phrase('Imap port', 'IMAP-Port')),
-  imapSecurity: Security.optional().apply(withHint, phrase('By default starttls on port 143, else tls.', 'Ohne Angabe starttls auf Port 143, sonst tls.')).apply(withLabel, phrase('Imap security', 'IMAP-Verschlüsselung')),
-  smtpHost: Host.optional().apply(withHint, phrase('Without it, nothing can be sent.', 'Ohne ihn lässt sich nichts senden.')).apply(withLabel, phrase('Smtp host', 'SMTP-Server')),
+  imapSecurity: Security.optional()
+    .apply(
+      withHint,
+      phrase('By default starttls on port 143, else tls.', 'Ohne Angabe starttls auf Port 143, sonst tls.'),
+    )
+    .apply(withLabel, phrase('Imap security', 'IMAP-Verschlüsselung')),
+  smtpHost: Host.optional()
+    .apply(withHint, phrase('Without it, nothing can be sent.', 'Ohne ihn lässt sich nichts senden.'))
+    .apply(withLabel, phrase('Smtp host', 'SMTP-Server')),
   smtpPort: Port.default(465).apply(withLabel, phrase('Smtp port', 'SMTP-Port')),
-  smtpSecurity: Security.optional().apply(withHint, phrase('By default tls on port 465, else starttls.', 'Ohne Angabe tls auf Port 465, sonst starttls.')).apply(withLabel, phrase('Smtp security', 'SMTP-Verschlüsselung')),
-  certificate: z.string().max(20_000).optional().apply(withHint, phrase('In PEM, to trust instead of the public authorities.', 'Im PEM-Format. Ihm wird statt der öffentlichen Stellen vertraut.')).meta({ contentMediaType: 'application/x-pem-file' }).apply(withLabel, phrase('Certificate', 'Zertifikat')),
-  copyToSent: z.boolean().default(true).apply(withHint, phrase('False if the server files sent mail by itself.', 'Ausschalten, wenn der Server gesendete E-Mails selbst ablegt.')).apply(withLabel, phrase('Copy to sent', 'Kopie in „Gesendet“')),
+  smtpSecurity: Security.optional()
+    .apply(
+      withHint,
+      phrase('By default tls on port 465, else starttls.', 'Ohne Angabe tls auf Port 465, sonst starttls.'),
+    )
+    .apply(withLabel, phrase('Smtp security', 'SMTP-Verschlüsselung')),
+  certificate: z
+    .string()
+    .max(20_000)
+    .optional()
+    .apply(
+      withHint,
+      phrase(
+        'In PEM, to trust instead of the public authorities.',
+        'Im PEM-Format. Ihm wird statt der öffentlichen Stellen vertraut.',
+      ),
+    )
+    .meta({ contentMediaType: 'application/x-pem-file' })
+    .apply(withLabel, phrase('Certificate', 'Zertifikat')),
+  copyToSent: z
+    .boolean()
+    .default(true)
+    .apply(
+      withHint,
+      phrase(
+        'False if the server files sent mail by itself.',
+        'Ausschalten, wenn der Server gesendete E-Mails selbst ablegt.',
+      ),
+    )
+    .apply(withLabel, phrase('Copy to sent', 'Kopie in „Gesendet“')),
 });
 export type MailAccount = z.output<typeof MailAccount>;
 

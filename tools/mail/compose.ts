@@ -12,7 +12,13 @@ import { Recipients } from './addresses.ts';
 export const Subject = z.string().max(limits.subjectCharacters);
 
 export const MailContent = z.strictObject({
-  to: Recipients.apply(withHint, phrase('One address, several with commas between them, or a list.', 'Eine Adresse, mehrere mit Kommas dazwischen oder eine Liste.')),
+  to: Recipients.apply(
+    withHint,
+    phrase(
+      'One address, several with commas between them, or a list.',
+      'Eine Adresse, mehrere mit Kommas dazwischen oder eine Liste.',
+    ),
+  ),
   cc: Recipients.optional(),
   bcc: Recipients.optional(),
   text: z.string().max(limits.documentCharacters).optional(),

@@ -15,7 +15,10 @@ import { describeMails, findMail, gone, idOf, MailId, nextUidOf, uidsFrom, type 
 const MoveMemory = z.object({ fingerprint: z.string(), firstUid: z.number() });
 
 export const move = writeTool({
-  description: phrase('Moves a mail to another folder, where it has a new id.', 'Verschiebt eine E-Mail in einen anderen Ordner, wo sie eine neue ID hat.'),
+  description: phrase(
+    'Moves a mail to another folder, where it has a new id.',
+    'Verschiebt eine E-Mail in einen anderen Ordner, wo sie eine neue ID hat.',
+  ),
   input: z.strictObject({ id: MailId, folder: Folder }),
   result: '{ id, folder }',
   destinations: ['folder'],
@@ -94,7 +97,10 @@ async function findMoved(
 }
 
 export const flag = writeTool({
-  description: phrase('Marks a mail as read or unread, and flags it or takes its flag away.', 'Kennzeichnet eine E-Mail als gelesen oder ungelesen und setzt oder entfernt ihre Markierung.'),
+  description: phrase(
+    'Marks a mail as read or unread, and flags it or takes its flag away.',
+    'Kennzeichnet eine E-Mail als gelesen oder ungelesen und setzt oder entfernt ihre Markierung.',
+  ),
   input: z
     .strictObject({ id: MailId, unread: z.boolean().optional(), flagged: z.boolean().optional() })
     .refine(

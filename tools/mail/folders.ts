@@ -10,7 +10,13 @@ export const Folder = z
   .trim()
   .min(1)
   .max(500)
-  .apply(withHint, phrase('A folder by its path, or one of Inbox, Sent, Drafts, Archive, Junk and Trash in any mailbox.', 'Der Pfad eines Ordners. Inbox, Sent, Drafts, Archive, Junk und Trash gelten in jedem Postfach.'));
+  .apply(
+    withHint,
+    phrase(
+      'A folder by its path, or one of Inbox, Sent, Drafts, Archive, Junk and Trash in any mailbox.',
+      'Der Pfad eines Ordners. Inbox, Sent, Drafts, Archive, Junk und Trash gelten in jedem Postfach.',
+    ),
+  );
 
 export async function listFolders(client: ImapFlow): Promise<{ path: string; role: string | null }[]> {
   return (await client.list())

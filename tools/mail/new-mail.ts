@@ -31,8 +31,17 @@ interface Cursor {
 
 const Input = z.strictObject({
   folder: Folder.default('Inbox'),
-  from: SearchText.optional().apply(withHint, phrase("Only mails whose sender's address contains this.", 'Nur E-Mails, deren Absenderadresse dies enthält.')),
-  subject: SearchText.optional().apply(withHint, phrase('Only mails whose subject contains this.', 'Nur E-Mails, deren Betreff dies enthält.')),
+  from: SearchText.optional().apply(
+    withHint,
+    phrase(
+      "Only mails whose sender's address contains this.",
+      'Nur E-Mails, deren Absenderadresse dies enthält.',
+    ),
+  ),
+  subject: SearchText.optional().apply(
+    withHint,
+    phrase('Only mails whose subject contains this.', 'Nur E-Mails, deren Betreff dies enthält.'),
+  ),
 });
 
 export const newMail = defineEvent({

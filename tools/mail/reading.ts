@@ -21,15 +21,23 @@ const Day = z.iso
   .transform((day) => new Date(day));
 
 export const search = readTool({
-  description:
-    phrase('Finds the mails in a folder that match all that is given, newest first. Texts match as parts.', 'Findet in einem Ordner die E-Mails, auf die alle Angaben passen, die neueste zuerst. Bei Texten genügt ein Teil.'),
+  description: phrase(
+    'Finds the mails in a folder that match all that is given, newest first. Texts match as parts.',
+    'Findet in einem Ordner die E-Mails, auf die alle Angaben passen, die neueste zuerst. Bei Texten genügt ein Teil.',
+  ),
   input: z.strictObject({
     folder: Folder.default('Inbox'),
     from: SearchText.optional(),
     to: SearchText.optional(),
     subject: SearchText.optional(),
-    text: SearchText.optional().apply(withHint, phrase('Anywhere in the headers or the body.', 'Irgendwo in den Kopfzeilen oder im Text.')),
-    since: Day.optional().apply(withHint, phrase('Dated on this day or later.', 'Von diesem Tag oder später.')),
+    text: SearchText.optional().apply(
+      withHint,
+      phrase('Anywhere in the headers or the body.', 'Irgendwo in den Kopfzeilen oder im Text.'),
+    ),
+    since: Day.optional().apply(
+      withHint,
+      phrase('Dated on this day or later.', 'Von diesem Tag oder später.'),
+    ),
     before: Day.optional().apply(withHint, phrase('Dated before this day.', 'Von vor diesem Tag.')),
     unread: z.boolean().optional(),
     flagged: z.boolean().optional(),
@@ -53,7 +61,10 @@ export const search = readTool({
 });
 
 export const read = readTool({
-  description: phrase('Gives a mail with its text, and its attachments as files. It stays unread.', 'Liefert eine E-Mail mit ihrem Text und ihren Anhängen als Dateien. Sie bleibt ungelesen.'),
+  description: phrase(
+    'Gives a mail with its text, and its attachments as files. It stays unread.',
+    'Liefert eine E-Mail mit ihrem Text und ihren Anhängen als Dateien. Sie bleibt ungelesen.',
+  ),
   input: z.strictObject({ id: MailId }),
   result: '{ id, from, replyTo, to, subject, date, text, attachments, pictures, omitted, … }',
   timeoutSeconds: 120,

@@ -25,7 +25,16 @@ const timeoutSeconds = 180;
 const copyStepMs = 15_000;
 
 const Sendable = MailContent.extend({
-  partial: z.boolean().default(false).apply(withHint, phrase('Send to the others if the server refuses some recipients.', 'An die übrigen senden, wenn der Server einzelne Empfänger ablehnt.')),
+  partial: z
+    .boolean()
+    .default(false)
+    .apply(
+      withHint,
+      phrase(
+        'Send to the others if the server refuses some recipients.',
+        'An die übrigen senden, wenn der Server einzelne Empfänger ablehnt.',
+      ),
+    ),
 });
 type Sendable = Outgoing & { partial: boolean };
 
@@ -47,7 +56,10 @@ export const send = writeTool({
 export const reply = writeTool({
   ...sending,
   // The recipient is a value of its own, so that an approver sees it.
-  description: phrase('Answers a mail in its thread. `to` is usually the `replyTo` of that mail.', 'Antwortet auf eine E-Mail im selben Verlauf. `to` ist meist ihr `replyTo`.'),
+  description: phrase(
+    'Answers a mail in its thread. `to` is usually the `replyTo` of that mail.',
+    'Antwortet auf eine E-Mail im selben Verlauf. `to` ist meist ihr `replyTo`.',
+  ),
   input: Sendable.extend({ id: MailId }),
   destinations: ['id', 'to', 'cc', 'bcc'],
   async prepare({ id, ...mail }, context) {
@@ -57,10 +69,19 @@ export const reply = writeTool({
 });
 
 export const draft = writeTool({
-  description: phrase('Puts a mail among the drafts, for a person to send.', 'Legt eine E-Mail in die Entwürfe, damit eine Person sie sendet.'),
+  description: phrase(
+    'Puts a mail among the drafts, for a person to send.',
+    'Legt eine E-Mail in die Entwürfe, damit eine Person sie sendet.',
+  ),
   input: MailContent.extend({
     subject: Subject.optional(),
-    inReplyTo: MailId.optional().apply(withHint, phrase('The id of the mail that it answers, which gives the subject.', 'Die ID der E-Mail, die beantwortet wird. Aus ihr ergibt sich der Betreff.')),
+    inReplyTo: MailId.optional().apply(
+      withHint,
+      phrase(
+        'The id of the mail that it answers, which gives the subject.',
+        'Die ID der E-Mail, die beantwortet wird. Aus ihr ergibt sich der Betreff.',
+      ),
+    ),
   }),
   result: '{ id, messageId }',
   destinations: ['to', 'cc', 'bcc', 'inReplyTo'],

@@ -29,7 +29,13 @@ export const MailId = z
   .string()
   .trim()
   .max(600)
-  .apply(withHint, phrase('The id of a mail, as a search or an event gave it.', 'Die ID einer E-Mail aus einer Suche oder einem Ereignis.'))
+  .apply(
+    withHint,
+    phrase(
+      'The id of a mail, as a search or an event gave it.',
+      'Die ID einer E-Mail aus einer Suche oder einem Ereignis.',
+    ),
+  )
   .transform((id, context) => {
     const [, path, validity = '', uid] = idPattern.exec(id) ?? [];
     if (path) return { path, validity, uid: Number(uid) };

@@ -19,8 +19,21 @@ const App = z.object({
         ),
       ),
     )
-    .apply(withHint, phrase("The directory (tenant) ID on the app's page in Microsoft Entra.", 'Die Verzeichnis-ID (Mandant) auf der Seite der App in Microsoft Entra.')).apply(withLabel, phrase('Tenant', 'Mandant')),
-  clientId: z.string().trim().min(1).max(100).apply(withHint, phrase('The application (client) ID.', 'Die Anwendungs-ID (Client).')).apply(withLabel, phrase('Client id', 'Client-ID')),
+    .apply(
+      withHint,
+      phrase(
+        "The directory (tenant) ID on the app's page in Microsoft Entra.",
+        'Die Verzeichnis-ID (Mandant) auf der Seite der App in Microsoft Entra.',
+      ),
+    )
+    .apply(withLabel, phrase('Tenant', 'Mandant')),
+  clientId: z
+    .string()
+    .trim()
+    .min(1)
+    .max(100)
+    .apply(withHint, phrase('The application (client) ID.', 'Die Anwendungs-ID (Client).'))
+    .apply(withLabel, phrase('Client id', 'Client-ID')),
   clientSecret: z
     .string()
     .trim()
@@ -35,7 +48,8 @@ const App = z.object({
         ),
       ),
     )
-    .apply(withHint, phrase('The value of a client secret.', 'Sein Wert, nicht seine ID.')).apply(withLabel, phrase('Client secret', 'Geheimer Clientschlüssel')),
+    .apply(withHint, phrase('The value of a client secret.', 'Sein Wert, nicht seine ID.'))
+    .apply(withLabel, phrase('Client secret', 'Geheimer Clientschlüssel')),
 });
 
 const endpoints = 'https://login.microsoftonline.com/{tenant}/oauth2/v2.0';

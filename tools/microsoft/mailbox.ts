@@ -28,7 +28,11 @@ export const MailboxAddress = z
   });
 
 export const mailbox = MailboxAddress.optional().apply(
-  withHint, phrase("The address of a shared mailbox. By default the connection's own.", 'Die Adresse eines freigegebenen Postfachs. Ohne Angabe das der Verbindung.'),
+  withHint,
+  phrase(
+    "The address of a shared mailbox. By default the connection's own.",
+    'Die Adresse eines freigegebenen Postfachs. Ohne Angabe das der Verbindung.',
+  ),
 );
 
 /** Graph takes four requests at a time from an app to a mailbox. One is left for a write, which cannot wait its turn. */
@@ -76,7 +80,13 @@ export const recipientsFor = (addresses: Address[] = []) =>
 export function mailboxConnect(scopes: string[], probe: string): Service['connect'] {
   return {
     ...microsoftConnect(scopes, {
-      mailbox: MailboxAddress.apply(withHint, phrase('The address of the one mailbox to use.', 'Die Adresse des einen Postfachs, das benutzt wird.')).apply(withLabel, phrase('Mailbox', 'Postfach')),
+      mailbox: MailboxAddress.apply(
+        withHint,
+        phrase(
+          'The address of the one mailbox to use.',
+          'Die Adresse des einen Postfachs, das benutzt wird.',
+        ),
+      ).apply(withLabel, phrase('Mailbox', 'Postfach')),
     }),
     async identify(context) {
       const named = targetOf(context, 'mailbox');

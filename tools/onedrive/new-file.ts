@@ -35,10 +35,17 @@ type Change = z.infer<typeof Change>;
 const isWhole = ({ file, size }: Change) => Boolean(file) && size > 0;
 
 export const newFile = defineEvent({
-  description: phrase('A file was uploaded to the folder, or moved into it.', 'Eine Datei wurde in den Ordner hochgeladen oder verschoben.'),
+  description: phrase(
+    'A file was uploaded to the folder, or moved into it.',
+    'Eine Datei wurde in den Ordner hochgeladen oder verschoben.',
+  ),
   input: z.strictObject({
     folder: ItemName.optional().apply(
-      withHint, phrase('The path, id or link of the folder that it lies in directly. By default the top one.', 'Pfad, ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe der oberste.'),
+      withHint,
+      phrase(
+        'The path, id or link of the folder that it lies in directly. By default the top one.',
+        'Pfad, ID oder Link des Ordners, in dem die Datei unmittelbar liegt. Ohne Angabe der oberste.',
+      ),
     ),
     ...placeFields,
   }),

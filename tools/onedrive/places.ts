@@ -37,9 +37,22 @@ export const SiteAddress = z
 /** Where a path begins. An id or a link needs neither. */
 export const placeFields = {
   site: SiteAddress.optional().apply(
-    withHint, phrase("The address of a SharePoint site. By default the connection's site, or else one's own OneDrive.", 'Die Adresse einer SharePoint-Website. Ohne Angabe die der Verbindung, sonst das eigene OneDrive.'),
+    withHint,
+    phrase(
+      "The address of a SharePoint site. By default the connection's site, or else one's own OneDrive.",
+      'Die Adresse einer SharePoint-Website. Ohne Angabe die der Verbindung, sonst das eigene OneDrive.',
+    ),
   ),
-  library: z.string().trim().min(1).max(255).optional().apply(withHint, phrase("By default the site's Documents.", 'Ohne Angabe die Bibliothek „Dokumente“ der Website.')),
+  library: z
+    .string()
+    .trim()
+    .min(1)
+    .max(255)
+    .optional()
+    .apply(
+      withHint,
+      phrase("By default the site's Documents.", 'Ohne Angabe die Bibliothek „Dokumente“ der Website.'),
+    ),
 };
 type Place = z.output<z.ZodObject<typeof placeFields>>;
 

@@ -17,11 +17,23 @@ import { ItemName, placeFields, requireFolder, requireItem } from './places.ts';
 const Words = z.string().trim().min(1).max(1000).normalize();
 
 export const search = readTool({
-  description: phrase('Finds files and folders of one OneDrive or library that fit all that is given.', 'Findet in einem OneDrive oder einer Bibliothek die Dateien und Ordner, auf die alle Angaben passen.'),
+  description: phrase(
+    'Finds files and folders of one OneDrive or library that fit all that is given.',
+    'Findet in einem OneDrive oder einer Bibliothek die Dateien und Ordner, auf die alle Angaben passen.',
+  ),
   input: z.strictObject({
-    name: Words.optional().apply(withHint, phrase('The name, or the beginning of a word in it.', 'Der Name oder der Anfang eines Worts darin.')),
+    name: Words.optional().apply(
+      withHint,
+      phrase('The name, or the beginning of a word in it.', 'Der Name oder der Anfang eines Worts darin.'),
+    ),
     text: Words.optional().apply(withHint, phrase('Words in the content.', 'Wörter im Inhalt.')),
-    folder: ItemName.optional().apply(withHint, phrase('The path, id or link of the folder that it lies in directly.', 'Pfad, ID oder Link des Ordners, in dem es unmittelbar liegt.')),
+    folder: ItemName.optional().apply(
+      withHint,
+      phrase(
+        'The path, id or link of the folder that it lies in directly.',
+        'Pfad, ID oder Link des Ordners, in dem es unmittelbar liegt.',
+      ),
+    ),
     ...placeFields,
     only: z.enum(['files', 'folders']).optional(),
     limit: listLimit(50),
@@ -61,8 +73,17 @@ export const search = readTool({
 });
 
 export const read = readTool({
-  description: phrase('Gives the text of a file, and makes it a file of the run.', 'Liefert den Text einer Datei und macht sie zu einer Datei des Laufs.'),
-  input: z.strictObject({ id: ItemName.apply(withHint, phrase('The id, link or path of a file.', 'ID, Link oder Pfad einer Datei.')), ...placeFields }),
+  description: phrase(
+    'Gives the text of a file, and makes it a file of the run.',
+    'Liefert den Text einer Datei und macht sie zu einer Datei des Laufs.',
+  ),
+  input: z.strictObject({
+    id: ItemName.apply(
+      withHint,
+      phrase('The id, link or path of a file.', 'ID, Link oder Pfad einer Datei.'),
+    ),
+    ...placeFields,
+  }),
   result: `${fileShape} and \`file\`, with \`text\` or else the reason \`unreadable\``,
   timeoutSeconds: 180,
   async read({ id, ...place }, context) {

@@ -17,7 +17,12 @@ export const onedrive: Service = {
     // The second is what finding a site by its address takes.
     ...microsoftConnect(['Files.ReadWrite.All', 'Sites.Read.All'], {
       site: SiteAddress.apply(
-        withHint, phrase('The address of the one site to use, such as https://example.sharepoint.com/sites/finance.', 'Die Adresse der einen Website, etwa https://example.sharepoint.com/sites/finance.'), ).apply(withLabel, phrase('Site', 'Website')),
+        withHint,
+        phrase(
+          'The address of the one site to use, such as https://example.sharepoint.com/sites/finance.',
+          'Die Adresse der einen Website, etwa https://example.sharepoint.com/sites/finance.',
+        ),
+      ).apply(withLabel, phrase('Site', 'Website')),
     }),
     async identify(context) {
       const site = targetOf(context, 'site');

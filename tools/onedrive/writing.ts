@@ -17,7 +17,11 @@ import { isSameContent } from './same-content.ts';
 const name = z.string().trim().min(1).max(255).normalize();
 const where = {
   folder: ItemName.optional().apply(
-    withHint, phrase('The path, id or link of the folder to put it in. By default the top one.', 'Pfad, ID oder Link des Zielordners. Ohne Angabe der oberste.'),
+    withHint,
+    phrase(
+      'The path, id or link of the folder to put it in. By default the top one.',
+      'Pfad, ID oder Link des Zielordners. Ohne Angabe der oberste.',
+    ),
   ),
   ...placeFields,
 };
@@ -34,7 +38,13 @@ const allowedName = (name: string) =>
     .replace(/[. ]+$/, '') || '_';
 
 const Upload = z
-  .strictObject({ ...fileOrText, name: name.optional().apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')), ...where })
+  .strictObject({
+    ...fileOrText,
+    name: name
+      .optional()
+      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
+    ...where,
+  })
   .refine(hasFileOrText, lacksFileOrText);
 type Upload = z.output<typeof Upload>;
 
@@ -45,7 +55,10 @@ export const targetOfUpload = ({ memory }: WriteTrace) => Target.safeParse(memor
 
 export const upload = writeTool({
   ...creating,
-  description: phrase('Saves a new file. One of the same name stays as it is, and the new one gets a suffix.', 'Speichert eine neue Datei. Eine gleichnamige bleibt, wie sie ist, und die neue erhält einen Namenszusatz.'),
+  description: phrase(
+    'Saves a new file. One of the same name stays as it is, and the new one gets a suffix.',
+    'Speichert eine neue Datei. Eine gleichnamige bleibt, wie sie ist, und die neue erhält einen Namenszusatz.',
+  ),
   input: Upload,
   result: fileShape,
   timeoutSeconds: 180,
@@ -148,7 +161,10 @@ async function refuseIfInDoubt(
 
 export const createFolder = writeTool({
   ...creating,
-  description: phrase('Creates a folder, or gives the one of that name that exists.', 'Legt einen Ordner an oder liefert den gleichnamigen, den es schon gibt.'),
+  description: phrase(
+    'Creates a folder, or gives the one of that name that exists.',
+    'Legt einen Ordner an oder liefert den gleichnamigen, den es schon gibt.',
+  ),
   input: z.strictObject({ name, ...where }),
   result: `${fileShape} and \`created\``,
   async prepare(input, context) {

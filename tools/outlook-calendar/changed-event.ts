@@ -28,7 +28,10 @@ const Change = CalendarEvent.extend({
 });
 
 export const newOrChangedEvent = defineEvent({
-  description: phrase('An event or a series was created or changed. Deleting one starts no run. Times are in UTC.', 'Ein Termin oder eine Serie wurde angelegt oder geändert. Das Löschen startet keinen Lauf. Die Zeiten sind in UTC.'),
+  description: phrase(
+    'An event or a series was created or changed. Deleting one starts no run. Times are in UTC.',
+    'Ein Termin oder eine Serie wurde angelegt oder geändert. Das Löschen startet keinen Lauf. Die Zeiten sind in UTC.',
+  ),
   input: z.strictObject({ calendar, mailbox }),
   output: Change,
   async begin(input, context): Promise<Cursor> {

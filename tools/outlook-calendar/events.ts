@@ -18,7 +18,10 @@ export const calendar = z
   .min(1)
   .max(300)
   .default('primary')
-  .apply(withHint, phrase("The name of one of the mailbox's calendars.", 'Der Name eines Kalenders des Postfachs.'));
+  .apply(
+    withHint,
+    phrase("The name of one of the mailbox's calendars.", 'Der Name eines Kalenders des Postfachs.'),
+  );
 
 export async function calendarPathOf(api: MailboxApi, name: string): Promise<string> {
   if (name === 'primary') return `${api.root}/calendar`;

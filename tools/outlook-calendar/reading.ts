@@ -17,12 +17,25 @@ import { calendar, calendarPathOf, OutlookEvent, showEvent } from './events.ts';
 import { eventTimeOf, graphTimeOf, GraphTime } from './times.ts';
 
 export const listEvents = readTool({
-  description: phrase('Lists the events of a period, earliest first, with each date of a series on its own.', 'Listet die Termine eines Zeitraums auf, den frühesten zuerst und jeden Termin einer Serie einzeln.'),
+  description: phrase(
+    'Lists the events of a period, earliest first, with each date of a series on its own.',
+    'Listet die Termine eines Zeitraums auf, den frühesten zuerst und jeden Termin einer Serie einzeln.',
+  ),
   input: z.strictObject({
     ...rangeFields,
     calendar,
     mailbox,
-    query: z.string().max(1000).default('').apply(withHint, phrase('Words in the title, description, place or guests.', 'Wörter in Titel, Beschreibung, Ort oder Gästeliste.')),
+    query: z
+      .string()
+      .max(1000)
+      .default('')
+      .apply(
+        withHint,
+        phrase(
+          'Words in the title, description, place or guests.',
+          'Wörter in Titel, Beschreibung, Ort oder Gästeliste.',
+        ),
+      ),
     limit: listLimit(100),
   }),
   result: `{ items: [${eventShape}], complete }`,
@@ -74,13 +87,22 @@ const Schedule = z.object({
 const freeStatuses = ['free', 'workingElsewhere'];
 
 export const findFreeTime = readTool({
-  description: phrase('Finds the periods in which all of the given people and rooms are free.', 'Findet die Zeiten, in denen alle angegebenen Personen und Räume frei sind.'),
+  description: phrase(
+    'Finds the periods in which all of the given people and rooms are free.',
+    'Findet die Zeiten, in denen alle angegebenen Personen und Räume frei sind.',
+  ),
   input: z.strictObject({
     ...rangeFields,
     calendars: z
       .union([Whose, z.array(Whose).min(1).max(limits.calendarsPerOutlookSearch)])
       .default('primary')
-      .apply(withHint, phrase("Addresses of colleagues or rooms. One's own is `primary`.", 'Adressen von Personen oder Räumen. Die eigene heißt `primary`.')),
+      .apply(
+        withHint,
+        phrase(
+          "Addresses of colleagues or rooms. One's own is `primary`.",
+          'Adressen von Personen oder Räumen. Die eigene heißt `primary`.',
+        ),
+      ),
     ...gapFields,
   }),
   result: '{ items: [{ start, end, minutes }] }',

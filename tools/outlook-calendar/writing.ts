@@ -18,7 +18,13 @@ import { eventTimeOf, graphSpanOf } from './times.ts';
 
 // Outlook cuts a longer one off.
 const title = z.string().trim().min(1).max(255);
-const start = Time.apply(withHint, phrase('Such as 2027-07-05T09:00. A date alone makes an all-day event.', 'Etwa 2027-07-05T09:00. Ein Datum allein ergibt einen ganztägigen Termin.'));
+const start = Time.apply(
+  withHint,
+  phrase(
+    'Such as 2027-07-05T09:00. A date alone makes an all-day event.',
+    'Etwa 2027-07-05T09:00. Ein Datum allein ergibt einen ganztägigen Termin.',
+  ),
+);
 const details = {
   description: z.string().max(limits.documentCharacters).optional().meta({ contentMediaType: 'text/html' }),
   location: z.string().max(255).optional(),
@@ -45,15 +51,28 @@ const NewEvent = z.strictObject({
   title,
   start,
   end: Time.optional().apply(
-    withHint, phrase('For an all-day event its last day. By default it takes an hour, or one day.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe dauert er eine Stunde oder einen Tag.'),
+    withHint,
+    phrase(
+      'For an all-day event its last day. By default it takes an hour, or one day.',
+      'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe dauert er eine Stunde oder einen Tag.',
+    ),
   ),
-  attendees: Recipients.optional().apply(withHint, phrase('The addresses of guests. Outlook always mails them.', 'Die Adressen der Gäste. Outlook sendet ihnen immer eine E-Mail.')),
+  attendees: Recipients.optional().apply(
+    withHint,
+    phrase(
+      'The addresses of guests. Outlook always mails them.',
+      'Die Adressen der Gäste. Outlook sendet ihnen immer eine E-Mail.',
+    ),
+  ),
   ...details,
   calendar,
 });
 
 export const createEvent = writeTool({
-  description: phrase('Creates an event and invites its guests.', 'Legt einen Termin an und lädt die Gäste ein.'),
+  description: phrase(
+    'Creates an event and invites its guests.',
+    'Legt einen Termin an und lädt die Gäste ein.',
+  ),
   input: NewEvent,
   result: eventShape,
   destinations: ['mailbox', 'calendar', 'attendees'],
@@ -91,10 +110,21 @@ async function findCreated(
 }
 
 const Changes = z.strictObject({
-  id: z.string().trim().min(1).max(1000).apply(withHint, phrase('The `id` of an event.', 'Die `id` eines Termins.')),
+  id: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1000)
+    .apply(withHint, phrase('The `id` of an event.', 'Die `id` eines Termins.')),
   title: title.optional(),
   start: start.optional(),
-  end: Time.optional().apply(withHint, phrase('For an all-day event its last day. By default it stays as long as it is.', 'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe bleibt die Dauer gleich.')),
+  end: Time.optional().apply(
+    withHint,
+    phrase(
+      'For an all-day event its last day. By default it stays as long as it is.',
+      'Bei einem ganztägigen Termin der letzte Tag. Ohne Angabe bleibt die Dauer gleich.',
+    ),
+  ),
   addAttendees: Recipients.optional(),
   removeAttendees: Recipients.optional(),
   ...details,
@@ -105,7 +135,10 @@ const findEvent = (api: MailboxApi, id: string) =>
   api.find(OutlookEvent, { path: eventPath(api, id), query: withMarks });
 
 export const updateEvent = writeTool({
-  description: phrase('Changes the given parts of an event, and keeps the others. Outlook mails the guests.', 'Ändert die angegebenen Teile eines Termins und behält die übrigen. Outlook benachrichtigt die Gäste.'),
+  description: phrase(
+    'Changes the given parts of an event, and keeps the others. Outlook mails the guests.',
+    'Ändert die angegebenen Teile eines Termins und behält die übrigen. Outlook benachrichtigt die Gäste.',
+  ),
   input: Changes,
   result: eventShape,
   // The event decides which guests get to read the changes.

@@ -26,19 +26,27 @@ const Name = z
 const Names = z
   .union([Name, z.array(Name).max(100)])
   .default([])
-  .apply(withHint, phrase('Names of categories, `UNREAD` or `INBOX`.', 'Namen von Kategorien, `UNREAD` oder `INBOX`.'));
+  .apply(
+    withHint,
+    phrase('Names of categories, `UNREAD` or `INBOX`.', 'Namen von Kategorien, `UNREAD` oder `INBOX`.'),
+  );
 
 /** They mean what Gmail's labels of these names do. */
 const [unread, inbox] = ['unread', 'inbox'];
 
 export const label = writeTool({
-  description:
-    phrase('Adds and removes categories of a mail, and moves it. Removing UNREAD marks it as read, and removing INBOX archives it.', 'Vergibt und entfernt Kategorien einer E-Mail und verschiebt sie. Ohne UNREAD gilt sie als gelesen, ohne INBOX als archiviert.'),
+  description: phrase(
+    'Adds and removes categories of a mail, and moves it. Removing UNREAD marks it as read, and removing INBOX archives it.',
+    'Vergibt und entfernt Kategorien einer E-Mail und verschiebt sie. Ohne UNREAD gilt sie als gelesen, ohne INBOX als archiviert.',
+  ),
   input: z.strictObject({
     id: MessageId,
     add: Names,
     remove: Names,
-    folder: FolderPath.optional().apply(withHint, phrase('The folder to move it to, such as `Inbox/Booked`.', 'Der Zielordner, etwa `Inbox/Gebucht`.')),
+    folder: FolderPath.optional().apply(
+      withHint,
+      phrase('The folder to move it to, such as `Inbox/Booked`.', 'Der Zielordner, etwa `Inbox/Gebucht`.'),
+    ),
     mailbox,
   }),
   result: '{ id, threadId }',

@@ -7,7 +7,12 @@ import { parseMail, type ParsedMail } from '../mail/mime/parse.ts';
 import { quoted, Text, Versioned } from '../microsoft/api.ts';
 import type { MailboxApi } from '../microsoft/mailbox.ts';
 
-export const MessageId = z.string().trim().min(1).max(1000).apply(withHint, phrase('The `id` of a mail.', 'Die `id` einer E-Mail.'));
+export const MessageId = z
+  .string()
+  .trim()
+  .min(1)
+  .max(1000)
+  .apply(withHint, phrase('The `id` of a mail.', 'Die `id` einer E-Mail.'));
 
 export const messagePath = (api: MailboxApi, id: string) => api.root + apiPath`/messages/${id}`;
 

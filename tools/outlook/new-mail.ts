@@ -26,10 +26,15 @@ const Change = z.object({
 type Change = z.infer<typeof Change>;
 
 export const newMail = defineEvent({
-  description:
-    phrase('A mail has arrived in the folder, or a mail that came since the installation was moved there.', 'Eine E-Mail ist im Ordner eingegangen, oder eine seit der Installation eingegangene wurde dorthin verschoben.'),
+  description: phrase(
+    'A mail has arrived in the folder, or a mail that came since the installation was moved there.',
+    'Eine E-Mail ist im Ordner eingegangen, oder eine seit der Installation eingegangene wurde dorthin verschoben.',
+  ),
   input: z.strictObject({
-    folder: FolderPath.default('Inbox').apply(withHint, phrase('Such as `Inbox/Invoices`.', 'Etwa `Inbox/Rechnungen`.')),
+    folder: FolderPath.default('Inbox').apply(
+      withHint,
+      phrase('Such as `Inbox/Invoices`.', 'Etwa `Inbox/Rechnungen`.'),
+    ),
     mailbox,
   }),
   output: receivedMail({

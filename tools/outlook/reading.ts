@@ -30,24 +30,45 @@ const Found = Message.extend({
 type Found = z.infer<typeof Found>;
 
 export const search = readTool({
-  description: phrase('Finds mail, newest first. Junk and deleted mail are left out, unless `folder` names them.', 'Findet E-Mails, die neueste zuerst. Junk und Gelöschtes bleiben außen vor, außer `folder` nennt sie.'),
+  description: phrase(
+    'Finds mail, newest first. Junk and deleted mail are left out, unless `folder` names them.',
+    'Findet E-Mails, die neueste zuerst. Junk und Gelöschtes bleiben außen vor, außer `folder` nennt sie.',
+  ),
   input: z.strictObject({
     query: z
       .string()
       .trim()
       .max(2000)
       .default('')
-      .apply(withHint, phrase("As in Outlook's search box, such as `hasAttachments:true received>=2027-07-05`.", 'Wie im Suchfeld von Outlook, etwa `hasAttachments:true received>=2027-07-05`.')),
-    from: SearchText.optional().apply(withHint, phrase('An address or a name.', 'Eine Adresse oder ein Name.')),
-    subject: SearchText.optional().apply(withHint, phrase('Words of the subject.', 'Wörter aus dem Betreff.')),
-    folder: FolderPath.optional().apply(withHint, phrase('Such as `Inbox/Invoices`. By default any.', 'Etwa `Inbox/Rechnungen`. Ohne Angabe jeder.')),
+      .apply(
+        withHint,
+        phrase(
+          "As in Outlook's search box, such as `hasAttachments:true received>=2027-07-05`.",
+          'Wie im Suchfeld von Outlook, etwa `hasAttachments:true received>=2027-07-05`.',
+        ),
+      ),
+    from: SearchText.optional().apply(
+      withHint,
+      phrase('An address or a name.', 'Eine Adresse oder ein Name.'),
+    ),
+    subject: SearchText.optional().apply(
+      withHint,
+      phrase('Words of the subject.', 'Wörter aus dem Betreff.'),
+    ),
+    folder: FolderPath.optional().apply(
+      withHint,
+      phrase('Such as `Inbox/Invoices`. By default any.', 'Etwa `Inbox/Rechnungen`. Ohne Angabe jeder.'),
+    ),
     mailbox,
     limit: z
       .int()
       .min(1)
       .max(limits.mailsPerOutlookSearch)
       .default(20)
-      .apply(withHint, phrase('If there are more, `complete` is false.', 'Gibt es mehr, ist `complete` false.')),
+      .apply(
+        withHint,
+        phrase('If there are more, `complete` is false.', 'Gibt es mehr, ist `complete` false.'),
+      ),
   }),
   result: '{ items: [{ id, threadId, date, from, to, subject, snippet }], complete }',
   async read({ query, from, subject, folder, mailbox, limit }, context) {
@@ -90,8 +111,10 @@ const summaryOf = (found: Found) => ({
 });
 
 export const read = readTool({
-  description:
-    phrase('Gives one mail with its text. Its attachments become files of the run, which `files.read` opens.', 'Liefert eine E-Mail mit ihrem Text. Die Anhänge werden zu Dateien des Laufs, die `files.read` öffnet.'),
+  description: phrase(
+    'Gives one mail with its text. Its attachments become files of the run, which `files.read` opens.',
+    'Liefert eine E-Mail mit ihrem Text. Die Anhänge werden zu Dateien des Laufs, die `files.read` öffnet.',
+  ),
   input: z.strictObject({ id: MessageId, mailbox }),
   result: 'The mail, as in `outlook.new_mail`',
   timeoutSeconds: 120,

@@ -26,7 +26,10 @@ export const send = writeTool({
 
 export const reply = writeTool({
   ...forMail,
-  description: phrase('Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.', 'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.'),
+  description: phrase(
+    'Answers a mail in its thread and under its subject. Usually `to` is its `replyTo`.',
+    'Antwortet auf eine E-Mail, im selben Verlauf und unter ihrem Betreff. `to` ist meist ihr `replyTo`.',
+  ),
   input: Content.extend({ id: MessageId }),
   result: '{ id, threadId }',
   prepare: ({ id, ...letter }, context) => prepareDelivery({ ...letter, answers: id }, context),
@@ -35,10 +38,16 @@ export const reply = writeTool({
 
 export const createDraft = writeTool({
   ...forMail,
-  description: phrase('Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.', 'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.'),
+  description: phrase(
+    'Saves a draft for a person to send: a new mail with `subject`, or an answer with `answers`.',
+    'Speichert einen Entwurf, den eine Person sendet: mit `subject` eine neue E-Mail, mit `answers` eine Antwort.',
+  ),
   input: Content.extend({
     subject: Subject.optional(),
-    answers: MessageId.optional().apply(withHint, phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.')),
+    answers: MessageId.optional().apply(
+      withHint,
+      phrase('The `id` of the mail that it answers.', 'Die `id` der E-Mail, die beantwortet wird.'),
+    ),
   }).refine(
     ({ subject, answers }) => (subject === undefined) !== (answers === undefined),
     saying(phrase('needs either "subject" or "answers"', 'braucht entweder „subject“ oder „answers“')),

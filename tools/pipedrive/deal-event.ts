@@ -18,7 +18,10 @@ const Deal = z.looseObject({ id: z.int(), add_time: Instant, update_time: Instan
 type Deal = z.infer<typeof Deal>;
 
 const Input = z.strictObject({
-  only: z.enum(['created', 'updated']).optional().apply(withHint, phrase('By default both.', 'Ohne Angabe beides.')),
+  only: z
+    .enum(['created', 'updated'])
+    .optional()
+    .apply(withHint, phrase('By default both.', 'Ohne Angabe beides.')),
   pipeline_id: Id.optional(),
   stage_id: Id.optional(),
   status: DealStatus.optional(),
@@ -76,7 +79,10 @@ async function nextPage({ only, ...filter }: Input, cursor: Cursor, context: Pol
 }
 
 export const dealEvent = defineEvent({
-  description: phrase('A deal was created or changed. Several changes between two polls count as one.', 'Ein Deal wurde angelegt oder geändert. Mehrere Änderungen zwischen zwei Abfragen zählen als eine.'),
+  description: phrase(
+    'A deal was created or changed. Several changes between two polls count as one.',
+    'Ein Deal wurde angelegt oder geändert. Mehrere Änderungen zwischen zwei Abfragen zählen als eine.',
+  ),
   input: Input,
   output: Output,
   // A list costs some of a daily budget that the whole company shares.

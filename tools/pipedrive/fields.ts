@@ -13,7 +13,13 @@ const oneOrMore = (item: z.ZodType<string, string>) =>
     .union([item, z.array(item).max(50)])
     .transform((given) => [given].flat().map((value, index) => ({ value, primary: index === 0 })))
     .optional()
-    .apply(withHint, phrase('One or a list. They replace all that are there.', 'Ein Eintrag oder eine Liste. Alle vorhandenen werden ersetzt.'));
+    .apply(
+      withHint,
+      phrase(
+        'One or a list. They replace all that are there.',
+        'Ein Eintrag oder eine Liste. Alle vorhandenen werden ersetzt.',
+      ),
+    );
 
 const shared = {
   owner_id: Id.optional().apply(withHint, phrase('A user of Pipedrive.', 'Ein Benutzer von Pipedrive.')),
@@ -62,7 +68,13 @@ export const DealStatus = z.enum(['open', 'won', 'lost']);
 export const DealFields = z.strictObject({
   title: Text,
   value: z.number().optional(),
-  currency: z.string().trim().toUpperCase().length(3).optional().apply(withHint, phrase('Such as EUR.', 'Etwa EUR.')),
+  currency: z
+    .string()
+    .trim()
+    .toUpperCase()
+    .length(3)
+    .optional()
+    .apply(withHint, phrase('Such as EUR.', 'Etwa EUR.')),
   person_id: Id.optional(),
   org_id: Id.optional(),
   pipeline_id: Id.optional(),

@@ -46,7 +46,10 @@ const Notes = z.object({
 });
 
 export const addNote = writeTool({
-  description: phrase('Adds a note to a deal, a person or an organisation.', 'Legt eine Notiz zu einem Deal, einer Person oder einer Organisation an.'),
+  description: phrase(
+    'Adds a note to a deal, a person or an organisation.',
+    'Legt eine Notiz zu einem Deal, einer Person oder einer Organisation an.',
+  ),
   input: z
     .strictObject({ content: Long.apply(withHint, phrase('Plain text.', 'Reiner Text.')), ...links })
     .refine(
@@ -79,10 +82,19 @@ export const addNote = writeTool({
 });
 
 export const createActivity = writeTool({
-  description: phrase('Schedules an activity, such as a call or a task. It invites nobody.', 'Plant eine Aktivität, etwa einen Anruf oder eine Aufgabe. Niemand wird eingeladen.'),
+  description: phrase(
+    'Schedules an activity, such as a call or a task. It invites nobody.',
+    'Plant eine Aktivität, etwa einen Anruf oder eine Aufgabe. Niemand wird eingeladen.',
+  ),
   input: z.strictObject({
     subject: Text,
-    type: Text.optional().apply(withHint, phrase('The key of an activity type, such as `call`, `meeting` or `task`.', 'Der Schlüssel einer Aktivitätsart, etwa `call`, `meeting` oder `task`.')),
+    type: Text.optional().apply(
+      withHint,
+      phrase(
+        'The key of an activity type, such as `call`, `meeting` or `task`.',
+        'Der Schlüssel einer Aktivitätsart, etwa `call`, `meeting` oder `task`.',
+      ),
+    ),
     due_date: z.iso.date().optional(),
     due_time: Clock.optional().apply(withHint, phrase('In UTC.', 'In der Zeitzone UTC.')),
     duration: Clock.optional(),

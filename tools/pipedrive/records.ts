@@ -10,7 +10,7 @@ import { apiOf, Id, Item, listOf, One, pageOf, pageSize } from './api.ts';
 
 /** People, organisations or deals. */
 export interface Kind {
-  /** With its article. */
+  /** With its article. The German is in the accusative. */
   noun: Phrase;
   collection: 'persons' | 'organizations' | 'deals';
   fields: z.ZodObject;
@@ -53,11 +53,29 @@ function fetchNewest(context: ServiceContext, { collection }: Kind, limit: numbe
 
 export function findTool({ noun, collection, searched, filters }: Kind): ServiceTool {
   return readTool({
-    description: phrase(`Searches for ${en(noun)} by a text. What was just made may not be found yet.`, `Sucht ${de(noun)} anhand eines Textes. Was eben erst angelegt wurde, wird womöglich noch nicht gefunden.`),
+    description: phrase(
+      `Searches for ${en(noun)} by a text. What was just made may not be found yet.`,
+      `Sucht ${de(noun)} anhand eines Textes. Was eben erst angelegt wurde, wird womöglich noch nicht gefunden.`,
+    ),
     input: z.strictObject({
       term: z.string().trim().min(2).max(255),
-      field: z.enum(searched).optional().apply(withHint, phrase('Where to search. By default everywhere.', 'Wo gesucht wird. Ohne Angabe überall.')),
-      exact_match: z.boolean().optional().apply(withHint, phrase('Only whole values, in any letter case.', 'Nur ganze Werte, gleich in welcher Groß- und Kleinschreibung.')),
+      field: z
+        .enum(searched)
+        .optional()
+        .apply(
+          withHint,
+          phrase('Where to search. By default everywhere.', 'Wo gesucht wird. Ohne Angabe überall.'),
+        ),
+      exact_match: z
+        .boolean()
+        .optional()
+        .apply(
+          withHint,
+          phrase(
+            'Only whole values, in any letter case.',
+            'Nur ganze Werte, gleich in welcher Groß- und Kleinschreibung.',
+          ),
+        ),
       ...filters,
       limit: listLimit(20),
     }),
@@ -75,7 +93,10 @@ export function findTool({ noun, collection, searched, filters }: Kind): Service
 
 export function getTool(kind: Kind): ServiceTool {
   return readTool({
-    description: phrase(`Gives ${en(kind.noun)} with all its fields.`, `Liefert ${de(kind.noun)} mit allen Feldern.`),
+    description: phrase(
+      `Gives ${en(kind.noun)} with all its fields.`,
+      `Liefert ${de(kind.noun)} mit allen Feldern.`,
+    ),
     input: z.strictObject({ id: Id }),
     result: 'The record, as Pipedrive gives it',
     read: ({ id }, context) => fetchOne(context, kind.collection, id),
@@ -85,7 +106,10 @@ export function getTool(kind: Kind): ServiceTool {
 /** Pipedrive takes no idempotency key. But ids grow, so the record can only be among those made since. */
 export function createTool(kind: Kind): ServiceTool {
   return writeTool({
-    description: phrase(`Creates ${en(kind.noun)}. It does not look for one that exists.`, `Legt ${de(kind.noun)} an, ohne nach Dubletten zu suchen.`),
+    description: phrase(
+      `Creates ${en(kind.noun)}. It does not look for one that exists.`,
+      `Legt ${de(kind.noun)} an, ohne nach Dubletten zu suchen.`,
+    ),
     input: kind.fields,
     result: 'The record, with its `id`',
     destinations: [],
@@ -119,7 +143,10 @@ export function updateTool(kind: Kind): ServiceTool {
       saying(phrase('needs a field to change', 'braucht ein Feld, das geändert werden soll')),
     );
   return writeTool({
-    description: phrase(`Changes the given fields of ${en(kind.noun)}, and leaves the others.`, `Ändert ${de(kind.noun)} in den angegebenen Feldern und behält die übrigen.`),
+    description: phrase(
+      `Changes the given fields of ${en(kind.noun)}, and leaves the others.`,
+      `Ändert ${de(kind.noun)} in den angegebenen Feldern und behält die übrigen.`,
+    ),
     input: input as z.ZodType as z.ZodType<{ id: number }>,
     result: 'The record as it is now',
     destinations: ['id'],

@@ -42,7 +42,11 @@ const apiToken = z
       ),
     ),
   )
-  .apply(withHint, phrase('From Personal preferences, API.', 'Aus den persönlichen Einstellungen, unter API.')).apply(withLabel, phrase('Api token', 'API-Token'));
+  .apply(
+    withHint,
+    phrase('From Personal preferences, API.', 'Aus den persönlichen Einstellungen, unter API.'),
+  )
+  .apply(withLabel, phrase('Api token', 'API-Token'));
 
 export const pipedrive: Service = {
   key: 'pipedrive',

@@ -28,8 +28,24 @@ export const Place = z.strictObject({
     .string()
     .min(1)
     .optional()
-    .apply(withHint, phrase('The name on its tab. By default the one in the link, or else the only one.', 'Der Name auf dem Reiter. Ohne Angabe das Blatt aus dem Link, sonst das einzige.')),
-  headingRow: z.int().min(1).default(1).apply(withHint, phrase('The number of the row that holds the headings.', 'Die Nummer der Zeile, in der die Überschriften stehen.')),
+    .apply(
+      withHint,
+      phrase(
+        'The name on its tab. By default the one in the link, or else the only one.',
+        'Der Name auf dem Reiter. Ohne Angabe das Blatt aus dem Link, sonst das einzige.',
+      ),
+    ),
+  headingRow: z
+    .int()
+    .min(1)
+    .default(1)
+    .apply(
+      withHint,
+      phrase(
+        'The number of the row that holds the headings.',
+        'Die Nummer der Zeile, in der die Überschriften stehen.',
+      ),
+    ),
 });
 export type Place = z.output<typeof Place>;
 

@@ -21,7 +21,10 @@ import { Table } from './table.ts';
 const writing = { result: '{ count }', destinations: ['spreadsheet'], recovery: 'repeat' as const };
 /** Only values are written, so the cells keep their formats. */
 const fields = 'userEnteredValue';
-const howValuesAreWritten = phrase('Text stays text, even if it looks like a formula, a number or a date.', 'Text bleibt Text, auch wenn er wie eine Formel, eine Zahl oder ein Datum aussieht.');
+const howValuesAreWritten = phrase(
+  'Text stays text, even if it looks like a formula, a number or a date.',
+  'Text bleibt Text, auch wenn er wie eine Formel, eine Zahl oder ein Datum aussieht.',
+);
 
 const SomeValues = RowValues.refine(
   (values) => Object.keys(values).length > 0,
@@ -30,11 +33,20 @@ const SomeValues = RowValues.refine(
 
 export const appendRows = writeTool({
   ...writing,
-  description: phrase('Adds rows below the last one of a sheet.', 'Fügt Zeilen unter der letzten eines Tabellenblatts an.'),
+  description: phrase(
+    'Adds rows below the last one of a sheet.',
+    'Fügt Zeilen unter der letzten eines Tabellenblatts an.',
+  ),
   input: Place.extend({
     rows: z
       .union([SomeValues, z.array(SomeValues).max(limits.itemsPerField)])
-      .apply(withHint, phrase(`A row or a list of them, each from heading to value. ${en(howValuesAreWritten)}`, `Eine Zeile oder eine Liste von Zeilen, je Überschrift ein Wert. ${de(howValuesAreWritten)}`)),
+      .apply(
+        withHint,
+        phrase(
+          `A row or a list of them, each from heading to value. ${en(howValuesAreWritten)}`,
+          `Eine Zeile oder eine Liste von Zeilen, je Überschrift ein Wert. ${de(howValuesAreWritten)}`,
+        ),
+      ),
   }),
   prepare(input, context) {
     const rows = [input.rows].flat();
@@ -53,13 +65,28 @@ export const appendRows = writeTool({
 
 export const updateRow = writeTool({
   ...writing,
-  description: phrase('Changes the given cells of one row, and keeps the others.', 'Ändert die angegebenen Zellen einer Zeile und behält die übrigen.'),
+  description: phrase(
+    'Changes the given cells of one row, and keeps the others.',
+    'Ändert die angegebenen Zellen einer Zeile und behält die übrigen.',
+  ),
   input: Place.extend({
     where: SomeValues.refine(
       (where) => Object.values(where).some((value) => comparable(value) !== ''),
       saying(phrase('must have a value that is not empty', 'muss einen Wert haben, der nicht leer ist')),
-    ).apply(withHint, phrase('Heading to value. Exactly one row must have all of these.', 'Je Überschrift ein Wert. Genau eine Zeile muss alle diese Werte haben.')),
-    values: SomeValues.apply(withHint, phrase(`Heading to value. \`null\` empties a cell. ${en(howValuesAreWritten)}`, `Je Überschrift ein Wert. \`null\` leert eine Zelle. ${de(howValuesAreWritten)}`)),
+    ).apply(
+      withHint,
+      phrase(
+        'Heading to value. Exactly one row must have all of these.',
+        'Je Überschrift ein Wert. Genau eine Zeile muss alle diese Werte haben.',
+      ),
+    ),
+    values: SomeValues.apply(
+      withHint,
+      phrase(
+        `Heading to value. \`null\` empties a cell. ${en(howValuesAreWritten)}`,
+        `Je Überschrift ein Wert. \`null\` leert eine Zelle. ${de(howValuesAreWritten)}`,
+      ),
+    ),
   }),
   prepare: (input, context) =>
     writeOnce(input, context, 1, async (table) => {

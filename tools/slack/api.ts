@@ -23,7 +23,12 @@ export const SlackKey = z.strictObject({
       'must be the token of a Slack app, which begins with xoxb- or xoxp-',
       'muss das Token einer Slack-App sein, das mit xoxb- oder xoxp- beginnt',
     ),
-  ).apply(withHint, phrase('The "Bot User OAuth Token" of a Slack app.', 'Das „Bot User OAuth Token“ einer Slack-App.')).apply(withLabel, phrase('Token', 'Token')),
+  )
+    .apply(
+      withHint,
+      phrase('The "Bot User OAuth Token" of a Slack app.', 'Das „Bot User OAuth Token“ einer Slack-App.'),
+    )
+    .apply(withLabel, phrase('Token', 'Token')),
 });
 
 const Verdict = z.object({ ok: z.boolean(), error: z.string().default(''), needed: z.string().optional() });

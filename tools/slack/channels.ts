@@ -17,7 +17,13 @@ export const Channel = textLike(
     'muss genau ein Kanal sein, etwa #rechnungen, oder die ID eines Kanals oder einer Person',
   ),
 )
-  .apply(withHint, phrase('A name such as #invoices, the id of a channel, or the id of a person.', 'Ein Name wie #rechnungen, die ID eines Kanals oder die ID einer Person.'))
+  .apply(
+    withHint,
+    phrase(
+      'A name such as #invoices, the id of a channel, or the id of a person.',
+      'Ein Name wie #rechnungen, die ID eines Kanals oder die ID einer Person.',
+    ),
+  )
   .transform((text) => (isId(text) ? text : text.replace(/^#/, '').normalize().toLowerCase()));
 
 const ChannelPage = z.object({
@@ -65,7 +71,10 @@ export async function conversationId(api: JsonApi, channel: string): Promise<str
 }
 
 export const channels = readTool({
-  description: phrase('Lists the public channels, and the private ones that the app is in.', 'Listet die öffentlichen Kanäle auf und die privaten, in denen die App ist.'),
+  description: phrase(
+    'Lists the public channels, and the private ones that the app is in.',
+    'Listet die öffentlichen Kanäle auf und die privaten, in denen die App ist.',
+  ),
   input: z.strictObject({ limit: listLimit(200) }),
   result: '{ items: [{ id, name, private, joined }], complete }',
   read: ({ limit }, context) => listChannels(slackApi(context), limit),

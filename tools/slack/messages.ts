@@ -19,7 +19,10 @@ const Thread = textLike(
     'must be the ts of a message, in quotes, such as "1798261700.000100"',
     'muss der Wert „ts“ einer Nachricht sein, in Anführungszeichen, etwa "1798261700.000100"',
   ),
-).apply(withHint, phrase("The `ts` of the thread's first message.", 'Der Wert `ts` der ersten Nachricht des Threads.'));
+).apply(
+  withHint,
+  phrase("The `ts` of the thread's first message.", 'Der Wert `ts` der ersten Nachricht des Threads.'),
+);
 
 const Message = z.object({
   ts: z.string(),
@@ -43,7 +46,13 @@ const Post = z.strictObject({
     .trim()
     .min(1)
     .max(limits.slackCharacters)
-    .apply(withHint, phrase('Shown as it is, but for *bold*, _italics_ and `code`.', 'Erscheint unverändert, bis auf *fett*, _kursiv_ und `Code`.')),
+    .apply(
+      withHint,
+      phrase(
+        'Shown as it is, but for *bold*, _italics_ and `code`.',
+        'Erscheint unverändert, bis auf *fett*, _kursiv_ und `Code`.',
+      ),
+    ),
   mentions: z
     .array(
       textLike(
@@ -56,7 +65,13 @@ const Post = z.strictObject({
     )
     .max(50)
     .default([])
-    .apply(withHint, phrase('Whom to notify: ids of people, "here" or "channel".', 'Wer benachrichtigt wird: IDs von Personen, „here“ oder „channel“.')),
+    .apply(
+      withHint,
+      phrase(
+        'Whom to notify: ids of people, "here" or "channel".',
+        'Wer benachrichtigt wird: IDs von Personen, „here“ oder „channel“.',
+      ),
+    ),
 });
 type Post = z.output<typeof Post> & { thread?: string };
 
@@ -64,7 +79,10 @@ const posting = { result: '{ channel, ts }', recovery: 'lookup', prepare, lookUp
 
 export const post = writeTool({
   ...posting,
-  description: phrase('Posts a message to a channel or a person.', 'Sendet eine Nachricht an einen Kanal oder eine Person.'),
+  description: phrase(
+    'Posts a message to a channel or a person.',
+    'Sendet eine Nachricht an einen Kanal oder eine Person.',
+  ),
   input: Post,
   destinations: ['channel', 'mentions'],
 });
@@ -77,7 +95,10 @@ export const reply = writeTool({
 });
 
 export const read = readTool({
-  description: phrase("Gives a channel's messages, newest first, or those of one thread, oldest first.", 'Liefert die Nachrichten eines Kanals, die neueste zuerst, oder die eines Threads, die älteste zuerst.'),
+  description: phrase(
+    "Gives a channel's messages, newest first, or those of one thread, oldest first.",
+    'Liefert die Nachrichten eines Kanals, die neueste zuerst, oder die eines Threads, die älteste zuerst.',
+  ),
   input: z.strictObject({ channel: Channel, thread: Thread.optional(), limit: listLimit(50) }),
   result: '{ channel, items: [{ ts, time, user, fromApp, text, thread, replies }], complete }',
   async read({ channel: name, thread, limit }, context) {

@@ -8,7 +8,9 @@ import { readTool, type Service, type ServiceContext } from '../service.ts';
 import { WebAddress } from '../web/address.ts';
 
 const TavilyKey = z.strictObject({
-  apiKey: z.string().apply(withLabel, phrase('Api key', 'API-Schlüssel'))
+  apiKey: z
+    .string()
+    .apply(withLabel, phrase('Api key', 'API-Schlüssel'))
     .trim()
     .regex(
       /^[!-~]{8,500}$/,
@@ -25,7 +27,10 @@ const Domains = z.array(z.string().trim().min(1).max(253)).max(150).optional();
 const Depth = z
   .enum(['basic', 'advanced'])
   .default('basic')
-  .apply(withHint, phrase('Advanced finds more, and costs more credits.', '„advanced“ findet mehr und kostet mehr Credits.'));
+  .apply(
+    withHint,
+    phrase('Advanced finds more, and costs more credits.', '„advanced“ findet mehr und kostet mehr Credits.'),
+  );
 
 const Found = z.object({
   results: z.array(
@@ -67,7 +72,10 @@ function ask<S extends z.ZodType>(context: ServiceContext, path: string, json: o
 }
 
 const search = readTool({
-  description: phrase('Searches the web, and gives the best pages with an excerpt of each.', 'Sucht im Web und liefert die besten Seiten mit je einem Auszug.'),
+  description: phrase(
+    'Searches the web, and gives the best pages with an excerpt of each.',
+    'Sucht im Web und liefert die besten Seiten mit je einem Auszug.',
+  ),
   input: z.strictObject({
     query: z.string().trim().min(1).max(400),
     limit: z.int().min(1).max(20).default(5),
@@ -76,7 +84,10 @@ const search = readTool({
     within: z
       .enum(['day', 'week', 'month', 'year'])
       .optional()
-      .apply(withHint, phrase('Only pages of the last such period.', 'Nur Seiten aus dem letzten solchen Zeitraum.')),
+      .apply(
+        withHint,
+        phrase('Only pages of the last such period.', 'Nur Seiten aus dem letzten solchen Zeitraum.'),
+      ),
     includeDomains: Domains,
     excludeDomains: Domains,
   }),
@@ -105,7 +116,10 @@ const search = readTool({
 });
 
 const extract = readTool({
-  description: phrase('Has Tavily fetch web pages, and gives their text as Markdown.', 'Lässt Tavily Webseiten abrufen und liefert ihren Text als Markdown.'),
+  description: phrase(
+    'Has Tavily fetch web pages, and gives their text as Markdown.',
+    'Lässt Tavily Webseiten abrufen und liefert ihren Text als Markdown.',
+  ),
   input: z.strictObject({ urls: z.array(WebAddress).min(1).max(20), depth: Depth }),
   result: '{ items: [{ url, title, text }], failed: [{ url, reason }] }',
   timeoutSeconds: 60,

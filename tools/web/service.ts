@@ -15,10 +15,23 @@ const fetchMs = 30_000;
 const headers = { accept: 'text/html, application/pdf, text/*, */*;q=0.5', 'accept-encoding': 'gzip, br' };
 
 const read = readTool({
-  description: phrase('Gives the text of a public web page or document. It runs no scripts and signs in nowhere.', 'Liefert den Text einer öffentlichen Webseite oder eines Dokuments. Es führt keine Skripte aus und meldet sich nirgends an.'),
+  description: phrase(
+    'Gives the text of a public web page or document. It runs no scripts and signs in nowhere.',
+    'Liefert den Text einer öffentlichen Webseite oder eines Dokuments. Es führt keine Skripte aus und meldet sich nirgends an.',
+  ),
   input: z.strictObject({
     url: WebAddress,
-    offset: z.int().min(0).default(0).apply(withHint, phrase('Where in the text to begin: the `next` of the call before.', 'Wo im Text begonnen wird: das `next` des vorigen Aufrufs.')),
+    offset: z
+      .int()
+      .min(0)
+      .default(0)
+      .apply(
+        withHint,
+        phrase(
+          'Where in the text to begin: the `next` of the call before.',
+          'Wo im Text begonnen wird: das `next` des vorigen Aufrufs.',
+        ),
+      ),
     maxCharacters: z.int().min(100).max(limits.documentCharacters).default(50_000),
   }),
   result: '{ url, type, text, complete, next }',

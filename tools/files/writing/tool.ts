@@ -20,8 +20,10 @@ export async function makeFile(input: FileToWrite, workflow: Conventions): Promi
 
 export const writeFile = defineBuiltin({
   name: writeFileTool,
-  description:
-    phrase('Makes a file of this run, which can then be mailed or uploaded: a table from `rows`, or a document from `text`.', 'Erstellt eine Datei dieses Laufs, die sich dann senden oder hochladen lässt: eine Tabelle aus `rows` oder ein Dokument aus `text`.'),
+  description: phrase(
+    'Makes a file of this run, which can then be mailed or uploaded: a table from `rows`, or a document from `text`.',
+    'Erstellt eine Datei dieses Laufs, die sich dann senden oder hochladen lässt: eine Tabelle aus `rows` oder ein Dokument aus `text`.',
+  ),
   // It changes nothing outside the run, so it needs no approval and can be repeated like a read.
   readOnly: true,
   timeoutSeconds: 120,

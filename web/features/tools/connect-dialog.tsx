@@ -170,13 +170,17 @@ function KeyFields({
   const { properties, required } = service.fields ?? {};
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([name, schema]) => {
     const {
-      type, title, description, contentMediaType,
+      type,
+      title,
+      description,
+      contentMediaType,
       default: standard,
       enum: choices,
     } = isJsonObject(schema) ? schema : {};
     const value = own(values, name) ?? standard;
     const common = {
-      label: typeof title === 'string' ? title : name, hint: typeof description === 'string' ? description : undefined,
+      label: typeof title === 'string' ? title : name,
+      hint: typeof description === 'string' ? description : undefined,
       onChange: (typed: string | boolean) => onChange({ ...values, [name]: typed }),
     };
     if (type === 'boolean') return <Checkbox key={name} {...common} value={value === true} />;

@@ -8,7 +8,7 @@ import { useSession } from '../../../api/session.ts';
 import { ServiceCallers } from '../../../content/callers.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { DeleteButton } from '../../../ui/delete-button.tsx';
-import { t } from '../../../ui/language.ts';
+import { read, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
 import { Page } from '../../../ui/page.tsx';
 import { Empty, Failed, Loaded } from '../../../ui/states.tsx';
@@ -20,7 +20,7 @@ import { ServerDialog } from './server-dialog.tsx';
 function Standing({ tool: { status, review, usable, note } }: { tool: McpToolView }) {
   if (!usable)
     return (
-      <Badge tone="bad" title={note}>
+      <Badge tone="bad" title={note && read(note)}>
         {t('Cannot be used', 'Nicht nutzbar')}
       </Badge>
     );

@@ -36,9 +36,17 @@ export function readSchema(schema: Json | undefined, root: JsonObject) {
       ? []
       : forms.flatMap((form) => (form.const === undefined ? listOf(form.enum) : [form.const])),
     required: forms.flatMap((form) => listOf(form.required)),
+    title: forms.map((form) => textOf(form.title)).find(Boolean),
     description: forms.map((form) => textOf(form.description)).find(Boolean),
     fallback: asText(forms.find((form) => form.default !== undefined)?.default),
   };
+}
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/[\s_-]/g, '');
+
+/** The key stays in sight, since problems and the YAML name it. */
+export function labelOfProperty(name: string, title: string | undefined): string {
+  return title && lettersOf(title) !== lettersOf(name) ? `${title} (${name})` : name;
 }
 
 /** Keeps as much of the value as the other shape can hold. */

@@ -14,7 +14,7 @@ import { AddButton, RemoveButton } from './groups.tsx';
 import { numberOrText, openOnKey, useWhileSame, type InputProps } from './inputs.tsx';
 import styles from './parts.module.css';
 import { GroupNote, useNotes } from './problems.tsx';
-import { readSchema, reshaped, shapeNames, shapeOf, type Shape } from './shapes.ts';
+import { labelOfProperty, readSchema, reshaped, shapeNames, shapeOf, type Shape } from './shapes.ts';
 import { asText, freeName, type Spot } from './spot.ts';
 import { Template } from './template.tsx';
 
@@ -185,6 +185,7 @@ export function Properties({
     (shows === 'all' && named.length <= mostShownAtOnce) || (shows !== 'given' && required.includes(name));
   const addable = named.filter((name) => !isStanding(name) && !given.includes(name));
   const described = (name: string) => ({ schema: childSchema(schema, name, root), root });
+  const labelOf = (name: string) => labelOfProperty(name, readSchema(described(name).schema, root).title);
   const add = (name: string) => spot.at(name).set(beginningOf(described(name).schema, root));
   const remover = (name: string) => <RemoveButton name={name} onClick={() => spot.at(name).set(undefined)} />;
   const takesOthers =
@@ -199,7 +200,7 @@ export function Properties({
           <Value
             key={name}
             spot={spot.at(name)}
-            label={shows !== 'given' && required.includes(name) ? `${name} *` : name}
+            label={shows !== 'given' && required.includes(name) ? `${labelOf(name)} *` : labelOf(name)}
             {...described(name)}
             isKept={!isStanding(name)}
             beside={(!isStanding(name) || typeof spot.at(name).value === 'object') && remover(name)}
@@ -230,7 +231,7 @@ export function Properties({
           label={t('Add a value', 'Wert hinzufügen')}
           options={[
             ['', t('Add a value…', 'Wert hinzufügen …')],
-            ...addable.map((name) => [name, name] as const),
+            ...addable.map((name) => [name, labelOf(name)] as const),
           ]}
           value=""
           onKeyDown={openOnKey}
