@@ -8,6 +8,7 @@ import { asJob, currentWorkspace, reserveMemory } from '../capacity/memory.ts';
 import { Shares, type Sender } from '../capacity/shares.ts';
 import { TooMany } from '../domain/errors.ts';
 import { limits } from '../schemas/limits.ts';
+import { phrase } from '../schemas/phrase.ts';
 
 /** The start of each body is counted apart, so that large bodies never leave small ones without room. */
 const starts = new Shares(limits.smallIncomingBytes);
@@ -15,7 +16,7 @@ const rests = new Shares(limits.incomingBytes);
 
 const retryAfterSeconds = 10;
 const tooMuch = () =>
-  new TooMany('Too much is being sent at once. Try again after Retry-After.', retryAfterSeconds);
+  new TooMany(phrase('Too much is being sent at once. Try again after Retry-After.', 'Gerade wird zu viel auf einmal gesendet. Versuchen Sie es gleich erneut.'), retryAfterSeconds);
 
 /** Makes each request of a handler one job of the requests' budget of memory. */
 export function budgeted<Incoming extends Request>(

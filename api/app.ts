@@ -4,6 +4,7 @@ import helmet from 'helmet';
 import { unreachableServers } from '../domain/health.ts';
 import type { ApiServices } from '../domain/services.ts';
 import { localize } from '../schemas/localize.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { budgeted } from './admission.ts';
 import { sendJson } from './bodies.ts';
 import { oauthCallback } from './connections/callback.ts';
@@ -52,7 +53,7 @@ export function createApp(
   shutdown: AbortSignal,
   { proxies, requestsPerMinute }: AppSettings,
 ): Express {
-  const count = perMinute(requestsPerMinute, 'requests', ({ ip = '' }, { locals }) =>
+  const count = perMinute(requestsPerMinute, phrase('requests', 'Anfragen'), ({ ip = '' }, { locals }) =>
     String(locals.member ?? ipKeyGenerator(ip)),
   );
   const site = Router();
@@ -72,7 +73,7 @@ export function createApp(
       .get('/healthz', (_request, response) => response.json({ status: 'alive' }))
       .get('/readyz', async (_request, response) => {
         const down = await unreachableServers(services);
-        if (down.length) sendProblem(response, 503, `${down.join(' and ')} cannot be reached.`);
+        if (down.length) sendProblem(response, 503, phrase(`${down.join(' and ')} cannot be reached.`, `Nicht erreichbar: ${down.join(' und ')}.`));
         else response.json({ status: 'ready' });
       })
       .use(base, api, reference(base))
@@ -83,7 +84,7 @@ export function createApp(
         sendProblem(
           response,
           404,
-          `There is no route ${method} ${path}. The routes are listed at ${base}/docs.`,
+          phrase(`There is no route ${method} ${path}. The routes are listed at ${base}/docs.`, `Die Route ${method} ${path} gibt es nicht. Alle Routen stehen unter ${base}/docs.`),
         );
       })
       .use(answerErrors(services.log))

@@ -5,8 +5,10 @@ import { memberFor } from '../domain/accounts/membership.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { ApiServices } from '../domain/services.ts';
 import { authenticate } from '../domain/workspaces/authentication.ts';
+import { phrase } from '../schemas/phrase.ts';
 import { keyIdHeader, type KeyScope } from '../schemas/workspaces/keys.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
+import { statedLanguageOf } from './language.ts';
 
 const workspaceHeader = 'Stellwerk-Workspace';
 
@@ -18,7 +20,7 @@ function refuseOtherSites({ publicUrl }: ApiServices, request: Request): void {
   const isOwn = site
     ? site === 'same-origin'
     : origin === undefined || (URL.canParse(origin) && ownHosts.includes(new URL(origin).host));
-  if (!isOwn) throw new Refusal('forbidden', 'This request comes from a page of another site.');
+  if (!isOwn) throw new Refusal('forbidden', phrase('This request comes from a page of another site.', 'Diese Anfrage kommt von einer fremden Website.'));
 }
 
 /** The only way to a request's cookies, so that nothing acts on them for another site. */
@@ -27,6 +29,7 @@ export function visitorOf(services: ApiServices, request: Request, response: Res
   return {
     address: ipKeyGenerator(request.ip ?? ''),
     headers: new Headers({ cookie: request.get('Cookie') ?? '' }),
+    language: statedLanguageOf(request),
     setCookies: (cookies) => cookies.forEach((cookie) => response.append('Set-Cookie', cookie)),
   };
 }
@@ -38,7 +41,7 @@ export async function mcpCallerOf(services: ApiServices, request: Request): Prom
   refuseOtherSites(services, request);
   const key = keyIn(request);
   if (key === undefined)
-    throw new Refusal('unauthenticated', 'Send an API key as "Authorization: Bearer KEY".');
+    throw new Refusal('unauthenticated', phrase('Send an API key as "Authorization: Bearer KEY".', 'Senden Sie einen API-Schlüssel als „Authorization: Bearer KEY“.'));
   return (await authenticate(key, 'mcp')).member;
 }
 
@@ -61,11 +64,11 @@ export async function callerOf(
     const caller = await authenticate(key, needed);
     if (!response.headersSent) response.set(keyIdHeader, caller.key._id);
     if (workspace === undefined || workspace === caller.member.workspace) return caller;
-    throw new Refusal('not_found', `This key belongs to another workspace than ${workspaceHeader} names.`);
+    throw new Refusal('not_found', phrase(`This key belongs to another workspace than ${workspaceHeader} names.`, `Dieser Schlüssel gehört zu einem anderen Arbeitsbereich als dem in ${workspaceHeader}.`));
   }
   const person =
     request.get('Cookie') && (await services.accounts.findPerson(visitorOf(services, request, response)));
   if (!person)
-    throw new Refusal('unauthenticated', 'Send an API key as "Authorization: Bearer KEY", or sign in.');
+    throw new Refusal('unauthenticated', phrase('Send an API key as "Authorization: Bearer KEY", or sign in.', 'Sie sind nicht mehr angemeldet. Laden Sie die Seite neu, oder senden Sie einen API-Schlüssel.'));
   return { member: await memberFor(person, workspace) };
 }

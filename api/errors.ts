@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { isOutage, Refusal, TooMany } from '../domain/errors.ts';
 import { DiskFull, OverQuota, UnreadablePlan } from '../domain/storage.ts';
 import { localize } from '../schemas/localize.ts';
-import type { Phrase } from '../schemas/phrase.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import { ProblemDetails, type Problem } from '../schemas/problems.ts';
 import { sendJson } from './bodies.ts';
 import { languageOf } from './language.ts';
@@ -46,11 +46,11 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
       problems: error.problems,
     };
   if (error instanceof URIError)
-    return { status: 400, detail: 'The address holds a malformed percent escape.' };
+    return { status: 400, detail: phrase('The address holds a malformed percent escape.', 'Die Adresse enthält eine fehlerhafte Prozentkodierung.') };
   if (error instanceof OverQuota) return { status: 413, detail: error.phrase, code: 'over_quota' };
   if (error instanceof DiskFull) return { status: 429, detail: error.phrase, code: 'disk_full' };
   if (isOutage(error)) {
-    const detail = 'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.';
+    const detail = phrase('The database cannot be reached. Try again; repeat a start with its Idempotency-Key.', 'Die Datenbank ist gerade nicht erreichbar. Versuchen Sie es gleich erneut.');
     return { status: 503, detail };
   }
   // The route's pattern and not the path, which for a webhook is a secret.
@@ -58,7 +58,7 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   const run = /\/(run_\w{1,40})(\/|$)/.exec(request.path)?.[1];
   log.error({ err: error, method: request.method, route, run }, 'A request failed.');
   if (error instanceof UnreadablePlan) return { status: 500, detail: error.phrase };
-  return { status: 500, detail: "Stellwerk failed. The server's log has the cause." };
+  return { status: 500, detail: phrase("Stellwerk failed. The server's log has the cause.", 'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.') };
 }
 
 export function setRetryAfter(response: Response, error: unknown): void {

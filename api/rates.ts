@@ -1,19 +1,23 @@
 import type { Request, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import { Refusal } from '../domain/errors.ts';
+import { de, en, phrase, type Phrase } from '../schemas/phrase.ts';
 
 /** Counts a request, and refuses it if it is one too many. Each API process counts for itself. */
 export type RateLimit = (request: Request, response: Response) => Promise<void>;
 
-/** @param keyOf Requests with the same key share the limit. */
+/**
+ * @param what In the plural, and in German in the dative.
+ * @param keyOf Requests with the same key share the limit.
+ */
 export function perMinute(
   limit: number,
-  what: string,
+  what: Phrase,
   keyOf: (request: Request, response: Response) => string,
 ): RateLimit {
   const refusal = new Refusal(
     'too_many',
-    `The limit of ${limit} ${what} a minute is reached. Try again after Retry-After.`,
+    phrase(`The limit of ${limit} ${en(what)} a minute is reached. Try again after Retry-After.`, `Die Grenze von ${limit.toLocaleString('de')} ${de(what)} pro Minute ist erreicht. Versuchen Sie es in einer Minute erneut.`),
   );
   const middleware = rateLimit({
     windowMs: 60_000,

@@ -14,7 +14,7 @@ export { hasEnded, needsPerson, type Run, type RunStatus } from '../schemas/runs
 export type { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 export type { LeftWrite, UndoPreview } from '../schemas/runs/undo.ts';
 export type { InboxItem, Interruption, Pending, Settled } from '../schemas/runs/waits.ts';
-export type { Absence, AbsenceRequest } from '../schemas/workspaces/members.ts';
+export type { Absence, AbsenceRequest, Member, PreferencesRequest } from '../schemas/workspaces/members.ts';
 export { StellwerkError, type ErrorDetails } from './errors.ts';
 export type { StartOptions } from './runs.ts';
 export { signalToken, type SignalClaims, type SigningKey } from './signal-tokens.ts';

@@ -21,7 +21,7 @@ import { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 import { UndoPreview } from '../schemas/runs/undo.ts';
 import { InboxItem, Settled } from '../schemas/runs/waits.ts';
 import { Belongings, FormerMember, Handover } from '../schemas/workspaces/handovers.ts';
-import { Absence, type AbsenceRequest } from '../schemas/workspaces/members.ts';
+import { Absence, Member, type AbsenceRequest, type PreferencesRequest } from '../schemas/workspaces/members.ts';
 import { Api, route } from './api.ts';
 import { actOnRuns, fetchCauses } from './bulk.ts';
 import { wrongUsage } from './errors.ts';
@@ -169,6 +169,11 @@ export class Stellwerk {
   /** Gives an approval or a question to another member, named by email or id. */
   reassign(item: Ref, to: string): Promise<Settled> {
     return this.#api.call('POST', route`/inbox/${idOf(item)}/reassign`, Settled, { body: { to } });
+  }
+
+  /** The language and time zone of your notices, mails and Teams. What is left out stays. */
+  setPreferences(body: PreferencesRequest): Promise<Member> {
+    return this.#api.call('PUT', '/me/preferences', Member, { body });
   }
 
   /** Until then, the deputy sees and decides what waits for you. */

@@ -1,5 +1,4 @@
-import type { Logger } from 'pino';
-import { resetPath, type AccountSettings } from '../domain/accounts/settings.ts';
+import type { AccountSettings } from '../domain/accounts/settings.ts';
 import { Mailer } from '../domain/mailer.ts';
 import { SetupError } from './embedded/errors.ts';
 import { secretOf } from './secrets.ts';
@@ -26,29 +25,18 @@ function providerOf(settings: Settings): AccountSettings['provider'] {
   };
 }
 
-export function accountSettingsOf(settings: Settings, log: Logger): AccountSettings {
+export function accountSettingsOf(settings: Settings): AccountSettings {
   const [provider, mailer] = [providerOf(settings), mailerOf(settings)];
   if (!provider && !settings.STELLWERK_PASSWORDS)
     throw new SetupError(
       'With STELLWERK_PASSWORDS off, nobody could sign in. Set STELLWERK_OIDC_ISSUER too.',
     );
-  const deliverReset = (to: string, url: string) => {
-    const text = `Choose a new password here, within an hour:\n${url}\n\nIf you did not ask for this, ignore it. Your password stays as it is.`;
-    mailer?.send({ to, subject: 'Reset your Stellwerk password', text }).catch((error: unknown) => {
-      log.warn({ cause: String(error) }, 'A link to reset a password was not delivered.');
-    });
-  };
-  const deliverVerification = async (to: string, url: string) => {
-    const text = `Confirm that this email is yours, within a day:\n${url}\n\nIf you have made no account there, someone else has used your email. Take it from them by setting a new password:\n${settings.url}${resetPath}`;
-    await mailer?.send({ to, subject: 'Verify your email for Stellwerk', text });
-  };
   return {
     publicUrl: settings.url,
     secret: secretOf(settings),
     isSignUpOpen: settings.STELLWERK_OPEN_SIGN_UP,
     allowsPasswords: settings.STELLWERK_PASSWORDS,
     provider,
-    deliverReset: mailer && deliverReset,
-    deliverVerification: mailer && deliverVerification,
+    mailer,
   };
 }

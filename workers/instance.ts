@@ -157,7 +157,7 @@ export async function startInstance(
       ...common,
       temporalUi: uiUrl && `${uiUrl}/namespaces/${encodeURIComponent(namespace)}`,
       changes,
-      accounts: new Accounts(accountSettingsOf(settings, log), log),
+      accounts: new Accounts(accountSettingsOf(settings), log),
       maxMembers: settings.STELLWERK_MAX_MEMBERS,
     };
     const app = createApp(services, lifetime.stopping, {

@@ -2,6 +2,7 @@ import { Router } from 'express';
 import { chargeTo } from '../../capacity/memory.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { Refusal } from '../../domain/errors.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { budgeted } from '../admission.ts';
 import { readJson } from '../bodies.ts';
 import { mcpCallerOf } from '../callers.ts';
@@ -28,7 +29,7 @@ export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count:
         sendProblem(
           response.set('Allow', 'POST'),
           405,
-          'This MCP server has no sessions, and takes only POST.',
+          phrase('This MCP server has no sessions, and takes only POST.', 'Dieser MCP-Server kennt keine Sitzungen und nimmt nur POST an.'),
         );
         return;
       }
@@ -36,7 +37,7 @@ export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count:
       const message = await readJson(request);
       // Many calls would count as one request.
       if (Array.isArray(message))
-        throw new Refusal('malformed', 'Send one message in a request, and no batch.');
+        throw new Refusal('malformed', phrase('Send one message in a request, and no batch.', 'Senden Sie pro Anfrage eine Nachricht und keinen Stapel.'));
       const { serve } = await import('./server.ts');
       await serve({ services, member, request, response, stop }, message);
     }),

@@ -5,6 +5,7 @@ import { receive } from '../../domain/msteams/receiving.ts';
 import { Gate } from '../../domain/msteams/verifying.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { budgeted } from '../admission.ts';
 import { readJson, sendJson } from '../bodies.ts';
 import { perMinute, type RateLimit } from '../rates.ts';
@@ -12,7 +13,7 @@ import { perMinute, type RateLimit } from '../rates.ts';
 /** The bots' messaging endpoints. Only refusals count by address, since all of Teams comes from a few. */
 export function msTeamsMessages(services: ApiServices, countRefusal: RateLimit): Router {
   const gate = new Gate(services);
-  const count = perMinute(limits.msTeamsPerMinute, 'messages', (_request, { locals }) =>
+  const count = perMinute(limits.msTeamsPerMinute, phrase('messages', 'Nachrichten'), (_request, { locals }) =>
     String(locals.sender),
   );
   return Router().post(

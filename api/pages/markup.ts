@@ -1,7 +1,7 @@
 import { Liquid } from 'liquidjs';
-import { own } from '../../schemas/json.ts';
+import { inLanguage, type Language, type Phrase } from '../../schemas/phrase.ts';
+import { translatorFor, type Translate } from '../../schemas/waits/reader.ts';
 import { styles as formStyles } from '../triggers/page/styles.ts';
-import { german } from './german.ts';
 import { accountMarkup } from './markup/accounts.ts';
 
 const styles = `${formStyles}
@@ -24,46 +24,57 @@ input[readonly] { background: var(--page); }
 @media (max-width: 34rem) { nav { padding: 0 1.25rem 0.875rem; border-bottom: 1px solid var(--rule); flex-wrap: wrap; gap: 0.25rem 0.75rem; font-size: 0.875rem; } }
 `;
 
-const frame = `<!doctype html>
+const frame = (t: Translate) => `<!doctype html>
 <html lang="{{ language }}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{{ title | t }} · Stellwerk</title>
+<title>{{ title }} · Stellwerk</title>
 <link rel="icon" href="data:,">
 <style>${styles}</style>
 </head>
 <body>
 <nav><strong>Stellwerk</strong>
-{%- if person %}<a href="/inbox">{{ 'Inbox' | t }}</a><a href="/app/">{{ 'Open the app' | t }}</a>
-<form method="post" action="/sign-out"><button class="link">{{ 'Sign out' | t }}</button></form>{% endif -%}
+{%- if person %}<a href="/inbox">${t('Inbox', 'Eingang')}</a><a href="/app/">${t('Open the app', 'Zur App')}</a>
+<form method="post" action="/sign-out"><button class="link">${t('Sign out', 'Abmelden')}</button></form>{% endif -%}
 </nav>
 <main>
-<h1>{{ title | t }}</h1>
+<h1>{{ title }}</h1>
 {%- if problems %}<section class="notice bad" role="alert">{% for problem in problems %}<p>{{ problem }}</p>{% endfor %}</section>{% endif %}
-{%- if done %}<section class="notice good" role="status"><p>{{ done | t }}</p></section>{% endif %}
+{%- if done %}<section class="notice good" role="status"><p>{{ done }}</p></section>{% endif %}
 {% block %}{% endblock %}
 </main>
 </body>
 </html>`;
 
-const message = `<p>{% if person %}<a href="/inbox">{{ 'To your inbox' | t }}</a>{% else %}<a href="/sign-in">{{ 'Sign in' | t }}</a>{% endif %}</p>`;
+const message = (t: Translate) => `<p>{% if person %}<a href="/inbox">${t('To your inbox', 'Zum Eingang')}</a>{% else %}<a href="/sign-in">${t('Sign in', 'Anmelden')}</a>{% endif %}</p>`;
 
 const pages = { message, ...accountMarkup };
 export type PageName = keyof typeof pages;
 
-const framed = Object.entries(pages).map(([name, body]) => [name, `{% layout 'frame' %}${body}`] as const);
-const liquid = new Liquid({
-  templates: { frame, ...Object.fromEntries(framed) },
-  outputEscape: 'escape',
-  cache: true,
-});
+/** What the frame shows, and whatever else the page's markup reads. */
+export interface PageValues extends Record<string, unknown> {
+  title: Phrase;
+  problems?: Phrase[];
+  done?: Phrase;
+}
 
-liquid.registerFilter('t', function (text: string) {
-  return (this.context.getSync(['language']) === 'de' && own(german, text)) || text;
-});
+function engineFor(language: Language): Liquid {
+  const t = translatorFor({ language });
+  const framed = Object.entries(pages).map(([name, body]) => [name, `{% layout 'frame' %}${body(t)}`] as const);
+  return new Liquid({
+    templates: { frame: frame(t), ...Object.fromEntries(framed) },
+    outputEscape: 'escape',
+    cache: true,
+  });
+}
+
+const engines: Partial<Record<Language, Liquid>> = {};
 
 /** Every value is escaped, so that what people wrote stays text. */
-export function renderPage(page: PageName, values: object): string {
-  return liquid.renderFileSync(page, values) as string;
+export function renderPage(page: PageName, language: Language, values: PageValues): string {
+  const read = (words: Phrase) => inLanguage(words, language);
+  const { title, problems, done } = values;
+  const texts = { title: read(title), problems: problems?.map(read), done: done && read(done) };
+  return (engines[language] ??= engineFor(language)).renderFileSync(page, { ...values, ...texts, language }) as string;
 }

@@ -4,17 +4,16 @@ import type { Visitor } from '../../domain/accounts/accounts.ts';
 import { parseOrRefuse, Refusal } from '../../domain/errors.ts';
 import type { ApiServices } from '../../domain/services.ts';
 import type { Person } from '../../schemas/accounts/accounts.ts';
-import { germanRefusal } from '../../schemas/german.ts';
 import { own } from '../../schemas/json.ts';
+import { joinPhrases, mapPhrase, phrase, type Language, type Phrase } from '../../schemas/phrase.ts';
 import type { ProblemDetails } from '../../schemas/problems.ts';
 import { budgeted } from '../admission.ts';
 import { readForm } from '../bodies.ts';
 import { visitorOf } from '../callers.ts';
 import { explain, setRetryAfter } from '../errors.ts';
+import { languageOf } from '../language.ts';
 import type { RateLimit } from '../rates.ts';
-import { germanFieldProblems } from './german.ts';
-import { renderPage, type PageName } from './markup.ts';
-import { en, inLanguage } from '../../schemas/phrase.ts';
+import { renderPage, type PageName, type PageValues } from './markup.ts';
 
 export interface Visit<Who = Person | undefined> {
   services: ApiServices;
@@ -22,10 +21,10 @@ export interface Visit<Who = Person | undefined> {
   response: Response;
   visitor: Visitor;
   person: Who;
-  language: string;
+  language: Language;
   /** What a POST sent, and empty for a GET. */
   form: Partial<Record<string, string>>;
-  show: (page: PageName, values: object) => void;
+  show: (page: PageName, values: PageValues) => void;
   goTo: (address: string) => void;
 }
 
@@ -80,26 +79,27 @@ export function orAgain<Who extends Person | undefined>(
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { status, ...refusal } = explain(error, visit.request, visit.services.log);
-      const problems = sentencesOf(refusal, visit.language);
+      const problems = sentencesOf(refusal);
       visit.response.status(status);
       await again({ ...visit, show: (page, values) => visit.show(page, { ...values, problems }) });
     }
   };
 }
 
-const wordsOf = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+const fieldNames: Record<string, Phrase> = {
+  email: phrase('The email', 'Die E-Mail-Adresse'),
+  name: phrase('The name', 'Der Name'),
+  password: phrase('The password', 'Das Passwort'),
+  currentPassword: phrase('The current password', 'Das aktuelle Passwort'),
+  newPassword: phrase('The new password', 'Das neue Passwort'),
+};
 
-function sentencesOf(
-  { detail, code, problems }: Pick<ProblemDetails, 'detail' | 'code' | 'problems'>,
-  language: string,
-): string[] {
-  const isGerman = language === 'de';
-  return (
-    problems?.map(
-      ({ path, message }) =>
-        (isGerman && own(germanFieldProblems, path)) || `The ${wordsOf(path)} ${en(message)}.`,
-    ) ?? [(isGerman && germanRefusal(code)) || inLanguage(detail, isGerman ? 'de' : 'en')]
-  );
+function sentencesOf({ detail, problems }: Pick<ProblemDetails, 'detail' | 'problems'>): Phrase[] {
+  const sentences = problems?.map(({ path, message }) => {
+    const field = own(fieldNames, path) ?? phrase(`The ${path}`, `Die Angabe „${path}“`);
+    return mapPhrase(joinPhrases([field, message], ' '), (sentence) => `${sentence}.`);
+  });
+  return sentences ?? [detail];
 }
 
 export function pageHandler(
@@ -109,7 +109,7 @@ export function pageHandler(
 ): RequestHandler {
   return budgeted(async (request, response) => {
     let person: Person | undefined;
-    const language = request.acceptsLanguages('en', 'de') || 'en';
+    let language = languageOf(request);
     response.set(headers);
     try {
       await count(request, response);
@@ -117,19 +117,20 @@ export function pageHandler(
       const form = method === 'post' ? await readForm(request) : {};
       // After the form, which a sender could hold back until their session has ended.
       person = await services.accounts.findPerson(visitor);
-      const common = { person, form, language, ways: services.accounts.ways };
-      const show = (page: PageName, values: object) =>
-        void response.send(renderPage(page, { ...common, ...values }));
+      if (person?.preferences?.languageChosen) language = person.preferences.language ?? language;
+      const common = { person, form, ways: services.accounts.ways };
+      const show = (page: PageName, values: PageValues) =>
+        void response.send(renderPage(page, language, { ...common, ...values }));
       const goTo = (address: string) => response.redirect(303, address);
       await serve({ services, request, response, visitor, person, language, form, show, goTo });
     } catch (error) {
       if (response.headersSent) throw error;
       setRetryAfter(response, error);
-      const { status, detail, code } = explain(error, request, services.log);
-      const problems = sentencesOf({ detail, code }, language);
+      const { status, detail } = explain(error, request, services.log);
+      const title = phrase('That did not work', 'Das hat nicht geklappt');
       response
         .status(status)
-        .send(renderPage('message', { person, language, title: 'That did not work', problems }));
+        .send(renderPage('message', language, { person, title, problems: [detail] }));
     }
   });
 }

@@ -9,67 +9,68 @@ import {
   SignUpRequest,
 } from '../../schemas/accounts/accounts.ts';
 import { own } from '../../schemas/json.ts';
+import { phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { fieldsOf, localPath, orAgain, paramOf, signedIn, type Page, type Visit } from './page.ts';
 
 const returnPath = `${authPath}/return`;
 const invitationMs = 15 * 60_000;
 
 /** By the codes with which the way back from the provider can end. */
-const providerProblems: Record<string, [english: string, german: string]> = {
-  not_invited: [
+const providerProblems: Record<string, Phrase> = {
+  not_invited: phrase(
     'There is no account for you yet. Open the link of an invitation for the email that the provider has for you.',
     'Für Sie gibt es noch kein Konto. Öffnen Sie eine Einladung für die Adresse, die der Anbieter von Ihnen hat.',
-  ],
-  account_not_linked: [
+  ),
+  account_not_linked: phrase(
     'An account with this email exists. Sign in with its password, and connect the provider on your account page.',
     'Zu dieser Adresse gibt es ein Konto. Melden Sie sich mit dem Passwort an, und verknüpfen Sie den Anbieter unter Konto.',
-  ],
-  email_does_not_match: [
+  ),
+  email_does_not_match: phrase(
     'The provider has another email for you than this account.',
     'Der Anbieter hat eine andere Adresse von Ihnen als dieses Konto.',
-  ],
-  unable_to_link_account: [
+  ),
+  unable_to_link_account: phrase(
     'The provider does not vouch for your email, so it cannot be connected.',
     'Der Anbieter bestätigt Ihre Adresse nicht, daher lässt er sich nicht verknüpfen.',
-  ],
-  account_disabled: [
+  ),
+  account_disabled: phrase(
     "This account is disabled. Ask Stellwerk's operator.",
     'Dieses Konto ist gesperrt. Wenden Sie sich an den Betreiber.',
-  ],
-  email_not_found: ['The provider did not tell your email.', 'Der Anbieter hat Ihre Adresse nicht genannt.'],
-  access_denied: [
+  ),
+  email_not_found: phrase('The provider did not tell your email.', 'Der Anbieter hat Ihre Adresse nicht genannt.'),
+  access_denied: phrase(
     'The sign-in was cancelled at the provider.',
     'Die Anmeldung wurde beim Anbieter abgebrochen.',
-  ],
+  ),
 };
 
-export function providerProblemIn({ request: { query }, language }: Visit): string[] | undefined {
+export function providerProblemIn({ request: { query } }: Visit): Phrase[] | undefined {
   if (typeof query.error !== 'string') return undefined;
-  const [english, german] = own(providerProblems, query.error) ?? [
+  const problem = own(providerProblems, query.error) ?? phrase(
     'The sign-in through the provider did not work. Try again.',
     'Die Anmeldung über den Anbieter hat nicht geklappt. Versuchen Sie es erneut.',
-  ];
-  return [language === 'de' ? german : english];
+  );
+  return [problem];
 }
 
 function showSignIn(visit: Visit): void {
   const next = localPath(visit.form.next ?? visit.request.query.next);
   if (visit.person) visit.goTo(next);
-  else visit.show('signIn', { title: 'Sign in', next, problems: providerProblemIn(visit) });
+  else visit.show('signIn', { title: phrase('Sign in', 'Anmelden'), next, problems: providerProblemIn(visit) });
 }
 
 function showSignUp({ services, show }: Visit): void {
   if (!services.accounts.ways.signUp)
-    throw new Refusal('forbidden', 'Sign-up is closed. Ask an admin for an invitation.').coded(
+    throw new Refusal('forbidden', phrase('Sign-up is closed. Ask an admin for an invitation.', 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin darum.')).coded(
       'sign_up_closed',
     );
-  show('signUp', { title: 'Create an account' });
+  show('signUp', { title: phrase('Create an account', 'Konto anlegen') });
 }
 
 async function showInvitation(visit: Visit): Promise<void> {
   const invitation = paramOf(visit, 'token');
   const offer = await getOffer(invitation);
-  const title = offer.email === null ? 'Set up Stellwerk' : offer.workspace;
+  const title = offer.email === null ? phrase('Set up Stellwerk', 'Stellwerk einrichten') : verbatim(offer.workspace);
   visit.show('signUp', { title, offer, invitation, next: visit.request.path });
 }
 
@@ -78,11 +79,11 @@ async function signUp({ services, visitor, form, goTo }: Visit, invitation?: str
   goTo('/app');
 }
 
-const showResetRequest = ({ show }: Visit) => show('resetRequest', { title: 'Reset your password' });
+const showResetRequest = ({ show }: Visit) => show('resetRequest', { title: phrase('Reset your password', 'Passwort zurücksetzen') });
 
 async function showReset(visit: Visit): Promise<void> {
   const isTakeover = await visit.services.accounts.isTakeover(paramOf(visit, 'token'));
-  visit.show('reset', { title: 'Choose a new password', isTakeover });
+  visit.show('reset', { title: phrase('Choose a new password', 'Neues Passwort wählen'), isTakeover });
 }
 
 export const signInPages: Page[] = [
@@ -150,14 +151,14 @@ export const signInPages: Page[] = [
   {
     method: 'get',
     path: `${verifyPath}/:token`,
-    serve: signedIn(({ show }) => show('verify', { title: 'Verify your email' })),
+    serve: signedIn(({ show }) => show('verify', { title: phrase('Verify your email', 'Adresse bestätigen') })),
   },
   {
     method: 'post',
     path: `${verifyPath}/:token`,
     serve: signedIn(async (visit) => {
       await visit.services.accounts.verify(visit.visitor, paramOf(visit, 'token'));
-      visit.show('message', { title: 'Verify your email', done: 'Your email is verified.' });
+      visit.show('message', { title: phrase('Verify your email', 'Adresse bestätigen'), done: phrase('Your email is verified.', 'Ihre Adresse ist bestätigt.') });
     }),
   },
   { method: 'get', path: resetPath, serve: showResetRequest },
@@ -167,8 +168,8 @@ export const signInPages: Page[] = [
     serve: orAgain(showResetRequest, async ({ services, visitor, form, show }) => {
       await services.accounts.requestReset(visitor, fieldsOf(ResetRequest, form).email);
       show('message', {
-        title: 'Check your mail',
-        done: 'If that email has an account, a link is on its way.',
+        title: phrase('Check your mail', 'Sehen Sie in Ihr Postfach'),
+        done: phrase('If that email has an account, a link is on its way.', 'Gibt es zu dieser Adresse ein Konto, ist ein Link unterwegs.'),
       });
     }),
   },
@@ -180,10 +181,10 @@ export const signInPages: Page[] = [
       const reset = fieldsOf(PasswordReset, { ...visit.form, token: paramOf(visit, 'token') });
       await visit.services.accounts.resetPassword(visit.visitor, reset);
       visit.show('signIn', {
-        title: 'Sign in',
+        title: phrase('Sign in', 'Anmelden'),
         person: undefined,
         next: '/app',
-        done: 'Your new password is set.',
+        done: phrase('Your new password is set.', 'Ihr neues Passwort gilt.'),
       });
     }),
   },

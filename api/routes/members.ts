@@ -1,3 +1,4 @@
+import { putPreferences } from '../../domain/accounts/preferences.ts';
 import { getInvitations, invite, withdrawInvitation } from '../../domain/workspaces/invitations.ts';
 import { createKey, getKeys, revokeKey } from '../../domain/workspaces/keys.ts';
 import {
@@ -18,6 +19,7 @@ import {
   ChangedMember,
   Member,
   MemberChange,
+  PreferencesRequest,
   RemovalQuery,
   ServiceAccount,
   ServiceAccountRequest,
@@ -27,6 +29,16 @@ import { route } from '../route.ts';
 export const memberRoutes = [
   route({ method: 'get', path: '/me', summary: 'Get the member who calls', answer: Member }, ({ member }) =>
     Promise.resolve(member),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/me/preferences',
+      summary: 'Set the language and time zone of your notices, mails and Teams',
+      body: PreferencesRequest,
+      answer: Member,
+    },
+    ({ member, body }) => putPreferences(member, body),
   ),
   route(
     {

@@ -5,10 +5,11 @@ import { limits } from '../../schemas/limits.ts';
 import { CheckRequest, ProviderCheck } from '../../schemas/models/check.ts';
 import { Model, Provider, ProviderRequest } from '../../schemas/models/providers.ts';
 import { pageOf, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { perMinute } from '../rates.ts';
 import { route } from '../route.ts';
 
-const countCheck = perMinute(limits.modelChecksPerMinute, 'checks', (_request, { locals }) =>
+const countCheck = perMinute(limits.modelChecksPerMinute, phrase('checks', 'Prüfungen'), (_request, { locals }) =>
   String(locals.member),
 );
 

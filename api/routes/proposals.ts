@@ -1,10 +1,11 @@
 import { proposeDraft } from '../../domain/proposals/propose.ts';
 import { Proposal, ProposalRequest } from '../../schemas/definitions/proposals.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { perMinute } from '../rates.ts';
 import { route } from '../route.ts';
 
-const count = perMinute(limits.proposalsPerMinute, 'descriptions', (_request, { locals }) =>
+const count = perMinute(limits.proposalsPerMinute, phrase('descriptions', 'Beschreibungen'), (_request, { locals }) =>
   String(locals.member),
 );
 

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { ModelApi, Preset, ReasoningEffort } from '../../schemas/models/providers.ts';
+import { Language } from '../../schemas/phrase.ts';
 import { client, collect, define, wholeNumber } from '../define.ts';
 
 const load = {
@@ -8,6 +9,7 @@ const load = {
   keys: () => import('./keys.ts'),
   workspace: () => import('./workspace.ts'),
   absence: () => import('./absence.ts'),
+  preferences: () => import('./preferences.ts'),
   notices: () => import('./notices.ts'),
   audit: () => import('./audit.ts'),
   credit: () => import('./credit.ts'),
@@ -98,6 +100,15 @@ function addMemberCommands(program: Command): void {
     .option('--deputy <member>', 'the email or id of who decides meanwhile')
     .addOption(new Option('--end', 'you are back').conflicts(['until', 'deputy']))
     .action(client(load.absence, 'absence'));
+  define(
+    program,
+    'preferences',
+    'Show or set the language and time zone of your notices',
+    'preferences --language de --timezone Europe/Berlin',
+  )
+    .addOption(new Option('--language <language>', 'also of the app').choices(Language.options))
+    .option('--timezone <zone>', 'for times in mails and Teams')
+    .action(client(load.preferences, 'preferences'));
   define(
     program,
     'notices',

@@ -8,12 +8,16 @@ import type {
   SignUpRequest,
 } from '../../schemas/accounts/accounts.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, phraseOf, type Language } from '../../schemas/phrase.ts';
+import { Preferences } from '../../schemas/workspaces/members.ts';
 import {
   findAccount,
   findPasswordId,
+  insertResetLink,
   isOnlyForPassword,
   removeSession,
   spendResetLink,
+  type AccountRecord,
 } from '../../store/accounts/accounts.ts';
 import { pingDatabase } from '../../store/database.ts';
 import { isOutage, Refusal } from '../errors.ts';
@@ -22,23 +26,29 @@ import { newToken } from '../workspaces/tokens.ts';
 import { countVisitor, guessing } from './attempts.ts';
 import type { Auth } from './auth.ts';
 import { checkInvitation, join, maySignUp, type JoinServices } from './joining.ts';
+import { resetMail, verificationMail } from './mails.ts';
 import { markAsVerified } from './marks.ts';
 import { linkExpired, refusalFor, signedOut, wrongPassword } from './refusals.ts';
 import { giveToLinkHolder } from './resets.ts';
-import { authPath, providerIdOf, verifyPath, type AccountSettings } from './settings.ts';
+import { authPath, providerIdOf, type AccountSettings } from './settings.ts';
 
 /** One browser, or a program that keeps cookies. */
 export interface Visitor {
   /** Its network address, for rate limits. */
   address: string;
   headers: Headers;
+  /** Absent unless the browser names one of Stellwerk's languages. */
+  language?: Language;
   setCookies(cookies: string[]): void;
 }
 
-function personOf({ id, name, email, emailVerified }: Person & { emailVerified: boolean }): Person {
-  return { id, name, email, ...(!emailVerified && { unverified: true }) };
+function personOf(user: Person & { emailVerified: boolean }): Person {
+  const { id, name, email, emailVerified } = user;
+  const preferences = Preferences.safeParse(user).data;
+  return { id, name, email, ...(!emailVerified && { unverified: true }), preferences };
 }
 
+const resetMs = 3600_000;
 const verificationMs = 24 * 3600_000;
 
 /** The first is better-auth's own name. */
@@ -61,15 +71,14 @@ export class Accounts {
       allowsPasswords: password,
       provider,
       isSignUpOpen,
-      deliverReset,
-      deliverVerification,
+      mailer,
     } = this.settings;
     return {
       password,
       provider: provider?.name ?? null,
       signUp: isSignUpOpen,
-      passwordReset: password && !!deliverReset,
-      mail: !!deliverVerification,
+      passwordReset: password && !!mailer,
+      mail: !!mailer,
     };
   }
 
@@ -108,15 +117,15 @@ export class Accounts {
     if (!(await maySignUp(this.settings, body.email, invitation)))
       throw new Refusal(
         'forbidden',
-        "Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.",
+        phrase("Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.", 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin des ersten Arbeitsbereichs darum.'),
       ).coded('sign_up_closed');
-    const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body }));
+    const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body: { ...body, language: visitor.language } }));
     const person = personOf(user);
     if (invitation !== undefined)
       return { ...person, unverified: (await join(services, person, invitation)).unverified };
     // The account exists, so the sign-up must not fail. Its owner can ask for the mail again.
     if (this.ways.mail)
-      await this.deliverVerification(person).catch((error: unknown) => {
+      await this.deliverVerification(visitor, person).catch((error: unknown) => {
         this.log.warn({ cause: String(error) }, 'A link to verify an email was not delivered.');
       });
     return person;
@@ -164,11 +173,22 @@ export class Accounts {
   /** Answers alike whether or not the account exists. */
   async requestReset(visitor: Visitor, email: string): Promise<void> {
     if (!this.ways.passwordReset)
-      throw new Refusal('conflict', 'This Stellwerk sends no reset mails. Its operator can make you a link.');
+      throw new Refusal('conflict', phrase('This Stellwerk sends no reset mails. Its operator can make you a link.', 'Dieses Stellwerk verschickt keine E-Mails zum Zurücksetzen. Der Betreiber kann Ihnen einen Link geben.'));
     await countVisitor(visitor.address);
-    await countAttempt(`reset/${email}`, limits.resetsPerEmail, 'reset mails for this email');
-    if ((await findAccount({ email }))?.disabled) return;
-    await this.call(({ api }) => api.requestPasswordReset({ body: { email } }));
+    await countAttempt(`reset/${email}`, limits.resetsPerEmail, phrase('reset mails for this email', 'Anfragen zum Zurücksetzen für diese Adresse'));
+    const account = await findAccount({ email });
+    if (!account || account.disabled) return;
+    // It is not waited for, so that the time of the answer does not tell whether the account exists.
+    this.deliverReset(visitor, account).catch((error: unknown) => {
+      this.log.warn({ cause: String(error) }, 'A link to reset a password was not delivered.');
+    });
+  }
+
+  private async deliverReset(visitor: Visitor, { _id, email, language }: AccountRecord): Promise<void> {
+    const { mailer, publicUrl } = this.settings;
+    const token = newToken();
+    await insertResetLink(_id, token, { expiresAt: new Date(Date.now() + resetMs), isOnlyForPassword: false });
+    await mailer?.send(email, language ?? visitor.language ?? 'en', resetMail(publicUrl, token));
   }
 
   /** Ends all of the account's sessions and reset links. */
@@ -196,21 +216,23 @@ export class Accounts {
 
   async requestVerification(visitor: Visitor): Promise<void> {
     const person = await this.requirePerson(visitor);
-    if (!person.unverified) throw new Refusal('conflict', 'Your email is verified already.');
+    if (!person.unverified) throw new Refusal('conflict', phrase('Your email is verified already.', 'Ihre Adresse ist schon bestätigt.'));
     if (!this.ways.mail)
-      throw new Refusal('conflict', 'This Stellwerk sends no mail. Its operator can verify your email.');
-    await countAttempt(`verify/${person.email}`, limits.resetsPerEmail, 'mails to verify this email');
-    await this.deliverVerification(person).catch((error: unknown) => {
-      throw isOutage(error) ? error : new Refusal('conflict', (error as Error).message);
+      throw new Refusal('conflict', phrase('This Stellwerk sends no mail. Its operator can verify your email.', 'Dieses Stellwerk verschickt keine E-Mails. Der Betreiber kann Ihre Adresse bestätigen.'));
+    await countAttempt(`verify/${person.email}`, limits.resetsPerEmail, phrase('mails to verify this email', 'Anfragen zur Bestätigung dieser Adresse'));
+    await this.deliverVerification(visitor, person).catch((error: unknown) => {
+      throw isOutage(error) ? error : new Refusal('conflict', phraseOf(error));
     });
   }
 
-  private async deliverVerification({ id, email }: Person): Promise<void> {
+  private async deliverVerification(visitor: Visitor, { id, email, preferences }: Person): Promise<void> {
     const token = newToken();
     const expiresAt = new Date(Date.now() + verificationMs);
     const link = { identifier: `verify-email:${token}`, value: id, expiresAt };
     await this.call(async ({ $context }) => (await $context).internalAdapter.createVerificationValue(link));
-    await this.settings.deliverVerification?.(email, `${this.settings.publicUrl}${verifyPath}/${token}`);
+    const { mailer, publicUrl } = this.settings;
+    const language = preferences?.language ?? visitor.language ?? 'en';
+    await mailer?.send(email, language, verificationMail(publicUrl, token));
   }
 
   /** It takes the account's session too. With the link alone, the mailbox's owner would vouch for whoever took their email. */
@@ -257,13 +279,13 @@ export class Accounts {
 
   private providerId(): string {
     const { provider } = this.settings;
-    if (!provider) throw new Refusal('not_found', 'This Stellwerk has no sign-in provider.');
+    if (!provider) throw new Refusal('not_found', phrase('This Stellwerk has no sign-in provider.', 'Dieses Stellwerk hat keinen Anbieter für die Anmeldung.'));
     return providerIdOf(provider);
   }
 
   private requirePasswords(): void {
     if (!this.settings.allowsPasswords)
-      throw new Refusal('forbidden', 'Passwords are switched off. Sign in through the provider.').coded(
+      throw new Refusal('forbidden', phrase('Passwords are switched off. Sign in through the provider.', 'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.')).coded(
         'passwords_off',
       );
   }

@@ -10,7 +10,7 @@ import { authCollections } from '../../store/accounts/collections.ts';
 import { database } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import { maySignUp } from './joining.ts';
-import { authPath, invitationCookie, providerIdOf, resetPath, type AccountSettings } from './settings.ts';
+import { authPath, invitationCookie, providerIdOf, type AccountSettings } from './settings.ts';
 
 /** Stellwerk never calls the provider in a person's name, so it keeps none of its tokens. */
 const withoutTokens = {
@@ -47,7 +47,12 @@ export function createAuth(settings: AccountSettings, log: Logger) {
     },
     user: {
       modelName: authCollections.user,
-      additionalFields: { disabled: { type: 'boolean', required: false, input: false } },
+      additionalFields: {
+        disabled: { type: 'boolean', required: false, input: false },
+        language: { type: 'string', required: false },
+        languageChosen: { type: 'boolean', required: false, input: false },
+        timezone: { type: 'string', required: false, input: false },
+      },
       async validateUserInfo({ user, source }, context) {
         if (source.action !== 'create-user' || source.method !== 'oauth') return undefined;
         const isWelcome = await maySignUp(
@@ -83,10 +88,6 @@ export function createAuth(settings: AccountSettings, log: Logger) {
       enabled: settings.allowsPasswords,
       minPasswordLength: limits.passwordCharacters.min,
       maxPasswordLength: limits.passwordCharacters.max,
-      sendResetPassword({ user, token }) {
-        settings.deliverReset?.(user.email, `${publicUrl}${resetPath}/${token}`);
-        return Promise.resolve();
-      },
     },
     plugins: [
       genericOAuth({

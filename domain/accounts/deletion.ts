@@ -1,3 +1,4 @@
+import { verbatim } from '../../schemas/phrase.ts';
 import { removeAccount, type AccountRecord } from '../../store/accounts/accounts.ts';
 import { findOwnersOfOpenRuns, markConversationsDeleted } from '../../store/accounts/leftovers.ts';
 import { anonymizeDepartures, noteDeparture } from '../../store/handovers/departures.ts';
@@ -30,10 +31,11 @@ async function refuseIfObstructed(account: AccountRecord, cancelRuns: boolean, v
   const memberships = await findMemberships(account);
   const obstacles = (await Promise.all(memberships.map((each) => obstaclesIn(each, cancelRuns)))).flat();
   if (obstacles.length === 0) return;
+  // Only the operator's command deletes accounts, and it speaks English.
   throw new Refusal(
     'conflict',
-    verdict,
-    obstacles.map((message) => ({ path: '', message })),
+    verbatim(verdict),
+    obstacles.map((obstacle) => ({ path: '', message: verbatim(obstacle) })),
   );
 }
 

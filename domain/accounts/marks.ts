@@ -1,3 +1,4 @@
+import type { Preferences } from '../../schemas/workspaces/members.ts';
 import { changeAccount } from '../../store/accounts/accounts.ts';
 import { changeWorkspace, findWorkspacesOf, type MemberRecord } from '../../store/workspaces/workspaces.ts';
 
@@ -5,7 +6,7 @@ import { changeWorkspace, findWorkspacesOf, type MemberRecord } from '../../stor
 
 export async function markMembers(
   account: string,
-  marks: Pick<MemberRecord, 'disabled' | 'unverified'>,
+  marks: Pick<MemberRecord, 'disabled' | 'unverified'> | Preferences,
 ): Promise<void> {
   for (const { _id } of await findWorkspacesOf(account)) {
     await changeWorkspace(_id, ({ members }) => ({

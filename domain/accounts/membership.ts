@@ -37,10 +37,10 @@ async function workspacesOf(person: Person): Promise<WorkspaceRecord[]> {
   }
   const isPersonal = ({ account }: WorkspaceRecord) => Number(account === person.id);
   if (found.some(isPersonal)) return found.sort((a, b) => isPersonal(a) - isPersonal(b));
-  const { id: account, name, email, unverified } = person;
+  const { id: account, name, email, unverified, preferences } = person;
   const _id = newId('wsp');
   const owner = memberIdOf({ _id }, person);
-  const members = [{ id: owner, name, email, role: 'admin' as const, account, unverified }];
+  const members = [{ id: owner, name, email, role: 'admin' as const, account, unverified, ...preferences }];
   await insertWorkspace({ _id, owner, account, settings: { name }, members, revision: 1 });
   return workspacesOf(person);
 }
@@ -65,7 +65,8 @@ export async function getAccount(person: Person): Promise<Account> {
     ...rest,
   }));
   const handedOver = await recentHandoversOf(person.email);
-  return { ...person, workspaces, ...(handedOver.length > 0 && { handedOver }) };
+  const { preferences, ...identity } = person;
+  return { ...identity, workspaces, ...(handedOver.length > 0 && { handedOver }) };
 }
 
 async function memberIn(person: Person, workspace: string | undefined, what: string): Promise<Member> {

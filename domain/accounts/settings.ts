@@ -1,4 +1,5 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
+import type { Mailer } from '../mailer.ts';
 
 interface OpenIdProvider {
   name: string;
@@ -13,9 +14,7 @@ export interface AccountSettings {
   isSignUpOpen: boolean;
   allowsPasswords: boolean;
   provider?: OpenIdProvider;
-  /** Is not waited for, so that the time of an answer does not tell whether an account exists. */
-  deliverReset?: (email: string, url: string) => void;
-  deliverVerification?: (email: string, url: string) => Promise<void>;
+  mailer?: Mailer;
 }
 
 export const authPath = '/auth';

@@ -1,4 +1,5 @@
 import { commit } from '../../engine/commit.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member, RemovalQuery } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
 import {
@@ -49,7 +50,7 @@ export async function removeMember(
   if (handTo !== undefined) {
     if (cancelRuns)
       throw invalid([
-        { path: 'cancelRuns', message: 'does not go with "handTo". The successor can cancel the runs' },
+        { path: 'cancelRuns', message: phrase('does not go with "handTo". The successor can cancel the runs', 'ist zusammen mit „handTo“ nicht möglich. Wer übernimmt, kann die Läufe abbrechen') },
       ]);
     const successor = await successorFor(workspace, leaver.owner, handTo);
     const details = { id: leaver.owner, to: handleOf(successor) };
@@ -111,7 +112,7 @@ export async function clearBelongings(holder: Owned): Promise<void> {
 }
 
 /** Cancels the open runs, or with `failure` fails them. The relay tells Temporal, and ends the runs below. */
-export async function stopRunsOf(holder: Owned, failure?: string): Promise<void> {
+export async function stopRunsOf(holder: Owned, failure?: Phrase): Promise<void> {
   for (let open; (open = await findOpenRootsOf(holder, runsAtOnce)).length > 0;) {
     await Promise.all(
       open.map((run) => commit(storedRuns, run, { type: 'stopped', failure, isOwnerGone: true })),

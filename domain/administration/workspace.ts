@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Workspace, WorkspaceRequest } from '../../schemas/workspaces/workspace.ts';
 import { changeWorkspace } from '../../store/workspaces/workspaces.ts';
@@ -23,7 +24,7 @@ export async function putWorkspace(
     const name = request[path];
     if (!name) continue;
     const model = (await ModelChoice.of(admin.workspace, services.environmentProvider)).find(name);
-    if (!model) throw invalid([{ path, message: "is none of this workspace's models" }]);
+    if (!model) throw invalid([{ path, message: phrase("is none of this workspace's models", 'ist kein Modell dieses Arbeitsbereichs') }]);
     // By its full name, so that it cannot come to mean another provider's.
     request = { ...request, [path]: model.id };
   }

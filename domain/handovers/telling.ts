@@ -1,11 +1,12 @@
 import type { Account } from '../../schemas/accounts/accounts.ts';
-import type { Notice } from '../../schemas/notices/notices.ts';
+import { de, en, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findDepartures, findHandedOverSince } from '../../store/handovers/departures.ts';
 import { addTo, type HandoverRecord } from '../../store/handovers/handovers.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import { openChannels } from '../notices/channels.ts';
+import type { Message } from '../notices/messages.ts';
 import { send } from '../notices/sending.ts';
 import type { CommonServices } from '../services.ts';
 import { handleOf, ownerOf } from '../workspaces/access.ts';
@@ -34,24 +35,25 @@ export async function tellOfHandover(services: CommonServices, handover: Handove
     findMember(workspace, owner),
   ]);
   if (!departure || !successor) return;
-  const leaver: Member = { id: from, workspace, name: departure.name, email: departure.email, role: 'user' };
-  const toAccept = handover.workflows.length > 0 ? ', and waits for you to accept it' : '';
+  const { name, email, language } = departure;
+  const leaver: Member = { id: from, workspace, name, email, language, role: 'user' };
+  const toAccept = handover.workflows.length > 0 ? phrase(', and waits for you to accept it', '. Bitte bestätigen Sie die Übernahme') : verbatim('');
   // Emails and not names, which a chat would read as markup.
-  const messages: [Member, string, string][] = [
+  const messages: [Member, Phrase, string][] = [
     [
       leaver,
-      `Your workflows and your open and failed runs were handed to ${handleOf(successor)}`,
+      phrase(`Your workflows and your open and failed runs were handed to ${handleOf(successor)}`, `Ihre Workflows und Ihre offenen und fehlgeschlagenen Läufe wurden an ${handleOf(successor)} übergeben`),
       '/app/account',
     ],
     [
       successor,
-      `The work of ${handleOf(leaver)} was handed to you${toAccept}`,
+      phrase(`The work of ${handleOf(leaver)} was handed to you${en(toAccept)}`, `Die Arbeit von ${handleOf(leaver)} wurde Ihnen übergeben${de(toAccept)}`),
       `/app/inbox?workspace=${workspace}`,
     ],
   ];
   for (const [member, text, path] of messages.filter(([each]) => !told.includes(each.id))) {
     const url = `${services.publicUrl}${path}`;
-    const notice: Notice = {
+    const notice: Message = {
       id: `ntc_${id}_${member.id}`,
       type: 'handover',
       text,

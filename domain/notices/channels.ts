@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { limits } from '../../schemas/limits.ts';
-import type { Channel, Notice, NotificationRequest, Notifications } from '../../schemas/notices/notices.ts';
+import type { Channel, NotificationRequest, Notifications } from '../../schemas/notices/notices.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import { loadChannels, saveChannels, type ChannelsRecord } from '../../store/notices/channels.ts';
@@ -9,6 +10,7 @@ import { countAttempt } from '../rate-limit.ts';
 import type { ApiServices, CommonServices } from '../services.ts';
 import { ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
+import type { Message } from './messages.ts';
 import { placeOfWebhook, send } from './sending.ts';
 
 function canMail({ mailer }: CommonServices, { email }: Member): boolean {
@@ -61,13 +63,13 @@ export async function testNotifications(services: ApiServices, member: Member): 
   if (channels.length === 0)
     throw new Refusal(
       'conflict',
-      'Nothing can reach you. Set a webhook, or ask the operator for STELLWERK_SMTP_URL.',
+      phrase('Nothing can reach you. Set a webhook, or ask the operator for STELLWERK_SMTP_URL.', 'Sie sind auf keinem Weg erreichbar. Richten Sie einen Webhook ein, oder bitten Sie den Betreiber um einen Mailserver (STELLWERK_SMTP_URL).'),
     );
-  await countAttempt(`test/${member.id}`, limits.testNotices, 'test notices');
-  const notice: Notice = {
+  await countAttempt(`test/${member.id}`, limits.testNotices, phrase('test notices', 'Testnachrichten'));
+  const notice: Message = {
     id: newId('ntc'),
     type: 'test',
-    text: 'Notices from Stellwerk reach you',
+    text: phrase('Notices from Stellwerk reach you', 'Benachrichtigungen von Stellwerk erreichen Sie'),
     url: `${services.publicUrl}/inbox`,
     workspace: member.workspace,
     reminder: 0,

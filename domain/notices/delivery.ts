@@ -1,41 +1,37 @@
 import { visibleIdOf } from '../../engine/run-state.ts';
+import { planAtWork } from '../../engine/undo/plan.ts';
 import { publicIdOf } from '../../engine/waits/addressees.ts';
-import type { Notice, Recipient } from '../../schemas/notices/notices.ts';
+import { escapeHidden } from '../../schemas/hidden-text.ts';
+import type { Recipient } from '../../schemas/notices/notices.ts';
+import { phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import { waitKinds } from '../../schemas/waits/kinds.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { ownedBy } from '../../store/database.ts';
 import { loadChannels } from '../../store/notices/channels.ts';
 import { findNoticesFor, removeNotices, type NoticeRecord } from '../../store/notices/notices.ts';
+import { runStore } from '../../store/runs/run-store.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { findListedMember, findMember } from '../../store/workspaces/members.ts';
+import { isOutage } from '../errors.ts';
 import { capThatStops } from '../runs/credit-stops.ts';
 import { mayDecide, mayStaff, seatsAt } from '../runs/wait-access.ts';
 import type { WorkerServices } from '../services.ts';
 import { isAdmin } from '../workspaces/access.ts';
 import { ifVisibleTo } from '../workspaces/run-access.ts';
 import { openChannels } from './channels.ts';
+import { happenings, sentenceOf, type Message } from './messages.ts';
 import { send } from './sending.ts';
 
 const noticesPerRound = { mail: 2000, webhook: 100 };
 
-const tooFew = 'has too few people left to decide it, and needs an admin to reassign it';
 /** Why a stopped run needs an admin, who may not see it, and the page on which they can help. */
 const adminTasks = {
-  handover: {
-    text: 'has stopped, and its owner has left. It needs an admin to hand it over',
-    page: '/app/workspace',
-  },
-  balance: {
-    text: "has stopped, as the workspace's balance is used up. It needs an admin to top it up",
-    page: '/app/workspace/credit',
-  },
-  monthly_limit: {
-    text: "has stopped at its owner's monthly limit. It needs an admin to raise that",
-    page: '/app/workspace',
-  },
+  handover: { text: happenings.handover, page: '/app/workspace' },
+  balance: { text: happenings.balance, page: '/app/workspace/credit' },
+  monthly_limit: { text: happenings.monthly_limit, page: '/app/workspace' },
 };
-const failure = { notice: 'has failed', noticeLeadsTo: 'run' };
-const refusedUndo = { notice: 'has ended, and its undo was refused', noticeLeadsTo: 'run' };
+const failure = { notice: happenings.failure, noticeLeadsTo: 'run' };
+const refusedUndo = { notice: happenings.refusedUndo, noticeLeadsTo: 'run' };
 
 /** One round for one member and channel. `more` says that the next may follow at once. */
 export async function deliverNotices(
@@ -65,13 +61,29 @@ async function adminTaskAt(run: RunRecord) {
   return need && adminTasks[need];
 }
 
+/** The run and its step by the names that the app shows. The run's own title is left out, as it holds values. */
+async function namesIn(run: RunRecord): Promise<{ name: Phrase; stepName?: string }> {
+  if (run.chat) return { name: phrase('A reply in a chat', 'Eine Antwort im Chat') };
+  // A run that has failed because its plan cannot be read must still be told of.
+  const plan = await planAtWork(runStore, run).catch((error: unknown) => {
+    if (isOutage(error)) throw error;
+  });
+  const onOneLine = (name: string) => escapeHidden(name.replace(/\s+/g, ' '));
+  const name = onOneLine(plan?.workflow.name ?? run.workflow);
+  const stepName = plan?.workflow.steps.find(({ id }) => id === run.current.step)?.name;
+  return {
+    name: phrase(`${name} #${run.number}`, `„${name}“ Nr. ${run.number}`),
+    stepName: stepName && onOneLine(stepName),
+  };
+}
+
 /** Leaves out what has been settled or given to someone else since, and a notice that its own reminder has caught up with. */
 async function noticesOf(
   { publicUrl }: WorkerServices,
   member: Member,
   records: NoticeRecord[],
-): Promise<Notice[]> {
-  const byRun = new Map<string, Notice>();
+): Promise<Message[]> {
+  const byRun = new Map<string, Message>();
   for (const { _id: id, wait, attempt, reminder, workspace, isOfUndo, ...record } of records) {
     const run = await findRun(record.run);
     const isStillSo = isOfUndo ? run?.undo?.stage === 'refused' : run?.status === 'failed';
@@ -87,11 +99,13 @@ async function noticesOf(
     const type = waiting?.type ?? 'failure';
     const { notice, noticeLeadsTo } = waiting ? waitKinds[waiting.type] : isOfUndo ? refusedUndo : failure;
     const path = noticeLeadsTo === 'inbox' ? `/inbox/${String(wait)}` : `/runs/${visibleIdOf(run)}`;
+    const happening = isToStaff ? happenings.tooFewDeciders : (task?.text ?? notice);
+    const { name, stepName } = await namesIn(run);
     byRun.set(run._id, {
       id,
       type,
-      // The key and not the name, which a chat would read as markup.
-      text: `${reminder > 0 ? 'Reminder: ' : ''}${workflow} #${number} ${isToStaff ? tooFew : (task?.text ?? notice)}`,
+      text: sentenceOf(verbatim(`${workflow} #${number}`), happening, reminder),
+      inMail: { text: sentenceOf(name, happening, reminder), stepName: seats && !isToStaff ? stepName : undefined },
       url: `${publicUrl}${task ? `${task.page}?workspace=${workspace}` : path}`,
       workspace,
       reminder,

@@ -1,4 +1,5 @@
 import type { Workflow } from '../../schemas/definitions/workflow.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Share, TableSettings } from '../../schemas/records/tables.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { Owned } from '../../store/database.ts';
@@ -32,7 +33,7 @@ function builds(member: Pick<Member, 'role'>): boolean {
 
 export function requireBuilder(member: Member): void {
   if (!builds(member))
-    throw new Refusal('forbidden', 'Your role uses workflows and cannot build. Ask an admin.');
+    throw new Refusal('forbidden', phrase('Your role uses workflows and cannot build. Ask an admin.', 'Mit Ihrer Rolle können Sie Workflows nutzen, aber nicht bauen. Wenden Sie sich an einen Admin.'));
 }
 
 export function isAdmin({ role }: Member): boolean {
@@ -40,7 +41,7 @@ export function isAdmin({ role }: Member): boolean {
 }
 
 export function requireAdmin(member: Member): void {
-  if (member.role !== 'admin') throw new Refusal('forbidden', 'Only an admin can do this.');
+  if (member.role !== 'admin') throw new Refusal('forbidden', phrase('Only an admin can do this.', 'Das kann nur ein Admin.'));
 }
 
 /** Temporal shows the runs of all workspaces, so it is for those who run the server. */
@@ -69,7 +70,7 @@ export function maySeeKey(member: Member, key: Owned): boolean {
 export function requireKeyIssuer(member: Member, holder: Member): void {
   if (holder.id === member.id) return;
   requireAdmin(member);
-  if (isPerson(holder)) throw new Refusal('forbidden', 'People make their own keys. Not even an admin can.');
+  if (isPerson(holder)) throw new Refusal('forbidden', phrase('People make their own keys. Not even an admin can.', 'Jede Person legt ihre Schlüssel selbst an. Auch ein Admin kann das nicht für sie tun.'));
 }
 
 /** Everyone may leave. */
@@ -110,7 +111,7 @@ export function mayEditSource(member: Member, source: Shared): boolean {
 
 export function requireSourceEditor(member: Member, source: Shared): void {
   if (!mayEditSource(member, source))
-    throw new Refusal('forbidden', 'Only its author or an admin can change this.');
+    throw new Refusal('forbidden', phrase('Only its author or an admin can change this.', 'Das kann nur ändern, wer es angelegt hat, oder ein Admin.'));
 }
 
 export function mayEditKnowledge(member: Member): boolean {
@@ -141,5 +142,5 @@ export function maySeeRehearsal(member: Member, { owner }: Owned): boolean {
 }
 
 export function requireRunOwner(member: Member, run: RunRecord): void {
-  if (run.owner !== member.id) throw new Refusal('forbidden', "Only the run's owner can do this.");
+  if (run.owner !== member.id) throw new Refusal('forbidden', phrase("Only the run's owner can do this.", 'Das kann nur, wem der Lauf gehört.'));
 }

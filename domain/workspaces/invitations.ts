@@ -1,8 +1,10 @@
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { joinPhrases, phrase, phraseOf } from '../../schemas/phrase.ts';
 import type { Invitation, InvitationRequest, NewInvitation } from '../../schemas/workspaces/invitations.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { findAccount } from '../../store/accounts/accounts.ts';
 import { newId } from '../../store/ids.ts';
 import {
   countInvitations,
@@ -16,7 +18,7 @@ import type { KeyRecord } from '../../store/workspaces/keys.ts';
 import { findListedMember } from '../../store/workspaces/members.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
 import { notFound, Refusal } from '../errors.ts';
-import type { Mailer } from '../mailer.ts';
+import type { Mail, Mailer } from '../mailer.ts';
 import { countAttempt } from '../rate-limit.ts';
 import type { ApiServices } from '../services.ts';
 import { ownerOf, requireAdmin } from './access.ts';
@@ -42,17 +44,37 @@ export async function storeInvitation(publicUrl: string, offer: Offer): Promise<
   return { ...viewOf(record), url: `${publicUrl}${joinPath}/${token}` };
 }
 
+/** The workspace's name comes last and on one line, since anyone can choose it. */
+function invitationMail(url: string, workspaceName: string): Mail {
+  const [days, name] = [limits.invitationDays, escapeHidden(workspaceName.replace(/\s+/g, ' '))];
+  const paragraphs = [
+    phrase(
+      `You are invited to a workspace of Stellwerk. Join it here, within ${days} days:\n${url}`,
+      `Sie sind in einen Arbeitsbereich von Stellwerk eingeladen. Treten Sie hier innerhalb von ${days} Tagen bei:\n${url}`,
+    ),
+    phrase(
+      'Pass this link on to nobody: its holder can act under your email. If you expect no invitation, ignore it.',
+      'Geben Sie diesen Link nicht weiter: Wer ihn hat, kann unter Ihrer Adresse handeln. Falls Sie keine Einladung erwarten, ignorieren Sie diese E-Mail.',
+    ),
+    phrase(`The workspace calls itself "${name}".`, `Der Arbeitsbereich nennt sich „${name}“.`),
+  ];
+  return {
+    subject: phrase('You are invited to Stellwerk', 'Ihre Einladung zu Stellwerk'),
+    text: joinPhrases(paragraphs, '\n\n'),
+  };
+}
+
 /** The link goes to the mailbox alone, so whoever opens it proves the email. If the mail fails, an earlier link stays. */
 export async function mailInvitation(
   mailer: Mailer,
   publicUrl: string,
   { workspace, owner, email, role, makerKeys }: Offer,
 ): Promise<Invitation> {
-  await countAttempt(`invite/${owner}`, limits.invitationMailsPerAdmin, 'invitation mails');
+  await countAttempt(`invite/${owner}`, limits.invitationMailsPerAdmin, phrase('invitation mails', 'Einladungen per E-Mail'));
   await countAttempt(
     `invite/${owner}/${String(email)}`,
     limits.invitationMailsPerEmail,
-    'invitation mails for this email',
+    phrase('invitation mails for this email', 'Einladungen an diese Adresse'),
   );
   const { name } = await loadSettings(workspace);
   const { url, ...invitation } = await storeInvitation(publicUrl, {
@@ -63,20 +85,16 @@ export async function mailInvitation(
     makerKeys,
     mailed: true,
   });
-  // The workspace's name comes last and on one line, since anyone can choose it.
-  const text = [
-    `You are invited to a workspace of Stellwerk. Join it here, within ${limits.invitationDays} days:`,
-    url,
-    '',
-    'Pass this link on to nobody: its holder can act under your email. If you expect no invitation, ignore it.',
-    '',
-    `The workspace calls itself "${escapeHidden(name.replace(/\s+/g, ' '))}".`,
-  ].join('\n');
+  const [invitee, inviter] = await Promise.all([
+    findAccount({ email: invitation.email }),
+    findListedMember(workspace, owner),
+  ]);
+  const language = invitee?.language ?? inviter?.language ?? 'en';
   try {
-    await mailer.send({ to: invitation.email, subject: 'You are invited to Stellwerk', text });
+    await mailer.send(invitation.email, language, invitationMail(url, name));
   } catch (error) {
     await removeInvitations(workspace, { _id: invitation.id });
-    throw new Refusal('conflict', `No invitation was made. ${(error as Error).message}`);
+    throw new Refusal('conflict', joinPhrases([phrase('No invitation was made.', 'Es wurde keine Einladung erstellt.'), phraseOf(error)], ' '));
   }
   await removeInvitations(workspace, { email, _id: { $lt: invitation.id } });
   return invitation;
@@ -91,19 +109,18 @@ export async function invite(
 ): Promise<NewInvitation> {
   requireAdmin(admin);
   if (key?.expiresAt) {
-    const remedy = 'Invite in the app, or with a key that does not expire.';
     throw new Refusal(
       'forbidden',
-      `This key expires, and a member that it invited would outlast it. ${remedy}`,
+      phrase('This key expires, and a member that it invited would outlast it. Invite in the app, or with a key that does not expire.', 'Dieser Schlüssel läuft ab, ein mit ihm eingeladenes Mitglied bliebe aber. Laden Sie in der App ein, oder mit einem Schlüssel ohne Ablaufdatum.'),
     );
   }
   const { workspace } = admin;
   if (await findListedMember(workspace, email))
-    throw new Refusal('conflict', `${email} is a member already.`);
+    throw new Refusal('conflict', phrase(`${email} is a member already.`, `${email} ist schon Mitglied.`));
   requireRoom((await loadWorkspace(workspace)).members, maxMembers);
   const most = maxMembers * limits.invitationsPerSeat;
   if ((await countInvitations(workspace)) >= most)
-    throw new Refusal('conflict', `A workspace has at most ${most} open invitations. Withdraw one first.`);
+    throw new Refusal('conflict', phrase(`A workspace has at most ${most} open invitations. Withdraw one first.`, `Ein Arbeitsbereich kann höchstens ${most} offene Einladungen haben. Ziehen Sie zuerst eine zurück.`));
   return audited(admin, { action: 'invitation.created', subject: email, details: { role } }, async () => {
     const offer = { ...ownerOf(admin), email, role, makerKeys: lineageOf(key) };
     if (mailer) return mailInvitation(mailer, publicUrl, offer);

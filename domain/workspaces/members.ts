@@ -1,4 +1,5 @@
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { inLanguage, phrase } from '../../schemas/phrase.ts';
 import type {
   Member,
   MemberRequest,
@@ -19,7 +20,8 @@ import { createKey } from './keys.ts';
 import { keepingAnAdmin, withMember } from './roster.ts';
 
 function shownTo(viewer: Member, member: Member): Member {
-  return oversees(viewer, member.id) ? member : { ...member, account: undefined, monthlyLimitEur: undefined };
+  const { account, monthlyLimitEur, language, languageChosen, timezone, ...forColleagues } = member;
+  return oversees(viewer, member.id) ? member : forColleagues;
 }
 
 export async function getMembers(viewer: Member, query: PageQuery): Promise<Page<Member>> {
@@ -70,6 +72,7 @@ export async function createServiceAccount(
   await audited(admin, { action: 'member.added', subject: member.id, details: request }, () =>
     changeWorkspace(admin.workspace, ({ members }) => ({ members: withMember(members, member, maxMembers) })),
   );
-  const { key } = await createKey(admin, { name: 'First key', member: member.id }, maker);
+  const name = inLanguage(phrase('First key', 'Erster Schlüssel'), admin.language ?? 'en');
+  const { key } = await createKey(admin, { name, member: member.id }, maker);
   return { id: member.id, key };
 }

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { MemberRecord } from '../../store/workspaces/workspaces.ts';
 import { Refusal } from '../errors.ts';
@@ -9,7 +10,7 @@ export function requireRoom(members: MemberRecord[], maxMembers: number): void {
   if (members.length < maxMembers) return;
   throw new Refusal(
     'conflict',
-    `A workspace has at most ${maxMembers} members, service accounts included. Remove one, or ask the operator to raise STELLWERK_MAX_MEMBERS.`,
+    phrase(`A workspace has at most ${maxMembers} members, service accounts included. Remove one, or ask the operator to raise STELLWERK_MAX_MEMBERS.`, `Ein Arbeitsbereich kann höchstens ${maxMembers} Mitglieder haben, Dienstkonten eingeschlossen. Entfernen Sie eines, oder bitten Sie den Betreiber, STELLWERK_MAX_MEMBERS zu erhöhen.`),
   );
 }
 
@@ -27,5 +28,5 @@ export function hasAdmin(members: MemberRecord[]): boolean {
 /** Gives `after`. Where the operator has disabled every admin, the others can still leave. */
 export function keepingAnAdmin(before: MemberRecord[], after: MemberRecord[]): MemberRecord[] {
   if (hasAdmin(after) || (!hasAdmin(before) && after.some(isPerson))) return after;
-  throw new Refusal('conflict', 'This is the last admin who is a person. Make someone else an admin first.');
+  throw new Refusal('conflict', phrase('This is the last admin who is a person. Make someone else an admin first.', 'Außer dieser Person ist niemand Admin. Machen Sie zuerst jemand anderen zum Admin.'));
 }

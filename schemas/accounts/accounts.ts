@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Label } from '../definitions/names.ts';
 import { limits } from '../limits.ts';
 import { InvitationToken } from '../workspaces/invitations.ts';
-import { Email, Member } from '../workspaces/members.ts';
+import { Email, Member, type Preferences } from '../workspaces/members.ts';
 
 const { min, max } = limits.passwordCharacters;
 const GivenPassword = z.string().min(1).max(max);
@@ -45,6 +45,7 @@ export interface Person {
   name: string;
   email: string;
   unverified?: true;
+  preferences?: Preferences;
 }
 
 export const Account = z

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Phrase } from '../phrase.ts';
 
 export type Channel = 'mail' | 'webhook';
 
@@ -13,6 +14,7 @@ export interface Recipient {
 export interface Notice {
   id: string;
   type: 'approval' | 'question' | 'interruption' | 'failure' | 'handover' | 'test';
+  /** For people, in the member's language. */
   text: string;
   url: string;
   workspace: string;
@@ -38,7 +40,7 @@ export const NotificationRequest = z.strictObject({
 });
 export type NotificationRequest = z.infer<typeof NotificationRequest>;
 
-const Failure = z.object({ at: z.iso.datetime(), message: z.string() }).nullable();
+const Failure = z.object({ at: z.iso.datetime(), message: Phrase }).nullable();
 
 export const Notifications = z
   .object({

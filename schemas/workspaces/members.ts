@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
-import { Label } from '../definitions/names.ts';
+import { Label, TimeZone } from '../definitions/names.ts';
+import { Language } from '../phrase.ts';
 
 const Role = z.enum(['admin', 'developer', 'user']);
 
@@ -32,6 +33,24 @@ export const AbsenceRequest = z.strictObject({
 });
 export type AbsenceRequest = z.infer<typeof AbsenceRequest>;
 
+/** How a person reads notices, mails and Teams. They are the same in all workspaces of an account. */
+export const Preferences = z.object({
+  language: Language.optional().describe('English while it is not known.'),
+  languageChosen: z.boolean().optional().describe('Until then, it follows the browser that was used last.'),
+  timezone: z.string().optional().describe("The workspace's while it is not known."),
+});
+export type Preferences = z.infer<typeof Preferences>;
+
+export const PreferencesRequest = z.strictObject({
+  language: Language.optional(),
+  timezone: TimeZone.optional(),
+  detected: z
+    .boolean()
+    .optional()
+    .describe("They are a browser's, and replace neither a chosen language nor a known time zone."),
+});
+export type PreferencesRequest = z.infer<typeof PreferencesRequest>;
+
 export const Member = z
   .object({
     id: z.string(),
@@ -45,6 +64,7 @@ export const Member = z
     disabled: z.literal(true).optional().describe('The operator has disabled their account.'),
     monthlyLimitEur: z.number().optional().describe('Shown to the member and to admins.'),
     absence: Absence.optional(),
+    ...Preferences.shape,
   })
   .meta({ id: 'Member' });
 export type Member = z.infer<typeof Member>;

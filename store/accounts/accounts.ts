@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
+import type { Preferences } from '../../schemas/workspaces/members.ts';
 import { database } from '../database.ts';
 import { newId } from '../ids.ts';
 import { authCollections } from './collections.ts';
 
 // What Stellwerk itself reads and writes in better-auth's collections.
 
-export interface AccountRecord {
+export interface AccountRecord extends Preferences {
   _id: string;
   name: string;
   email: string;
@@ -38,7 +39,7 @@ export function findAllAccounts(): Promise<AccountRecord[]> {
 
 export async function changeAccount(
   _id: string,
-  change: { disabled: boolean } | { emailVerified: true },
+  change: { disabled: boolean } | { emailVerified: true } | Preferences,
 ): Promise<void> {
   await accounts().updateOne({ _id }, { $set: change });
 }

@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import type { Language } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { Mixed, ownedPaths, required, schemaOptions, type Owned } from '../database.ts';
 
@@ -8,6 +9,8 @@ export interface DepartureRecord extends Owned {
   _id: string;
   name: string;
   email?: string;
+  /** For the notice of a handover. */
+  language?: Language;
   /** All that a definition may call them. */
   names: string[];
   leftAt: Date;
@@ -24,6 +27,7 @@ const Departures = mongoose.model(
       ...ownedPaths,
       name: required,
       email: String,
+      language: String,
       names: [String],
       leftAt: Date,
       handedOver: Mixed,
@@ -36,10 +40,10 @@ const Departures = mongoose.model(
   'departures',
 );
 
-export async function noteDeparture({ id, workspace, name, email }: Member, names: string[]): Promise<void> {
+export async function noteDeparture({ id, workspace, name, email, language }: Member, names: string[]): Promise<void> {
   await Departures.updateOne(
     { _id: id },
-    { workspace, owner: id, name, email, names, leftAt: new Date(), seatsTo: null },
+    { workspace, owner: id, name, email, language, names, leftAt: new Date(), seatsTo: null },
     { upsert: true },
   );
 }

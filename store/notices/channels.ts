@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Channel } from '../../schemas/notices/notices.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedPaths, schemaOptions, type Owned } from '../database.ts';
 
 /** How one member wants to be told. Without a record, by mail. */
@@ -10,7 +11,7 @@ export interface ChannelsRecord extends Owned {
   webhookHost?: string | null;
   /** Its address and its signing secret. */
   sealedWebhook?: string | null;
-  failures?: Partial<Record<Channel, { at: string; message: string } | null>>;
+  failures?: Partial<Record<Channel, { at: string; message: Phrase } | null>>;
 }
 
 const Channels = mongoose.model(
@@ -31,7 +32,7 @@ export async function saveChannels(holder: Owned, change: Partial<ChannelsRecord
 }
 
 /** Without `failure`, it went well. */
-export function noteDelivery(holder: Owned, channel: Channel, failure?: string): Promise<void> {
+export function noteDelivery(holder: Owned, channel: Channel, failure?: Phrase): Promise<void> {
   const noted = failure === undefined ? null : { at: new Date().toISOString(), message: failure };
   return saveChannels(holder, { [`failures.${channel}`]: noted });
 }

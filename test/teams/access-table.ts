@@ -317,6 +317,7 @@ export const rules: Record<string, Rule> = {
   'GET /usage': { allowed: everyone },
 
   'GET /me': { allowed: everyone },
+  'PUT /me/preferences': { allowed: everyone, request: sending({}) },
   // A deputy would see the scene's waits, so the request is one that is refused after the permission.
   'PUT /me/absence': {
     allowed: everyone,

@@ -3,6 +3,7 @@ import { createContext, use } from 'react';
 import { Account } from '../../schemas/accounts/accounts.ts';
 import { Member } from '../../schemas/workspaces/members.ts';
 import { call } from './client.ts';
+import { alignPreferences } from './preferences.ts';
 import { keepUnsentOf } from './unsent.ts';
 import { currentWorkspace, enterWorkspace } from './workspace.ts';
 
@@ -25,7 +26,7 @@ export function useSessionQuery() {
       const workspace =
         account.workspaces.find(({ id }) => id === currentWorkspace()) ?? account.workspaces[0];
       if (workspace) enterWorkspace(workspace.id);
-      const me = await call('GET', '/me', Member);
+      const me = await alignPreferences(await call('GET', '/me', Member));
       return { account, me, isAdmin: me.role === 'admin', isBuilder: me.role !== 'user' };
     },
   });

@@ -6,22 +6,21 @@ import { send } from '../../api/client.ts';
 import { useChange, useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { forgetUnsent } from '../../api/unsent.ts';
-import { applyTheme, currentTheme } from '../../app/theme.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
-import { Select, TextInput } from '../../ui/fields.tsx';
+import { TextInput } from '../../ui/fields.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { language, switchLanguage, t } from '../../ui/language.ts';
+import { t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { Absence } from './absence.tsx';
 import { Notices } from './notices.tsx';
+import { Preferences } from './preferences.tsx';
 
 export default function Account() {
   const { account } = useSession();
   const ways = useGet('/session/ways', SignInWays).data;
-  const [theme, setTheme] = useState(currentTheme);
   const [isChanging, setChanging] = useState(false);
   const signOut = useChange(async (everywhere: boolean) => {
     await send('DELETE', '/session', { query: { everywhere } });
@@ -49,33 +48,7 @@ export default function Account() {
         </Notice>
       ))}
       {account.unverified && ways && <Unverified canMail={ways.mail} />}
-      <section className="panel stack">
-        <h2>{t('In this browser', 'In diesem Browser')}</h2>
-        <div className="row">
-          <Select
-            label={t('Language', 'Sprache')}
-            value={language}
-            onChange={switchLanguage}
-            options={[
-              ['en', 'English'],
-              ['de', 'Deutsch'],
-            ]}
-          />
-          <Select
-            label={t('Appearance', 'Darstellung')}
-            value={theme}
-            onChange={(chosen) => {
-              applyTheme(chosen);
-              setTheme(chosen);
-            }}
-            options={[
-              ['system', t('As the system', 'Wie das System')],
-              ['light', t('Light', 'Hell')],
-              ['dark', t('Dark', 'Dunkel')],
-            ]}
-          />
-        </div>
-      </section>
+      <Preferences />
       <Absence />
       <Notices />
       <section className="panel stack">
