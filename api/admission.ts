@@ -16,7 +16,13 @@ const rests = new Shares(limits.incomingBytes);
 
 const retryAfterSeconds = 10;
 const tooMuch = () =>
-  new TooMany(phrase('Too much is being sent at once. Try again after Retry-After.', 'Gerade wird zu viel auf einmal gesendet. Versuchen Sie es gleich erneut.'), retryAfterSeconds);
+  new TooMany(
+    phrase(
+      'Too much is being sent at once. Try again after Retry-After.',
+      'Gerade wird zu viel auf einmal gesendet. Versuchen Sie es gleich erneut.',
+    ),
+    retryAfterSeconds,
+  );
 
 /** Makes each request of a handler one job of the requests' budget of memory. */
 export function budgeted<Incoming extends Request>(

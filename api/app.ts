@@ -73,7 +73,12 @@ export function createApp(
       .get('/healthz', (_request, response) => response.json({ status: 'alive' }))
       .get('/readyz', async (_request, response) => {
         const down = await unreachableServers(services);
-        if (down.length) sendProblem(response, 503, phrase(`${down.join(' and ')} cannot be reached.`, `Nicht erreichbar: ${down.join(' und ')}.`));
+        if (down.length)
+          sendProblem(
+            response,
+            503,
+            phrase(`${down.join(' and ')} cannot be reached.`, `Nicht erreichbar: ${down.join(' und ')}.`),
+          );
         else response.json({ status: 'ready' });
       })
       .use(base, api, reference(base))
@@ -84,7 +89,10 @@ export function createApp(
         sendProblem(
           response,
           404,
-          phrase(`There is no route ${method} ${path}. The routes are listed at ${base}/docs.`, `Die Route ${method} ${path} gibt es nicht. Alle Routen stehen unter ${base}/docs.`),
+          phrase(
+            `There is no route ${method} ${path}. The routes are listed at ${base}/docs.`,
+            `Die Route ${method} ${path} gibt es nicht. Alle Routen stehen unter ${base}/docs.`,
+          ),
         );
       })
       .use(answerErrors(services.log))

@@ -13,20 +13,36 @@ import { receiveBody, tooLarge } from './receiving.ts';
 
 /** Takes any content type, since `curl -d` declares a form. */
 async function readText(request: Request, limit: number, remedy: Phrase): Promise<string> {
-  const { bytes } = await receiveBody(request, limit, () => tooLarge(phrase('The body', 'Der Inhalt der Anfrage'), limit, remedy));
+  const { bytes } = await receiveBody(request, limit, () =>
+    tooLarge(phrase('The body', 'Der Inhalt der Anfrage'), limit, remedy),
+  );
   const text = decodeText(bytes);
   if (text !== undefined) return text;
-  throw new Refusal('malformed', phrase('The body is not UTF-8 text. Save it as UTF-8 and send it again.', 'Der Inhalt ist kein UTF-8-Text. Speichern Sie ihn als UTF-8, und senden Sie ihn erneut.'));
+  throw new Refusal(
+    'malformed',
+    phrase(
+      'The body is not UTF-8 text. Save it as UTF-8 and send it again.',
+      'Der Inhalt ist kein UTF-8-Text. Speichern Sie ihn als UTF-8, und senden Sie ihn erneut.',
+    ),
+  );
 }
 
 export async function readDefinitionText(request: Request): Promise<string> {
-  const text = await readText(request, limits.definitionBytes, phrase('Split the definition.', 'Teilen Sie die Definition auf.'));
+  const text = await readText(
+    request,
+    limits.definitionBytes,
+    phrase('Split the definition.', 'Teilen Sie die Definition auf.'),
+  );
   await requireRoomForNewWork(currentWorkspace(), text.length);
   return text;
 }
 
 export async function readJson(request: Request): Promise<Json> {
-  const text = await readText(request, limits.requestBytes, phrase('Upload large content with POST /files.', 'Laden Sie große Inhalte als Datei hoch.'));
+  const text = await readText(
+    request,
+    limits.requestBytes,
+    phrase('Upload large content with POST /files.', 'Laden Sie große Inhalte als Datei hoch.'),
+  );
   return text.trim() ? parseBody(text) : {};
 }
 
@@ -35,16 +51,36 @@ export function parseBody(text: string): Json {
     return parseForeignJson(text, limits.containersPerBody);
   } catch (error) {
     const cause = phraseOf(error);
-    if (error instanceof JsonTooLarge) throw new Refusal('too_large', phrase(`${en(cause)}. Send less at once.`, `${de(cause)}. Senden Sie weniger auf einmal.`));
-    throw new Refusal('malformed', phrase(`The body is not valid JSON: ${en(cause)}.`, `Der Inhalt der Anfrage ist kein gültiges JSON: ${de(cause)}.`));
+    if (error instanceof JsonTooLarge)
+      throw new Refusal(
+        'too_large',
+        phrase(`${en(cause)}. Send less at once.`, `${de(cause)}. Senden Sie weniger auf einmal.`),
+      );
+    throw new Refusal(
+      'malformed',
+      phrase(
+        `The body is not valid JSON: ${en(cause)}.`,
+        `Der Inhalt der Anfrage ist kein gültiges JSON: ${de(cause)}.`,
+      ),
+    );
   }
 }
 
 /** What a page's form sends. */
 export async function readForm(request: Request): Promise<Record<string, string>> {
-  const text = await readText(request, limits.requestBytes, phrase('Send less text.', 'Senden Sie weniger Text.'));
+  const text = await readText(
+    request,
+    limits.requestBytes,
+    phrase('Send less text.', 'Senden Sie weniger Text.'),
+  );
   if (text.split('&', limits.partsPerBody + 1).length > limits.partsPerBody)
-    throw new Refusal('too_large', phrase(`The request has more than ${limits.partsPerBody} fields.`, `Die Anfrage hat mehr als ${limits.partsPerBody.toLocaleString('de')} Felder.`));
+    throw new Refusal(
+      'too_large',
+      phrase(
+        `The request has more than ${limits.partsPerBody} fields.`,
+        `Die Anfrage hat mehr als ${limits.partsPerBody.toLocaleString('de')} Felder.`,
+      ),
+    );
   return Object.fromEntries(
     [...new URLSearchParams(text)].map(([name, value]) => [name, value.replaceAll('\r\n', '\n')]),
   );
@@ -54,14 +90,30 @@ export async function readForm(request: Request): Promise<Record<string, string>
 const envelopeBytes = 64 * 1024;
 
 export async function readUpload(request: Request): Promise<Upload> {
-  const how = phrase('Send multipart/form-data with one file in a part named "file"', 'Senden Sie multipart/form-data mit genau einer Datei in einem Teil namens „file“');
+  const how = phrase(
+    'Send multipart/form-data with one file in a part named "file"',
+    'Senden Sie multipart/form-data mit genau einer Datei in einem Teil namens „file“',
+  );
   const required = phrase(`is required. ${en(how)}`, `fehlt. ${de(how)}`);
   if (!request.is('multipart/form-data')) throw invalid([{ path: 'file', message: required }]);
-  const fileTooLarge = () => tooLarge(phrase('The file', 'Die Datei'), limits.fileBytes, phrase('Split it or make it smaller.', 'Teilen oder verkleinern Sie sie.'));
+  const fileTooLarge = () =>
+    tooLarge(
+      phrase('The file', 'Die Datei'),
+      limits.fileBytes,
+      phrase('Split it or make it smaller.', 'Teilen oder verkleinern Sie sie.'),
+    );
   const { bytes } = await receiveBody(request, limits.fileBytes + envelopeBytes, fileTooLarge);
   return new Promise((resolve, reject) => {
     const refuseAsBroken = () =>
-      reject(new Refusal('malformed', phrase(`The upload is incomplete or malformed. ${en(how)}.`, `Die Datei kam unvollständig oder fehlerhaft an. ${de(how)}.`)));
+      reject(
+        new Refusal(
+          'malformed',
+          phrase(
+            `The upload is incomplete or malformed. ${en(how)}.`,
+            `Die Datei kam unvollständig oder fehlerhaft an. ${de(how)}.`,
+          ),
+        ),
+      );
     const uploads: (Omit<Upload, 'bytes'> & { chunks: Buffer[] })[] = [];
     let parser: busboy.Busboy;
     try {
@@ -81,7 +133,14 @@ export async function readUpload(request: Request): Promise<Upload> {
       content.on('limit', () => reject(fileTooLarge()));
     });
     parser.on('filesLimit', () =>
-      reject(invalid([{ path: 'file', message: phrase(`comes more than once. ${en(how)}`, `kommt mehrfach vor. ${de(how)}`) }])),
+      reject(
+        invalid([
+          {
+            path: 'file',
+            message: phrase(`comes more than once. ${en(how)}`, `kommt mehrfach vor. ${de(how)}`),
+          },
+        ]),
+      ),
     );
     parser.on('error', refuseAsBroken).on('finish', () => {
       const [upload] = uploads;

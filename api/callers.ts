@@ -20,7 +20,14 @@ function refuseOtherSites({ publicUrl }: ApiServices, request: Request): void {
   const isOwn = site
     ? site === 'same-origin'
     : origin === undefined || (URL.canParse(origin) && ownHosts.includes(new URL(origin).host));
-  if (!isOwn) throw new Refusal('forbidden', phrase('This request comes from a page of another site.', 'Diese Anfrage kommt von einer fremden Website.'));
+  if (!isOwn)
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'This request comes from a page of another site.',
+        'Diese Anfrage kommt von einer fremden Website.',
+      ),
+    );
 }
 
 /** The only way to a request's cookies, so that nothing acts on them for another site. */
@@ -41,7 +48,13 @@ export async function mcpCallerOf(services: ApiServices, request: Request): Prom
   refuseOtherSites(services, request);
   const key = keyIn(request);
   if (key === undefined)
-    throw new Refusal('unauthenticated', phrase('Send an API key as "Authorization: Bearer KEY".', 'Senden Sie einen API-Schlüssel als „Authorization: Bearer KEY“.'));
+    throw new Refusal(
+      'unauthenticated',
+      phrase(
+        'Send an API key as "Authorization: Bearer KEY".',
+        'Senden Sie einen API-Schlüssel als „Authorization: Bearer KEY“.',
+      ),
+    );
   return (await authenticate(key, 'mcp')).member;
 }
 
@@ -64,11 +77,23 @@ export async function callerOf(
     const caller = await authenticate(key, needed);
     if (!response.headersSent) response.set(keyIdHeader, caller.key._id);
     if (workspace === undefined || workspace === caller.member.workspace) return caller;
-    throw new Refusal('not_found', phrase(`This key belongs to another workspace than ${workspaceHeader} names.`, `Dieser Schlüssel gehört zu einem anderen Arbeitsbereich als dem in ${workspaceHeader}.`));
+    throw new Refusal(
+      'not_found',
+      phrase(
+        `This key belongs to another workspace than ${workspaceHeader} names.`,
+        `Dieser Schlüssel gehört zu einem anderen Arbeitsbereich als dem in ${workspaceHeader}.`,
+      ),
+    );
   }
   const person =
     request.get('Cookie') && (await services.accounts.findPerson(visitorOf(services, request, response)));
   if (!person)
-    throw new Refusal('unauthenticated', phrase('Send an API key as "Authorization: Bearer KEY", or sign in.', 'Sie sind nicht mehr angemeldet. Laden Sie die Seite neu, oder senden Sie einen API-Schlüssel.'));
+    throw new Refusal(
+      'unauthenticated',
+      phrase(
+        'Send an API key as "Authorization: Bearer KEY", or sign in.',
+        'Sie sind nicht mehr angemeldet. Laden Sie die Seite neu, oder senden Sie einen API-Schlüssel.',
+      ),
+    );
   return { member: await memberFor(person, workspace) };
 }

@@ -46,11 +46,20 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
       problems: error.problems,
     };
   if (error instanceof URIError)
-    return { status: 400, detail: phrase('The address holds a malformed percent escape.', 'Die Adresse enthält eine fehlerhafte Prozentkodierung.') };
+    return {
+      status: 400,
+      detail: phrase(
+        'The address holds a malformed percent escape.',
+        'Die Adresse enthält eine fehlerhafte Prozentkodierung.',
+      ),
+    };
   if (error instanceof OverQuota) return { status: 413, detail: error.phrase, code: 'over_quota' };
   if (error instanceof DiskFull) return { status: 429, detail: error.phrase, code: 'disk_full' };
   if (isOutage(error)) {
-    const detail = phrase('The database cannot be reached. Try again; repeat a start with its Idempotency-Key.', 'Die Datenbank ist gerade nicht erreichbar. Versuchen Sie es gleich erneut.');
+    const detail = phrase(
+      'The database cannot be reached. Try again; repeat a start with its Idempotency-Key.',
+      'Die Datenbank ist gerade nicht erreichbar. Versuchen Sie es gleich erneut.',
+    );
     return { status: 503, detail };
   }
   // The route's pattern and not the path, which for a webhook is a secret.
@@ -58,7 +67,13 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
   const run = /\/(run_\w{1,40})(\/|$)/.exec(request.path)?.[1];
   log.error({ err: error, method: request.method, route, run }, 'A request failed.');
   if (error instanceof UnreadablePlan) return { status: 500, detail: error.phrase };
-  return { status: 500, detail: phrase("Stellwerk failed. The server's log has the cause.", 'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.') };
+  return {
+    status: 500,
+    detail: phrase(
+      "Stellwerk failed. The server's log has the cause.",
+      'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.',
+    ),
+  };
 }
 
 export function setRetryAfter(response: Response, error: unknown): void {

@@ -17,7 +17,10 @@ export function perMinute(
 ): RateLimit {
   const refusal = new Refusal(
     'too_many',
-    phrase(`The limit of ${limit} ${en(what)} a minute is reached. Try again after Retry-After.`, `Die Grenze von ${limit.toLocaleString('de')} ${de(what)} pro Minute ist erreicht. Versuchen Sie es in einer Minute erneut.`),
+    phrase(
+      `The limit of ${limit} ${en(what)} a minute is reached. Try again after Retry-After.`,
+      `Die Grenze von ${limit.toLocaleString('de')} ${de(what)} pro Minute ist erreicht. Versuchen Sie es in einer Minute erneut.`,
+    ),
   );
   const middleware = rateLimit({
     windowMs: 60_000,

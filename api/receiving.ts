@@ -23,7 +23,13 @@ const decompressors = {
 };
 
 export function tooLarge(what: Phrase, limit: number, remedy: Phrase): Refusal {
-  return new Refusal('too_large', phrase(`${en(what)} is larger than the limit of ${describeBytes(limit)}. ${en(remedy)}`, `${de(what)} ist größer als die erlaubten ${describeBytes(limit)}. ${de(remedy)}`));
+  return new Refusal(
+    'too_large',
+    phrase(
+      `${en(what)} is larger than the limit of ${describeBytes(limit)}. ${en(remedy)}`,
+      `${de(what)} ist größer als die erlaubten ${describeBytes(limit)}. ${de(remedy)}`,
+    ),
+  );
 }
 
 const rechecks = new WeakMap<Request, () => Promise<unknown>>();
@@ -69,7 +75,13 @@ async function receive(request: Request, limit: number, whenTooLarge: () => Refu
     if (error instanceof Refusal) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ERR_BUFFER_TOO_LARGE') throw whenTooLarge();
-    throw new Refusal('malformed', phrase(`The body cannot be read: ${message}.`, `Der Inhalt der Anfrage lässt sich nicht lesen: ${message}.`));
+    throw new Refusal(
+      'malformed',
+      phrase(
+        `The body cannot be read: ${message}.`,
+        `Der Inhalt der Anfrage lässt sich nicht lesen: ${message}.`,
+      ),
+    );
   } finally {
     arrival.end();
   }
@@ -88,7 +100,13 @@ async function unpack(
   }
   const decompress = own(decompressors, encoding);
   if (!decompress)
-    throw new Refusal('unsupported', phrase('The Content-Encoding must be gzip, deflate or br, or left out.', 'Content-Encoding muss gzip, deflate oder br sein oder fehlen.'));
+    throw new Refusal(
+      'unsupported',
+      phrase(
+        'The Content-Encoding must be gzip, deflate or br, or left out.',
+        'Content-Encoding muss gzip, deflate oder br sein oder fehlen.',
+      ),
+    );
   // A few bytes can unpack to the limit, and the unpacked pieces are copied once.
   await reserveForBody(2 * limit);
   const sent = Buffer.concat(chunks);

@@ -21,7 +21,12 @@ import { AcceptedEvent } from '../schemas/runs/sent-events.ts';
 import { UndoPreview } from '../schemas/runs/undo.ts';
 import { InboxItem, Settled } from '../schemas/runs/waits.ts';
 import { Belongings, FormerMember, Handover } from '../schemas/workspaces/handovers.ts';
-import { Absence, Member, type AbsenceRequest, type PreferencesRequest } from '../schemas/workspaces/members.ts';
+import {
+  Absence,
+  Member,
+  type AbsenceRequest,
+  type PreferencesRequest,
+} from '../schemas/workspaces/members.ts';
 import { Api, route } from './api.ts';
 import { actOnRuns, fetchCauses } from './bulk.ts';
 import { wrongUsage } from './errors.ts';

@@ -43,7 +43,12 @@ export class Mailer {
     const mail = { subject: inLanguage(subject, language), text: inLanguage(text, language) };
     await transport.sendMail({ ...mail, to, from: this.from, headers }).catch((error: unknown) => {
       const cause = withoutSecrets((error as Error).message, [pass]).slice(0, 300);
-      throw new PhrasedError(phrase(`The mail server did not take the mail: ${cause}`, `Der Mailserver hat die E-Mail nicht angenommen: ${cause}`));
+      throw new PhrasedError(
+        phrase(
+          `The mail server did not take the mail: ${cause}`,
+          `Der Mailserver hat die E-Mail nicht angenommen: ${cause}`,
+        ),
+      );
     });
   }
 }

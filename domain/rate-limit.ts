@@ -10,7 +10,10 @@ export async function countAttempt(key: string, most: number, what: Phrase): Pro
   const seconds = Math.ceil((until.getTime() - Date.now()) / 1000);
   const minutes = Math.ceil(seconds / 60);
   throw new TooMany(
-    phrase(`There were too many ${en(what)}. Try again in ${minutes} min.`, `Es gab zu viele ${de(what)}. Versuchen Sie es in ${minutes} Min. erneut.`),
+    phrase(
+      `There were too many ${en(what)}. Try again in ${minutes} min.`,
+      `Es gab zu viele ${de(what)}. Versuchen Sie es in ${minutes} Min. erneut.`,
+    ),
     seconds,
   ).coded('too_many_attempts');
 }

@@ -29,7 +29,10 @@ export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count:
         sendProblem(
           response.set('Allow', 'POST'),
           405,
-          phrase('This MCP server has no sessions, and takes only POST.', 'Dieser MCP-Server kennt keine Sitzungen und nimmt nur POST an.'),
+          phrase(
+            'This MCP server has no sessions, and takes only POST.',
+            'Dieser MCP-Server kennt keine Sitzungen und nimmt nur POST an.',
+          ),
         );
         return;
       }
@@ -37,7 +40,13 @@ export function mcpEndpoint(services: ApiServices, shutdown: AbortSignal, count:
       const message = await readJson(request);
       // Many calls would count as one request.
       if (Array.isArray(message))
-        throw new Refusal('malformed', phrase('Send one message in a request, and no batch.', 'Senden Sie pro Anfrage eine Nachricht und keinen Stapel.'));
+        throw new Refusal(
+          'malformed',
+          phrase(
+            'Send one message in a request, and no batch.',
+            'Senden Sie pro Anfrage eine Nachricht und keinen Stapel.',
+          ),
+        );
       const { serve } = await import('./server.ts');
       await serve({ services, member, request, response, stop }, message);
     }),

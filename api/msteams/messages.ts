@@ -13,8 +13,10 @@ import { perMinute, type RateLimit } from '../rates.ts';
 /** The bots' messaging endpoints. Only refusals count by address, since all of Teams comes from a few. */
 export function msTeamsMessages(services: ApiServices, countRefusal: RateLimit): Router {
   const gate = new Gate(services);
-  const count = perMinute(limits.msTeamsPerMinute, phrase('messages', 'Nachrichten'), (_request, { locals }) =>
-    String(locals.sender),
+  const count = perMinute(
+    limits.msTeamsPerMinute,
+    phrase('messages', 'Nachrichten'),
+    (_request, { locals }) => String(locals.sender),
   );
   return Router().post(
     `${messagesPath}/:bot`,

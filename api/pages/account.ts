@@ -17,7 +17,11 @@ async function showAccount(visit: Visit<Person>, news: Partial<PageValues> = {})
     (await membershipsOf(visit.person)).map(async (membership) => ({
       ...membership,
       msTeamsLinks: await getLinks(membership.member),
-      notifications: localize(Notifications, await getNotifications(visit.services, membership.member), visit.language),
+      notifications: localize(
+        Notifications,
+        await getNotifications(visit.services, membership.member),
+        visit.language,
+      ),
     })),
   );
   const identities = await visit.services.accounts.waysOf(visit.visitor);
@@ -52,11 +56,21 @@ export const accountPages: Page[] = [
   }),
   action('msteams', async ({ form }, member) => {
     await unlink(await member(), form.link ?? '');
-    return { done: phrase('That account of Teams is no longer linked.', 'Dieses Teams-Konto ist nicht mehr verknüpft.') };
+    return {
+      done: phrase(
+        'That account of Teams is no longer linked.',
+        'Dieses Teams-Konto ist nicht mehr verknüpft.',
+      ),
+    };
   }),
   action('mail', async ({ services, form }, member) => {
     const { mail } = await putNotifications(services, await member(), { mail: form.mail === 'on' });
-    return { done: phrase(`Mails are switched ${mail ? 'on' : 'off'}.`, `E-Mails sind ${mail ? 'eingeschaltet' : 'abgeschaltet'}.`) };
+    return {
+      done: phrase(
+        `Mails are switched ${mail ? 'on' : 'off'}.`,
+        `E-Mails sind ${mail ? 'eingeschaltet' : 'abgeschaltet'}.`,
+      ),
+    };
   }),
   {
     method: 'post',
@@ -66,7 +80,10 @@ export const accountPages: Page[] = [
         await services.accounts.changePassword(visitor, fieldsOf(PasswordChange, form));
         show('message', {
           title: phrase('Your account', 'Ihr Konto'),
-          done: phrase('Your password is changed, and your other sessions have ended.', 'Ihr Passwort ist geändert, und Ihre anderen Sitzungen sind beendet.'),
+          done: phrase(
+            'Your password is changed, and your other sessions have ended.',
+            'Ihr Passwort ist geändert, und Ihre anderen Sitzungen sind beendet.',
+          ),
         });
       }),
     ),

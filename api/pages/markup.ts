@@ -47,7 +47,8 @@ const frame = (t: Translate) => `<!doctype html>
 </body>
 </html>`;
 
-const message = (t: Translate) => `<p>{% if person %}<a href="/inbox">${t('To your inbox', 'Zum Eingang')}</a>{% else %}<a href="/sign-in">${t('Sign in', 'Anmelden')}</a>{% endif %}</p>`;
+const message = (t: Translate) =>
+  `<p>{% if person %}<a href="/inbox">${t('To your inbox', 'Zum Eingang')}</a>{% else %}<a href="/sign-in">${t('Sign in', 'Anmelden')}</a>{% endif %}</p>`;
 
 const pages = { message, ...accountMarkup };
 export type PageName = keyof typeof pages;
@@ -61,7 +62,9 @@ export interface PageValues extends Record<string, unknown> {
 
 function engineFor(language: Language): Liquid {
   const t = translatorFor({ language });
-  const framed = Object.entries(pages).map(([name, body]) => [name, `{% layout 'frame' %}${body(t)}`] as const);
+  const framed = Object.entries(pages).map(
+    ([name, body]) => [name, `{% layout 'frame' %}${body(t)}`] as const,
+  );
   return new Liquid({
     templates: { frame: frame(t), ...Object.fromEntries(framed) },
     outputEscape: 'escape',
@@ -76,5 +79,9 @@ export function renderPage(page: PageName, language: Language, values: PageValue
   const read = (words: Phrase) => inLanguage(words, language);
   const { title, problems, done } = values;
   const texts = { title: read(title), problems: problems?.map(read), done: done && read(done) };
-  return (engines[language] ??= engineFor(language)).renderFileSync(page, { ...values, ...texts, language }) as string;
+  return (engines[language] ??= engineFor(language)).renderFileSync(page, {
+    ...values,
+    ...texts,
+    language,
+  }) as string;
 }

@@ -6,7 +6,11 @@ const serve = signedIn(async (visit) => {
   const token = paramOf(visit, 'token');
   const offer = await getOffer(visit.person, token);
   const code = visit.request.method === 'POST' ? await acceptOffer(offer.member, token) : undefined;
-  visit.show('msTeamsLink', { title: phrase('Link Microsoft Teams', 'Microsoft Teams verknüpfen'), offer, code });
+  visit.show('msTeamsLink', {
+    title: phrase('Link Microsoft Teams', 'Microsoft Teams verknüpfen'),
+    offer,
+    code,
+  });
 });
 
 export const msTeamsPages: Page[] = [

@@ -128,9 +128,7 @@ export function pageHandler(
       setRetryAfter(response, error);
       const { status, detail } = explain(error, request, services.log);
       const title = phrase('That did not work', 'Das hat nicht geklappt');
-      response
-        .status(status)
-        .send(renderPage('message', language, { person, title, problems: [detail] }));
+      response.status(status).send(renderPage('message', language, { person, title, problems: [detail] }));
     }
   });
 }

@@ -37,7 +37,10 @@ const providerProblems: Record<string, Phrase> = {
     "This account is disabled. Ask Stellwerk's operator.",
     'Dieses Konto ist gesperrt. Wenden Sie sich an den Betreiber.',
   ),
-  email_not_found: phrase('The provider did not tell your email.', 'Der Anbieter hat Ihre Adresse nicht genannt.'),
+  email_not_found: phrase(
+    'The provider did not tell your email.',
+    'Der Anbieter hat Ihre Adresse nicht genannt.',
+  ),
   access_denied: phrase(
     'The sign-in was cancelled at the provider.',
     'Die Anmeldung wurde beim Anbieter abgebrochen.',
@@ -46,31 +49,39 @@ const providerProblems: Record<string, Phrase> = {
 
 export function providerProblemIn({ request: { query } }: Visit): Phrase[] | undefined {
   if (typeof query.error !== 'string') return undefined;
-  const problem = own(providerProblems, query.error) ?? phrase(
-    'The sign-in through the provider did not work. Try again.',
-    'Die Anmeldung über den Anbieter hat nicht geklappt. Versuchen Sie es erneut.',
-  );
+  const problem =
+    own(providerProblems, query.error) ??
+    phrase(
+      'The sign-in through the provider did not work. Try again.',
+      'Die Anmeldung über den Anbieter hat nicht geklappt. Versuchen Sie es erneut.',
+    );
   return [problem];
 }
 
 function showSignIn(visit: Visit): void {
   const next = localPath(visit.form.next ?? visit.request.query.next);
   if (visit.person) visit.goTo(next);
-  else visit.show('signIn', { title: phrase('Sign in', 'Anmelden'), next, problems: providerProblemIn(visit) });
+  else
+    visit.show('signIn', { title: phrase('Sign in', 'Anmelden'), next, problems: providerProblemIn(visit) });
 }
 
 function showSignUp({ services, show }: Visit): void {
   if (!services.accounts.ways.signUp)
-    throw new Refusal('forbidden', phrase('Sign-up is closed. Ask an admin for an invitation.', 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin darum.')).coded(
-      'sign_up_closed',
-    );
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Sign-up is closed. Ask an admin for an invitation.',
+        'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin darum.',
+      ),
+    ).coded('sign_up_closed');
   show('signUp', { title: phrase('Create an account', 'Konto anlegen') });
 }
 
 async function showInvitation(visit: Visit): Promise<void> {
   const invitation = paramOf(visit, 'token');
   const offer = await getOffer(invitation);
-  const title = offer.email === null ? phrase('Set up Stellwerk', 'Stellwerk einrichten') : verbatim(offer.workspace);
+  const title =
+    offer.email === null ? phrase('Set up Stellwerk', 'Stellwerk einrichten') : verbatim(offer.workspace);
   visit.show('signUp', { title, offer, invitation, next: visit.request.path });
 }
 
@@ -79,7 +90,8 @@ async function signUp({ services, visitor, form, goTo }: Visit, invitation?: str
   goTo('/app');
 }
 
-const showResetRequest = ({ show }: Visit) => show('resetRequest', { title: phrase('Reset your password', 'Passwort zurücksetzen') });
+const showResetRequest = ({ show }: Visit) =>
+  show('resetRequest', { title: phrase('Reset your password', 'Passwort zurücksetzen') });
 
 async function showReset(visit: Visit): Promise<void> {
   const isTakeover = await visit.services.accounts.isTakeover(paramOf(visit, 'token'));
@@ -151,14 +163,19 @@ export const signInPages: Page[] = [
   {
     method: 'get',
     path: `${verifyPath}/:token`,
-    serve: signedIn(({ show }) => show('verify', { title: phrase('Verify your email', 'Adresse bestätigen') })),
+    serve: signedIn(({ show }) =>
+      show('verify', { title: phrase('Verify your email', 'Adresse bestätigen') }),
+    ),
   },
   {
     method: 'post',
     path: `${verifyPath}/:token`,
     serve: signedIn(async (visit) => {
       await visit.services.accounts.verify(visit.visitor, paramOf(visit, 'token'));
-      visit.show('message', { title: phrase('Verify your email', 'Adresse bestätigen'), done: phrase('Your email is verified.', 'Ihre Adresse ist bestätigt.') });
+      visit.show('message', {
+        title: phrase('Verify your email', 'Adresse bestätigen'),
+        done: phrase('Your email is verified.', 'Ihre Adresse ist bestätigt.'),
+      });
     }),
   },
   { method: 'get', path: resetPath, serve: showResetRequest },
@@ -169,7 +186,10 @@ export const signInPages: Page[] = [
       await services.accounts.requestReset(visitor, fieldsOf(ResetRequest, form).email);
       show('message', {
         title: phrase('Check your mail', 'Sehen Sie in Ihr Postfach'),
-        done: phrase('If that email has an account, a link is on its way.', 'Gibt es zu dieser Adresse ein Konto, ist ein Link unterwegs.'),
+        done: phrase(
+          'If that email has an account, a link is on its way.',
+          'Gibt es zu dieser Adresse ein Konto, ist ein Link unterwegs.',
+        ),
       });
     }),
   },

@@ -9,8 +9,10 @@ import { phrase } from '../../schemas/phrase.ts';
 import { perMinute } from '../rates.ts';
 import { route } from '../route.ts';
 
-const countCheck = perMinute(limits.modelChecksPerMinute, phrase('checks', 'Prüfungen'), (_request, { locals }) =>
-  String(locals.member),
+const countCheck = perMinute(
+  limits.modelChecksPerMinute,
+  phrase('checks', 'Prüfungen'),
+  (_request, { locals }) => String(locals.member),
 );
 
 export const modelRoutes = [

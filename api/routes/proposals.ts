@@ -5,8 +5,10 @@ import { phrase } from '../../schemas/phrase.ts';
 import { perMinute } from '../rates.ts';
 import { route } from '../route.ts';
 
-const count = perMinute(limits.proposalsPerMinute, phrase('descriptions', 'Beschreibungen'), (_request, { locals }) =>
-  String(locals.member),
+const count = perMinute(
+  limits.proposalsPerMinute,
+  phrase('descriptions', 'Beschreibungen'),
+  (_request, { locals }) => String(locals.member),
 );
 
 export const proposalRoutes = [

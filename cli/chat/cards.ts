@@ -1,6 +1,7 @@
 import { route } from '../../client/api.ts';
 import { Card, type CardRequest } from '../../schemas/chat/cards.ts';
 import { Conversation } from '../../schemas/chat/conversations.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readAssignment, readInputOption } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';
@@ -34,7 +35,7 @@ async function fetchOpenCard({ api, command }: Context, id: string): Promise<Car
   const card = await api.get(route`/cards/${id}`, Card);
   if (isWait(card)) throw wrongUsage(`That is no card to confirm. See how to settle it: ${command('inbox')}`);
   if (card.status !== 'pending')
-    throw new Failure(`This card has been decided. ${card.text}`, { status: 409 });
+    throw new Failure(`This card has been decided. ${en(card.text)}`, { status: 409 });
   return card;
 }
 

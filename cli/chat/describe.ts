@@ -2,6 +2,7 @@ import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation, Message } from '../../schemas/chat/conversations.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
 import type { Citation } from '../../schemas/knowledge/sources.ts';
+import { en } from '../../schemas/phrase.ts';
 import { waitOfCard, waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
@@ -76,7 +77,7 @@ export function formLines(card: Card, columns: number, edits: JsonObject = {}): 
   });
   const sources = [...new Set(Object.values(card.origins).flat())].join(', ');
   return [
-    styled('bold', card.text),
+    styled('bold', en(card.text)),
     ...layOut(rows, columns),
     ...(rows.some(({ isExternal }) => isExternal)
       ? [styled('yellow', `  ! filled in after reading from outside: ${sources}`)]
@@ -89,7 +90,7 @@ export function formLines(card: Card, columns: number, edits: JsonObject = {}): 
 
 function wordsFor(card: Card): string {
   const waiting = waitOfCard(card);
-  if (!waiting) return card.interruption ? `"${card.name ?? ''}" is interrupted:` : card.text;
+  if (!waiting) return card.interruption ? `"${card.name ?? ''}" is interrupted:` : en(card.text);
   const { title, closing } = describeForTerminal(waiting.wait, waiting.state);
   return `${title}: ${closing?.text ?? card.status}.`;
 }

@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import { ServedWorkflow } from '../../schemas/runs/mcp-serving.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
@@ -14,7 +15,7 @@ export async function mcpTools({ api, output, command }: Context): Promise<ExitC
     ...(rows.length ? table(['WORKFLOW', 'VERSION', 'A TOOL'], rows) : ['You have installed no workflow.']),
     '',
     ...served.items.flatMap(({ workflow, withheld }) =>
-      withheld ? [[styled('yellow', `${workflow}: `), withheld]] : [],
+      withheld ? [[styled('yellow', `${workflow}: `), en(withheld)]] : [],
     ),
     `Give your MCP client the address ${api.url}/mcp, and a key from: ${command('keys --new NAME --mcp')}`,
   ]);

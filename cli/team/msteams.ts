@@ -1,5 +1,6 @@
 import { route } from '../../client/api.ts';
 import { Bot } from '../../schemas/msteams/bots.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readVariable } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
@@ -61,7 +62,7 @@ async function showOrChange({ api, output }: Context, key: string, options: Opti
   if (!bot.endpoint.startsWith('https:'))
     output.print('Teams needs a public https address. Set STELLWERK_URL to that of your proxy.');
   if (bot.failure)
-    output.print(`A message did not reach Teams at ${bot.failure.at}: ${bot.failure.message}.`);
+    output.print(`A message did not reach Teams at ${bot.failure.at}: ${en(bot.failure.message)}.`);
   output.document(bot);
 }
 

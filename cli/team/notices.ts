@@ -1,4 +1,5 @@
 import { Notifications } from '../../schemas/notices/notices.ts';
+import { en } from '../../schemas/phrase.ts';
 import { readVariable } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, type ExitCode } from '../failure.ts';
@@ -27,7 +28,7 @@ export async function notices({ api, output }: Context, { test, ...changes }: Op
 
   const { failures } = test ? await api.call('POST', `${path}/test`, Notifications) : saved;
   const failed = Object.entries(failures).flatMap(([channel, failure]) =>
-    failure ? [styled('red', `The ${channel} failed at ${timeOf(failure.at)}: ${failure.message}`)] : [],
+    failure ? [styled('red', `The ${channel} failed at ${timeOf(failure.at)}: ${en(failure.message)}`)] : [],
   );
   output.printAll(test && failed.length === 0 ? ['A test notice was delivered.'] : failed);
   output.document({ ...saved, failures });

@@ -1,4 +1,5 @@
 import { escapeHidden } from '../../schemas/hidden-text.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { InboxItem, Settled } from '../../schemas/runs/waits.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
 import type {
@@ -102,7 +103,8 @@ function legendLines(values: ShownValue[], columns: number): Line[] {
 /** Where the values that an agent has taken from files stand there. */
 export function evidenceLines(values: ShownValue[], columns: number): Line[] {
   const rows = values.flatMap((shown) => {
-    const place = describePlace(shown);
+    const evidence = describePlace(shown);
+    const place = evidence && en(evidence);
     return place === undefined ? [] : { label: nameOf(shown.name), text: escapeHidden(place) };
   });
   return rows.length ? [styled('dim', '  Evidence:'), ...layOut(rows, columns)] : [];

@@ -67,12 +67,7 @@ export class Accounts {
   ) {}
 
   get ways(): SignInWays {
-    const {
-      allowsPasswords: password,
-      provider,
-      isSignUpOpen,
-      mailer,
-    } = this.settings;
+    const { allowsPasswords: password, provider, isSignUpOpen, mailer } = this.settings;
     return {
       password,
       provider: provider?.name ?? null,
@@ -117,9 +112,14 @@ export class Accounts {
     if (!(await maySignUp(this.settings, body.email, invitation)))
       throw new Refusal(
         'forbidden',
-        phrase("Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.", 'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin des ersten Arbeitsbereichs darum.'),
+        phrase(
+          "Sign-up is closed. Ask a member of this Stellwerk's first workspace for an invitation.",
+          'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin des ersten Arbeitsbereichs darum.',
+        ),
       ).coded('sign_up_closed');
-    const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body: { ...body, language: visitor.language } }));
+    const { user } = await this.callFor(visitor, ({ api }, call) =>
+      api.signUpEmail({ ...call, body: { ...body, language: visitor.language } }),
+    );
     const person = personOf(user);
     if (invitation !== undefined)
       return { ...person, unverified: (await join(services, person, invitation)).unverified };
@@ -173,9 +173,19 @@ export class Accounts {
   /** Answers alike whether or not the account exists. */
   async requestReset(visitor: Visitor, email: string): Promise<void> {
     if (!this.ways.passwordReset)
-      throw new Refusal('conflict', phrase('This Stellwerk sends no reset mails. Its operator can make you a link.', 'Dieses Stellwerk verschickt keine E-Mails zum Zurücksetzen. Der Betreiber kann Ihnen einen Link geben.'));
+      throw new Refusal(
+        'conflict',
+        phrase(
+          'This Stellwerk sends no reset mails. Its operator can make you a link.',
+          'Dieses Stellwerk verschickt keine E-Mails zum Zurücksetzen. Der Betreiber kann Ihnen einen Link geben.',
+        ),
+      );
     await countVisitor(visitor.address);
-    await countAttempt(`reset/${email}`, limits.resetsPerEmail, phrase('reset mails for this email', 'Anfragen zum Zurücksetzen für diese Adresse'));
+    await countAttempt(
+      `reset/${email}`,
+      limits.resetsPerEmail,
+      phrase('reset mails for this email', 'Anfragen zum Zurücksetzen für diese Adresse'),
+    );
     const account = await findAccount({ email });
     if (!account || account.disabled) return;
     // It is not waited for, so that the time of the answer does not tell whether the account exists.
@@ -187,7 +197,10 @@ export class Accounts {
   private async deliverReset(visitor: Visitor, { _id, email, language }: AccountRecord): Promise<void> {
     const { mailer, publicUrl } = this.settings;
     const token = newToken();
-    await insertResetLink(_id, token, { expiresAt: new Date(Date.now() + resetMs), isOnlyForPassword: false });
+    await insertResetLink(_id, token, {
+      expiresAt: new Date(Date.now() + resetMs),
+      isOnlyForPassword: false,
+    });
     await mailer?.send(email, language ?? visitor.language ?? 'en', resetMail(publicUrl, token));
   }
 
@@ -216,10 +229,24 @@ export class Accounts {
 
   async requestVerification(visitor: Visitor): Promise<void> {
     const person = await this.requirePerson(visitor);
-    if (!person.unverified) throw new Refusal('conflict', phrase('Your email is verified already.', 'Ihre Adresse ist schon bestätigt.'));
+    if (!person.unverified)
+      throw new Refusal(
+        'conflict',
+        phrase('Your email is verified already.', 'Ihre Adresse ist schon bestätigt.'),
+      );
     if (!this.ways.mail)
-      throw new Refusal('conflict', phrase('This Stellwerk sends no mail. Its operator can verify your email.', 'Dieses Stellwerk verschickt keine E-Mails. Der Betreiber kann Ihre Adresse bestätigen.'));
-    await countAttempt(`verify/${person.email}`, limits.resetsPerEmail, phrase('mails to verify this email', 'Anfragen zur Bestätigung dieser Adresse'));
+      throw new Refusal(
+        'conflict',
+        phrase(
+          'This Stellwerk sends no mail. Its operator can verify your email.',
+          'Dieses Stellwerk verschickt keine E-Mails. Der Betreiber kann Ihre Adresse bestätigen.',
+        ),
+      );
+    await countAttempt(
+      `verify/${person.email}`,
+      limits.resetsPerEmail,
+      phrase('mails to verify this email', 'Anfragen zur Bestätigung dieser Adresse'),
+    );
     await this.deliverVerification(visitor, person).catch((error: unknown) => {
       throw isOutage(error) ? error : new Refusal('conflict', phraseOf(error));
     });
@@ -279,15 +306,26 @@ export class Accounts {
 
   private providerId(): string {
     const { provider } = this.settings;
-    if (!provider) throw new Refusal('not_found', phrase('This Stellwerk has no sign-in provider.', 'Dieses Stellwerk hat keinen Anbieter für die Anmeldung.'));
+    if (!provider)
+      throw new Refusal(
+        'not_found',
+        phrase(
+          'This Stellwerk has no sign-in provider.',
+          'Dieses Stellwerk hat keinen Anbieter für die Anmeldung.',
+        ),
+      );
     return providerIdOf(provider);
   }
 
   private requirePasswords(): void {
     if (!this.settings.allowsPasswords)
-      throw new Refusal('forbidden', phrase('Passwords are switched off. Sign in through the provider.', 'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.')).coded(
-        'passwords_off',
-      );
+      throw new Refusal(
+        'forbidden',
+        phrase(
+          'Passwords are switched off. Sign in through the provider.',
+          'Passwörter sind abgeschaltet. Melden Sie sich über den Anbieter an.',
+        ),
+      ).coded('passwords_off');
   }
 
   private async callFor<T>(

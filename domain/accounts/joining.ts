@@ -28,7 +28,10 @@ export type JoinServices = Pick<ApiServices, 'maxMembers' | 'mailer' | 'publicUr
 const usedUp = () =>
   new Refusal(
     'not_found',
-    phrase('This invitation was used or withdrawn, or has expired. Ask for a new link.', 'Diese Einladung wurde schon benutzt oder zurückgezogen, oder sie ist abgelaufen. Bitten Sie um einen neuen Link.'),
+    phrase(
+      'This invitation was used or withdrawn, or has expired. Ask for a new link.',
+      'Diese Einladung wurde schon benutzt oder zurückgezogen, oder sie ist abgelaufen. Bitten Sie um einen neuen Link.',
+    ),
   ).coded('link_expired');
 
 /** A link is good only while its maker could make it again. */
@@ -77,16 +80,24 @@ export async function checkInvitation(
   const workspace = await loadWorkspace(invitation.workspace);
   if (invitation.email === null) return { invitation, workspace };
   if (invitation.email !== email)
-    throw new Refusal('forbidden', phrase(`This invitation is for ${invitation.email}, and not for ${email}.`, `Diese Einladung gilt für ${invitation.email}, nicht für ${email}.`)).coded(
-      'other_email',
-    );
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        `This invitation is for ${invitation.email}, and not for ${email}.`,
+        `Diese Einladung gilt für ${invitation.email}, nicht für ${email}.`,
+      ),
+    ).coded('other_email');
   requireRoom(workspace.members, maxMembers);
   // This link was made before there was a mail server, so its maker has seen it.
   if (mailer && unverified && !invitation.mailed) {
     await mailInvitation(mailer, publicUrl, invitation);
-    throw new Refusal('forbidden', phrase(`A new link was mailed to ${email}. Go on with that one.`, `Ein neuer Link ist per E-Mail an ${email} unterwegs. Fahren Sie mit ihm fort.`)).coded(
-      'link_mailed',
-    );
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        `A new link was mailed to ${email}. Go on with that one.`,
+        `Ein neuer Link ist per E-Mail an ${email} unterwegs. Fahren Sie mit ihm fort.`,
+      ),
+    ).coded('link_mailed');
   }
   return { invitation, workspace };
 }
@@ -100,7 +111,16 @@ export async function join(services: JoinServices, person: Person, token: string
   if (isProof && person.unverified) await markAsVerified(account);
   const unverified = isProof ? undefined : person.unverified;
   const id = isFirstAdmin ? invitation.owner : memberIdOf(workspace, person);
-  const member = { id, workspace: workspace._id, name, email, role: invitation.role, account, unverified, ...preferences };
+  const member = {
+    id,
+    workspace: workspace._id,
+    name,
+    email,
+    role: invitation.role,
+    account,
+    unverified,
+    ...preferences,
+  };
   const hasPersonal = (await findWorkspacesOf(account)).some((each) => each.account === account);
   // In case that their removal broke off halfway.
   if (!workspace.members.some((other) => other.id === id)) await clearBelongings(ownerOf(member));
@@ -108,7 +128,10 @@ export async function join(services: JoinServices, person: Person, token: string
   await audited(member, { action: 'member.joined', subject: email, details: { id, role: member.role } }, () =>
     changeWorkspace(workspace._id, ({ members }) => {
       if (members.some((other) => other.id !== id && [other.email, other.formerEmail].includes(email)))
-        throw new Refusal('conflict', phrase(`${email} is a member already.`, `${email} ist schon Mitglied.`));
+        throw new Refusal(
+          'conflict',
+          phrase(`${email} is a member already.`, `${email} ist schon Mitglied.`),
+        );
       if (!isFirstAdmin) return { members: withMember(members, member, services.maxMembers) };
       const admin = members.find((other) => other.id === id);
       if (!admin || admin.account) throw usedUp();

@@ -47,7 +47,11 @@ export function operatorIn(workspace: string): Member {
 
 export async function requireAccount(email: string): Promise<AccountRecord> {
   const account = await findAccount({ email: email.trim().toLowerCase() });
-  if (!account) throw new Refusal('not_found', phrase(`There is no account with the email ${email}.`, `Zur Adresse ${email} gibt es kein Konto.`));
+  if (!account)
+    throw new Refusal(
+      'not_found',
+      phrase(`There is no account with the email ${email}.`, `Zur Adresse ${email} gibt es kein Konto.`),
+    );
   return account;
 }
 
@@ -123,7 +127,13 @@ export function verifyAccount(account: AccountRecord): Promise<void> {
 export async function makeAdmin(account: AccountRecord, workspace: string): Promise<void> {
   const found = (await findMemberships(account)).find(({ member }) => member.workspace === workspace);
   if (!found)
-    throw new Refusal('not_found', phrase(`${account.email} is no member of a workspace with the id ${workspace}.`, `${account.email} ist kein Mitglied eines Arbeitsbereichs mit der ID ${workspace}.`));
+    throw new Refusal(
+      'not_found',
+      phrase(
+        `${account.email} is no member of a workspace with the id ${workspace}.`,
+        `${account.email} ist kein Mitglied eines Arbeitsbereichs mit der ID ${workspace}.`,
+      ),
+    );
   const { id, role } = found.member;
   const details = { role: 'admin', before: { role } };
   await audited(operatorIn(workspace), { action: 'member.changed', subject: account.email, details }, () =>

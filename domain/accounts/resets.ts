@@ -20,7 +20,10 @@ import { isPerson, ownerOf } from '../workspaces/access.ts';
 import { audited } from '../workspaces/audit.ts';
 import { findKeysMadeBy } from '../workspaces/made-keys.ts';
 
-const takenOver = phrase('The account was taken over with a reset link. If this run is yours, retry it.', 'Das Konto wurde mit einem Link zum Zurücksetzen übernommen. Wenn dieser Lauf von Ihnen stammt, wiederholen Sie ihn.');
+const takenOver = phrase(
+  'The account was taken over with a reset link. If this run is yours, retry it.',
+  'Das Konto wurde mit einem Link zum Zurücksetzen übernommen. Wenn dieser Lauf von Ihnen stammt, wiederholen Sie ihn.',
+);
 
 /**
  * Gives the account to the holder of a reset link, who is the mailbox's owner or someone whom the operator vouches for.

@@ -50,7 +50,13 @@ export async function removeMember(
   if (handTo !== undefined) {
     if (cancelRuns)
       throw invalid([
-        { path: 'cancelRuns', message: phrase('does not go with "handTo". The successor can cancel the runs', 'ist zusammen mit „handTo“ nicht möglich. Wer übernimmt, kann die Läufe abbrechen') },
+        {
+          path: 'cancelRuns',
+          message: phrase(
+            'does not go with "handTo". The successor can cancel the runs',
+            'ist zusammen mit „handTo“ nicht möglich. Wer übernimmt, kann die Läufe abbrechen',
+          ),
+        },
       ]);
     const successor = await successorFor(workspace, leaver.owner, handTo);
     const details = { id: leaver.owner, to: handleOf(successor) };

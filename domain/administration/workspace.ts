@@ -24,7 +24,13 @@ export async function putWorkspace(
     const name = request[path];
     if (!name) continue;
     const model = (await ModelChoice.of(admin.workspace, services.environmentProvider)).find(name);
-    if (!model) throw invalid([{ path, message: phrase("is none of this workspace's models", 'ist kein Modell dieses Arbeitsbereichs') }]);
+    if (!model)
+      throw invalid([
+        {
+          path,
+          message: phrase("is none of this workspace's models", 'ist kein Modell dieses Arbeitsbereichs'),
+        },
+      ]);
     // By its full name, so that it cannot come to mean another provider's.
     request = { ...request, [path]: model.id };
   }

@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import { Agent, type AgentSummary, type AgentView } from '../../schemas/agents/agent.ts';
 import { noRevision } from '../../schemas/definitions/publishing.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   findAgent,
@@ -30,7 +31,13 @@ export async function usableAgent(member: Member, key: string): Promise<AgentRec
 async function editableAgent(member: Member, key: string): Promise<AgentRecord> {
   const agent = await usableAgent(member, key);
   if (!mayEditAgent(member, agent))
-    throw new Refusal('forbidden', 'Only its author or an admin can change an agent.');
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Only its author or an admin can change an agent.',
+        'Einen Agenten kann nur ändern, wer ihn angelegt hat, oder ein Admin.',
+      ),
+    );
   return agent;
 }
 

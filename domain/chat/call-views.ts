@@ -5,7 +5,7 @@ import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { isBlob, type JournalRecord, type Stored, type WriteRecord } from '../../engine/records.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { CallView } from '../../schemas/chat/conversations.ts';
-import { en } from '../../schemas/phrase.ts';
+import { mapPhrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import type { ModelCall } from '../../schemas/runs/messages.ts';
 import { cardIdOf } from '../../store/chat/cards.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -29,7 +29,9 @@ const endsOfCards: Partial<Record<Card['status'], CallView['status']>> = {
   cancelled: 'stopped',
 };
 
-function shortened(told: string): string {
+const shortened = (told: Phrase) => mapPhrase(told, shortenedText);
+
+function shortenedText(told: string): string {
   const text = withoutFences(told).replace(/^Error:\s/, '');
   return text.length > resultCharacters ? `${text.slice(0, resultCharacters).toWellFormed()}…` : text;
 }
@@ -41,7 +43,7 @@ async function endOfResult({ content }: JournalRecord, isTool: boolean): Promise
   if (result.isRejected) return { status: 'rejected' };
   if (result.problem !== undefined) return { status: 'failed', text: shortened(result.problem) };
   // What other functions tell the model may hold the agent's skills and documents, which are for its editors.
-  return { status: 'done', text: isTool ? shortened(result.content) : undefined };
+  return { status: 'done', text: isTool ? shortened(verbatim(result.content)) : undefined };
 }
 
 /** A write that the model has not heard of, as when its reply was stopped, may have ended all the same. */
@@ -50,7 +52,7 @@ function endOfWrite(write: WriteRecord, mayGoOn: boolean): Ending | undefined {
   if (isInDoubt(write)) return { status: 'unknown' };
   if (write.end?.state === 'done') return { status: 'done' };
   return write.end?.state === 'refused' && write.end.final
-    ? { status: 'failed', text: shortened(en(write.end.detail)) }
+    ? { status: 'failed', text: shortened(write.end.detail) }
     : undefined;
 }
 

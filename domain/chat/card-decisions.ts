@@ -1,5 +1,6 @@
 import { Note, type CardRequest } from '../../schemas/chat/cards.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { AnswerRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findAgent } from '../../store/agents/agents.ts';
@@ -59,7 +60,14 @@ export async function settleCard(
   const card = await ownCard(member, id);
   const { connections, ...rest } = request;
   const { decision, input, comment } = parseOrRefuse(DecisionRequest, rest);
-  const settled = () => new Refusal('conflict', 'This card has been decided.').coded('no_longer_open');
+  const settled = () =>
+    new Refusal(
+      'conflict',
+      phrase(
+        'This card has been decided.',
+        'Diese Karte ist schon entschieden. Ihre Eingabe wurde nicht übernommen.',
+      ),
+    ).coded('no_longer_open');
   if (card.state !== 'pending') throw settled();
   const outcome: Decision =
     decision === 'reject'
@@ -111,11 +119,17 @@ async function confirmation(
   if (missing.length > 0) {
     const problems = missing.map((service) => ({
       path: `connections.${service}`,
-      message: `is missing. Make it with "stellwerk connect ${service}"`,
+      message: phrase(
+        `is missing. Make it with "stellwerk connect ${service}"`,
+        `fehlt. Verbinden Sie ${service} unter „Werkzeuge“`,
+      ),
     }));
     throw new Refusal(
       'conflict',
-      `"${card.workflow.name}" needs your account at ${missing.join(' and ')}. Connect it, then confirm again.`,
+      phrase(
+        `"${card.workflow.name}" needs your account at ${missing.join(' and ')}. Connect it, then confirm again.`,
+        `„${card.workflow.name}“ braucht Ihr Konto bei ${missing.join(' und ')}. Verbinden Sie es, und bestätigen Sie dann erneut.`,
+      ),
       problems,
     ).coded('needs_connection');
   }
@@ -137,6 +151,10 @@ async function mayAddNote(member: Member, card: CardRecord): Promise<boolean> {
 
 export async function cancelCard(services: ApiServices, member: Member, id: string): Promise<void> {
   const { start, result } = await ownCard(member, id);
-  if (!start || !result) throw new Refusal('conflict', 'This card has started no run.');
+  if (!start || !result)
+    throw new Refusal(
+      'conflict',
+      phrase('This card has started no run.', 'Diese Karte hat keinen Lauf gestartet.'),
+    );
   await cancelRun(services, member, result);
 }

@@ -1,5 +1,6 @@
 import { checkSoon } from '../../engine/check-times.ts';
 import { Note } from '../../schemas/chat/cards.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { updateCard, type CardRecord } from '../../store/chat/cards.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { ownedBy } from '../../store/database.ts';
@@ -40,7 +41,14 @@ async function startRunOf(
 
 async function addNoteOf(card: CardRecord): Promise<string> {
   const member = await findMember(card.workspace, card.owner);
-  if (!member) throw new Refusal('forbidden', 'Who confirmed it has left the workspace.');
+  if (!member)
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Who confirmed it has left the workspace.',
+        'Wer das bestätigt hat, hat den Arbeitsbereich verlassen.',
+      ),
+    );
   const note = Note.parse(await loadValue(card.input));
   return (await addNote(member, { id: card._id, ...note, agent: card.agent })).key;
 }
@@ -51,7 +59,7 @@ export async function carryOut(services: CommonServices, card: CardRecord): Prom
     const outcome = await (card.start ? startRunOf(services, card, card.start) : addNoteOf(card)).then(
       (result) => ({ result }),
       (error: unknown) => {
-        if (error instanceof Refusal) return { error: error.message };
+        if (error instanceof Refusal) return { error: error.phrase };
         throw error;
       },
     );

@@ -1,8 +1,7 @@
 import type { WaitRecord } from '../../engine/records.ts';
 import { hasExpired } from '../../engine/status.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
-import { stringifyJson } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { verbatim } from '../../schemas/phrase.ts';
 import { afterEdit } from '../../schemas/runs/leaves.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -16,13 +15,12 @@ import { mayDecide, seated } from '../runs/wait-access.ts';
 import { statusOfApprovedWrite } from '../runs/approved-writes.ts';
 import { itemOf } from '../runs/wait-items.ts';
 import { ownerOf } from '../workspaces/access.ts';
+import { cardTexts, describeRun, subjectOf } from './card-texts.ts';
 import { permittedVersion } from './menu.ts';
 
 type Standing = Pick<Card, 'status' | 'text'> & Partial<Card>;
 
 export const messageIdOf = (reply: string, turn = 0): string => `msg_${reply.slice('run_'.length)}_${turn}`;
-
-const places = { document: "this agent's documents", knowledge: 'global knowledge' };
 
 function standingOfRun(name: string, run: Run): Standing {
   const { id, status, output, error, reason, interruption, steps, createdAt, endedAt } = run;
@@ -32,26 +30,14 @@ function standingOfRun(name: string, run: Run): Standing {
     (error ? steps.findLast((each) => each.id === error.step) : atWork)?.name ?? error?.step ?? undefined;
   const seconds =
     endedAt === null ? undefined : Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 100) / 10;
-  const shown = typeof output === 'string' ? output : stringifyJson(output);
-  const texts = {
-    queued: 'is running.',
-    running: 'is running.',
-    waiting: 'waits for a person.',
-    interrupted: `is interrupted: ${interruption ? en(interruption.message) : ''}`,
-    completed: output === null ? 'completed.' : `completed in ${String(seconds)} s: ${shown}`,
-    failed: `failed${step ? ` at "${step}"` : ''}: ${error ? en(error.message) : ''}`,
-    skipped: `skipped this case: ${reason ? en(reason) : ''}`,
-    rejected: `was rejected: ${reason ? en(reason) : ''}`,
-    cancelled: `was cancelled. ${reason ? en(reason) : ''}`.trim(),
-  };
   return {
     status: status === 'queued' ? 'running' : status,
-    text: `"${name}" ${texts[status]}`,
+    text: describeRun(name, run, step, seconds),
     run: id,
     step: error || !hasEnded(status) ? step : undefined,
     seconds,
     output: output ?? undefined,
-    reason: reason && en(reason),
+    reason: reason ?? undefined,
     error: error ?? undefined,
     interruption: interruption ?? undefined,
   };
@@ -73,19 +59,16 @@ export function standingOfCard(
   run: Run | undefined,
 ): Standing {
   const name = workflow?.name ?? '';
-  const subject = type === 'workflow' ? `the workflow "${name}"` : places[type];
-  if (state === 'denied') return { status: 'denied', text: `Access denied: ${subject}.` };
-  if (state === 'declined')
-    return { status: 'declined', text: `Declined: ${subject}.${comment ? ` ${comment}` : ''}` };
+  const subject = subjectOf(type, name);
+  if (state === 'denied') return { status: 'denied', text: cardTexts.denied(subject) };
+  if (state === 'declined') return { status: 'declined', text: cardTexts.declined(subject, comment) };
   if (state === 'pending')
-    return { status: 'pending', text: workflow ? `Start ${subject}?` : `Add this to ${subject}?` };
+    return { status: 'pending', text: workflow ? cardTexts.start(subject) : cardTexts.add(subject) };
   if (error !== undefined)
-    return { status: 'failed', text: `Nothing was done: ${error}`, error: { step: null, message: error } };
-  if (result === undefined) return { status: 'running', text: 'Confirmed.' };
-  if (!workflow) return { status: 'completed', text: `Added to ${subject}, as "${result}".` };
-  return run
-    ? standingOfRun(name, run)
-    : { status: 'deleted', text: `The run of "${name}" has been deleted.` };
+    return { status: 'failed', text: cardTexts.failed(error), error: { step: null, message: error } };
+  if (result === undefined) return { status: 'running', text: cardTexts.confirmed };
+  if (!workflow) return { status: 'completed', text: cardTexts.added(subject, result) };
+  return run ? standingOfRun(name, run) : { status: 'deleted', text: cardTexts.deleted(name) };
 }
 
 async function formOf(member: Member, workflow: NonNullable<CardRecord['workflow']>): Promise<Partial<Card>> {
@@ -151,12 +134,12 @@ export async function viewOfWait(member: Member, wait: WaitRecord, reply: string
   };
   if (request.type === 'question') {
     const given = outcome?.status === 'answered' && (outcome.fields ?? { answer: outcome.answer ?? '' });
-    return { ...request, ...common, input: given || {}, origins: {} };
+    return { ...request, ...common, text: verbatim(request.text), input: given || {}, origins: {} };
   }
   const input = { ...request.input, ...(outcome?.status === 'approved' && outcome.edits) };
   // A card does not name its step, so it leaves out a title that is only the step's id.
   const title = request.title === step ? undefined : request.title;
   const extractions = request.extractions && afterEdit(request.input, input, request.extractions);
   const write = status === 'approved' ? await statusOfApprovedWrite(run, wait, request) : undefined;
-  return { ...request, ...common, title, input, extractions, write, text: `Allow ${request.tool}?` };
+  return { ...request, ...common, title, input, extractions, write, text: cardTexts.allow(request.tool) };
 }

@@ -4,6 +4,7 @@ import type {
   ConversationSummary,
 } from '../../schemas/chat/conversations.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase, verbatim } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import {
   findConversation,
@@ -43,7 +44,12 @@ async function listedModel(
   const model = choice.find(name);
   if (model && choice.isAllowed(model)) return model.id;
   throw invalid([
-    { path: 'model', message: model ? outsideEu(model.id) : "is none of this workspace's models" },
+    {
+      path: 'model',
+      message: model
+        ? outsideEu(verbatim(model.id))
+        : phrase("is none of this workspace's models", 'ist kein Modell dieses Arbeitsbereichs'),
+    },
   ]);
 }
 

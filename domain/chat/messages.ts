@@ -4,6 +4,7 @@ import { stopDescendants, stopRun } from '../../engine/stopping.ts';
 import type { MessageRequest, Said } from '../../schemas/chat/conversations.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -32,11 +33,25 @@ async function readMessage(member: Member, { text, mentions, files }: MessageReq
     files.map((file) => findOwnFile(member, typeof file === 'string' ? file : file.id)),
   );
   const startable = await Promise.all(mentions.map((key) => permittedVersion(member, { key })));
-  const missing = (list: string, items: unknown[], message: string): Problem[] =>
+  const missing = (list: string, items: unknown[], message: Phrase): Problem[] =>
     items.flatMap((item, index) => (item ? [] : { path: `${list}[${index}]`, message }));
   const problems = [
-    ...missing('mentions', startable, 'is no workflow that you can start from a chat'),
-    ...missing('files', found, 'needs the id of a file that you uploaded with POST /files'),
+    ...missing(
+      'mentions',
+      startable,
+      phrase(
+        'is no workflow that you can start from a chat',
+        'ist kein Workflow, den Sie aus einem Chat starten können',
+      ),
+    ),
+    ...missing(
+      'files',
+      found,
+      phrase(
+        'needs the id of a file that you uploaded with POST /files',
+        'ist keine Datei, die Sie hochgeladen haben',
+      ),
+    ),
   ];
   if (problems.length) throw invalid(problems);
   return { text, mentions, files: found.filter((file) => file !== undefined) };
@@ -47,12 +62,18 @@ async function setAside({ executions, log }: ApiServices, reply: RunRecord): Pro
   if (isAtWork(reply.status))
     throw new Refusal(
       'conflict',
-      'The reply to your last message is still being written. Wait for it, or stop it.',
+      phrase(
+        'The reply to your last message is still being written. Wait for it, or stop it.',
+        'Die Antwort auf Ihre letzte Nachricht wird noch geschrieben. Warten Sie darauf, oder stoppen Sie sie.',
+      ),
     );
   if (await findUnsettledWrite(reply))
     throw new Refusal(
       'conflict',
-      `It is not known whether a write took effect. Resume ${reply._id} with its outcome, or stop the reply.`,
+      phrase(
+        `It is not known whether a write took effect. Resume ${reply._id} with its outcome, or stop the reply.`,
+        `Ob ein Schreibzugriff angekommen ist, ist noch offen. Klären Sie das in der Antwort (${reply._id}), oder stoppen Sie sie.`,
+      ),
     );
   if (!(await stopRun(storedRuns, reply))) return false;
   // The approval of a subagent lapses at the same time.
@@ -89,7 +110,15 @@ export async function postMessage(
     const said = await readMessage(member, message);
     const mentions = [...new Set([...(last?.chat?.mentions ?? []), ...said.mentions])];
     if (mentions.length > limits.workflowsPerChat)
-      throw invalid([{ path: 'mentions', message: `a conversation has at most ${limits.workflowsPerChat}` }]);
+      throw invalid([
+        {
+          path: 'mentions',
+          message: phrase(
+            `a conversation has at most ${limits.workflowsPerChat}`,
+            `eine Unterhaltung kann höchstens ${limits.workflowsPerChat} haben`,
+          ),
+        },
+      ]);
     const files = newestFiles([...(last && !last.deleted ? last.files : []), ...said.files]);
     const plan = await planReply(services, { member, conversation, mentions, hasFiles: files.length > 0 });
     if (last && !hasEnded(last.status) && !(await setAside(services, last))) continue;

@@ -1,7 +1,7 @@
 import type { Agent } from '../../schemas/agents/agent.ts';
 import type { ChatSetup, OfferedWorkflow, Subagent } from '../../schemas/chat/setup.ts';
 import type { Catalog } from '../../schemas/definitions/tools.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import type { WorkspaceSettings } from '../../schemas/workspaces/workspace.ts';
@@ -49,7 +49,10 @@ async function agentOf(member: Member, { id, key }: { id: string; key: string })
   if (agent?._id === id && mayUseAgent(member, agent)) return agent;
   throw new Refusal(
     'conflict',
-    `The agent "${key}" was deleted or has left the catalog. Begin another conversation.`,
+    phrase(
+      `The agent "${key}" was deleted or has left the catalog. Begin another conversation.`,
+      `Der Agent „${key}“ wurde gelöscht oder ist nicht mehr im Katalog. Beginnen Sie eine neue Unterhaltung.`,
+    ),
   );
 }
 
@@ -146,7 +149,10 @@ class Planner {
     if (!plan)
       throw new Refusal(
         'conflict',
-        `The agent "${persona.key}" no longer fits its tools: ${en(describeProblems(problems))}.`,
+        phrase(
+          `The agent "${persona.key}" no longer fits its tools: ${en(describeProblems(problems))}.`,
+          `Der Agent „${persona.key}“ passt nicht mehr zu seinen Werkzeugen: ${de(describeProblems(problems))}.`,
+        ),
       );
     const { auto, connections } = conversation;
     const chat = {

@@ -3,7 +3,6 @@ import type { JournalRecord, Stored } from '../../engine/records.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Answer, Conversation, Message, Said } from '../../schemas/chat/conversations.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
 import type { ModelReply } from '../../schemas/runs/messages.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -58,7 +57,7 @@ async function messagesOf(
   if (text || error)
     add(next, endedAt ?? turns.at(-1)?.createdAt ?? createdAt, {
       text,
-      error: error && en(error),
+      error,
       ...(text && { partial: true }),
     });
   const last = messages.at(-1);

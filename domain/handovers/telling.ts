@@ -37,17 +37,26 @@ export async function tellOfHandover(services: CommonServices, handover: Handove
   if (!departure || !successor) return;
   const { name, email, language } = departure;
   const leaver: Member = { id: from, workspace, name, email, language, role: 'user' };
-  const toAccept = handover.workflows.length > 0 ? phrase(', and waits for you to accept it', '. Bitte bestätigen Sie die Übernahme') : verbatim('');
+  const toAccept =
+    handover.workflows.length > 0
+      ? phrase(', and waits for you to accept it', '. Bitte bestätigen Sie die Übernahme')
+      : verbatim('');
   // Emails and not names, which a chat would read as markup.
   const messages: [Member, Phrase, string][] = [
     [
       leaver,
-      phrase(`Your workflows and your open and failed runs were handed to ${handleOf(successor)}`, `Ihre Workflows und Ihre offenen und fehlgeschlagenen Läufe wurden an ${handleOf(successor)} übergeben`),
+      phrase(
+        `Your workflows and your open and failed runs were handed to ${handleOf(successor)}`,
+        `Ihre Workflows und Ihre offenen und fehlgeschlagenen Läufe wurden an ${handleOf(successor)} übergeben`,
+      ),
       '/app/account',
     ],
     [
       successor,
-      phrase(`The work of ${handleOf(leaver)} was handed to you${en(toAccept)}`, `Die Arbeit von ${handleOf(leaver)} wurde Ihnen übergeben${de(toAccept)}`),
+      phrase(
+        `The work of ${handleOf(leaver)} was handed to you${en(toAccept)}`,
+        `Die Arbeit von ${handleOf(leaver)} wurde Ihnen übergeben${de(toAccept)}`,
+      ),
       `/app/inbox?workspace=${workspace}`,
     ],
   ];

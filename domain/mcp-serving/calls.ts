@@ -1,6 +1,6 @@
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { en, phrase } from '../../schemas/phrase.ts';
 import { FollowRequest, followTool, type RunReport } from '../../schemas/runs/mcp-serving.ts';
 import { hasEnded, needsPerson, type Run } from '../../schemas/runs/run.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
@@ -58,7 +58,13 @@ export async function callTool(
   }
   const { id, isNew } = await startForClient(services, member, name, args);
   const run = await awaitRun(services, member, id, { seconds: limits.mcpLongPollSeconds, stop }).catch(() => {
-    throw new Refusal('conflict', `${id} has started, but cannot be read now. Follow it with ${followTool}.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `${id} has started, but cannot be read now. Follow it with ${followTool}.`,
+        `${id} ist gestartet, lässt sich aber gerade nicht lesen. Verfolgen Sie den Lauf mit ${followTool}.`,
+      ),
+    );
   });
   return { ...reportOf(services, run), ...(!isNew && { repeated: true }) };
 }

@@ -1,6 +1,7 @@
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { mapPhrase, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { followTool, type ServedWorkflow } from '../../schemas/runs/mcp-serving.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -17,17 +18,33 @@ export interface Offer {
   installation: InstallationRecord;
   plan: Plan;
   /** Why an MCP client may not start it. */
-  withheld: string | null;
+  withheld: Phrase | null;
 }
 
-async function whyWithheld(workspace: string, plan: Plan): Promise<string | null> {
+async function whyWithheld(workspace: string, plan: Plan): Promise<Phrase | null> {
   const { key, trigger } = plan.workflow;
-  if (key === followTool) return "Its key is the name of Stellwerk's own tool.";
-  if (trigger.type === 'integration') return "It trusts its input to be a service's event.";
-  if (isSigned(trigger)) return 'It trusts its input to be signed by a sender.';
+  if (key === followTool)
+    return phrase(
+      "Its key is the name of Stellwerk's own tool.",
+      'Sein Schlüssel ist der Name eines Werkzeugs von Stellwerk.',
+    );
+  if (trigger.type === 'integration')
+    return phrase(
+      "It trusts its input to be a service's event.",
+      'Er vertraut darauf, dass seine Eingabe das Ereignis eines Dienstes ist.',
+    );
+  if (isSigned(trigger))
+    return phrase(
+      'It trusts its input to be signed by a sender.',
+      'Er vertraut darauf, dass ein Absender seine Eingabe signiert hat.',
+    );
   const fields = Object.entries(fieldsOfTrigger(trigger));
   const consent = fields.find(([, field]) => field.mustBeTrue);
-  if (consent) return `Only a person can agree to "${consent[0]}".`;
+  if (consent)
+    return phrase(
+      `Only a person can agree to "${consent[0]}".`,
+      `Nur ein Mensch kann „${consent[0]}“ zustimmen.`,
+    );
   // Publishing took a form's values for the member's own. A model's may come from anything that it has read.
   const [exposure] = await compute(
     workspace,
@@ -35,7 +52,7 @@ async function whyWithheld(workspace: string, plan: Plan): Promise<string | null
     { plan, callees: await pinnedCallees(plan) },
     fields.map(([name]) => [name, `an MCP client's "${name}"`]),
   );
-  return exposure ? `${formatPath(exposure.path)}: ${exposure.message}.` : null;
+  return exposure ? mapPhrase(exposure.message, (text) => `${formatPath(exposure.path)}: ${text}.`) : null;
 }
 
 async function offerOf(installation: InstallationRecord): Promise<Offer> {

@@ -4,7 +4,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { fieldsOfTrigger } from '../../schemas/definitions/triggers.ts';
 import { canonicalJson, isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
-import type { Phrase } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { InlineFile, RequestId, requestIdParameter } from '../../schemas/runs/mcp-serving.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { fileBytes, removeFile } from '../../store/files.ts';
@@ -28,10 +28,17 @@ function uploadsOf(name: string, field: FormField, raw: Json): Upload[] {
   if (excess) throw refuse(excess);
   return items.map((item) => {
     const file = InlineFile.safeParse(item).data;
-    if (!file) throw refuse('takes a file as { name, text } or { name, base64 }');
+    if (!file)
+      throw refuse(
+        phrase(
+          'takes a file as { name, text } or { name, base64 }',
+          'erwartet eine Datei als { name, text } oder { name, base64 }',
+        ),
+      );
     const base64 = file.base64?.replace(/^data:[^,]*,|\s/g, '');
     // Node would skip what it cannot decode.
-    if (base64 !== undefined && !/^[\w+/-]*={0,2}$/.test(base64)) throw refuse('holds what is not base64');
+    if (base64 !== undefined && !/^[\w+/-]*={0,2}$/.test(base64))
+      throw refuse(phrase('holds what is not base64', 'enthält kein gültiges Base64'));
     const bytes = base64 === undefined ? Buffer.from(file.text ?? '') : Buffer.from(base64, 'base64');
     const upload = { name: file.name, declaredType: '', bytes };
     const flaw = flawOf(upload);
@@ -62,7 +69,14 @@ export async function startForClient(
   args: JsonObject,
 ): Promise<{ id: string; isNew: boolean }> {
   const { installation, plan, withheld } = await findOffer(member, key);
-  if (withheld) throw new Refusal('forbidden', `An MCP client cannot start "${key}". ${withheld}`);
+  if (withheld)
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        `An MCP client cannot start "${key}". ${en(withheld)}`,
+        `Ein MCP-Client kann „${key}“ nicht starten. ${de(withheld)}`,
+      ),
+    );
   const requestId = parseOrRefuse(Options, args)[requestIdParameter];
   const form = fieldsOfTrigger(plan.workflow.trigger);
   const given = Object.fromEntries(Object.entries(args).filter(([name]) => name !== requestIdParameter));
@@ -123,6 +137,9 @@ async function startOnce(
   if (first === second) return { id: run._id, isNew };
   throw new Refusal(
     'conflict',
-    `This ${requestIdParameter} has started ${run._id}, with other values. Follow that run, or give a new id for a new case.`,
+    phrase(
+      `This ${requestIdParameter} has started ${run._id}, with other values. Follow that run, or give a new id for a new case.`,
+      `Diese ${requestIdParameter} hat ${run._id} mit anderen Werten gestartet. Verfolgen Sie diesen Lauf, oder geben Sie für einen neuen Fall eine neue ID an.`,
+    ),
   );
 }

@@ -3,6 +3,7 @@ import { Key } from '../../schemas/definitions/names.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { Bot, BotRequest } from '../../schemas/msteams/bots.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findAgent } from '../../store/agents/agents.ts';
 import { pageFrom } from '../../store/database.ts';
@@ -21,7 +22,7 @@ export const placeOfSecret = (bot: string): string => `msteams/${bot}`;
 
 /** Why the workspace may not use the bot, if it may not. */
 export function botResidencyProblem({ workspace, hosting }: Pick<BotRecord, 'workspace' | 'hosting'>) {
-  return residencyProblem(workspace, 'This bot', hosting);
+  return residencyProblem(workspace, phrase('This bot', 'Dieser Bot'), hosting);
 }
 
 function viewOf({ publicUrl }: CommonServices, bot: BotRecord): Bot {
@@ -42,11 +43,19 @@ async function botFor(admin: Member, key: string): Promise<BotRecord> {
 
 async function checkSettings(admin: Member, { agent: key, hosting }: BotRequest): Promise<void> {
   const outside = await botResidencyProblem({ workspace: admin.workspace, hosting });
-  if (outside) throw invalid([{ path: 'hosting', message: `must be "eu". ${outside}` }]);
+  if (outside)
+    throw invalid([
+      { path: 'hosting', message: phrase(`must be "eu". ${en(outside)}`, `muss „eu“ sein. ${de(outside)}`) },
+    ]);
   if (key === null) return;
   const agent = await findAgent(admin.workspace, key);
   if (!agent || !mayUseAgent(admin, agent))
-    throw invalid([{ path: 'agent', message: 'is no agent that you can use' }]);
+    throw invalid([
+      {
+        path: 'agent',
+        message: phrase('is no agent that you can use', 'ist kein Agent, den Sie nutzen dürfen'),
+      },
+    ]);
 }
 
 export async function putBot(
@@ -61,13 +70,31 @@ export async function putBot(
   const { secret, ...settings } = request;
   const before = all.find((bot) => bot.key === key);
   if (!before && all.length >= limits.msTeamsBots)
-    throw new Refusal('conflict', `A workspace has at most ${limits.msTeamsBots} bots.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A workspace has at most ${limits.msTeamsBots} bots.`,
+        `Ein Arbeitsbereich kann höchstens ${limits.msTeamsBots} Bots haben.`,
+      ),
+    );
   // Members have linked their accounts to this app, and to no other.
   if (before && (before.appId !== settings.appId || before.tenantId !== settings.tenantId))
-    throw new Refusal('conflict', 'A bot keeps its app and its tenant. Delete it, and set it up anew.');
+    throw new Refusal(
+      'conflict',
+      phrase(
+        'A bot keeps its app and its tenant. Delete it, and set it up anew.',
+        'App und Mandant eines Bots lassen sich nicht ändern. Löschen Sie ihn, und richten Sie ihn neu ein.',
+      ),
+    );
   const _id = before?._id ?? newId('bot');
   const sealedSecret = secret ? services.vault.seal(secret, placeOfSecret(_id)) : before?.sealedSecret;
-  if (!sealedSecret) throw invalid([{ path: 'secret', message: 'is required for a new bot' }]);
+  if (!sealedSecret)
+    throw invalid([
+      {
+        path: 'secret',
+        message: phrase('is required for a new bot', 'ist für einen neuen Bot erforderlich'),
+      },
+    ]);
   const bot = { _id, ...ownerOf(admin), key, ...settings, sealedSecret, failure: null };
   const details = { ...settings, hasNewSecret: !!secret };
   return (await audited(admin, { action: 'msteams_bot.saved', subject: key, details }, () => saveBot(bot)))

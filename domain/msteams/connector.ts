@@ -2,6 +2,7 @@ import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { ChatAddress } from '../../schemas/msteams/activities.ts';
+import { phrase, phraseOf, PhrasedError, type Phrase } from '../../schemas/phrase.ts';
 import { retryAfterMs } from '../../schemas/retry-after.ts';
 import { noteFailure, type BotRecord } from '../../store/msteams/bots.ts';
 import type { CommonServices } from '../services.ts';
@@ -9,9 +10,9 @@ import { placeOfSecret } from './bots.ts';
 import { addressesOf, fetcherOf } from './microsoft.ts';
 
 /** Its message is for an admin, and holds no secret. */
-export class Undelivered extends Error {
+export class Undelivered extends PhrasedError {
   constructor(
-    message: string,
+    message: Phrase,
     /** What Teams answered, if it came that far. */
     readonly status?: number,
     readonly retryAfterMs = 0,
@@ -31,7 +32,13 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
   const kept = tokens.get(bot.sealedSecret);
   if (kept) return kept;
   const secret = services.vault.open(bot.sealedSecret, placeOfSecret(bot._id));
-  if (!secret) throw new Undelivered('The secret was saved under another STELLWERK_SECRET. Give it again');
+  if (!secret)
+    throw new Undelivered(
+      phrase(
+        'The secret was saved under another STELLWERK_SECRET. Give it again',
+        'Das Geheimnis wurde unter einem anderen STELLWERK_SECRET gespeichert. Geben Sie es erneut ein',
+      ),
+    );
   const send = await fetcherOf(services, bot);
   const response = await send(`${addressesOf(services).login}/${bot.tenantId}/oauth2/v2.0/token`, {
     method: 'POST',
@@ -46,7 +53,12 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
   const token = Token.safeParse(answer).data;
   if (!token) {
     const cause = TokenError.safeParse(answer).data?.error ?? response.status;
-    throw new Undelivered(`Microsoft gave no token (${cause}). Check the app, the tenant and the secret`);
+    throw new Undelivered(
+      phrase(
+        `Microsoft gave no token (${cause}). Check the app, the tenant and the secret`,
+        `Microsoft hat kein Token ausgestellt (${cause}). Prüfen Sie App, Mandant und Geheimnis`,
+      ),
+    );
   }
   tokens.set(bot.sealedSecret, token.access_token, { ttl: Math.ceil(token.expires_in * 500) });
   return token.access_token;
@@ -70,7 +82,11 @@ async function clientOf(services: CommonServices, bot: BotRecord, serviceUrl: st
           if (res.status < 300) return res;
           if (res.status === 401) tokens.delete(bot.sealedSecret);
           const wait = retryAfterMs(res.headers['retry-after'] as string | undefined);
-          throw new Undelivered(`Teams answered ${res.status}`, res.status, wait);
+          throw new Undelivered(
+            phrase(`Teams answered ${res.status}`, `Teams hat mit ${res.status} geantwortet`),
+            res.status,
+            wait,
+          );
         },
         error({ error }) {
           throw error;
@@ -100,9 +116,9 @@ export async function sendCard(
       : client.update(encodeURIComponent(chat), encodeURIComponent(replaced), message));
   } catch (error) {
     // Only the message, since the SDK's errors hold the request with its token.
-    const failure = error instanceof Undelivered ? error : new Undelivered((error as Error).message);
+    const failure = error instanceof Undelivered ? error : new Undelivered(phraseOf(error));
     services.log.warn({ bot: bot._id, cause: failure.message }, 'A message did not reach Teams.');
-    await noteFailure(bot._id, failure.message);
+    await noteFailure(bot._id, failure.phrase);
     throw failure;
   }
   if (bot.failure) await noteFailure(bot._id);

@@ -3,7 +3,7 @@ import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { translatorFor, type Reader } from '../../schemas/waits/reader.ts';
 import { findConversation } from '../../store/chat/conversations.ts';
 import { findBot } from '../../store/msteams/bots.ts';
 import { findLink } from '../../store/msteams/links.ts';
@@ -19,6 +19,7 @@ import {
 import { findMember } from '../../store/workspaces/members.ts';
 import { viewOfConversation } from '../chat/views.ts';
 import type { CommonServices } from '../services.ts';
+import { readerOf } from '../workspaces/reader.ts';
 import { botResidencyProblem } from './bots.ts';
 import { sendCard, Undelivered } from './connector.ts';
 import { note } from './elements.ts';
@@ -56,14 +57,15 @@ export async function deliverToTeams(services: CommonServices, id: string): Prom
   // Before the view, so that a change in between is seen next time.
   const stamp = await stampOf(mirror);
   const { view } = await viewOfConversation(member, conversation);
+  const reader = await readerOf(member);
   try {
     const outside = await botResidencyProblem(bot);
-    if (outside) throw new Undelivered(en(outside));
-    for (const { key, content } of postsOf(view, services.publicUrl)) {
+    if (outside) throw new Undelivered(outside);
+    for (const { key, content } of postsOf(view, services.publicUrl, reader)) {
       const [before, shown] = [mirror.posts?.[key], fingerprint(content)];
       if (before?.shown === shown) continue;
       const send = (card: IAdaptiveCard, replaced?: string) => sendCard(services, bot, link, card, replaced);
-      await notePost(id, key, { shown, activity: await place(send, content, before?.activity) });
+      await notePost(id, key, { shown, activity: await place(send, content, before?.activity, reader) });
     }
   } catch (error) {
     if (!(error instanceof Undelivered)) throw error;
@@ -96,14 +98,19 @@ async function place(
   send: (card: IAdaptiveCard, replaced?: string) => Promise<string | undefined>,
   content: IAdaptiveCard,
   replaced: string | undefined,
+  reader: Reader,
 ): Promise<string | undefined> {
   try {
     return await send(content, replaced);
   } catch (error) {
     const status = error instanceof Undelivered ? error.status : undefined;
-    if (status === 404 && replaced !== undefined) return place(send, content, undefined);
+    if (status === 404 && replaced !== undefined) return place(send, content, undefined, reader);
     if (status !== 400 && status !== 413) throw error;
-    return send(note('Teams refused to show a message here. See it with "stellwerk chat".'), replaced);
+    const apology = translatorFor(reader)(
+      'Teams refused to show a message here. See it with "stellwerk chat".',
+      'Teams konnte hier eine Nachricht nicht anzeigen. Sie finden sie in Stellwerk unter „Chat“.',
+    );
+    return send(note(apology), replaced);
   }
 }
 

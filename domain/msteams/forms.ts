@@ -5,8 +5,9 @@ import { editableItems, itemInputName, takeItemInputs } from '../../schemas/defi
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { canonicalJson, own, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { Press } from '../../schemas/msteams/activities.ts';
+import type { Translate } from '../../schemas/waits/reader.ts';
 import { lines, type Element } from './elements.ts';
-import { labelOf } from './values.ts';
+import { labelOf, markedOptional } from './values.ts';
 
 const noteForm: Record<string, FormField> = {
   title: { type: 'text', required: true },
@@ -36,32 +37,44 @@ function prefillOf(value: Json | undefined): string {
 export function inputsFor(
   id: string,
   field: FormField & { maxLength?: number },
-  given?: Json,
+  given: Json | undefined,
+  t: Translate,
 ): Element[] | undefined {
   if (!isEditable(field)) return undefined;
-  if (field.type !== 'list') return [inputOf(id, field, given)];
+  if (field.type !== 'list') return [inputOf(id, field, given, t)];
   const items = editableItems(field, given ?? null);
   if (!items) return undefined;
   const blanks = Array.from({ length: items.length > 0 ? 1 : spareItems }, (): JsonObject => ({}));
   const inputs = [...items, ...blanks].flatMap((item, index) =>
     Object.entries(field.items ?? {}).flatMap(([name, inner]) => [
-      ...labelOf(`Item ${index + 1} › ${inner.label ?? name}${inner.required ? '' : ' (optional)'}`),
-      inputOf(itemInputName(id, index, name), inner, own(item, name)),
+      ...labelOf(
+        `${t('Item', 'Eintrag')} ${index + 1} › ${markedOptional(inner.label ?? name, inner.required)}`,
+      ),
+      inputOf(itemInputName(id, index, name), inner, own(item, name), t),
     ]),
   );
-  const note = 'An item that is left blank is not sent. For more items, use Stellwerk itself.';
+  const note = t(
+    'An item that is left blank is not sent. For more items, use Stellwerk itself.',
+    'Leere Einträge werden nicht gesendet. Weitere Einträge können Sie in Stellwerk selbst angeben.',
+  );
   return [...inputs, ...lines(note, { isSubtle: true, size: 'Small' })];
 }
 
-function inputOf(id: string, field: FormField & { maxLength?: number }, given?: Json): Element {
+function inputOf(
+  id: string,
+  field: FormField & { maxLength?: number },
+  given: Json | undefined,
+  t: Translate,
+): Element {
   const value = prefillOf(given);
   const common = { id, spacing: 'Small' as const, value };
-  if (field.mustBeTrue) return { type: 'Input.Toggle', title: 'I agree', ...common, value: value || 'false' };
+  if (field.mustBeTrue)
+    return { type: 'Input.Toggle', title: t('I agree', 'Ich stimme zu'), ...common, value: value || 'false' };
   const choices =
     field.type === 'boolean'
       ? [
-          { title: 'Yes', value: 'true' },
-          { title: 'No', value: 'false' },
+          { title: t('Yes', 'Ja'), value: 'true' },
+          { title: t('No', 'Nein'), value: 'false' },
         ]
       : field.options?.map((option) => ({ title: option, value: option }));
   // A list would hide a value that is none of its choices.

@@ -3,6 +3,8 @@ import type { IAdaptiveCard } from '@microsoft/teams.cards';
 import type { Person } from '../../schemas/accounts/accounts.ts';
 import { limits } from '../../schemas/limits.ts';
 import type { ChatAddress } from '../../schemas/msteams/activities.ts';
+import { inLanguage, phrase, type Language } from '../../schemas/phrase.ts';
+import { translatorFor } from '../../schemas/waits/reader.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findBot, findBotsOf, type BotRecord } from '../../store/msteams/bots.ts';
 import { findLinksOf, removeLinks, saveLink } from '../../store/msteams/links.ts';
@@ -30,7 +32,13 @@ export interface Sender {
 }
 
 const lapsed = () =>
-  new Refusal('not_found', 'This link is used up or has expired. Write to the bot for a new one.');
+  new Refusal(
+    'not_found',
+    phrase(
+      'This link is used up or has expired. Write to the bot for a new one.',
+      'Dieser Link wurde schon benutzt oder ist abgelaufen. Schreiben Sie dem Bot, um einen neuen zu erhalten.',
+    ),
+  );
 
 /** The answer to someone who is not linked. */
 export async function greet(
@@ -38,18 +46,31 @@ export async function greet(
   bot: BotRecord,
   { id, name, address }: Sender,
   text: string,
+  language: Language,
 ): Promise<IAdaptiveCard> {
+  const t = translatorFor({ language });
   const code = text.replace(/[\s-]/g, '');
   const offer = /^\d{6,10}$/.test(code) && (await countGuess(id));
   if (offer) {
     const member =
       offer.owner && offer.codeHash === hashOf(code) && (await findMember(bot.workspace, offer.owner));
-    if (!member) return note('That is not the code. Look again, or write anything else for a new link.');
+    if (!member)
+      return note(
+        t(
+          'That is not the code. Look again, or write anything else for a new link.',
+          'Das ist nicht der Code. Sehen Sie noch einmal nach, oder schreiben Sie etwas anderes, um einen neuen Link zu erhalten.',
+        ),
+      );
     await audited(member, { action: 'msteams_account.linked', subject: bot.key, details: { name } }, () =>
       saveLink({ _id: id, ...ownerOf(member), bot: bot._id, name, ...address, conversation: null }),
     );
     await removeOffer(id);
-    return note(`You are linked to ${member.email ?? member.name}. Write your message now, or /help.`);
+    const who = member.email ?? member.name;
+    const welcome = phrase(
+      `You are linked to ${who}. Write your message now, or /help.`,
+      `Sie sind jetzt mit ${who} verknüpft. Schreiben Sie Ihre Nachricht, oder /help für Hilfe.`,
+    );
+    return note(inLanguage(welcome, member.language ?? language));
   }
   const token = newToken();
   await saveOffer({
@@ -64,8 +85,11 @@ export async function greet(
     expiresAt: new Date(Date.now() + limits.msTeamsLinkMinutes * 60_000),
   });
   return note(
-    'First link your account. Sign in to Stellwerk, and then send me the code that it shows you.',
-    opens('Sign in to Stellwerk', `${publicUrl}${linkPath}/${token}`),
+    t(
+      'First link your account. Sign in to Stellwerk, and then send me the code that it shows you.',
+      'Verknüpfen Sie zuerst Ihr Konto. Melden Sie sich bei Stellwerk an, und senden Sie mir dann den Code, den Sie dort sehen.',
+    ),
+    opens(t('Sign in to Stellwerk', 'Bei Stellwerk anmelden'), `${publicUrl}${linkPath}/${token}`),
   );
 }
 
@@ -77,7 +101,10 @@ export async function getOffer(person: Person, token: string) {
   if (!membership)
     throw new Refusal(
       'forbidden',
-      "You are no member of this bot's workspace. Ask an admin for an invitation.",
+      phrase(
+        "You are no member of this bot's workspace. Ask an admin for an invitation.",
+        'Sie sind kein Mitglied im Arbeitsbereich dieses Bots. Bitten Sie einen Admin um eine Einladung.',
+      ),
     );
   if (offer.owner !== null && offer.owner !== membership.member.id) throw lapsed();
   return { member: membership.member, workspace: membership.name, bot: bot.key, name: offer.name };

@@ -1,4 +1,5 @@
 import { MessageRequest } from '../../schemas/chat/conversations.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findConversation, removeConversation } from '../../store/chat/conversations.ts';
 import type { BotRecord } from '../../store/msteams/bots.ts';
@@ -18,10 +19,18 @@ export interface Linked {
   member: Member;
 }
 
-const help = `Write to me, and I answer.
+const help = phrase(
+  `Write to me, and I answer.
 /new begins a new conversation.
 /stop stops the reply.
-/unlink separates this account of Teams from yours at Stellwerk.`;
+/unlink separates this account of Teams from yours at Stellwerk.`,
+  `Schreiben Sie mir, und ich antworte.
+/new beginnt eine neue Unterhaltung.
+/stop stoppt die Antwort.
+/unlink trennt dieses Teams-Konto von Ihrem Konto bei Stellwerk.`,
+);
+
+const unlinked = phrase('Your account is no longer linked.', 'Ihr Konto ist nicht mehr verknüpft.');
 
 /** Starts the delivery at once. Otherwise the duty `teams` would, at its next look. */
 export async function deliverSoon({ background, log }: ApiServices, link: LinkRecord, ...more: string[]) {
@@ -38,7 +47,7 @@ async function conversationOf(services: ApiServices, { bot, link, member }: Link
   if (await moveLink(link, id)) return id;
   await removeConversation(id);
   const moved = await findLink(link._id);
-  if (moved?.owner !== member.id) throw new Refusal('conflict', 'Your account is no longer linked.');
+  if (moved?.owner !== member.id) throw new Refusal('conflict', unlinked);
   return conversationOf(services, { bot, link: moved, member });
 }
 
@@ -48,7 +57,7 @@ export async function hear(
   linked: Linked,
   text: string,
   idempotencyKey: string,
-): Promise<string | undefined> {
+): Promise<Phrase | undefined> {
   const { link, member } = linked;
   switch (text.toLowerCase()) {
     case '':
@@ -56,14 +65,20 @@ export async function hear(
       return help;
     case '/new':
       await moveLink(link, null);
-      return 'Your next message begins a new conversation.';
+      return phrase(
+        'Your next message begins a new conversation.',
+        'Mit Ihrer nächsten Nachricht beginnt eine neue Unterhaltung.',
+      );
     case '/stop':
       if (link.conversation) await stopReply(services, member, link.conversation);
       await deliverSoon(services, link);
-      return 'Stopped. A workflow that was started goes on.';
+      return phrase(
+        'Stopped. A workflow that was started goes on.',
+        'Gestoppt. Ein schon gestarteter Workflow läuft weiter.',
+      );
     case '/unlink':
       await unlink(member, link._id);
-      return 'Your account is no longer linked.';
+      return unlinked;
   }
   const message = parseOrRefuse(MessageRequest, { text });
   const conversation = await conversationOf(services, linked);

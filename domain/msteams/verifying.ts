@@ -1,6 +1,7 @@
 import { createRemoteJWKSet, customFetch, errors, jwtVerify } from 'jose';
 import { z } from 'zod';
 import { Activity } from '../../schemas/msteams/activities.ts';
+import { de, en, phrase, phraseOf, type Phrase } from '../../schemas/phrase.ts';
 import { findBot, type BotRecord } from '../../store/msteams/bots.ts';
 import { notFound, parseOrRefuse, Refusal } from '../errors.ts';
 import type { CommonServices } from '../services.ts';
@@ -12,7 +13,11 @@ const Endorsed = z.object({ endorsements: z.array(z.string()) });
 /** Microsoft's token and its activity may differ in letter case, and in a slash at the end. */
 const comparable = (serviceUrl: string) => serviceUrl.toLowerCase().replace(/\/$/, '');
 
-const refused = (why: string) => new Refusal('unauthenticated', `The token is refused: ${why}.`);
+const refused = (why: Phrase) =>
+  new Refusal(
+    'unauthenticated',
+    phrase(`The token is refused: ${en(why)}.`, `Das Token wird abgelehnt: ${de(why)}.`),
+  );
 
 /**
  * Lets in only what Teams has sent to a bot from its tenant. The SDK's own check is not used: it ignores
@@ -37,14 +42,24 @@ export class Gate {
     const { channelId, serviceUrl, conversation, channelData } = activity;
     // The bot's own token will be sent there.
     if (typeof serviceurl !== 'string' || comparable(serviceurl) !== comparable(serviceUrl))
-      throw refused('it is for another service URL');
+      throw refused(phrase('it is for another service URL', 'Es gilt für eine andere Dienstadresse'));
     if (!['https:', new URL(addressesOf(this.services).keys).protocol].includes(new URL(serviceUrl).protocol))
-      throw refused('its service URL is not https');
+      throw refused(phrase('its service URL is not https', 'Seine Dienstadresse nutzt kein https'));
     // On other channels, a sender can say who they are.
-    if (channelId !== channel) throw new Refusal('forbidden', 'This bot answers only in Teams.');
+    if (channelId !== channel)
+      throw new Refusal(
+        'forbidden',
+        phrase('This bot answers only in Teams.', 'Dieser Bot antwortet nur in Teams.'),
+      );
     const tenants = [conversation.tenantId, channelData?.tenant?.id].flatMap((tenant) => tenant ?? []);
     if (tenants.length === 0 || tenants.some((tenant) => tenant.toLowerCase() !== bot.tenantId))
-      throw new Refusal('forbidden', 'This bot answers only in its own tenant.');
+      throw new Refusal(
+        'forbidden',
+        phrase(
+          'This bot answers only in its own tenant.',
+          'Dieser Bot antwortet nur in seinem eigenen Mandanten.',
+        ),
+      );
     return { bot, activity };
   }
 
@@ -69,12 +84,14 @@ export class Gate {
       // Keys that cannot be had say nothing about the token, and Teams should try again.
       const isAboutKeys = ['ERR_JOSE_GENERIC', 'ERR_JWKS_TIMEOUT', 'ERR_JWKS_INVALID'];
       throw error instanceof errors.JOSEError && !isAboutKeys.includes(error.code)
-        ? refused(error.message)
+        ? refused(phraseOf(error))
         : error;
     });
     const key = keys.jwks()?.keys.find(({ kid }) => kid === protectedHeader.kid);
     if (!Endorsed.safeParse(key).data?.endorsements.includes(channel))
-      throw refused('its key is not endorsed for Teams');
+      throw refused(
+        phrase('its key is not endorsed for Teams', 'Sein Schlüssel ist nicht für Teams zugelassen'),
+      );
     return payload;
   }
 }

@@ -63,7 +63,10 @@ export async function testNotifications(services: ApiServices, member: Member): 
   if (channels.length === 0)
     throw new Refusal(
       'conflict',
-      phrase('Nothing can reach you. Set a webhook, or ask the operator for STELLWERK_SMTP_URL.', 'Sie sind auf keinem Weg erreichbar. Richten Sie einen Webhook ein, oder bitten Sie den Betreiber um einen Mailserver (STELLWERK_SMTP_URL).'),
+      phrase(
+        'Nothing can reach you. Set a webhook, or ask the operator for STELLWERK_SMTP_URL.',
+        'Sie sind auf keinem Weg erreichbar. Richten Sie einen Webhook ein, oder bitten Sie den Betreiber um einen Mailserver (STELLWERK_SMTP_URL).',
+      ),
     );
   await countAttempt(`test/${member.id}`, limits.testNotices, phrase('test notices', 'Testnachrichten'));
   const notice: Message = {

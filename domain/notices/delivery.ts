@@ -105,7 +105,10 @@ async function noticesOf(
       id,
       type,
       text: sentenceOf(verbatim(`${workflow} #${number}`), happening, reminder),
-      inMail: { text: sentenceOf(name, happening, reminder), stepName: seats && !isToStaff ? stepName : undefined },
+      inMail: {
+        text: sentenceOf(name, happening, reminder),
+        stepName: seats && !isToStaff ? stepName : undefined,
+      },
       url: `${publicUrl}${task ? `${task.page}?workspace=${workspace}` : path}`,
       workspace,
       reminder,

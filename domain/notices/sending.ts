@@ -50,7 +50,12 @@ async function post(
   const { sealedWebhook } = await loadChannels(ownerOf(member));
   const opened = sealedWebhook && vault.open(sealedWebhook, placeOfWebhook(member.id));
   if (!opened)
-    throw new PhrasedError(phrase('The webhook was saved under another STELLWERK_SECRET. Set its address again.', 'Der Webhook wurde unter einem anderen STELLWERK_SECRET gespeichert. Geben Sie seine Adresse erneut ein.'));
+    throw new PhrasedError(
+      phrase(
+        'The webhook was saved under another STELLWERK_SECRET. Set its address again.',
+        'Der Webhook wurde unter einem anderen STELLWERK_SECRET gespeichert. Geben Sie seine Adresse erneut ein.',
+      ),
+    );
   const { url, secret } = JSON.parse(opened) as { url: string; secret: string };
   const http = await outbound.clientFor(member);
   for (const { inMail, ...message } of messages) {
@@ -69,6 +74,9 @@ async function post(
     const { status } = await (
       await http.open({ ...request, timeoutMs: webhookTimeoutMs, reuseConnection: false })
     ).send();
-    if (status < 200 || status > 299) throw new PhrasedError(phrase(`${request.url.host} answered ${status}`, `${request.url.host} hat mit ${status} geantwortet`));
+    if (status < 200 || status > 299)
+      throw new PhrasedError(
+        phrase(`${request.url.host} answered ${status}`, `${request.url.host} hat mit ${status} geantwortet`),
+      );
   }
 }

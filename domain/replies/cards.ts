@@ -5,6 +5,7 @@ import type { CallResult } from '../../engine/agents/transcript.ts';
 import { mergeOrigins } from '../../engine/fields.ts';
 import { reload, type Halt } from '../../engine/results.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { cardIdOf, findCard, insertCard, type CardRecord } from '../../store/chat/cards.ts';
 import { touchConversation } from '../../store/chat/conversations.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
@@ -27,7 +28,7 @@ export async function toldOfCard(card: CardRecord): Promise<{ result: CallResult
     denied: 'Nothing was done. Tell the person.',
     confirmed: `The person confirmed it with these values:\n${present(stringifyJson(await loadValue(card.input)), card.origins)}`,
   };
-  const content = `${card.state === 'pending' ? '' : `${present(text, origins)}\n`}${notes[card.state]}`;
+  const content = `${card.state === 'pending' ? '' : `${present(en(text), origins)}\n`}${notes[card.state]}`;
   return { result: { content, origins }, isOpen: openStatuses.includes(status) };
 }
 

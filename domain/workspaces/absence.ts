@@ -15,10 +15,39 @@ export async function putAbsence(member: Member, request: AbsenceRequest): Promi
   // Someone who is away until Friday is away on Friday too.
   const end = DateTime.fromISO(request.until, { zone }).plus({ days: request.until.includes('T') ? 0 : 1 });
   const problems = [
-    ...(end.toMillis() > Date.now() ? [] : [{ path: 'until', message: phrase('must be in the future', 'muss in der Zukunft liegen') }]),
-    ...(end.toUTC().year <= 9999 ? [] : [{ path: 'until', message: phrase('must be before the year 10000', 'muss vor dem Jahr 10000 liegen') }]),
-    ...(deputy ? [] : [{ path: 'deputy', message: phrase('is no member of this workspace, or is disabled', 'ist kein Mitglied dieses Arbeitsbereichs oder ist gesperrt') }]),
-    ...(deputy?.id === member.id ? [{ path: 'deputy', message: phrase('must be someone other than yourself', 'muss eine andere Person sein als Sie selbst') }] : []),
+    ...(end.toMillis() > Date.now()
+      ? []
+      : [{ path: 'until', message: phrase('must be in the future', 'muss in der Zukunft liegen') }]),
+    ...(end.toUTC().year <= 9999
+      ? []
+      : [
+          {
+            path: 'until',
+            message: phrase('must be before the year 10000', 'muss vor dem Jahr 10000 liegen'),
+          },
+        ]),
+    ...(deputy
+      ? []
+      : [
+          {
+            path: 'deputy',
+            message: phrase(
+              'is no member of this workspace, or is disabled',
+              'ist kein Mitglied dieses Arbeitsbereichs oder ist gesperrt',
+            ),
+          },
+        ]),
+    ...(deputy?.id === member.id
+      ? [
+          {
+            path: 'deputy',
+            message: phrase(
+              'must be someone other than yourself',
+              'muss eine andere Person sein als Sie selbst',
+            ),
+          },
+        ]
+      : []),
   ];
   if (!deputy || problems.length > 0) throw invalid(problems);
   const absence = { until: end.toJSDate().toISOString(), deputy: deputy.id };

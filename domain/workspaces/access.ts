@@ -33,7 +33,13 @@ function builds(member: Pick<Member, 'role'>): boolean {
 
 export function requireBuilder(member: Member): void {
   if (!builds(member))
-    throw new Refusal('forbidden', phrase('Your role uses workflows and cannot build. Ask an admin.', 'Mit Ihrer Rolle können Sie Workflows nutzen, aber nicht bauen. Wenden Sie sich an einen Admin.'));
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Your role uses workflows and cannot build. Ask an admin.',
+        'Mit Ihrer Rolle können Sie Workflows nutzen, aber nicht bauen. Wenden Sie sich an einen Admin.',
+      ),
+    );
 }
 
 export function isAdmin({ role }: Member): boolean {
@@ -41,7 +47,8 @@ export function isAdmin({ role }: Member): boolean {
 }
 
 export function requireAdmin(member: Member): void {
-  if (member.role !== 'admin') throw new Refusal('forbidden', phrase('Only an admin can do this.', 'Das kann nur ein Admin.'));
+  if (member.role !== 'admin')
+    throw new Refusal('forbidden', phrase('Only an admin can do this.', 'Das kann nur ein Admin.'));
 }
 
 /** Temporal shows the runs of all workspaces, so it is for those who run the server. */
@@ -70,7 +77,14 @@ export function maySeeKey(member: Member, key: Owned): boolean {
 export function requireKeyIssuer(member: Member, holder: Member): void {
   if (holder.id === member.id) return;
   requireAdmin(member);
-  if (isPerson(holder)) throw new Refusal('forbidden', phrase('People make their own keys. Not even an admin can.', 'Jede Person legt ihre Schlüssel selbst an. Auch ein Admin kann das nicht für sie tun.'));
+  if (isPerson(holder))
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'People make their own keys. Not even an admin can.',
+        'Jede Person legt ihre Schlüssel selbst an. Auch ein Admin kann das nicht für sie tun.',
+      ),
+    );
 }
 
 /** Everyone may leave. */
@@ -111,7 +125,13 @@ export function mayEditSource(member: Member, source: Shared): boolean {
 
 export function requireSourceEditor(member: Member, source: Shared): void {
   if (!mayEditSource(member, source))
-    throw new Refusal('forbidden', phrase('Only its author or an admin can change this.', 'Das kann nur ändern, wer es angelegt hat, oder ein Admin.'));
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'Only its author or an admin can change this.',
+        'Das kann nur ändern, wer es angelegt hat, oder ein Admin.',
+      ),
+    );
 }
 
 export function mayEditKnowledge(member: Member): boolean {
@@ -142,5 +162,9 @@ export function maySeeRehearsal(member: Member, { owner }: Owned): boolean {
 }
 
 export function requireRunOwner(member: Member, run: RunRecord): void {
-  if (run.owner !== member.id) throw new Refusal('forbidden', phrase("Only the run's owner can do this.", 'Das kann nur, wem der Lauf gehört.'));
+  if (run.owner !== member.id)
+    throw new Refusal(
+      'forbidden',
+      phrase("Only the run's owner can do this.", 'Das kann nur, wem der Lauf gehört.'),
+    );
 }

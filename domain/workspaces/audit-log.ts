@@ -49,7 +49,15 @@ async function filterFor(admin: Member, { member, action, subject, from, to }: A
   const { timezone: zone } = await loadSettings(workspace);
   const id = member?.includes('@') ? await idOfEmail(workspace, member) : member;
   if (member && !id)
-    throw invalid([{ path: 'member', message: phrase('has never been a member of this workspace', 'war nie Mitglied dieses Arbeitsbereichs') }]);
+    throw invalid([
+      {
+        path: 'member',
+        message: phrase(
+          'has never been a member of this workspace',
+          'war nie Mitglied dieses Arbeitsbereichs',
+        ),
+      },
+    ]);
   const instantOf = (time: string | undefined, days = 0) =>
     time === undefined ? undefined : DateTime.fromISO(time, { zone }).plus({ days }).toJSDate();
   const end = instantOf(to, to?.includes('T') ? 0 : 1);

@@ -9,11 +9,24 @@ import { hashOf } from './tokens.ts';
 const usePrecisionMs = 3600_000;
 
 const scopeRefusals = {
-  mcp: phrase('This key is only for MCP clients, at /mcp.', 'Dieser Schlüssel gilt nur für MCP-Clients, unter /mcp.'),
-  decide: phrase("This key only reads its member's inbox, and settles approvals and questions.", 'Mit diesem Schlüssel lassen sich nur der Eingang seines Mitglieds lesen und Freigaben und Fragen erledigen.'),
+  mcp: phrase(
+    'This key is only for MCP clients, at /mcp.',
+    'Dieser Schlüssel gilt nur für MCP-Clients, unter /mcp.',
+  ),
+  decide: phrase(
+    "This key only reads its member's inbox, and settles approvals and questions.",
+    'Mit diesem Schlüssel lassen sich nur der Eingang seines Mitglieds lesen und Freigaben und Fragen erledigen.',
+  ),
 };
 
-const unknownKey = () => new Refusal('unauthenticated', phrase('This API key is not known here, or was revoked.', 'Dieser API-Schlüssel ist hier unbekannt oder wurde widerrufen.'));
+const unknownKey = () =>
+  new Refusal(
+    'unauthenticated',
+    phrase(
+      'This API key is not known here, or was revoked.',
+      'Dieser API-Schlüssel ist hier unbekannt oder wurde widerrufen.',
+    ),
+  );
 
 export async function authenticate(
   secret: string,
@@ -30,7 +43,13 @@ export async function admitKey(key: KeyRecord, needed: KeyScope): Promise<Member
   const member = await findMember(key.workspace, key.owner);
   if (!member || !(await areKeysInForce(key.workspace, key.makerKeys))) throw unknownKey();
   if (expiresAt && expiresAt <= new Date())
-    throw new Refusal('unauthenticated', phrase(`This API key expired at ${expiresAt.toISOString()}.`, `Dieser API-Schlüssel ist abgelaufen (${expiresAt.toISOString()}).`));
+    throw new Refusal(
+      'unauthenticated',
+      phrase(
+        `This API key expired at ${expiresAt.toISOString()}.`,
+        `Dieser API-Schlüssel ist abgelaufen (${expiresAt.toISOString()}).`,
+      ),
+    );
   if (scope && scope !== needed) throw new Refusal('forbidden', scopeRefusals[scope]);
   if (Date.now() - (lastUsedAt?.getTime() ?? 0) > usePrecisionMs) await noteKeyUsed(key._id);
   return member;

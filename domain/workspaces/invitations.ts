@@ -70,7 +70,11 @@ export async function mailInvitation(
   publicUrl: string,
   { workspace, owner, email, role, makerKeys }: Offer,
 ): Promise<Invitation> {
-  await countAttempt(`invite/${owner}`, limits.invitationMailsPerAdmin, phrase('invitation mails', 'Einladungen per E-Mail'));
+  await countAttempt(
+    `invite/${owner}`,
+    limits.invitationMailsPerAdmin,
+    phrase('invitation mails', 'Einladungen per E-Mail'),
+  );
   await countAttempt(
     `invite/${owner}/${String(email)}`,
     limits.invitationMailsPerEmail,
@@ -94,7 +98,13 @@ export async function mailInvitation(
     await mailer.send(invitation.email, language, invitationMail(url, name));
   } catch (error) {
     await removeInvitations(workspace, { _id: invitation.id });
-    throw new Refusal('conflict', joinPhrases([phrase('No invitation was made.', 'Es wurde keine Einladung erstellt.'), phraseOf(error)], ' '));
+    throw new Refusal(
+      'conflict',
+      joinPhrases(
+        [phrase('No invitation was made.', 'Es wurde keine Einladung erstellt.'), phraseOf(error)],
+        ' ',
+      ),
+    );
   }
   await removeInvitations(workspace, { email, _id: { $lt: invitation.id } });
   return invitation;
@@ -111,7 +121,10 @@ export async function invite(
   if (key?.expiresAt) {
     throw new Refusal(
       'forbidden',
-      phrase('This key expires, and a member that it invited would outlast it. Invite in the app, or with a key that does not expire.', 'Dieser Schlüssel läuft ab, ein mit ihm eingeladenes Mitglied bliebe aber. Laden Sie in der App ein, oder mit einem Schlüssel ohne Ablaufdatum.'),
+      phrase(
+        'This key expires, and a member that it invited would outlast it. Invite in the app, or with a key that does not expire.',
+        'Dieser Schlüssel läuft ab, ein mit ihm eingeladenes Mitglied bliebe aber. Laden Sie in der App ein, oder mit einem Schlüssel ohne Ablaufdatum.',
+      ),
     );
   }
   const { workspace } = admin;
@@ -120,7 +133,13 @@ export async function invite(
   requireRoom((await loadWorkspace(workspace)).members, maxMembers);
   const most = maxMembers * limits.invitationsPerSeat;
   if ((await countInvitations(workspace)) >= most)
-    throw new Refusal('conflict', phrase(`A workspace has at most ${most} open invitations. Withdraw one first.`, `Ein Arbeitsbereich kann höchstens ${most} offene Einladungen haben. Ziehen Sie zuerst eine zurück.`));
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A workspace has at most ${most} open invitations. Withdraw one first.`,
+        `Ein Arbeitsbereich kann höchstens ${most} offene Einladungen haben. Ziehen Sie zuerst eine zurück.`,
+      ),
+    );
   return audited(admin, { action: 'invitation.created', subject: email, details: { role } }, async () => {
     const offer = { ...ownerOf(admin), email, role, makerKeys: lineageOf(key) };
     if (mailer) return mailInvitation(mailer, publicUrl, offer);

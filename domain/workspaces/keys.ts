@@ -39,9 +39,13 @@ function expiryOf({ expiresAt: wanted }: Pick<KeyRequest, 'expiresAt'>, maker?: 
   const latest = maker?.expiresAt;
   if (wanted === undefined) return latest;
   const expiresAt = new Date(wanted);
-  if (expiresAt <= new Date()) throw invalid([{ path: 'expiresAt', message: phrase('is in the past', 'liegt in der Vergangenheit') }]);
+  if (expiresAt <= new Date())
+    throw invalid([{ path: 'expiresAt', message: phrase('is in the past', 'liegt in der Vergangenheit') }]);
   if (latest && expiresAt > latest) {
-    const message = phrase(`is after ${latest.toISOString()}, when the key that makes it expires. Give an earlier time, or make the key in the app`, `liegt nach dem Ablauf des Schlüssels, der ihn anlegt (${latest.toISOString()}). Geben Sie einen früheren Zeitpunkt an, oder legen Sie den Schlüssel in der App an`);
+    const message = phrase(
+      `is after ${latest.toISOString()}, when the key that makes it expires. Give an earlier time, or make the key in the app`,
+      `liegt nach dem Ablauf des Schlüssels, der ihn anlegt (${latest.toISOString()}). Geben Sie einen früheren Zeitpunkt an, oder legen Sie den Schlüssel in der App an`,
+    );
     throw invalid([{ path: 'expiresAt', message }]);
   }
   return expiresAt;
@@ -59,11 +63,23 @@ export async function createKey(
   maker?: KeyRecord,
 ): Promise<NewApiKey> {
   const holder = request.member === undefined ? member : await findMember(member.workspace, request.member);
-  if (!holder) throw invalid([{ path: 'member', message: phrase('is no member of this workspace', 'ist kein Mitglied dieses Arbeitsbereichs') }]);
+  if (!holder)
+    throw invalid([
+      {
+        path: 'member',
+        message: phrase('is no member of this workspace', 'ist kein Mitglied dieses Arbeitsbereichs'),
+      },
+    ]);
   requireKeyIssuer(member, holder);
   const expiresAt = expiryOf(request, maker);
   if ((await countKeys(ownerOf(holder))) >= limits.keysPerMember)
-    throw new Refusal('conflict', phrase(`A member has at most ${limits.keysPerMember} keys. Revoke one first.`, `Ein Mitglied kann höchstens ${limits.keysPerMember} Schlüssel haben. Widerrufen Sie zuerst einen.`));
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A member has at most ${limits.keysPerMember} keys. Revoke one first.`,
+        `Ein Mitglied kann höchstens ${limits.keysPerMember} Schlüssel haben. Widerrufen Sie zuerst einen.`,
+      ),
+    );
 
   const key = newApiKey();
   const narrowed = scope !== 'all' && { scope };

@@ -10,7 +10,10 @@ export function requireRoom(members: MemberRecord[], maxMembers: number): void {
   if (members.length < maxMembers) return;
   throw new Refusal(
     'conflict',
-    phrase(`A workspace has at most ${maxMembers} members, service accounts included. Remove one, or ask the operator to raise STELLWERK_MAX_MEMBERS.`, `Ein Arbeitsbereich kann höchstens ${maxMembers} Mitglieder haben, Dienstkonten eingeschlossen. Entfernen Sie eines, oder bitten Sie den Betreiber, STELLWERK_MAX_MEMBERS zu erhöhen.`),
+    phrase(
+      `A workspace has at most ${maxMembers} members, service accounts included. Remove one, or ask the operator to raise STELLWERK_MAX_MEMBERS.`,
+      `Ein Arbeitsbereich kann höchstens ${maxMembers} Mitglieder haben, Dienstkonten eingeschlossen. Entfernen Sie eines, oder bitten Sie den Betreiber, STELLWERK_MAX_MEMBERS zu erhöhen.`,
+    ),
   );
 }
 
@@ -28,5 +31,11 @@ export function hasAdmin(members: MemberRecord[]): boolean {
 /** Gives `after`. Where the operator has disabled every admin, the others can still leave. */
 export function keepingAnAdmin(before: MemberRecord[], after: MemberRecord[]): MemberRecord[] {
   if (hasAdmin(after) || (!hasAdmin(before) && after.some(isPerson))) return after;
-  throw new Refusal('conflict', phrase('This is the last admin who is a person. Make someone else an admin first.', 'Außer dieser Person ist niemand Admin. Machen Sie zuerst jemand anderen zum Admin.'));
+  throw new Refusal(
+    'conflict',
+    phrase(
+      'This is the last admin who is a person. Make someone else an admin first.',
+      'Außer dieser Person ist niemand Admin. Machen Sie zuerst jemand anderen zum Admin.',
+    ),
+  );
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FormField } from '../definitions/fields.ts';
 import { Key } from '../definitions/names.ts';
 import { Json, JsonObject } from '../json.ts';
+import { Phrase } from '../phrase.ts';
 import { FieldView } from '../runs/fields.ts';
 import { AnswerRequest, DecisionRequest } from '../runs/requests.ts';
 import { Run, RunStatus } from '../runs/run.ts';
@@ -26,7 +27,7 @@ export const Card = z
     message: z.string().describe("The id of the person's message that led to it."),
     conversation: z.string().optional().describe('Absent for an approval or a question.'),
     createdAt: z.iso.datetime(),
-    text: z.string().describe('What it asks, or how it stands, in words.'),
+    text: Phrase.describe('What it asks, or how it stands, in words.'),
     title: z.string().optional(),
     input: JsonObject,
     origins: z
@@ -44,7 +45,7 @@ export const Card = z
     step: z.string().optional().describe('The name of the step at which the run is, or failed.'),
     seconds: z.number().optional().describe('How long the run took.'),
     output: Json.optional(),
-    reason: z.string().optional().describe('Why its run was skipped, rejected or cancelled.'),
+    reason: Phrase.optional().describe('Why its run was skipped, rejected or cancelled.'),
     error: Run.shape.error.optional(),
     interruption: Interruption.optional(),
     tool: z.string().optional(),

@@ -4,7 +4,7 @@ import { Key, Label } from '../definitions/names.ts';
 import { JsonObject } from '../json.ts';
 import { Citation } from '../knowledge/sources.ts';
 import { limits } from '../limits.ts';
-import { phrase } from '../phrase.ts';
+import { phrase, Phrase } from '../phrase.ts';
 import { WaitQuery } from '../runs/requests.ts';
 import { Interruption } from '../runs/waits.ts';
 import { saying } from '../saying.ts';
@@ -72,7 +72,7 @@ const CallView = z.object({
     .enum(['open', 'done', 'failed', 'rejected', 'stopped', 'unknown'])
     .describe('`unknown` is a write in doubt.'),
   input: JsonObject,
-  text: z.string().optional().describe("Why it failed, or the beginning of a tool's result."),
+  text: Phrase.optional().describe("Why it failed, or the beginning of a tool's result."),
 });
 export type CallView = z.infer<typeof CallView>;
 
@@ -92,7 +92,7 @@ const Message = z
       .literal(true)
       .optional()
       .describe('The reply was stopped, and this is the last message before that.'),
-    error: z.string().optional().describe('Why the reply ended without an answer.'),
+    error: Phrase.optional().describe('Why the reply ended without an answer.'),
   })
   .meta({ id: 'Message' });
 export type Message = z.infer<typeof Message>;

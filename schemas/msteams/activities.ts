@@ -13,6 +13,8 @@ export const Activity = z.object({
   conversation: z.object({ id: Id, conversationType: z.string().nullish(), tenantId: z.string().nullish() }),
   channelData: z.object({ tenant: z.object({ id: z.string() }).nullish() }).nullish(),
   text: z.string().nullish(),
+  /** The language of the sender's Teams. */
+  locale: z.string().nullish(),
   attachments: z.array(z.object({ contentType: z.string() })).nullish(),
   value: z.unknown().optional(),
 });

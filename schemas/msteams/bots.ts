@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Hosting } from '../definitions/integration.ts';
 import { Key } from '../definitions/names.ts';
-import { phrase } from '../phrase.ts';
+import { phrase, Phrase } from '../phrase.ts';
 import { saying } from '../saying.ts';
 
 const Guid = z
@@ -37,7 +37,7 @@ export const Bot = z
     hosting: Hosting,
     endpoint: z.string().describe('The messaging endpoint to enter at Azure.'),
     failure: z
-      .object({ at: z.iso.datetime(), message: z.string() })
+      .object({ at: z.iso.datetime(), message: Phrase })
       .nullable()
       .describe('Why the last message did not reach Teams.'),
   })

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Json } from '../json.ts';
 import { limits } from '../limits.ts';
-import { phrase } from '../phrase.ts';
+import { phrase, Phrase } from '../phrase.ts';
 import { saying } from '../saying.ts';
 import { RunStatus } from './run.ts';
 
@@ -59,6 +59,6 @@ export type RunReport = z.infer<typeof RunReport>;
 export const ServedWorkflow = z.object({
   workflow: z.string().describe('Also the name of its tool.'),
   version: z.int(),
-  withheld: z.string().nullable().describe('Why it is no tool.'),
+  withheld: Phrase.nullable().describe('Why it is no tool.'),
 });
 export type ServedWorkflow = z.infer<typeof ServedWorkflow>;

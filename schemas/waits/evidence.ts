@@ -1,4 +1,5 @@
 import { stringifyJson } from '../json.ts';
+import { mapPhrase, phrase, type Phrase } from '../phrase.ts';
 import { filesOf, isMissing, type Extraction } from '../runs/evidence.ts';
 import type { Note, ShownValue, WaitDescription } from './description.ts';
 import { inWords } from './names.ts';
@@ -82,14 +83,19 @@ export function notesOnMissing(
 }
 
 /** For front ends that cannot show the document: where a value stands, in a few words. */
-export function describePlace({ extractions = [] }: ShownValue): string | undefined {
+export function describePlace({ extractions = [] }: ShownValue): Phrase | undefined {
   const [first] = extractions;
   if (!first) return undefined;
-  const missing = extractions.filter(isMissing).length;
+  const found = extractions.length - extractions.filter(isMissing).length;
   const isPlain = extractions.length === 1 && !first.derived && first.path.length === 0;
   if (!isPlain)
-    return `${extractions.length - missing} of ${extractions.length} values behind it are in the document`;
-  if (!first.place) return 'not in the document';
+    return phrase(
+      `${found} of ${extractions.length} values behind it are in the document`,
+      `${found} von ${extractions.length} Werten dahinter stehen im Dokument`,
+    );
+  if (!first.place) return phrase('not in the document', 'nicht im Dokument');
   const { page, line } = first.place;
-  return `${page === null ? 'in the document' : `on page ${page}`}: ${stringifyJson(line)}`;
+  const where =
+    page === null ? phrase('in the document', 'im Dokument') : phrase(`on page ${page}`, `auf Seite ${page}`);
+  return mapPhrase(where, (text) => `${text}: ${stringifyJson(line)}`);
 }

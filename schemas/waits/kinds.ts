@@ -5,7 +5,7 @@ import type { WaitKind } from './description.ts';
 interface Kind extends Omit<WaitKind, 'name'> {
   name: Phrase;
   /** Ends the sentence of a notice, which may hold no value of the run. */
-  notice: string;
+  notice: Phrase;
   /** Where a notice leads. A run's viewers hear of an interruption too, and it is not in their inbox. */
   noticeLeadsTo: 'inbox' | 'run';
 }
@@ -16,21 +16,21 @@ export const waitKinds: Record<WaitRequest['type'], Kind> = {
     name: phrase('Approval', 'Freigabe'),
     tone: 'info',
     icon: 'shield',
-    notice: 'waits for your approval',
+    notice: phrase('waits for your approval', 'wartet auf Ihre Freigabe'),
     noticeLeadsTo: 'inbox',
   },
   question: {
     name: phrase('Question', 'Frage'),
     tone: 'neutral',
     icon: 'question',
-    notice: 'has a question for you',
+    notice: phrase('has a question for you', 'hat eine Frage an Sie'),
     noticeLeadsTo: 'inbox',
   },
   interruption: {
     name: phrase('Interrupted', 'Unterbrochen'),
     tone: 'bad',
     icon: 'warning',
-    notice: 'is interrupted',
+    notice: phrase('is interrupted', 'ist unterbrochen'),
     noticeLeadsTo: 'run',
   },
 };

@@ -2,6 +2,7 @@ import mongoose from 'mongoose';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { RunOwned, Stored } from '../../engine/records.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate } from '../database.ts';
 
 /** What Stellwerk itself asks in a conversation. `run` is the reply that proposed it, which the card can outlast. */
@@ -21,7 +22,7 @@ export interface CardRecord extends RunOwned {
   start?: { plan: string; version: number; viewers: string[] };
   /** What came of confirming: the id of a run, or the key of a note. */
   result?: string;
-  error?: string;
+  error?: Phrase;
   /** It is decided, and may not have been carried out. Then the duty `cards` does that. */
   checkAt: Date | null;
   createdAt: Date;
@@ -43,7 +44,7 @@ const Cards = mongoose.model(
       comment: String,
       start: Mixed,
       result: String,
-      error: String,
+      error: Mixed,
       checkAt: Date,
       createdAt: Date,
     },

@@ -40,7 +40,10 @@ const Departures = mongoose.model(
   'departures',
 );
 
-export async function noteDeparture({ id, workspace, name, email, language }: Member, names: string[]): Promise<void> {
+export async function noteDeparture(
+  { id, workspace, name, email, language }: Member,
+  names: string[],
+): Promise<void> {
   await Departures.updateOne(
     { _id: id },
     { workspace, owner: id, name, email, language, names, leftAt: new Date(), seatsTo: null },

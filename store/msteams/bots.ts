@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Bot } from '../../schemas/msteams/bots.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import { Mixed, ownedPaths, required, schemaOptions, unlessDuplicate, type Owned } from '../database.ts';
 
 export interface BotRecord extends Owned, Omit<Bot, 'endpoint'> {
@@ -40,7 +41,7 @@ export function saveBot(bot: BotRecord): Promise<boolean> {
 }
 
 /** Without `message`, it went well. */
-export async function noteFailure(id: string, message?: string): Promise<void> {
+export async function noteFailure(id: string, message?: Phrase): Promise<void> {
   await Bots.updateOne({ _id: id }, { failure: message ? { at: new Date().toISOString(), message } : null });
 }
 

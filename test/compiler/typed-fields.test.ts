@@ -116,7 +116,9 @@ describe('a list', () => {
 
   test('in Teams has an input for each field, and keeps what nobody has changed', () => {
     const given = [{ name: 'Toner', amount: 1.428, account: null }];
-    const inputs = inputsFor('field_lines', list, given)?.flatMap((element) => element.id ?? []);
+    const inputs = inputsFor('field_lines', list, given, (english) => english)?.flatMap(
+      (element) => element.id ?? [],
+    );
     expect(inputs).toEqual(
       [0, 1].flatMap((at) => Object.keys(items).map((name) => `field_lines.${at}.${name}`)),
     );
@@ -126,7 +128,7 @@ describe('a list', () => {
     expect(editsIn(card, { ...data, 'field_lines.1.name': 'Pen' })).toEqual({
       lines: [...given, { name: 'Pen', amount: null, account: null }],
     });
-    expect(inputsFor('field_lines', list, [{ unseen: 1 }])).toBeUndefined();
+    expect(inputsFor('field_lines', list, [{ unseen: 1 }], (english) => english)).toBeUndefined();
   });
 });
 

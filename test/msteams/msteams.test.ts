@@ -77,6 +77,14 @@ describe('setting a bot up', () => {
     expect((await allStoredText(world.instance)) + world.instance.process.output).not.toContain(app.secret);
   });
 
+  test('it greets a stranger in the language of their Teams, and answers a member in their own', async () => {
+    const [member, account] = [await invited(world.api), newAccount()];
+    expect(await account.say('Hallo', { locale: 'de-DE' })).toContain('Verknüpfen Sie zuerst Ihr Konto');
+    await linked(member, account);
+    await member.ok('PUT', '/me/preferences', { language: 'de' });
+    expect(await account.say('/new', { locale: 'en-US' })).toContain('eine neue Unterhaltung');
+  });
+
   test('a wrong secret shows as its failure', async () => {
     const bot = await putBot('mistyped', { secret: 'the id of the secret' });
     expect(await newAccount(bot.endpoint).say('Hello')).toBeUndefined();

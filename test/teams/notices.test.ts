@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, describe, expect, test } from '@jest/globals';
 import type { Notice } from '../../schemas/notices/notices.ts';
 import { write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
@@ -8,7 +8,7 @@ import { eventually } from '../support/eventually.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
-import { invitedByMail, password, signUp, type Person } from './people.ts';
+import { invitedByMail, newEmail, password, signUp, tokenOf, type Person } from './people.ts';
 
 const tools = { order: { method: 'POST', path: '/orders' } };
 const mails = await MailSink.start();
@@ -176,5 +176,91 @@ test('a handover is told by mail to the leaver and to the successor', async () =
   expect(await mails.next(admin.email)).toMatchObject({
     subject: `The work of ${leaver.email} was handed to you`,
     link: `${admin.url}/app/inbox?workspace=${admin.workspace}`,
+  });
+});
+
+describe('languages', () => {
+  const inGerman = () => new Browser(world.api.url, { 'accept-language': 'de-DE,de;q=0.9,en;q=0.8' });
+
+  test("one approval reaches each member in their language and time zone, or else in the workspace's", async () => {
+    const admin = await newWorkspace({ timezone: 'Asia/Tokyo' });
+    const clerk = await invitedByMail(admin, mails);
+    await clerk.ok('PUT', '/me/preferences', { language: 'de', timezone: 'Europe/Berlin' });
+    await addHook(clerk);
+    const approval = { approvers: [admin.email, clerk.email], timeoutSeconds: 3600 };
+    const steps = [{ ...order(approval), name: 'Toner bestellen' }];
+    const run = await admin.run(await admin.deploy({ name: 'Einkauf', steps }));
+    const { id, expiresAt = '' } = run.pending[0]!;
+    const at = (locale: string, timeZone: string) =>
+      new Date(expiresAt).toLocaleString(locale, {
+        timeZone,
+        dateStyle: locale === 'de' ? 'medium' : 'short',
+        timeStyle: 'short',
+      });
+
+    expect(await mails.next(admin.email)).toMatchObject({
+      subject: 'Einkauf #1 waits for your approval',
+      text: expect.stringContaining(`Step: Toner bestellen\nIt expires at ${at('sv', 'Asia/Tokyo')} GMT+9.`),
+    });
+    expect(await mails.next(clerk.email)).toMatchObject({
+      subject: '„Einkauf“ Nr. 1 wartet auf Ihre Freigabe',
+      text: expect.stringContaining(
+        `Schritt: Toner bestellen\nDie Frist endet am ${at('de', 'Europe/Berlin')} Uhr ME`,
+      ),
+    });
+    const { json } = await eventually('the webhook', () => hooks()[0]);
+    expect(json).toEqual({
+      id: expect.stringMatching(/^ntc_/),
+      type: 'approval',
+      text: `${run.workflow} #1 wartet auf Ihre Freigabe`,
+      url: `${admin.url}/inbox/${id}`,
+      workspace: admin.workspace,
+      workflow: run.workflow,
+      run: run.id,
+      number: 1,
+      step: 'order',
+      wait: id,
+      reminder: 0,
+      expiresAt,
+    });
+  });
+
+  test("an invitation is in the inviter's language, and a reset in that of the browser that signed up", async () => {
+    const admin = await newWorkspace();
+    await admin.ok('PUT', '/me/preferences', { language: 'de' });
+    const { email } = await admin.ok('POST', '/invitations', { email: newEmail() });
+    const { subject, text, link } = await mails.take(email);
+    expect([subject, text]).toEqual([
+      'Ihre Einladung zu Stellwerk',
+      expect.stringContaining('innerhalb von 7 Tagen'),
+    ]);
+
+    const browser = inGerman();
+    const refused = await browser.submit(link, { name: 'Clerk', email, password: 'short' });
+    expect(refused.html).toMatch(/lang="de"[^]*Das Passwort muss mindestens \d+ Zeichen[^]*Konto anlegen/);
+    await browser.call('POST', '/account', { name: 'Clerk', email, password, invitation: tokenOf(link) });
+    expect((await browser.call('GET', '/me')).body.language).toBe('de');
+    await new Browser(admin.url).submit('/reset', { email });
+    expect((await mails.take(email)).subject).toBe('Setzen Sie Ihr Passwort für Stellwerk zurück');
+    // Programs have signed this one up, so only the browser that asks can tell.
+    const stranger = await invitedByMail(admin, mails);
+    await inGerman().submit('/reset', { email: stranger.email });
+    expect((await mails.take(stranger.email)).text).toContain('ein neues Passwort');
+  });
+
+  test("what a browser detects gives way to a choice, which holds in all of the person's workspaces", async () => {
+    const { browser } = await invitedByMail(await newWorkspace(), mails);
+    const put = (body: object) => browser.call('PUT', '/me/preferences', body);
+    const detected = { language: 'de', timezone: 'Europe/Vienna' };
+    expect((await put({ ...detected, detected: true })).body).toMatchObject(detected);
+    await put({ language: 'en' });
+    await put({ language: 'de', timezone: 'UTC', detected: true });
+    expect((await put({ timezone: 'Berlin' })).status).toBe(422);
+
+    const [, personal] = (await browser.call('GET', '/account')).body.workspaces;
+    const { body } = await browser.call('GET', '/me', undefined, { 'stellwerk-workspace': personal.id });
+    expect(body).toMatchObject({ language: 'en', languageChosen: true, timezone: 'Europe/Vienna' });
+    const page = await browser.open('/account', { headers: { 'accept-language': 'de' } });
+    expect(page.html).toContain('<h1>Your account</h1>');
   });
 });

@@ -4,6 +4,7 @@ import { render } from '../../cli/terminal/text.ts';
 import { waitLines } from '../../cli/waits/describe.ts';
 import { waysOn } from '../../cli/waits/suggestions.ts';
 import { renderCard, renderInterruptedReply } from '../../domain/msteams/cards.ts';
+import { plainReader } from '../../schemas/waits/plain-reader.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { InboxItem } from '../../schemas/runs/waits.ts';
 import { approval, doubt, interruption, neededResult, question } from './samples.ts';
@@ -79,7 +80,7 @@ describe('Teams', () => {
       .join('\n');
   const rendered = (wait: object, rest: Partial<Card> = {}) => {
     const card = { status: 'pending', mayDecide: true, text: '', input: {}, origins: {}, ...wait, ...rest };
-    return renderCard(card as Card, 'https://stellwerk.example.com');
+    return renderCard(card as Card, 'https://stellwerk.example.com', plainReader);
   };
 
   test('flags a value that is not in the document, also on the button', () => {
@@ -88,6 +89,19 @@ describe('Teams', () => {
       /A value is not in the document[^]*on page 2[^]*Evidence: not in the document/,
     );
     expect(JSON.stringify(card)).toContain('"title":"Approve anyway"');
+  });
+
+  test('speaks the language of its reader', () => {
+    const card = { status: 'pending', mayDecide: true, text: '', origins: {}, ...approval } as Card;
+    const german = renderCard(card, 'https://stellwerk.example.com', { ...plainReader, language: 'de' });
+    expect(textOf(german)).toMatch(
+      /Durch Inhalte von außen geprägt: beim Start eingereicht[^]*12,00\n.* \(fest\)/,
+    );
+    expect(german.actions).toMatchObject([
+      { title: 'Freigeben' },
+      { title: 'Ablehnen' },
+      { title: 'In Stellwerk öffnen' },
+    ]);
   });
 
   test('shows an empty list as None', () => {
@@ -117,7 +131,7 @@ describe('Teams', () => {
   });
 
   test('shows a write in doubt, and leaves its settling to the app', () => {
-    const card = renderInterruptedReply('run_1', doubt, 'https://stellwerk.example.com');
+    const card = renderInterruptedReply('run_1', doubt, 'https://stellwerk.example.com', plainReader);
     expect(textOf(card)).toMatch(/Did this arrive\?[^]*Order \(ERP\)[^]*Item\nToner/);
     expect(card.actions).toMatchObject([{ url: 'https://stellwerk.example.com/runs/run_1' }]);
   });

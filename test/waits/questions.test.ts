@@ -3,7 +3,7 @@ import type { Context } from '../../cli/context.ts';
 import { render } from '../../cli/terminal/text.ts';
 import { waysOn } from '../../cli/waits/suggestions.ts';
 import { renderCard } from '../../domain/msteams/cards.ts';
-import { describeForTeams, filledIn } from '../../domain/msteams/waits.ts';
+import { filledIn } from '../../domain/msteams/waits.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { FormField } from '../../schemas/definitions/fields.ts';
 import { describeWait } from '../../schemas/waits/describe.ts';
@@ -77,6 +77,7 @@ describe('Teams', () => {
     renderCard(
       { status: 'pending', mayDecide: true, input: {}, origins: {}, ...wait } as Card,
       'https://example.com',
+      plainReader,
     );
 
   test('names each button by its action', () => {
@@ -89,7 +90,7 @@ describe('Teams', () => {
 
   test('keeps a field named "card" apart from the id of the card', () => {
     expect(rendered(form).body?.flatMap(({ id }) => id ?? [])).toEqual(['field_laptop', 'field_card']);
-    const action = describeForTeams(form).actions[0]!;
+    const action = describeWait(form, plainReader).actions[0]!;
     const data = { card: 'qst_1', field_laptop: 'small', field_card: 'true' };
     expect(bodyOf(action, filledIn(action, data))).toEqual({ fields: { laptop: 'small', card: 'true' } });
   });

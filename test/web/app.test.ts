@@ -138,6 +138,20 @@ describe('the shell', () => {
     await openMenu();
     expect(await entries.allTextContents()).toContain('Wissen');
   });
+
+  test("tells the server the browser's language and time zone, and a chosen language holds on other devices", async () => {
+    const admin = await stage.newAdmin();
+    const page = await stage.open(admin, '/app/account', { locale: 'de-DE', timezoneId: 'Europe/Vienna' });
+    await page.getByLabel('Zeitzone').waitFor();
+    expect(await admin.ok('GET', '/me')).toMatchObject({ language: 'de', timezone: 'Europe/Vienna' });
+    await inspect(page, 'account-german');
+    await page.getByLabel('Sprache').selectOption('en');
+    await page.getByLabel('Time zone').waitFor();
+
+    await page.evaluate(() => localStorage.clear());
+    await page.reload();
+    await page.getByLabel('Time zone').waitFor();
+  });
 });
 
 describe('the settings', () => {

@@ -5,11 +5,12 @@ const field = (name: string, label: string, attributes: string, hint = '') =>
   `<div class="field"><label for="${name}">${label}</label>${hint && `<p class="hint">${hint}</p>`}<input id="${name}" name="${name}" required ${attributes}></div>`;
 
 const { min } = limits.passwordCharacters;
-const email = (t: Translate) => field(
-  'email',
-  t('Email', 'E-Mail'),
-  `type="email" autocomplete="username" value="{{ offer.email | default: form.email }}"{% if offer.email %} readonly{% endif %}`,
-);
+const email = (t: Translate) =>
+  field(
+    'email',
+    t('Email', 'E-Mail'),
+    `type="email" autocomplete="username" value="{{ offer.email | default: form.email }}"{% if offer.email %} readonly{% endif %}`,
+  );
 const currentPassword = (name: string, label: string) =>
   field(name, label, 'type="password" autocomplete="current-password"');
 const newPassword = (t: Translate, name: string, label: string) =>
@@ -33,7 +34,9 @@ ${email(t)}${currentPassword('password', t('Password', 'Passwort'))}
 ${provider(t)}
 {% if ways.password %}<p><a href="/reset">${t('Forgot your password?', 'Passwort vergessen?')}</a>{% if ways.signUp %} · <a href="/sign-up">${t('Create an account', 'Konto anlegen')}</a>{% endif %}</p>{% endif %}`;
 
-const signUp = (t: Translate) => `{% if offer.email %}<p class="lead">{{ offer.email }} {% if offer.role == 'admin' %}${t('is invited as an admin', 'ist als Admin eingeladen')}{% else %}${t('is invited as a user', 'ist als Nutzer eingeladen')}{% endif %}.</p>
+const signUp = (
+  t: Translate,
+) => `{% if offer.email %}<p class="lead">{{ offer.email }} {% if offer.role == 'admin' %}${t('is invited as an admin', 'ist als Admin eingeladen')}{% else %}${t('is invited as a user', 'ist als Nutzer eingeladen')}{% endif %}.</p>
 {% elsif offer %}<p class="lead">${t('This link makes you the first admin. It works once.', 'Mit diesem Link werden Sie der erste Admin. Er gilt einmal.')}</p>{% endif %}
 {% if person and offer %}
 <p>${t('You are signed in as', 'Sie sind angemeldet als')} {{ person.email }}.</p>
@@ -48,16 +51,22 @@ ${provider(t)}
 <p>${t('Have an account?', 'Sie haben ein Konto?')} <a href="/sign-in?next={{ next | url_encode }}">${t('Sign in', 'Anmelden')}</a></p>
 {% endif %}`;
 
-const resetRequest = (t: Translate) => `{% if ways.passwordReset %}<form method="post">${email(t)}<button>${t('Send me a link', 'Link senden')}</button></form>
-{% else %}<p>${t('This Stellwerk sends no mail. Ask whoever runs it for a link.', 'Dieses Stellwerk verschickt keine E-${t('Mails', 'E-Mails')}. Bitten Sie den Betreiber um einen Link.')}</p>{% endif %}`;
+const resetRequest = (
+  t: Translate,
+) => `{% if ways.passwordReset %}<form method="post">${email(t)}<button>${t('Send me a link', 'Link senden')}</button></form>
+{% else %}<p>${t('This Stellwerk sends no mail. Ask whoever runs it for a link.', 'Dieses Stellwerk verschickt keine E-Mails. Bitten Sie den Betreiber um einen Link.')}</p>{% endif %}`;
 
-const reset = (t: Translate) => `<form method="post">{% if isTakeover %}<div class="field"><label for="madeBy">${t('Who made this account?', 'Wer hat dieses Konto angelegt?')}</label>
+const reset = (
+  t: Translate,
+) => `<form method="post">{% if isTakeover %}<div class="field"><label for="madeBy">${t('Who made this account?', 'Wer hat dieses Konto angelegt?')}</label>
 <p class="hint">${t('The email of this account is not verified, so someone else may have made it. If so, its API keys, connections and installations end with the new password.', 'Die Adresse dieses Kontos ist nicht bestätigt, also kann es jemand anderes angelegt haben. In dem Fall enden mit dem neuen Passwort seine API-Schlüssel, Verbindungen und Installationen.')}</p>
 <select id="madeBy" name="madeBy" required><option></option><option value="me">${t('I did: keep everything', 'Ich selbst: alles behalten')}</option><option value="other">${t('Someone else: end their access', 'Jemand anderes: Zugriff beenden')}</option></select></div>
 {% endif %}${newPassword(t, 'newPassword', t('New password', 'Neues Passwort'))}<button>${t('Set password', 'Passwort festlegen')}</button></form>
 {% if problems %}<p><a href="/reset">${t('Ask for a new link', 'Neuen Link anfordern')}</a></p>{% endif %}`;
 
-const verify = (t: Translate) => `<p>${t('You are signed in as', 'Sie sind angemeldet als')} {{ person.email }}.</p>
+const verify = (
+  t: Translate,
+) => `<p>${t('You are signed in as', 'Sie sind angemeldet als')} {{ person.email }}.</p>
 <form method="post"><button>${t('This email is mine', 'Das ist meine Adresse')}</button></form>`;
 
 const inWorkspace = `<input type="hidden" name="workspace" value="{{ each.member.workspace }}">`;
@@ -93,7 +102,9 @@ ${currentPassword('currentPassword', t('Current password', 'Aktuelles Passwort')
 <form method="post" action="/sign-out"><button class="plain" name="everywhere" value="yes">${t('Sign out everywhere', 'Überall abmelden')}</button></form>
 </section>`;
 
-const msTeamsLink = (t: Translate) => `{% if code %}<p class="lead">${t('Send this code to the bot, in your own chat with it:', 'Senden Sie diesen Code an den Bot, in Ihrem persönlichen Chat mit ihm:')}</p>
+const msTeamsLink = (
+  t: Translate,
+) => `{% if code %}<p class="lead">${t('Send this code to the bot, in your own chat with it:', 'Senden Sie diesen Code an den Bot, in Ihrem persönlichen Chat mit ihm:')}</p>
 <section class="notice good" role="status"><h2 id="code">{{ code }}</h2></section>
 <p>${t('Give it to nobody. If someone sent you the link that led here, close this page: with the code, they could act as you.', 'Geben Sie ihn nicht weiter. Hat Ihnen jemand den Link hierher geschickt, schließen Sie diese Seite: Mit dem Code könnte diese Person in Ihrem Namen handeln.')}</p>
 {% else %}<p class="lead">${t('The account “{{ offer.name }}” in Teams will chat and approve as {{ person.email }}, at the bot {{ offer.bot }} of {{ offer.workspace }}.', 'Das Teams-Konto „{{ offer.name }}“ kann dann als {{ person.email }} chatten und freigeben, und zwar beim Bot {{ offer.bot }} von {{ offer.workspace }}.')}</p>

@@ -6,7 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, TextInput } from '../../ui/fields.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { SecretDialog } from '../../ui/secret-dialog.tsx';
 import { Failed, Loaded } from '../../ui/states.tsx';
@@ -62,7 +62,10 @@ export function Notices() {
             {Object.entries(failures).map(
               ([channel, failure]) =>
                 failure && (
-                  <Notice key={channel} tone="bad">{`${formatTime(failure.at)}: ${failure.message}`}</Notice>
+                  <Notice
+                    key={channel}
+                    tone="bad"
+                  >{`${formatTime(failure.at)}: ${read(failure.message)}`}</Notice>
                 ),
             )}
           </>

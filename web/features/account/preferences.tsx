@@ -17,7 +17,10 @@ export function Preferences() {
       <h2>{t('Language and display', 'Sprache und Anzeige')}</h2>
       <Select
         label={t('Language', 'Sprache')}
-        hint={t('On all your devices, in mails and in Teams.', 'Auf all Ihren Geräten, in E-Mails und in Teams.')}
+        hint={t(
+          'On all your devices, in mails and in Teams.',
+          'Auf all Ihren Geräten, in E-Mails und in Teams.',
+        )}
         value={language}
         onChange={(chosen) => save.mutate({ language: chosen }, { onSuccess: () => switchLanguage(chosen) })}
         options={[
