@@ -1,5 +1,6 @@
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation, Message } from '../../schemas/chat/conversations.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import { waitOfInterruption } from '../../schemas/waits/describe.ts';
 import type { Output } from '../terminal/output.ts';
@@ -115,7 +116,7 @@ export class Transcript {
     if (error !== undefined)
       output.printAll([
         styled('red', '  ✗ The reply ended without an answer:'),
-        ...quoted(error, output.columns),
+        ...quoted(en(error), output.columns),
       ]);
   }
 

@@ -37,7 +37,7 @@ async function list({ api, output, command }: Context): Promise<void> {
   const rows = all.items.map(({ key, agent, failure }) => [
     key,
     agent ?? 'the base chat',
-    failure?.message ?? '',
+    failure ? en(failure.message) : '',
   ]);
   output.printAll(
     rows.length ? table(['BOT', 'AGENT', ''], rows) : [`There is no bot. See: ${command('msteams --help')}`],

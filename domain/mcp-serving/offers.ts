@@ -50,7 +50,7 @@ async function whyWithheld(workspace: string, plan: Plan): Promise<Phrase | null
     workspace,
     'checkOriginsOfGiven',
     { plan, callees: await pinnedCallees(plan) },
-    fields.map(([name]) => [name, `an MCP client's "${name}"`]),
+    fields.map(([name]) => [name, phrase(`an MCP client's "${name}"`, `„${name}“ von einem MCP-Client`)]),
   );
   return exposure ? mapPhrase(exposure.message, (text) => `${formatPath(exposure.path)}: ${text}.`) : null;
 }

@@ -2,7 +2,7 @@ import type { Message } from '../../../schemas/chat/conversations.ts';
 import { Markdown } from '../../content/markdown.tsx';
 import { FileLink } from '../../content/value.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge, Notice } from '../../ui/notice.tsx';
 import { Call } from './call.tsx';
 import styles from './chat.module.css';
@@ -46,7 +46,7 @@ export function MessageView({ message }: { message: Message }) {
           <blockquote>{section}</blockquote>
         </details>
       ))}
-      {error && !stopped && <Notice tone="bad">{error}</Notice>}
+      {error && !stopped && <Notice tone="bad">{read(error)}</Notice>}
       {error && stopped && (
         <Notice tone="warn">
           {t(

@@ -32,7 +32,7 @@ export function Standing({ card }: { card: Card }) {
   ].filter(Boolean);
   return (
     <>
-      {remark && <p>{remark}</p>}
+      {remark && <p>{read(remark)}</p>}
       {error && <Notice tone="bad">{read(error.message)}</Notice>}
       {output !== undefined && (
         <div>
