@@ -87,7 +87,7 @@ export function orAgain<Who extends Person | undefined>(
 }
 
 const fieldNames: Record<string, Phrase> = {
-  email: phrase('The email', 'Die E-Mail-Adresse'),
+  email: phrase('The email', 'Die Adresse'),
   name: phrase('The name', 'Der Name'),
   password: phrase('The password', 'Das Passwort'),
   currentPassword: phrase('The current password', 'Das aktuelle Passwort'),

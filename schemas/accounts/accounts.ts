@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { Label } from '../definitions/names.ts';
 import { limits } from '../limits.ts';
+import { phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 import { InvitationToken } from '../workspaces/invitations.ts';
 import { Email, Member, type Preferences } from '../workspaces/members.ts';
 
 const { min, max } = limits.passwordCharacters;
 const GivenPassword = z.string().min(1).max(max);
-const NewPassword = z.string().min(min, `must have at least ${min} characters`).max(max);
+const NewPassword = z
+  .string()
+  .min(min, saying(phrase(`must have at least ${min} characters`, `muss mindestens ${min} Zeichen haben`)))
+  .max(max);
 
 export const SignInRequest = z.strictObject({ email: Email, password: GivenPassword });
 export type SignInRequest = z.infer<typeof SignInRequest>;

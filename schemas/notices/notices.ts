@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Phrase } from '../phrase.ts';
+import { phrase, Phrase } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 export type Channel = 'mail' | 'webhook';
 
@@ -32,7 +33,15 @@ export interface Notice {
 export const NotificationRequest = z.strictObject({
   mail: z.boolean().optional(),
   webhookUrl: z
-    .url({ protocol: /^https?$/, error: 'must be an address such as https://chat.example.com/hooks/…' })
+    .url({
+      protocol: /^https?$/,
+      ...saying(
+        phrase(
+          'must be an address such as https://chat.example.com/hooks/…',
+          'muss eine Adresse wie https://chat.example.com/hooks/… sein',
+        ),
+      ),
+    })
     .max(2000)
     .nullable()
     .optional()

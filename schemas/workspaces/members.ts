@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
 import { Label, TimeZone } from '../definitions/names.ts';
-import { Language } from '../phrase.ts';
+import { phrase, Language } from '../phrase.ts';
+import { saying } from '../saying.ts';
 
 const Role = z.enum(['admin', 'developer', 'user']);
 
@@ -13,7 +14,16 @@ export const Email = z
   .trim()
   .toLowerCase()
   .max(254)
-  .pipe(z.email('must be an email such as name@example.com'));
+  .pipe(
+    z.email(
+      saying(
+        phrase(
+          'must be an email such as name@example.com',
+          'muss eine E-Mail-Adresse wie name@example.com sein',
+        ),
+      ),
+    ),
+  );
 
 export const Absence = z
   .object({
@@ -25,9 +35,15 @@ export type Absence = z.infer<typeof Absence>;
 
 export const AbsenceRequest = z.strictObject({
   until: z
-    .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], {
-      error: 'must be a day such as 2027-03-01, or an instant such as 2027-03-01T08:00:00Z',
-    })
+    .union(
+      [z.iso.date(), z.iso.datetime({ offset: true, local: true })],
+      saying(
+        phrase(
+          'must be a day such as 2027-03-01, or an instant such as 2027-03-01T08:00:00Z',
+          'muss ein Tag wie 2027-03-01 oder ein Zeitpunkt wie 2027-03-01T08:00:00Z sein',
+        ),
+      ),
+    )
     .describe("A day is included, and is one in the workspace's time zone."),
   deputy: z.string().min(1).max(300).describe('The email or id of the member who decides meanwhile.'),
 });
