@@ -4,7 +4,7 @@ import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
 import { titleOfFunction } from '../../content/function-titles.ts';
 import { Value } from '../../content/value.tsx';
 import { reader } from '../../content/waits/reader.ts';
-import { read, t } from '../../ui/language.ts';
+import { t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
 import styles from './chat.module.css';
 
@@ -32,11 +32,7 @@ export function Call({ call: { name, tool, workflow, status, input, text } }: { 
         <div className="stack tight">
           {hasInput ? <Value value={input} /> : <p className="soft">{t('No values', 'Keine Werte')}</p>}
           {text &&
-            (status === 'failed' ? (
-              <Notice tone="bad">{read(text)}</Notice>
-            ) : (
-              <blockquote>{read(text)}</blockquote>
-            ))}
+            (status === 'failed' ? <Notice tone="bad">{text}</Notice> : <blockquote>{text}</blockquote>)}
         </div>
       )}
     </details>
