@@ -2,6 +2,7 @@ import { takeSignal } from '../domain/runs/signals.ts';
 import type { WorkerServices } from '../domain/services.ts';
 import { drive, type NextMove } from '../engine/drive.ts';
 import { closeRun } from '../engine/stopping.ts';
+import { phrase } from '../schemas/phrase.ts';
 import type { CallKey, Move, PartKey, Pause, RunKey, StepKey, TurnKey } from '../schemas/runs/execution.ts';
 import type { UncheckedSignal } from '../schemas/runs/signals.ts';
 import { storedRuns } from '../store/runs/run-store.ts';
@@ -11,8 +12,10 @@ import { portsOfActivity } from './ports.ts';
 import { Slots } from './slots.ts';
 
 const done = { type: 'done' } as const;
-const cutOffMessage =
-  "The step broke off again and again. The worker's log has the cause. Retry the run to go on from this step.";
+const cutOffMessage = phrase(
+  "The step broke off again and again. The worker's log has the cause. Retry the run to go on from this step.",
+  'Der Schritt ist immer wieder abgebrochen. Die Ursache findet der Betreiber im Log. Wiederholen Sie den Lauf, damit er bei diesem Schritt weitergeht.',
+);
 
 export function createActivities(services: WorkerServices) {
   const { log } = services;

@@ -1,6 +1,6 @@
 import { hasFieldNamed } from '../compiler/yielding-names.ts';
 import type { Step } from '../schemas/definitions/steps.ts';
-import { en, joinPhrases, mapPhrase, type Phrase } from '../schemas/phrase.ts';
+import { de, en, joinPhrases, mapPhrase, phrase, type Phrase } from '../schemas/phrase.ts';
 import type { ActiveStep } from './active-step.ts';
 import { bestOf, joinBranches } from './branches/join.ts';
 import { causeBelow } from './causes.ts';
@@ -94,7 +94,10 @@ async function followFailure(
   const writes = await describeWritesOfVisit(step.store, step.run);
   const obstacle =
     writes.length > 0
-      ? `Before that, ${writes.join(', ')}. A retry goes on without repeating a write.`
+      ? phrase(
+          `Before that, ${writes.map(en).join(', ')}. A retry goes on without repeating a write.`,
+          `Zuvor hatte der Schritt zu schreiben begonnen: ${writes.map(de).join(', ')}. Wird der Lauf wiederholt, schreibt er nichts doppelt.`,
+        )
       : !stopsRun && (await describeUnsettledChildren(step));
   const { definition } = step;
   if (obstacle || stopsRun || !definition || definition.onFailure === 'fail') {

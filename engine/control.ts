@@ -1,8 +1,10 @@
 import { own } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Problem } from '../schemas/problems.ts';
 import type { ResumeRequest } from '../schemas/runs/requests.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
+import { statusNames } from '../schemas/runs/status-names.ts';
 import { findBranchesAtStep } from './branches/below.ts';
 import { markAncestorsRunning } from './children/ancestors.ts';
 import { commit } from './commit.ts';
@@ -20,15 +22,15 @@ import { settle } from './waits/waits.ts';
 /** Why nothing was done. The message is for the owner. */
 export type Objection =
   /** The run is no longer where the owner saw it. */
-  | { type: 'moved'; message: string }
-  | { type: 'conflict'; message: string }
-  | { type: 'in_doubt'; message: string }
-  | { type: 'no_lookup'; message: string }
+  | { type: 'moved'; message: Phrase }
+  | { type: 'conflict'; message: Phrase }
+  | { type: 'in_doubt'; message: Phrase }
+  | { type: 'no_lookup'; message: Phrase }
   | { type: 'invalid'; problem: Problem }
   | { type: 'deleted' };
 
-const moved = (message: string): Objection => ({ type: 'moved', message });
-const conflict = (message: string): Objection => ({ type: 'conflict', message });
+const moved = (message: Phrase): Objection => ({ type: 'moved', message });
+const conflict = (message: Phrase): Objection => ({ type: 'conflict', message });
 
 const isInterrupted = ({ waiting }: RunState) => waiting?.type === 'interruption';
 
@@ -57,13 +59,24 @@ export async function cancel(
     // Nobody means to retry it. That also gives up a doubt which no retry can settle, so that the run can be deleted.
     if (!(await commit(ports, run, { type: 'discarded', by }))) return again();
   } else if (status !== 'cancelled') {
-    if (hasEnded(status)) return moved(`The run has already ended as ${status}.`);
+    if (hasEnded(status))
+      return moved(
+        phrase(
+          `The run has already ended as ${en(statusNames[status])}.`,
+          `Der Lauf ist schon beendet, mit dem Status ${de(statusNames[status])}.`,
+        ),
+      );
     if (
       onlyStopped &&
       status !== 'interrupted' &&
       !(await findBranchesAtStep(ports.store, run)).some(isInterrupted)
     )
-      return moved(`Only an interrupted or failed run can be discarded, and this one is ${status}.`);
+      return moved(
+        phrase(
+          `Only an interrupted or failed run can be discarded, and this one is ${en(statusNames[status])}.`,
+          `Nur ein unterbrochener oder fehlgeschlagener Lauf lässt sich verwerfen. Dieser hat den Status ${de(statusNames[status])}.`,
+        ),
+      );
     // Those above could only guess what became of the write, and might make it again.
     if (parent && (await interruptedIn(ports, run)).some(({ waiting }) => waiting?.write))
       return cancel(ports, await ports.store.runs.find(rootOf(run)), { by });
@@ -87,15 +100,39 @@ export async function retry(
   { inTurn = false } = {},
 ): Promise<Objection | undefined> {
   if (run.status !== 'failed')
-    return moved(`Only a failed run can be retried, and this one is ${run.status}.`);
+    return moved(
+      phrase(
+        `Only a failed run can be retried, and this one is ${en(statusNames[run.status])}.`,
+        `Nur ein fehlgeschlagener Lauf lässt sich wiederholen. Dieser hat den Status ${de(statusNames[run.status])}.`,
+      ),
+    );
   if (run.parent) {
-    const remedy = `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`;
-    return conflict(`A child run is retried by its parent. ${remedy}`);
+    const remedy = phrase(
+      `If ${rootOf(run)} has failed, retry that. If it went on, a new run of "${run.workflow}" would repeat what this one has written.`,
+      `Ist ${rootOf(run)} fehlgeschlagen, wiederholen Sie diesen. Ist er weitergegangen, würde ein neuer Lauf von „${run.workflow}“ erneut schreiben, was der Unterlauf schon geschrieben hat.`,
+    );
+    return conflict(
+      phrase(
+        `A child run is retried by its parent. ${en(remedy)}`,
+        `Ein Unterlauf wird mit dem Lauf wiederholt, der ihn aufgerufen hat. ${de(remedy)}`,
+      ),
+    );
   }
   if (isGivenUpForUndo(run))
-    return conflict('A run cannot be retried once it is being undone. Start a new run instead.');
+    return conflict(
+      phrase(
+        'A run cannot be retried once it is being undone. Start a new run instead.',
+        'Ein Lauf lässt sich nicht mehr wiederholen, sobald er zurückgenommen wird. Starten Sie stattdessen einen neuen.',
+      ),
+    );
   const retried = await commit(ports, run, { type: 'retried' });
-  if (!retried) return conflict('The run has just been retried, undone or deleted.');
+  if (!retried)
+    return conflict(
+      phrase(
+        'The run has just been retried, undone or deleted.',
+        'Der Lauf wurde soeben wiederholt, zurückgenommen oder gelöscht.',
+      ),
+    );
   ports.tell(run._id, (executions) => executions.start(retried, { inTurn }));
   return undefined;
 }
@@ -121,7 +158,14 @@ export async function resume(
     hasResumed = true;
     ports.tell(id, (executions) => executions.wake(id, waiting));
   }
-  return hasResumed ? undefined : moved('The run has just gone on or ended.');
+  return hasResumed
+    ? undefined
+    : moved(
+        phrase(
+          'The run has just gone on or ended.',
+          'Der Lauf ist soeben weitergegangen oder beendet worden.',
+        ),
+      );
 }
 
 /**
@@ -135,7 +179,12 @@ export async function lookUpAgain(
 ): Promise<Objection | undefined> {
   const { store } = ports;
   const all = hasEnded(run.status) ? [] : await interruptedIn(ports, run);
-  let objection: Objection | undefined = moved('The run does not ask about a write in doubt.');
+  let objection: Objection | undefined = moved(
+    phrase(
+      'The run does not ask about a write in doubt.',
+      'Der Lauf fragt nach keinem Schreibzugriff mit unklarem Ausgang.',
+    ),
+  );
   for (const target of all) {
     const { _id: id, waiting } = target;
     const write = waiting?.write === undefined ? null : await store.writes.find(waiting.write);
@@ -144,7 +193,10 @@ export async function lookUpAgain(
     if (write.afterRestore || !(tool?.lookup ?? tool?.recovery === 'lookup')) {
       objection &&= {
         type: 'no_lookup',
-        message: `This write of ${write.tool} cannot be looked up. Settle it by hand.`,
+        message: phrase(
+          `This write of ${write.tool} cannot be looked up. Settle it by hand.`,
+          `Dieser Schreibzugriff von ${write.tool} lässt sich nicht nachschlagen. Öffnen Sie den Lauf, und klären Sie ihn dort.`,
+        ),
       };
     } else if (await settle(ports, target, waiting, { status: 'resumed', by })) {
       objection = undefined;
@@ -161,21 +213,44 @@ async function findResumable(
 ): Promise<RunState[] | Objection> {
   const all = hasEnded(run.status) ? [] : await interruptedIn(ports, run);
   if (all.length === 0)
-    return moved(`Only an interrupted run can be resumed, and this one is ${run.status}.`);
+    return moved(
+      phrase(
+        `Only an interrupted run can be resumed, and this one is ${en(statusNames[run.status])}.`,
+        `Nur ein unterbrochener Lauf lässt sich fortsetzen. Dieser hat den Status ${de(statusNames[run.status])}.`,
+      ),
+    );
   const isOwn = (each: RunState) => visibleIdOf(each) === run._id;
   const named = all.filter((each) => isOwn(each) && each.waiting?.id === request.interruption);
   const interrupted = request.interruption === undefined ? all : named;
   if (interrupted.length === 0)
-    return moved('That interruption is over, and the run has stopped for another. Look at it again.');
+    return moved(
+      phrase(
+        'That interruption is over, and the run has stopped for another. Look at it again.',
+        'Diese Unterbrechung ist vorbei, und der Lauf steht inzwischen bei einer anderen. Sehen Sie ihn sich erneut an.',
+      ),
+    );
   const demands = await Promise.all(interrupted.map((each) => demandOf(ports.store, each)));
   const fitting = interrupted.filter((_, index) => meets(request, demands[index]));
   if (fitting.length === 0) return { type: 'invalid', problem: misfitOf(request, demands) };
   if (fitting.length > 1 && (request.outcome !== undefined || request.result !== undefined)) {
     const [subject, remedy] = fitting.every(isOwn)
-      ? ['branches of this run', 'Name the one that you mean by the id of its interruption']
-      : ['runs below this one', 'Resume each of these runs by its own id'];
-    const lack = 'have a write in doubt, or need the result of one';
-    return conflict(`${fitting.length} ${subject} ${lack}. ${remedy}; the inbox lists them.`);
+      ? [
+          phrase('branches of this run', 'Zweige dieses Laufs'),
+          phrase(
+            'Name the one that you mean by the id of its interruption',
+            'Klären Sie jeden Zweig einzeln',
+          ),
+        ]
+      : [
+          phrase('runs below this one', 'Unterläufe'),
+          phrase('Resume each of these runs by its own id', 'Klären Sie jeden dieser Läufe einzeln'),
+        ];
+    return conflict(
+      phrase(
+        `${fitting.length} ${en(subject)} have a write in doubt, or need the result of one. ${en(remedy)}; the inbox lists them.`,
+        `${fitting.length} ${de(subject)} haben einen Schreibzugriff, dessen Ausgang unklar ist oder dessen Ergebnis fehlt. ${de(remedy)}; sie stehen im Eingang.`,
+      ),
+    );
   }
   return fitting;
 }

@@ -1,4 +1,5 @@
 import { limits } from '../schemas/limits.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import type { AgentProgress, Move, PartKey, Pause } from '../schemas/runs/execution.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
 import { ActiveStep } from './active-step.ts';
@@ -122,15 +123,21 @@ function workOn(step: ActiveStep): Promise<StepResult> {
   return run.undoes ? prepareUndo(step, run.undoes) : checkResponsibility(step);
 }
 
-function describeReachedBound({ run, definition }: ActiveStep): string | undefined {
+function describeReachedBound({ run, definition }: ActiveStep): Phrase | undefined {
   // An undo run has no loop, and its length was checked when it started.
   if (run.undoes) return undefined;
   if (definition && run.current.visit > definition.maxVisits) {
-    return `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`;
+    return phrase(
+      `The step "${definition.id}" has run ${definition.maxVisits} times, which is its maxVisits. Check the loop's condition, or raise maxVisits.`,
+      `Der Schritt „${definition.id}“ ist ${definition.maxVisits}-mal gelaufen, und mehr erlaubt sein maxVisits nicht. Prüfen Sie die Bedingung der Schleife, oder erhöhen Sie maxVisits.`,
+    );
   }
   // The position leaves out the steps of branches. The visits count them, and the one that is about to begin too.
   const visits = Object.values(run.visits).reduce((sum, count) => sum + count, 0);
   return Math.max(run.position, visits - 1) < limits.stepsPerRun
     ? undefined
-    : `The run has reached the limit of ${limits.stepsPerRun} steps.`;
+    : phrase(
+        `The run has reached the limit of ${limits.stepsPerRun} steps.`,
+        `Der Lauf hat die Grenze von ${limits.stepsPerRun.toLocaleString('de')} Schritten erreicht.`,
+      );
 }

@@ -2,7 +2,7 @@ import { ValueError } from '../compiler/errors.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
-import { PhrasedError, phraseOf, type Phrase } from '../schemas/phrase.ts';
+import { phrase, PhrasedError, phraseOf, type Phrase } from '../schemas/phrase.ts';
 
 /** The step cannot be done with its values. The message is for the run's owner. */
 export class StepFailure extends PhrasedError {
@@ -19,7 +19,12 @@ export class CallRefused extends StepFailure {}
 
 export class ValueTooLarge extends StepFailure {
   constructor() {
-    super(`A value of this step is larger than the limit of ${describeBytes(limits.valueBytes)}.`);
+    super(
+      phrase(
+        `A value of this step is larger than the limit of ${describeBytes(limits.valueBytes)}.`,
+        `Ein Wert dieses Schritts ist größer als die erlaubten ${describeBytes(limits.valueBytes)}.`,
+      ),
+    );
   }
 }
 

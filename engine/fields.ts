@@ -1,4 +1,4 @@
-import type { Phrase } from '../schemas/phrase.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import { evidenceOf } from '../schemas/runs/evidence.ts';
 import type { Fields, FieldState, FieldView } from '../schemas/runs/fields.ts';
 import { isBlob, type RunOwned } from './records.ts';
@@ -73,6 +73,8 @@ export function unfilledOnSideExit(run: RunState, names: readonly string[], reas
     reason,
   );
 }
+
+export const neverFilled = phrase('No step has filled it.', 'Kein Schritt hat es gefüllt.');
 
 export function withoutValues(names: readonly string[], reason: Phrase): Fields {
   return Object.fromEntries(names.map((name) => [name, { noValue: reason }]));

@@ -6,6 +6,7 @@ import { holdsFiles, type FileRef, type FormField } from '../schemas/definitions
 import type { Plan } from '../schemas/definitions/plan.ts';
 import { fieldsOfTrigger, type Trigger } from '../schemas/definitions/triggers.ts';
 import { own, type Json, type JsonObject } from '../schemas/json.ts';
+import { de, en, phrase } from '../schemas/phrase.ts';
 import { formatPath, type Problem } from '../schemas/problems.ts';
 import type { Fields, FieldState } from '../schemas/runs/fields.ts';
 import type { NewRun } from './new-run.ts';
@@ -19,7 +20,9 @@ export async function readEntry(findFile: FindFile, field: FormField, raw: Json)
     : readFormValue(field, raw);
 }
 
-export const leftBlank: FieldState = { noValue: 'It was left blank in the form.' };
+export const leftBlank: FieldState = {
+  noValue: phrase('It was left blank in the form.', 'Es wurde im Formular leer gelassen.'),
+};
 
 /**
  * Reads what was given for these fields, or gives all problems. A field that was left blank is not among the values.
@@ -32,10 +35,18 @@ export async function readFields(
   place: string,
 ): Promise<{ values: JsonObject; files: FileRef[] } | { problems: Problem[] }> {
   const names = Object.keys(form);
-  const expected = names.length ? `The fields are ${names.join(', ')}` : 'This workflow takes no input';
+  const expected = names.length
+    ? phrase(`The fields are ${names.join(', ')}`, `Die Felder sind: ${names.join(', ')}`)
+    : phrase('This workflow takes no input', 'Dieser Workflow nimmt keine Eingabe an');
   const problems: Problem[] = Object.keys(given)
     .filter((name) => !own(form, name))
-    .map((name) => ({ path: formatPath([place, name]), message: `is no field of the form. ${expected}` }));
+    .map((name) => ({
+      path: formatPath([place, name]),
+      message: phrase(
+        `is no field of the form. ${en(expected)}`,
+        `ist kein Feld des Formulars. ${de(expected)}`,
+      ),
+    }));
   const values: JsonObject = {};
   const files: FileRef[] = [];
   for (const [name, field] of Object.entries(form)) {

@@ -1,3 +1,4 @@
+import { phrase } from '../schemas/phrase.ts';
 import { hasEnded } from '../schemas/runs/run.ts';
 import { checkAfterExpiry, checkLater, checkSoon } from './check-times.ts';
 import { reportRest } from './children/ancestors.ts';
@@ -108,5 +109,12 @@ async function keepExecuting(ports: RelayPorts, run: RunState): Promise<void> {
 }
 
 export async function failTerminatedRun(ports: StatePorts, run: RunState): Promise<void> {
-  await stopRun(ports, run, 'An operator terminated the run in Temporal. Retry it to go on from this step.');
+  await stopRun(
+    ports,
+    run,
+    phrase(
+      'An operator terminated the run in Temporal. Retry it to go on from this step.',
+      'Der Betreiber hat den Lauf in Temporal beendet. Wiederholen Sie ihn, damit er bei diesem Schritt weitergeht.',
+    ),
+  );
 }

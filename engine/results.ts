@@ -1,4 +1,4 @@
-import type { Phrase } from '../schemas/phrase.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
 import type { AgentProgress } from '../schemas/runs/execution.ts';
 import type { Fields, Sourced } from '../schemas/runs/fields.ts';
@@ -115,5 +115,8 @@ export function isHalt(result: object): result is Halt {
 
 export const ownerHasLeft: Interruption = {
   reason: 'permission',
-  message: "The run's owner has left the workspace, or is disabled.",
+  message: phrase(
+    "The run's owner has left the workspace, or is disabled.",
+    'Die Person, der dieser Lauf gehört, hat den Arbeitsbereich verlassen oder ist gesperrt.',
+  ),
 };

@@ -1,4 +1,4 @@
-import { mapPhrase, type Phrase } from '../schemas/phrase.ts';
+import { en, mapPhrase, verbatim, type Phrase } from '../schemas/phrase.ts';
 import type { Culprit } from '../schemas/runs/causes.ts';
 import type { EndStatus } from '../schemas/runs/run.ts';
 import { causeOf } from './causes.ts';
@@ -281,8 +281,16 @@ const announcementAt = (at: Date) => ({ at, reminder: 0 });
 /** A loop can record thousands of failures in one document. */
 const longestStepError = 300;
 
+/** Both languages for all steps of the longest run could exceed the size of a MongoDB document. */
+const stepsWithBothLanguages = 2000;
+
+function stepErrorOf(error: Phrase, position: number): Phrase {
+  const kept = position < stepsWithBothLanguages ? error : verbatim(en(error));
+  return mapPhrase(kept, (text) => shorten(text, longestStepError));
+}
+
 function finishedStep(
-  { current: { givenUp, event, subscription, formerTerms, ...current } }: RunState,
+  { current: { givenUp, event, subscription, formerTerms, ...current }, position }: RunState,
   {
     status,
     next,
@@ -299,7 +307,7 @@ function finishedStep(
     endedAt,
     ...(next !== undefined && { next }),
     ...(exit && { exit }),
-    ...(error && { error: mapPhrase(error, (text) => shorten(text, longestStepError)) }),
+    ...(error && { error: stepErrorOf(error, position) }),
     ...(until && { until }),
     ...(items && { items }),
   };

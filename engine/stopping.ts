@@ -1,4 +1,4 @@
-import type { Phrase } from '../schemas/phrase.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import type { RunKey } from '../schemas/runs/execution.ts';
 import { hasEnded, openStatuses } from '../schemas/runs/run.ts';
 import { commit } from './commit.ts';
@@ -8,9 +8,14 @@ import { isAtVisit, visitKeyOf, type RunState } from './run-state.ts';
 // How runs are ended from outside their steps.
 
 const runsAtOnce = 50;
-const ancestorFailed = 'A run above this one failed. Retrying that run also retries this one.';
-const branchCancelled =
-  'An operator cancelled this branch in Temporal. Retry the run to go on from this step.';
+const ancestorFailed = phrase(
+  'A run above this one failed. Retrying that run also retries this one.',
+  'Ein übergeordneter Lauf ist fehlgeschlagen. Wird er wiederholt, geht auch dieser weiter.',
+);
+const branchCancelled = phrase(
+  'An operator cancelled this branch in Temporal. Retry the run to go on from this step.',
+  'Der Betreiber hat diesen Zweig in Temporal abgebrochen. Wiederholen Sie den Lauf, damit er bei diesem Schritt weitergeht.',
+);
 
 /** Cancels the run, or fails it with this message. False if it changed since it was read. */
 export async function stopRun(ports: StatePorts, run: RunState, failure?: Phrase): Promise<boolean> {

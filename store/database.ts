@@ -1,6 +1,6 @@
 import mongoose from 'mongoose';
 import type { Page, PageQuery } from '../schemas/paging.ts';
-import { PhrasedError } from '../schemas/phrase.ts';
+import { phrase, PhrasedError } from '../schemas/phrase.ts';
 
 const {
   MongoClientBulkWriteError,
@@ -111,7 +111,10 @@ export class DiskFull extends PhrasedError {
 
   constructor() {
     super(
-      "The database's disk is nearly full. Delete runs or files, or have the operator add space, and try again.",
+      phrase(
+        "The database's disk is nearly full. Delete runs or files, or have the operator add space, and try again.",
+        'Der Speicherplatz der Datenbank ist fast aufgebraucht. Löschen Sie Läufe oder Dateien, oder bitten Sie den Betreiber um mehr, und versuchen Sie es erneut.',
+      ),
     );
   }
 }

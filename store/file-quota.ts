@@ -1,6 +1,6 @@
 import { database } from './database.ts';
 import { measureDisk } from './disk.ts';
-import { PhrasedError } from '../schemas/phrase.ts';
+import { de, en, phrase, PhrasedError } from '../schemas/phrase.ts';
 
 /** Who brings a file in. Strangers do so through a public form or a trigger's mailbox. */
 export type Uploader = 'member' | 'stranger';
@@ -48,9 +48,24 @@ export async function withinQuota<T>(
     const [stored, quota] = await Promise.all([storedBytes(workspace), quotaBytes()]);
     const allowed = by === 'member' ? quota : quota / 2;
     if (coming.reduce((sum, { bytes }) => sum + bytes, stored) > allowed) {
-      const limit = `${Math.floor(allowed / MiB)} MiB${by === 'member' ? '' : ' for files from outside'}`;
-      const remedy = 'Delete runs or files, or have the operator raise STELLWERK_FILE_QUOTA_MIB.';
-      throw new OverQuota(`The workspace's files would pass its quota of ${limit}. ${remedy}`);
+      const size = Math.floor(allowed / MiB);
+      const limit =
+        by === 'member'
+          ? phrase(`${size} MiB`, `${size.toLocaleString('de')} MiB`)
+          : phrase(
+              `${size} MiB for files from outside`,
+              `${size.toLocaleString('de')} MiB für Dateien von außen`,
+            );
+      const remedy = phrase(
+        'Delete runs or files, or have the operator raise STELLWERK_FILE_QUOTA_MIB.',
+        'Löschen Sie Läufe oder Dateien, oder bitten Sie den Betreiber um mehr (STELLWERK_FILE_QUOTA_MIB).',
+      );
+      throw new OverQuota(
+        phrase(
+          `The workspace's files would pass its quota of ${en(limit)}. ${en(remedy)}`,
+          `Der Speicher für Dateien in diesem Arbeitsbereich reicht dafür nicht (${de(limit)}). ${de(remedy)}`,
+        ),
+      );
     }
     return await save();
   } finally {

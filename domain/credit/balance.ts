@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Credit } from '../../schemas/credit/credit.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { addToBalance, loadLedger, monthOf, setBalance } from '../../store/credit/ledgers.ts';
 import { newId } from '../../store/ids.ts';
@@ -50,6 +51,20 @@ export async function topUp(
   const { balance, topUps } = await loadLedger(workspace);
   if (isAdded || topUps.includes(key)) return getCredit(admin);
   if (balance === null)
-    throw new Refusal('conflict', 'The balance is unlimited, so nothing can be added. Set one first.');
-  throw invalid([{ path: 'amountEur', message: `would take the balance beyond ${limits.euros} €` }]);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        'The balance is unlimited, so nothing can be added. Set one first.',
+        'Das Guthaben ist unbegrenzt, daher lässt sich nichts hinzufügen. Legen Sie zuerst eines fest.',
+      ),
+    );
+  throw invalid([
+    {
+      path: 'amountEur',
+      message: phrase(
+        `would take the balance beyond ${limits.euros} €`,
+        `würde das Guthaben über ${limits.euros.toLocaleString('de')} € heben`,
+      ),
+    },
+  ]);
 }

@@ -1,6 +1,7 @@
 import type { Usage, UsageQuery } from '../../schemas/credit/credit.ts';
 import { toEuros } from '../../schemas/credit/euros.ts';
 import type { Page } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { sumCharges } from '../../store/credit/charges.ts';
 import { monthOf } from '../../store/credit/ledgers.ts';
@@ -16,8 +17,17 @@ export async function getUsage(
 ): Promise<Page<Usage>> {
   const to = range.to ?? todayIn(await loadWorkspace(member.workspace));
   const from = range.from ?? `${monthOf(to)}-01`;
-  if (from > to) throw invalid([{ path: 'from', message: `is after ${to}` }]);
-  if (!/^\d{1,9}$/.test(cursor)) throw invalid([{ path: 'cursor', message: 'must be the "next" of a page' }]);
+  if (from > to)
+    throw invalid([
+      {
+        path: 'from',
+        message: phrase(`is after ${to}`, `liegt nach dem ${to.split('-').reverse().join('.')}`),
+      },
+    ]);
+  if (!/^\d{1,9}$/.test(cursor))
+    throw invalid([
+      { path: 'cursor', message: phrase('must be the "next" of a page', 'muss das „next“ einer Seite sein') },
+    ]);
   const skip = Number(cursor);
   const sums = await sumCharges({ ...overseenBy(member), from, to }, by, { skip, count: limit + 1 });
   const names = await memberNamesIn(member.workspace);

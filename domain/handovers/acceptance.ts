@@ -1,6 +1,6 @@
 import { rootWorkflowOf } from '../../engine/run-state.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import { en, phrase } from '../../schemas/phrase.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import type { AcceptRequest, HandedWorkflow, Handover } from '../../schemas/workspaces/handovers.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -45,7 +45,7 @@ export async function awaitedAcceptance(run: RunRecord, root: RunRecord): Promis
       `"${workflow}" was handed over, and its new owner has not accepted it yet. They can with "stellwerk handovers --accept".`,
       `„${workflow}“ wurde übergeben, und die Übergabe ist noch nicht angenommen. Wer sie erhalten hat, kann das im Eingang tun.`,
     );
-    return { reason: 'handover', message: en(message) };
+    return { reason: 'handover', message };
   }
   return undefined;
 }
@@ -79,7 +79,10 @@ export async function acceptHandover(
   const problems = workflows.flatMap((key, index) =>
     handover.workflows.includes(key)
       ? []
-      : { path: `workflows[${index}]`, message: 'is not part of this handover' },
+      : {
+          path: `workflows[${index}]`,
+          message: phrase('is not part of this handover', 'gehört nicht zu dieser Übergabe'),
+        },
   );
   if (problems.length > 0) throw invalid(problems);
   const details = { from: handover.from, workflows };

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { changeAuthor, findWorkflowsOf } from '../../store/definitions/workflows.ts';
 import { findDepartures, noteHandedOver } from '../../store/handovers/departures.ts';
@@ -23,7 +24,12 @@ const headStartMs = 3000;
 export async function successorFor(workspace: string, leaver: string, idOrEmail: string): Promise<Member> {
   const successor = await findMember(workspace, idOrEmail);
   if (successor && successor.id !== leaver) return successor;
-  const message = successor ? 'is the member who leaves' : 'is no member of this workspace, or is disabled';
+  const message = successor
+    ? phrase('is the member who leaves', 'ist das Mitglied, das ausscheidet')
+    : phrase(
+        'is no member of this workspace, or is disabled',
+        'ist kein Mitglied dieses Arbeitsbereichs oder ist gesperrt',
+      );
   throw invalid([{ path: 'handTo', message }]);
 }
 
@@ -50,9 +56,13 @@ export async function beginHandover(
   if (await insertHandover(handover)) return handover;
   const begun = await findHandoverFrom(leaver);
   if (begun?.owner === successor.id) return begun;
-  throw new Refusal('conflict', 'A handover to another member is under way. Try again in a minute.').coded(
-    'handover_under_way',
-  );
+  throw new Refusal(
+    'conflict',
+    phrase(
+      'A handover to another member is under way. Try again in a minute.',
+      'Eine Übergabe an ein anderes Mitglied läuft gerade. Versuchen Sie es in einer Minute erneut.',
+    ),
+  ).coded('handover_under_way');
 }
 
 /**

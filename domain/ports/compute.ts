@@ -14,6 +14,6 @@ export async function computeForRun<N extends Computation>(
   try {
     return await computeWithin(patience, workspace, name, args);
   } catch (error) {
-    throw error instanceof TooMuchWork ? new ValueError(error.message) : error;
+    throw error instanceof TooMuchWork ? new ValueError(error.phrase) : error;
   }
 }

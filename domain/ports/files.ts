@@ -25,7 +25,7 @@ export const liveFiles: Files = {
         sought,
       );
     } catch (error) {
-      throw error instanceof TooMuchWork ? new ValueError(error.message) : error;
+      throw error instanceof TooMuchWork ? new ValueError(error.phrase) : error;
     }
   },
   async picturesOf(file, pages) {

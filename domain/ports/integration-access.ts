@@ -9,6 +9,7 @@ import {
 import type { HttpTool, SqlTool } from '../../schemas/definitions/integration.ts';
 import type { HttpEndpoint, SqlEndpoint, ToolContract } from '../../schemas/definitions/tools.ts';
 import { own } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import { NotAllowed } from '../errors.ts';
@@ -17,7 +18,17 @@ import { NotAllowed } from '../errors.ts';
 
 type Pinned = HttpEndpoint | SqlEndpoint;
 
-const remedy = 'Put it back as it was and resume, or publish the workflow again and move this run there.';
+const remedy = phrase(
+  'Put it back as it was and resume, or publish the workflow again and move this run there.',
+  'Machen Sie das rückgängig und setzen Sie den Lauf fort, oder veröffentlichen Sie den Workflow erneut und ziehen Sie den Lauf dorthin um.',
+);
+
+const parts = {
+  address: phrase('address', 'Die Adresse'),
+  statement: phrase('statement', 'Die SQL-Anweisung'),
+  readOnly: phrase('read-only mark', 'Die Angabe „readOnly“'),
+  idempotencyHeader: phrase('idempotency header', 'Der Idempotenz-Header'),
+};
 
 export function requireAsPinned(
   tool: ToolContract,
@@ -27,27 +38,39 @@ export function requireAsPinned(
   const name = tool.name.slice(pinned.integration.length + 1);
   const now = saved && own<HttpTool | SqlTool>(saved.definition.tools, name);
   if (!saved || !now)
-    throw new NotAllowed({ reason: 'permission', message: `${tool.name} was removed. ${remedy}` });
-  const stop = (what: string, advice: string) =>
+    throw new NotAllowed({
+      reason: 'permission',
+      message: phrase(
+        `${tool.name} was removed. ${en(remedy)}`,
+        `${tool.name} wurde entfernt. ${de(remedy)}`,
+      ),
+    });
+  const stop = (what: Phrase, advice: Phrase) =>
     new NotAllowed({
       reason: 'permission',
-      message: `The ${what} of ${tool.name} has changed since this version was published. ${advice}`,
+      message: phrase(
+        `The ${en(what)} of ${tool.name} has changed since this version was published. ${en(advice)}`,
+        `${de(what)} von ${tool.name} hat sich geändert, seit diese Version veröffentlicht wurde. ${de(advice)}`,
+      ),
     });
-  const changed = changeOf(pinned, now) ?? (now.readOnly === tool.readOnly ? undefined : 'read-only mark');
+  const changed = changeOf(pinned, now) ?? (now.readOnly === tool.readOnly ? undefined : parts.readOnly);
   if (changed) throw stop(changed, remedy);
   if (!isSameService(pinnedAddressOf(pinned), presentAddressOf(saved.definition), saved.formerAddresses))
     throw stop(
-      'address',
-      `${remedy} If it is the same service, an admin can confirm that, and this run goes on.`,
+      parts.address,
+      phrase(
+        `${en(remedy)} If it is the same service, an admin can confirm that, and this run goes on.`,
+        `${de(remedy)} Ist es derselbe Dienst, kann ein Admin das bestätigen, und der Lauf geht weiter.`,
+      ),
     );
   return saved;
 }
 
-function changeOf(pinned: Pinned, now: HttpTool | SqlTool): string | undefined {
-  if (pinned.type === 'sql') return 'sql' in now && now.sql === pinned.sql ? undefined : 'statement';
-  if ('sql' in now || now.path !== pinned.path || now.method !== pinned.method) return 'address';
+function changeOf(pinned: Pinned, now: HttpTool | SqlTool): Phrase | undefined {
+  if (pinned.type === 'sql') return 'sql' in now && now.sql === pinned.sql ? undefined : parts.statement;
+  if ('sql' in now || now.path !== pinned.path || now.method !== pinned.method) return parts.address;
   const hasLostHeader = pinned.idempotencyHeader && now.idempotencyHeader !== pinned.idempotencyHeader;
-  return hasLostHeader ? 'idempotency header' : undefined;
+  return hasLostHeader ? parts.idempotencyHeader : undefined;
 }
 
 /** The tool at its integration's present address, which `requireAsPinned` has found to be the same service. */
@@ -82,4 +105,10 @@ export async function wasSentElsewhere(
 }
 
 export const sentElsewhere = (): ToolFault =>
-  new ToolFault('refused', 'the integration had another address or OAuth client when it was sent');
+  new ToolFault(
+    'refused',
+    phrase(
+      'the integration had another address or OAuth client when it was sent',
+      'Die Integration hatte beim Senden eine andere Adresse oder einen anderen OAuth-Client',
+    ),
+  );

@@ -5,6 +5,7 @@ import type { RunState } from '../../engine/run-state.ts';
 import { ModelFault } from '../../llm/faults.ts';
 import { hostingOf } from '../../llm/presets.ts';
 import { toEuros } from '../../schemas/credit/euros.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import { findMember } from '../../store/workspaces/members.ts';
 import type { RunPayer } from '../credit/payer.ts';
@@ -35,7 +36,7 @@ export function liveModels(
         if (error instanceof NotAllowed) return interrupt(error.interruption);
         if (error instanceof NotSent) return reload;
         if (!(error instanceof ModelFault)) throw error;
-        const { kind, message, retryAfterMs, status } = error;
+        const { kind, phrase: message, retryAfterMs, status } = error;
         return { type: 'fault', kind, message, retryAfterMs, status };
       }
     },
@@ -61,7 +62,11 @@ async function ask(
   try {
     await bill.reserve(cancelled, async () => {
       if (!(await findMember(run.workspace, run.owner))) throw new NotAllowed(ownerHasLeft);
-      await requireResidency(run.workspace, `The model ${model.id}`, hostingOf(model.tier));
+      await requireResidency(
+        run.workspace,
+        phrase(`The model ${model.id}`, `Das Modell ${model.id}`),
+        hostingOf(model.tier),
+      );
       if (!(await isStillWanted())) throw new NotSent('The run has left the step.');
     });
     const { name, reasoningEffort } = model;

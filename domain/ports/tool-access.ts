@@ -4,6 +4,8 @@ import type { Sender } from '../../engine/records.ts';
 import { ownerHasLeft } from '../../engine/results.ts';
 import { addressOfIntegration, type IntegrationAuth } from '../../schemas/definitions/integration.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
+import { de, en, phrase, verbatim } from '../../schemas/phrase.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import { findInstallationOf } from '../../store/definitions/installations.ts';
 import { findIntegration, type SavedIntegration } from '../../store/definitions/integrations.ts';
 import { findMcpDefinitions } from '../../store/mcp/servers.ts';
@@ -100,7 +102,7 @@ export async function withAccess<T>(
     case 'http':
     case 'sql': {
       const saved = requireAsPinned(tool, tool.endpoint, integration);
-      await requireResidency(run.workspace, tool.name, saved.definition.hosting, {
+      await requireResidency(run.workspace, verbatim(tool.name), saved.definition.hosting, {
         settings: settingsOf(workspace),
       });
       if (isRepeat && isElsewhere(saved, tool.endpoint, sentAs)) throw sentElsewhere();
@@ -144,9 +146,13 @@ async function atService<T>(
 ): Promise<T> {
   const run: RunRecord = step.run;
   const provider = await findProvider(services, run.workspace, key);
-  if (!provider) throw new ToolFault('refused', `this Stellwerk has no service "${key}"`);
+  if (!provider)
+    throw new ToolFault(
+      'refused',
+      phrase(`this Stellwerk has no service "${key}"`, `Dieses Stellwerk hat keinen Dienst „${key}“`),
+    );
   const { baseUrl, hosting } = provider;
-  if (hosting !== 'connection') await requireResidency(run.workspace, tool.name, hosting);
+  if (hosting !== 'connection') await requireResidency(run.workspace, verbatim(tool.name), hosting);
   if (!provider.connect) return work({ account: noAccount, baseUrl });
   const lent = run.chat && (await operatorsAccountFor(services, run, key));
   if (lent) return work({ account: lent, baseUrl });
@@ -170,17 +176,33 @@ async function atService<T>(
     );
     if (connection instanceof NeedsConnection) throw connection;
     if (hosting === 'connection') {
-      const remedy = `If the account "${connection.key}" is in the EU, connect it again with --hosting eu, then resume.`;
-      await requireResidency(run.workspace, tool.name, hostingOf(provider, connection), { remedy });
+      const remedy = phrase(
+        `If the account "${connection.key}" is in the EU, connect it again with --hosting eu, then resume.`,
+        `Liegt das Konto „${connection.key}“ in der EU, verbinden Sie es unter Werkzeuge mit dieser Angabe neu, und setzen Sie den Lauf fort.`,
+      );
+      await requireResidency(run.workspace, verbatim(tool.name), hostingOf(provider, connection), { remedy });
     }
     const { identity } = connection;
     if (sentAs && sentAs.identity !== identity)
-      throw new ToolFault('refused', `"${connection.key}" is not the account that it was sent to`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `"${connection.key}" is not the account that it was sent to`,
+          `„${connection.key}“ ist nicht das Konto, an das es gesendet wurde`,
+        ),
+      );
     const sender = { identity, workflows: [...new Set([run.workflow, root.workflow])] };
     return await withAccount(services, provider, connection, (account) => work({ account, baseUrl }, sender));
   } catch (error) {
     if (!(error instanceof NeedsConnection)) throw error;
-    throw new NotAllowed({ reason: 'reconnect', service: key, message: `${error.message}, then resume.` });
+    throw new NotAllowed({
+      reason: 'reconnect',
+      service: key,
+      message: phrase(
+        `${en(error.phrase)}, then resume.`,
+        `${withoutPeriod(de(error.phrase))}. Setzen Sie den Lauf danach fort.`,
+      ),
+    });
   }
 }
 
@@ -196,6 +218,9 @@ function credentials(
     const auth = openAuth(vault, workspace, saved);
     if (auth) return { auth };
   }
-  const message = `The credentials of "${saved.definition.key}" were saved under another STELLWERK_SECRET. Apply the integration again, then resume.`;
+  const message = phrase(
+    `The credentials of "${saved.definition.key}" were saved under another STELLWERK_SECRET. Apply the integration again, then resume.`,
+    `Die Zugangsdaten von „${saved.definition.key}“ wurden unter einem anderen STELLWERK_SECRET gespeichert. Speichern Sie die Integration erneut, und setzen Sie den Lauf fort.`,
+  );
   throw new NotAllowed({ reason: 'reconnect', message });
 }

@@ -1,5 +1,6 @@
 import { ValueError } from '../../compiler/errors.ts';
 import type { ActiveStep } from '../../engine/active-step.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import { ToolFault } from '../../tools/faults.ts';
 import type { ToolContext } from '../../tools/tool.ts';
@@ -13,7 +14,13 @@ export function toolRendererOf(step: ActiveStep): ToolContext['render'] {
       return 'value' in filled ? filled.value : undefined;
     } catch (error) {
       if (!(error instanceof ValueError)) throw error;
-      throw new ToolFault('refused', `its "pages" do not fit the answer. ${withoutPeriod(error.message)}`);
+      throw new ToolFault(
+        'refused',
+        phrase(
+          `its "pages" do not fit the answer. ${withoutPeriod(en(error.phrase))}`,
+          `„pages“ passt nicht zur Antwort. ${withoutPeriod(de(error.phrase))}`,
+        ),
+      );
     }
   };
 }

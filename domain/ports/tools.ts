@@ -116,7 +116,7 @@ async function usePrepared<T>(
   }
 }
 
-function failureOf({ kind, message, retryAfterMs, status }: ToolFault): ToolFailure {
+function failureOf({ kind, phrase: message, retryAfterMs, status }: ToolFault): ToolFailure {
   return { type: 'fault', kind, message, retryAfterMs, status };
 }
 

@@ -5,6 +5,7 @@ import type { Stored } from '../../engine/records.ts';
 import { visitKeyOf } from '../../engine/run-state.ts';
 import type { Answer, Said } from '../../schemas/chat/conversations.ts';
 import { limits } from '../../schemas/limits.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import { cardIdOf, findCard } from '../../store/chat/cards.ts';
 import { findReplies } from '../../store/chat/replies.ts';
@@ -44,7 +45,7 @@ async function openResult(key: string): Promise<CallResult> {
 async function closingOf(reply: RunRecord): Promise<string> {
   if (reply.output) return withTitles((await loadValue(reply.output)) as Answer);
   const writes = await describeWritesOfVisit(runStore, reply);
-  return `(This reply ended without an answer.${writes.length ? ` Before that, ${writes.join(', ')}.` : ''})`;
+  return `(This reply ended without an answer.${writes.length ? ` Before that, ${writes.map(en).join(', ')}.` : ''})`;
 }
 
 /** The message as later replies see it. The prompt is large, and adds to it only for files and mentions. */

@@ -1,12 +1,13 @@
 import type { ActiveStep } from '../../engine/active-step.ts';
 import type { AgentTask } from '../../engine/agents/task.ts';
-import { promptKey, sizeOf, whyStopped, type Transcript } from '../../engine/agents/transcript.ts';
+import { promptKey, sizeOf, withWhyStopped, type Transcript } from '../../engine/agents/transcript.ts';
 import { StepFailure } from '../../engine/failures.ts';
 import { recall } from '../../engine/journal.ts';
 import type { Done } from '../../engine/results.ts';
 import type { Answer } from '../../schemas/chat/conversations.ts';
 import type { ChatSetup } from '../../schemas/chat/setup.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import type { WorkerServices } from '../services.ts';
@@ -68,9 +69,11 @@ export async function chatTask(
     maxTurns: maxTurns * step.run.current.tries,
     closing: { reply: (transcript) => answerOf(step, transcript) },
     runOut(transcript) {
-      throw new StepFailure(
-        `The model did not come to an answer within ${maxTurns} turns (maxTurns).${whyStopped(transcript) ?? ''}`,
+      const failure = phrase(
+        `The model did not come to an answer within ${maxTurns} turns (maxTurns).`,
+        `Das Modell ist in ${maxTurns} Runden (maxTurns) zu keiner Antwort gekommen.`,
       );
+      throw new StepFailure(withWhyStopped(failure, transcript));
     },
   };
 }

@@ -3,6 +3,7 @@ import { rootOf } from '../../engine/run-state.ts';
 import type { FileRef, FormField } from '../../schemas/definitions/fields.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { AnswerRequest } from '../../schemas/runs/requests.ts';
 import { formOfQuestion, type Answered, type QuestionRequest } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -54,11 +55,24 @@ function givenIn({ answer, fields }: AnswerRequest, form: Record<string, FormFie
   const names = Object.keys(form);
   const only = names.length === 1 ? names[0] : undefined;
   if (fields && answer !== undefined)
-    throw invalid([{ path: 'answer', message: 'cannot be given together with "fields"' }]);
+    throw invalid([
+      {
+        path: 'answer',
+        message: phrase('cannot be given together with "fields"', 'ist nicht zusammen mit „fields“ möglich'),
+      },
+    ]);
   if (fields) return fields;
   if (only !== undefined && answer !== undefined) return { [only]: answer };
-  if (only === 'answer') throw invalid([{ path: 'answer', message: 'is required' }]);
-  throw invalid([{ path: 'fields', message: `is required. The fields are ${names.join(', ')}` }]);
+  if (only === 'answer') throw invalid([{ path: 'answer', message: phrase('is required', 'fehlt') }]);
+  throw invalid([
+    {
+      path: 'fields',
+      message: phrase(
+        `is required. The fields are ${names.join(', ')}`,
+        `fehlt. Die Felder sind: ${names.join(', ')}`,
+      ),
+    },
+  ]);
 }
 
 /** The root holds the files of all runs below it, so it is the first to reach the limit. */
@@ -66,6 +80,9 @@ async function requireRoomFor(files: FileRef[], run: RunRecord): Promise<void> {
   if (files.length === 0) return;
   const held = await findFilesOf(rootOf(run));
   if (new Set([...held, ...files].map(({ id }) => id)).size <= limits.filesPerRun) return;
-  const message = `The run cannot take these files: it has ${held.length}, and the limit is ${limits.filesPerRun}.`;
+  const message = phrase(
+    `The run cannot take these files: it has ${held.length}, and the limit is ${limits.filesPerRun}.`,
+    `Der Lauf kann diese Dateien nicht aufnehmen: Er hat schon ${held.length.toLocaleString('de')}, erlaubt sind höchstens ${limits.filesPerRun.toLocaleString('de')}.`,
+  );
   throw new Refusal('conflict', message);
 }

@@ -4,6 +4,7 @@ import { checkShape, toProblems, type Checked } from '../../schemas/check.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ApprovalRequest } from '../../schemas/runs/waits.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
@@ -33,7 +34,10 @@ export async function checkedChanges(
   throw invalid([
     ...fixed.map((name) => ({
       path: `input.${name}`,
-      message: 'is fixed by the workflow and cannot be changed',
+      message: phrase(
+        'is fixed by the workflow and cannot be changed',
+        'ist vom Workflow festgelegt und lässt sich nicht ändern',
+      ),
     })),
     ...(checked.ok ? [] : checked.problems).map(({ path, message }) => ({
       path: `input.${path}`.replace(/\.$/, ''),
@@ -57,5 +61,13 @@ async function checkAsTheToolWill(
 
 export function checkDecisionSize(value: unknown, path: string): void {
   if (Buffer.byteLength(stringifyJson(value)) <= limits.decisionBytes) return;
-  throw invalid([{ path, message: `is larger than the limit of ${describeBytes(limits.decisionBytes)}` }]);
+  throw invalid([
+    {
+      path,
+      message: phrase(
+        `is larger than the limit of ${describeBytes(limits.decisionBytes)}`,
+        `ist größer als die erlaubten ${describeBytes(limits.decisionBytes)}`,
+      ),
+    },
+  ]);
 }

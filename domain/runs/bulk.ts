@@ -1,5 +1,6 @@
 import { findWritesInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { isAtWork } from '../../engine/status.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { BulkRequest, BulkResult } from '../../schemas/runs/bulk.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -37,12 +38,18 @@ async function actOn(services: ApiServices, member: Member, id: string, request:
 }
 
 function requireVersion({ version }: BulkRequest): number {
-  if (version === undefined) throw invalid([{ path: 'version', message: 'is required for "move"' }]);
+  if (version === undefined)
+    throw invalid([
+      { path: 'version', message: phrase('is required for "move"', 'wird für „move“ gebraucht') },
+    ]);
   return version;
 }
 
 function needsOwnAnswer(): Refusal {
-  const message = 'It has a write in doubt, or needs the result of one. Open the run, and settle that there.';
+  const message = phrase(
+    'It has a write in doubt, or needs the result of one. Open the run, and settle that there.',
+    'Bei einem Schreibzugriff ist unklar, ob er angekommen ist, oder sein Ergebnis fehlt. Öffnen Sie den Lauf, und klären Sie das dort.',
+  );
   return new Refusal('conflict', message).coded('needs_own_answer');
 }
 

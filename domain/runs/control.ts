@@ -1,6 +1,7 @@
 import { cancel, lookUpAgain, resume, retry, type Objection } from '../../engine/control.ts';
 import type { ControlPorts } from '../../engine/ports.ts';
 import { outcomeOf } from '../../engine/waits/resumption.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import type { AuditAction } from '../../schemas/workspaces/audit-actions.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -40,7 +41,10 @@ export async function operatedRun(member: Member, id: string): Promise<RunRecord
   if (!mayOperateRun(await runScopeAt(member, run), run))
     throw new Refusal(
       'forbidden',
-      "Only the run's owner, or an operator of its installation, can do this.",
+      phrase(
+        "Only the run's owner, or an operator of its installation, can do this.",
+        'Das kann nur, wem der Lauf gehört oder wer seine Installation betreut.',
+      ),
     ).coded('not_operator');
   return run;
 }
@@ -82,7 +86,13 @@ export async function retryRun(
   const run = await operatedRun(member, id);
   const isFailedReply = run.status === 'failed' && !run.parent;
   if (isFailedReply && run.chat && (await findNewestReply(run.chat.conversation))?._id !== id)
-    throw new Refusal('conflict', 'Its conversation has gone on. Only the newest reply can be retried.');
+    throw new Refusal(
+      'conflict',
+      phrase(
+        'Its conversation has gone on. Only the newest reply can be retried.',
+        'Die Unterhaltung ist weitergegangen. Nur die neueste Antwort lässt sich wiederholen.',
+      ),
+    );
   await operate(member, run, 'run.retried', async () => {
     const objection = await retry(portsOf(services), run, options);
     if (objection && run.parent && run.status === 'failed')

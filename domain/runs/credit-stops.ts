@@ -1,5 +1,6 @@
 import type { RunState } from '../../engine/run-state.ts';
 import { describeEuros, toMicro } from '../../schemas/credit/euros.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { causeOfKey, keyOfCause } from '../../schemas/runs/causes.ts';
 import type { CreditCap } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -35,19 +36,32 @@ export async function findLackOfCredit(services: ApiServices, run: RunState): Pr
 
   const { balanceEur, monthlyLimitEur, spentEur } = await getCredit(owner);
   const needed = toMicro(request.credit.neededEur);
-  const refusal = (cause: string, remedy: string) =>
+  const refusal = (cause: Phrase, remedy: Phrase) =>
     new Refusal(
       'conflict',
-      `The run stays interrupted: ${cause}, and its next model call may cost up to ${describeEuros(needed)}. ${remedy}`,
+      phrase(
+        `The run stays interrupted: ${en(cause)}, and its next model call may cost up to ${describeEuros(needed)}. ${en(remedy)}`,
+        `Der Lauf bleibt unterbrochen: ${de(cause)}, und sein nächster Modellaufruf kann bis zu ${describeEuros(needed, 'de')} kosten. ${de(remedy)}`,
+      ),
     );
   if (balanceEur !== null && toMicro(balanceEur) < needed) {
-    const cause = `the workspace's balance is ${describeEuros(toMicro(balanceEur))}`;
-    return refusal(cause, 'An admin can top it up.').coded('balance_too_low');
+    const cause = phrase(
+      `the workspace's balance is ${describeEuros(toMicro(balanceEur))}`,
+      `Das Guthaben des Arbeitsbereichs beträgt ${describeEuros(toMicro(balanceEur), 'de')}`,
+    );
+    return refusal(cause, phrase('An admin can top it up.', 'Ein Admin kann das Guthaben aufladen.')).coded(
+      'balance_too_low',
+    );
   }
   const left = monthlyLimitEur === null ? Infinity : toMicro(monthlyLimitEur) - toMicro(spentEur);
   if (left >= needed) return undefined;
-  const cause = `${describeEuros(Math.max(left, 0))} are left of its owner's monthly limit`;
-  return refusal(cause, 'An admin can raise the limit.').coded('monthly_limit_reached');
+  const cause = phrase(
+    `${describeEuros(Math.max(left, 0))} are left of its owner's monthly limit`,
+    `Vom Monatslimit sind noch ${describeEuros(Math.max(left, 0), 'de')} übrig`,
+  );
+  return refusal(cause, phrase('An admin can raise the limit.', 'Ein Admin kann das Limit erhöhen.')).coded(
+    'monthly_limit_reached',
+  );
 }
 
 /** Resumes the runs of all members that had stopped at the balance. Gives their count. */

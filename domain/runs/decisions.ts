@@ -11,10 +11,12 @@ import {
   type Voter,
 } from '../../engine/waits/voting.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { BulkResult } from '../../schemas/runs/bulk.ts';
 import type { BulkDecisionRequest, DecisionRequest } from '../../schemas/runs/requests.ts';
 import type { Answered, ApprovalRequest, Settled } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
+import { statusNames } from '../../schemas/runs/status-names.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
 import type { RunRecord } from '../../store/runs/runs.ts';
 import { loadValue } from '../../store/runs/values.ts';
@@ -26,7 +28,15 @@ import { handleOf } from '../workspaces/access.ts';
 import { checkedChanges } from './approval-edits.ts';
 import { actOnEach } from './each-id.ts';
 import { inBackground } from './in-background.ts';
-import { ifOpen, latestVersionOf, mayDecide, notYours, waitFor, type SeatedWait } from './wait-access.ts';
+import {
+  ifOpen,
+  latestVersionOf,
+  mayDecide,
+  notYours,
+  waitFor,
+  type SeatedWait,
+  waitNames,
+} from './wait-access.ts';
 import { auditedAs, eventsOfDecision } from './wait-audit.ts';
 
 /** `waiter` is the run that has to be woken. For a wait in a branch, it is not the run that users see. */
@@ -122,7 +132,12 @@ function standingAfter(
 export async function requireOpen(found: SeatedWait): Promise<SeatedWait & OpenWait> {
   const open = ifOpen(found);
   if (open) return open;
-  const message = `This ${found.wait.type} is no longer open: ${await whyClosed(found)}.`;
+  const { type } = found.wait;
+  const cause = await whyClosed(found);
+  const message = phrase(
+    `This ${en(waitNames[type])} is no longer open: ${en(cause)}.`,
+    `Diese ${de(waitNames[type])} ist nicht mehr offen: ${de(cause)}. Ihre Eingabe wurde nicht übernommen.`,
+  );
   throw new Refusal('conflict', message).coded('no_longer_open');
 }
 
@@ -131,14 +146,37 @@ export async function storedOutcomeOf(run: RunRecord, id: string): Promise<WaitR
   return run.decided?.id === id ? run.decided.outcome : (await findWait(id))?.outcome;
 }
 
-async function whyClosed({ run, wait: { _id: id }, seating, version }: SeatedWait): Promise<string> {
+const expired = phrase('it has expired', 'Sie ist abgelaufen');
+
+const endings = {
+  approved: phrase('approved', 'erteilt'),
+  rejected: phrase('rejected', 'abgelehnt'),
+  answered: phrase('answered', 'beantwortet'),
+  done: phrase('done', 'geklärt'),
+  not_done: phrase('not_done', 'geklärt'),
+  resumed: phrase('resumed', 'beendet'),
+};
+
+async function whyClosed({ run, wait: { _id: id }, seating, version }: SeatedWait): Promise<Phrase> {
   const latest = latestVersionOf(seating);
   if (version < latest)
-    return `its values were edited, which has made the approval ${publicIdOf({ id, version: latest })}`;
+    return phrase(
+      `its values were edited, which has made the approval ${publicIdOf({ id, version: latest })}`,
+      `Ihre Werte wurden geändert, und daraus ist eine neue Freigabe entstanden (${publicIdOf({ id, version: latest })})`,
+    );
   const stored = await storedOutcomeOf(run, id);
-  if (!stored) return run.waiting?.id === id ? 'it has expired' : `the run is ${run.status}`;
+  if (!stored)
+    return run.waiting?.id === id
+      ? expired
+      : phrase(
+          `the run is ${en(statusNames[run.status])}`,
+          `Der Lauf hat den Status ${de(statusNames[run.status])}`,
+        );
   const outcome = await loadValue(stored);
-  return outcome.status === 'expired'
-    ? 'it has expired'
-    : `it was ${outcome.status} by ${markIfUnverified(String(outcome.by), outcome.unverified)}`;
+  if (outcome.status === 'expired') return expired;
+  const { status, by, unverified } = outcome;
+  return phrase(
+    `it was ${en(endings[status])} by ${markIfUnverified(String(by), unverified)}`,
+    `Sie wurde von ${markIfUnverified(String(by), unverified, 'de')} ${de(endings[status])}`,
+  );
 }

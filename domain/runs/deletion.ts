@@ -5,6 +5,7 @@ import { rootOf } from '../../engine/run-state.ts';
 import { stopRun } from '../../engine/stopping.ts';
 import { isNeededForUndo, keepOutcomeOfUndo } from '../../engine/undo/outcome.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeCardsOf } from '../../store/chat/cards.ts';
@@ -33,12 +34,27 @@ const longestActivityMs = 2 * limits.toolTimeoutSeconds * 1000;
 
 export async function deleteRun(member: Member, id: string): Promise<void> {
   const run = await ownRun(member, id);
-  if (run.parent) throw new Refusal('conflict', `A child run is deleted together with ${rootOf(run)}.`);
+  if (run.parent)
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `A child run is deleted together with ${rootOf(run)}.`,
+        `Ein Unterlauf wird zusammen mit dem obersten Lauf gelöscht (${rootOf(run)}).`,
+      ),
+    );
   await requireSettledWrites(run);
   if (await isNeededForUndo(storedRuns, run)) {
-    const remedy =
-      'Let the undo run end, or cancel it. If it has failed or was rejected, let it go on or delete it first.';
-    throw new Refusal('conflict', `This run is being undone, which needs its records. ${remedy}`);
+    const remedy = phrase(
+      'Let the undo run end, or cancel it. If it has failed or was rejected, let it go on or delete it first.',
+      'Lassen Sie die Rücknahme enden, oder brechen Sie sie ab. Ist sie fehlgeschlagen oder abgelehnt, setzen Sie sie fort oder löschen Sie sie zuerst.',
+    );
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `This run is being undone, which needs its records. ${en(remedy)}`,
+        `Dieser Lauf wird gerade zurückgenommen, und dafür werden seine Daten gebraucht. ${de(remedy)}`,
+      ),
+    );
   }
   const event = {
     action: 'run.deleted',
@@ -46,7 +62,13 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
     details: { workflow: run.workflow, number: run.number },
   } as const;
   if (!hasEnded(run.status) || !(await audited(member, event, () => eraseRun(run)))) {
-    throw new Refusal('conflict', 'Only a run that has ended can be deleted. Cancel it first.');
+    throw new Refusal(
+      'conflict',
+      phrase(
+        'Only a run that has ended can be deleted. Cancel it first.',
+        'Nur ein beendeter Lauf lässt sich löschen. Brechen Sie ihn zuerst ab.',
+      ),
+    );
   }
 }
 

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { expiryCutoff, findEventNeeds } from '../../engine/sent-events/expiry.ts';
 import type { NewEvent } from '../../engine/sent-events/store.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { measureEventsOf } from '../../store/runs/sent-events.ts';
 import { TooMany } from '../errors.ts';
@@ -28,14 +29,27 @@ export async function countEvent({ owner, bytes }: NewEvent): Promise<void> {
     usage.bytes += bytes;
     return;
   }
-  const limit = `${most.count.toLocaleString('en')} events or ${describeBytes(most.bytes)}`;
-  const message = `The events that you have sent have reached the limit of ${limit}. ${await remedyFor(owner)}`;
+  const limit = phrase(
+    `${most.count.toLocaleString('en')} events or ${describeBytes(most.bytes)}`,
+    `${most.count.toLocaleString('de')} Ereignissen oder ${describeBytes(most.bytes)}`,
+  );
+  const remedy = await remedyFor(owner);
+  const message = phrase(
+    `The events that you have sent have reached the limit of ${en(limit)}. ${en(remedy)}`,
+    `Ihre gesendeten Ereignisse haben die Grenze von ${de(limit)} erreicht. ${de(remedy)}`,
+  );
   throw new TooMany(message, expiryIntervalSeconds);
 }
 
-async function remedyFor(owner: string): Promise<string> {
+async function remedyFor(owner: string): Promise<Phrase> {
   const [oldest] = await findEventNeeds(runStore, owner);
   return oldest && oldest.since < expiryCutoff(new Date())
-    ? `They are kept for runs that can still take them, of which ${oldest.run} is the oldest. Finish, cancel or delete those, and try again.`
-    : `Each is kept for ${limits.eventHours} hours. Try again later.`;
+    ? phrase(
+        `They are kept for runs that can still take them, of which ${oldest.run} is the oldest. Finish, cancel or delete those, and try again.`,
+        `Sie werden für Läufe aufbewahrt, die sie noch annehmen können. Der älteste ist ${oldest.run}. Beenden oder löschen Sie diese Läufe, und versuchen Sie es erneut.`,
+      )
+    : phrase(
+        `Each is kept for ${limits.eventHours} hours. Try again later.`,
+        `Jedes wird ${limits.eventHours} Stunden aufbewahrt. Versuchen Sie es später erneut.`,
+      );
 }

@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { FilePages } from '../../schemas/runs/evidence.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { runTask } from '../../tools/files/reading/read.ts';
@@ -43,7 +44,15 @@ async function invoiceIn(name: string, text: string): Promise<FilePages['invoice
 export async function getPagePicture(member: Member, id: string, page: string): Promise<Buffer> {
   const { file, pages } = await readShownFile(member, id);
   if (pages === 0)
-    throw invalid([{ path: '', message: `"${file.name}" has no pages. Only PDFs and pictures do` }]);
+    throw invalid([
+      {
+        path: '',
+        message: phrase(
+          `"${file.name}" has no pages. Only PDFs and pictures do`,
+          `„${file.name}“ hat keine Seiten. Die haben nur PDFs und Bilder`,
+        ),
+      },
+    ]);
   if (!/^[1-9]\d*$/.test(page) || Number(page) > pages) throw notFound(`page "${page}" of this file`);
   const pictures = await picturesOfPages(file, [Number(page)]);
   if (isRefused(pictures)) throw invalid([{ path: '', message: pictures.reason }]);

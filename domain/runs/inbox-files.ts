@@ -2,6 +2,7 @@ import { seatingOf } from '../../engine/waits/addressees.ts';
 import { hasHadASay } from '../../engine/waits/seats.ts';
 import { holdsFiles } from '../../schemas/definitions/fields.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { InboxItem } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { readRunsShowingFile, readRunsWithFile } from '../../store/runs/inbox.ts';
@@ -23,7 +24,10 @@ export async function requireQuestionForFile(member: Member): Promise<void> {
   } while (cursor !== undefined);
   throw new Refusal(
     'forbidden',
-    "This key uploads a file only while a question in its member's inbox asks for one.",
+    phrase(
+      "This key uploads a file only while a question in its member's inbox asks for one.",
+      'Dieser Schlüssel lädt eine Datei nur hoch, solange eine Frage im Eingang seines Mitglieds eine verlangt.',
+    ),
   );
 }
 
@@ -54,6 +58,9 @@ export async function requireFileInInbox(member: Member, file: string): Promise<
   if (!(await isFileInOpenWaitOf(member, file)))
     throw new Refusal(
       'forbidden',
-      "This key reads only the files that its member's open approvals and questions show.",
+      phrase(
+        "This key reads only the files that its member's open approvals and questions show.",
+        'Dieser Schlüssel liest nur die Dateien, die offene Freigaben und Fragen seines Mitglieds zeigen.',
+      ),
     );
 }

@@ -20,6 +20,8 @@ const ToolUse = z.object({ detail: Phrase, answer: z.object({ lost: Phrase }) })
 
 /** To the API an entry's content is any JSON. These schemas only say where it has phrases. */
 const phrasesIn: Partial<Record<JournalEntry['type'], z.ZodType>> = {
+  prompt: z.object({ parts: z.array(z.object({ reason: Phrase })) }),
+  result: z.object({ problem: Phrase }),
   read: ToolUse,
   write: ToolUse,
   approval: WaitRequest,

@@ -1,7 +1,7 @@
 import { move, type MovePorts } from '../../engine/moving/move.ts';
 import { obstacleIn, weighMove, type Target } from '../../engine/moving/verdict.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase } from '../../schemas/phrase.ts';
 import {
   describeMoveReason,
   type MovePreview,
@@ -47,10 +47,14 @@ async function targetFor(run: RunRecord, version: number): Promise<Target | Move
 }
 
 function refusalFor(reasons: MoveReason[], version: number): Refusal {
-  const sentences = reasons.map((reason) => en(describeMoveReason(reason))).join(' ');
-  return new Refusal('conflict', `The run cannot move to version ${version}. ${sentences}`).coded(
-    'cannot_move',
-  );
+  const sentences = joinPhrases(reasons.map(describeMoveReason), ' ');
+  return new Refusal(
+    'conflict',
+    phrase(
+      `The run cannot move to version ${version}. ${en(sentences)}`,
+      `Der Lauf kann nicht auf Version ${version} umziehen. ${de(sentences)}`,
+    ),
+  ).coded('cannot_move');
 }
 
 export async function moveRun(

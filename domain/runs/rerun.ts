@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import type { NewRun } from '../../engine/new-run.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
@@ -27,7 +28,10 @@ export async function rerun(
 ): Promise<{ id: string; isNew: boolean }> {
   const run = await ownRun(member, id);
   if (!hasEnded(run.status) || run.parent || run.undoes || run.version === null) {
-    const message = 'Only a run that has ended can be started anew, and no child, undo, test run or reply.';
+    const message = phrase(
+      'Only a run that has ended can be started anew, and no child, undo, test run or reply.',
+      'Nur ein beendeter Lauf lässt sich neu starten, und auch dann kein Unterlauf, keine Rücknahme, kein Testlauf und keine Antwort im Chat.',
+    );
     throw new Refusal('conflict', message);
   }
   const source = await installedPlan(member, run.workflow);
@@ -37,7 +41,13 @@ export async function rerun(
   ]);
   // What a stranger has sent must not pass for what the owner has entered in a form.
   if (first.workflow.trigger.type !== plan.workflow.trigger.type)
-    throw new Refusal('conflict', `Version ${source.version} has another kind of trigger than this run had.`);
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `Version ${source.version} has another kind of trigger than this run had.`,
+        `Version ${source.version} hat eine andere Art von Auslöser als dieser Lauf.`,
+      ),
+    );
 
   const input = await loadValue(run.input);
   const text = stringifyJson(input);
@@ -67,9 +77,19 @@ async function takeAsFromMcp({ workspace }: Member, plan: Plan, fields: Fields):
     workspace,
     'checkOriginsOfGiven',
     { plan, callees: await pinnedCallees(plan) },
-    Object.keys(fields).map((name) => [name, `an MCP client's "${name}"`]),
+    Object.keys(fields).map((name) => [
+      name,
+      phrase(`an MCP client's "${name}"`, `„${name}“ von einem MCP-Client`),
+    ]),
   );
-  if (exposure) throw new Refusal('conflict', `In the installed version, ${exposure.message}.`);
+  if (exposure)
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `In the installed version, ${en(exposure.message)}.`,
+        `In der installierten Version gilt: ${de(exposure.message)}.`,
+      ),
+    );
   for (const field of Object.values(fields))
     if ('origins' in field && field.origins.length) field.origins = ['mcp'];
 }

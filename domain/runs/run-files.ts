@@ -4,6 +4,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { fileBytes, newFileId, removeFile, saveFile } from '../../store/files.ts';
 import { findFilesOf, isFileInUse } from '../../store/runs/runs.ts';
 import { addFileUpwards } from '../../store/runs/tree.ts';
@@ -56,8 +57,18 @@ export function fileAccessOf(step: ActiveStep): Pick<ToolContext, 'openFile' | '
       const file = { ...described, id: await idOf(step, described, content.bytes) };
       // The run names the file before it exists, so that a crash leaves none that nothing would delete.
       if (!(await addFileUpwards(step.run, file, limits.filesPerRun))) {
-        if (!(await step.isStillWanted())) throw new ToolFault('busy', 'the run has left the step');
-        throw new ToolFault('refused', `a run holds at most ${limits.filesPerRun} files`);
+        if (!(await step.isStillWanted()))
+          throw new ToolFault(
+            'busy',
+            phrase('the run has left the step', 'Der Lauf hat den Schritt verlassen'),
+          );
+        throw new ToolFault(
+          'refused',
+          phrase(
+            `a run holds at most ${limits.filesPerRun} files`,
+            `Ein Lauf fasst höchstens ${limits.filesPerRun.toLocaleString('de')} Dateien`,
+          ),
+        );
       }
       await saveFile(step.run, { ...file, bytes: content.bytes }, { by: 'run', id: file.id });
       if (!(await isFileInUse(file.id))) await removeFile(file.id);

@@ -7,6 +7,7 @@ import {
   type SameServiceResult,
 } from '../../schemas/definitions/addresses.ts';
 import { dialectOf } from '../../schemas/definitions/database.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { keyOfCause } from '../../schemas/runs/causes.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findIntegration, markSameService } from '../../store/definitions/integrations.ts';
@@ -43,11 +44,31 @@ export async function confirmSameService(
 ): Promise<SameServiceResult> {
   requireAdmin(member);
   const { address, former } = await getAddresses(member, key);
-  if (to !== address) throw new Refusal('conflict', `The address of "${key}" is ${address}, and not ${to}.`);
+  if (to !== address)
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `The address of "${key}" is ${address}, and not ${to}.`,
+        `Die Adresse von „${key}“ ist ${address}, nicht ${to}.`,
+      ),
+    );
   if (!former.some((each) => each.address === from))
-    throw invalid([{ path: 'from', message: `is no former address of "${key}"` }]);
+    throw invalid([
+      {
+        path: 'from',
+        message: phrase(`is no former address of "${key}"`, `ist keine frühere Adresse von „${key}“`),
+      },
+    ]);
   if (dialectOf(from) !== dialectOf(to))
-    throw invalid([{ path: 'from', message: 'is of another kind of service or database than "to"' }]);
+    throw invalid([
+      {
+        path: 'from',
+        message: phrase(
+          'is of another kind of service or database than "to"',
+          'gehört zu einer anderen Art von Dienst oder Datenbank als „to“',
+        ),
+      },
+    ]);
   await audited(member, { action: 'integration.same_service', subject: key, details: { from, to } }, () =>
     markSameService(member.workspace, key, { from, to }),
   );

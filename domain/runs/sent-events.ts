@@ -65,7 +65,7 @@ export async function sendEventOfRun(
   try {
     return { id: ((await findRepeatedEvent(event)) ?? (await accept(services, event)))._id };
   } catch (error) {
-    throw error instanceof TooMany ? new ToolFault('busy', error.message) : error;
+    throw error instanceof TooMany ? new ToolFault('busy', error.phrase) : error;
   }
 }
 

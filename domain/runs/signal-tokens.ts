@@ -1,5 +1,6 @@
 import { decodeProtectedHeader, errors, jwtVerify } from 'jose';
 import { parseForeignJson, type JsonObject } from '../../schemas/json.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import { tokenAlgorithm } from '../../schemas/runs/signals.ts';
 import { findKey, type KeyRecord } from '../../store/workspaces/keys.ts';
 import { Refusal } from '../errors.ts';
@@ -10,26 +11,42 @@ import { Refusal } from '../errors.ts';
 /** JWT libraries add these claims by themselves. They say nothing about the decision. */
 const registeredClaims = ['iss', 'sub', 'aud', 'exp', 'nbf', 'iat', 'jti'];
 
-const refused = (message: string) => new Refusal('unauthenticated', message);
+const refused = (message: Phrase) => new Refusal('unauthenticated', message);
 
 function keyIdOf(token: string): string {
   try {
     const { kid } = decodeProtectedHeader(token);
     if (typeof kid === 'string') return kid;
   } catch {
-    throw refused('The token is no JWT.');
+    throw refused(phrase('The token is no JWT.', 'Das Token ist kein JWT.'));
   }
-  throw refused('The header of the token needs "kid", the id of the API key that signs it.');
+  throw refused(
+    phrase(
+      'The header of the token needs "kid", the id of the API key that signs it.',
+      'Der Header des Tokens braucht „kid“, die ID des API-Schlüssels, der es signiert.',
+    ),
+  );
 }
 
-function reasonOf(error: unknown): string {
-  if (error instanceof errors.JWTExpired) return 'The token has expired.';
+function reasonOf(error: unknown): Phrase {
+  if (error instanceof errors.JWTExpired)
+    return phrase('The token has expired.', 'Das Token ist abgelaufen.');
   if (error instanceof errors.JWTClaimValidationFailed)
-    return 'The token is not valid yet, or one of its times is no number.';
-  if (error instanceof errors.JOSEAlgNotAllowed) return `The token must be signed with ${tokenAlgorithm}.`;
+    return phrase(
+      'The token is not valid yet, or one of its times is no number.',
+      'Das Token gilt noch nicht, oder eine seiner Zeitangaben ist keine Zahl.',
+    );
+  if (error instanceof errors.JOSEAlgNotAllowed)
+    return phrase(
+      `The token must be signed with ${tokenAlgorithm}.`,
+      `Das Token muss mit ${tokenAlgorithm} signiert sein.`,
+    );
   if (error instanceof errors.JWSSignatureVerificationFailed)
-    return 'The token\'s signature is wrong. Its secret must be the 32 bytes of the SHA-256 of the key that "kid" names.';
-  return 'The token is malformed.';
+    return phrase(
+      'The token\'s signature is wrong. Its secret must be the 32 bytes of the SHA-256 of the key that "kid" names.',
+      'Die Signatur des Tokens ist falsch. Ihr Geheimnis müssen die 32 Bytes des SHA-256 des Schlüssels sein, den „kid“ nennt.',
+    );
+  return phrase('The token is malformed.', 'Das Token ist fehlerhaft aufgebaut.');
 }
 
 /** Gives the key that has signed a token, and what the token says. Whether that key may act is not checked. */
@@ -38,7 +55,13 @@ export async function verifyToken(
   token: string,
 ): Promise<{ key: KeyRecord; claims: JsonObject }> {
   const key = await findKey(workspace, keyIdOf(token));
-  if (!key) throw refused('The "kid" of the token names no key of this workspace, or a revoked one.');
+  if (!key)
+    throw refused(
+      phrase(
+        'The "kid" of the token names no key of this workspace, or a revoked one.',
+        '„kid“ des Tokens nennt keinen Schlüssel dieses Arbeitsbereichs oder einen widerrufenen.',
+      ),
+    );
   try {
     await jwtVerify(token, Buffer.from(key.hash, 'hex'), { algorithms: [tokenAlgorithm] });
     // The claims are read again as the API reads a body, since jose would round a long number.

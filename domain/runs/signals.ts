@@ -1,4 +1,5 @@
 import { visibleIdOf } from '../../engine/run-state.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { AnswerClaims, ApprovalClaims, type UncheckedSignal } from '../../schemas/runs/signals.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { parseOrRefuse, Refusal } from '../errors.ts';
@@ -35,7 +36,7 @@ export async function takeSignal(
     // Once the sender is proved, the message may quote values of the run, which stay out of the log.
     const cause = by === undefined ? error.message : error.kind;
     log.warn({ run: runId, signal: signal.name, cause }, 'A signal was refused.');
-    await recordRefusedSignal(waiter ?? run, signal.payload.id, { reason: error.message, by });
+    await recordRefusedSignal(waiter ?? run, signal.payload.id, { reason: error.phrase, by });
   }
 }
 
@@ -49,15 +50,43 @@ async function findWaiter(run: RunRecord, waitId: string | undefined): Promise<R
 
 async function prove(run: RunRecord, { name, payload: { id, token } }: UncheckedSignal, waiter?: RunRecord) {
   if (name !== 'approval' && name !== 'answer')
-    throw new Refusal('malformed', 'Only the signals "approval" and "answer" can decide.');
+    throw new Refusal(
+      'malformed',
+      phrase(
+        'Only the signals "approval" and "answer" can decide.',
+        'Nur die Signale „approval“ und „answer“ können entscheiden.',
+      ),
+    );
   if (typeof id !== 'string' || typeof token !== 'string')
-    throw new Refusal('malformed', 'A signal needs { id, token }, with a token that an API key has signed.');
+    throw new Refusal(
+      'malformed',
+      phrase(
+        'A signal needs { id, token }, with a token that an API key has signed.',
+        'Ein Signal braucht { id, token }, mit einem Token, das ein API-Schlüssel signiert hat.',
+      ),
+    );
   const { key, claims } = await verifyToken(run.workspace, token);
   // Tokens can be read in Temporal's history, so one that is sent for another wait or run proves no sender.
-  if (claims.id !== id) throw new Refusal('forbidden', 'The token was not made for the "id" of the signal.');
+  if (claims.id !== id)
+    throw new Refusal(
+      'forbidden',
+      phrase(
+        'The token was not made for the "id" of the signal.',
+        'Das Token wurde nicht für die „id“ des Signals ausgestellt.',
+      ),
+    );
   if (!waiter) {
-    const remedy = 'Signal the run that the pending item names as its "run".';
-    throw new Refusal('not_found', `This run has no approval or question with that id. ${remedy}`);
+    const remedy = phrase(
+      'Signal the run that the pending item names as its "run".',
+      'Senden Sie das Signal an den Lauf, den der offene Eintrag unter „run“ nennt.',
+    );
+    throw new Refusal(
+      'not_found',
+      phrase(
+        `This run has no approval or question with that id. ${en(remedy)}`,
+        `Dieser Lauf hat keine Freigabe oder Frage mit dieser ID. ${de(remedy)}`,
+      ),
+    );
   }
   return { id, member: await admitKey(key, 'decide'), claims };
 }

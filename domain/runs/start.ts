@@ -1,5 +1,6 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
 import { stringifyJson } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { StartRequest } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findInstallation } from '../../store/definitions/installations.ts';
@@ -18,8 +19,17 @@ import { readInput } from './input.ts';
 export async function installedPlan(member: Member, key: string) {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);
   if (!installation) {
-    const remedy = `Publish it and call PUT /workflows/${key}/installation, or use "stellwerk apply".`;
-    throw new Refusal('conflict', `You have not installed "${key}". ${remedy}`);
+    const remedy = phrase(
+      `Publish it and call PUT /workflows/${key}/installation, or use "stellwerk apply".`,
+      `Öffnen Sie „${key}“ unter Workflows, veröffentlichen Sie ihn, falls nötig, und installieren Sie ihn.`,
+    );
+    throw new Refusal(
+      'conflict',
+      phrase(
+        `You have not installed "${key}". ${en(remedy)}`,
+        `Sie haben diesen Workflow („${key}“) nicht installiert. ${de(remedy)}`,
+      ),
+    );
   }
   const { plan, version, viewers } = installation;
   return { plan, version, viewers };

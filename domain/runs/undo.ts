@@ -2,6 +2,7 @@ import { checkUndo, undo } from '../../engine/undo/start.ts';
 import { skipUndo } from '../../engine/undo/outcome.ts';
 import { listOfLeft } from '../../engine/undo/state.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { UndoPreview } from '../../schemas/runs/undo.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { storedRuns } from '../../store/runs/run-store.ts';
@@ -15,7 +16,11 @@ import { operatedRun, portsOf, refusalOf } from './control.ts';
 
 async function runToUndo(member: Member, id: string): Promise<RunRecord> {
   const run = await operatedRun(member, id);
-  if (run.chat) throw new Refusal('conflict', 'A reply in a chat cannot be undone.');
+  if (run.chat)
+    throw new Refusal(
+      'conflict',
+      phrase('A reply in a chat cannot be undone.', 'Eine Antwort im Chat lässt sich nicht zurücknehmen.'),
+    );
   return run;
 }
 

@@ -10,6 +10,7 @@ import {
   type Seating,
   type Situation,
 } from '../../engine/waits/seats.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
 import { findWait } from '../../store/runs/waits.ts';
@@ -133,23 +134,47 @@ export async function waitToShow(member: Member, id: string, wanted?: Wanted): P
   throw notFound(`request "${id}"`);
 }
 
+/** The German words are all feminine, so one sentence fits each. */
+export const waitNames: Record<WaitRecord['type'], Phrase> = {
+  approval: phrase('approval', 'Freigabe'),
+  question: phrase('question', 'Frage'),
+  interruption: phrase('interruption', 'Unterbrechung'),
+};
+
 /** Says why a member who knows of the wait cannot decide it. */
 export function notYours({ id }: Member, { wait: { type }, seating, situation }: Seats): Refusal {
   switch (barOf(seating, id, situation)) {
     case 'excluded':
-      return new Refusal('forbidden', `The workflow excludes you from deciding this ${type}.`).coded(
-        'excluded',
-      );
+      return new Refusal(
+        'forbidden',
+        phrase(
+          `The workflow excludes you from deciding this ${en(waitNames[type])}.`,
+          `Der Workflow schließt Sie von der Entscheidung über diese ${de(waitNames[type])} aus.`,
+        ),
+      ).coded('excluded');
     case 'service_account':
       return new Refusal(
         'forbidden',
-        `This ${type} needs a person. A service account cannot decide it.`,
+        phrase(
+          `This ${en(waitNames[type])} needs a person. A service account cannot decide it.`,
+          `Diese ${de(waitNames[type])} braucht eine Person. Ein Dienstkonto kann sie nicht entscheiden.`,
+        ),
       ).coded('not_yours_to_decide');
     case 'counted':
-      return new Refusal('conflict', 'Your approval has been counted. It waits for someone else.').coded(
-        'already_approved',
-      );
+      return new Refusal(
+        'conflict',
+        phrase(
+          'Your approval has been counted. It waits for someone else.',
+          'Ihre Freigabe ist gezählt. Es wartet auf eine andere Person.',
+        ),
+      ).coded('already_approved');
     default:
-      return new Refusal('forbidden', `This ${type} waits for someone else.`).coded('not_yours_to_decide');
+      return new Refusal(
+        'forbidden',
+        phrase(
+          `This ${en(waitNames[type])} waits for someone else.`,
+          `Diese ${de(waitNames[type])} wartet auf eine andere Person.`,
+        ),
+      ).coded('not_yours_to_decide');
   }
 }

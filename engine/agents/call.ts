@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../schemas/json.ts';
+import { joinPhrases, phrase } from '../../schemas/phrase.ts';
 import type { ModelCall } from '../../schemas/runs/messages.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { recall, record } from '../journal.ts';
@@ -49,7 +50,8 @@ async function answerCall(
   task: AgentTask,
   { number, turn, index, call }: CallInTurn,
 ): Promise<CallResult | Done | End | Halt> {
-  if ('problem' in call) return mistake(call.problem);
+  if ('problem' in call)
+    return mistake(phrase(call.problem, `Die Argumente des Modells sind nicht lesbar (${call.problem})`));
   const called = task.functions.find(({ tool }) => tool.name === call.name);
   const isSame = (other: ModelCall) =>
     'arguments' in other &&
@@ -62,14 +64,24 @@ async function answerCall(
   const { closing } = task;
   if (!('tool' in closing) || closing.tool.name !== call.name) {
     const names = modelToolsOf(task).map((tool) => tool.name);
-    return mistake(`there is no function "${call.name.slice(0, 100)}"; there are ${names.join(', ')}`);
+    return mistake(
+      phrase(
+        `there is no function "${call.name.slice(0, 100)}"; there are ${names.join(', ')}`,
+        `Eine Funktion „${call.name.slice(0, 100)}“ gibt es nicht, nur ${names.join(', ')}`,
+      ),
+    );
   }
   const others = turn.calls.flatMap(({ name }, other) =>
     name === call.name ? [] : callKey(step, number, other),
   );
   const results = await Promise.all(others.map((other) => recall<CallResult>(step, other)));
   if (!results.every((result) => result?.asProposed))
-    return mistake(`read the results of your other calls first, then call "${call.name}" alone`);
+    return mistake(
+      phrase(
+        `read the results of your other calls first, then call "${call.name}" alone`,
+        `Das Modell hat „${call.name}“ aufgerufen, ohne die Ergebnisse seiner anderen Aufrufe gelesen zu haben`,
+      ),
+    );
   const closed = await closing.close(call.arguments, turn.origins);
-  return 'problems' in closed ? mistake(closed.problems.join('; ')) : closed;
+  return 'problems' in closed ? mistake(joinPhrases(closed.problems, '; ')) : closed;
 }

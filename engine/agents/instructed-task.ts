@@ -1,8 +1,9 @@
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import type { ClosingCall } from './task.ts';
-import { whyStopped, type Transcript } from './transcript.ts';
+import { withWhyStopped, type Transcript } from './transcript.ts';
 
 /** The common part of the tasks that follow an instruction. Each ends with its closing call, or fails after `maxTurns`. */
 export function instructedTask(
@@ -26,11 +27,17 @@ export function instructedTask(
       const last = turns.at(-1);
       const problem = last?.results.findLast((result) => result?.problem)?.problem;
       const detail = last?.turn.calls.length
-        ? problem && ` Its last call failed: ${problem}`
-        : ' It answered in prose.';
-      throw new StepFailure(
-        `The model did not call "${name}" with valid arguments within ${maxTurns} turns (maxTurns).${whyStopped({ turns }) ?? detail ?? ''}`,
+        ? problem &&
+          phrase(
+            `Its last call failed: ${en(problem)}`,
+            `Sein letzter Aufruf ist fehlgeschlagen: ${de(problem)}`,
+          )
+        : phrase('It answered in prose.', 'Es hat in Fließtext geantwortet.');
+      const failure = phrase(
+        `The model did not call "${name}" with valid arguments within ${maxTurns} turns (maxTurns).`,
+        `Das Modell hat „${name}“ in ${maxTurns} Runden (maxTurns) nicht mit gültigen Argumenten aufgerufen.`,
       );
+      throw new StepFailure(withWhyStopped(failure, { turns }, detail));
     },
   };
 }

@@ -4,7 +4,7 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
 import type { Citation } from '../../schemas/knowledge/sources.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { FieldState } from '../../schemas/runs/fields.ts';
 import type { ModelMessage } from '../../schemas/runs/messages.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -16,7 +16,7 @@ import { type Pictures, sharePictures, showPictures } from './pictures.ts';
 
 type Part =
   | { type: 'content' | 'absent'; text: string }
-  | { type: 'unreadable'; text: string; reason: string }
+  | { type: 'unreadable'; text: string; reason: Phrase }
   | ({ type: 'content'; text: string } & Pictures)
   | { type: 'image'; text: string; file: FileRef; pages?: number[] };
 
@@ -58,7 +58,10 @@ export async function makePrompt(step: ActiveStep, task: Briefing): Promise<Prom
   for (const name of task.reads) parts.push(...(await partsOf(step, name, own(fields, name))));
   if (parts.reduce((sum, { text }) => sum + text.length, 0) > limits.promptCharacters) {
     throw new StepFailure(
-      `The fields that this step reads exceed the limit of ${limits.promptCharacters} characters.`,
+      phrase(
+        `The fields that this step reads exceed the limit of ${limits.promptCharacters} characters.`,
+        `Die Felder, die dieser Schritt liest, haben mehr als die erlaubten ${limits.promptCharacters.toLocaleString('de')} Zeichen.`,
+      ),
     );
   }
   const known = await task.consult?.(parts.map(contentOf).join('\n'));
@@ -109,7 +112,7 @@ export async function filePart({ ports }: ActiveStep, place: string, file: FileR
     case 'image':
       return { type: 'image', text: introduce('(a picture)'), file, pages };
     case 'unreadable': {
-      const reason = `"${file.name}" cannot be read. ${en(reading.reason)}`;
+      const reason = describeUnreadable(file, reading.reason);
       return {
         type: 'unreadable',
         text: introduce(`This file cannot be read. ${en(reading.reason)}`),
@@ -117,6 +120,10 @@ export async function filePart({ ports }: ActiveStep, place: string, file: FileR
       };
     }
   }
+}
+
+function describeUnreadable({ name }: FileRef, cause: Phrase): Phrase {
+  return phrase(`"${name}" cannot be read. ${en(cause)}`, `„${name}“ ist nicht lesbar. ${de(cause)}`);
 }
 
 /** The prompt for a task that has no use for a file's id, which a small model takes for an IBAN or an order number. */
@@ -130,14 +137,17 @@ export function withoutFileIds(prompt: Prompt): Prompt {
 
 /** The prompt for a model that has turned out not to see. */
 export function withoutImages(prompt: Prompt): Prompt {
-  const cause = 'It is a picture, and this model cannot see pictures.';
+  const cause = phrase(
+    'It is a picture, and this model cannot see pictures.',
+    'Es ist ein Bild, und dieses Modell kann keine Bilder sehen.',
+  );
   const parts = prompt.parts.map((part): Part => {
     if (part.type === 'content') return { type: 'content', text: part.text };
     if (part.type !== 'image') return part;
     return {
       type: 'unreadable',
-      text: `${part.text}\n${cause}`,
-      reason: `"${part.file.name}" cannot be read. ${cause}`,
+      text: `${part.text}\n${en(cause)}`,
+      reason: describeUnreadable(part.file, cause),
     };
   });
   return { ...prompt, parts };
@@ -157,9 +167,10 @@ export function hasOnlySpareImages(prompt: Prompt): boolean {
 }
 
 /** Defined if the task was given files, and there is nothing at all that it could read. */
-export function whyNothingIsReadable({ parts }: Prompt): string | undefined {
+export function whyNothingIsReadable({ parts }: Prompt): Phrase | undefined {
   if (parts.some(({ type }) => type === 'content' || type === 'image')) return undefined;
-  return parts.flatMap((part) => (part.type === 'unreadable' ? part.reason : [])).join(' ') || undefined;
+  const reasons = parts.flatMap((part) => (part.type === 'unreadable' ? [part.reason] : []));
+  return reasons.length > 0 ? joinPhrases(reasons, ' ') : undefined;
 }
 
 export function openingText({ system, parts }: Prompt): [system: ModelMessage, user: ModelMessage] {

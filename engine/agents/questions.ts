@@ -1,4 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isHalt } from '../results.ts';
 import { standInOrigin } from '../waits/questions.ts';
@@ -17,7 +18,12 @@ export function askUser(step: ActiveStep): ModelFunction {
     async answer({ key, args: { question } }) {
       const text = typeof question === 'string' ? question.trim() : '';
       if (!text || text.length > limits.commentCharacters) {
-        return mistake(`"question" must be a text of 1 to ${limits.commentCharacters} characters`);
+        return mistake(
+          phrase(
+            `"question" must be a text of 1 to ${limits.commentCharacters} characters`,
+            `„question“ muss ein Text mit 1 bis ${limits.commentCharacters.toLocaleString('de')} Zeichen sein`,
+          ),
+        );
       }
       const describe = () => Promise.resolve({ request: { type: 'question', text } as const });
       const decided = await awaitOutcome(step, `${key}/question`, describe);

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../schemas/json.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { ModelMessage, ModelTool } from '../../schemas/runs/messages.ts';
 import type { Done, End, Halt } from '../results.ts';
 import type { Briefing, Prompt } from './prompt.ts';
@@ -22,7 +23,7 @@ export interface ModelFunction {
 export interface ClosingCall {
   tool: ModelTool;
   /** Ends the task, or says what is wrong with the arguments. */
-  close(args: JsonObject, origins: string[]): Promise<Done | End | { problems: string[] }>;
+  close(args: JsonObject, origins: string[]): Promise<Done | End | { problems: Phrase[] }>;
 }
 
 /** The task ends when the model replies without a call. */
@@ -63,7 +64,7 @@ export interface AgentTask extends Briefing {
   /** Ends the task after its last turn. */
   runOut(transcript: Transcript): Promise<Done>;
   /** Ends the task without a model, when there is nothing that it could read. */
-  giveUp?(reason: string): Done;
+  giveUp?(reason: Phrase): Done;
 }
 
 export function closingToolOf({ closing }: AgentTask): ModelTool | undefined {

@@ -2,7 +2,7 @@ import { schemaWithoutFixed, withoutFixed } from '../../compiler/json-schema/par
 import { isEmpty } from '../../compiler/rules.ts';
 import type { ToolUse } from '../../schemas/definitions/steps.ts';
 import { stringifyJson } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused, StepFailure } from '../failures.ts';
@@ -39,7 +39,13 @@ async function useTool(
   const tool = step.tool(use.tool);
   const fixed = await renderInput(step, tool, use.fixed, args);
   const [blank] = Object.entries(fixed.values).find(([, value]) => isEmpty(value)) ?? [];
-  if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of ${tool.name} is empty.`);
+  if (blank !== undefined)
+    throw new StepFailure(
+      phrase(
+        `The fixed value "${blank}" of ${tool.name} is empty.`,
+        `Der feste Wert „${blank}“ von ${tool.name} ist leer.`,
+      ),
+    );
 
   const chosen = withoutFixed(args, use.fixed);
   const checked = await step.compute('checkToolInput', tool.input, { ...chosen, ...fixed.values });
@@ -49,8 +55,13 @@ async function useTool(
       Object.hasOwn(use.fixed, path.split(/[.[]/)[0] ?? ''),
     );
     if (ofFixed.length)
-      throw new StepFailure(`A fixed value does not fit ${tool.name}: ${en(describeProblems(ofFixed))}.`);
-    return mistake(en(describeProblems(checked.problems)));
+      throw new StepFailure(
+        phrase(
+          `A fixed value does not fit ${tool.name}: ${en(describeProblems(ofFixed))}.`,
+          `Ein fester Wert passt nicht zu ${tool.name}: ${de(describeProblems(ofFixed))}.`,
+        ),
+      );
+    return mistake(describeProblems(checked.problems));
   }
   const origins = {
     ...Object.fromEntries(Object.keys(chosen).map((name) => [name, seen])),
@@ -66,7 +77,10 @@ async function useTool(
     isUnattended,
   };
   const repeats = (await isRepeatedWrite(step, proposal))
-    ? `The model has already called ${tool.name} with these values. This would be a second write.`
+    ? phrase(
+        `The model has already called ${tool.name} with these values. This would be a second write.`,
+        `Das Modell hat ${tool.name} schon mit diesen Werten aufgerufen. Dies wäre ein zweiter Schreibzugriff.`,
+      )
     : undefined;
   try {
     const called = await callTool(
@@ -83,7 +97,7 @@ async function useTool(
     // The message quotes the service.
     const quoted = tool.external ? [tool.name] : [];
     return {
-      ...mistake(error.message),
+      ...mistake(error.phrase),
       content: `Error:\n${present(error.message, quoted)}`,
       origins: quoted,
     };
@@ -91,8 +105,13 @@ async function useTool(
 }
 
 export function toldOfRejection({ comment, expired }: Rejection): CallResult {
-  const what = expired ? 'Nobody approved this call in time' : 'A person rejected this call';
-  const problem = `${what}, so it was not made. Do not propose it again.${comment && ` Their comment: ${comment}`}`;
+  const what = expired
+    ? phrase('Nobody approved this call in time', 'Niemand hat diesen Aufruf rechtzeitig freigegeben')
+    : phrase('A person rejected this call', 'Eine Person hat diesen Aufruf abgelehnt');
+  const problem = phrase(
+    `${en(what)}, so it was not made. Do not propose it again.${comment && ` Their comment: ${comment}`}`,
+    `${de(what)}, daher wurde er nicht ausgeführt.${comment && ` Ihr Kommentar: ${comment}`}`,
+  );
   return { ...mistake(problem), isRejected: true };
 }
 
@@ -101,7 +120,7 @@ function toldOfResult({ result, origins, approved, lost, nextPage }: MadeCall, i
   const notes = [
     edits && `The approver changed these values before the call was made: ${edits}`,
     approved?.comment && `The approver's comment: ${approved.comment}`,
-    lost,
+    lost && en(lost),
     nextPage &&
       `The result is only one page. The address of the next page is:\n${present(nextPage, origins)}`,
   ].filter((note) => typeof note === 'string' && note !== '');

@@ -1,4 +1,5 @@
 import type { Citation } from '../../schemas/knowledge/sources.ts';
+import { en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ModelMessage, ModelReply } from '../../schemas/runs/messages.ts';
 import type { EndStatus } from '../../schemas/runs/run.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -26,7 +27,8 @@ export interface CallResult {
   origins: string[];
   /** The call went exactly as proposed and gave nothing to read, so a `finish` beside it can stand. */
   asProposed?: boolean;
-  problem?: string;
+  /** For people. The model reads `content`. */
+  problem?: Phrase;
   /** The problem is that nobody approved the call. */
   isRejected?: true;
   /** The sections of documents that `content` holds. */
@@ -87,18 +89,29 @@ export function messagesOf(transcript: Transcript, task: AgentTask, tell?: Telli
 }
 
 /** Tells the model what was wrong with a call, so that it can do better. */
-export function mistake(problem: string): CallResult {
-  return { content: `Error: ${problem}`, origins: [], problem };
+export function mistake(problem: Phrase): CallResult {
+  return { content: `Error: ${en(problem)}`, origins: [], problem };
 }
 
-/** Sentences to append to a failure, if the provider ended the model's last answer early. */
-export function whyStopped({ turns }: Transcript): string | undefined {
+/** A failure, followed by why the provider ended the model's last answer early, or else by `detail`. */
+export function withWhyStopped(failure: Phrase, transcript: Transcript, detail?: Phrase): Phrase {
+  const cause = whyStopped(transcript) ?? detail;
+  return cause ? joinPhrases([failure, cause], ' ') : failure;
+}
+
+function whyStopped({ turns }: Transcript): Phrase | undefined {
   const { stoppedBy, usage } = turns.at(-1)?.turn ?? {};
   if (!stoppedBy) return undefined;
   if (stoppedBy === 'filter')
-    return " The model refused to answer, or the provider's content filter stopped it.";
-  const count = usage?.completion_tokens ? ` after ${usage.completion_tokens} tokens` : '';
-  return ` Its last answer was cut off${count}, and reasoning counts towards that limit. An admin can raise the model's maxOutputTokens or lower its reasoningEffort.`;
+    return phrase(
+      "The model refused to answer, or the provider's content filter stopped it.",
+      'Das Modell hat die Antwort verweigert, oder der Inhaltsfilter des Anbieters hat sie gestoppt.',
+    );
+  const tokens = usage?.completion_tokens;
+  return phrase(
+    `Its last answer was cut off${tokens ? ` after ${tokens} tokens` : ''}, and reasoning counts towards that limit. An admin can raise the model's maxOutputTokens or lower its reasoningEffort.`,
+    `Seine letzte Antwort wurde${tokens ? ` nach ${tokens.toLocaleString('de')} Tokens` : ''} abgeschnitten, wobei das Nachdenken mitzählt. Ein Admin kann maxOutputTokens des Modells erhöhen oder reasoningEffort senken.`,
+  );
 }
 
 /** Pictures and encrypted reasoning do not count, as their bytes say little about their tokens. */

@@ -1,5 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
-import { de, en, phrase } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase } from '../../schemas/phrase.ts';
 import type { PromptCount } from '../../schemas/runs/messages.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -26,7 +26,7 @@ import {
   promptKey,
   sizeOf,
   turnKey,
-  whyStopped,
+  withWhyStopped,
   type Transcript,
   type Turn,
 } from './transcript.ts';
@@ -57,8 +57,11 @@ async function takeNewTurn(step: ActiveStep, task: AgentTask, number: number): P
   const transcript = await loadTranscript(step, number - 1);
   if (number > task.maxTurns) return task.runOut(transcript);
   if (task.chat && isSpeechless(transcript, speechlessTurns * step.run.current.tries)) {
-    const message = "The model's answers are empty, cut off or filtered. Ask for less, or in other words.";
-    return { type: 'fail', message: message + (whyStopped(transcript) ?? '') };
+    const message = phrase(
+      "The model's answers are empty, cut off or filtered. Ask for less, or in other words.",
+      'Die Antworten des Modells sind leer, abgeschnitten oder gefiltert. Fragen Sie nach weniger oder mit anderen Worten.',
+    );
+    return { type: 'fail', message: withWhyStopped(message, transcript) };
   }
   const typing = task.chat?.typing(number);
   const answer = await askModel(step, task, transcript, typing?.show).finally(() => typing?.stop());
@@ -145,16 +148,27 @@ function followFault(
     case 'error':
       return backOff(step, turnKey(step, number), { reason: kind, message, retryAfterMs, status });
     case 'no_model': {
-      const remedy =
-        "An admin can mend that in the workspace's providers, or the operator with OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL.";
-      return interrupt({ reason: kind, message: `${en(message)} ${remedy}` });
+      const remedy = phrase(
+        "An admin can mend that in the workspace's providers, or the operator with OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL.",
+        'Ein Admin kann das im Arbeitsbereich bei den Modellen beheben, oder der Betreiber mit OPENAI_BASE_URL, OPENAI_API_KEY und STELLWERK_MODEL.',
+      );
+      return interrupt({ reason: kind, message: joinPhrases([message, remedy], ' ') });
     }
     case 'no_credit':
-      return interrupt({ reason: kind, message: `${en(message)} Top up at the provider.` });
+      return interrupt({
+        reason: kind,
+        message: phrase(
+          `${en(message)} Top up at the provider.`,
+          `${de(message)} Laden Sie das Guthaben beim Anbieter auf.`,
+        ),
+      });
     case 'too_long':
       return {
         type: 'fail',
-        message: `${en(message)} Let the step read less, or choose a model with a larger context.`,
+        message: phrase(
+          `${en(message)} Let the step read less, or choose a model with a larger context.`,
+          `${de(message)} Lassen Sie den Schritt weniger lesen, oder wählen Sie ein Modell mit größerem Kontext.`,
+        ),
       };
     case 'refused':
     case 'cannot_see':

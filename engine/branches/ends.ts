@@ -1,7 +1,8 @@
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { culpritBelow } from '../causes.ts';
 import { failIfWriteInDoubt } from '../children/doubts.ts';
+import { describeError } from '../children/ends.ts';
 import type { Done, End, Fail } from '../results.ts';
 import type { RunState } from '../run-state.ts';
 import { wasCutShort } from '../status.ts';
@@ -15,19 +16,26 @@ export async function concludeBranches(step: ActiveStep, branches: RunState[]): 
   const doubt = message !== undefined && (await failIfWriteInDoubt(step, step.run, message));
   if (doubt) return doubt;
   const rejected = branches.find(({ status }) => status === 'rejected');
-  if (rejected) return { type: 'end', status: 'rejected', reason: rejected.reason ?? '' };
+  if (rejected) return { type: 'end', status: 'rejected', reason: rejected.reason ?? phrase('', '') };
   if (message === undefined) return { type: 'done', next: step.as('parallel').next };
   return { type: 'fail', message, culprit: culpritBelow(branches.find(wasCutShort)) };
 }
 
-const nameOf = ({ branch }: RunState) => `"${branch?.name ?? ''}"`;
+const nameOf = ({ branch }: RunState) => branch?.name ?? '';
 
-function describeFailures(failed: RunState[]): string | undefined {
+function describeFailures(failed: RunState[]): Phrase | undefined {
   const [first] = failed;
   if (!first) return undefined;
-  const all = failed.length > 1 ? `The branches ${failed.map(nameOf).join(', ')} have failed. ` : '';
   const { error } = first;
-  const place = error?.step === first.branch?.name ? '' : ` at step "${error?.step ?? ''}"`;
-  const end = error ? `failed${place}: ${en(error.message)}` : 'was cancelled.';
-  return `${all}The branch ${nameOf(first)} ${end}`;
+  const name = nameOf(first);
+  const branch = phrase(`The branch "${name}"`, `Der Zweig „${name}“`);
+  const end = error
+    ? describeError(branch, { ...error, step: error.step === name ? null : error.step })
+    : phrase(`${en(branch)} was cancelled.`, `${de(branch)} wurde abgebrochen.`);
+  if (failed.length === 1) return end;
+  const names = failed.map(nameOf);
+  return phrase(
+    `The branches "${names.join('", "')}" have failed. ${en(end)}`,
+    `Die Zweige „${names.join('“, „')}“ sind fehlgeschlagen. ${de(end)}`,
+  );
 }

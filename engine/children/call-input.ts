@@ -1,7 +1,7 @@
 import { readFromOf, tracedBy, traceThrough } from '../../compiler/evidence/trace.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { filesOf, partOf, type Extraction } from '../../schemas/runs/evidence.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
@@ -39,10 +39,20 @@ export async function inputMaker(step: ActiveStep, called: CalledWorkflow) {
       item === undefined ? scope : { ...scope, extra: { ...scope.extra, item } },
     );
     if (!isJsonObject(values))
-      throw new StepFailure(`"input" must give an object with the fields of "${workflow}".`);
+      throw new StepFailure(
+        phrase(
+          `"input" must give an object with the fields of "${workflow}".`,
+          `„input“ muss ein Objekt mit den Feldern von „${workflow}“ ergeben.`,
+        ),
+      );
     const input = await readChildInput(step, called, values, originsOf);
     if ('problems' in input) {
-      throw new StepFailure(`The input does not fit "${workflow}": ${en(describeProblems(input.problems))}.`);
+      throw new StepFailure(
+        phrase(
+          `The input does not fit "${workflow}": ${en(describeProblems(input.problems))}.`,
+          `Die Eingabe passt nicht zu „${workflow}“: ${de(describeProblems(input.problems))}.`,
+        ),
+      );
     }
     const ofItem = tracedBy(partOf(index, ofList?.extractions), ofList?.readFrom);
     const sources =

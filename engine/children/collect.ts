@@ -2,7 +2,7 @@ import { tracedBy } from '../../compiler/evidence/trace.ts';
 import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { stringifyJson, type Json } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { en, type Phrase } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { isMissing, nestedIn, type Trace } from '../../schemas/runs/evidence.ts';
 import { hasEnded, type EndStatus } from '../../schemas/runs/run.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -13,7 +13,7 @@ import { reload, type StepResult } from '../results.ts';
 import { wasCutShort } from '../status.ts';
 import { inputMaker } from './call-input.ts';
 import { failIfWriteInDoubt } from './doubts.ts';
-import { fillInto } from './ends.ts';
+import { describeError, fillInto } from './ends.ts';
 import { itemReader } from './items.ts';
 import type { CalledWorkflow } from './launch.ts';
 
@@ -39,8 +39,8 @@ export async function collect(step: ActiveStep, called: CalledWorkflow, total: n
   for (const { status } of ends) ended[status]++;
   const items = { total, started: total, ended };
 
-  const doubt =
-    ends.some(wasCutShort) && (await failIfWriteInDoubt(step, step.run, 'The run of an item was stopped.'));
+  const stopped = phrase('The run of an item was stopped.', 'Der Lauf eines Eintrags wurde gestoppt.');
+  const doubt = ends.some(wasCutShort) && (await failIfWriteInDoubt(step, step.run, stopped));
   if (doubt) return { ...doubt, items };
   const message = describeFailure(step, ends);
   if (message)
@@ -70,12 +70,15 @@ async function completeEnds(
   const origins = originsOfFields(step.run, namesUsedBy([each, input]));
   const [makeInput, readItem] = [await inputMaker(step, called), itemReader(step)];
   const endWithoutRun = async (index: number): Promise<ItemEnd> => {
-    let message = `The input is larger than the limit of ${describeBytes(limits.valueBytes)}.`;
+    let message = phrase(
+      `The input is larger than the limit of ${describeBytes(limits.valueBytes)}.`,
+      `Die Eingabe ist größer als die erlaubten ${describeBytes(limits.valueBytes)}.`,
+    );
     try {
       await makeInput(await readItem(index));
     } catch (error) {
       if (!isStepsFault(error)) throw error;
-      ({ message } = error);
+      message = error.phrase;
     }
     return { status: 'failed', output: null, error: { step: null, message }, origins };
   };
@@ -102,7 +105,10 @@ async function readEndsOfRuns(step: ActiveStep): Promise<EndsByItem | undefined>
     bytes += Buffer.byteLength(stringifyJson(itemOf(result)));
     if (bytes > limits.valueBytes) {
       throw new StepFailure(
-        `The results of the items are larger than the limit of ${describeBytes(limits.valueBytes)}.`,
+        phrase(
+          `The results of the items are larger than the limit of ${describeBytes(limits.valueBytes)}.`,
+          `Die Ergebnisse der Einträge sind größer als die erlaubten ${describeBytes(limits.valueBytes)}.`,
+        ),
       );
     }
     // A message may quote a service.
@@ -124,15 +130,31 @@ function failsStep(step: ActiveStep, { status, ticket }: ItemEnd): boolean {
   return status === 'failed' || (status === 'cancelled' && ticket === String(step.run.current.tries));
 }
 
-function describeFailure(step: ActiveStep, ends: ItemEnd[]): string | undefined {
+function describeFailure(step: ActiveStep, ends: ItemEnd[]): Phrase | undefined {
   const failed = ends.filter((end) => failsStep(step, end));
   const [first] = failed;
   if (!first) return undefined;
-  const what = failed.every(({ ticket }) => ticket === undefined) ? 'got no run' : 'did not complete';
-  const count = `${failed.length} of ${ends.length} items ${what}, and the others have ended.`;
-  const item = `Item ${ends.indexOf(first) + 1}`;
-  if (!first.error) return `${count} ${item} was cancelled. A retry goes on without cancelled items.`;
-  if (first.ticket === undefined) return `${count} ${item}: ${en(first.error.message)}`;
-  const place = first.error.step === null ? '' : ` at step "${first.error.step}"`;
-  return `${count} A retry continues just the failed items. ${item} failed${place}: ${en(first.error.message)}`;
+  const what = failed.every(({ ticket }) => ticket === undefined)
+    ? phrase('got no run', 'Ohne Lauf geblieben')
+    : phrase('did not complete', 'Nicht abgeschlossen');
+  const count = phrase(
+    `${failed.length} of ${ends.length} items ${en(what)}, and the others have ended.`,
+    `${de(what)}: ${failed.length} von ${ends.length} Einträgen. Die übrigen sind beendet.`,
+  );
+  const item = phrase(`Item ${ends.indexOf(first) + 1}`, `Eintrag ${ends.indexOf(first) + 1}`);
+  if (!first.error)
+    return phrase(
+      `${en(count)} ${en(item)} was cancelled. A retry goes on without cancelled items.`,
+      `${de(count)} ${de(item)} wurde abgebrochen. Eine Wiederholung geht ohne abgebrochene Einträge weiter.`,
+    );
+  if (first.ticket === undefined)
+    return phrase(
+      `${en(count)} ${en(item)}: ${en(first.error.message)}`,
+      `${de(count)} ${de(item)}: ${de(first.error.message)}`,
+    );
+  const remedy = phrase(
+    'A retry continues just the failed items.',
+    'Eine Wiederholung setzt nur die fehlgeschlagenen Einträge fort.',
+  );
+  return joinPhrases([count, remedy, describeError(item, first.error)], ' ');
 }

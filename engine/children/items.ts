@@ -1,7 +1,7 @@
 import { describeTypeOf } from '../../schemas/check.ts';
 import type { Json } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import { recall, record } from '../journal.ts';
@@ -15,13 +15,26 @@ export async function recordItems(step: ActiveStep): Promise<number> {
   const { each = [] } = step.as('call');
   const list = (await step.render(each)) ?? [];
   if (!Array.isArray(list))
-    throw new StepFailure(`"each" must give a list, and gives ${en(describeTypeOf(list))}.`);
+    throw new StepFailure(
+      phrase(
+        `"each" must give a list, and gives ${en(describeTypeOf(list))}.`,
+        `„each“ muss eine Liste ergeben. Das Ergebnis ist aber ${de(describeTypeOf(list))}.`,
+      ),
+    );
   if (list.length > limits.itemsPerCall) {
-    throw new StepFailure(`"each" gives ${list.length} items, and the limit is ${limits.itemsPerCall}.`);
+    throw new StepFailure(
+      phrase(
+        `"each" gives ${list.length} items, and the limit is ${limits.itemsPerCall}.`,
+        `„each“ ergibt ${list.length.toLocaleString('de')} Einträge, erlaubt sind höchstens ${limits.itemsPerCall.toLocaleString('de')}.`,
+      ),
+    );
   }
   if (list.length * (step.run.parent?.breadth ?? 1) > limits.itemsPerTree) {
     throw new StepFailure(
-      `The lengths of this list and the lists above it multiply to more than the limit of ${limits.itemsPerTree}.`,
+      phrase(
+        `The lengths of this list and the lists above it multiply to more than the limit of ${limits.itemsPerTree}.`,
+        `Die Längen dieser Liste und der Listen darüber ergeben multipliziert mehr als die erlaubten ${limits.itemsPerTree.toLocaleString('de')}.`,
+      ),
     );
   }
   for (let from = 0; from < list.length; from += itemsPerPage) {

@@ -1,5 +1,6 @@
 import type { PinnedWorkflow, Plan } from '../../schemas/definitions/plan.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { checkIfUnstarted } from '../check-times.ts';
@@ -54,7 +55,10 @@ export async function denyAccess(
   const { permissions } = ports;
   if (!(await permissions.findMemberId(run.workspace, run.owner))) return interrupt(ownerHasLeft);
   if (called.pin.isLent || (await permissions.mayStart(run, called))) return undefined;
-  const message = `The run's owner may not use the workflow "${called.plan.workflow.key}". Ask its author to share it.`;
+  const message = phrase(
+    `The run's owner may not use the workflow "${called.plan.workflow.key}". Ask its author to share it.`,
+    `Die Person, der dieser Lauf gehört, darf den Workflow „${called.plan.workflow.key}“ nicht nutzen. Wer ihn erstellt hat, kann ihn teilen.`,
+  );
   return interrupt({ reason: 'permission', message });
 }
 

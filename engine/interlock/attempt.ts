@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { confirmForPresentOwner } from '../handover/approvals.ts';
@@ -88,13 +89,19 @@ async function claimAndSend(
 
   // The claim is stored before these checks. So a cancel that they miss will find the claim, and report it.
   const obstacle = await findObstacle(step, call, ready).catch(async (error: unknown) => {
-    await writes.recordEnd(claim, notSent('its permission could not be checked'));
+    await writes.recordEnd(
+      claim,
+      notSent(phrase('its permission could not be checked', 'sich die Berechtigung nicht prüfen ließ')),
+    );
     throw error;
   });
   // Nothing may be awaited between this look at the clock and the send.
   const now = step.now();
   if (obstacle || now.getTime() > deadline || (claim.repeats > 0 && mayKeyBeForgotten(claim.sentAt, now))) {
-    await writes.recordEnd(claim, notSent(obstacle ?? 'its claim had run out'));
+    await writes.recordEnd(
+      claim,
+      notSent(obstacle ?? phrase('its claim had run out', 'die Frist zum Senden abgelaufen war')),
+    );
     // The step begins again, and is judged by what holds now.
     return reload;
   }
@@ -109,16 +116,21 @@ async function claimAndSend(
 }
 
 /** Why the write must not be sent after all. Connecting has taken time, in which any of this may have happened. */
-async function findObstacle(step: ActiveStep, call: ToolCall, ready: ReadyCall): Promise<string | undefined> {
+async function findObstacle(step: ActiveStep, call: ToolCall, ready: ReadyCall): Promise<Phrase | undefined> {
   const [isWanted, owner, isAllowed, isUnattended] = await Promise.all([
     step.isStillWanted(),
     step.ports.permissions.findMemberId(step.run.workspace, step.run.owner),
     ready.isStillAllowed(),
     call.isUnattended?.() ?? true,
   ]);
-  if (!isWanted) return 'the run had left the step';
-  if (!owner) return 'its owner had left';
-  return isAllowed && isUnattended ? undefined : 'its tool, connection or permission had just been changed';
+  if (!isWanted) return phrase('the run had left the step', 'der Lauf den Schritt verlassen hatte');
+  if (!owner) return phrase('its owner had left', 'die Person, der dieser Lauf gehört, ausgeschieden war');
+  return isAllowed && isUnattended
+    ? undefined
+    : phrase(
+        'its tool, connection or permission had just been changed',
+        'Werkzeug, Verbindung oder Berechtigung soeben geändert worden waren',
+      );
 }
 
 /** The record of the attempt that follows `before`. */
@@ -164,8 +176,12 @@ export async function hasValuesOf(
   return canonicalJson(await step.loadValue(input)) === canonicalJson(call.input);
 }
 
-function notSent(cause: string): AttemptEnd {
-  return { state: 'refused', detail: `it was not sent, as ${cause}`, final: false };
+function notSent(cause: Phrase): AttemptEnd {
+  return {
+    state: 'refused',
+    detail: phrase(`it was not sent, as ${en(cause)}`, `Es wurde nicht gesendet, da ${de(cause)}`),
+    final: false,
+  };
 }
 
 function endOf({ kind, message: detail, status }: ToolFailure): AttemptEnd {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -31,7 +31,7 @@ export interface MadeCall {
   /** The result is one page of a list, and the next has this address. */
   nextPage?: string;
   /** Why there is no result, although the write was made. */
-  lost?: string;
+  lost?: Phrase;
   /** The service's own answer to a write is not to be had. Any result comes from a lookup or a person. */
   lacksAnswer?: boolean;
 }
@@ -66,7 +66,11 @@ export async function callTool(
   const answer = await send(step, call);
   if (isHalt(answer)) return answer;
   const lost =
-    answer.lost && `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(en(answer.lost))}.`;
+    answer.lost &&
+    phrase(
+      `${tool.name} succeeded, but its answer was lost: ${withoutPeriod(en(answer.lost))}.`,
+      `${tool.name} war erfolgreich, aber die Antwort ist verloren gegangen: ${withoutPeriod(de(answer.lost))}.`,
+    );
   const result = resultOf(answer);
   const isBrokenJson = answer.isJson && result === answer.body;
   const lacksAnswer = !tool.readOnly && (answer.isSubstitute ?? (lost !== undefined || isBrokenJson));

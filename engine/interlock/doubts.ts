@@ -1,3 +1,4 @@
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { findBranchesAtStep } from '../branches/below.ts';
 import type { StatePorts } from '../ports.ts';
@@ -43,23 +44,31 @@ export async function findUnsettledWrite(
 }
 
 /** In words, the writes of the visit at which the run stands or has ended. */
-export async function describeWritesOfVisit({ writes }: RunStore, run: RunState): Promise<string[]> {
+export async function describeWritesOfVisit({ writes }: RunStore, run: RunState): Promise<Phrase[]> {
   const begun = (await writes.findUnder(visitKeyOf(run))).filter(mayHaveTakenEffect);
-  const notes = begun.map(
-    (write) => `${write.tool} ${isInDoubt(write) ? 'may have taken effect' : 'took effect'}`,
-  );
-  return [...new Set(notes)];
+  return distinct(begun.map(describeEffect));
 }
 
+function describeEffect(write: WriteRecord): Phrase {
+  return isInDoubt(write)
+    ? phrase(`${write.tool} may have taken effect`, `${write.tool} wurde womöglich ausgeführt`)
+    : phrase(`${write.tool} took effect`, `${write.tool} wurde ausgeführt`);
+}
+
+const distinct = (notes: Phrase[]) => [...new Map(notes.map((note) => [en(note), note])).values()];
+
 /** A cancelled step may have written all the same. This is read when asked for, as the write can end after the cancel. */
-export async function describeBegunWrites(store: RunStore, run: RunState): Promise<string | undefined> {
+export async function describeBegunWrites(store: RunStore, run: RunState): Promise<Phrase | undefined> {
   const stopped = [
     run,
     ...(await findBranchesAtStep(store, run)).filter(({ status }) => status !== 'completed'),
   ];
-  const notes = [
-    ...new Set((await Promise.all(stopped.map((each) => describeWritesOfVisit(store, each)))).flat()),
-  ];
+  const notes = distinct(
+    (await Promise.all(stopped.map((each) => describeWritesOfVisit(store, each)))).flat(),
+  );
   if (notes.length === 0) return undefined;
-  return `The cancelled step had begun to write: ${notes.join(', ')}. The journal has the values.`;
+  return phrase(
+    `The cancelled step had begun to write: ${notes.map(en).join(', ')}. The journal has the values.`,
+    `Der abgebrochene Schritt hatte zu schreiben begonnen: ${notes.map(de).join(', ')}. Die Werte stehen im Verlauf des Laufs.`,
+  );
 }

@@ -1,7 +1,7 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { namesUsedBy, templatesIn } from '../../compiler/templates/references.ts';
 import type { Json } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isFault, type ToolFailure } from '../ports.ts';
@@ -10,7 +10,7 @@ import { isHalt, type Halt } from '../results.ts';
 import { read } from './reads.ts';
 import { resultOf, type ToolCall } from './tool-call.ts';
 
-type Lookup = { found: Json } | { isRolledBack: true } | { missed: string; fault?: ToolFailure };
+type Lookup = { found: Json } | { isRolledBack: true } | { missed: Phrase; fault?: ToolFailure };
 
 /** Asks the service whether it holds a write. Undefined if the tool has no way to. */
 export async function lookUp(
@@ -22,11 +22,22 @@ export async function lookUp(
   if (!result) return byTemplate(step, call);
   if (isHalt(result)) return result;
   if (isFault(result))
-    return { missed: `Looking it up failed: ${withoutPeriod(en(result.message))}.`, fault: result };
+    return {
+      missed: phrase(
+        `Looking it up failed: ${withoutPeriod(en(result.message))}.`,
+        `Das Nachschlagen ist fehlgeschlagen: ${withoutPeriod(de(result.message))}.`,
+      ),
+      fault: result,
+    };
   if (result.found === 'rolled_back') return { isRolledBack: true };
   return result.found
     ? { found: resultOf(result.found) }
-    : { missed: 'A lookup did not find it, which is no proof.' };
+    : {
+        missed: phrase(
+          'A lookup did not find it, which is no proof.',
+          'Beim Nachschlagen wurde es nicht gefunden, was nichts beweist.',
+        ),
+      };
 }
 
 /** An integration's tool names another tool that reads, and a template that finds the write in its result. */
@@ -34,7 +45,11 @@ async function byTemplate(step: ActiveStep, call: ToolCall): Promise<Lookup | Ha
   const { lookup } = call.tool;
   if (!lookup) return undefined;
   const tool = step.tool(lookup.tool);
-  const failed = (cause: string) => `Looking it up with ${tool.name} failed: ${withoutPeriod(cause)}.`;
+  const failed = (cause: Phrase) =>
+    phrase(
+      `Looking it up with ${tool.name} failed: ${withoutPeriod(en(cause))}.`,
+      `Das Nachschlagen mit ${tool.name} ist fehlgeschlagen: ${withoutPeriod(de(cause))}.`,
+    );
   try {
     const input = await step.compute(
       'renderToolInput',
@@ -44,7 +59,7 @@ async function byTemplate(step: ActiveStep, call: ToolCall): Promise<Lookup | Ha
     );
     const answer = await read(step, { ...call, tool, input });
     if (isHalt(answer)) return answer;
-    if (isFault(answer)) return { missed: failed(en(answer.message)), fault: answer };
+    if (isFault(answer)) return { missed: failed(answer.message), fault: answer };
     const scope = await step.scope([], { input: call.input, result: resultOf(answer) });
     // What `found` takes from the write's own input proves nothing.
     const ofResult = templatesIn(lookup.found)
@@ -54,10 +69,15 @@ async function byTemplate(step: ActiveStep, call: ToolCall): Promise<Lookup | Ha
     const evidence = await step.compute('renderFill', ofResult, scope);
     if ('value' in found && 'value' in evidence && showsSomething(evidence.value))
       return { found: found.value };
-    return { missed: `${tool.name} did not find it, which is no proof.` };
+    return {
+      missed: phrase(
+        `${tool.name} did not find it, which is no proof.`,
+        `${tool.name} hat es nicht gefunden, was nichts beweist.`,
+      ),
+    };
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    return { missed: failed(error.message) };
+    return { missed: failed(error.phrase) };
   }
 }
 

@@ -4,6 +4,7 @@ import { follow, type Scope } from '../../compiler/scope.ts';
 import { undoableIn } from '../../compiler/undo.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { joinPhrases, mapPhrase, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { mergeResults } from '../../schemas/runs/given-result.ts';
 import type { NeededValue } from '../../schemas/runs/waits.ts';
@@ -64,12 +65,22 @@ export async function completeResult(
       const sentAt = (
         (await step.store.writes.find(key))?.sentAt ?? step.run.current.startedAt
       ).toISOString();
-      const message = [
-        made.lost ?? `${tool} has taken effect.`,
-        `It is not sent again, but the run needs ${needs.map(({ name }) => name).join(', ')} to go on.`,
-        ...problems,
-        'Look in the service, then resume with a result that holds this, or discard the run.',
-      ].join(' ');
+      const names = needs.map(({ name }) => name).join(', ');
+      const message = joinPhrases(
+        [
+          made.lost ?? phrase(`${tool} has taken effect.`, `${tool} wurde ausgeführt.`),
+          phrase(
+            `It is not sent again, but the run needs ${names} to go on.`,
+            `Es wird nicht erneut gesendet, aber der Lauf braucht ${names}, um weiterzugehen.`,
+          ),
+          ...problems,
+          phrase(
+            'Look in the service, then resume with a result that holds this, or discard the run.',
+            'Sehen Sie im Dienst nach, und tragen Sie ein, was fehlt, oder verwerfen Sie den Lauf.',
+          ),
+        ],
+        ' ',
+      );
       const written = { tool, input: made.input, sentAt };
       return { request: { type: 'interruption', reason: 'result_needed', message, written, needs } };
     });
@@ -105,7 +116,7 @@ async function gapsIn(step: ActiveStep, fills: ResultFill[], scope: Scope, fails
   const holderOf = ([first]: Path) =>
     first === 'response' && isBlank(follow(result, [first])) && response ? { response } : result;
   const gaps: Path[] = [];
-  const problems: string[] = [];
+  const problems: Phrase[] = [];
   for (const { template, paths, isNeeded, decidesFallback } of fills) {
     // A default must not choose the fallback. Only somebody who has looked can say that the value is empty.
     if (decidesFallback) gaps.push(...paths.filter((path) => isUnknown(holderOf(path), path)));
@@ -115,7 +126,7 @@ async function gapsIn(step: ActiveStep, fills: ResultFill[], scope: Scope, fails
     } catch (error) {
       if (!(error instanceof ValueError)) throw error;
       if (!isNeeded && !failsOnError) continue;
-      problems.push(`${withoutPeriod(error.message)}.`);
+      problems.push(mapPhrase(error.phrase, (text) => `${withoutPeriod(text)}.`));
     }
     const absent = paths.filter((path) => isBlank(follow(holderOf(path), path)));
     gaps.push(...(absent.length > 0 ? absent : paths));

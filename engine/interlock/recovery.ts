@@ -1,5 +1,6 @@
 import type { Json } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../schemas/phrase.ts';
+import { withoutPeriod } from '../../schemas/sentences.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isFault, type ToolFailure } from '../ports.ts';
 import type { WaitRecord, WriteRecord } from '../records.ts';
@@ -35,14 +36,19 @@ export async function recover(
   if (asked) return followVerdict(step, call, write, asked);
 
   if (write.end && !isAgain) await step.ports.clock.sleep(breatherMs);
-  const tried: string[] = [];
+  const tried: Phrase[] = [];
   if (!isAgain && mayRepeat(step, call, write)) {
     const repeat = await attemptWrite(step, call, { before: write, isRepeat: true });
     if (isHalt(repeat)) return repeat;
     if (!isFault(repeat)) return waitIfBusy(step, call, repeat.fault) ?? repeat.write;
     const pause = waitIfBusy(step, call, repeat);
     if (pause) return pause;
-    tried.push(`It could not be repeated: ${en(repeat.message)}.`);
+    tried.push(
+      phrase(
+        `It could not be repeated: ${en(repeat.message)}.`,
+        `Es ließ sich nicht wiederholen: ${withoutPeriod(de(repeat.message))}.`,
+      ),
+    );
   }
   const lookup = write.afterRestore ? undefined : await lookUp(step, call, write);
   if (!lookup) return askPerson(step, call, write, key, tried);
@@ -51,7 +57,10 @@ export async function recover(
   if ('isRolledBack' in lookup) {
     if (write.attempt < mostAttemptsAfterRollback) return 'not_done';
     return askPerson(step, call, write, key, [
-      `It was rolled back, and has been tried ${write.attempt} times.`,
+      phrase(
+        `It was rolled back, and has been tried ${write.attempt} times.`,
+        `Es wurde zurückgerollt und schon ${write.attempt}-mal versucht.`,
+      ),
     ]);
   }
   return waitIfBusy(step, call, lookup.fault) ?? askPerson(step, call, write, key, [...tried, lookup.missed]);
@@ -99,17 +108,29 @@ async function askPerson(
   call: ToolCall,
   write: WriteRecord,
   key: string,
-  tried: string[],
+  tried: Phrase[],
 ): Promise<Halt> {
   const cause =
     write.end && 'detail' in write.end
-      ? en(write.end.detail)
-      : 'the worker stopped before it recorded an answer';
-  const message = [
-    `Whether ${call.tool.name} took effect is unknown: ${write.repeats ? 'it was repeated under the same key, and ' : ''}${cause}.`,
-    ...tried,
-    'Check in the service whether it holds these values. Then resume with "done" or "not_done", or discard the run.',
-  ].join(' ');
+      ? write.end.detail
+      : phrase(
+          'the worker stopped before it recorded an answer',
+          'Stellwerk wurde beendet, bevor es eine Antwort festgehalten hatte',
+        );
+  const message = joinPhrases(
+    [
+      phrase(
+        `Whether ${call.tool.name} took effect is unknown: ${write.repeats ? 'it was repeated under the same key, and ' : ''}${en(cause)}.`,
+        `Ob ${call.tool.name} ausgeführt wurde, ist unklar${write.repeats ? ', auch nach einer Wiederholung unter demselben Schlüssel' : ''}: ${withoutPeriod(de(cause))}.`,
+      ),
+      ...tried,
+      phrase(
+        'Check in the service whether it holds these values. Then resume with "done" or "not_done", or discard the run.',
+        'Prüfen Sie im Dienst, ob diese Werte dort stehen. Geben Sie dann an, ob sie angekommen sind, oder verwerfen Sie den Lauf.',
+      ),
+    ],
+    ' ',
+  );
   const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
   const needs = await valuesNeededBy(step, call.tool.name);
   const wait = await createWait(step, key, {

@@ -3,7 +3,7 @@ import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { printValue } from '../../compiler/values/text.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { isJsonObject, own, type JsonObject } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { makesFile } from '../../schemas/written-files.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -58,6 +58,11 @@ export async function checkedInput(
 ): Promise<JsonObject> {
   const checked = await step.compute('checkToolInput', tool.input, values);
   if (!checked.ok)
-    throw new StepFailure(`The input does not fit ${tool.name}: ${en(describeProblems(checked.problems))}.`);
+    throw new StepFailure(
+      phrase(
+        `The input does not fit ${tool.name}: ${en(describeProblems(checked.problems))}.`,
+        `Die Eingabe passt nicht zu ${tool.name}: ${de(describeProblems(checked.problems))}.`,
+      ),
+    );
   return checked.value;
 }

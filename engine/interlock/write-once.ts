@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { CallRefused } from '../failures.ts';
@@ -97,7 +98,10 @@ async function doubtAfterRestore(step: ActiveStep, call: ToolCall, before: Write
     quietAt: step.now(),
     end: {
       state: 'unknown',
-      detail: 'the run was restored from a backup, and may have made this write at any time after it',
+      detail: phrase(
+        'the run was restored from a backup, and may have made this write at any time after it',
+        'Der Lauf wurde aus einer Sicherung wiederhergestellt und kann diesen Schreibzugriff jederzeit danach ausgeführt haben',
+      ),
     },
   };
   return (await step.store.writes.claim(write)) ? write : reload;

@@ -4,6 +4,7 @@ import { namesUsedBy } from '../../compiler/templates/references.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
 import { own, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { WaitRequest } from '../../schemas/runs/waits.ts';
 import { StepFailure } from '../failures.ts';
 import { renderInput, checkedInput, type Renderer } from '../interlock/tool-input.ts';
@@ -32,7 +33,10 @@ function rendererOf({ store, worker }: EditPorts, planned: PlannedStep): Rendere
 export async function inputOfAction(ports: EditPorts, planned: PlannedStep): Promise<JsonObject> {
   const { step, plan } = planned;
   const tool = step.kind === 'action' && own(plan.tools, step.tool);
-  if (!tool) throw new StepFailure(`The step "${step.id}" is no action.`);
+  if (!tool)
+    throw new StepFailure(
+      phrase(`The step "${step.id}" is no action.`, `Der Schritt „${step.id}“ ist keine Aktion.`),
+    );
   const renderer = rendererOf(ports, planned);
   return checkedInput(renderer, tool, (await renderInput(renderer, tool, step.input)).values);
 }

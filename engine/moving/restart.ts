@@ -25,7 +25,7 @@ export async function judgeRestart(ports: EditPorts, after: PlannedStep): Promis
     if (needed < before) return { type: 'fewer_approvers', step: step.id, before, after: needed };
   } catch (error) {
     if (!isStepsFault(error)) throw error;
-    return { type: 'step_would_fail', step: step.id, message: error.message };
+    return { type: 'step_would_fail', step: step.id, message: error.phrase };
   }
   return restartWith({ ...(await exclusionsOf(ports.store, run)), undecided: open._id });
 }

@@ -1,5 +1,6 @@
 import { printValue } from '../../compiler/values/text.ts';
 import { checkShape } from '../../schemas/check.ts';
+import { de, en, joinPhrases, phrase } from '../../schemas/phrase.ts';
 import { EventKey, type Receipt } from '../../schemas/runs/sent-events.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
@@ -30,7 +31,12 @@ export async function awaitEvent(step: ActiveStep, name: string): Promise<StepRe
 async function describeWait(step: ActiveStep, name: string): Promise<EventWait | undefined> {
   const { run, store } = step;
   const key = checkShape(EventKey, (await step.render(step.as('wait').key ?? null)) ?? '');
-  if (!key.ok) throw new StepFailure(`What "key" gives ${key.problems[0]?.message ?? 'is no key'}.`);
+  if (!key.ok) {
+    const flaw = key.problems[0]?.message ?? phrase('is no key', 'ist kein Schlüssel');
+    throw new StepFailure(
+      phrase(`What "key" gives ${en(flaw)}.`, `Das Ergebnis von „key“ passt nicht: ${de(flaw)}.`),
+    );
+  }
   const root = run.parent ? await store.runs.find(rootOf(run)) : run;
   if (!root) return undefined;
   return { name, key: printValue(key.value), since: root.createdAt, tries: run.current.tries };
@@ -55,11 +61,19 @@ function finish(step: ActiveStep, receipt: Receipt, until: Date | undefined): Do
     const { data: value, origins } = receipt;
     return { type: 'done', next, until, fills: into === undefined ? {} : { [into]: { value, origins } } };
   }
-  const reason = `The event "${receipt.name}" did not come in time.`;
+  const reason = phrase(
+    `The event "${receipt.name}" did not come in time.`,
+    `Das Ereignis „${receipt.name}“ ist nicht rechtzeitig eingetroffen.`,
+  );
   if (onTimeout === undefined) {
     // A retry counts `seconds` anew, whereas the time of `until` has gone by for good.
-    const remedy = seconds ? 'A retry waits for it again.' : 'A retry takes it if it has come by then.';
-    return { type: 'fail', message: timeoutFailsRun(step) ? `${reason} ${remedy}` : reason };
+    const remedy = seconds
+      ? phrase('A retry waits for it again.', 'Eine Wiederholung wartet erneut darauf.')
+      : phrase(
+          'A retry takes it if it has come by then.',
+          'Eine Wiederholung nimmt es an, falls es bis dahin eingetroffen ist.',
+        );
+    return { type: 'fail', message: timeoutFailsRun(step) ? joinPhrases([reason, remedy], ' ') : reason };
   }
   const fills = unfilledOnSideExit(step.run, into === undefined ? [] : [into], reason);
   return { type: 'done', next: onTimeout, exit: 'onTimeout', until, fills };

@@ -4,6 +4,7 @@ import { namesUsedBy } from '../../compiler/templates/references.ts';
 import { markIfUnverified } from '../../schemas/accounts/unverified.ts';
 import type { ActionStep } from '../../schemas/definitions/steps.ts';
 import type { Json } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import { afterEdit } from '../../schemas/runs/leaves.ts';
 import { makesFile } from '../../schemas/written-files.ts';
@@ -56,7 +57,10 @@ async function fillsOf(step: ActiveStep, action: ActionStep, made: MadeCall, inp
     } catch (error) {
       if (!(error instanceof ValueError) || step.tool(action.tool).readOnly) throw error;
       // Taken for a failed write, it would be made again: by a person, or by a loop that misses its other fills.
-      const message = `${action.tool} succeeded and must not be repeated, but its answer cannot be used: ${error.message}`;
+      const message = phrase(
+        `${action.tool} succeeded and must not be repeated, but its answer cannot be used: ${en(error.phrase)}`,
+        `${action.tool} war erfolgreich und darf nicht wiederholt werden, aber die Antwort lässt sich nicht verwenden: ${de(error.phrase)}`,
+      );
       if (action.onFailure === 'continue') return { noValue: message };
       throw new StepFailure(message);
     }
@@ -105,8 +109,11 @@ function followRejection(
 ): Done | End {
   const { by, unverified, comment, expired } = rejection;
   const reason = expired
-    ? 'The approval expired.'
-    : `Rejected by ${markIfUnverified(String(by), unverified)}${comment ? `: ${comment}` : '.'}`;
+    ? phrase('The approval expired.', 'Die Freigabe ist abgelaufen.')
+    : phrase(
+        `Rejected by ${markIfUnverified(String(by), unverified)}${comment ? `: ${comment}` : '.'}`,
+        `Abgelehnt von ${markIfUnverified(String(by), unverified, 'de')}${comment ? `: ${comment}` : '.'}`,
+      );
   const next = typeof approval === 'object' ? approval.onReject : undefined;
   if (next === undefined) return { type: 'end', status: 'rejected', reason };
   return {

@@ -6,6 +6,7 @@ import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import { holdsFiles, type FileRef } from '../../schemas/definitions/fields.ts';
 import type { StepOf } from '../../schemas/definitions/steps.ts';
 import { own } from '../../schemas/json.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { Answered } from '../../schemas/runs/waits.ts';
 import type { ActiveStep } from '../active-step.ts';
@@ -15,7 +16,7 @@ import { leftBlank } from '../form.ts';
 import { isHalt, type Done, type Halt } from '../results.ts';
 import { awaitAnswer, standInOrigin } from '../waits/questions.ts';
 
-const unanswered = 'Nobody answered in time.';
+const unanswered = phrase('Nobody answered in time.', 'Niemand hat rechtzeitig geantwortet.');
 
 export function namesFilledByAsk({ fields, fills }: StepOf<'ask'>): string[] {
   return Object.keys({ ...fields, ...fills });
@@ -36,7 +37,11 @@ export async function runAsk(step: ActiveStep): Promise<Done | Halt> {
 function followTimeout({ run }: ActiveStep, ask: StepOf<'ask'>): Done {
   // If `onFailure` leads on, there will be no retry, and a later step may pass the message on to people.
   if (ask.onTimeout === undefined)
-    throw new StepFailure(ask.onFailure === 'fail' ? `${unanswered} A retry asks again.` : unanswered);
+    throw new StepFailure(
+      ask.onFailure === 'fail'
+        ? phrase(`${en(unanswered)} A retry asks again.`, `${de(unanswered)} Eine Wiederholung fragt erneut.`)
+        : unanswered,
+    );
   const fills = unfilledOnSideExit(run, namesFilledByAsk(ask), unanswered);
   return { type: 'done', next: ask.onTimeout, exit: 'onTimeout', error: unanswered, fills };
 }
@@ -77,7 +82,7 @@ async function fillsOf(
     const used = namesUsedBy(template).map((each) => own(scope.fields, each));
     const filled = await step.compute('renderFill', template, scope).catch((error: unknown) => {
       // The form allows an optional field to be left blank, so that must not fail the step.
-      if (error instanceof ValueError && used.includes(leftBlank)) return { noValue: error.message };
+      if (error instanceof ValueError && used.includes(leftBlank)) return { noValue: error.phrase };
       throw error;
     });
     const origins = originsAmong(used);

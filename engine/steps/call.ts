@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { culpritBelow } from '../causes.ts';
 import { awaitChild } from '../children/awaiting.ts';
@@ -26,7 +27,10 @@ export async function runCall(step: ActiveStep): Promise<StepResult> {
     return { type: 'end', status, reason: describeEnd(child) };
   if (status !== 'completed' && status !== 'skipped')
     return { type: 'fail', message: describeEnd(child), culprit: culpritBelow(child) };
-  const noValue = status === 'skipped' ? describeEnd(child) : `"${workflow}" ended without an output.`;
+  const noValue =
+    status === 'skipped'
+      ? describeEnd(child)
+      : phrase(`"${workflow}" ended without an output.`, `„${workflow}“ hat ohne Ergebnis geendet.`);
   if (!output) return fillInto(step, { noValue });
   const trace = outputTrace && (await step.loadValue(outputTrace));
   return fillInto(step, { value: await step.loadValue(output), origins, trace });

@@ -4,7 +4,7 @@ import { namesUsedBy, rememberNames, unreadTemplatesIn } from '../../compiler/te
 import { namesUsedByUndo, ownFillsUsedByUndo, undoableIn } from '../../compiler/undo.ts';
 import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import type { Json } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import type { Fields, FieldState } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { loadFields, mergeOrigins, originsAmong } from '../fields.ts';
@@ -122,7 +122,10 @@ async function inputAndResultOf({ values }: RunStore, { input, end }: WriteRecor
       answer && answer.lost === undefined
         ? { value: resultOf(answer), origins: mergeOrigins(origins, answer.origins) }
         : {
-            noValue: `The answer to the write was lost: ${answer?.lost ? en(answer.lost) : 'it has not ended.'}`,
+            noValue: phrase(
+              `The answer to the write was lost: ${answer?.lost ? en(answer.lost) : 'it has not ended.'}`,
+              `Die Antwort auf den Schreibzugriff ist verloren gegangen: ${answer?.lost ? de(answer.lost) : 'Er ist nicht beendet.'}`,
+            ),
           },
   };
 }
@@ -141,6 +144,6 @@ async function fillAgain(
     return 'value' in filled ? { ...filled, origins } : filled;
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    return { noValue: error.message };
+    return { noValue: error.phrase };
   }
 }

@@ -1,6 +1,8 @@
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import type { LeftWrite, LeftWrites } from '../../schemas/runs/undo.ts';
+import { statusNames } from '../../schemas/runs/status-names.ts';
 import { commit } from '../commit.ts';
 import type { Objection } from '../control.ts';
 import { isInDoubt, mayHaveTakenEffect } from '../interlock/doubts.ts';
@@ -64,21 +66,47 @@ function canGoOn(undoRun: RunState): boolean {
  */
 export async function skipUndo(ports: ControlPorts, undoRun: RunState): Promise<Objection | undefined> {
   const { undoes, status } = undoRun;
-  if (!undoes) return { type: 'conflict', message: 'Only an undo run can skip a write.' };
+  if (!undoes)
+    return {
+      type: 'conflict',
+      message: phrase(
+        'Only an undo run can skip a write.',
+        'Nur eine Rücknahme kann einen Schreibzugriff überspringen.',
+      ),
+    };
   if (!canGoOn(undoRun)) {
     const message =
       status === 'rejected'
-        ? 'This undo run was rejected at its last write, so there is none to go on with.'
-        : `Only a failed or rejected undo run can skip a write, and this one is ${status}.`;
+        ? phrase(
+            'This undo run was rejected at its last write, so there is none to go on with.',
+            'Diese Rücknahme wurde bei ihrem letzten Schreibzugriff abgelehnt. Es bleibt keiner, mit dem sie fortfahren könnte.',
+          )
+        : phrase(
+            `Only a failed or rejected undo run can skip a write, and this one is ${en(statusNames[status])}.`,
+            `Nur eine fehlgeschlagene oder abgelehnte Rücknahme kann einen Schreibzugriff überspringen. Diese hat den Status ${de(statusNames[status])}.`,
+          );
     return { type: 'moved', message };
   }
   const [write] = await readRemaining(ports.store, undoRun, 1);
   if (!write || (await findBegunUndo(ports, undoRun)))
-    return { type: 'conflict', message: 'The service has not turned this undo down. Retry the run instead.' };
+    return {
+      type: 'conflict',
+      message: phrase(
+        'The service has not turned this undo down. Retry the run instead.',
+        'Der Dienst hat diese Rücknahme nicht abgewiesen. Wiederholen Sie stattdessen den Lauf.',
+      ),
+    };
   const reason = status === 'rejected' ? 'rejected' : 'skipped';
   const left = listOfLeft([asLeft(write, reason), ...undoes.left], undoes.moreLeft);
   const skipped = await commit(ports, undoRun, { type: 'undo_skipped', undoes: { ...undoes, ...left } });
-  if (!skipped) return { type: 'conflict', message: 'The run has just gone on or been deleted.' };
+  if (!skipped)
+    return {
+      type: 'conflict',
+      message: phrase(
+        'The run has just gone on or been deleted.',
+        'Der Lauf ist soeben weitergegangen oder wurde gelöscht.',
+      ),
+    };
   ports.tell(undoRun._id, (executions) => executions.start(skipped));
   return undefined;
 }

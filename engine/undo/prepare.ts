@@ -1,4 +1,5 @@
 import { own } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { commit } from '../commit.ts';
 import { storeFields } from '../fields.ts';
@@ -31,7 +32,14 @@ async function listWrites(step: ActiveStep, undoes: UndoLink): Promise<StepResul
   }
   // A frozen worker can create an undo run after the true one has ended and was deleted.
   if (undone?.undo?.stage !== 'started' || undone.undo.run !== run._id)
-    return { type: 'end', status: 'skipped', reason: 'Another run has undone these writes.' };
+    return {
+      type: 'end',
+      status: 'skipped',
+      reason: phrase(
+        'Another run has undone these writes.',
+        'Ein anderer Lauf hat diese Schreibzugriffe zurückgenommen.',
+      ),
+    };
 
   const { toUndo, left, hasWriteInFlight } = await surveyWrites(store, undoes.run, step.now());
   if (hasWriteInFlight) return { type: 'wait', on: 'quiet', until: nextLookAt(run, step.now()) };

@@ -1,6 +1,8 @@
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { isUndoable } from '../../schemas/runs/undo.ts';
+import { statusNames } from '../../schemas/runs/status-names.ts';
 import { checkSoon } from '../check-times.ts';
 import { commit } from '../commit.ts';
 import type { Objection } from '../control.ts';
@@ -14,24 +16,48 @@ import { describeExcess, surveyWrites, type Survey } from './survey.ts';
 // and has the relay look at the run. The second creates the undo run, and the third stores its id on the run. After a
 // crash, the relay makes the last two.
 
-const conflict = (message: string): Objection => ({ type: 'conflict', message });
+const conflict = (message: Phrase): Objection => ({ type: 'conflict', message });
 
 /** What an undo of the run would do, or why it cannot be undone. */
 export async function checkUndo(ports: StatePorts, run: RunState): Promise<Survey | Objection> {
-  if (run.undoes) return conflict('This run is itself an undo, and cannot be undone.');
-  if (run.parent) return conflict(`A child run is undone together with ${rootOf(run)}.`);
+  if (run.undoes)
+    return conflict(
+      phrase(
+        'This run is itself an undo, and cannot be undone.',
+        'Dieser Lauf ist selbst eine Rücknahme und lässt sich nicht zurücknehmen.',
+      ),
+    );
+  if (run.parent)
+    return conflict(
+      phrase(
+        `A child run is undone together with ${rootOf(run)}.`,
+        `Ein Unterlauf wird zusammen mit dem obersten Lauf zurückgenommen (${rootOf(run)}).`,
+      ),
+    );
   if (isGivenUpForUndo(run)) {
     const by =
-      run.undo?.stage === 'started' ? `has already been started, as ${run.undo.run}` : 'is about to start';
-    return conflict(`A run is undone only once, and its undo ${by}.`);
+      run.undo?.stage === 'started'
+        ? phrase(`has already been started, as ${run.undo.run}`, `wurde schon gestartet (${run.undo.run})`)
+        : phrase('is about to start', 'beginnt gleich');
+    return conflict(
+      phrase(
+        `A run is undone only once, and its undo ${en(by)}.`,
+        `Ein Lauf wird nur einmal zurückgenommen, und seine Rücknahme ${de(by)}.`,
+      ),
+    );
   }
   if (await isAskingAboutDoubt(ports, run)) {
-    const message =
-      'It is not known whether one of its writes took effect. Settle that or discard the run first.';
+    const message = phrase(
+      'It is not known whether one of its writes took effect. Settle that or discard the run first.',
+      'Ob einer seiner Schreibzugriffe angekommen ist, ist noch offen. Klären Sie das zuerst, oder verwerfen Sie den Lauf.',
+    );
     return { type: 'in_doubt', message };
   }
   if (!isUndoable(run.status)) {
-    const message = `Only a failed, rejected or cancelled run can be undone, and this one is ${run.status}.`;
+    const message = phrase(
+      `Only a failed, rejected or cancelled run can be undone, and this one is ${en(statusNames[run.status])}.`,
+      `Nur ein fehlgeschlagener, abgelehnter oder abgebrochener Lauf lässt sich zurücknehmen. Dieser hat den Status ${de(statusNames[run.status])}.`,
+    );
     return { type: 'moved', message };
   }
   const survey = await surveyWrites(ports.store, run._id, ports.clock.now());
@@ -48,13 +74,14 @@ async function isAskingAboutDoubt({ store }: StatePorts, run: RunState): Promise
 function objectionTo(
   { status }: RunState,
   survey: Survey,
-): Extract<Objection, { message: string }> | undefined {
+): Extract<Objection, { message: Phrase }> | undefined {
   // A cancelled run never goes on, so nothing can settle its doubts, and they are listed as left. Those of a failed run
   // can still be settled by a retry, which an undo would forbid.
   if (status === 'failed' && survey.doubt) {
-    const message =
-      `It is not known whether a write of ${survey.doubt.tool} took effect. ` +
-      'Retry the run to settle that, or discard it and then undo it.';
+    const message = phrase(
+      `It is not known whether a write of ${survey.doubt.tool} took effect. Retry the run to settle that, or discard it and then undo it.`,
+      `Ob ein Schreibzugriff von ${survey.doubt.tool} angekommen ist, ist noch offen. Wiederholen Sie den Lauf, um das zu klären, oder verwerfen Sie ihn und nehmen Sie ihn dann zurück.`,
+    );
     return { type: 'in_doubt', message };
   }
   const excess = describeExcess(survey);

@@ -1,5 +1,5 @@
 import { limits } from '../../schemas/limits.ts';
-import type { Phrase } from '../../schemas/phrase.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { RunStatus } from '../../schemas/runs/run.ts';
 import { isUndoable, type LeftWrite, type LeftWrites } from '../../schemas/runs/undo.ts';
 import type { Sender } from '../records.ts';
@@ -83,7 +83,13 @@ export function withUndoOn(run: RunState, event: RunEvent, change: RunChange, no
   if (!isUndoable(status) || !run.undoOn?.includes(status)) return run.undo ? adding({ undo: null }) : change;
   if (event.type === 'stopped' && event.isOwnerGone)
     return adding({
-      undo: { stage: 'refused', message: "It was stopped because its owner's access had ended." },
+      undo: {
+        stage: 'refused',
+        message: phrase(
+          "It was stopped because its owner's access had ended.",
+          'Der Lauf wurde gestoppt, weil die Person, der er gehört, keinen Zugang mehr hat.',
+        ),
+      },
       // Its viewers are the only ones left who can see to what it has written.
       announce: { at: now, reminder: 0 },
     });

@@ -1,6 +1,7 @@
 import { undoableIn } from '../../compiler/undo.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { LeftWrite, NamedWrite } from '../../schemas/runs/undo.ts';
 import { isInDoubt, isInFlight, mayHaveTakenEffect } from '../interlock/doubts.ts';
 import { resultOf } from '../interlock/tool-call.ts';
@@ -49,9 +50,12 @@ export async function surveyWrites(store: RunStore, root: string, now: Date): Pr
   return { ...survey, left: [...doubts, ...survey.left] };
 }
 
-export function describeExcess({ toUndo }: Survey): string | undefined {
+export function describeExcess({ toUndo }: Survey): Phrase | undefined {
   return toUndo.length > limits.writesPerUndo
-    ? `The run has ${toUndo.length} writes to take back, and the limit is ${limits.writesPerUndo}.`
+    ? phrase(
+        `The run has ${toUndo.length} writes to take back, and the limit is ${limits.writesPerUndo}.`,
+        `Der Lauf hat ${toUndo.length.toLocaleString('de')} Schreibzugriffe zurückzunehmen, möglich sind höchstens ${limits.writesPerUndo.toLocaleString('de')}.`,
+      )
     : undefined;
 }
 

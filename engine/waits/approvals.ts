@@ -6,13 +6,14 @@ import type { FileRef } from '../../schemas/definitions/fields.ts';
 import type { ApprovalPolicy, ToolUse } from '../../schemas/definitions/steps.ts';
 import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import { canonicalJson, own, stringifyJson, type JsonObject } from '../../schemas/json.ts';
+import { en, type Phrase } from '../../schemas/phrase.ts';
 import type { ApprovalReason } from '../../schemas/runs/approval-reasons.ts';
 import { filesOf, type Extraction } from '../../schemas/runs/evidence.ts';
 import { namedFilesLabel, repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
 import { builtinDeedOf } from '../../schemas/waits/tool-titles.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { isInvoiceData } from '../evidence/sources.ts';
-import { fieldViewsOf, originsOfFields, withoutValues } from '../fields.ts';
+import { fieldViewsOf, neverFilled, originsOfFields, withoutValues } from '../fields.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { ToolCall } from '../interlock/tool-call.ts';
 import { isHalt, type Halt } from '../results.ts';
@@ -34,7 +35,7 @@ export interface Proposal {
   fixed: string[];
   approval: ToolUse['approval'];
   /** Says which write it may make a second time. A person is then asked, whatever `approval` says. */
-  repeats?: string;
+  repeats?: Phrase;
   /** Why it waits even if the workflow would let it through. The approval then says so. */
   reason?: ApprovalReason;
   /** It needs no approval only as long as this holds, such as the auto mode of a chat. */
@@ -146,9 +147,9 @@ async function describeApproval(
   const named = filesNamedIn(input, step.run.files);
   const show = fieldViewsOf({
     ...(named.length > 0 && { [namedFilesLabel]: { value: named, origins: [] } }),
-    ...(repeats && { [repeatLabel]: { value: repeats, origins: [] } }),
+    ...(repeats && { [repeatLabel]: { value: en(repeats), origins: [] } }),
     ...(reason && { [reason.label]: { value: reason.text, origins: [] } }),
-    ...withoutValues(shown, 'No step has filled it.'),
+    ...withoutValues(shown, neverFilled),
     ...(await step.fields(shown)),
   });
   const workedOut = await seatingFor(step, termsOf(policy), { input });
@@ -176,6 +177,7 @@ async function describeApproval(
       extractions,
       documents: documents.length > 0 ? documents : undefined,
       show,
+      repeats,
       labels: unlessEmpty(labelsOfFields(workflow, shown)),
       inputLabels: unlessEmpty(labelsOfInput(workflow, { input, templates, schema })),
       replacesBuiltin: (!isBuiltin && builtinDeedOf(tool.name) !== undefined) || undefined,

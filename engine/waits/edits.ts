@@ -5,6 +5,7 @@ import type { EditJudgement } from '../../compiler/what-if/judge-edit.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { ApprovalPolicy, Step, ToolUse } from '../../schemas/definitions/steps.ts';
 import { canonicalJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { formatPath, type Problem } from '../../schemas/problems.ts';
 import type { Fields } from '../../schemas/runs/fields.ts';
 import type { ApprovalRequest } from '../../schemas/runs/waits.ts';
@@ -42,7 +43,14 @@ export async function weighEdit(
   // An approval that is asked again after a handover is narrower than its policy.
   const allowed = (proposed.editable ?? policy.editable)?.flatMap((name) => [[name], name.split('.')]);
   const locked = allowed ? changed.filter((path) => !allowed.some((start) => startsWith(path, start))) : [];
-  if (locked.length > 0) return refusal(locked, 'is locked by the workflow and cannot be changed');
+  if (locked.length > 0)
+    return refusal(
+      locked,
+      phrase(
+        'is locked by the workflow and cannot be changed',
+        'ist vom Workflow gesperrt und lässt sich nicht ändern',
+      ),
+    );
 
   // The rules of an undo are about the write that it takes back, which no edit changes.
   if (open.run.undoes)
@@ -58,12 +66,18 @@ export async function weighEdit(
     if (error instanceof TooLongAWay)
       return refusal(
         changed,
-        'cannot be changed: the run has come too long a way to tell whether it would have taken another',
+        phrase(
+          'cannot be changed: the run has come too long a way to tell whether it would have taken another',
+          'lässt sich nicht ändern: Der Lauf ist zu lang, um zu prüfen, ob er damit einen anderen Weg genommen hätte',
+        ),
       );
     if (!isStepsFault(error)) throw error;
     return refusal(
       changed,
-      `cannot be changed, since it is then unclear who has to approve. ${withoutPeriod(error.message)}`,
+      phrase(
+        `cannot be changed, since it is then unclear who has to approve. ${withoutPeriod(en(error.phrase))}`,
+        `lässt sich nicht ändern, da dann unklar ist, wer freigeben muss. ${withoutPeriod(de(error.phrase))}`,
+      ),
     );
   }
 }
@@ -84,7 +98,7 @@ function policyFor({ workflow }: Plan, stepId: string | null, tool: string): App
 
 const mostProblems = 20;
 
-function refusal(paths: Keys[], message: string): { problems: Problem[] } {
+function refusal(paths: Keys[], message: Phrase): { problems: Problem[] } {
   const pathOf = (keys: Keys) =>
     formatPath(['input', ...keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key))]);
   return { problems: paths.slice(0, mostProblems).map((keys) => ({ path: pathOf(keys), message })) };
@@ -115,11 +129,14 @@ function objectionIn({ detour, unknownTerms }: EditJudgement, { editable }: Appr
   if (detour && !editable) {
     const { input, step, isCertain } = detour;
     const cause = isCertain
-      ? 'the run would have taken'
-      : 'it cannot be told whether the run would have taken';
+      ? phrase('the run would have taken', 'Der Lauf hätte')
+      : phrase('it cannot be told whether the run would have taken', 'Womöglich hätte der Lauf');
     return refusal(
       [input],
-      `cannot be changed like this: ${cause} another path at the step "${step}". Reject it, and have it started again with the right value`,
+      phrase(
+        `cannot be changed like this: ${en(cause)} another path at the step "${step}". Reject it, and have it started again with the right value`,
+        `lässt sich so nicht ändern: ${de(cause)} bei Schritt „${step}“ einen anderen Weg genommen. Lehnen Sie ab, damit er mit dem richtigen Wert neu gestartet wird`,
+      ),
     );
   }
   const needed = editable ? ['count'] : ['count', 'approvers', 'exclude'];
@@ -128,7 +145,10 @@ function objectionIn({ detour, unknownTerms }: EditJudgement, { editable }: Appr
     unknown &&
     refusal(
       [unknown.input],
-      `cannot be changed: the approval's "${unknown.term}" depends on it in a way that cannot be worked out again`,
+      phrase(
+        `cannot be changed: the approval's "${unknown.term}" depends on it in a way that cannot be worked out again`,
+        `lässt sich nicht ändern: „${unknown.term}“ der Freigabe hängt davon ab und lässt sich nicht neu berechnen`,
+      ),
     )
   );
 }

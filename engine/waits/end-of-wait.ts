@@ -19,7 +19,10 @@ export async function endOfWait(step: ActiveStep, start: Date): Promise<Date> {
   if (instant.value.toMillis() - start.getTime() > limits.waitStepSeconds * 1000) {
     const days = limits.waitStepSeconds / 86_400;
     throw new StepFailure(
-      `"until" gives ${String(instant.value.toISODate())}, beyond the limit of ${days} days.`,
+      phrase(
+        `"until" gives ${String(instant.value.toISODate())}, beyond the limit of ${days} days.`,
+        `„until“ ergibt den ${instant.value.toFormat('d.M.yyyy')}, erlaubt sind höchstens ${days} Tage Wartezeit.`,
+      ),
     );
   }
   return instant.value.toJSDate();

@@ -2,10 +2,11 @@ import { printValue } from '../../compiler/values/text.ts';
 import type { StepOf } from '../../schemas/definitions/steps.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { missingInTitle, withEvidenceOnlyFrom } from '../evidence/questions.ts';
-import { fieldViewsOf, withoutValues } from '../fields.ts';
+import { fieldViewsOf, neverFilled, withoutValues } from '../fields.ts';
 import { isHalt, type Halt } from '../results.ts';
 import { labelsOfFields } from './labels.ts';
 import { shorten } from '../state.ts';
@@ -36,7 +37,7 @@ export async function awaitAnswer(step: ActiveStep, ask: StepOf<'ask'>): Promise
 async function describeQuestion(step: ActiveStep, ask: StepOf<'ask'>): Promise<NewWait> {
   const { to, exclude, escalate, fields, show: shown = [], timeoutSeconds } = ask;
   const title = await titleOf(step, ask);
-  const values = { ...withoutValues(shown, 'No step has filled it.'), ...(await step.fields(shown)) };
+  const values = { ...withoutValues(shown, neverFilled), ...(await step.fields(shown)) };
   const visible = stringifyJson(
     Object.values(values).map((field) => ('value' in field ? field.value : null)),
   );
@@ -52,7 +53,12 @@ async function describeQuestion(step: ActiveStep, ask: StepOf<'ask'>): Promise<N
       show,
       labels: labelsOfFields(step.plan.workflow, shown),
     },
-    seating: await seatingFor(step, { named: to, namedAs: 'those in "to"', exclude, escalate }),
+    seating: await seatingFor(step, {
+      named: to,
+      namedAs: phrase('those in "to"', 'in „to“ Genannten'),
+      exclude,
+      escalate,
+    }),
     expiresAt:
       timeoutSeconds === undefined ? undefined : new Date(step.now().getTime() + timeoutSeconds * 1000),
     files,

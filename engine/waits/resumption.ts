@@ -1,3 +1,4 @@
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import type { ResumeRequest } from '../../schemas/runs/requests.ts';
 import type { Outcome } from '../../schemas/runs/waits.ts';
@@ -30,18 +31,39 @@ export function meets({ outcome, result }: ResumeRequest, demand: Demand): boole
 export function misfitOf({ outcome }: ResumeRequest, demands: Demand[]): Problem {
   if (demands.some((demand) => demand?.type === 'verdict')) {
     return outcome
-      ? { path: 'result', message: 'goes with "done" only' }
-      : { path: 'outcome', message: 'is required: check the service, then say "done" or "not_done"' };
+      ? { path: 'result', message: phrase('goes with "done" only', 'ist nur zusammen mit „done“ möglich') }
+      : {
+          path: 'outcome',
+          message: phrase(
+            'is required: check the service, then say "done" or "not_done"',
+            'fehlt: Sehen Sie im Dienst nach, und geben Sie an, ob der Schreibzugriff angekommen ist („done“ oder „not_done“)',
+          ),
+        };
   }
   const needed = demands.find((demand) => demand?.type === 'result');
   if (!needed)
-    return { path: outcome ? 'outcome' : 'result', message: 'is only for a write whose outcome is unknown' };
+    return {
+      path: outcome ? 'outcome' : 'result',
+      message: phrase(
+        'is only for a write whose outcome is unknown',
+        'gilt nur für einen Schreibzugriff mit unklarem Ausgang',
+      ),
+    };
   return outcome === 'not_done'
     ? {
         path: 'outcome',
-        message: 'cannot be "not_done": the write is settled as done, and is not sent again',
+        message: phrase(
+          'cannot be "not_done": the write is settled as done, and is not sent again',
+          'kann nicht „not_done“ sein: Der Schreibzugriff ist angekommen und wird nicht erneut gesendet',
+        ),
       }
-    : { path: 'result', message: `is required: later steps need ${needed.names.join(', ')}` };
+    : {
+        path: 'result',
+        message: phrase(
+          `is required: later steps need ${needed.names.join(', ')}`,
+          `fehlt: Spätere Schritte brauchen ${needed.names.join(', ')}`,
+        ),
+      };
 }
 
 export function outcomeOf(by: string, { outcome, result }: ResumeRequest): Outcome {

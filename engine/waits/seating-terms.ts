@@ -4,6 +4,7 @@ import { hasFieldNamed } from '../../compiler/yielding-names.ts';
 import type { Escalate } from '../../schemas/definitions/deciders.ts';
 import { stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { StepFailure } from '../failures.ts';
 import { underPresentOwner, withSuccessors } from '../handover/seats.ts';
@@ -18,7 +19,7 @@ export interface SeatingTerms {
   /** An approval's `approvers`, or the `to` of an `ask` step. By default the run's owner. */
   named?: string[];
   /** What a failure calls them. By default "the approvers". */
-  namedAs?: string;
+  namedAs?: Phrase;
   count?: number | string;
   exclude?: string | string[];
   escalate?: Escalate;
@@ -124,7 +125,11 @@ const quoted = (value: Json | undefined) => shorten(stringifyJson(value ?? null)
  * The ids that get a seat, and the named people who have left. These do not hold up the others, and have seats of their
  * own only if nobody else is named. If none has ever been a member, the step fails rather than ask the owner.
  */
-async function findNamed(templates: string[], role = 'the approvers', context: SeatingContext) {
+async function findNamed(
+  templates: string[],
+  role = phrase('the approvers', 'zur Freigabe Genannten'),
+  context: SeatingContext,
+) {
   const { run, roster, render } = context;
   const rendered = await render(templates);
   const names = allNamesIn(rendered);
@@ -139,7 +144,12 @@ async function findNamed(templates: string[], role = 'the approvers', context: S
   );
   const ids = (known.length > 0 ? known : leavers).map(({ id }) => id);
   if (ids.length === 0)
-    throw new StepFailure(`None of ${role} is a member of this workspace: ${quoted(rendered)}.`);
+    throw new StepFailure(
+      phrase(
+        `None of ${en(role)} is a member of this workspace: ${quoted(rendered)}.`,
+        `Von den ${de(role)} ist niemand Mitglied dieses Arbeitsbereichs: ${quoted(rendered)}.`,
+      ),
+    );
   return { ids, leavers };
 }
 
@@ -154,7 +164,10 @@ export function countIn(rendered: Json | undefined): number {
   if (typeof count === 'number' && Number.isInteger(count) && count >= 1 && count <= limits.namedDeciders)
     return count;
   throw new StepFailure(
-    `"count" must give a whole number from 1 to ${limits.namedDeciders}, and gave ${quoted(rendered)}.`,
+    phrase(
+      `"count" must give a whole number from 1 to ${limits.namedDeciders}, and gave ${quoted(rendered)}.`,
+      `„count“ muss eine ganze Zahl von 1 bis ${limits.namedDeciders} ergeben, ergab aber ${quoted(rendered)}.`,
+    ),
   );
 }
 
@@ -165,20 +178,34 @@ async function excludedBy(templates: string[], context: SeatingContext): Promise
     const mayBeEmpty = namesOnlyAMissingStarter(template, context);
     const rendered = await context.render(template).catch((error: unknown) => {
       if (!(error instanceof ValueError)) throw error;
-      if (!mayBeEmpty) throw new StepFailure(`"exclude" must name a member. ${error.message}`);
+      if (!mayBeEmpty)
+        throw new StepFailure(
+          phrase(
+            `"exclude" must name a member. ${en(error.phrase)}`,
+            `„exclude“ muss ein Mitglied nennen. ${de(error.phrase)}`,
+          ),
+        );
       return undefined;
     });
     for (const item of itemsOf(rendered)) {
       if (typeof item !== 'string' || item.trim() === '') {
         if (mayBeEmpty) continue;
-        throw new StepFailure(`"exclude" must name a member, and ${template} gave no email.`);
+        throw new StepFailure(
+          phrase(
+            `"exclude" must name a member, and ${template} gave no email.`,
+            `„exclude“ muss ein Mitglied nennen, aber ${template} ergab keine E-Mail-Adresse.`,
+          ),
+        );
       }
       for (const name of namesIn(item)) names.add(name);
     }
   }
   if (names.size > limits.excludedMembers)
     throw new StepFailure(
-      `"exclude" gives ${names.size} names, and at most ${limits.excludedMembers} are allowed.`,
+      phrase(
+        `"exclude" gives ${names.size} names, and at most ${limits.excludedMembers} are allowed.`,
+        `„exclude“ ergibt ${names.size} Namen, erlaubt sind höchstens ${limits.excludedMembers}.`,
+      ),
     );
   const members = membersNamed([...names], context.roster);
   // An email or an id may be that of someone outside the workspace, or of a member who has left.
@@ -188,7 +215,10 @@ async function excludedBy(templates: string[], context: SeatingContext): Promise
   const unknown = [...names].find((name) => !isKnown(name));
   if (unknown !== undefined)
     throw new StepFailure(
-      `"exclude" gave ${quoted(unknown)}, which is neither an email nor the id of a member.`,
+      phrase(
+        `"exclude" gave ${quoted(unknown)}, which is neither an email nor the id of a member.`,
+        `„exclude“ ergab ${quoted(unknown)}. Das ist weder eine E-Mail-Adresse noch die ID eines Mitglieds.`,
+      ),
     );
   // With both id and email, the exclusion also holds for someone who joins again with a new account.
   return [...new Set([...names, ...members.flatMap((member) => member.names)])];

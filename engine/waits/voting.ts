@@ -1,5 +1,6 @@
 import { canonicalJson, own, type JsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Problem } from '../../schemas/problems.ts';
 import { afterEdit } from '../../schemas/runs/leaves.ts';
 import type { ApprovalRequest, Outcome, VoteView, WaitRequest } from '../../schemas/runs/waits.ts';
@@ -99,7 +100,10 @@ export async function approve(
   if (!edit) return { seating };
   const earlier = open.seating.edits ?? [];
   if (earlier.length >= limits.editsPerApproval) {
-    const message = `cannot be changed again: the limit is ${limits.editsPerApproval} edits. Approve or reject it as it is`;
+    const message = phrase(
+      `cannot be changed again: the limit is ${limits.editsPerApproval} edits. Approve or reject it as it is`,
+      `lässt sich nicht noch einmal ändern: Erlaubt sind höchstens ${limits.editsPerApproval} Änderungen. Geben Sie es so frei, oder lehnen Sie ab`,
+    );
     return { problems: [{ path: 'input', message }] };
   }
   const stored = await values.store({ by, edits, title: edit.title }, holderOf(run));

@@ -52,6 +52,7 @@ export const Card = z
     fixed: z.array(z.string()).optional().describe('The keys of `input` that cannot be edited.'),
     show: z.record(z.string(), FieldView).optional(),
     ...ApprovalRequest.pick({
+      repeats: true,
       editable: true,
       edit: true,
       extractions: true,

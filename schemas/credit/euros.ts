@@ -1,7 +1,7 @@
 import { Decimal } from 'decimal.js';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
-import { phrase } from '../phrase.ts';
+import { inLanguage, phrase, type Language } from '../phrase.ts';
 import { saying } from '../saying.ts';
 
 /** Money is counted in whole millionths of a euro, which add up without drift. */
@@ -10,9 +10,14 @@ export type MicroEur = number;
 export const toMicro = (euros: number): MicroEur => new Decimal(euros).times(1e6).round().toNumber();
 export const toEuros = (micro: MicroEur): number => micro / 1e6;
 
-export function describeEuros(micro: MicroEur): string {
+export function describeEuros(micro: MicroEur, language: Language = 'en'): string {
   const amount = new Decimal(micro).dividedBy(1e6);
-  return `${amount.toFixed(Math.max(amount.decimalPlaces(), 2))} €`;
+  const digits = Math.max(amount.decimalPlaces(), 2);
+  const text = phrase(
+    `${amount.toFixed(digits)} €`,
+    `${amount.toNumber().toLocaleString('de', { minimumFractionDigits: digits })} €`,
+  );
+  return inLanguage(text, language);
 }
 
 export const Euros = z

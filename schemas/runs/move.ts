@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
-import { de, en, joinPhrases, phrase, type Phrase } from '../phrase.ts';
+import { de, en, joinPhrases, phrase, Phrase } from '../phrase.ts';
 
 export const MoveRequest = z.strictObject({
   version: z.int().min(1).describe("The version that the run's owner has installed."),
@@ -32,7 +32,7 @@ export const MoveReason = z
     reason('too_many_moves', {}),
     reason('step_missing', { step: step.nullable() }),
     reason('step_under_way', { step }),
-    reason('step_would_fail', { step, message: z.string() }),
+    reason('step_would_fail', { step, message: Phrase }),
     reason('field_missing', { step, field: z.string() }),
     reason('field_unfit', { step, field: z.string() }),
     reason('write_again', { step, tool: z.string(), written: step }),
@@ -192,8 +192,8 @@ function sentenceFor(given: MoveReason): Phrase {
       );
     case 'step_would_fail':
       return phrase(
-        `The step "${given.step}" would fail before it asks for its approval: ${given.message}`,
-        `Der Schritt „${given.step}“ würde vor seiner Freigabe fehlschlagen: ${given.message}`,
+        `The step "${given.step}" would fail before it asks for its approval: ${en(given.message)}`,
+        `Der Schritt „${given.step}“ würde vor seiner Freigabe fehlschlagen: ${de(given.message)}`,
       );
     case 'field_missing':
       return phrase(

@@ -47,6 +47,9 @@ export const ApprovalRequest = z.object({
     .optional()
     .describe('The electronic invoices that its values were read from.'),
   show: z.record(z.string(), FieldView),
+  repeats: Phrase.optional().describe(
+    `Which write it may repeat. \`show\` has this in English, as "${repeatLabel}".`,
+  ),
   labels: z
     .record(z.string(), z.string())
     .optional()

@@ -1,6 +1,6 @@
 import { stringifyJson } from '../json.ts';
 import { limits } from '../limits.ts';
-import { de, en, inLanguage } from '../phrase.ts';
+import { inLanguage, verbatim, type Phrase } from '../phrase.ts';
 import type { FieldView } from '../runs/fields.ts';
 import { approvalReasons, type ApprovalReason } from '../runs/approval-reasons.ts';
 import { namedFilesLabel, repeatLabel } from '../runs/waits.ts';
@@ -59,7 +59,7 @@ export function describeApproval(
     heading: title,
     notes: [
       ...notesOnMissing(missing, [...call.values, ...context], reader),
-      ...(repeat ? [repeatNote(repeat, t)] : []),
+      ...(repeat ? [repeatNote(approval.repeats ?? textOf(repeat), reader)] : []),
       ...reasons.map((reason) => reasonNote(reason, reader)),
       ...notesOnHiddenText(call.values, t),
       ...notesOnRow('table' in edits || 'id' in edits ? undefined : approval.row, reader),
@@ -129,12 +129,18 @@ function newApprovalNote(t: Translate): Note {
   };
 }
 
-function repeatNote(earlier: FieldView, t: Translate): Note {
-  const writes = 'value' in earlier ? earlier.value : t(en(earlier.noValue), de(earlier.noValue));
+/** An approval that an earlier version has stored names the write only in `show`. */
+function textOf(field: FieldView): Phrase {
+  if ('noValue' in field) return field.noValue;
+  return verbatim(typeof field.value === 'string' ? field.value : stringifyJson(field.value));
+}
+
+function repeatNote(writes: Phrase, reader: Reader): Note {
+  const t = translatorFor(reader);
   return {
     tone: 'warn',
     title: t('This may write a second time', 'Das schreibt womöglich ein zweites Mal'),
-    quote: typeof writes === 'string' ? writes : stringifyJson(writes),
+    quote: inLanguage(writes, reader.language),
   };
 }
 

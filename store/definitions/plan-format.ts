@@ -2,7 +2,7 @@ import { UnreadablePlan } from '../../engine/failures.ts';
 import { checkShape } from '../../schemas/check.ts';
 import { Plan } from '../../schemas/definitions/plan.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
-import { en } from '../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { withoutLimits } from '../../schemas/without-limits.ts';
 
@@ -26,20 +26,27 @@ export function encodePlan(plan: Plan): EncodedPlan {
 export function decodePlan(id: string, { format = 1, plan }: EncodedPlan): Plan {
   if (format !== currentFormat) {
     throw new UnreadablePlan(
-      `The plan ${id} has format ${format}, and this Stellwerk reads format ${currentFormat}. ` +
-        'Use the Stellwerk that stored it.',
+      phrase(
+        `The plan ${id} has format ${format}, and this Stellwerk reads format ${currentFormat}. Use the Stellwerk that stored it.`,
+        `Der Plan ${id} hat das Format ${format}, dieses Stellwerk liest aber Format ${currentFormat}. Verwenden Sie das Stellwerk, das ihn gespeichert hat.`,
+      ),
     );
   }
-  const damaged = (cause: string) =>
-    new UnreadablePlan(`The plan ${id} is damaged: ${cause}. Restore it from a backup.`);
+  const damaged = (cause: Phrase) =>
+    new UnreadablePlan(
+      phrase(
+        `The plan ${id} is damaged: ${en(cause)}. Restore it from a backup.`,
+        `Der Plan ${id} ist beschädigt: ${de(cause)}. Der Betreiber kann ihn aus einer Sicherung wiederherstellen.`,
+      ),
+    );
   let value;
   try {
     value = parseJson(plan);
   } catch {
     // The parser's message would quote the plan, which the caller may have no right to read.
-    throw damaged('it is not JSON');
+    throw damaged(phrase('it is not JSON', 'Er ist kein JSON'));
   }
   const checked = checkShape(StoredPlan, value);
-  if (!checked.ok) throw damaged(en(describeProblems(checked.problems.slice(0, 1))));
+  if (!checked.ok) throw damaged(describeProblems(checked.problems.slice(0, 1)));
   return checked.value;
 }

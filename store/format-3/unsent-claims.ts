@@ -1,4 +1,5 @@
 import type mongoose from 'mongoose';
+import { phrase } from '../../schemas/phrase.ts';
 
 interface Claim {
   _id: string;
@@ -14,7 +15,10 @@ export async function giveUpUnsentClaims(db: mongoose.mongo.Db): Promise<void> {
   const writes = db.collection<Claim>('writes');
   const end = {
     state: 'refused',
-    detail: 'it was not sent, as the steps before it were done anew',
+    detail: phrase(
+      'it was not sent, as the steps before it were done anew',
+      'Es wurde nicht gesendet, da die Schritte davor neu ausgeführt wurden',
+    ),
     final: false,
   };
   for await (const { _id, run, enteredAt } of writes.find({

@@ -35,7 +35,7 @@ describe("an action's approval", () => {
     const rejection = { by: 'clerk', comment: 'Too dear' };
     const ended = await runSteps(action());
     await ended.reject(rejection);
-    expect(ended.state).toMatchObject({ status: 'rejected', reason: 'Rejected by clerk: Too dear' });
+    expect(ended).toMatchObject({ status: 'rejected', reason: 'Rejected by clerk: Too dear' });
 
     const told = { id: 'told', kind: 'output', value: '{{ rejection }}' };
     const goneOn = await runSteps(action({ approval: { onReject: 'told' } }), told);

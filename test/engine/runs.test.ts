@@ -1,4 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
+import { changeFor } from '../../engine/state.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { calls, finishes } from '../support/model.ts';
 import { TestEngine } from './support/engine.ts';
 
@@ -48,8 +50,8 @@ describe('an approval', () => {
     await engine.pass(59_999);
     expect(expired.status).toBe('waiting');
     await engine.pass(1);
-    expect(rejected.state).toMatchObject({ status: 'rejected', reason: 'Rejected by owner: Too much.' });
-    expect(expired.state).toMatchObject({ status: 'rejected', reason: 'The approval expired.' });
+    expect(rejected).toMatchObject({ status: 'rejected', reason: 'Rejected by owner: Too much.' });
+    expect(expired).toMatchObject({ status: 'rejected', reason: 'The approval expired.' });
     expect(bodiesAt(engine)).toEqual([]);
   });
 
@@ -60,6 +62,34 @@ describe('an approval', () => {
     await run.approve();
     expect(run.wait).toMatchObject({ type: 'interruption', reason: 'permission' });
     expect(bodiesAt(engine)).toEqual([]);
+  });
+});
+
+describe('a failure', () => {
+  const refusing = () => {
+    const engine = new TestEngine(tools);
+    engine.erp.on('/bookings', () => ({ status: 400, body: { error: 'closed' } }));
+    return engine;
+  };
+
+  test('is stored in both languages, and reaches templates in English', async () => {
+    const [book] = booking({ approval: false, onFailure: { next: 'report' } }).steps;
+    const report = { id: 'report', kind: 'output', value: '{{ failure.message }}' };
+    const engine = refusing();
+    const run = await engine.start({ trigger, steps: [book, booking().steps[1], report] }, { amount: 5 });
+    expect(run.output).toMatch(/^erp\.book failed: /);
+    expect(engine.tables.steps.get(run.id)?.[0]?.error).toEqual({
+      en: run.output,
+      de: expect.stringMatching(/^erp\.book ist fehlgeschlagen: /),
+    });
+  });
+
+  test('late in a very long run keeps only its English, so that the run fits its document', async () => {
+    const { state } = await refusing().start(booking(), { amount: 5 });
+    const event = { type: 'step_failed', message: phrase('It failed.', 'Es ist fehlgeschlagen.') } as const;
+    const { set, finished } = changeFor({ ...state, position: 2000 }, event, new Date());
+    expect(finished?.error).toBe('It failed.');
+    expect(set.error?.message).toEqual(event.message);
   });
 });
 

@@ -126,6 +126,46 @@ describe('HTTP tools', () => {
       expect((await api.ok('POST', `/runs/${run.id}/resume?wait=60`)).status).toBe('completed');
     });
 
+    test('a failed and an interrupted run read German for those who ask for it, and English otherwise', async () => {
+      const { api, erp } = world;
+      const inGerman = (path: string) => api.request('GET', path, undefined, { 'accept-language': 'de' });
+      erp.on('/form', () => ({ status: 400, body: 'closed' }));
+      const failed = await call('form');
+      const english = 'erp.form failed: the service answered 400: closed.';
+      const german = expect.stringMatching(/^erp\.form ist fehlgeschlagen: Der Dienst .*400.*closed/);
+      const showing = (message: unknown) => ({
+        error: { step: 'call', message },
+        steps: [{ error: message }],
+      });
+      const eventIn = ({ text }: { text: string }) => JSON.parse(text.slice('data: '.length));
+      const path = `/runs/${failed.id}`;
+      expect(failed).toMatchObject(showing(english));
+      expect(eventIn(await api.request('GET', `${path}/events`))).toMatchObject(showing(english));
+      expect((await inGerman(path)).body).toMatchObject(showing(german));
+      expect(eventIn(await inGerman(`${path}/events`))).toMatchObject(showing(german));
+      expect((await api.ok('GET', `${path}/journal`)).items).toMatchObject([
+        { content: { detail: 'the service answered 400: closed' } },
+      ]);
+      expect((await inGerman(`${path}/journal`)).body.items).toMatchObject([
+        { content: { detail: expect.stringMatching(/^Der Dienst /) } },
+      ]);
+
+      erp.on('/form', () => ({ status: 500, body: 'broken' }));
+      const { id, interruption } = await call('form');
+      const doubt = expect.stringMatching(/^Ob erp\.form ausgeführt wurde, ist unklar: Der Dienst .*500/);
+      expect(interruption?.message).toBe(
+        'Whether erp.form took effect is unknown: the service answered 500: broken. Check in the service whether it ' +
+          'holds these values. Then resume with "done" or "not_done", or discard the run.',
+      );
+      expect((await inGerman(`/runs/${id}`)).body.interruption.message).toEqual(doubt);
+      expect((await inGerman(`/inbox/${interruption?.id}`)).body.item.message).toEqual(doubt);
+      expect((await inGerman('/runs/causes')).body.items).toContainEqual(
+        expect.objectContaining({ message: doubt }),
+      );
+      for (const each of [`/runs/${id}/journal`, '/inbox', '/runs', '/runs/causes'])
+        expect((await api.request('GET', each)).text).not.toContain('"de":');
+    });
+
     test('a write that never connected is tried again, and is in no doubt', async () => {
       const { api, erp } = world;
       const port = Number(new URL(erp.url).port);

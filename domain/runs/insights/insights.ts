@@ -1,4 +1,5 @@
 import { toEuros } from '../../../schemas/credit/euros.ts';
+import { phrase } from '../../../schemas/phrase.ts';
 import {
   responsibilityStepId,
   type Insights,
@@ -23,7 +24,10 @@ export async function getInsights(member: Member, workflow: string, query: Insig
   // One may see runs of a workflow that is private, or has been deleted.
   if (!(await hasRunIn(scope, workflow))) await usableWorkflow(member, workflow);
   const span = spanOf(query);
-  if (span.first > span.last) throw invalid([{ path: 'to', message: 'must not be before "from"' }]);
+  if (span.first > span.last)
+    throw invalid([
+      { path: 'to', message: phrase('must not be before "from"', 'darf nicht vor „from“ liegen') },
+    ]);
 
   const isCounted = ({ startedAt, profile }: RunDigest) =>
     startedAt >= span.first && startedAt <= span.last && maySeeRun(scope, profile);

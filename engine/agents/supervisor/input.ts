@@ -8,7 +8,7 @@ import { isEmpty } from '../../../compiler/rules.ts';
 import { namesUsedBy } from '../../../compiler/templates/references.ts';
 import { fieldsOfTrigger } from '../../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../../schemas/json.ts';
-import { en } from '../../../schemas/phrase.ts';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import { describeProblems, formatPath } from '../../../schemas/problems.ts';
 import type { ActiveStep } from '../../active-step.ts';
 import { withTraces } from '../../children/call-input.ts';
@@ -38,16 +38,28 @@ export async function inputFor(
   choice: Choice,
   proposed: JsonObject,
   seen: string[],
-): Promise<ChildInput | { problem: string }> {
+): Promise<ChildInput | { problem: Phrase }> {
   const { use, called } = choice;
   const fixed = (await step.render(use.fixed)) as JsonObject;
   const [blank] = Object.entries(fixed).find(([, value]) => isEmpty(value)) ?? [];
-  if (blank !== undefined) throw new StepFailure(`The fixed value "${blank}" of "${use.workflow}" is empty.`);
+  if (blank !== undefined)
+    throw new StepFailure(
+      phrase(
+        `The fixed value "${blank}" of "${use.workflow}" is empty.`,
+        `Der feste Wert „${blank}“ von „${use.workflow}“ ist leer.`,
+      ),
+    );
 
   let chosen = withoutFixed(proposed, use.fixed);
   if (use.inputSchema) {
     const checked = await step.compute('checkToolInput', inputSchemaOf(choice), chosen);
-    if (!checked.ok) return { problem: `the input does not fit: ${en(describeProblems(checked.problems))}` };
+    if (!checked.ok)
+      return {
+        problem: phrase(
+          `the input does not fit: ${en(describeProblems(checked.problems))}`,
+          `Die Eingabe passt nicht: ${de(describeProblems(checked.problems))}`,
+        ),
+      };
     const passed = namesPassedOn(use.inputSchema, called);
     chosen = Object.fromEntries(Object.entries(checked.value).filter(([name]) => passed.includes(name)));
   }
@@ -61,8 +73,13 @@ export async function inputFor(
   const fixedPaths = Object.keys(use.fixed).map((name) => formatPath(['input', name]));
   const ofFixed = input.problems.filter(({ path }) => fixedPaths.includes(path));
   if (ofFixed.length)
-    throw new StepFailure(`A fixed value does not fit "${use.workflow}": ${en(describeProblems(ofFixed))}.`);
-  return { problem: en(describeProblems(input.problems)) };
+    throw new StepFailure(
+      phrase(
+        `A fixed value does not fit "${use.workflow}": ${en(describeProblems(ofFixed))}.`,
+        `Ein fester Wert passt nicht zu „${use.workflow}“: ${de(describeProblems(ofFixed))}.`,
+      ),
+    );
+  return { problem: describeProblems(input.problems) };
 }
 
 /** Gives the child's fields their evidence. This searches files, so it is done only for a child that is really started. */

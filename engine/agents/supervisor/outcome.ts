@@ -1,5 +1,6 @@
 import { tracedBy } from '../../../compiler/evidence/trace.ts';
 import type { Json, JsonObject } from '../../../schemas/json.ts';
+import { de, en, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import { withoutResponseOutput } from '../../../schemas/runs/messages.ts';
 import type { ActiveStep } from '../../active-step.ts';
 import { fillInto } from '../../children/ends.ts';
@@ -10,7 +11,7 @@ import { recall } from '../../journal.ts';
 import type { Done } from '../../results.ts';
 import { openingText, type Prompt } from '../prompt.ts';
 import type { AgentTask } from '../task.ts';
-import { messagesOf, promptKey, whyStopped, type Transcript } from '../transcript.ts';
+import { messagesOf, promptKey, withWhyStopped, type Transcript } from '../transcript.ts';
 import type { Choice } from './workflow-use.ts';
 
 /**
@@ -28,12 +29,23 @@ export async function concludeSupervisor(
   if (!prompt || !last) throw new Error(`${step.key} has no turn in the journal.`);
   const answer = last.turn.calls.length === 0 ? last.turn.text : undefined;
   const { into, maxIterations } = step.as('supervisor');
-  const stop = `The supervisor stopped without an answer, at its limit of ${maxIterations} iterations.${whyStopped(transcript) ?? ''}`;
+  const stop = withWhyStopped(
+    phrase(
+      `The supervisor stopped without an answer, at its limit of ${maxIterations} iterations.`,
+      `Der Supervisor hat seine Grenze von ${maxIterations} Runden ohne Antwort erreicht.`,
+    ),
+    transcript,
+  );
   if (answer === undefined && into === undefined)
-    throw new StepFailure(`${stop} Retry the run to grant it as many again, or raise maxIterations.`);
+    throw new StepFailure(
+      phrase(
+        `${en(stop)} Retry the run to grant it as many again, or raise maxIterations.`,
+        `${de(stop)} Wiederholen Sie den Lauf, damit er noch einmal so viele erhält, oder erhöhen Sie maxIterations.`,
+      ),
+    );
   const messages = [...openingText(prompt), ...messagesOf(transcript, task)].map(withoutResponseOutput);
   const value = {
-    response: answer ?? stop,
+    response: answer ?? en(stop),
     iterations: transcript.turns.flatMap((entry, index) => {
       const decision = decisionIn(entry, choices);
       return decision ? [{ iteration: index + 1, decision }] : [];
@@ -52,14 +64,15 @@ export async function concludeSupervisor(
 }
 
 /** The model may not mention them in its answer, and the step has to show them all the same. */
-function describeFailedCalls({ turns }: Transcript): string | undefined {
+function describeFailedCalls({ turns }: Transcript): Phrase | undefined {
   const children = turns.flatMap(({ results: [result] }) => result?.child ?? []);
   const lastEnds = [...new Map(children.map((child) => [child.run, child])).values()];
-  const failed = new Set(
-    lastEnds.flatMap(({ status, workflow }) => (status === 'failed' ? `"${workflow}"` : [])),
-  );
+  const failed = new Set(lastEnds.flatMap(({ status, workflow }) => (status === 'failed' ? workflow : [])));
   return failed.size
-    ? `The supervisor answered, but a call of ${[...failed].join(', ')} has failed.`
+    ? phrase(
+        `The supervisor answered, but a call of "${[...failed].join('", "')}" has failed.`,
+        `Der Supervisor hat geantwortet, aber ein Aufruf von „${[...failed].join('“, „')}“ ist fehlgeschlagen.`,
+      )
     : undefined;
 }
 
@@ -77,6 +90,6 @@ function decisionIn(
     ...(chosen && { workflow: chosen.name ?? chosen.key, key: chosen.key }),
     ...(result?.child && { run: result.child.run, status: result.child.status }),
     reason: typeof reason === 'string' ? reason : (turn.text ?? ''),
-    ...(result?.problem !== undefined && { error: result.problem }),
+    ...(result?.problem !== undefined && { error: en(result.problem) }),
   };
 }

@@ -1,7 +1,10 @@
 import type { Plan } from '../../../schemas/definitions/plan.ts';
+import { de, en, joinPhrases, phrase, type Phrase } from '../../../schemas/phrase.ts';
+import { statusNames } from '../../../schemas/runs/status-names.ts';
 import type { ActiveStep } from '../../active-step.ts';
 import type { CalledWorkflow, ChildInput } from '../../children/launch.ts';
 import { mayHaveTakenEffect } from '../../interlock/doubts.ts';
+import { describeChild } from '../../children/ends.ts';
 import { isSameInput } from '../../interlock/repeats.ts';
 import type { Halt } from '../../results.ts';
 import type { RunState } from '../../run-state.ts';
@@ -27,22 +30,37 @@ async function toolsWrittenBy({ store }: ActiveStep, { _id }: RunState): Promise
 
 /** Names the earlier calls of this step whose writes a new run of the workflow might make again. */
 async function describeRepeat(step: ActiveStep, { plan }: CalledWorkflow, { input }: ChildInput) {
-  const notes: string[] = [];
+  const notes: Phrase[] = [];
   for (const child of await step.store.tree.findChildren(step.key)) {
-    const { workflow, number, status } = child;
-    const run = `Run ${number} of "${workflow}"`;
+    const { workflow, status } = child;
+    const run = describeChild(child);
     if (status === 'completed') {
       if (workflow !== plan.workflow.key || !isSameInput(await step.loadValue(child.input), input)) continue;
       const written = await toolsWrittenBy(step, child);
       if (written.length)
-        notes.push(`${run} had the same input, and has written with ${written.join(', ')}.`);
+        notes.push(
+          phrase(
+            `${en(run)} had the same input, and has written with ${written.join(', ')}.`,
+            `${de(run)} hatte dieselbe Eingabe und hat mit ${written.join(', ')} geschrieben.`,
+          ),
+        );
     } else {
       const usable = await toolsWithin(step, plan);
       const written = (await toolsWrittenBy(step, child)).filter((tool) => usable.has(tool));
-      if (written.length) notes.push(`${run} wrote with ${written.join(', ')}, and then ended as ${status}.`);
+      if (written.length)
+        notes.push(
+          phrase(
+            `${en(run)} wrote with ${written.join(', ')}, and then ended as ${en(statusNames[status])}.`,
+            `${de(run)} hat mit ${written.join(', ')} geschrieben und endete dann mit dem Status ${de(statusNames[status])}.`,
+          ),
+        );
     }
   }
-  return notes.length ? `${notes.join(' ')} A new run may make these writes again.` : undefined;
+  const warning = phrase(
+    'A new run may make these writes again.',
+    'Ein neuer Lauf schreibt das womöglich noch einmal.',
+  );
+  return notes.length ? joinPhrases([...notes, warning], ' ') : undefined;
 }
 
 /** Waits for a person before a new run that might repeat a write. */

@@ -1,4 +1,5 @@
 import type { SupervisedWorkflow } from '../../../schemas/definitions/steps.ts';
+import { en, phrase } from '../../../schemas/phrase.ts';
 import { objectIn } from '../../../schemas/runs/model-arguments.ts';
 import { hasEnded } from '../../../schemas/runs/run.ts';
 import type { ActiveStep } from '../../active-step.ts';
@@ -53,13 +54,23 @@ async function useWorkflow(
   const { workflow, maxCalls = Infinity, respondWith } = choice.use;
   const proposed = objectIn(args.input);
   if (!proposed || Object.keys(args).some((name) => name !== 'reason' && name !== 'input')) {
-    return mistake('the arguments are "reason" and "input", an object with the values for the workflow');
+    return mistake(
+      phrase(
+        'the arguments are "reason" and "input", an object with the values for the workflow',
+        'Die Argumente sind „reason“ und „input“, ein Objekt mit den Werten für den Workflow',
+      ),
+    );
   }
   const earlier = (await loadTranscript(step, turn - 1)).turns
     .flatMap(({ results: [result] }) => result?.child ?? [])
     .filter((child) => child.workflow === workflow);
   if (earlier.length >= maxCalls)
-    return mistake(`this workflow has reached its limit of calls, which is ${maxCalls}`);
+    return mistake(
+      phrase(
+        `this workflow has reached its limit of calls, which is ${maxCalls}`,
+        `Dieser Workflow hat seine Höchstzahl an Aufrufen erreicht (${maxCalls})`,
+      ),
+    );
   const input = await inputFor(step, choice, proposed, seen);
   if ('problem' in input) return mistake(input.problem);
 
@@ -122,7 +133,7 @@ async function toldOf(step: ActiveStep, child: RunState, hasCallsLeft: boolean):
       ? `Steps before the failure have taken effect. ${again}`
       : 'Do not call it with this input again.';
   return {
-    content: `Error: the workflow ended as ${status}. ${advice}\n${present(problem, origins)}`,
+    content: `Error: the workflow ended as ${status}. ${advice}\n${present(en(problem), origins)}`,
     origins,
     problem,
   };

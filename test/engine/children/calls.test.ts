@@ -31,7 +31,7 @@ describe('a child that does not complete', () => {
       count === 1 ? { status: 400, body: { error: 'closed' } } : {},
     );
     const run = await runCaller(publishSteps(write('order'), write('note'), output('ok')));
-    expect(run.state).toMatchObject({
+    expect(run).toMatchObject({
       status: 'failed',
       error: { step: 'sub', message: expect.stringMatching(/at step "note".*closed/) },
     });
@@ -48,7 +48,7 @@ describe('a child that does not complete', () => {
     const key = publishSteps(write('order', { approval: true }), output('ok'));
     const strict = await runCaller(key);
     await strict.children[0]!.reject({ comment: 'Too dear' });
-    expect(strict.state).toMatchObject({ status: 'rejected', reason: expect.stringContaining('Too dear') });
+    expect(strict).toMatchObject({ status: 'rejected', reason: expect.stringContaining('Too dear') });
 
     const lenient = await engine.start(publishSteps(call(key, { onFailure: 'continue' })));
     await lenient.children[0]!.reject({ comment: 'Too dear' });

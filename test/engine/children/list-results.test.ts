@@ -52,7 +52,7 @@ test('a failed item fails the step once all have ended, and a retry continues ju
 
   await items[2]!.approve();
   await items[3]!.reject();
-  expect(run.state).toMatchObject({
+  expect(run).toMatchObject({
     status: 'failed',
     error: {
       step: 'all',

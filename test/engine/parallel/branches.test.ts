@@ -251,7 +251,7 @@ test('a rejection ends the run once the others have ended, also if one of them h
   await branchOf(run, 'desk').reject({ comment: 'Too dear' });
   expect(run.status).toBe('waiting');
   await branchOf(run, 'laptop').approve();
-  expect(run.state).toMatchObject({ status: 'rejected', reason: 'Rejected by owner: Too dear' });
+  expect(run).toMatchObject({ status: 'rejected', reason: 'Rejected by owner: Too dear' });
   expect(ordered()).toEqual(['chair', 'laptop']);
 });
 

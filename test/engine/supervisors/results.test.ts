@@ -87,7 +87,7 @@ test('a supervisor that fails beside an open child does not go on to a fallback'
   });
   overwriteField(run, 'request', '');
   await run.children[0]!.approve();
-  expect(run.state).toMatchObject({
+  expect(run).toMatchObject({
     status: 'failed',
     error: { step: 'route', message: expect.stringContaining('has not ended') },
   });

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { cancel, resume, retry, type Objection } from '../../../engine/control.ts';
 import type { Stored } from '../../../engine/records.ts';
 import { nameOfStored, type RunState } from '../../../engine/run-state.ts';
@@ -5,17 +6,23 @@ import { isOpenWait } from '../../../engine/status.ts';
 import { outcomeOf } from '../../../engine/waits/resumption.ts';
 import { settle } from '../../../engine/waits/waits.ts';
 import { parseJson, type JsonObject } from '../../../schemas/json.ts';
-import { en } from '../../../schemas/phrase.ts';
-import { describeProblems } from '../../../schemas/problems.ts';
+import { localize } from '../../../schemas/localize.ts';
 import type { ResumeRequest } from '../../../schemas/runs/requests.ts';
-import type { Outcome, WaitRequest } from '../../../schemas/runs/waits.ts';
+import { WaitRequest, type Outcome } from '../../../schemas/runs/waits.ts';
 import type { TestEngine } from './engine.ts';
 import { owner } from './ports.ts';
 
 /** The store in memory keeps every value inline, so it can be read without waiting. */
 export const valueOf = <T>(stored: Stored<T>) => parseJson((stored as { json: string }).json) as T;
 
-/** A run of a `TestEngine`. It shows the run as it is now. What the engine refuses is thrown as an error. */
+/** Where the records of a run have phrases. */
+const WithError = z.object({ error: Phrase });
+const WithMessage = z.object({ message: Phrase });
+const WithDetail = z.object({ detail: Phrase });
+const Write = z.object({ end: WithDetail, refusals: z.array(WithDetail) });
+const Field = z.object({ noValue: Phrase });
+
+/** A run of a `TestEngine`. It shows the run as it is now, in English. What the engine refuses is thrown as an error. */
 export class TestRun {
   constructor(
     private readonly engine: TestEngine,
@@ -31,7 +38,11 @@ export class TestRun {
   }
 
   get error() {
-    return this.state.error;
+    return localize(WithMessage, this.state.error, 'en');
+  }
+
+  get reason() {
+    return localize(Phrase, this.state.reason, 'en');
   }
 
   get output() {
@@ -41,14 +52,17 @@ export class TestRun {
 
   /** The finished steps, oldest first. */
   get steps() {
-    return this.engine.tables.steps.get(this.id) ?? [];
+    return localize(z.array(WithError), this.engine.tables.steps.get(this.id) ?? [], 'en');
   }
 
   /** Each field as `{ value, origins }` or `{ noValue }`. */
   get fields() {
     const fields = Object.entries(this.state.fields).map(
       ([key, field]) =>
-        [nameOfStored(key), 'value' in field ? { ...field, value: valueOf(field.value) } : field] as const,
+        [
+          nameOfStored(key),
+          'value' in field ? { ...field, value: valueOf(field.value) } : localize(Field, field, 'en'),
+        ] as const,
     );
     return Object.fromEntries(fields);
   }
@@ -56,11 +70,14 @@ export class TestRun {
   /** The approval, question or interruption at which this run itself has stopped. */
   get wait() {
     const { waiting } = this.state;
-    return waiting && { ...waiting, ...valueOf(this.engine.tables.waits.get(waiting.id)!.request) };
+    if (!waiting) return null;
+    const request = valueOf(this.engine.tables.waits.get(waiting.id)!.request);
+    return { ...waiting, ...localize(WaitRequest, request, 'en') };
   }
 
   get writes() {
-    return [...this.engine.tables.writes.values()].filter(({ run }) => run === this.id);
+    const writes = [...this.engine.tables.writes.values()].filter(({ run }) => run === this.id);
+    return localize(z.array(Write), writes, 'en');
   }
 
   /** Oldest first. */
@@ -115,6 +132,6 @@ export class TestRun {
   private async follow(objection: Objection | undefined): Promise<void> {
     if (!objection) return this.engine.rest();
     if (objection.type === 'invalid') throw new Error(en(describeProblems([objection.problem])));
-    throw new Error('message' in objection ? objection.message : 'The run is deleted.');
+    throw new Error('message' in objection ? en(objection.message) : 'The run is deleted.');
   }
 }

@@ -2,6 +2,7 @@ import { beforeEach } from '@jest/globals';
 import type { Objection } from '../../../engine/control.ts';
 import { outcomeOfUndo, skipUndo } from '../../../engine/undo/outcome.ts';
 import { undo } from '../../../engine/undo/start.ts';
+import { en } from '../../../schemas/phrase.ts';
 import { TestEngine } from '../support/engine.ts';
 import { TestRun } from '../support/run.ts';
 
@@ -43,7 +44,7 @@ export const cancellations = () => engine.erp.received('/cancellations').map(({ 
 export const cancelledIds = () => cancellations().map((json) => json?.id);
 
 const asError = (objection: Objection) =>
-  new Error('message' in objection ? objection.message : objection.type);
+  new Error('message' in objection ? en(objection.message) : objection.type);
 
 /** Gives the undo run once all runs are at rest. */
 export async function undoRun(run: TestRun): Promise<TestRun> {

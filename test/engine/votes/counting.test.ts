@@ -40,7 +40,7 @@ describe('count', () => {
     const desk = await start({ count: 2 });
     await desk.approve('a');
     await desk.reject('b');
-    expect([desk.run.state.reason, paid()]).toEqual(['Rejected by b.', []]);
+    expect([desk.run.reason, paid()]).toEqual(['Rejected by b.', []]);
   });
 
   test('of two votes on the same reading of the run, one has to be given again', async () => {
