@@ -48,7 +48,10 @@ export function oauthCallback(services: ApiServices): Router {
     );
     response.status('status' in shown ? shown.status : 200).set(pageHeaders);
     const language = languageOf(request);
-    const values = { ...shown, language, detail: 'detail' in shown && inLanguage(shown.detail, language) };
+    const values =
+      'detail' in shown
+        ? { language, detail: inLanguage(shown.detail, language) }
+        : { ...shown, language, service: inLanguage(shown.service, language) };
     response.type('html').send(await liquid.parseAndRender(markup(translatorFor({ language })), values));
   });
 }

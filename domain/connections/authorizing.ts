@@ -134,7 +134,7 @@ export async function receiveCallback(services: ApiServices, callback: URLSearch
   const granted = { ...identified, codeHash: hashOfCode(code) };
   if (!(await noteGranted(flow, { granted, sealed: sealCredentials(services.vault, flow._id, tokens) })))
     throw stale;
-  return { service: en(provider.name), account: identified.account, code };
+  return { service: provider.name, account: identified.account, code };
 }
 
 export async function confirm(

@@ -12,6 +12,26 @@ import { terminalOf } from './support.ts';
 // The last test changes the secret of the instance.
 const stage = new Stage();
 
+const german = { 'accept-language': 'de' };
+
+test('services, their forms and their tools are described in the language that is asked for', async () => {
+  const { api } = stage.instance;
+  const listed = async (path: string, headers = {}) =>
+    (await api.request('GET', `${path}?limit=200`, undefined, headers)).body.items;
+  expect(await listed('/services', german)).toContainEqual(
+    expect.objectContaining({
+      name: 'E-Mail (IMAP und SMTP)',
+      fields: expect.objectContaining({
+        properties: expect.objectContaining({ password: expect.objectContaining({ title: 'Passwort' }) }),
+      }),
+      events: [expect.objectContaining({ description: 'Eine E-Mail ist in einem Ordner eingegangen.' })],
+    }),
+  );
+  const sending = (description: string) => expect.objectContaining({ name: 'mail.send', description });
+  expect(await listed('/tools', german)).toContainEqual(sending('Sendet eine E-Mail.'));
+  expect(await listed('/tools')).toContainEqual(sending('Sends a mail.'));
+});
+
 describe('a key', () => {
   const { pipedrive } = stage;
   const lastToken = () => pipedrive.requests.at(-1)?.headers['x-api-token'];
@@ -197,6 +217,8 @@ describe('OAuth', () => {
       status: 'reconnect',
       problem: 'Pipedrive has withdrawn its grant',
     });
+    const inGerman = await member.request('GET', '/connections/pipedrive', undefined, german);
+    expect(inGerman.body.problem).toBe('Pipedrive hat die Erlaubnis zurückgezogen');
     await stage.byOAuth(member);
     for (const { id } of runs)
       expect((await member.ok('POST', `/runs/${id}/resume?wait=60`)).status).toBe('completed');

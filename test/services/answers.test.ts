@@ -40,7 +40,10 @@ describe('an HTTP answer', () => {
     await expect(answer('M\xe4rz', headers, { status: 400 })).rejects.toThrow('400: M?rz');
     expect(await answer('"M\xe4rz"', headers, { readOnly: false })).toMatchObject({
       body: '',
-      lost: expect.stringContaining('is not UTF-8 text'),
+      lost: {
+        en: expect.stringContaining('is not UTF-8 text'),
+        de: expect.stringContaining('kein UTF-8-Text'),
+      },
     });
   });
 

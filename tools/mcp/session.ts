@@ -25,14 +25,12 @@ export class McpSession {
       return new McpSession(client, transport);
     } catch (error) {
       void transport.close();
+      const cause = (error as Error).message.slice(0, 500);
       throw (
         transport.fault ??
         new ToolFault(
           'error',
-          phrase(
-            `the handshake failed: ${(error as Error).message.slice(0, 500)}`,
-            `Der Verbindungsaufbau ist fehlgeschlagen: ${(error as Error).message.slice(0, 500)}`,
-          ),
+          phrase(`the handshake failed: ${cause}`, `Der Verbindungsaufbau ist fehlgeschlagen: ${cause}`),
         )
       );
     }

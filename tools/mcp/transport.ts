@@ -66,17 +66,14 @@ export class GuardedTransport implements Transport {
   hold(compose: () => Promise<unknown>): Promise<HeldRequest> {
     return new Promise((resolve, reject) => {
       this.holder = resolve;
-      compose().catch((error: unknown) =>
-        reject(
-          new ToolFault(
-            'refused',
-            phrase(
-              `no request can be made of it: ${(error as Error).message.slice(0, 500)}`,
-              `Daraus lässt sich keine Anfrage bilden: ${(error as Error).message.slice(0, 500)}`,
-            ),
-          ),
-        ),
-      );
+      compose().catch((error: unknown) => {
+        const cause = (error as Error).message.slice(0, 500);
+        const words = phrase(
+          `no request can be made of it: ${cause}`,
+          `Daraus lässt sich keine Anfrage bilden: ${cause}`,
+        );
+        reject(new ToolFault('refused', words));
+      });
     });
   }
 

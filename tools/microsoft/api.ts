@@ -21,9 +21,10 @@ export function faultOf({ status, headers, json }: ApiResponse): ToolFault | und
   const isRefusal = (status >= 400 && status < 500) || status === storageFull;
   const error = isRefusal ? Failure.safeParse(json).data?.error : undefined;
   if (!error) return undefined;
+  const quote = withoutPeriod(error.message.slice(0, 500) || error.code);
   const message = phrase(
-    `Microsoft answered ${status}: ${withoutPeriod(error.message.slice(0, 500) || error.code)}`,
-    `Microsoft antwortete mit ${status}: ${withoutPeriod(error.message.slice(0, 500) || error.code)}`,
+    `Microsoft answered ${status}: ${quote}`,
+    `Microsoft antwortete mit ${status}: ${quote}`,
   );
   if (passingStatuses.includes(status))
     return new ToolFault('busy', message, retryAfterMs(headers['retry-after']));
