@@ -53,12 +53,9 @@ export function closest(given: string, candidates: Iterable<string>): string | u
 }
 
 /** A question to end a message with, or else the given remedy. */
-export function didYouMean(given: string, candidates: Iterable<string>, remedy: string): string;
-export function didYouMean(given: string, candidates: Iterable<string>, remedy: Phrase): Phrase;
 export function didYouMean(given: string, candidates: Iterable<string>, remedy: Phrase): Phrase {
   const match = closest(given, candidates);
-  if (match === undefined) return remedy;
-  return typeof remedy === 'string' ? en(suggest(match)) : suggest(match);
+  return match === undefined ? remedy : suggest(match);
 }
 
 const suggest = (match: string) => phrase(`Did you mean "${match}"?`, `Meinten Sie „${match}“?`);

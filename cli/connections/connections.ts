@@ -6,11 +6,11 @@ import {
   type AuthorizationRequest,
 } from '../../schemas/connections/connections.ts';
 import { isJsonObject, own } from '../../schemas/json.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import { en } from '../../schemas/phrase.ts';
 import { readAssignment } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
+import { didYouMean } from '../problems.ts';
 import { styled, table } from '../terminal/text.ts';
 
 interface Options extends AuthorizationRequest {

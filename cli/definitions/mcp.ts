@@ -1,9 +1,9 @@
 import { route } from '../../client/api.ts';
-import { didYouMean } from '../../schemas/check.ts';
 import { McpServerView, McpToolView, type McpReview } from '../../schemas/definitions/mcp.ts';
 import { en } from '../../schemas/phrase.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';
+import { didYouMean } from '../problems.ts';
 import { counted, styled, table, type Line, type Part } from '../terminal/text.ts';
 import { yamlOf } from './yaml.ts';
 

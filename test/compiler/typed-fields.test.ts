@@ -13,7 +13,7 @@ import { TestEngine } from '../engine/support/engine.ts';
 import type { Client } from '../support/client.ts';
 import { finishes } from '../support/model.ts';
 import { openTerminal } from '../support/terminal.ts';
-import { compile, compileSteps, lines, problemsOf } from './support.ts';
+import { compile, compileSteps, lines } from './support.ts';
 
 const iban = 'DE89370400440532013000';
 const items = {
@@ -135,7 +135,7 @@ describe('a list', () => {
 describe('the compiler', () => {
   const fields = { lines: { type: 'list', items }, account: { type: 'iban' } };
   const check = (...steps: object[]) =>
-    lines(problemsOf(compile({ key: 'test', trigger: { type: 'form', fields }, steps })));
+    lines(compile({ key: 'test', trigger: { type: 'form', fields }, steps }).problems);
   const checkTemplate = (value: string) => check({ id: 'done', kind: 'output', value });
 
   test.each([
@@ -187,7 +187,7 @@ describe('the compiler', () => {
     ['{ type: text, items: { a: { type: text } } }', 'items: applies only to the type list'],
   ])('refuses the field %s', (field, problem) => {
     const found = lines(
-      problemsOf(compileSteps('[{ id: done, kind: output, value: x }]', `{ lines: ${field} }`)),
+      compileSteps('[{ id: done, kind: output, value: x }]', `{ lines: ${field} }`).problems,
     );
     expect(found).toEqual([expect.stringContaining(`trigger.fields.lines.${problem}`)]);
   });

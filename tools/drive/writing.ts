@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { ToolFault } from '../faults.ts';
 import { contentOf, fileOrText, hasFileOrText, lacksFileOrText } from '../files/file-or-text.ts';
 import { GoogleApi, wasGranted } from '../google/api.ts';
@@ -55,7 +56,7 @@ const Upload = z
       .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
     folder,
   })
-  .refine(hasFileOrText, lacksFileOrText);
+  .refine(hasFileOrText, saying(lacksFileOrText));
 
 export const upload = writeTool({
   ...creating,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { withHint } from '../../schemas/hints.ts';
 import { phrase } from '../../schemas/phrase.ts';
-import { saying } from '../../schemas/saying.ts';
 import type { FileContent, ReadContext } from '../service.ts';
 import { GivenFile, noSuchFile } from './given-file.ts';
 import { mediaTypeOf } from './reading/media-type.ts';
@@ -24,8 +23,9 @@ type FileOrText = z.output<z.ZodObject<typeof fileOrText>> & { name?: string };
 
 export const hasFileOrText = ({ file, text, name }: FileOrText) =>
   file === undefined ? text !== undefined && name !== undefined : text === undefined;
-export const lacksFileOrText = saying(
-  phrase('needs either "file", or "text" and "name"', 'braucht entweder „file“ oder „text“ und „name“'),
+export const lacksFileOrText = phrase(
+  'needs either "file", or "text" and "name"',
+  'braucht entweder „file“ oder „text“ und „name“',
 );
 
 export async function contentOf(

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { withHint } from '../../schemas/hints.ts';
 import { limits } from '../../schemas/limits.ts';
 import { phrase } from '../../schemas/phrase.ts';
+import { saying } from '../../schemas/saying.ts';
 import { fileShape } from '../drive/files.ts';
 import { ToolFault } from '../faults.ts';
 import { contentOf, fileOrText, hasFileOrText, lacksFileOrText } from '../files/file-or-text.ts';
@@ -45,7 +46,7 @@ const Upload = z
       .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
     ...where,
   })
-  .refine(hasFileOrText, lacksFileOrText);
+  .refine(hasFileOrText, saying(lacksFileOrText));
 type Upload = z.output<typeof Upload>;
 
 /** Where an upload goes. The name was free when it was chosen. */

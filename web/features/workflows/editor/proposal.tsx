@@ -58,7 +58,10 @@ export function ProposalView({
           </ul>
           {stopped && (
             <p>
-              {t(`The repairs ended early: ${stopped}.`, `Die Korrekturen endeten vorzeitig: ${stopped}.`)}
+              {t(
+                `The repairs ended early: ${read(stopped)}.`,
+                `Die Korrekturen endeten vorzeitig: ${read(stopped)}.`,
+              )}
             </p>
           )}
         </Notice>

@@ -1,8 +1,8 @@
 import { rewrite } from '../../../../compiler/yaml/rewrite.ts';
 import { parseSource } from '../../../../compiler/source.ts';
 import { isJsonObject, type JsonObject } from '../../../../schemas/json.ts';
+import { phrase } from '../../../../schemas/phrase.ts';
 import type { Problem } from '../../../../schemas/problems.ts';
-import { t } from '../../../ui/language.ts';
 
 /** One state of a draft. */
 export interface DraftText {
@@ -18,7 +18,10 @@ export interface DraftText {
 export function fromSource(key: string, source: string, lastRead: JsonObject = {}): DraftText {
   const read = parseSource(source);
   if (read.ok && isJsonObject(read.value)) return { source, definition: { key, ...read.value }, flaws: [] };
-  const message = t('A workflow is a mapping of keys.', 'Ein Workflow besteht aus Schlüsseln und Werten.');
+  const message = phrase(
+    'A workflow is a mapping of keys.',
+    'Ein Workflow besteht aus Schlüsseln und Werten.',
+  );
   return { source, definition: lastRead, flaws: read.ok ? [{ path: '', message }] : read.problems };
 }
 

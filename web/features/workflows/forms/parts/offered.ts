@@ -7,6 +7,7 @@ import { outlineWorkflow } from '../../../../../compiler/outline/workflow.ts';
 import { runKeys } from '../../../../../compiler/yielding-names.ts';
 import type { ToolContract } from '../../../../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../../../../schemas/json.ts';
+import { verbatim } from '../../../../../schemas/phrase.ts';
 
 /** A field, or a path into one, that a template or a test can use. */
 export interface Offer {
@@ -48,7 +49,7 @@ export function offersAt(definition: JsonObject, index: number, tools: readonly 
   );
   const traced = new Trace(
     outline,
-    given.map((name) => [name, name]),
+    given.map((name) => [name, verbatim(name)]),
   ).sourcesAt(step);
   const before = stepsBefore(outline, step);
   const isReached = index === 0 || before.some((each) => each === steps[0]);
