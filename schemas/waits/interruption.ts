@@ -25,7 +25,7 @@ export function describeInterruption(
   return {
     // Each failed try makes a new wait, and that should not close a dialog which the person has opened.
     ...(resumesAt && { key: `${wait.run}/${reason}` }),
-    title: `${t('Interrupted', 'Unterbrochen')} (${reason})`,
+    title: t('Interrupted', 'Unterbrochen'),
     subject: cause,
     needsPerson: !resumesAt,
     notes: [

@@ -421,9 +421,9 @@ describe('an approval', () => {
       read({ lines }),
       book({ lines: '{{ lines }}' }, { approval, fills: { sent: '{{ input.lines }}' } }),
     ]);
-    expect(described(run).notes).toMatchObject([{ quote: 'lines[0].price: 98\nlines[1].price: 31' }]);
+    expect(described(run).notes).toMatchObject([{ quote: 'Lines 1 › Price: 98.00\nLines 2 › Price: 31.00' }]);
     expect(described(run).actions[0]).toMatchObject({ label: 'Approve anyway', pledge: expect.any(String) });
-    expect(described(run, { lines: [paper] }).notes).toMatchObject([{ quote: 'lines[1].price: 31' }]);
+    expect(described(run, { lines: [paper] }).notes).toMatchObject([{ quote: 'Lines 2 › Price: 31.00' }]);
     const edits = { lines: [{ ...paper, price: 30 }] };
     expect(described(run, edits).notes).toEqual([]);
     expect(described(run, edits).actions[0]?.pledge).toBeUndefined();
@@ -479,6 +479,13 @@ test.each([
   expect(described(run).notes).toMatchObject([
     { title: 'A value is not in the document', quote: 'Total: 1,191.00' },
   ]);
+});
+
+test('the warning names a missing value as the approval does, and one that is only worked on by its field', async () => {
+  engine.model.script(finishes({ lines: [{ name: 'Toner', quantity: 1, price: 98.5 }], net_total: 1191 }));
+  const input = { positions: '{{ lines }}', gross: '{{ net_total | times: 2 }}' };
+  const run = await start([read({ lines, net_total: number }), book(input)]);
+  expect(described(run).notes[0]?.quote).toBe('Positions 1 › Price: 98.50\nNet total: 1,191.00');
 });
 
 test('a question gives a file, and lines of it, only if it shows that file', async () => {

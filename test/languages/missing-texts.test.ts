@@ -39,6 +39,7 @@ test.each([
   'phrase(`Failed: ${en(cause)}`, `Fehler: ${de(cause)}`)',
   "t(`${count} left`, `${inGerman(count)} ${isOne ? 'bleibt' : 'bleiben'}`)",
   `phrase('Write "is not"', 'Schreiben Sie „is not“')`,
+  'phrase(english, `muss mindestens ${limit} sein`)',
   'verbatim(`${name}: ${answer}`)',
   '<p className="row apart" title={t("Runs", "Läufe")}>Stellwerk · <code>npm start</code></p>',
 ])('%s is in order', (source) => {

@@ -48,6 +48,8 @@ function flawOfPair(english: Node, german: Node): string | undefined {
   if (countEnglish(germanText) > 1) return 'The German holds English';
   if (calls('de', english)) return 'The English calls de()';
   if (calls('en', german)) return 'The German calls en()';
+  // A library's English has its values in it already.
+  if (english.type === 'Identifier' && english.value === 'english') return undefined;
   const [englishValues, germanValues] = [valuesOf(english), valuesOf(german)];
   const lone = [...englishValues, ...germanValues].filter(
     (value) => englishValues.has(value) !== germanValues.has(value),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import type { JsonObject } from '../../schemas/json.ts';
+import { de } from '../../schemas/phrase.ts';
 import { madeUpAddress } from '../../schemas/runs/approval-reasons.ts';
 import { AnswerRequest, DecisionRequest, ResumeRequest } from '../../schemas/runs/requests.ts';
 import { Interruption, repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
@@ -145,7 +146,7 @@ describe('an approval', () => {
     expect(inGerman({ ...approval, show })).toMatchObject({
       notes: [
         { title: 'Das schreibt womöglich ein zweites Mal', quote: 'Run #3 had the same input.' },
-        { title: 'Warum es wartet', text: madeUpAddress.germanText },
+        { title: 'Warum es wartet', text: de(madeUpAddress.explanation) },
       ],
       context: [],
     });

@@ -42,7 +42,7 @@ describe('the terminal', () => {
   });
 
   test('flags a value that is not in the document, and says where the others stand', () => {
-    expect(printed(withEvidence)).toMatch(/A value is not in the document[^]*│ total: 191/);
+    expect(printed(withEvidence)).toMatch(/A value is not in the document[^]*│ Amount: 191.00/);
     expect(printed(withEvidence)).toMatch(
       /number +on page 2: "Rechnung RE-17"\n +amount +not in the document/,
     );

@@ -1,5 +1,5 @@
 import { Paperclip } from 'lucide-react';
-import { createContext, useContext } from 'react';
+import { createContext, useContext, type ReactNode } from 'react';
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
@@ -31,6 +31,13 @@ export function FileLink({ file }: { file: FileRef }) {
       {escapeHidden(file.name)}
     </a>
   );
+}
+
+const withoutLabels = { name: '', labels: {} };
+
+/** Shows the values below it with their keys as words, and their amounts and dates as the reader writes them. */
+export function InWords({ children }: { children: ReactNode }) {
+  return <Naming value={withoutLabels}>{children}</Naming>;
 }
 
 /**

@@ -3,7 +3,7 @@ import type { AuditEntry } from '../../../schemas/workspaces/audit.ts';
 import { eventually } from '../../support/eventually.ts';
 import { finishes } from '../../support/model.ts';
 import { invited } from '../../teams/people.ts';
-import { field, press, see } from '../acts.ts';
+import { field, follow, press, see } from '../acts.ts';
 import type { Stage } from '../stage.ts';
 import { cli } from './cli.ts';
 import { order } from './colleague.ts';
@@ -77,9 +77,8 @@ export function tracingTests(stage: Stage): void {
     await admin.ok('PUT', '/providers/own', { baseUrl: `${stage.erp.url}/own`, tier: 'sovereign', models });
     await admin.ok('PUT', '/credit', { balanceEur: 0 });
     await admin.ok('PUT', '/notifications', { webhookUrl: `${stage.erp.url}/notices` });
-    const run = await colleague.run(
-      await colleague.deploy({ steps: [{ id: 'think', kind: 'agent', instruction: 'Think.' }] }),
-    );
+    const thinking = { steps: [{ id: 'think', kind: 'agent', instruction: 'Think.' }] };
+    const run = await colleague.run(await colleague.deploy(thinking));
 
     const stopped = await stage.open(colleague, `/app/runs/${run.id}`, { locale: 'de-DE' });
     await see(stopped, 'Das Guthaben des Arbeitsbereichs ist aufgebraucht');
@@ -98,33 +97,26 @@ export function tracingTests(stage: Stage): void {
     await see(page, 'Runs that were resumed: 1');
     await colleague.until(run, 'completed');
     expect((await admin.ok('GET', '/audit?action=run.resumed')).items).toMatchObject([{ subject: run.id }]);
-  });
 
-  test("raising a monthly limit resumes that member's runs, and no others", async () => {
-    const admin = await stage.newAdmin();
-    const colleague = await invited(admin, 'admin');
-    const models = [{ name: 'paid', price: { inputEur: 0, outputEur: 10_000 }, maxOutputTokens: 20 }];
-    stage.erp.on('/own/chat/completions', () => finishes({}));
-    await admin.ok('PUT', '/providers/own', { baseUrl: `${stage.erp.url}/own`, tier: 'sovereign', models });
+    // Likewise a higher monthly limit, which leaves other members' runs alone.
     const { id: adminId } = await admin.ok('GET', '/me');
-    for (const id of [adminId, colleague.id]) await admin.ok('PUT', `/members/${id}`, { monthlyLimitEur: 0 });
-    const thinking = { steps: [{ id: 'think', kind: 'agent', instruction: 'Think.' }] };
-    const run = await colleague.run(await colleague.deploy(thinking));
-    const other = await admin.run(await admin.deploy(thinking));
-    await admin.ok('PUT', `/members/${adminId}`, { monthlyLimitEur: 5 });
-    const tooLittle = await admin.ok('PUT', `/members/${colleague.id}`, {
-      monthlyLimitEur: 0.01,
-      resume: true,
-    });
-    expect(tooLittle.resumed).toBe(0);
-
-    const page = await stage.open(admin, '/app/workspace');
-    await press(page, `Edit ${tooLittle.name}`);
+    const setLimit = (id: string, monthlyLimitEur: number, resume = false) =>
+      admin.ok('PUT', `/members/${id}`, { monthlyLimitEur, resume });
+    for (const id of [adminId, colleague.id]) await setLimit(id, 0);
+    const [limited, other] = await Promise.all([
+      colleague.run(run.workflow),
+      admin.run(await admin.deploy(thinking)),
+    ]);
+    await setLimit(adminId, 5);
+    const { name, resumed } = await setLimit(colleague.id, 0.01, true);
+    expect(resumed).toBe(0);
+    await follow(page, 'Members');
+    await press(page, `Edit ${name}`);
     await field(page, 'Monthly limit in euros').fill('5');
     await see(page, 'Resume the runs that have stopped at this limit', 'raise-limit');
     await press(page, 'Save');
     await see(page, 'Runs that were resumed: 1');
-    await colleague.until(run, 'completed');
+    await colleague.until(limited, 'completed');
     expect((await admin.ok('GET', `/runs/${other.id}`)).status).toBe('interrupted');
   });
 

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { CallView } from '../../../schemas/chat/conversations.ts';
 import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
 import { titleOfFunction } from '../../content/function-titles.ts';
-import { Value } from '../../content/value.tsx';
+import { InWords, Value } from '../../content/value.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
@@ -30,7 +30,13 @@ export function Call({ call: { name, tool, workflow, status, input, text } }: { 
       </summary>
       {isOpen && (
         <div className="stack tight">
-          {hasInput ? <Value value={input} /> : <p className="soft">{t('No values', 'Keine Werte')}</p>}
+          {hasInput ? (
+            <InWords>
+              <Value value={input} />
+            </InWords>
+          ) : (
+            <p className="soft">{t('No values', 'Keine Werte')}</p>
+          )}
           {text &&
             (status === 'failed' ? <Notice tone="bad">{text}</Notice> : <blockquote>{text}</blockquote>)}
         </div>

@@ -11,7 +11,7 @@ import { useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { WithDocuments } from '../../content/evidence/with-documents.tsx';
 import { StatusBadge, statuses } from '../../content/status.tsx';
-import { FileLink, Value } from '../../content/value.tsx';
+import { FileLink, InWords, Value } from '../../content/value.tsx';
 import { OpenWait } from '../../content/waits/open-wait.tsx';
 import { reader } from '../../content/waits/reader.ts';
 import { ValueList } from '../../content/waits/values.tsx';
@@ -196,7 +196,9 @@ function Values({ run: { output, fields, files, abridged } }: { run: Run }) {
         <section className="stack tight">
           <h2>{t('Result', 'Ergebnis')}</h2>
           <div className="panel">
-            <LongValue value={output} />
+            <InWords>
+              <LongValue value={output} />
+            </InWords>
           </div>
         </section>
       )}

@@ -6,7 +6,7 @@ import { nestSteps, type StepNode } from '../../../schemas/runs/step-tree.ts';
 import { path } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { StatusBadge, statuses } from '../../content/status.tsx';
-import { Value } from '../../content/value.tsx';
+import { InWords, Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { formatTime } from '../../ui/format.ts';
 import { read, t } from '../../ui/language.ts';
@@ -112,7 +112,9 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
             </header>
             {run.input && Object.keys(run.input).length > 0 && (
               <Line title={t('Input', 'Eingabe')}>
-                <Value value={run.input} />
+                <InWords>
+                  <Value value={run.input} />
+                </InWords>
               </Line>
             )}
             <Entries entries={entries.get(-1) ?? []} />

@@ -7,7 +7,7 @@ import { AuditEntry, describeSubject, namedDetails } from '../../../schemas/work
 import { send } from '../../api/client.ts';
 import { saveAs } from '../../api/files.ts';
 import { useChange, usePages } from '../../api/queries.ts';
-import { Value } from '../../content/value.tsx';
+import { InWords, Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
@@ -110,7 +110,11 @@ export function AuditLog() {
       <More query={entries} />
       {shown && (
         <Dialog title={read(describeAction(shown.action))} onClose={() => setShown(undefined)}>
-          {Object.keys(shown.details).length > 0 && <Value value={namedDetails(shown)} />}
+          {Object.keys(shown.details).length > 0 && (
+            <InWords>
+              <Value value={namedDetails(shown)} />
+            </InWords>
+          )}
           <p className="soft">
             {t('In the export', 'Im Export')}: <code>{shown.action}</code>,{' '}
             <code>{escapeHidden(shown.names?.[shown.subject] ?? shown.subject)}</code>
