@@ -2,6 +2,7 @@ import { describe } from '@jest/globals';
 import { approvingTests } from './operating/approving.ts';
 import { findingApiTests } from './operating/finding-api.ts';
 import { findingTests } from './operating/finding.ts';
+import { firstStepsTests } from './operating/first-steps.ts';
 import { handoverApiTests } from './operating/handover-api.ts';
 import { handoverTests } from './operating/handover.ts';
 import { movingTests } from './operating/moving.ts';
@@ -16,6 +17,7 @@ import { useStage } from './stage.ts';
 
 const stage = useStage();
 
+describe('the first ten minutes', () => firstStepsTests(stage));
 describe('operators and handovers', () => handoverTests(stage));
 describe('operators and handovers without the app', () => handoverApiTests(stage));
 describe('finding and mending runs', () => findingTests(stage));

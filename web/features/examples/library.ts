@@ -2,7 +2,7 @@ import { objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import { parseSource } from '../../../compiler/source.ts';
 import { rewrite, toYaml } from '../../../compiler/yaml/rewrite.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
-import { t } from '../../ui/language.ts';
+import { language } from '../../ui/language.ts';
 import { isWorkflow, needsOf, partsOf, type Needs, type Part } from './definitions.ts';
 import { entries, type Entry } from './entries.ts';
 import germanSource from './german.yaml?raw';
@@ -27,8 +27,8 @@ function translated(parts: Part[]): Part[] {
   return parts.map(({ key, definition }) => ({ key, source: '', definition: inGerman(definition, german) }));
 }
 
-const inReadersLanguage = t((parts: Part[]) => parts, translated);
-const parts = inReadersLanguage(Object.values(files).flatMap(partsOf));
+const originals = Object.values(files).flatMap(partsOf);
+const parts = { en: originals, de: translated(originals) }[language];
 const workflows = parts.filter(isWorkflow);
 
 export const integrations = parts.filter((part) => !isWorkflow(part));

@@ -19,7 +19,7 @@ import { comesAlong, type Need } from './use-needs.ts';
 const kinds: Record<Need['kind'], { label?: string; pageOf: (key: string) => string }> = {
   model: { pageOf: () => '/workspace/models' },
   connection: { label: t('Connection', 'Verbindung'), pageOf: () => '/tools' },
-  integration: { label: 'Integration', pageOf: (key) => path`/tools/integrations/${key}` },
+  integration: { label: t('Integration', 'Integration'), pageOf: (key) => path`/tools/integrations/${key}` },
   table: { label: t('Table', 'Tabelle'), pageOf: (key) => path`/tables/${key}` },
   workflow: { label: 'Workflow', pageOf: (key) => path`/workflows/${key}` },
 };

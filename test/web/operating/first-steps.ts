@@ -1,0 +1,99 @@
+import { expect, test } from '@jest/globals';
+import type { Run } from '../../../schemas/runs/run.ts';
+import { capableModel } from '../../models/capable-model.ts';
+import { eventually } from '../../support/eventually.ts';
+import { signUp } from '../../teams/people.ts';
+import { button, field, follow, press, see } from '../acts.ts';
+import { inspect, type Stage } from '../stage.ts';
+
+export function firstStepsTests(stage: Stage): void {
+  test('a German admin is led from the empty app to an approved run, and sets up three whole processes', async () => {
+    const admin = await signUp(stage.api.url);
+    const rowsOf = async (table: string) =>
+      (await admin.ok('GET', `/records/${table}`)).items.map(({ values }: { values: object }) => values);
+    const page = await stage.open(admin, '/app', { locale: 'de-DE' });
+    const nextStep = (title: string) =>
+      page.locator('[aria-current=step]').getByRole('heading', { name: title }).waitFor();
+
+    stage.erp.on('/v1/chat/completions', ({ headers, json }) =>
+      headers.authorization === 'Bearer right' ? capableModel(json) : { status: 401, body: {} },
+    );
+    await press(page, 'Anbieter wählen');
+    await field(page, 'Anbieter').selectOption('other');
+    await field(page, 'Adresse').fill(`${stage.erp.url}/v1`);
+    await field(page, 'API-Schlüssel').fill('wrong');
+    await field(page, 'Name des Modells').fill('small');
+    await press(page, 'Speichern und prüfen');
+    await see(page, 'other/small hat die Prüfung noch nicht bestanden.');
+    await press(page, 'Einstellungen ändern');
+    await field(page, 'API-Schlüssel').fill('right');
+    await press(page, 'Speichern und prüfen');
+    await press(page, 'Fertig');
+    await nextStep('Beispiel einrichten');
+    expect((await admin.ok('GET', '/models')).items).toMatchObject([
+      { isDefault: true, hasPassedCheck: true },
+    ]);
+
+    // A new key has not been checked, and the way goes on without a model.
+    const provider = { baseUrl: `${stage.erp.url}/v1`, apiKey: 'another', models: [{ name: 'small' }] };
+    await admin.ok('PUT', '/providers/other', provider);
+    await page.reload();
+    await press(page, 'Vorerst überspringen');
+    await press(page, 'Dieses Beispiel verwenden');
+    await see(page, 'Bruttobetrag in Euro', 'guide');
+    await press(page, 'Starten');
+    await follow(page, 'Freigabe öffnen');
+    expect(await rowsOf('invoices')).toEqual([]);
+    await press(page, /^Freigeben/);
+    await follow(page, 'Zum Eingang');
+    await see(page, /RE-1001 von Beispiel Bürobedarf GmbH über 1\.428,50\s€ ist erfasst/);
+    await press(page, 'In der Tabelle ansehen');
+    await page.getByRole('cell', { name: 'RE-1001' }).first().waitFor();
+    await follow(page, 'Eingang');
+    await see(page, 'Nichts wartet auf Sie');
+    expect(await page.getByText('Ihr erster freigegebener Lauf').count()).toBe(0);
+
+    async function use(title: string): Promise<void> {
+      await follow(page, 'Beispiele');
+      await follow(page, title);
+      await press(page, 'Dieses Beispiel verwenden');
+    }
+    async function start() {
+      await press(page, 'Starten');
+      await page.waitForURL('/app/runs/*');
+      return admin.rested({ id: page.url().split('/').at(-1) ?? '' });
+    }
+
+    const centre = { number: '4100', approver: admin.email };
+    await admin.ok('POST', '/records/cost-centres', { values: centre });
+    await use('Rechnungsfreigabe mit Tabellen');
+    await button(page, 'Starten').waitFor();
+    await inspect(page, 'example');
+    const booked = await admin.decide(await start());
+    expect(booked.output).toMatch(/^RE-1001 ist gebucht, über 1\.428,50\s€$/);
+    expect(await rowsOf('cost-centres')).toEqual([centre]);
+
+    await use('Mahnlauf mit Tabellen');
+    const dunning = await start();
+    const reminders = await eventually('both approvals', async () => {
+      const { pending } = await admin.rested(dunning);
+      return pending.length === 2 && pending;
+    });
+    await admin.ok('POST', `/approvals/${reminders[0]?.id}`, { decision: 'approve' });
+    await admin.ok('POST', `/approvals/${reminders[1]?.id}`, { decision: 'reject' });
+    for (const key of ['AR-2001', 'AR-2002']) await admin.ok('POST', '/events', { name: 'payment', key });
+    expect((await admin.until(dunning, 'completed')).output).toMatch(/ hat AR-200\d bezahlt/);
+    expect(await rowsOf('reminders')).toMatchObject([
+      { level: 1, text: expect.stringMatching(/^Zur Rechnung/) },
+    ]);
+
+    await use('Onboarding mit Tabellen');
+    const onboard = async (asking: Run) =>
+      admin.decide(await admin.decide(asking, { fields: { model: 'groß', course: 'Vertrieb' } }));
+    const first = await onboard(await start());
+    expect(first.output).toMatch(/^Für Neue Kollegin ist zum .* alles bereit\.$/);
+    const second = await onboard(await admin.run('table-onboarding', first.input ?? {}));
+    await eventually('the undo', async () => (await admin.rested(second)).undo?.status === 'completed');
+    expect(await rowsOf('laptops')).toMatchObject([{ model: 'groß' }]);
+  }, 90_000);
+}
