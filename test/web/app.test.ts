@@ -169,6 +169,7 @@ describe('the settings', () => {
     await press(page, 'Add a provider');
     await page.getByLabel('Provider', { exact: true }).selectOption('local');
     await field(page, 'Address').fill(`${stage.erp.url}/v1`);
+    await press(page, 'Prices and more settings');
     for (const [label, text] of Object.entries({
       'Name of the model': 'small',
       'Price in': '0,15',
@@ -176,19 +177,16 @@ describe('the settings', () => {
     }))
       await field(page, label).fill(text);
     await inspect(page, 'provider');
-    await press(page, 'Save');
-    await see(page, '€0.15 / €100.00', 'models');
-
     stage.erp.on('/v1/chat/completions', ({ json, text }) =>
       text.includes('image_url')
         ? { status: 400, body: { message: 'Images are not supported.' } }
         : capableModel(json),
     );
-    await press(page, 'Check local/small');
-    await press(page, 'Start the check');
+    await press(page, 'Save and check');
     await see(page, 'Agents can use this model.');
     await see(page, /It takes no pictures/, 'provider-check');
-    await press(page, 'Close');
+    await press(page, 'Done');
+    await see(page, '€0.15 / €100.00', 'models');
 
     stage.erp.on('/v1/chat/completions', () => finishes({}));
     await admin.run(
