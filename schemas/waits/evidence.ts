@@ -1,8 +1,8 @@
 import { stringifyJson } from '../json.ts';
 import { mapPhrase, phrase, type Phrase } from '../phrase.ts';
-import { filesOf, isMissing, type Extraction } from '../runs/evidence.ts';
+import { filesOf, isMissing, type Extraction, type JsonPath } from '../runs/evidence.ts';
 import type { Note, ShownValue, WaitDescription } from './description.ts';
-import { inWords } from './names.ts';
+import { keysOfPath, pathInWords } from './names.ts';
 import { writeForReader } from './plain-values.ts';
 import { translatorFor, type Reader } from './reader.ts';
 import { namesAt, partLabelsOf } from './values.ts';
@@ -41,16 +41,18 @@ export function missingAmong(
 function describeMissing(extraction: Extraction, values: readonly ShownValue[], reader: Reader): string {
   const { name, value, path, derived } = extraction;
   const shown = derived ? undefined : values.find(({ extractions }) => extractions?.includes(extraction));
-  const [field = name, ...inField] = name.split(/[.[\]]+/).filter(Boolean);
-  const whole = shown ?? { name: field, label: inWords(field), labels: {} };
-  const keys = shown ? path : inField.map((key) => (/^\d+$/.test(key) ? Number(key) : key));
-  const label = keys.reduce<string>((above, key, depth) => {
+  const names = shown ? namesAt(shown, path) : namesAt({ name }, keysOfPath(name));
+  const label = shown ? labelAt(shown, path) : pathInWords(name);
+  return `${label}: ${writeForReader(value, names, reader) ?? stringifyJson(value)}`;
+}
+
+function labelAt(shown: ShownValue, path: JsonPath): string {
+  return path.reduce<string>((above, key, depth) => {
     if (typeof key === 'number') return `${above} ${key + 1}`;
-    const own = partLabelsOf(whole, keys.slice(0, depth), [key]).get(key) ?? key;
+    const label = partLabelsOf(shown, path.slice(0, depth), [key]).get(key) ?? key;
     // The columns of a table's row are shown without a heading.
-    return depth === 0 && whole.name === 'values' ? own : `${above} › ${own}`;
-  }, whole.label);
-  return `${label}: ${writeForReader(value, namesAt(whole, keys), reader) ?? stringifyJson(value)}`;
+    return depth === 0 && shown.name === 'values' ? label : `${above} › ${label}`;
+  }, shown.label);
 }
 
 /** Warns of the extractions that were looked for in vain, under the labels that they have among `values`. */

@@ -36,3 +36,15 @@ export function labelsFor(
 export function labelKeyOf(path: readonly (string | number)[]): string {
   return path.filter((key) => typeof key === 'string').join('.');
 }
+
+/** The keys of a path as programmers write it, such as `lines[0].price`. */
+export function keysOfPath(path: string): (string | number)[] {
+  return (path.match(/[^.[\]]+/g) ?? []).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+}
+
+/** Such as "Lines 1 › Price". */
+export function pathInWords(path: string): string {
+  return keysOfPath(path)
+    .map((key, depth) => (typeof key === 'number' ? ` ${key + 1}` : (depth > 0 ? ' › ' : '') + inWords(key)))
+    .join('');
+}

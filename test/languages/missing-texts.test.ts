@@ -68,6 +68,10 @@ test.each([
 const intended = [
   // The English names the thing for programmers. A person knows what they have tried to open.
   'domain/errors.ts: Only one language inserts what: There is no that you may see.',
+  // The English has to match the recording's own words.
+  'domain/rehearsals/messages.ts: Only one language inserts noValueMark: )',
+  // A recording holds its errors only in English.
+  'rehearsal/playback.ts: Only one language inserts gap: The record lacks the values of a call that failed here:',
   // It means a bug.
   'web/api/session.ts: The app shows this without t(): There is no session outside the app.',
   'web/features/tools/integrations/statement-dialog.tsx: The app shows this without t(): select qty from stock where sku = :sku',

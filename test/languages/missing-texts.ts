@@ -2,6 +2,9 @@ import { de, en, verbatim } from '../../schemas/phrase.ts';
 import { customIssue, saying } from '../../schemas/saying.ts';
 import { argumentsOf, calleeOf, isCode, parse, valuesOf, walk, wordingOf, type Node } from './syntax.ts';
 
+/** Their last two arguments are a text in English and in German. */
+const pairMakers = new Set(['phrase', 't', 'aboutValue']);
+
 /** Frequent in English, and no words in German. */
 const englishWords = new Set(
   `the this that these is are has have be been cannot not no of and or to with for from it its you your must does
@@ -10,7 +13,7 @@ const englishWords = new Set(
 
 /** The same in both languages, so the app may show them without `t`. */
 const sharedWords = new Set(
-  `Admin Agent API Chat Code Cron CSV Details EU Excel Header JSON Markdown Name optional Parameter Problem Prompt Schema
+  `Admin Agent API Chat Code Cron CSV Details EU Excel Header Integration JSON Markdown Name optional Parameter Problem Prompt Schema
   Skills SQL Status Stellwerk Temporal Text Version Webhook Workflow Workflows YAML`.split(/\s+/),
 );
 
@@ -103,7 +106,7 @@ export function findMissingTexts(file: string, source: string): string[] {
   // Only the operator reads what is wrong with the environment.
   const hasSchemas =
     /from 'zod'|\.(?:refine|regex)\(/.test(source) && !/^(?:workers|cli|client|scripts)\//.test(file);
-  if (!isApp && !hasSchemas && !/\b(?:phrase|t|verbatim)\(/.test(source)) return [];
+  if (!isApp && !hasSchemas && !/\b(?:phrase|t|aboutValue|verbatim)\(/.test(source)) return [];
   const found: string[] = [];
   const report = (flaw: string, text: string) => found.push(`${flaw}: ${text.replace(/\s+/g, ' ').trim()}`);
 
@@ -111,11 +114,12 @@ export function findMissingTexts(file: string, source: string): string[] {
     (isInApp: boolean) =>
     (node: Node): boolean => {
       const callee = calleeOf(node);
-      const [first, second] = argumentsOf(node);
-      if ((callee === 'phrase' || callee === 't') && first && second) {
-        const flaw = flawOfPair(first, second);
-        if (flaw) report(flaw, wordingOf(first));
-        walk([first, second], check(false));
+      const [first] = argumentsOf(node);
+      const [english, german] = pairMakers.has(callee ?? '') ? argumentsOf(node).slice(-2) : [];
+      if (english && german) {
+        const flaw = flawOfPair(english, german);
+        if (flaw) report(flaw, wordingOf(english));
+        walk([english, german], check(false));
         return false;
       }
       if (callee === 'verbatim' && wordsIn(wordingOf(first)).length > 0)

@@ -91,6 +91,7 @@ export function valuesOf(expression: Node): Set<string> {
     return false;
   }
   walk(expression, visit);
-  for (const name of ['en', 'de']) values.delete(name);
+  // These stand for a language's own words.
+  for (const name of ['en', 'de', 'english', 'german']) values.delete(name);
   return values;
 }

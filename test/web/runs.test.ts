@@ -50,18 +50,18 @@ test('a clerk sees the documents beside the values, and an invented amount takes
 
   const page = await stage.open(clerk, `/inbox/${run.pending[0]?.id}`, phone);
   await see(page, 'A value is not in the document');
-  await button(page, 'item: page 2').tap();
+  await button(page, 'Item: page 2').tap();
   await page.locator('mark').waitFor();
   expect(await isInSight(page.locator('mark'))).toBe(true);
   await inspect(page, 'evidence-phone');
   await press(page, 'Next page');
   await page.getByRole('img', { name: 'Page 3' }).waitFor();
   expect(await page.locator('mark').count()).toBe(0);
-  await press(page, 'centre: in the document');
+  await press(page, 'Centre: in the document');
   expect(await page.locator('mark').textContent()).toBe('CC-4711');
 
   await page.setViewportSize({ width: 1360, height: 850 });
-  await button(page, 'item: page 2').press('Enter');
+  await button(page, 'Item: page 2').press('Enter');
   await page.getByRole('img', { name: 'Page 2' }).waitFor();
   await see(page, /^item: Toner cartridge, black.*359,56/, 'evidence');
   await button(page, 'Reject').click({ trial: true });
@@ -444,7 +444,7 @@ describe('runs and the inbox', () => {
     await form.getByLabel('Vertrag').setInputFiles('LICENSE');
     await see(form, 'LICENSE', 'question-phone');
     await press(form, 'Antwort senden');
-    await see(form, 'Bitte geben Sie eine eindeutige Zahl ein', 'question-refused');
+    await see(form, '„1.428“ ist nicht eindeutig', 'question-refused');
     await field(form, 'Budget').fill('1.428,50');
     await press(form, 'Antwort senden');
     await see(form, `Beantwortet von ${manager.email}`, 'question-answered');

@@ -1,9 +1,9 @@
 import { FileCheck, TriangleAlert } from 'lucide-react';
 import { createContext, useContext, useMemo, type ReactNode } from 'react';
-import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { isMissing, type Extraction, type JsonPath } from '../../../schemas/runs/evidence.ts';
 import { groupByPath } from '../../../schemas/runs/leaves.ts';
 import { identityOf } from '../../../schemas/waits/evidence.ts';
+import { pathInWords } from '../../../schemas/waits/names.ts';
 import { t } from '../../ui/language.ts';
 import { Choice } from './choice.ts';
 import styles from './evidence.module.css';
@@ -45,7 +45,7 @@ function Mark({ extraction }: { extraction: Extraction }) {
   const { chosen, choose } = useContext(Choice);
   const isChosen = chosen !== undefined && identityOf(chosen) === identityOf(extraction);
   const Icon = extraction.place ? FileCheck : TriangleAlert;
-  const named = `${escapeHidden(extraction.name)}: ${whereIs(extraction)}`;
+  const named = `${pathInWords(extraction.name)}: ${whereIs(extraction)}`;
   const content = (
     <>
       <Icon aria-hidden />

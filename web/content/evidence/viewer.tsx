@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { stringifyJson } from '../../../schemas/json.ts';
 import { FilePages, type Extraction } from '../../../schemas/runs/evidence.ts';
+import { pathInWords } from '../../../schemas/waits/names.ts';
 import { ApiError, call, path } from '../../api/client.ts';
 import { downloadAddressOf } from '../../api/files.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -96,7 +97,7 @@ export function Viewer({ files, chosen, onClose }: ViewerProps) {
 
 function captionOf({ name, value, place }: Extraction): string {
   const missing = t(`${stringifyJson(value)} was not found`, `${stringifyJson(value)} wurde nicht gefunden`);
-  return escapeHidden(`${name}: ${place ? place.line : missing}`);
+  return escapeHidden(`${pathInWords(name)}: ${place ? place.line : missing}`);
 }
 
 function Pager({ page, pages, onChange }: { page: number; pages: number; onChange: (page: number) => void }) {

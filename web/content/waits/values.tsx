@@ -139,7 +139,7 @@ export function ValueList({
 function Row({ shown, children }: { shown: ShownValue; children: ReactNode }) {
   return (
     <div className={styles.row} data-long={shown.layout === 'body'}>
-      <dt>{shown.label}</dt>
+      <dt title={shown.name}>{shown.label}</dt>
       <dd>
         <Naming value={shown.labels && shown}>
           <Marked extractions={shown.extractions}>{children}</Marked>

@@ -5,7 +5,7 @@ import { listOf, objectOf } from '../../../compiler/outline/loose.ts';
 import { isJsonObject, type JsonObject } from '../../../schemas/json.ts';
 import { hasEnded, RunContext, type Run } from '../../../schemas/runs/run.ts';
 import { describeWait, waitOfInterruption } from '../../../schemas/waits/describe.ts';
-import { describeFields } from '../../../schemas/waits/values.ts';
+import { describeShownFields } from '../../../schemas/waits/values.ts';
 import { path } from '../../api/client.ts';
 import { useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
@@ -189,7 +189,7 @@ function OnGraph({ run, definition }: { run: Run; definition: JsonObject }) {
 }
 
 function Values({ run: { output, fields, files, abridged } }: { run: Run }) {
-  const values = describeFields(fields);
+  const values = describeShownFields(fields);
   return (
     <div className="stack">
       {output !== null && (

@@ -1,7 +1,7 @@
 import type { Card } from '../../../../schemas/chat/cards.ts';
 import { path, send } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
-import { Value } from '../../../content/value.tsx';
+import { InWords, Value } from '../../../content/value.tsx';
 import { ConfirmButton } from '../../../ui/dialog.tsx';
 import { formatDuration } from '../../../ui/format.ts';
 import { read, t } from '../../../ui/language.ts';
@@ -36,7 +36,9 @@ export function Standing({ card }: { card: Card }) {
       {error && <Notice tone="bad">{read(error.message)}</Notice>}
       {output !== undefined && (
         <div>
-          <Value value={output} />
+          <InWords>
+            <Value value={output} />
+          </InWords>
         </div>
       )}
       {run && interruption && <Interrupted run={run} interruption={interruption} />}
@@ -44,7 +46,9 @@ export function Standing({ card }: { card: Card }) {
       {Object.keys(input).length > 0 && (
         <details>
           <summary>{t('Input', 'Eingabe')}</summary>
-          <Value value={input} />
+          <InWords>
+            <Value value={input} />
+          </InWords>
         </details>
       )}
       {run && (status === 'running' || status === 'waiting') && (
