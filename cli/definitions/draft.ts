@@ -45,7 +45,7 @@ function remarkLines({ output }: Context, proposal: Proposal): Line[] {
     ]),
     ...problems.map((problem) => [styled('red', 'Problem: '), describeProblem(problem)]),
     ...warnings.map((warning) => [styled('yellow', 'Warning: '), describeProblem(warning)]),
-    ...(stopped ? [`The repairs ended early: ${stopped}.`] : []),
+    ...(stopped ? [`The repairs ended early: ${en(stopped)}.`] : []),
     styled('dim', `By ${model}, with ${counted(repairs, 'repair')}, for ${describeEuros(toMicro(costEur))}.`),
     styled('dim', 'Its quality is unmeasured, so read it before you publish it.'),
   ];

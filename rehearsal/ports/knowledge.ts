@@ -3,7 +3,7 @@ import { Unrecorded } from '../../domain/rehearsals/unrecorded.ts';
 import { makePrompt } from '../../engine/agents/prompt.ts';
 import type { ModelFunction } from '../../engine/agents/task.ts';
 import type { Knowledge } from '../../engine/ports.ts';
-import { phrase } from '../../schemas/phrase.ts';
+import { phrase, verbatim } from '../../schemas/phrase.ts';
 import type { Playback } from '../playback.ts';
 import { noAnswerTo } from '../script.ts';
 
@@ -48,7 +48,7 @@ function recordedFunction(playback: Playback, live: ModelFunction): ModelFunctio
       const recorded = playback.script.answer(tool.name, call.args);
       if (!recorded) throw noAnswerTo(tool.name, call.args);
       const { content, origins = [], problem } = recorded;
-      return { content, origins, problem };
+      return { content, origins, problem: problem === undefined ? undefined : verbatim(problem) };
     },
   };
 }

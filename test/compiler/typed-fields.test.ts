@@ -13,6 +13,7 @@ import { TestEngine } from '../engine/support/engine.ts';
 import type { Client } from '../support/client.ts';
 import { finishes } from '../support/model.ts';
 import { openTerminal } from '../support/terminal.ts';
+import { worded } from '../support/languages.ts';
 import { compile, compileSteps, lines } from './support.ts';
 
 const iban = 'DE89370400440532013000';
@@ -40,13 +41,13 @@ describe('an IBAN', () => {
     ['XX89370400440532013000', 'begins with XX'],
     [532013000, 'is not an IBAN'],
   ])('typed as %j is refused', (typed, cause) => {
-    expect(readValue({ type: 'iban' }, typed)).toEqual({ problem: expect.stringContaining(cause) });
+    expect(worded(readValue({ type: 'iban' }, typed))).toEqual({ problem: expect.stringContaining(cause) });
   });
 
   test('that an approver edits is cleaned or refused, also in a list', () => {
     const proposed = { to: iban, note: 'a', rows: [{ iban: null }, { iban }] };
     const edits = { to: 'gb29 nwbk 6016 1331 9268 19', note: 'b', rows: [{ iban: 'DE89 3704' }] };
-    expect(readEditedIbans(edits, proposed)).toEqual({
+    expect(worded(readEditedIbans(edits, proposed))).toEqual({
       edits: { ...edits, to: 'GB29NWBK60161331926819' },
       issues: [{ path: ['input', 'rows', 0, 'iban'], message: expect.stringContaining('has 8 characters') }],
     });
@@ -62,13 +63,13 @@ describe('a list', () => {
   });
 
   test('is empty only where it is optional', () => {
-    expect(readFormValue(list, [])).toEqual({ problem: 'is required' });
+    expect(worded(readFormValue(list, []))).toEqual({ problem: 'is required' });
     expect(readFormValue({ ...list, required: false }, [])).toEqual({ value: [] });
   });
 
   test('has limits on its items, and on the problems that it reports', () => {
     const blanks = (length: number) => Array.from({ length }, () => ({}));
-    expect(readValue(list, blanks(10_001))).toEqual({
+    expect(worded(readValue(list, blanks(10_001)))).toEqual({
       problem: 'has 10,001 items, and takes at most 10,000',
     });
     expect(readValue(list, blanks(10_000))).toHaveProperty('inside.length', 50);
