@@ -72,12 +72,12 @@ export function readDate(raw: Json): Reading<string> {
   const [value, other] = new Set(readings.flatMap((reading) => reading.toISODate() ?? []));
   if (value === undefined) return notInCalendar(raw);
   if (other === undefined) return { value };
-  const [first, second] = [value, other].map((day) => day.split('-').reverse().join('.'));
+  const dotted = (day: string) => day.split('-').reverse().join('.');
   return {
     problem: aboutValue(
       raw,
       `has two readings, ${value} and ${other}. Write the one that you mean`,
-      `ist nicht eindeutig. Bitte schreiben Sie ${first} oder ${second}`,
+      `ist nicht eindeutig. Bitte schreiben Sie ${dotted(value)} oder ${dotted(other)}`,
     ),
   };
 }

@@ -50,7 +50,7 @@ export function tableTests(stage: Stage): void {
     await small.getByRole('button', { name: 'Bearbeiten' }).click();
     await small.getByLabel('Limit').fill('2.000');
     await small.getByLabel('Seit').fill('1.2.2022');
-    await small.getByText('eindeutige Zahl').waitFor();
+    await small.getByText('ist nicht eindeutig').waitFor();
     await inspect(small, 'table-row-phone');
     await small.getByLabel('Limit').fill('2.000,50');
     await small.getByRole('button', { name: 'Speichern' }).click();
