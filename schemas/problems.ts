@@ -35,7 +35,7 @@ export function sentences(...parts: Phrase[]): Phrase {
   return joinPhrases(parts, '. ');
 }
 
-/** The refusals that are also worded in German. */
+/** Programs can branch on these. A refusal's text may change. */
 export type RefusalCode =
   | 'not_visible'
   | 'wrong_password'

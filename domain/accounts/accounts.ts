@@ -11,6 +11,7 @@ import { limits } from '../../schemas/limits.ts';
 import { phrase, phraseOf, type Language } from '../../schemas/phrase.ts';
 import { Preferences } from '../../schemas/workspaces/members.ts';
 import {
+  changeAccount,
   findAccount,
   findPasswordId,
   insertResetLink,
@@ -117,10 +118,10 @@ export class Accounts {
           'Ein Konto gibt es nur auf Einladung. Bitten Sie einen Admin des ersten Arbeitsbereichs darum.',
         ),
       ).coded('sign_up_closed');
-    const { user } = await this.callFor(visitor, ({ api }, call) =>
-      api.signUpEmail({ ...call, body: { ...body, language: visitor.language } }),
-    );
-    const person = personOf(user);
+    const { user } = await this.callFor(visitor, ({ api }, call) => api.signUpEmail({ ...call, body }));
+    const { language } = visitor;
+    if (language) await changeAccount(user.id, { language });
+    const person = { ...personOf(user), preferences: { language } };
     if (invitation !== undefined)
       return { ...person, unverified: (await join(services, person, invitation)).unverified };
     // The account exists, so the sign-up must not fail. Its owner can ask for the mail again.

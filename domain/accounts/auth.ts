@@ -49,7 +49,7 @@ export function createAuth(settings: AccountSettings, log: Logger) {
       modelName: authCollections.user,
       additionalFields: {
         disabled: { type: 'boolean', required: false, input: false },
-        language: { type: 'string', required: false },
+        language: { type: 'string', required: false, input: false },
         languageChosen: { type: 'boolean', required: false, input: false },
         timezone: { type: 'string', required: false, input: false },
       },

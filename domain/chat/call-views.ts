@@ -5,7 +5,7 @@ import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { isBlob, type JournalRecord, type Stored, type WriteRecord } from '../../engine/records.ts';
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { CallView } from '../../schemas/chat/conversations.ts';
-import { en, verbatim, type Phrase } from '../../schemas/phrase.ts';
+import { mapPhrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import type { ModelCall } from '../../schemas/runs/messages.ts';
 import { cardIdOf } from '../../store/chat/cards.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
@@ -29,7 +29,7 @@ const endsOfCards: Partial<Record<Card['status'], CallView['status']>> = {
   cancelled: 'stopped',
 };
 
-const shortened = (told: Phrase) => shortenedText(en(told));
+const shortened = (told: Phrase) => mapPhrase(told, shortenedText);
 
 function shortenedText(told: string): string {
   const text = withoutFences(told).replace(/^Error:\s/, '');

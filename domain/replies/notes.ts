@@ -5,7 +5,6 @@ import { mistake } from '../../engine/agents/transcript.ts';
 import { Note } from '../../schemas/chat/cards.ts';
 import type { ChatSetup } from '../../schemas/chat/setup.ts';
 import { checkShape } from '../../schemas/check.ts';
-import { en } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { awaitCard } from './cards.ts';
 
@@ -25,7 +24,7 @@ function noteFunction(step: ActiveStep, name: string, description: string, agent
         return Promise.resolve(
           note.ok
             ? { type, state: 'pending', agent, input: note.value }
-            : mistake(en(describeProblems(note.problems))),
+            : mistake(describeProblems(note.problems)),
         );
       }),
   };

@@ -10,7 +10,8 @@ import { isHalt, type Halt } from '../../engine/results.ts';
 import type { Answer } from '../../schemas/chat/conversations.ts';
 import type { Subagent } from '../../schemas/chat/setup.ts';
 import { limits } from '../../schemas/limits.ts';
-import { en } from '../../schemas/phrase.ts';
+import { en, phrase } from '../../schemas/phrase.ts';
+import { statusNames } from '../../schemas/runs/status-names.ts';
 import { loadValue } from '../../store/runs/values.ts';
 import { withTitles } from './citations.ts';
 
@@ -22,7 +23,12 @@ async function ask(
 ): Promise<CallResult | Halt> {
   const text = typeof task === 'string' ? task.trim() : '';
   if (!text || text.length > limits.messageCharacters)
-    return mistake(`"task" must be a text of 1 to ${limits.messageCharacters} characters`);
+    return mistake(
+      phrase(
+        `"task" must be a text of 1 to ${limits.messageCharacters} characters`,
+        `„task“ muss ein Text mit 1 bis ${limits.messageCharacters.toLocaleString('de')} Zeichen sein`,
+      ),
+    );
   const input = {
     input: { text, mentions: [], files: [] },
     fields: { task: { value: text, origins: seen } },
@@ -34,9 +40,9 @@ async function ask(
   );
   if (isHalt(child)) return child;
   if (!child.output) {
-    const problem = child.error ? en(child.error.message) : child.status;
+    const problem = child.error?.message ?? statusNames[child.status];
     return {
-      content: `Error: it gave no answer.\n${present(problem, ['reason'])}`,
+      content: `Error: it gave no answer.\n${present(en(problem), ['reason'])}`,
       origins: ['reason'],
       problem,
     };

@@ -9,6 +9,7 @@ import type { OfferedWorkflow } from '../../schemas/chat/setup.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import { own, type Json, type JsonObject } from '../../schemas/json.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { findCardsOf } from '../../store/chat/cards.ts';
 import { loadPlan } from '../../store/definitions/plans.ts';
 import { findMember } from '../../store/workspaces/members.ts';
@@ -42,7 +43,12 @@ async function propose(
       ({ type, state, workflow }) => type === 'workflow' && (state !== 'denied' || workflow?.id === id),
     )
   )
-    return mistake('not started: one reply can call one workflow. Tell the person what is left to do');
+    return mistake(
+      phrase(
+        'not started: one reply can call one workflow. Tell the person what is left to do',
+        'Nicht gestartet: Eine Antwort kann nur einen Workflow aufrufen',
+      ),
+    );
   const card = { type: 'workflow', workflow: { id, key, name } } as const;
   const member = await findMember(run.workspace, run.owner);
   const startable = member && (await permittedVersion(member, card.workflow));

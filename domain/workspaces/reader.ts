@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { describeEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { translatorFor, type Reader } from '../../schemas/waits/reader.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { loadSettings } from './settings.ts';
@@ -8,10 +9,9 @@ export async function readerOf({ workspace, language = 'en', timezone }: Member)
   const zone = timezone ?? (await loadSettings(workspace)).timezone;
   const t = translatorFor({ language });
   const timeFormat = t('yyyy-MM-dd HH:mm ZZZZ', "dd.MM.yyyy, HH:mm 'Uhr' ZZZZ");
-  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 6 };
   return {
     language,
     formatTime: (instant) => DateTime.fromISO(instant, { zone, locale: language }).toFormat(timeFormat),
-    formatEuros: (euros) => `${euros.toLocaleString(language, digits)} €`,
+    formatEuros: (euros) => describeEuros(toMicro(euros), language),
   };
 }

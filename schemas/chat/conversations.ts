@@ -72,7 +72,7 @@ const CallView = z.object({
     .enum(['open', 'done', 'failed', 'rejected', 'stopped', 'unknown'])
     .describe('`unknown` is a write in doubt.'),
   input: JsonObject,
-  text: z.string().optional().describe("Why it failed, or the beginning of a tool's result."),
+  text: Phrase.optional().describe("Why it failed, or the beginning of a tool's result."),
 });
 export type CallView = z.infer<typeof CallView>;
 

@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import { germanRefusal } from '../../schemas/german.ts';
 import { parseJson, stringifyJson } from '../../schemas/json.ts';
 import { ProblemDetails, type Problem } from '../../schemas/problems.ts';
 import { language, read, t } from '../ui/language.ts';
@@ -46,12 +45,6 @@ function encode(body: Request['body']): { type?: string; content?: string | Form
   return { type: 'application/json', content: stringifyJson(body) };
 }
 
-const germanByStatus: Partial<Record<number, string>> = {
-  401: 'Sie sind nicht mehr angemeldet. Laden Sie die Seite neu.',
-  500: 'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.',
-  503: 'Stellwerk ist gerade nicht bereit. Versuchen Sie es gleich erneut.',
-};
-
 async function errorOf(response: Response): Promise<ApiError> {
   const details = ProblemDetails.safeParse(await response.json().catch(() => undefined)).data;
   const unexplained = t(
@@ -59,8 +52,7 @@ async function errorOf(response: Response): Promise<ApiError> {
     `Der Server hat mit ${response.status} geantwortet.`,
   );
   const { detail = unexplained, code, problems } = details ?? {};
-  const german = germanRefusal(code) ?? germanByStatus[response.status] ?? read(detail);
-  return new ApiError(response.status, t(read(detail), german), problems, code);
+  return new ApiError(response.status, read(detail), problems, code);
 }
 
 /** Throws an `ApiError` unless the answer is a success. */

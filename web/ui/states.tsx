@@ -1,9 +1,8 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { germanRefusal } from '../../schemas/german.ts';
 import { ApiError } from '../api/client.ts';
 import { Button } from './button.tsx';
-import { language, read, t } from './language.ts';
+import { read, t } from './language.ts';
 import { Notice } from './notice.tsx';
 import { Spinner } from './spinner.tsx';
 import styles from './states.module.css';
@@ -38,17 +37,31 @@ export function Empty({
   );
 }
 
+/** A list of problems does not say that the approval itself was not given. */
+function consequenceOf({ code }: ApiError): string | undefined {
+  if (code === 'edit_refused')
+    return t(
+      'Nothing was approved, since the tool does not take these values:',
+      'Nichts wurde freigegeben, denn das Werkzeug nimmt diese Werte nicht an:',
+    );
+  if (code === 'edit_not_allowed')
+    return t(
+      'Nothing was approved, since this change is not allowed:',
+      'Nichts wurde freigegeben, denn diese Änderung ist nicht erlaubt:',
+    );
+  return undefined;
+}
+
 /** Shows nothing without an error. */
 export function Failed({ error, onRetry }: { error: Error | null; onRetry?: () => unknown }) {
   if (!error) return null;
   const problems = error instanceof ApiError && error.status === 422 ? error.problems : [];
-  const isTranslated = language === 'de' && error instanceof ApiError && !!germanRefusal(error.code);
   return (
     <Notice
       tone="bad"
       action={onRetry && <Button onClick={() => void onRetry()}>{t('Try again', 'Erneut versuchen')}</Button>}
     >
-      {(problems.length === 0 || isTranslated) && error.message}
+      {problems.length === 0 ? error.message : error instanceof ApiError && consequenceOf(error)}
       {problems.map(({ path, message }) => (
         <p key={path + read(message)}>
           {path && <code>{path}</code>} {read(message)}

@@ -4,7 +4,7 @@ import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
 import { titleOfFunction } from '../../content/function-titles.ts';
 import { InWords, Value } from '../../content/value.tsx';
 import { reader } from '../../content/waits/reader.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
 import styles from './chat.module.css';
 
@@ -38,7 +38,11 @@ export function Call({ call: { name, tool, workflow, status, input, text } }: { 
             <p className="soft">{t('No values', 'Keine Werte')}</p>
           )}
           {text &&
-            (status === 'failed' ? <Notice tone="bad">{text}</Notice> : <blockquote>{text}</blockquote>)}
+            (status === 'failed' ? (
+              <Notice tone="bad">{read(text)}</Notice>
+            ) : (
+              <blockquote>{read(text)}</blockquote>
+            ))}
         </div>
       )}
     </details>
