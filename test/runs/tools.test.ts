@@ -131,7 +131,7 @@ describe('HTTP tools', () => {
       const inGerman = (path: string) => api.request('GET', path, undefined, { 'accept-language': 'de' });
       erp.on('/form', () => ({ status: 400, body: 'closed' }));
       const failed = await call('form');
-      const english = 'erp.form failed: the service answered 400: closed.';
+      const english = 'erp.form failed: the service answered 400: "closed".';
       const german = expect.stringMatching(/^erp\.form ist fehlgeschlagen: Der Dienst .*400.*closed/);
       const showing = (message: unknown) => ({
         error: { step: 'call', message },
@@ -144,7 +144,7 @@ describe('HTTP tools', () => {
       expect((await inGerman(path)).body).toMatchObject(showing(german));
       expect(eventIn(await inGerman(`${path}/events`))).toMatchObject(showing(german));
       expect((await api.ok('GET', `${path}/journal`)).items).toMatchObject([
-        { content: { detail: 'the service answered 400: closed' } },
+        { content: { detail: 'the service answered 400: "closed"' } },
       ]);
       expect((await inGerman(`${path}/journal`)).body.items).toMatchObject([
         { content: { detail: expect.stringMatching(/^Der Dienst /) } },
@@ -154,7 +154,7 @@ describe('HTTP tools', () => {
       const { id, interruption } = await call('form');
       const doubt = expect.stringMatching(/^Ob erp\.form ausgeführt wurde, ist unklar: Der Dienst .*500/);
       expect(interruption?.message).toBe(
-        'Whether erp.form took effect is unknown: the service answered 500: broken. Check in the service whether it ' +
+        'Whether erp.form took effect is unknown: the service answered 500: "broken". Check in the service whether it ' +
           'holds these values. Then resume with "done" or "not_done", or discard the run.',
       );
       expect((await inGerman(`/runs/${id}`)).body.interruption.message).toEqual(doubt);

@@ -1,6 +1,7 @@
 import type { AttemptEnd, JournalRecord, WriteRecord } from '../../engine/records.ts';
 import type { RunState } from '../../engine/run-state.ts';
 import type { RunProgress } from '../../engine/run-store.ts';
+import { en } from '../../schemas/phrase.ts';
 
 // The lines of a trace. Most reads get none, so that a trace stays short enough to be read.
 
@@ -10,7 +11,7 @@ export function describeRun({ _id, status, idle, current, waiting, error, attemp
     current.givenUp !== undefined && 'giving the step up',
     waiting && `waits on ${waiting.id}`,
     attempt > 1 && `attempt ${attempt}`,
-    error?.message,
+    error && en(error.message),
   ];
   return [`${_id} is ${status} at ${current.step}/${current.visit}`, ...details.filter(Boolean)].join(', ');
 }
@@ -33,7 +34,7 @@ export function describeCall(name: string, args: unknown[], result: unknown): st
     }
     case 'writes.recordEnd': {
       const [{ _id, attempt }, end] = args as [WriteRecord, AttemptEnd];
-      return `records ${_id}, attempt ${attempt}, as ${end.state}${'detail' in end ? `: ${end.detail}` : ''}`;
+      return `records ${_id}, attempt ${attempt}, as ${end.state}${'detail' in end ? `: ${en(end.detail)}` : ''}`;
     }
     case 'journal.insert':
       return result ? `journals ${(args[0] as JournalRecord)._id}` : undefined;

@@ -7,6 +7,8 @@ import { outcomeOf } from '../../../engine/waits/resumption.ts';
 import { settle } from '../../../engine/waits/waits.ts';
 import { parseJson, type JsonObject } from '../../../schemas/json.ts';
 import { localize } from '../../../schemas/localize.ts';
+import { en, Phrase } from '../../../schemas/phrase.ts';
+import { describeProblems } from '../../../schemas/problems.ts';
 import type { ResumeRequest } from '../../../schemas/runs/requests.ts';
 import { WaitRequest, type Outcome } from '../../../schemas/runs/waits.ts';
 import type { TestEngine } from './engine.ts';
