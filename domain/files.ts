@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { FileRef } from '../schemas/definitions/fields.ts';
 import { describeBytes, limits } from '../schemas/limits.ts';
 import type { Page, PageQuery } from '../schemas/paging.ts';
+import { phrase, type Phrase } from '../schemas/phrase.ts';
 import type { Member } from '../schemas/workspaces/members.ts';
 import type { Uploader } from '../store/file-quota.ts';
 import { fileStream, findFile, listFiles, removeFile, saveFile } from '../store/files.ts';
@@ -29,12 +30,19 @@ const nameOf = ({ name }: Upload) =>
     .trim();
 
 /** Why an upload cannot be kept. */
-export function flawOf(upload: Upload): string | undefined {
+export function flawOf(upload: Upload): Phrase | undefined {
   const name = nameOf(upload);
-  if (!name || name.length > longestName) return `needs a file name of 1 to ${longestName} characters`;
+  if (!name || name.length > longestName)
+    return phrase(
+      `needs a file name of 1 to ${longestName} characters`,
+      `braucht einen Dateinamen mit 1 bis ${longestName} Zeichen`,
+    );
   if (upload.bytes.length > limits.fileBytes)
-    return `"${name}" is larger than the limit of ${describeBytes(limits.fileBytes)}`;
-  return upload.bytes.length === 0 ? `"${name}" is empty` : undefined;
+    return phrase(
+      `"${name}" is larger than the limit of ${describeBytes(limits.fileBytes)}`,
+      `„${name}“ ist größer als die Grenze von ${describeBytes(limits.fileBytes)}`,
+    );
+  return upload.bytes.length === 0 ? phrase(`"${name}" is empty`, `„${name}“ ist leer`) : undefined;
 }
 
 export function uploadFile(member: Member, upload: Upload): Promise<FileRef> {
@@ -88,7 +96,13 @@ export async function downloadFile(
 export async function deleteFile(member: Member, id: string): Promise<void> {
   if (!(await findOwnFile(member, id))) throw notFound(`file "${id}"`);
   if (await isFileInUse(id))
-    throw new Refusal('conflict', 'A run uses this file. Deleting the run deletes it.');
+    throw new Refusal(
+      'conflict',
+      phrase(
+        'A run uses this file. Deleting the run deletes it.',
+        'Ein Lauf verwendet diese Datei. Sie wird zusammen mit dem Lauf gelöscht.',
+      ),
+    );
   await removeFile(id);
 }
 

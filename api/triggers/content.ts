@@ -3,6 +3,7 @@ import type { Request } from 'express';
 import { invalid, Refusal } from '../../domain/errors.ts';
 import { decodeText } from '../../schemas/encodings.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase } from '../../schemas/phrase.ts';
 import { receiveBody, tooLarge, type Body } from '../receiving.ts';
 
 /** The body of a request from outside the workspace. */
@@ -11,7 +12,13 @@ export interface Content extends Body {
 }
 
 export async function readContent(request: Request, limit: number): Promise<Content> {
-  const body = await receiveBody(request, limit, () => tooLarge('The body', limit, 'Send less at once.'));
+  const body = await receiveBody(request, limit, () =>
+    tooLarge(
+      phrase('The body', 'Der Inhalt der Anfrage'),
+      limit,
+      phrase('Send less at once.', 'Senden Sie weniger auf einmal.'),
+    ),
+  );
   return { ...body, type: typeOf(request) };
 }
 
@@ -20,7 +27,13 @@ function typeOf(request: Request): MIMEType | undefined {
   try {
     return header ? new MIMEType(header) : undefined;
   } catch {
-    throw new Refusal('unsupported', 'The Content-Type is no media type. Send one such as application/json.');
+    throw new Refusal(
+      'unsupported',
+      phrase(
+        'The Content-Type is no media type. Send one such as application/json.',
+        'Der Content-Type ist kein Medientyp. Senden Sie einen wie application/json.',
+      ),
+    );
   }
 }
 
@@ -33,14 +46,28 @@ export function decode(bytes: Uint8Array, charset = 'utf-8'): string {
 }
 
 export function notText(charset: string): Refusal {
-  const remedy = 'Send UTF-8, or name the right charset in the Content-Type.';
-  return new Refusal('malformed', `The request cannot be read as ${charset} text. ${remedy}`);
+  const remedy = phrase(
+    'Send UTF-8, or name the right charset in the Content-Type.',
+    'Senden Sie UTF-8, oder nennen Sie im Content-Type den richtigen Zeichensatz.',
+  );
+  return new Refusal(
+    'malformed',
+    phrase(
+      `The request cannot be read as ${charset} text. ${en(remedy)}`,
+      `Die Anfrage lässt sich nicht als ${charset}-Text lesen. ${de(remedy)}`,
+    ),
+  );
 }
 
 export function idempotencyKeyIn(request: Request): string | undefined {
   const key = request.get('Idempotency-Key');
   const most = limits.idempotencyKeyCharacters;
   if (key && key.length > most)
-    throw invalid([{ path: 'Idempotency-Key', message: `must have at most ${most} characters` }]);
+    throw invalid([
+      {
+        path: 'Idempotency-Key',
+        message: phrase(`must have at most ${most} characters`, `darf höchstens ${most} Zeichen haben`),
+      },
+    ]);
   return key === '' ? undefined : key;
 }

@@ -4,6 +4,7 @@ import busboy from 'busboy';
 import { Refusal } from '../../domain/errors.ts';
 import type { FieldUpload } from '../../domain/triggers/uploads.ts';
 import { limits } from '../../schemas/limits.ts';
+import { de, en, phrase, phraseOf } from '../../schemas/phrase.ts';
 import { fileTypesIn, partHeaders } from '../multipart.ts';
 import { tooLarge } from '../receiving.ts';
 import { decode, notText, type Content } from './content.ts';
@@ -19,7 +20,10 @@ function refuseIfTooMany(count: number): void {
   if (count > limits.partsPerBody)
     throw new Refusal(
       'too_large',
-      `The request has more than ${limits.partsPerBody} fields. Send fewer at once.`,
+      phrase(
+        `The request has more than ${limits.partsPerBody} fields. Send fewer at once.`,
+        `Die Anfrage hat mehr als ${limits.partsPerBody.toLocaleString('de')} Felder. Senden Sie weniger auf einmal.`,
+      ),
     );
 }
 
@@ -87,17 +91,36 @@ export async function readMultipart({
     });
     await finished(parser.end(bytes));
   } catch (error) {
-    throw new Refusal('malformed', `The multipart body cannot be read: ${(error as Error).message}.`);
+    throw new Refusal(
+      'malformed',
+      phrase(
+        `The multipart body cannot be read: ${en(phraseOf(error))}.`,
+        `Der Multipart-Inhalt lässt sich nicht lesen: ${de(phraseOf(error))}.`,
+      ),
+    );
   }
   refuseIfTooMany(pairs.length + files.length);
   // busboy skips a part whose header it cannot read, without a word.
   if (pairs.length + files.length < headers.length) {
-    const remedy = 'Each needs Content-Disposition: form-data; name="…", with the quotes.';
-    throw new Refusal('malformed', `A part of the multipart body cannot be read. ${remedy}`);
+    const remedy = phrase(
+      'Each needs Content-Disposition: form-data; name="…", with the quotes.',
+      'Jeder Teil braucht Content-Disposition: form-data; name="…", mit den Anführungszeichen.',
+    );
+    throw new Refusal(
+      'malformed',
+      phrase(
+        `A part of the multipart body cannot be read. ${en(remedy)}`,
+        `Ein Teil des Multipart-Inhalts lässt sich nicht lesen. ${de(remedy)}`,
+      ),
+    );
   }
   const text = pairs.flat().join('');
   if (Buffer.byteLength(text) > limits.requestBytes)
-    throw tooLarge('The text', limits.requestBytes, 'Shorten it.');
+    throw tooLarge(
+      phrase('The text', 'Der Text'),
+      limits.requestBytes,
+      phrase('Shorten it.', 'Kürzen Sie ihn.'),
+    );
   // busboy reads Windows-1252 as Latin-1, which makes a control character of the euro sign.
   const [misread] = /[\uFFFD\x80-\x9f]/.exec(text) ?? [];
   if (misread && !bytes.includes(misread)) throw notText('utf-8');

@@ -9,6 +9,7 @@ import { submitForm, type PublicForm } from '../../domain/triggers/forms.ts';
 import { holdsFiles } from '../../schemas/definitions/fields.ts';
 import { isJsonObject } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { formatPath } from '../../schemas/problems.ts';
 import { budgeted } from '../admission.ts';
 import { sendJson } from '../bodies.ts';
@@ -40,7 +41,13 @@ async function readSubmission(request: Request, { trigger }: PublicForm): Promis
     await readContent(request, takesFiles ? limits.submissionBytes : limits.requestBytes),
   );
   if (!isJsonObject(payload.value))
-    throw new Refusal('unsupported', 'A form takes its fields urlencoded, as multipart or as a JSON object.');
+    throw new Refusal(
+      'unsupported',
+      phrase(
+        'A form takes its fields urlencoded, as multipart or as a JSON object.',
+        'Ein Formular nimmt seine Felder URL-kodiert, als Multipart oder als JSON-Objekt an.',
+      ),
+    );
   const { [pageIdName]: pageId, [moreItemsName]: moreItems, ...values } = payload.value;
   return {
     values: payload.format === 'form' ? withItems(trigger.fields, values) : values,
@@ -56,10 +63,10 @@ async function readSubmission(request: Request, { trigger }: PublicForm): Promis
 export function publicForms(services: ApiServices): Router {
   const countVisitor = perMinute(
     limits.submissionsPerVisitorAndMinute,
-    'submissions from one visitor',
+    phrase('submissions from one visitor', 'Einsendungen eines Besuchers'),
     (request) => `${tokenOf(request)} ${ipKeyGenerator(request.ip ?? '')}`,
   );
-  const countAll = perMinute(limits.submissionsPerMinute, 'submissions', tokenOf);
+  const countAll = perMinute(limits.submissionsPerMinute, phrase('submissions', 'Einsendungen'), tokenOf);
 
   /** Finds the form, and shows a person any failure as a page. */
   const atForm = (

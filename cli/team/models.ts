@@ -2,6 +2,7 @@ import { route } from '../../client/api.ts';
 import { ProviderCheck } from '../../schemas/models/check.ts';
 import { probeNames, statusNames } from '../../schemas/models/findings.ts';
 import { Model, Provider } from '../../schemas/models/providers.ts';
+import { en, type Phrase } from '../../schemas/phrase.ts';
 import { readVariable } from '../arguments.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, ignoring, wrongUsage, type ExitCode } from '../failure.ts';
@@ -102,10 +103,10 @@ function requestOf(
 async function checkModel({ api, output }: Context, key: string, model?: string): Promise<ExitCode> {
   output.print('Trying the model, which takes under a minute.');
   const check = await api.call('POST', route`/providers/${key}/check`, ProviderCheck, { body: { model } });
-  const label = (texts: [string, string], width: number) => texts[0].padEnd(width);
+  const label = (name: Phrase, width: number) => en(name).padEnd(width);
   for (const { probe, status, message, detail } of check.results) {
-    output.print(`${label(statusNames[status], 11)}${label(probeNames[probe], 17)}${message}`);
-    if (detail) output.print(`${' '.repeat(28)}Cause: ${detail}`);
+    output.print(`${label(statusNames[status], 11)}${label(probeNames[probe], 17)}${en(message)}`);
+    if (detail) output.print(`${' '.repeat(28)}Cause: ${en(detail)}`);
   }
   const verdict = check.ok ? `Agents can use ${check.model}` : `${check.model} has not passed the check`;
   output.print(`${verdict} (API: ${check.api}, ${check.seconds} s, ${showEuros(check.costEur)}).`);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Euros } from '../credit/euros.ts';
+import { Phrase } from '../phrase.ts';
 import { ModelApi } from './providers.ts';
 
 export const CheckRequest = z.strictObject({
@@ -51,8 +52,8 @@ const ProbeResult = z.object({
   probe: Probe,
   status: z.enum(['passed', 'warning', 'failed', 'skipped']),
   finding: Finding,
-  message: z.string().describe('What was found and what to set, in English.'),
-  detail: z.string().optional().describe("The cause, often in the server's own words."),
+  message: Phrase.describe('What was found and what to set.'),
+  detail: Phrase.optional().describe("The cause, often in the server's own words."),
 });
 export type ProbeResult = z.infer<typeof ProbeResult>;
 

@@ -9,8 +9,6 @@ export interface Reader {
   formatEuros: (euros: number) => string;
 }
 
-export type Bilingual = [english: string, german: string];
-
 export type Translate = (english: string, german: string) => string;
 
 /** Short for `inLanguage(phrase(english, german), reader.language)`, where the reader is known at once. */

@@ -181,6 +181,21 @@ test.each([
   expect(await read(name, content)).toEqual(refusal(reason));
 });
 
+describe('a refusal leaves the reader process', () => {
+  test.each([
+    ['a.txt', '', '„a.txt“ ist leer. Laden Sie die vollständige Datei hoch.'],
+    ['a.pdf', '%PDF-1.7 torn', '„a.pdf“ ist beschädigt oder keine gültige PDF-Datei.'],
+    ['a.rtf', '{\\rtf1 Hello}', 'Speichern Sie die Datei als .docx oder PDF.'],
+  ])('with its German for %s', async (name, content, german) => {
+    expect(await read(name, content)).toHaveProperty('reason.de', expect.stringContaining(german));
+  });
+
+  test('in English alone where it becomes a part of the text', async () => {
+    const mail = ['From: a@example.com', 'Content-Type: application/pdf; name="a.pdf"', '', '%PDF-1.7 torn'];
+    expect(await read('a.eml', mail.join('\r\n'))).toMatchObject(textWith('[Attachment "a.pdf" is damaged'));
+  });
+});
+
 describe('limits', () => {
   test('text is read up to the limit and refused beyond it, never cut', async () => {
     expect(await read('a.txt', 'a'.repeat(2_000_000))).toHaveProperty('text.length', 2_000_000);
@@ -188,16 +203,21 @@ describe('limits', () => {
   });
 
   test.each([
-    [{ seconds: 60, memoryMiB: 150 }, 'limit of 150 MiB of memory'],
-    [{ seconds: 60, cpuSeconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds of work'],
-    [{ seconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds'],
-  ])('a file that unpacks beyond %j is stopped', async (budget, reason) => {
+    [{ seconds: 60, memoryMiB: 150 }, 'limit of 150 MiB of memory', '150 MiB Arbeitsspeicher'],
+    [
+      { seconds: 60, cpuSeconds: 0.2, memoryMiB: 1024 },
+      'limit of 0.2 seconds of work',
+      '0,2 Sekunden Rechenzeit',
+    ],
+    [{ seconds: 0.2, memoryMiB: 1024 }, 'limit of 0.2 seconds', '0,2 Sekunden'],
+  ])('a file that unpacks beyond %j is stopped', async (budget, english, german) => {
     const bytes = edited('invoice.docx', 'word/document.xml', (xml) =>
       xml.replace('<w:body>', `<w:body>${'<w:p/>'.repeat(1_000_000)}`),
     );
     const job = { task: 'read', name: 'a.docx', args: [{ name: 'a.docx', type: '', bytes }] };
     expect(await runInChildProcess({ ...job, budget: { ...budget, pages: 0, ocrPages: 0 } }, '')).toEqual({
-      ...refusal(reason),
+      kind: 'unreadable',
+      reason: { en: expect.stringContaining(english), de: expect.stringContaining(german) },
       exceeded: 'resources',
     });
   });

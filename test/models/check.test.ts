@@ -1,6 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { runProbes } from '../../domain/models/check/run.ts';
 import type { ModelFault } from '../../llm/faults.ts';
+import { localize } from '../../schemas/localize.ts';
+import { ProviderCheck } from '../../schemas/models/check.ts';
+import type { Language } from '../../schemas/phrase.ts';
 import { calls, says } from '../support/model.ts';
 import { responds } from '../support/responses.ts';
 import type { Answer } from '../support/service.ts';
@@ -58,4 +61,21 @@ test.each<[string, boolean, Parameters<typeof check>[0]]>([
   ['beginning_missed', true, (body) => has(body, 'door code') && says({ content: 'There is none.' })],
 ])('the check finds %s', async (finding, ok, flaw) => {
   expect(await check(flaw)).toEqual([ok, finding]);
+});
+
+test("a finding is in its reader's language, and quotes the server as it is", async () => {
+  const server = modelAt(anyServer, () => refusal(401, 'Incorrect API key'));
+  const { results } = await runProbes(
+    (question) => server.complete(question).catch((fault: ModelFault) => fault),
+    'chat',
+  );
+  const firstIn = (language: Language) => localize(ProviderCheck.shape.results, results, language)[0];
+  expect(firstIn('en')).toMatchObject({
+    message: expect.stringContaining('The model cannot be used.'),
+    detail: "the model's server answered 401: Incorrect API key",
+  });
+  expect(firstIn('de')).toMatchObject({
+    message: expect.stringContaining('Das Modell ist nicht nutzbar.'),
+    detail: 'der Server des Modells hat mit 401 geantwortet: Incorrect API key',
+  });
 });

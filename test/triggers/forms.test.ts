@@ -145,8 +145,8 @@ describe('problems', () => {
   test('are in German for a German locale', async () => {
     const { url } = await deploy(fields, { locale: 'de-AT' });
     const { text } = await submit(url, await pageAt(url), flawed);
-    expect(text).toMatch(/<html lang="de">[^]*eindeutige Zahl[^]*Absenden/);
-    expect(text).not.toMatch(/Please|readings/);
+    expect(text).toMatch(/<html lang="de">[^]*„1\.428“[^]*Absenden/);
+    expect(text).not.toMatch(/Please|readings|This /);
   });
 
   test('with files name the limit', async () => {

@@ -3,6 +3,7 @@ import { ModelFault, PromptWasCut } from '../../../llm/faults.ts';
 import { stringifyJson } from '../../../schemas/json.ts';
 import type { Finding } from '../../../schemas/models/check.ts';
 import type { ModelApi } from '../../../schemas/models/providers.ts';
+import type { Phrase } from '../../../schemas/phrase.ts';
 import type { ModelFaultKind } from '../../../schemas/runs/faults.ts';
 import type { ModelMessage, ModelReply, ModelTool } from '../../../schemas/runs/messages.ts';
 import type { Question } from '../consult.ts';
@@ -13,7 +14,7 @@ export type Ask = (question: Question) => Promise<ModelReply | ModelFault>;
 
 export interface Outcome {
   finding: Finding;
-  detail?: string;
+  detail?: Phrase;
   reply?: ModelReply;
 }
 
@@ -34,8 +35,8 @@ function judge(
   isRight: (reply: ModelReply) => boolean,
   problem: Finding,
 ): Outcome {
-  if (answer instanceof PromptWasCut) return { finding: 'prompt_cut', detail: answer.message };
-  if (answer instanceof ModelFault) return { finding: findingsOfFaults[answer.kind], detail: answer.message };
+  if (answer instanceof PromptWasCut) return { finding: 'prompt_cut', detail: answer.phrase };
+  if (answer instanceof ModelFault) return { finding: findingsOfFaults[answer.kind], detail: answer.phrase };
   if (isRight(answer)) return { finding: 'works', reply: answer };
   return { finding: answer.stoppedBy === 'length' ? 'answer_cut_off' : problem, reply: answer };
 }
@@ -72,7 +73,7 @@ export async function probeToolCall(ask: Ask, api: ModelApi): Promise<Outcome> {
     const other = api === 'chat' ? 'responses' : 'chat';
     const mayBeTheApi = [400, 404, 405, 422, 501].includes(free.status ?? 0);
     if (mayBeTheApi && !((await ask({ ...question, api: other })) instanceof ModelFault))
-      return { finding: `needs_${other}`, detail: free.message };
+      return { finding: `needs_${other}`, detail: free.phrase };
   }
   if (free instanceof ModelFault || free.calls.length > 0 || free.stoppedBy === 'length')
     return judge(free, isRight, 'wrong_arguments');

@@ -33,8 +33,8 @@ export async function runProbes(ask: Ask, api: ModelApi): Promise<{ ok: boolean;
   const outcomes = await outcomesOf(ask, api);
   const results = Probe.options.map((probe) => {
     const { finding = 'not_tried', detail } = outcomes[probe] ?? {};
-    const { status, texts } = describeFinding(probe, finding);
-    return { probe, status, finding, message: texts[0], detail };
+    const { status, message } = describeFinding(probe, finding);
+    return { probe, status, finding, message, detail };
   });
   // A model that was too slow to use a tool has not failed, but has not been shown to work either.
   const usesTools = outcomes.follow_up?.finding === 'works';

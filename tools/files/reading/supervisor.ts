@@ -31,7 +31,7 @@ process.on('message', (job: Job) => {
   const deadline = setTimeout(
     () =>
       refuse(
-        phrase(`${budget.seconds} seconds`, `${budget.seconds} Sekunden`),
+        phrase(`${budget.seconds} seconds`, `${budget.seconds.toLocaleString('de')} Sekunden`),
         announced.ocrPages > 0 ? 'pages' : 'resources',
       ),
     budget.seconds * 1000,

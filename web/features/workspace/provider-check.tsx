@@ -1,13 +1,13 @@
 import { useEffect, useState } from 'react';
 import { ProviderCheck, type ProbeResult } from '../../../schemas/models/check.ts';
-import { describeFinding, probeNames, statusNames } from '../../../schemas/models/findings.ts';
+import { probeNames, statusNames } from '../../../schemas/models/findings.ts';
 import type { Model } from '../../../schemas/models/providers.ts';
 import { call, path } from '../../api/client.ts';
 import { useChange } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { formatEuros } from '../../ui/format.ts';
-import { t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -101,17 +101,17 @@ function Results({ ok, api, results, costEur }: ProviderCheck) {
         items={results}
         keyOf={({ probe }) => probe}
         columns={[
-          { title: t('Probe', 'Prüfung'), cell: ({ probe }) => t(...probeNames[probe]) },
+          { title: t('Probe', 'Prüfung'), cell: ({ probe }) => read(probeNames[probe]) },
           {
             title: t('Result', 'Ergebnis'),
-            cell: ({ status }) => <Badge tone={tones[status]}>{t(...statusNames[status])}</Badge>,
+            cell: ({ status }) => <Badge tone={tones[status]}>{read(statusNames[status])}</Badge>,
           },
           {
             title: t('Finding', 'Befund'),
-            cell: ({ probe, finding, detail }) => (
+            cell: ({ message, detail }) => (
               <>
-                {t(...describeFinding(probe, finding).texts)}
-                {detail && <p className="soft">{detail}</p>}
+                {read(message)}
+                {detail && <p className="soft">{read(detail)}</p>}
               </>
             ),
           },
