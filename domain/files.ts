@@ -35,7 +35,7 @@ export function flawOf(upload: Upload): Phrase | undefined {
   if (!name || name.length > longestName)
     return phrase(
       `needs a file name of 1 to ${longestName} characters`,
-      `braucht einen Dateinamen mit 1 bis ${longestName} Zeichen`,
+      `Die Datei braucht einen Namen mit 1 bis ${longestName} Zeichen`,
     );
   if (upload.bytes.length > limits.fileBytes)
     return phrase(

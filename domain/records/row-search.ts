@@ -24,11 +24,7 @@ export function searchRows(place: TableKey, search: Search, page: PageQuery): Pr
     const rows = batch.map(({ _id, values }) => ({ id: _id, text: values }));
     return compute(place.workspace, 'testRows', conditions, rows, scope);
   };
-  const remedy = phrase(
-    'Add a column with a plain value to "where".',
-    'Ergänzen Sie in „where“ eine Spalte mit einem einfachen Wert.',
-  );
-  return pageOfRows(place, { cells, test: conditions.length > 0 ? test : undefined, remedy }, page);
+  return pageOfRows(place, { cells, test: conditions.length > 0 ? test : undefined }, page);
 }
 
 export function rowsWithCells(place: TableKey, cells: string[], count: number): Promise<FoundRow[]> {
@@ -58,6 +54,11 @@ export function searchWords(place: TableKey, words: string, page: PageQuery): Pr
   );
 }
 
+const narrowSearch = phrase(
+  'Add a column with a plain value to "where".',
+  'Ergänzen Sie in „where“ eine Spalte mit einem einfachen Wert.',
+);
+
 interface Selection {
   cells: string[];
   test?: (batch: FoundRow[]) => Promise<boolean[]> | boolean[];
@@ -75,7 +76,7 @@ function pageOfRows(place: TableKey, selection: Selection, page: PageQuery): Pro
 
 async function firstRows(
   place: TableKey,
-  { cells, test, remedy = '' }: Selection,
+  { cells, test, remedy = narrowSearch }: Selection,
   count: number,
   cursor?: string,
 ) {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { excessOf } from '../../compiler/values/files.ts';
 import { issuesAt } from '../../compiler/values/lists.ts';
-import { blankProblem } from '../../compiler/values/read.ts';
+import { blankProblem, blankProblemOf } from '../../compiler/values/read.ts';
 import { readEntry } from '../../engine/form.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
@@ -37,7 +37,6 @@ export interface FieldProblem {
 
 type Checked = { value: Json } | { problems: FieldProblem[] };
 
-const missing = (path: Path): FieldProblem => ({ path, kind: 'missing', message: blankProblem });
 const unreadable = (path: Path, message: Phrase): Checked => ({
   problems: [{ path, kind: 'unreadable', message }],
 });
@@ -57,7 +56,7 @@ export async function submitForm(
     .map((field): FieldProblem => ({
       path: [field],
       kind: 'unknown',
-      message: phrase('is no field of the form', 'ist kein Feld des Formulars'),
+      message: phrase('is no field of the form', 'Dieses Feld gibt es im Formular nicht'),
     }));
   const values: JsonObject = {};
   for (const [name, field] of Object.entries(fields)) {
@@ -84,21 +83,23 @@ async function checkField(
         path,
         phrase(
           'takes an upload. Send it as multipart/form-data',
-          'erwartet eine hochgeladene Datei. Senden Sie sie als multipart/form-data',
+          'Das Feld erwartet eine hochgeladene Datei. Senden Sie sie als multipart/form-data',
         ),
       );
     const flaw = excessOf(field, files.length) ?? files.map(flawOf).find(Boolean);
     if (flaw) return unreadable(path, flaw);
-    return files.length === 0 && field.required ? { problems: [missing(path)] } : { value: null };
+    if (files.length > 0 || !field.required) return { value: null };
+    return { problems: [{ path, kind: 'missing', message: blankProblemOf(field) }] };
   }
-  if (files.length) return unreadable(path, phrase('takes no file', 'darf keine Datei sein'));
+  if (files.length) return unreadable(path, phrase('takes no file', 'Das Feld nimmt keine Datei an'));
   const checked = isTyped ? fromHtmlForm(field, given, path) : { value: given };
   if ('problems' in checked) return checked;
   const entry = await readEntry(noFile, field, checked.value);
   if (!('problem' in entry)) return checked;
-  const problems = issuesAt(path, entry).map((issue): FieldProblem =>
-    en(issue.message) === en(blankProblem) ? missing(issue.path) : { ...issue, kind: 'unreadable' },
-  );
+  const problems = issuesAt(path, entry).map((issue): FieldProblem => ({
+    ...issue,
+    kind: en(issue.message) === en(blankProblem) ? 'missing' : 'unreadable',
+  }));
   return { problems };
 }
 
@@ -122,7 +123,10 @@ function fromHtmlForm({ type, items = {} }: FormField, value: Json, path: Path):
   } catch (error) {
     return unreadable(
       path,
-      phrase(`is not valid JSON: ${en(phraseOf(error))}`, `ist kein gültiges JSON: ${de(phraseOf(error))}`),
+      phrase(
+        `is not valid JSON: ${en(phraseOf(error))}`,
+        `Die Eingabe ist kein gültiges JSON: ${de(phraseOf(error))}`,
+      ),
     );
   }
 }

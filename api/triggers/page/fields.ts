@@ -3,7 +3,7 @@ import { holdsFiles, type FormField } from '../../../schemas/definitions/fields.
 import { itemInputName } from '../../../schemas/definitions/item-inputs.ts';
 import { isJsonObject, own, type Json } from '../../../schemas/json.ts';
 import { limits } from '../../../schemas/limits.ts';
-import { de, en, inLanguage, phrase, type Phrase } from '../../../schemas/phrase.ts';
+import { de, en, inLanguage, mapPhrase, phrase, type Phrase } from '../../../schemas/phrase.ts';
 import type { Texts } from './texts.ts';
 
 export interface SentPage extends Submission {
@@ -23,10 +23,10 @@ function labelOf(name: string, field: FormField | undefined): string {
   return field.label ?? name.replace(/[_-]+/g, ' ').replace(/^./u, (first) => first.toUpperCase());
 }
 
-/** A problem begins with the value that it quotes, or has no subject. */
+/** In English, a problem that does not begin with the value that it quotes has no subject. */
 function asSentence(problem: Phrase): Phrase {
-  const complete = (subject: string, text: string) => `${/^["„]/.test(text) ? '' : subject}${text}.`;
-  return phrase(complete('This ', en(problem)), complete('Die Eingabe ', de(problem)));
+  const whole = en(problem).startsWith('"') ? problem : phrase(`This ${en(problem)}`, de(problem));
+  return mapPhrase(whole, (text) => `${text}.`);
 }
 
 function describe(problem: FieldProblem, field: FormField | undefined, texts: Texts): string {
