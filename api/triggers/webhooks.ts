@@ -57,7 +57,9 @@ function sendChallenge(response: Response, challenge: string): void {
 
 /** The addresses of webhooks. The token in the path stands in for a key. */
 export function webhooks(services: ApiServices, shutdown: AbortSignal): Router {
-  const count = perMinute(limits.deliveriesPerMinute, 'deliveries', ({ params }) => String(params.token));
+  const count = perMinute(limits.deliveriesPerMinute, phrase('deliveries', 'Zustellungen'), ({ params }) =>
+    String(params.token),
+  );
   async function enter(request: Request, response: Response): Promise<Entrance<'webhook'>> {
     const webhook = await findEntrance('webhook', String(request.params.token));
     chargeTo(webhook.owner.workspace);

@@ -7,6 +7,7 @@ import type { Knowledge } from '../../engine/ports.ts';
 import type { RunState } from '../../engine/run-state.ts';
 import type { KnowledgeSources } from '../../schemas/knowledge/sources.ts';
 import { limits } from '../../schemas/limits.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { findEntries } from '../../store/knowledge/global.ts';
 import { findSkill } from '../../store/knowledge/skills.ts';
 import type { RunPayer } from '../credit/payer.ts';
@@ -97,7 +98,10 @@ function readSkill({ run: { workspace } }: ActiveStep, sources: KnowledgeSources
       // A builder's instruction, like the step's own: no fence.
       if (skill && skill._id === wanted._id) return { content: skill.text, origins: [] };
       return mistake(
-        `there is no such skill; there are: ${skills.map(({ key }) => key).join(', ') || 'none'}`,
+        phrase(
+          `there is no such skill; there are: ${skills.map(({ key }) => key).join(', ') || 'none'}`,
+          `diesen Skill gibt es nicht; es gibt: ${skills.map(({ key }) => key).join(', ') || 'keinen'}`,
+        ),
       );
     },
   };
@@ -112,7 +116,8 @@ function searchFunction(searcher: Searcher, step: ActiveStep, sources: Knowledge
       parameters: oneText('query'),
     },
     async answer({ args: { query } }) {
-      if (typeof query !== 'string' || !query.trim()) return mistake('"query" must be a text');
+      if (typeof query !== 'string' || !query.trim())
+        return mistake(phrase('"query" must be a text', '„query“ muss ein Text sein'));
       const { found, ...findings } = await search(searcher, step, sources, query);
       return { content: found || 'No section matches. Try other words.', ...findings };
     },
