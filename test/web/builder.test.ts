@@ -37,6 +37,24 @@ steps:
     return { admin, page: await stage.open(admin, '/app/workflows/ordering/edit') };
   }
 
+  test('lists the problems and warnings of a draft in German, while programs get them in English', async () => {
+    const admin = await stage.newAdmin();
+    const faulty = `${ordering.replace('Ordered {{ item }}', 'Ordered {{ iten }}')}undoOn: [failed]\nbudgetEur: much\n`;
+    await admin.ok('PUT', '/workflows/ordering', faulty);
+    const page = await stage.open(admin, '/app/workflows/ordering/edit', { locale: 'de-DE' });
+    const findings = page.getByRole('list', { name: 'Probleme und Warnungen' }).getByRole('listitem');
+    await findings.first().waitFor();
+    expect(await findings.allTextContents()).toEqual([
+      expect.stringContaining('budgetEur: muss eine Zahl sein, nicht Text'),
+      expect.stringContaining('„iten“ ist kein bekanntes Feld. Meinten Sie „item“?'),
+      expect.stringContaining('undoOn: nimmt nichts zurück'),
+    ]);
+    await inspect(page, 'builder-problems-german');
+    expect((await draftOf(admin)).problems[1]?.message).toBe(
+      '"iten" is an unknown field. Did you mean "item"?',
+    );
+  });
+
   test('gives a write an undo and a path for failures, and has runs undone by themselves', async () => {
     const { admin, page } = await openBuilder();
     await page.getByLabel('When a run fails').check();
