@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { JsonObject } from './json.ts';
-import { en, inLanguage, type Language, type Phrase } from './phrase.ts';
+import { en, inLanguage, isPhrase, type Language, type Phrase } from './phrase.ts';
 
 // What the app's forms say about a parameter. It is kept beside the schema, so that the JSON Schema which models
 // read and plans pin holds nothing but the English description.
 
-const hints = z.registry<{ hint: Phrase }>();
-const labels = z.registry<{ label: Phrase }>();
+// A registry rewrites the types of its entries, and a phrase would not stay one.
+const hints = z.registry<{ hint: unknown }>();
+const labels = z.registry<{ label: unknown }>();
 
 /** `describe` in both languages, as in `z.string().apply(withHint, phrase('…', '…'))`. */
 export function withHint<S extends z.ZodType>(schema: S, hint: Phrase): S {
@@ -33,8 +34,9 @@ export function formSchemaOf(
     override({ zodSchema, jsonSchema }) {
       const [hint, label] = [hints.get(zodSchema)?.hint, labels.get(zodSchema)?.label];
       // A schema inherits the hint of the one that it was made from, even if it is described anew.
-      if (hint && jsonSchema.description === en(hint)) jsonSchema.description = inLanguage(hint, language);
-      if (label) jsonSchema.title = inLanguage(label, language);
+      if (isPhrase(hint) && jsonSchema.description === en(hint))
+        jsonSchema.description = inLanguage(hint, language);
+      if (isPhrase(label)) jsonSchema.title = inLanguage(label, language);
     },
   });
   for (const [name, property] of Object.entries(form.properties ?? {})) {

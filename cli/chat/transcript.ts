@@ -152,4 +152,4 @@ function interruptionLines(interruption: Interruption, columns: number): Line[] 
 const keyOf = ({ id, createdAt, partial, error }: Message) =>
   `${id} ${partial || error !== undefined ? createdAt : ''}`;
 
-const stateOf = ({ status, text }: Card) => `${status} ${text}`;
+const stateOf = ({ status, text }: Card) => `${status} ${en(text)}`;

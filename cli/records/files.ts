@@ -2,7 +2,6 @@ import { route } from '../../client/api.ts';
 import { en } from '../../schemas/phrase.ts';
 import { describeImportProblem, describeLeftOut } from '../../schemas/records/import-texts.ts';
 import { ImportResult, type ImportChoices } from '../../schemas/records/import.ts';
-import type { Translate } from '../../schemas/waits/reader.ts';
 import { formatOf } from '../../schemas/written-files.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, Failure, wrongUsage, type ExitCode } from '../failure.ts';

@@ -80,8 +80,8 @@ export async function bulk(
   for await (const portion of actOnRuns(api, { action, ids, version })) {
     items.push(...portion);
     output.printAll(
-      portion.flatMap(({ id, ok, message = '' }): Line[] =>
-        ok ? [] : [[styled('red', id), `  ${message}`]],
+      portion.flatMap(({ id, ok, message }): Line[] =>
+        ok ? [] : [[styled('red', id), `  ${message ? en(message) : ''}`]],
       ),
     );
     output.progress(`${items.length} of ${ids.length}`);

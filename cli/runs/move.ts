@@ -53,9 +53,9 @@ async function moveAll(context: Context, workflow: string, dryRun?: boolean): Pr
   const version = previews[0]?.to;
   const moved: string[] = [];
   for await (const items of actOnRuns(api, { action: 'move', ids: dryRun ? [] : ids, version })) {
-    for (const { id, ok, message = '' } of items) {
+    for (const { id, ok, message } of items) {
       if (ok) moved.push(id);
-      else output.print(styled('yellow', `  ${id}: ${message}`));
+      else output.print(styled('yellow', `  ${id}: ${message ? en(message) : ''}`));
     }
   }
   if (!dryRun && ids.length > 0)

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { route } from '../../client/api.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import { en } from '../../schemas/phrase.ts';
 import { BulkResult } from '../../schemas/runs/bulk.ts';
 import type { BulkDecisionRequest } from '../../schemas/runs/requests.ts';
 import { InboxEntry, Settled } from '../../schemas/runs/waits.ts';
@@ -88,7 +89,7 @@ async function decideMany({ api, output }: Context, body: BulkDecisionRequest): 
   const refused = result.items.filter(({ ok }) => !ok);
   const done = `${body.decision === 'approve' ? 'Approved' : 'Rejected'} ${result.items.length - refused.length}`;
   output.print(styled('bold', `${done} of ${result.items.length}.`));
-  output.printAll(refused.map(({ id, message }) => `${id}: ${message}`));
+  output.printAll(refused.map(({ id, message }) => `${id}: ${message ? en(message) : ''}`));
   output.document(result);
   return refused.length > 0 ? exitCodes.failure : exitCodes.success;
 }

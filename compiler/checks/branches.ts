@@ -68,7 +68,7 @@ function* checkStep(step: StepOutline, branch: BranchOutline, { stepsById }: Out
   if (step.kind === 'output') {
     const message = phrase(
       `an output step cannot be in a branch, and "${step.id ?? ''}" is in the branch ${en(nameOf(branch))}. Fill a field here, and give the output after "${branch.parallel.id ?? ''}"`,
-      `ein Ausgabeschritt kann nicht in einem Zweig stehen, und „${step.id ?? ''}“ steht im Zweig ${de(nameOf(branch))}. Füllen Sie hier ein Feld und geben Sie es nach „${branch.parallel.id ?? ''}“ aus`,
+      `ein Ergebnisschritt kann nicht in einem Zweig stehen, und „${step.id ?? ''}“ steht im Zweig ${de(nameOf(branch))}. Füllen Sie hier ein Feld und geben Sie es nach „${branch.parallel.id ?? ''}“ aus`,
     );
     yield { path: step.path, message };
   }

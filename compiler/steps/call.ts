@@ -59,7 +59,7 @@ function* warnOfMissingOutput({ raw, path, children }: StepOutline): Iterable<Is
     path: [...path, 'into'],
     message: phrase(
       `gets no value, since "${called.key}" has no output step. Add one there`,
-      `erhält keinen Wert, da „${called.key}“ keinen Ausgabeschritt hat. Fügen Sie dort einen hinzu`,
+      `erhält keinen Wert, da „${called.key}“ keinen Ergebnisschritt hat. Fügen Sie dort einen hinzu`,
     ),
   };
 }

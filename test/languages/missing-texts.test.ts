@@ -1,7 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { de, en, phrase, verbatim } from '../../schemas/phrase.ts';
-import { customIssue, saying } from '../../schemas/saying.ts';
 import { findMissingTexts } from './missing-texts.ts';
 
 const inApp = (source: string) => findMissingTexts('web/page.tsx', source);

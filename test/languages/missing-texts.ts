@@ -1,5 +1,3 @@
-import { de, en, verbatim } from '../../schemas/phrase.ts';
-import { customIssue, saying } from '../../schemas/saying.ts';
 import { argumentsOf, calleeOf, isCode, parse, valuesOf, walk, wordingOf, type Node } from './syntax.ts';
 
 /** Their last two arguments are a text in English and in German. */
