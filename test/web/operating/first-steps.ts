@@ -11,6 +11,11 @@ export function firstStepsTests(stage: Stage): void {
     const admin = await signUp(stage.api.url);
     const rowsOf = async (table: string) =>
       (await admin.ok('GET', `/records/${table}`)).items.map(({ values }: { values: object }) => values);
+    // Every workspace here has the operator's model. A default that is gone keeps it from being chosen.
+    const provider = { baseUrl: `${stage.erp.url}/v1`, apiKey: 'another', models: [{ name: 'small' }] };
+    await admin.ok('PUT', '/providers/gone', provider);
+    await admin.ok('PUT', '/workspace', { defaultModel: 'gone/small' });
+    await admin.ok('DELETE', '/providers/gone');
     const page = await stage.open(admin, '/app', { locale: 'de-DE' });
     const nextStep = (title: string) =>
       page.locator('[aria-current=step]').getByRole('heading', { name: title }).waitFor();
@@ -30,12 +35,11 @@ export function firstStepsTests(stage: Stage): void {
     await press(page, 'Speichern und prüfen');
     await press(page, 'Fertig');
     await nextStep('Beispiel einrichten');
-    expect((await admin.ok('GET', '/models')).items).toMatchObject([
-      { isDefault: true, hasPassedCheck: true },
-    ]);
+    expect((await admin.ok('GET', '/models')).items).toContainEqual(
+      expect.objectContaining({ id: 'other/small', isDefault: true, hasPassedCheck: true }),
+    );
 
     // A new key has not been checked, and the way goes on without a model.
-    const provider = { baseUrl: `${stage.erp.url}/v1`, apiKey: 'another', models: [{ name: 'small' }] };
     await admin.ok('PUT', '/providers/other', provider);
     await page.reload();
     await press(page, 'Vorerst überspringen');

@@ -11,7 +11,7 @@ import { firstExample } from '../examples/entries.ts';
 import { examples, type Example } from '../examples/library.ts';
 
 export interface Progress {
-  /** The one that steps get, whether or not it has passed its check. */
+  /** One that has passed its check, or else the one to check. */
   model?: Model;
   /** An installed example that can be tried by hand. */
   installed?: { example: Example; installation: Installation };
@@ -65,7 +65,10 @@ export function useProgress(): { data?: Progress; error: Error | null } {
   return {
     error,
     data: {
-      model: models.data.find(({ isDefault }) => isDefault) ?? models.data[0],
+      model:
+        models.data.find(({ hasPassedCheck }) => hasPassedCheck) ??
+        models.data.find(({ isDefault }) => isDefault) ??
+        models.data[0],
       installed: installed.find(({ example }) => example.key === firstExample) ?? installed[0],
       run: runs[0],
       open: open.find(({ pending }) => pending.length > 0) ?? open[0],

@@ -35,10 +35,18 @@ export function ModelStep({ model, isNext, onSkip }: { model?: Model; isNext: bo
                 )}
           </p>
           <div className="row">
-            <Button look="primary" onClick={() => setDialog(model ? 'check' : 'add')}>
-              {model ? t('Check the model', 'Modell prüfen') : t('Choose a provider', 'Anbieter wählen')}
-            </Button>
-            {model && <LinkButton to="/workspace/models">{t('Change it', 'Ändern')}</LinkButton>}
+            {model && (
+              <Button look="primary" onClick={() => setDialog('check')}>
+                {t('Check the model', 'Modell prüfen')}
+              </Button>
+            )}
+            {model && model.provider !== 'environment' ? (
+              <LinkButton to="/workspace/models">{t('Change it', 'Ändern')}</LinkButton>
+            ) : (
+              <Button look={model ? 'plain' : 'primary'} onClick={() => setDialog('add')}>
+                {t('Choose a provider', 'Anbieter wählen')}
+              </Button>
+            )}
             <Button onClick={onSkip}>{t('Skip for now', 'Vorerst überspringen')}</Button>
           </div>
         </>
