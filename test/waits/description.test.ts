@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import type { JsonObject } from '../../schemas/json.ts';
-import { de } from '../../schemas/phrase.ts';
+import { de, phrase } from '../../schemas/phrase.ts';
 import { madeUpAddress } from '../../schemas/runs/approval-reasons.ts';
 import { AnswerRequest, DecisionRequest, ResumeRequest } from '../../schemas/runs/requests.ts';
 import { Interruption, repeatLabel, type Outcome } from '../../schemas/runs/waits.ts';
@@ -150,6 +150,8 @@ describe('an approval', () => {
       ],
       context: [],
     });
+    const repeats = phrase('Run #3 had the same input.', 'Lauf 3 hatte dieselbe Eingabe.');
+    expect(inGerman({ ...approval, show, repeats }).notes[0]?.quote).toBe(de(repeats));
   });
 
   test('shows the values as they were approved', () => {
