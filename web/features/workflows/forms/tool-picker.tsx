@@ -1,16 +1,22 @@
 import { useState } from 'react';
 import { ToolContract } from '../../../../schemas/definitions/tools.ts';
+import { toolTitle } from '../../../../schemas/waits/tool-titles.ts';
 import { makesFile } from '../../../../schemas/written-files.ts';
 import { useAll } from '../../../api/queries.ts';
 import { HostingBadge } from '../../../content/status.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { TextInput } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { language, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import styles from './parts/parts.module.css';
 
 export const useTools = () => useAll('/tools', ToolContract);
+
+/** A workspace's own tool has no title but its name. */
+export function titleOfTool({ name, endpoint }: ToolContract): string {
+  return endpoint.type === 'builtin' || endpoint.type === 'service' ? toolTitle(name, { language }) : '';
+}
 
 export function ToolLabels({ tool }: { tool: ToolContract | undefined }) {
   if (!tool) return null;
@@ -38,8 +44,11 @@ export function ToolPicker({ taken = [], onPick, onClose }: PickerProps) {
   const [tools, [search, setSearch]] = [useTools(), useState('')];
   const words = search.toLowerCase().split(/\s+/);
   const found = tools.data?.filter(
-    ({ name, description }) =>
-      !taken.includes(name) && words.every((word) => `${name} ${description}`.toLowerCase().includes(word)),
+    (tool) =>
+      !taken.includes(tool.name) &&
+      words.every((word) =>
+        `${titleOfTool(tool)} ${tool.name} ${tool.description}`.toLowerCase().includes(word),
+      ),
   );
   return (
     <Dialog title={t('Choose a tool', 'Werkzeug wählen')} onClose={onClose}>
@@ -66,7 +75,7 @@ export function ToolPicker({ taken = [], onPick, onClose }: PickerProps) {
                 }}
               >
                 <span className="row">
-                  <code>{tool.name}</code> <ToolLabels tool={tool} />
+                  {titleOfTool(tool)} <code>{tool.name}</code> <ToolLabels tool={tool} />
                 </span>
                 <span className={styles.brief}>{tool.description}</span>
               </button>

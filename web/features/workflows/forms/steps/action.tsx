@@ -11,7 +11,7 @@ import { offersIn } from '../parts/offered.ts';
 import styles from '../parts/parts.module.css';
 import type { Spot } from '../parts/spot.ts';
 import { Properties } from '../parts/value.tsx';
-import { ToolLabels, ToolPicker, useTools } from '../tool-picker.tsx';
+import { titleOfTool, ToolLabels, ToolPicker, useTools } from '../tool-picker.tsx';
 import { UndoForm } from '../undo.tsx';
 
 export function ActionForm({ step }: { step: Spot }) {
@@ -57,7 +57,7 @@ export function ActionForm({ step }: { step: Spot }) {
         <div className="row apart">
           {name && (
             <span className="row">
-              <code>{name}</code> <ToolLabels tool={tool} />
+              {tool && titleOfTool(tool)} <code>{name}</code> <ToolLabels tool={tool} />
             </span>
           )}
           <Button onClick={() => setPicking(true)}>
