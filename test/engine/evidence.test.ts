@@ -423,7 +423,7 @@ describe('an approval', () => {
     ]);
     expect(described(run).notes).toMatchObject([{ quote: 'Lines 1 › Price: 98.00\nLines 2 › Price: 31.00' }]);
     expect(described(run).actions[0]).toMatchObject({ label: 'Approve anyway', pledge: expect.any(String) });
-    expect(described(run, { lines: [paper] }).notes).toMatchObject([{ quote: 'Lines 2 › Price: 31.00' }]);
+    expect(described(run, { lines: [paper] }).notes).toMatchObject([{ quote: 'Lines 1 › Price: 31.00' }]);
     const edits = { lines: [{ ...paper, price: 30 }] };
     expect(described(run, edits).notes).toEqual([]);
     expect(described(run, edits).actions[0]?.pledge).toBeUndefined();

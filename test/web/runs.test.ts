@@ -63,7 +63,7 @@ test('a clerk sees the documents beside the values, and an invented amount takes
   await page.setViewportSize({ width: 1360, height: 850 });
   await button(page, 'Item: page 2').press('Enter');
   await page.getByRole('img', { name: 'Page 2' }).waitFor();
-  await see(page, /^item: Toner cartridge, black.*359,56/, 'evidence');
+  await see(page, /^Item: Toner cartridge, black.*359,56/, 'evidence');
   await button(page, 'Reject').click({ trial: true });
   expect(await button(page, 'Approve anyway').isDisabled()).toBe(true);
   await page.getByLabel('I have checked').press('Space');
