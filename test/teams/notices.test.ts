@@ -5,6 +5,7 @@ import { write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
 import type { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
+import { ProductProcess } from '../support/instance.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
@@ -185,7 +186,8 @@ describe('languages', () => {
   test("one approval reaches each member in their language and time zone, or else in the workspace's", async () => {
     const admin = await newWorkspace({ timezone: 'Asia/Tokyo' });
     const clerk = await invitedByMail(admin, mails);
-    await clerk.ok('PUT', '/me/preferences', { language: 'de', timezone: 'Europe/Berlin' });
+    const command = ['preferences', '--language', 'de', '--timezone', 'Europe/Berlin'];
+    await new ProductProcess(command, { STELLWERK_URL: clerk.url, STELLWERK_KEY: clerk.key }).exited;
     await addHook(clerk);
     const approval = { approvers: [admin.email, clerk.email], timeoutSeconds: 3600 };
     const steps = [{ ...order(approval), name: 'Toner bestellen' }];
