@@ -1,6 +1,6 @@
 import { hasStatus, StellwerkError as Failure } from '../client/errors.ts';
 import { messageOf, SetupError } from '../workers/embedded/errors.ts';
-import { describeProblem, inEnglish } from './problems.ts';
+import { describeProblem } from './problems.ts';
 import type { Output } from './terminal/output.ts';
 import { styled } from './terminal/text.ts';
 
@@ -28,7 +28,7 @@ export function reportFailure(output: Output, error: unknown): ExitCode {
   const details = error instanceof Failure ? error.details : {};
   const { status, problems, isWrongUsage } = details;
   const message = messageOf(error);
-  if (output.json) output.document({ error: { message, status, problems: problems?.map(inEnglish) } });
+  if (output.json) output.document({ error: { message, status, problems } });
   else {
     // A setup error is Stellwerk's own text, and may have a layout.
     const [first = '', ...rest] = error instanceof SetupError ? message.split('\n') : [message];

@@ -5,7 +5,11 @@ import type { Problem as SharedProblem } from '../schemas/problems.ts';
 /** The command speaks English, so what it finds itself is a plain string. What the compiler finds has both languages. */
 export type Problem = Omit<SharedProblem, 'message'> & { message: Phrase | string };
 
-export function inEnglish({ path, message, ...rest }: Problem): Problem & { message: string } {
+export function inEnglish({
+  path,
+  message,
+  ...rest
+}: Problem): Omit<Problem, 'message'> & { message: string } {
   return { path, message: typeof message === 'string' ? message : en(message), ...rest };
 }
 

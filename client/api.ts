@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { parseJson, stringifyJson } from '../schemas/json.ts';
 import { limits } from '../schemas/limits.ts';
 import { pageOf, type Page } from '../schemas/paging.ts';
-import { en } from '../schemas/phrase.ts';
+import type { Localized } from '../schemas/localize.ts';
 import { ProblemDetails } from '../schemas/problems.ts';
 import { retryAfterMs } from '../schemas/retry-after.ts';
 import { StellwerkError, wrongUsage } from './errors.ts';
@@ -19,6 +19,8 @@ interface Request {
   /** Replaces the usual time limit. */
   signal?: AbortSignal;
 }
+
+export type Answer<S extends z.ZodType> = Localized<z.output<S>>;
 
 interface Cause {
   code?: string;
@@ -42,7 +44,7 @@ export class Api {
     return this.server.url;
   }
 
-  get<S extends z.ZodType>(path: string, answer: S, request?: Request): Promise<z.output<S>> {
+  get<S extends z.ZodType>(path: string, answer: S, request?: Request): Promise<Answer<S>> {
     return this.call('GET', path, answer, request);
   }
 
@@ -56,7 +58,7 @@ export class Api {
 
   /** Goes through the pages until it has `most` items. */
   async list<S extends z.ZodType>(path: string, item: S, request: Request = {}, most = Infinity) {
-    const all: Page<z.output<S>> = { items: [], next: null };
+    const all: Page<Answer<S>> = { items: [], next: null };
     do {
       const limit = Math.min(limits.pageSize, most - all.items.length);
       const query = { ...request.query, limit, cursor: all.next ?? undefined };
@@ -92,7 +94,7 @@ export class Api {
     return response;
   }
 
-  parse<S extends z.ZodType>(answer: S, text: string): z.output<S> {
+  parse<S extends z.ZodType>(answer: S, text: string): Answer<S> {
     const parsed = read(answer, text);
     if (parsed !== undefined) return parsed;
     throw new StellwerkError(
@@ -126,16 +128,16 @@ export class Api {
     const { detail, problems } = refused;
     if (status === 401) {
       const remedy = remedies?.key ?? 'Give a key of that server.';
-      return new StellwerkError(`${url} refuses the API key from ${keySource}. ${en(detail)} ${remedy}`, {
+      return new StellwerkError(`${url} refuses the API key from ${keySource}. ${detail} ${remedy}`, {
         status,
       });
     }
     if (status === 429)
-      return new StellwerkError(en(detail), {
+      return new StellwerkError(detail, {
         status,
         retryAfterMs: retryAfterMs(response.headers.get('Retry-After')),
       });
-    const message = problems?.length ? 'The server refused this.' : en(detail);
+    const message = problems?.length ? 'The server refused this.' : detail;
     return new StellwerkError(message, { status, problems, isTransient });
   }
 }
@@ -146,9 +148,9 @@ function encode(body: Request['body']): { type?: string; content?: string | Form
   return { type: 'application/json', content: stringifyJson(body) };
 }
 
-function read<S extends z.ZodType>(schema: S, text: string): z.output<S> | undefined {
+function read<S extends z.ZodType>(schema: S, text: string): Answer<S> | undefined {
   try {
-    return schema.parse(parseJson(text));
+    return schema.parse(parseJson(text)) as Answer<S>;
   } catch {
     return undefined;
   }

@@ -3,7 +3,7 @@ import type { Problem } from '../schemas/problems.ts';
 export interface ErrorDetails {
   /** The HTTP status, if the server refused. */
   status?: number;
-  problems?: Problem[];
+  problems?: (Omit<Problem, 'message'> & { message: string })[];
   /** Whether the same request may succeed in a moment. */
   isTransient?: boolean;
   /** With status 429: how long to wait. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { limits } from '../schemas/limits.ts';
-import type { Api } from './api.ts';
+import type { Answer, Api } from './api.ts';
 import { isTransient, StellwerkError, wrongUsage } from './errors.ts';
 
 const retryDelaysMs = [500, 1000, 2000, 4000];
@@ -18,7 +18,7 @@ export async function postOnce<S extends z.ZodType>(
   path: string,
   answer: S,
   { body, idempotencyKey = randomUUID() }: { body: object; idempotencyKey?: string },
-): Promise<z.output<S>> {
+): Promise<Answer<S>> {
   checkIdempotencyKey(idempotencyKey, 'idempotencyKey');
   const request = { body, headers: { 'Idempotency-Key': idempotencyKey } };
   for (let attempt = 0; ; attempt++) {

@@ -1,3 +1,4 @@
+import type { Localized } from '../schemas/localize.ts';
 import { Run } from '../schemas/runs/run.ts';
 import { route, type Api } from './api.ts';
 import { watchEvents } from './events.ts';
@@ -15,7 +16,7 @@ export function startRun(
   workflow: string,
   input: object,
   { idempotencyKey, draft = false }: StartOptions,
-): Promise<Run> {
+): Promise<Localized<Run>> {
   return postOnce(api, route`/workflows/${workflow}/runs`, Run, { body: { input, draft }, idempotencyKey });
 }
 

@@ -6,6 +6,7 @@ import { Installation } from '../schemas/definitions/publishing.ts';
 import { TriedTemplate, type TemplateToTry } from '../schemas/definitions/tried-template.ts';
 import { stringifyJson } from '../schemas/json.ts';
 import { ListedFile } from '../schemas/listed-files.ts';
+import type { Localized } from '../schemas/localize.ts';
 import { BulkResult, type BulkAction } from '../schemas/runs/bulk.ts';
 import type { StoppedGroup } from '../schemas/runs/causes.ts';
 import { Insights, type InsightsQuery } from '../schemas/runs/insights.ts';
@@ -90,21 +91,21 @@ export class Stellwerk {
   }
 
   /** Gives the run as soon as it is stored. A lost answer is asked for again, and starts no second run. */
-  start(workflow: string, input: object = {}, options: StartOptions = {}): Promise<Run> {
+  start(workflow: string, input: object = {}, options: StartOptions = {}): Promise<Localized<Run>> {
     return startRun(this.#api, workflow, input, options);
   }
 
-  get(run: Ref): Promise<Run> {
+  get(run: Ref): Promise<Localized<Run>> {
     return this.#api.get(route`/runs/${idOf(run)}`, Run);
   }
 
   /** Newest first. */
-  async list({ limit = 50, ...query }: RunFilter = {}): Promise<Run[]> {
+  async list({ limit = 50, ...query }: RunFilter = {}): Promise<Localized<Run>[]> {
     return (await this.#api.list('/runs', Run, { query }, limit)).items;
   }
 
   /** The failed and interrupted runs, counted by what has stopped them. `list({ cause })` gives those of one group. */
-  causes(filter: Matching = {}): Promise<StoppedGroup[]> {
+  causes(filter: Matching = {}): Promise<Localized<StoppedGroup>[]> {
     return fetchCauses(this.#api, filter);
   }
 
@@ -113,8 +114,8 @@ export class Stellwerk {
     action: BulkAction,
     runs: Ref[],
     { version }: { version?: number } = {},
-  ): Promise<BulkResult['items']> {
-    const items: BulkResult['items'] = [];
+  ): Promise<Localized<BulkResult>['items']> {
+    const items: Localized<BulkResult>['items'] = [];
     for await (const portion of actOnRuns(this.#api, { action, ids: runs.map(idOf), version }))
       items.push(...portion);
     return items;
@@ -126,7 +127,7 @@ export class Stellwerk {
   }
 
   /** Goes on over a restart of the server. A run that failed is a result, not an error. */
-  async wait(run: Ref, { until = 'rest', ...options }: WaitOptions = {}): Promise<Run> {
+  async wait(run: Ref, { until = 'rest', ...options }: WaitOptions = {}): Promise<Localized<Run>> {
     for await (const state of this.events(run, options)) {
       if (hasEnded(state.status) || (until === 'rest' && needsPerson(state))) return state;
     }
@@ -134,7 +135,7 @@ export class Stellwerk {
   }
 
   /** The run now and after each change, until it has ended. Quick changes may come as one. */
-  async *events(run: Ref, { signal, patienceMs }: FollowOptions = {}): AsyncGenerator<Run, void> {
+  async *events(run: Ref, { signal, patienceMs }: FollowOptions = {}): AsyncGenerator<Localized<Run>, void> {
     const stop = signal ?? new AbortController().signal;
     const needsWhole = (state: Run) => hasEnded(state.status) || needsPerson(state);
     let given = '';
@@ -149,7 +150,7 @@ export class Stellwerk {
   }
 
   /** The approvals, questions and interruptions that wait for you. */
-  async inbox(): Promise<InboxItem[]> {
+  async inbox(): Promise<Localized<InboxItem>[]> {
     return (await this.#api.list('/inbox', InboxItem)).items;
   }
 
@@ -159,7 +160,7 @@ export class Stellwerk {
   }
 
   /** Decides each as it is, under the rules of `decide`. What is refused is in the result, and stops no other. */
-  decideMany(approvals: Ref[], decision: Omit<DecisionRequest, 'input'>): Promise<BulkResult> {
+  decideMany(approvals: Ref[], decision: Omit<DecisionRequest, 'input'>): Promise<Localized<BulkResult>> {
     return this.#api.call('POST', '/approvals/bulk', BulkResult, {
       body: { ...decision, ids: approvals.map(idOf) },
     });
@@ -191,7 +192,7 @@ export class Stellwerk {
   }
 
   /** Names, by email or id, who may see and mend all runs of your installation. It keeps its version. */
-  setOperators(workflow: string, operators: string[]): Promise<Installation> {
+  setOperators(workflow: string, operators: string[]): Promise<Localized<Installation>> {
     return this.#api.call('PUT', route`/workflows/${workflow}/installation`, Installation, {
       body: { operators },
     });
@@ -224,7 +225,7 @@ export class Stellwerk {
     });
   }
 
-  resume(run: Ref, body: ResumeRequest = {}): Promise<Run> {
+  resume(run: Ref, body: ResumeRequest = {}): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/resume`, Run, { body });
   }
 
@@ -234,27 +235,27 @@ export class Stellwerk {
   }
 
   /** Goes on from the step that failed. */
-  retry(run: Ref): Promise<Run> {
+  retry(run: Ref): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/retry`, Run);
   }
 
   /** Lets a waiting, interrupted or failed run go on in the version that its owner has installed. */
-  move(run: Ref, request: MoveRequest): Promise<Run> {
+  move(run: Ref, request: MoveRequest): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/move`, Run, { body: request });
   }
 
   /** To which version the run could move, and what keeps it from that. */
-  previewMove(run: Ref): Promise<MovePreview> {
+  previewMove(run: Ref): Promise<Localized<MovePreview>> {
     return this.#api.get(route`/runs/${idOf(run)}/move`, MovePreview);
   }
 
   /** The same for each open or failed run that is not on the workflow's newest version. */
-  async previewMoves(workflow: string): Promise<MovePreview[]> {
+  async previewMoves(workflow: string): Promise<Localized<MovePreview>[]> {
     return (await this.#api.list(route`/workflows/${workflow}/moves`, MovePreview)).items;
   }
 
   /** Starts a new run with the input of one that has ended. It makes all its writes anew. */
-  rerun(run: Ref, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<Run> {
+  rerun(run: Ref, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<Localized<Run>> {
     return postOnce(this.#api, route`/runs/${idOf(run)}/rerun`, Run, { body: {}, idempotencyKey });
   }
 
@@ -270,21 +271,21 @@ export class Stellwerk {
   }
 
   /** What undoing the run would take back, and what it would leave. It changes nothing. */
-  previewUndo(run: Ref): Promise<UndoPreview> {
+  previewUndo(run: Ref): Promise<Localized<UndoPreview>> {
     return this.#api.get(route`/runs/${idOf(run)}/undo`, UndoPreview);
   }
 
   /** Gives the same run, whose `undo.run` names the run that takes its writes back. */
-  undo(run: Ref): Promise<Run> {
+  undo(run: Ref): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/undo`, Run);
   }
 
   /** Lets a failed or rejected undo run go on, and leaves the write that it could not take back. */
-  skipUndo(undoRun: Ref): Promise<Run> {
+  skipUndo(undoRun: Ref): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(undoRun)}/skip-undo`, Run);
   }
 
-  cancel(run: Ref): Promise<Run> {
+  cancel(run: Ref): Promise<Localized<Run>> {
     return this.#api.call('POST', route`/runs/${idOf(run)}/cancel`, Run);
   }
 
@@ -298,12 +299,12 @@ export class Stellwerk {
   }
 
   /** Runs one `code` step on the fields of a run, or on given values. Nothing is stored. */
-  tryCode(body: CodeToTry): Promise<TriedCode> {
+  tryCode(body: CodeToTry): Promise<Localized<TriedCode>> {
     return this.#api.call('POST', '/try-code', TriedCode, { body });
   }
 
   /** What a template gives for a past run. Nothing is stored. */
-  tryTemplate(body: TemplateToTry): Promise<TriedTemplate> {
+  tryTemplate(body: TemplateToTry): Promise<Localized<TriedTemplate>> {
     return this.#api.call('POST', '/try-template', TriedTemplate, { body });
   }
 

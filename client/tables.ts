@@ -1,3 +1,4 @@
+import type { Localized } from '../schemas/localize.ts';
 import { ImportResult, type ImportRequest } from '../schemas/records/import.ts';
 import { Row, type ExportQuery } from '../schemas/records/tables.ts';
 import { route, type Api } from './api.ts';
@@ -33,7 +34,7 @@ export class TableClient {
   }
 
   /** `file` is what `upload` gave. */
-  import(body: ImportRequest): Promise<ImportResult> {
+  import(body: ImportRequest): Promise<Localized<ImportResult>> {
     return this.#api.call('POST', `${this.#path}/import`, ImportResult, { body });
   }
 

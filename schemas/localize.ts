@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { inLanguage, isPhrase, type Language } from './phrase.ts';
+import type { Json } from './json.ts';
+import { inLanguage, isPhrase, type Language, type Phrase } from './phrase.ts';
+
+/** An answer as a client gets it: each phrase is a string. */
+export type Localized<Value> = Json extends Value ? Value : LocalizedForm<Value>;
+
+type LocalizedForm<Value> = Value extends string
+  ? Value
+  : Value extends Phrase
+    ? never
+    : { [Key in keyof Value]: Localized<Value[Key]> };
 
 type Schema = z.core.$ZodType;
 

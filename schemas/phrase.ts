@@ -10,7 +10,7 @@ export type Language = z.infer<typeof Language>;
 export const languageOfLocale = (locale = 'en'): Language => (/^de\b/i.test(locale) ? 'de' : 'en');
 
 /** Words that Stellwerk does not translate, such as a service's answer or what a workflow's author wrote. */
-type Verbatim = string;
+type Verbatim = string & z.$brand<'verbatim'>;
 
 /** A text whose reader is not yet known. It is plain data, so it can be stored or sent to another process. */
 export type Phrase = Readonly<Record<Language, string>> | Verbatim;

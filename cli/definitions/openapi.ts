@@ -12,6 +12,7 @@ import { readText, writeNew } from '../local-files.ts';
 import { counted, styled, table, type Line } from '../terminal/text.ts';
 import { withPlaceholders } from './secrets.ts';
 import { yamlOf } from './yaml.ts';
+import { inEnglish } from '../problems.ts';
 
 type Options = Partial<Omit<ImportOptions, 'operation'>> & { out?: string };
 
@@ -73,7 +74,7 @@ function remarkLine(kind: string, { operation, message }: Remark): Line {
 function valueOf<T>(checked: Checked<T>, failed: string): T {
   if (checked.ok) return checked.value;
   const problems = checked.problems.map((problem) => ({
-    ...problem,
+    ...inEnglish(problem),
     path: problem.line
       ? `line ${problem.line}`
       : problem.path.replace(/^(key|tag|security)$/, '--$1').replace(/^baseUrl$/, '--base-url'),

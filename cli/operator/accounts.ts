@@ -4,6 +4,7 @@ import type { GlobalOptions } from '../context.ts';
 import { Failure, wrongUsage } from '../failure.ts';
 import { Output } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { inEnglish } from '../problems.ts';
 
 function tableOf(accounts: AccountReport['accounts']) {
   return table(
@@ -37,7 +38,7 @@ export async function accounts(
   if (change.cancelRuns && !change.delete) throw wrongUsage('--cancel-runs goes with --delete.');
   const output = new Output(process, json);
   const report = await manageAccounts(readSettings(), email, change, (line) => output.note(line));
-  if ('refusal' in report) throw new Failure(report.refusal, { problems: report.problems });
+  if ('refusal' in report) throw new Failure(report.refusal, { problems: report.problems?.map(inEnglish) });
 
   const { accounts: items, keysLeft } = report;
   const verdict = verdictOn(change);

@@ -77,7 +77,7 @@ function gistOf({ output, error, reason, interruption, steps, pending: [pending]
 
 async function show(context: Context, id: string, options: Options): Promise<ExitCode> {
   const { api, output } = context;
-  let run = await api.get(route`/runs/${id}`, Run).catch(unknownRun(context));
+  let run: Run = await api.get(route`/runs/${id}`, Run).catch(unknownRun(context));
   output.print(titleOf(run));
   if (options.follow) run = await follow(context, run);
   else output.printAll(detailLines(context, run));

@@ -51,10 +51,10 @@ export function withoutCoveredChildren<Item extends Pick<Run, 'id' | 'parent'>>(
 const runsPerRequest = 50;
 
 /** Sends the ids in small requests and gives each answer as it comes, so that a person sees progress and can stop. */
-export async function* inPortions(
+export async function* inPortions<Item>(
   ids: string[],
-  send: (ids: string[]) => Promise<BulkResult>,
-): AsyncGenerator<BulkResult['items']> {
+  send: (ids: string[]) => Promise<{ items: Item[] }>,
+): AsyncGenerator<Item[]> {
   for (let start = 0; start < ids.length; start += runsPerRequest)
     yield (await send(ids.slice(start, start + runsPerRequest))).items;
 }

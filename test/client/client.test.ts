@@ -395,6 +395,7 @@ const stellwerk = new Stellwerk({ url: process.argv[2] ?? '', key: process.argv[
 const run: Run = await stellwerk.wait(await stellwerk.start(process.argv[4] ?? '', { amount: 1 }));
 // @ts-expect-error There is no such status.
 if (run.status === 'done') throw new Error();
+run.error?.message.toUpperCase();
 const { createRequire } = await import('node:module');
 const loaded = Object.keys(createRequire(import.meta.url).cache);
 console.log(run.status, loaded.some((file) => file.includes('@temporalio')));

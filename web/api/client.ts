@@ -51,8 +51,8 @@ async function errorOf(response: Response): Promise<ApiError> {
     `The server answered ${response.status}.`,
     `Der Server hat mit ${response.status} geantwortet.`,
   );
-  const { detail = unexplained, code, problems } = details ?? {};
-  return new ApiError(response.status, read(detail), problems, code);
+  const { detail, code, problems } = details ?? {};
+  return new ApiError(response.status, detail ? read(detail) : unexplained, problems, code);
 }
 
 /** Throws an `ApiError` unless the answer is a success. */

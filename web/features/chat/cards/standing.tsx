@@ -25,14 +25,14 @@ export function Standing({ card }: { card: Card }) {
     '/inbox',
     '/runs',
   );
-  const remark = reason ?? remarks[status];
+  const remark = reason ? read(reason) : remarks[status];
   const facts = [
     step && `${t('Step', 'Schritt')}: ${step}`,
     seconds !== undefined && `${t('Duration', 'Dauer')}: ${formatDuration(seconds)}`,
   ].filter(Boolean);
   return (
     <>
-      {remark && <p>{read(remark)}</p>}
+      {remark && <p>{remark}</p>}
       {error && <Notice tone="bad">{read(error.message)}</Notice>}
       {output !== undefined && (
         <div>
