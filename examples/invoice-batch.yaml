@@ -23,6 +23,7 @@ steps:
     next: done
   - id: done
     kind: output
+    name: Report
     value: |-
       {% for entry in results %}{{ forloop.index }}. {{ entry.output | default: entry.error.message }}
       {% endfor %}

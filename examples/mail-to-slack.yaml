@@ -36,5 +36,5 @@ steps:
       to: '{{ event.replyTo }}'
       text: Thank you. We have received your invoice.
     next: done
-  - { id: done, kind: output, value: 'Confirmed to {{ event.replyTo }}' }
-  - { id: ignored, kind: output, value: No invoice was attached }
+  - { id: done, kind: output, name: Confirmed, value: 'Confirmed to {{ event.replyTo }}' }
+  - { id: ignored, kind: output, name: Ignored, value: No invoice was attached }

@@ -33,8 +33,14 @@ steps:
     rules:
       - { field: preparation.stopped, op: not_empty, next: unfinished }
     otherwise: done
-  - { id: done, kind: output, value: '{{ preparation.response }}' }
-  - { id: unfinished, kind: output, value: 'The onboarding of {{ name }} is unfinished.', fail: true }
+  - { id: done, kind: output, name: Report, value: '{{ preparation.response }}' }
+  - {
+      id: unfinished,
+      kind: output,
+      name: Give up,
+      value: 'The onboarding of {{ name }} is unfinished.',
+      fail: true,
+    }
 ---
 key: create-account
 name: Create an account
@@ -78,7 +84,7 @@ steps:
     approval: true
     fills: { entry: '{{ result.id }}' }
     next: done
-  - { id: done, kind: output, value: 'Ordered a {{ device }} as {{ entry }}' }
+  - { id: done, kind: output, name: Report, value: 'Ordered a {{ device }} as {{ entry }}' }
 ---
 key: welcome-mail
 name: Welcome mail
@@ -100,4 +106,4 @@ steps:
     approval: true
     fills: { entry: '{{ result.id }}' }
     next: done
-  - { id: done, kind: output, value: 'The mail is in the outbox as {{ entry }}' }
+  - { id: done, kind: output, name: Report, value: 'The mail is in the outbox as {{ entry }}' }

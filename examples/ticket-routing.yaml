@@ -24,7 +24,7 @@ steps:
     maxIterations: 6
     into: routing
     next: done
-  - { id: done, kind: output, value: '{{ routing.response }}' }
+  - { id: done, kind: output, name: Report, value: '{{ routing.response }}' }
 ---
 key: it-ticket
 name: IT ticket
@@ -47,7 +47,7 @@ steps:
     approval: false
     fills: { entry: '{{ result.id }}' }
     next: done
-  - { id: done, kind: output, value: { team: IT, ticket: '{{ entry }}' } }
+  - { id: done, kind: output, name: Report, value: { team: IT, ticket: '{{ entry }}' } }
 ---
 key: hr-ticket
 name: HR ticket
@@ -69,7 +69,7 @@ steps:
     approval: true
     fills: { entry: '{{ result.id }}' }
     next: done
-  - { id: done, kind: output, value: { team: HR, ticket: '{{ entry }}' } }
+  - { id: done, kind: output, name: Report, value: { team: HR, ticket: '{{ entry }}' } }
 ---
 key: facilities-ticket
 name: Facilities ticket
@@ -92,4 +92,4 @@ steps:
     approval: false
     fills: { entry: '{{ result.id }}' }
     next: done
-  - { id: done, kind: output, value: { team: Facilities, ticket: '{{ entry }}' } }
+  - { id: done, kind: output, name: Report, value: { team: Facilities, ticket: '{{ entry }}' } }

@@ -51,6 +51,11 @@ describe('the examples in German', () => {
     expect({ missing, unused }).toEqual({ missing: [], unused: [] });
   });
 
+  test('name every step, whose English id would be shown otherwise', () => {
+    const steps = workflows.flatMap(({ definition }) => definition.steps as JsonObject[]);
+    expect(steps.filter(({ name }) => !name)).toEqual([]);
+  });
+
   test('insert the same values as in English', () => {
     const valuesIn = (line: string) => (line.match(/(?<=\{\{ )[\w.]+|\{%.*?%\}/g) ?? []).sort().join();
     expect(Object.entries(german).filter(([en, de]) => valuesIn(en) !== valuesIn(de))).toEqual([]);

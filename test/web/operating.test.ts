@@ -17,7 +17,6 @@ import { useStage } from './stage.ts';
 
 const stage = useStage();
 
-describe('the first ten minutes', () => firstStepsTests(stage));
 describe('operators and handovers', () => handoverTests(stage));
 describe('operators and handovers without the app', () => handoverApiTests(stage));
 describe('finding and mending runs', () => findingTests(stage));
@@ -29,3 +28,4 @@ describe('tables without the app', () => tableApiTests(stage));
 describe('approving many', () => approvingTests(stage));
 describe('what happened, and who did it', () => tracingTests(stage));
 describe('insights', () => insightTests(stage));
+describe('the first ten minutes', () => firstStepsTests(stage));

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import type { Run } from '../../../schemas/runs/run.ts';
 import { capableModel } from '../../models/capable-model.ts';
 import { eventually } from '../../support/eventually.ts';
-import { signUp } from '../../teams/people.ts';
+import { invited, signUp } from '../../teams/people.ts';
 import { button, field, follow, press, see } from '../acts.ts';
 import { inspect, type Stage } from '../stage.ts';
 
@@ -16,7 +16,10 @@ export function firstStepsTests(stage: Stage): void {
     await admin.ok('PUT', '/providers/gone', provider);
     await admin.ok('PUT', '/workspace', { defaultModel: 'gone/small' });
     await admin.ok('DELETE', '/providers/gone');
-    const page = await stage.open(admin, '/app', { locale: 'de-DE' });
+    // A window with a locale of its own would have to load the app anew.
+    const page = await stage.open(admin, '/app/assets/blank');
+    await page.evaluate('localStorage.setItem("language", "de")');
+    await page.goto('/app');
     const nextStep = (title: string) =>
       page.locator('[aria-current=step]').getByRole('heading', { name: title }).waitFor();
 
@@ -69,13 +72,23 @@ export function firstStepsTests(stage: Stage): void {
     }
 
     const centre = { number: '4100', approver: admin.email };
-    await admin.ok('POST', '/records/cost-centres', { values: centre });
+    const { id: row } = await admin.ok('POST', '/records/cost-centres', { values: centre });
     await use('Rechnungsfreigabe mit Tabellen');
     await button(page, 'Starten').waitFor();
     await inspect(page, 'example');
     const booked = await admin.decide(await start());
     expect(booked.output).toMatch(/^RE-1001 ist gebucht, über 1\.428,50\s€$/);
     expect(await rowsOf('cost-centres')).toEqual([centre]);
+    const bookLarge = () =>
+      admin.run('table-invoice-approval', { ...booked.input, number: 'RE-2', amount: 12_400 });
+    expect(await bookLarge()).toMatchObject({ status: 'failed', error: { step: 'no_second' } });
+    await admin.ok('PUT', `/records/cost-centres/${row}`, {
+      values: { second_approver: (await invited(admin)).email },
+    });
+    expect(await admin.decide(await bookLarge())).toMatchObject({
+      status: 'waiting',
+      pending: [{ count: 2 }],
+    });
 
     await use('Mahnlauf mit Tabellen');
     const dunning = await start();

@@ -153,6 +153,8 @@ Tell the team: Dem Team melden
 Confirm the receipt: Eingang bestätigen
 Thank you. We have received your invoice.: Vielen Dank. Wir haben Ihre Rechnung erhalten.
 'Confirmed to {{ event.replyTo }}': 'Bestätigung an {{ event.replyTo }} geschickt'
+Confirmed: Bestätigt
+Ignored: Übergangen
 No invoice was attached: Es war keine Rechnung angehängt
 
 # onboarding-supervisor.yaml

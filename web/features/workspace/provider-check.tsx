@@ -10,7 +10,6 @@ import { formatEuros } from '../../ui/format.ts';
 import { read, t } from '../../ui/language.ts';
 import { Badge, Notice, type Tone } from '../../ui/notice.tsx';
 import { Failed } from '../../ui/states.tsx';
-import { Table } from '../../ui/table.tsx';
 
 const tones: Record<ProbeResult['status'], Tone> = {
   passed: 'good',
@@ -88,6 +87,8 @@ export function CheckDialog({ model, startsAtOnce, onChange, onClose }: CheckPro
 }
 
 function Results({ ok, api, results, costEur }: ProviderCheck) {
+  const findings = results.filter(({ status }) => status === 'failed' || status === 'warning');
+  const others = results.filter((result) => !findings.includes(result));
   const title = ok
     ? t('Agents can use this model.', 'Agenten können dieses Modell nutzen.')
     : t('This model has not passed the check.', 'Dieses Modell hat die Prüfung nicht bestanden.');
@@ -96,27 +97,32 @@ function Results({ ok, api, results, costEur }: ProviderCheck) {
       <Notice tone={ok ? 'good' : 'bad'} title={title}>
         {t(`API: ${api}. Cost: ${formatEuros(costEur)}.`, `API: ${api}. Kosten: ${formatEuros(costEur)}.`)}
       </Notice>
-      <Table
-        label={t('Results', 'Ergebnisse')}
-        items={results}
-        keyOf={({ probe }) => probe}
-        columns={[
-          { title: t('Probe', 'Prüfung'), cell: ({ probe }) => read(probeNames[probe]) },
-          {
-            title: t('Result', 'Ergebnis'),
-            cell: ({ status }) => <Badge tone={tones[status]}>{read(statusNames[status])}</Badge>,
-          },
-          {
-            title: t('Finding', 'Befund'),
-            cell: ({ message, detail }) => (
-              <>
-                {read(message)}
-                {detail && <p className="soft">{read(detail)}</p>}
-              </>
-            ),
-          },
-        ]}
-      />
+      {findings.map((result) => (
+        <Result key={result.probe} {...result} />
+      ))}
+      {others.length > 0 && (
+        <details>
+          <summary>{t('The other probes', 'Die übrigen Prüfungen')}</summary>
+          <div className="stack">
+            {others.map((result) => (
+              <Result key={result.probe} {...result} />
+            ))}
+          </div>
+        </details>
+      )}
     </>
+  );
+}
+
+function Result({ probe, status, message, detail }: ProbeResult) {
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <h3>{read(probeNames[probe])}</h3>
+        <Badge tone={tones[status]}>{read(statusNames[status])}</Badge>
+      </div>
+      <p>{read(message)}</p>
+      {detail && <p className="soft">{read(detail)}</p>}
+    </div>
   );
 }
