@@ -231,19 +231,15 @@ describe('the settings', () => {
     await see(page, 'By mail', 'account');
   });
 
-  test("an edit keeps a provider's lowered tier, and its check speaks German", async () => {
+  test("an edit keeps a provider's lowered tier", async () => {
     const admin = await stage.newAdmin();
     const place = { preset: 'local', baseUrl: `${stage.erp.url}/v1`, tier: 'worldwide' };
     await admin.ok('PUT', '/providers/proxy', { ...place, models: [{ name: 'small' }] });
-    const page = await stage.open(admin, '/app/workspace/models', { locale: 'de-DE' });
-    await press(page, 'proxy bearbeiten');
-    await field(page, 'Name des Modells').fill('large');
-    await inspect(page, 'provider-german');
-    await press(page, 'Speichern');
-    stage.erp.on('/v1/chat/completions', () => ({ status: 401, body: { error: 'Unknown key' } }));
-    await press(page, 'proxy/large prüfen');
-    await press(page, 'Prüfung starten');
-    await see(page, /Das Modell ist nicht nutzbar/, 'provider-check-german');
+    const page = await stage.open(admin, '/app/workspace/models');
+    await press(page, 'Edit proxy');
+    await field(page, 'Name of the model').fill('large');
+    await press(page, 'Save');
+    await button(page, 'Check proxy/large').waitFor();
     expect((await admin.ok('GET', '/providers/proxy')).tier).toBe('worldwide');
   });
 

@@ -32,7 +32,7 @@ export function firstStepsTests(stage: Stage): void {
     await field(page, 'API-Schlüssel').fill('wrong');
     await field(page, 'Name des Modells').fill('small');
     await press(page, 'Speichern und prüfen');
-    await see(page, 'other/small hat die Prüfung noch nicht bestanden.');
+    await see(page, /Das Modell ist nicht nutzbar/);
     await press(page, 'Einstellungen ändern');
     await field(page, 'API-Schlüssel').fill('right');
     await press(page, 'Speichern und prüfen');
