@@ -15,7 +15,7 @@ export function valueOf<T>(checked: Checked<T>): T {
 }
 
 /** Also holds each problem that a test provokes to having its own German. */
-export function inEnglish(problems: Problem[]): Problem[] {
+function inEnglish(problems: Problem[]): Problem[] {
   return problems.map((problem) => {
     const [english, german] = [en(problem.message), de(problem.message)];
     // The validator's own words follow ours.

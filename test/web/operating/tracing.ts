@@ -83,7 +83,7 @@ export function tracingTests(stage: Stage): void {
     const stopped = await stage.open(colleague, `/app/runs/${run.id}`, { locale: 'de-DE' });
     await see(stopped, 'Das Guthaben des Arbeitsbereichs ist aufgebraucht');
     await press(stopped, 'Fortsetzen');
-    await see(stopped, 'Das Guthaben reicht weiterhin nicht', 'resume-without-credit');
+    await see(stopped, 'Der Lauf bleibt unterbrochen', 'resume-without-credit');
 
     const notice = await eventually('the admin to be told', () =>
       stage.erp.received('/notices').find(({ json }) => json?.run === run.id),
