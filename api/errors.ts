@@ -71,7 +71,7 @@ export function explain(error: unknown, request: Request, log: Logger): Omit<Pro
     status: 500,
     detail: phrase(
       "Stellwerk failed. The server's log has the cause.",
-      'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Protokoll des Servers.',
+      'In Stellwerk ist etwas schiefgegangen. Die Ursache steht im Log des Servers.',
     ),
   };
 }

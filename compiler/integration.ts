@@ -184,7 +184,7 @@ function checkSchema(schema: JsonObject, path: Path): Issue[] {
         path: [...path, 'type'],
         message: phrase(
           'must be object, since a tool takes named values',
-          'muss object sein, da ein Werkzeug benannte Werte nimmt',
+          'muss object sein, da ein Werkzeug benannte Werte erwartet',
         ),
       },
     ];
@@ -199,7 +199,7 @@ function checkSchema(schema: JsonObject, path: Path): Issue[] {
           path,
           message: phrase(
             `is not a usable JSON Schema: ${validator.message}`,
-            `ist kein verwendbares JSON Schema: ${validator.message}`,
+            `ist kein verwendbares JSON-Schema: ${validator.message}`,
           ),
         },
       ]

@@ -43,7 +43,7 @@ function conditionsOf(column: string, operators: JsonObject): RowCondition[] {
     if (op === 'in' && !Array.isArray(value))
       throw refusal(phrase('"in" needs a list', '„in“ braucht eine Liste'));
     if ((op === 'empty' || op === 'not_empty') && value !== null && typeof value !== 'boolean')
-      throw refusal(phrase(`"${op}" takes true or false`, `„${op}“ nimmt true oder false`));
+      throw refusal(phrase(`"${op}" takes true or false`, `„${op}“ erwartet true oder false`));
     if (isOrdering(op) && (isEmpty(value) || typeof value === 'object' || typeof value === 'boolean'))
       throw refusal(
         phrase(

@@ -23,7 +23,7 @@ const providerProblems: Record<string, Phrase> = {
   ),
   account_not_linked: phrase(
     'An account with this email exists. Sign in with its password, and connect the provider on your account page.',
-    'Zu dieser Adresse gibt es ein Konto. Melden Sie sich mit dem Passwort an, und verknüpfen Sie den Anbieter unter Konto.',
+    'Zu dieser Adresse gibt es ein Konto. Melden Sie sich mit dem Passwort an, und verknüpfen Sie den Anbieter unter „Konto“.',
   ),
   email_does_not_match: phrase(
     'The provider has another email for you than this account.',
@@ -204,7 +204,7 @@ export const signInPages: Page[] = [
         title: phrase('Sign in', 'Anmelden'),
         person: undefined,
         next: '/app',
-        done: phrase('Your new password is set.', 'Ihr neues Passwort gilt.'),
+        done: phrase('Your new password is set.', 'Ihr neues Passwort ist gespeichert.'),
       });
     }),
   },

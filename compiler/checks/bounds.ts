@@ -12,7 +12,7 @@ export function describeWrongBound(bound: Json, type: string | undefined): Phras
   if (type === 'date' && kind !== 'date')
     return phrase(
       `${en(shown)} is not a date, but the field is a date. Write it like 2027-04-03`,
-      `${de(shown)} ist kein Datum, das Feld aber schon. Schreiben Sie es wie 2027-04-03`,
+      `${de(shown)} ist kein Datum, das Feld ist aber ein Datum. Schreiben Sie es wie 2027-04-03`,
     );
   if (type !== 'number' || kind === 'number') return undefined;
   return phrase(

@@ -84,7 +84,7 @@ function describeWayOut({ to, path }: Exit, target: StepOutline, branch: BranchO
   const remedy =
     path.length === 3 && ['next', 'otherwise'].includes(String(path.at(-1)))
       ? phrase(`Remove this "${String(path.at(-1))}"`, `Entfernen Sie dieses „${String(path.at(-1))}“`)
-      : phrase('Lead to a step of this branch', 'Führen Sie zu einem Schritt dieses Zweigs');
+      : phrase('Lead to a step of this branch', 'Verweisen Sie auf einen Schritt dieses Zweigs');
   return phrase(
     `the branch ${en(nameOf(branch))} leads to "${to}", where the run goes on by itself once all branches have ended. ${en(remedy)}: a branch ends where a step has no "next"`,
     `der Zweig ${de(nameOf(branch))} führt zu „${to}“, wo der Lauf von selbst weitergeht, sobald alle Zweige beendet sind. ${de(remedy)}: Ein Zweig endet, wo ein Schritt kein „next“ hat`,

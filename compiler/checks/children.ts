@@ -44,7 +44,7 @@ function describeUncallable({ key, callee }: ChildUse, caller: string, chains: C
 export function describeCycle(keys: string[]): Phrase {
   return phrase(
     `the calls ${keys.join(' → ')} form a cycle. Repeat work with a loop or "each" instead`,
-    `die Aufrufe ${keys.join(' → ')} bilden einen Kreis. Wiederholen Sie Arbeit stattdessen mit einer Schleife oder mit „each“`,
+    `die Aufrufe ${keys.join(' → ')} bilden einen Kreis. Verwenden Sie für Wiederholungen eine Schleife oder „each“`,
   );
 }
 

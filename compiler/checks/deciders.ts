@@ -50,7 +50,7 @@ function* checkCount(
   if (named.length === 0 && needed > 1) {
     const message = phrase(
       `needs ${needed} different people, and without "${namedKey}" only the run's owner is asked. Name them`,
-      `braucht ${needed} verschiedene Personen, und ohne „${namedKey}“ wird nur gefragt, wem der Lauf gehört. Nennen Sie die Personen`,
+      `braucht ${needed} verschiedene Personen, und ohne „${namedKey}“ wird nur das Mitglied gefragt, dem der Lauf gehört. Nennen Sie die Personen`,
     );
     yield { path: [...path, 'count'], message };
   } else if (named.length > 0 && left < needed && needed > 1) {

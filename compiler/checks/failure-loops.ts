@@ -15,7 +15,7 @@ export function* checkFailureLoops(outline: Outline): Iterable<Issue> {
     const part = step.kind === 'parallel' ? phrase('branch', 'Zweig') : phrase('workflow', 'Workflow');
     const message = phrase(
       `leads back to this step, which would start anew and could repeat a write of ${tool}. To try again, lead back inside the ${en(part)} that fails, or let the run fail and retry it`,
-      `führt zu diesem Schritt zurück, der neu beginnen würde und einen Schreibzugriff von ${tool} wiederholen könnte. Führen Sie für einen neuen Versuch in dem ${de(part)} zurück, der fehlschlägt, oder lassen Sie den Lauf fehlschlagen und wiederholen Sie ihn`,
+      `führt zu diesem Schritt zurück, der neu beginnen würde und einen Schreibzugriff von ${tool} wiederholen könnte. Legen Sie den neuen Versuch in den ${de(part)}, der fehlschlägt, oder lassen Sie den Lauf fehlschlagen und wiederholen Sie ihn`,
     );
     yield { path: failure.path, message };
   }

@@ -86,7 +86,7 @@ function* checkLoops({ steps, stepsById }: Outline): Iterable<Issue> {
     const shown = ids.length > 8 ? [...ids.slice(0, 4), '…', ...ids.slice(-2)] : ids;
     const message = phrase(
       `the loop ${shown.join(' → ')} passes no condition, so it never ends. Lead back through a condition`,
-      `die Schleife ${shown.join(' → ')} führt durch keine Bedingung und endet daher nie. Führen Sie über eine Bedingung zurück`,
+      `die Schleife ${shown.join(' → ')} führt durch keine Bedingung und endet daher nie. Fügen Sie eine Bedingung in die Schleife ein`,
     );
     yield { path: [...last.path, 'next'], message };
   }

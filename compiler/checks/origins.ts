@@ -30,7 +30,7 @@ export function checkOrigins(outline: Outline, given?: Source[]): Issue[] {
     path,
     message: phrase(
       `external content (${en(source)}) can reach ${en(destination)} without approval. ${en(remedy)}`,
-      `fremde Inhalte (${de(source)}) können ${de(destination)} ohne Freigabe erreichen. ${de(remedy)}`,
+      `Inhalte von außen (${de(source)}) können ${de(destination)} ohne Freigabe erreichen. ${de(remedy)}`,
     ),
   }));
 }

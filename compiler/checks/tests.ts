@@ -84,7 +84,7 @@ function describeWrongValue(op: string, value: Json, type: string | undefined): 
   if (isEmpty(value))
     return phrase(
       'is empty. To test for an empty field, use the op "empty" or "not_empty"',
-      'ist leer. Um auf ein leeres Feld zu prüfen, verwenden Sie als „op“ „empty“ oder „not_empty“',
+      'ist leer. Um auf ein leeres Feld zu prüfen, setzen Sie „op“ auf „empty“ oder „not_empty“',
     );
   if (isTemplate(value) && (keepsType(value) || 'problem' in parseTemplate(value))) return undefined;
   if (type === 'number' && ['eq', 'ne', 'in'].includes(op)) {

@@ -130,7 +130,7 @@ function describeConstraint(error: DefinedError): Phrase {
 function describeUnknownKey(key: string, { parentSchema }: ErrorObject, root: JsonObject): Phrase {
   const allowed = propertyNames(parentSchema, root);
   const remedy = allowed.length
-    ? phrase(`The tool takes ${allowed.join(', ')}`, `Das Werkzeug nimmt ${allowed.join(', ')}`)
+    ? phrase(`The tool takes ${allowed.join(', ')}`, `Das Werkzeug kennt ${allowed.join(', ')}`)
     : phrase('Remove it', 'Entfernen Sie ihn');
   return joinPhrases(
     [phrase('is not a known parameter', 'ist kein bekannter Parameter'), didYouMean(key, allowed, remedy)],

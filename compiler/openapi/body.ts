@@ -54,7 +54,7 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
     notes.push(
       phrase(
         'its body is left out, since a GET cannot have one',
-        'Ihr Body entfällt, da ein GET keinen haben kann',
+        'Der Body entfällt, da ein GET keinen haben kann',
       ),
     );
   }
@@ -68,7 +68,7 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
   if (!chosen) {
     const types = offered.map(([type]) => type);
     throw new Inexpressible(
-      phrase(`its body is ${types.join(' or ')}`, `Ihr Body hat den Typ ${types.join(' oder ')}`),
+      phrase(`its body is ${types.join(' or ')}`, `Der Body hat den Typ ${types.join(' oder ')}`),
     );
   }
   const { type, media } = chosen;
@@ -95,7 +95,7 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
       notes.push(
         phrase(
           `its body is ${type}, which must be given as finished text`,
-          `Ihr Body hat den Typ ${type} und muss als fertiger Text übergeben werden`,
+          `Der Body hat den Typ ${type} und muss als fertiger Text übergeben werden`,
         ),
       );
     return whole(isStructured ? { type: 'string' } : (media.schema ?? { type: 'string' }));
@@ -127,7 +127,7 @@ export function bodyOf(specification: Specification, { method, raw }: Operation,
     throw new Inexpressible(
       phrase(
         'its form is not a plain list of named fields',
-        'Ihr Formular ist keine einfache Liste benannter Felder',
+        'Das Formular ist keine einfache Liste benannter Felder',
       ),
     );
   return whole(media.schema ?? { type: 'object' });

@@ -130,7 +130,7 @@ function chooseAccess(
         schemes,
         schemes.length
           ? phrase(`It has ${schemes.join(', ')}`, `Sie hat ${schemes.join(', ')}`)
-          : phrase('It has none', 'Sie hat gar keines'),
+          : phrase('It has none', 'Sie hat keines'),
       );
       return refusal(
         phrase(

@@ -88,7 +88,10 @@ function inputsOf(specification: Specification, parameter: JsonObject, notes: Ph
         shape.is('object')
       ) {
         throw new Inexpressible(
-          phrase('a path takes only plain values and lists', 'Ein Pfad nimmt nur einfache Werte und Listen'),
+          phrase(
+            'a path takes only plain values and lists',
+            'Ein Pfad erlaubt nur einfache Werte und Listen',
+          ),
         );
       }
       if (parameter['x-multi-segment'] ?? parameter.allowReserved)
@@ -99,7 +102,7 @@ function inputsOf(specification: Specification, parameter: JsonObject, notes: Ph
         notes.push(
           phrase(
             'it takes an Authorization header, which comes from "auth"',
-            'Sie nimmt den Header Authorization, der aus „auth“ kommt',
+            'Sie erwartet den Header Authorization, der aus „auth“ kommt',
           ),
         );
       // The standard says to ignore the first three. The client sets the others.
@@ -109,7 +112,7 @@ function inputsOf(specification: Specification, parameter: JsonObject, notes: Ph
           phrase('an input cannot set this header', 'Eine Eingabe kann diesen Header nicht setzen'),
         );
       if (shape.is('object') && !isJson)
-        throw new Inexpressible(phrase('a header takes no object', 'Ein Header nimmt kein Objekt'));
+        throw new Inexpressible(phrase('a header takes no object', 'Ein Header kann kein Objekt enthalten'));
       if (/idempotency/i.test(name))
         notes.push(
           phrase(

@@ -66,7 +66,7 @@ class Conversion {
         this.notes.push(
           phrase(
             'its input is very large, so the deepest parts of it take any value',
-            'Ihre Eingabe ist sehr groß, daher nehmen die tiefsten Teile jeden Wert an',
+            'Die Eingabe ist sehr groß, daher nehmen die tiefsten Teile jeden Wert an',
           ),
         );
       const definition = isOver ? {} : this.convert(schema, hidden, isPart);

@@ -113,7 +113,7 @@ export function attempt<T>(work: () => T): T | Inexpressible {
     if (error instanceof Inexpressible) return error;
     if (error instanceof RangeError)
       return new Inexpressible(
-        phrase('its schemas are nested too deeply', 'Ihre Schemas sind zu tief verschachtelt'),
+        phrase('its schemas are nested too deeply', 'Die Schemas sind zu tief verschachtelt'),
       );
     throw error;
   }

@@ -93,7 +93,7 @@ function pathOf({ path }: Operation, inputs: KeyedInput[], notes: Phrase[]): str
     throw new Inexpressible(
       phrase(
         'its path has a parameter after "#", which is never sent',
-        'Ihr Pfad hat einen Parameter nach „#“, der nie gesendet wird',
+        'Der Pfad hat einen Parameter nach „#“, der nie gesendet wird',
       ),
     );
   if (fragment !== undefined)
@@ -109,7 +109,7 @@ function pathOf({ path }: Operation, inputs: KeyedInput[], notes: Phrase[]): str
     .replace(placeholder, (_whole, name: string) => `{${keyOf(name)}}`)
     .replace(/\{[^{}]*\}|[\s\\]/g, (part) => (part.length > 1 ? part : encodeURIComponent(part)));
   if (!HttpTool.shape.path.safeParse(result).success || /[{}]/.test(result.replace(placeholder, ''))) {
-    throw new Inexpressible(phrase('its path is malformed', 'Ihr Pfad ist fehlerhaft'));
+    throw new Inexpressible(phrase('its path is malformed', 'Der Pfad ist fehlerhaft'));
   }
   return result;
 }

@@ -25,7 +25,7 @@ export function nestingProblem(definition: unknown): Problem | undefined {
     path: '',
     message: phrase(
       `The definition is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
-      `Die Definition ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Machen Sie sie flacher`,
+      `Die Definition ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Verwenden Sie weniger Ebenen`,
     ),
   };
 }

@@ -44,7 +44,7 @@ function* checkTime({ raw: { seconds, until, event }, path, unread }: StepOutlin
       path,
       message: phrase(
         'needs one of "seconds" and "until", or "event"',
-        'braucht „seconds“ oder „until“, oder aber „event“',
+        'braucht „seconds“, „until“ oder „event“',
       ),
     };
   if (seconds !== undefined && until !== undefined && unread.size === 0)
@@ -52,7 +52,7 @@ function* checkTime({ raw: { seconds, until, event }, path, unread }: StepOutlin
       path,
       message: phrase(
         'needs only one of "seconds" and "until"',
-        'darf nur eines von „seconds“ und „until“ haben',
+        'darf nicht zugleich „seconds“ und „until“ haben',
       ),
     };
   const instant =

@@ -252,7 +252,7 @@ function adaptCase(template: Template): void {
       throw new PhrasedError(
         phrase(
           '"when" takes only values. For a comparison, use "if" and "elsif"',
-          '„when“ nimmt nur Werte. Verwenden Sie für einen Vergleich „if“ und „elsif“',
+          '„when“ erlaubt nur Werte. Verwenden Sie für einen Vergleich „if“ und „elsif“',
         ),
       );
   }

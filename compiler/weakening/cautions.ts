@@ -26,7 +26,7 @@ const messages: Record<Kind, (subject: string) => Phrase> = {
   fewer: (tool) =>
     phrase(
       `Fewer people may have to approve ${tool}.`,
-      `${tool} müssen womöglich weniger Personen freigeben.`,
+      `Für ${tool} genügt womöglich die Freigabe von weniger Personen.`,
     ),
   editable: (tool) =>
     phrase(
@@ -42,7 +42,7 @@ const messages: Record<Kind, (subject: string) => Phrase> = {
   external: (tool) =>
     phrase(
       `Outside content may choose where ${tool} writes.`,
-      `Fremde Inhalte dürfen bestimmen, wohin ${tool} schreibt.`,
+      `Inhalte von außen dürfen bestimmen, wohin ${tool} schreibt.`,
     ),
   unfixed: (tool) =>
     phrase(`A value of ${tool} is no longer fixed.`, `Ein Wert von ${tool} ist nicht mehr fest.`),

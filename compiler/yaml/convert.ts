@@ -13,7 +13,7 @@ interface Flaw {
 
 const tooDeep = phrase(
   `is nested deeper than ${limits.nestingDepth} levels. Flatten it`,
-  `ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Machen Sie es flacher`,
+  `ist tiefer als ${limits.nestingDepth} Ebenen verschachtelt. Verwenden Sie weniger Ebenen`,
 );
 
 /** Turns parsed YAML into `Json`, noting all that JSON cannot hold. */

@@ -56,7 +56,7 @@ const messages: Partial<Record<ErrorCode, Phrase>> = {
   ),
   RESOURCE_EXHAUSTION: phrase(
     'The text is nested too deeply. Flatten it',
-    'Der Text ist zu tief verschachtelt. Machen Sie ihn flacher',
+    'Der Text ist zu tief verschachtelt. Verwenden Sie weniger Ebenen',
   ),
 };
 
@@ -64,7 +64,7 @@ export function describeSyntaxError({ code }: YAMLError, line: string): Phrase {
   if (line.includes(':\u00a0'))
     return phrase(
       'A no-break space follows the colon. Type an ordinary space',
-      'Auf den Doppelpunkt folgt ein geschütztes Leerzeichen. Tippen Sie ein gewöhnliches',
+      'Auf den Doppelpunkt folgt ein geschütztes Leerzeichen. Ersetzen Sie es durch ein normales',
     );
   const withoutQuoted = line.replace(/"[^"]*"|'[^']*'/g, '');
   if (code !== 'TAB_AS_INDENT' && /\{[{%]/.test(withoutQuoted)) return unquotedTemplate;

@@ -67,7 +67,7 @@ export async function withToken<T>(holder: TokenHolder, work: (token: string) =>
 function needsAdmin(cause: Phrase): NotAllowed {
   const message = phrase(
     `${withoutPeriod(en(cause))}. An admin must check the integration's credentials and scope. Then resume.`,
-    `${withoutPeriod(de(cause))}. Ein Admin muss unter „Integrationen“ die Zugangsdaten und den Scope prüfen. Setzen Sie den Lauf dann fort.`,
+    `${withoutPeriod(de(cause))}. Ein Admin muss unter „Werkzeuge“ → „Integrationen“ die Zugangsdaten und den Scope prüfen. Setzen Sie den Lauf dann fort.`,
   );
   return new NotAllowed({ reason: 'reconnect', message });
 }

@@ -24,7 +24,8 @@ export const cardTexts = {
     return comment ? joinPhrases([text, verbatim(comment)], ' ') : text;
   },
   confirmed: phrase('Confirmed.', 'Bestätigt.'),
-  failed: (cause: Phrase) => phrase(`Nothing was done: ${en(cause)}`, `Es wurde nichts getan: ${de(cause)}`),
+  failed: (cause: Phrase) =>
+    phrase(`Nothing was done: ${en(cause)}`, `Es wurde nichts ausgeführt: ${de(cause)}`),
   added: (subject: Phrase, key: string) =>
     phrase(`Added to ${en(subject)}, as "${key}".`, `Als „${key}“ in ${de(subject)} aufgenommen.`),
   deleted: (name: string) =>

@@ -53,7 +53,7 @@ export async function computeApart<N extends TaskName>(name: N, args: ArgumentsO
   const limit =
     outcome.exceeded === 'time'
       ? phrase(`${seconds} s`, `${seconds} s`)
-      : phrase(`${memoryMiB + sandboxMiB} MiB of memory`, `${memoryMiB + sandboxMiB} MiB Speicher`);
+      : phrase(`${memoryMiB + sandboxMiB} MiB of memory`, `${memoryMiB + sandboxMiB} MiB Arbeitsspeicher`);
   throw new TooMuchWork(
     phrase(
       `${en(subject)} is too much work: it needs more than the limit of ${en(limit)}. ${en(remedy)}`,

@@ -27,7 +27,7 @@ export async function chooseConnection(
     return new NeedsConnection(
       phrase(
         `There are several connections to ${service}. Name one in the "connections" of the installation or conversation`,
-        `Es gibt mehrere Verbindungen zu ${service}. Wählen Sie eine in der Installation oder im Gespräch aus`,
+        `Es gibt mehrere Verbindungen zu ${service}. Wählen Sie eine in der Installation oder in der Unterhaltung aus`,
       ),
     );
   }
@@ -37,7 +37,7 @@ export async function chooseConnection(
     new NeedsConnection(
       phrase(
         `The connection "${key ?? service}" is missing. Make it with "stellwerk connect ${command}"`,
-        `Die Verbindung „${key ?? service}“ fehlt. Stellen Sie sie unter „Verbindungen“ her oder mit „stellwerk connect ${command}“`,
+        `Die Verbindung „${key ?? service}“ fehlt. Stellen Sie sie unter „Werkzeuge“ her oder mit „stellwerk connect ${command}“`,
       ),
     )
   );

@@ -150,7 +150,7 @@ function readFields({ key, name, connect }: Provider, given: JsonObject): JsonOb
   if (!connect?.key) {
     const message = phrase(
       `${en(name)} takes no key. Use POST /connections/${key}/authorize`,
-      `${de(name)} nimmt keinen Schlüssel an. Verbinden Sie „${key}“ unter „Verbindungen“, indem Sie sich beim Dienst anmelden`,
+      `${de(name)} nimmt keinen Schlüssel an. Verbinden Sie „${key}“ unter „Werkzeuge“, indem Sie sich beim Dienst anmelden`,
     );
     throw invalid([{ path: 'fields', message }]);
   }

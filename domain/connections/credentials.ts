@@ -13,10 +13,7 @@ export type Credentials = Pick<Tokens, 'fields'> & Partial<Tokens>;
 export class NeedsConnection extends PhrasedError {}
 
 export const reconnectAdvice = (key: string): Phrase =>
-  phrase(
-    `Connect it again with "stellwerk connect ${key}"`,
-    `Verbinden Sie „${key}“ unter „Verbindungen“ neu`,
-  );
+  phrase(`Connect it again with "stellwerk connect ${key}"`, `Verbinden Sie „${key}“ unter „Werkzeuge“ neu`);
 
 const placeOf = (connection: string) => `connection/${connection}`;
 

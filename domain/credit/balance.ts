@@ -63,7 +63,7 @@ export async function topUp(
       path: 'amountEur',
       message: phrase(
         `would take the balance beyond ${limits.euros} €`,
-        `würde das Guthaben über ${limits.euros.toLocaleString('de')} € heben`,
+        `würde das Guthaben über ${limits.euros.toLocaleString('de')} € erhöhen`,
       ),
     },
   ]);

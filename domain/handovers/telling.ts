@@ -39,7 +39,7 @@ export async function tellOfHandover(services: CommonServices, handover: Handove
   const leaver: Member = { id: from, workspace, name, email, language, role: 'user' };
   const toAccept =
     handover.workflows.length > 0
-      ? phrase(', and waits for you to accept it', '. Bitte bestätigen Sie die Übernahme')
+      ? phrase(', and waits for you to accept it', '. Bitte nehmen Sie die Übergabe an')
       : verbatim('');
   // Emails and not names, which a chat would read as markup.
   const messages: [Member, Phrase, string][] = [

@@ -36,7 +36,7 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
     throw new Undelivered(
       phrase(
         'The secret was saved under another STELLWERK_SECRET. Give it again',
-        'Das Geheimnis wurde unter einem anderen STELLWERK_SECRET gespeichert. Geben Sie es erneut ein',
+        'Der geheime Clientschlüssel wurde unter einem anderen STELLWERK_SECRET gespeichert. Geben Sie ihn erneut ein',
       ),
     );
   const send = await fetcherOf(services, bot);
@@ -56,7 +56,7 @@ async function tokenOf(services: CommonServices, bot: BotRecord): Promise<string
     throw new Undelivered(
       phrase(
         `Microsoft gave no token (${cause}). Check the app, the tenant and the secret`,
-        `Microsoft hat kein Token ausgestellt (${cause}). Prüfen Sie App, Mandant und Geheimnis`,
+        `Microsoft hat kein Token ausgestellt (${cause}). Prüfen Sie App, Mandant und den geheimen Clientschlüssel`,
       ),
     );
   }

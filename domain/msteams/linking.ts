@@ -68,7 +68,7 @@ export async function greet(
     const who = member.email ?? member.name;
     const welcome = phrase(
       `You are linked to ${who}. Write your message now, or /help.`,
-      `Sie sind jetzt mit ${who} verknüpft. Schreiben Sie Ihre Nachricht, oder /help für Hilfe.`,
+      `Sie sind jetzt mit ${who} verknüpft. Schreiben Sie Ihre Nachricht. Hilfe erhalten Sie mit /help.`,
     );
     return note(inLanguage(welcome, member.language ?? language));
   }

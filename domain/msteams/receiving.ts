@@ -55,7 +55,10 @@ async function senderOf(bot: BotRecord, activity: Activity): Promise<Sender> {
   if (!from.aadObjectId)
     throw new Refusal(
       'forbidden',
-      phrase('I answer only accounts of this organisation.', 'Ich antworte nur Konten dieser Organisation.'),
+      phrase(
+        'I answer only accounts of this organisation.',
+        'Ich antworte nur auf Nachrichten aus dieser Organisation.',
+      ),
     );
   const outside = await botResidencyProblem(bot);
   if (outside)

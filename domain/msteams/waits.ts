@@ -45,7 +45,7 @@ function valueOf(shown: ShownValue, reader: Reader): Element[] {
       preview?.hasStyleSheet
         ? t(
             'Its style sheet can hide or add text. Stellwerk shows the source.',
-            'Das Stylesheet kann Text verbergen oder hinzufügen. Stellwerk zeigt den Quelltext.',
+            'Das Stylesheet kann Text verstecken oder ergänzen. Stellwerk zeigt den Quelltext.',
           )
         : '',
       { color: 'Warning', size: 'Small' },

@@ -15,10 +15,7 @@ const listedInMail = 50;
 /** Each ends a sentence that begins with the run. */
 export const happenings = {
   failure: phrase('has failed', 'ist fehlgeschlagen'),
-  refusedUndo: phrase(
-    'has ended, and its undo was refused',
-    'ist beendet und konnte nicht rückgängig gemacht werden',
-  ),
+  refusedUndo: phrase('has ended, and its undo was refused', 'ist beendet und ließ sich nicht zurücknehmen'),
   tooFewDeciders: phrase(
     'has too few people left to decide it, and needs an admin to reassign it',
     'hat zu wenige Personen, die entscheiden können. Ein Admin muss die Entscheidung neu zuweisen',

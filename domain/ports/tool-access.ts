@@ -178,7 +178,7 @@ async function atService<T>(
     if (hosting === 'connection') {
       const remedy = phrase(
         `If the account "${connection.key}" is in the EU, connect it again with --hosting eu, then resume.`,
-        `Liegt das Konto „${connection.key}“ in der EU, verbinden Sie es unter Werkzeuge mit dieser Angabe neu, und setzen Sie den Lauf fort.`,
+        `Liegt das Konto „${connection.key}“ in der EU, verbinden Sie es unter „Werkzeuge“ mit dieser Angabe neu, und setzen Sie den Lauf fort.`,
       );
       await requireResidency(run.workspace, verbatim(tool.name), hostingOf(provider, connection), { remedy });
     }

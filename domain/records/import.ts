@@ -73,7 +73,7 @@ export async function importTable(
     'conflict',
     phrase(
       `${missed} of the rows were not imported: they were changed meanwhile, or another row has the same unique values. The others are in the table. Import the file again.`,
-      `Nicht importierte Zeilen: ${missed}. Sie wurden inzwischen geändert, oder eine andere Zeile hat dieselben eindeutigen Werte. Die übrigen stehen in der Tabelle. Importieren Sie die Datei erneut.`,
+      `Nicht importierte Zeilen: ${missed}. Diese wurden inzwischen geändert, oder eine andere Zeile hat dieselben eindeutigen Werte. Die übrigen stehen in der Tabelle. Importieren Sie die Datei erneut.`,
     ),
   ).coded('import_incomplete');
 }

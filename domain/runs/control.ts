@@ -43,7 +43,7 @@ export async function operatedRun(member: Member, id: string): Promise<RunRecord
       'forbidden',
       phrase(
         "Only the run's owner, or an operator of its installation, can do this.",
-        'Das kann nur, wem der Lauf gehört oder wer seine Installation betreut.',
+        'Das kann nur die Person, der dieser Lauf gehört oder die seine Installation betreut.',
       ),
     ).coded('not_operator');
   return run;

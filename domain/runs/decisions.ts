@@ -162,7 +162,7 @@ async function whyClosed({ run, wait: { _id: id }, seating, version }: SeatedWai
   if (version < latest)
     return phrase(
       `its values were edited, which has made the approval ${publicIdOf({ id, version: latest })}`,
-      `Ihre Werte wurden geändert, und daraus ist eine neue Freigabe entstanden (${publicIdOf({ id, version: latest })})`,
+      `Die Werte wurden geändert, und daraus ist eine neue Freigabe entstanden (${publicIdOf({ id, version: latest })})`,
     );
   const stored = await storedOutcomeOf(run, id);
   if (!stored)

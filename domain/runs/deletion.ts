@@ -46,7 +46,7 @@ export async function deleteRun(member: Member, id: string): Promise<void> {
   if (await isNeededForUndo(storedRuns, run)) {
     const remedy = phrase(
       'Let the undo run end, or cancel it. If it has failed or was rejected, let it go on or delete it first.',
-      'Lassen Sie die Rücknahme enden, oder brechen Sie sie ab. Ist sie fehlgeschlagen oder abgelehnt, setzen Sie sie fort oder löschen Sie sie zuerst.',
+      'Warten Sie das Ende der Rücknahme ab, oder brechen Sie sie ab. Ist sie fehlgeschlagen oder abgelehnt, setzen Sie sie fort oder löschen Sie sie zuerst.',
     );
     throw new Refusal(
       'conflict',

@@ -46,7 +46,7 @@ async function remedyFor(owner: string): Promise<Phrase> {
   return oldest && oldest.since < expiryCutoff(new Date())
     ? phrase(
         `They are kept for runs that can still take them, of which ${oldest.run} is the oldest. Finish, cancel or delete those, and try again.`,
-        `Sie werden für Läufe aufbewahrt, die sie noch annehmen können. Der älteste ist ${oldest.run}. Beenden oder löschen Sie diese Läufe, und versuchen Sie es erneut.`,
+        `Die Ereignisse werden für Läufe aufbewahrt, die sie noch annehmen können. Der älteste ist ${oldest.run}. Beenden oder löschen Sie diese Läufe, und versuchen Sie es erneut.`,
       )
     : phrase(
         `Each is kept for ${limits.eventHours} hours. Try again later.`,

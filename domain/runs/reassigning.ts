@@ -49,7 +49,7 @@ export async function reassign(member: Member, id: string, request: ReassignRequ
         'conflict',
         phrase(
           "An interruption cannot be reassigned. Only the run's owner can resume it.",
-          'Eine Unterbrechung lässt sich nicht weitergeben. Nur wem der Lauf gehört, kann ihn fortsetzen.',
+          'Eine Unterbrechung lässt sich nicht neu zuweisen. Nur die Person, der dieser Lauf gehört, kann ihn fortsetzen.',
         ),
       );
     const asAdmin = mayStaff(member, open);
@@ -61,7 +61,7 @@ export async function reassign(member: Member, id: string, request: ReassignRequ
         'forbidden',
         phrase(
           'A deputy decides for the absent member, and cannot pass that on.',
-          'Eine Vertretung entscheidet für das abwesende Mitglied und kann das nicht weitergeben.',
+          'Eine Vertretung entscheidet für das abwesende Mitglied und kann das nicht neu zuweisen.',
         ),
       );
     if (typeof after === 'string' || !to)

@@ -30,7 +30,7 @@ export async function rerun(
   if (!hasEnded(run.status) || run.parent || run.undoes || run.version === null) {
     const message = phrase(
       'Only a run that has ended can be started anew, and no child, undo, test run or reply.',
-      'Nur ein beendeter Lauf lässt sich neu starten, und auch dann kein Unterlauf, keine Rücknahme, kein Testlauf und keine Antwort im Chat.',
+      'Nur ein beendeter Lauf lässt sich neu starten. Ausgenommen sind Unterläufe, Rücknahmen, Testläufe und Antworten im Chat.',
     );
     throw new Refusal('conflict', message);
   }

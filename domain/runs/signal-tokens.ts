@@ -44,7 +44,7 @@ function reasonOf(error: unknown): Phrase {
   if (error instanceof errors.JWSSignatureVerificationFailed)
     return phrase(
       'The token\'s signature is wrong. Its secret must be the 32 bytes of the SHA-256 of the key that "kid" names.',
-      'Die Signatur des Tokens ist falsch. Ihr Geheimnis müssen die 32 Bytes des SHA-256 des Schlüssels sein, den „kid“ nennt.',
+      'Die Signatur des Tokens ist falsch. Als Geheimnis dienen die 32 Bytes des SHA-256-Hashs des Schlüssels, den „kid“ nennt.',
     );
   return phrase('The token is malformed.', 'Das Token ist fehlerhaft aufgebaut.');
 }
@@ -59,7 +59,7 @@ export async function verifyToken(
     throw refused(
       phrase(
         'The "kid" of the token names no key of this workspace, or a revoked one.',
-        '„kid“ des Tokens nennt keinen Schlüssel dieses Arbeitsbereichs oder einen widerrufenen.',
+        'Der Schlüssel, den „kid“ im Token nennt, gehört nicht zu diesem Arbeitsbereich oder wurde widerrufen.',
       ),
     );
   try {

@@ -21,7 +21,7 @@ export async function installedPlan(member: Member, key: string) {
   if (!installation) {
     const remedy = phrase(
       `Publish it and call PUT /workflows/${key}/installation, or use "stellwerk apply".`,
-      `Öffnen Sie „${key}“ unter Workflows, veröffentlichen Sie ihn, falls nötig, und installieren Sie ihn.`,
+      `Öffnen Sie den Workflow „${key}“ unter „Workflows“, veröffentlichen Sie ihn, falls nötig, und installieren Sie ihn.`,
     );
     throw new Refusal(
       'conflict',

@@ -165,7 +165,7 @@ export function notYours({ id }: Member, { wait: { type }, seating, situation }:
         'conflict',
         phrase(
           'Your approval has been counted. It waits for someone else.',
-          'Ihre Freigabe ist gezählt. Es wartet auf eine andere Person.',
+          'Ihre Freigabe wurde gezählt. Jetzt muss eine andere Person entscheiden.',
         ),
       ).coded('already_approved');
     default:

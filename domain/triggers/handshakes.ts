@@ -46,7 +46,7 @@ export function metaChallengeIn(
     'forbidden',
     phrase(
       `The verify token of this webhook ${en(cause)}. ${en(remedy)}`,
-      `Das Prüf-Token dieses Webhooks ${de(cause)}. ${de(remedy)}`,
+      `Das Verifizierungstoken dieses Webhooks ${de(cause)}. ${de(remedy)}`,
     ),
   );
 }

@@ -78,7 +78,7 @@ export function verifySignature(
     throw refusal(
       phrase(
         `was not made within ${toleranceSeconds} seconds of now. Sign the delivery anew, or set the clock`,
-        `weicht um mehr als ${toleranceSeconds} Sekunden von der aktuellen Zeit ab. Signieren Sie die Sendung neu, oder stellen Sie die Uhr`,
+        `weicht um mehr als ${toleranceSeconds} Sekunden von der aktuellen Zeit ab. Signieren Sie die Zustellung neu, oder stellen Sie die Uhr`,
       ),
     );
 }

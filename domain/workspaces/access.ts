@@ -165,6 +165,6 @@ export function requireRunOwner(member: Member, run: RunRecord): void {
   if (run.owner !== member.id)
     throw new Refusal(
       'forbidden',
-      phrase("Only the run's owner can do this.", 'Das kann nur, wem der Lauf gehört.'),
+      phrase("Only the run's owner can do this.", 'Das kann nur die Person, der dieser Lauf gehört.'),
     );
 }

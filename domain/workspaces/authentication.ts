@@ -15,7 +15,7 @@ const scopeRefusals = {
   ),
   decide: phrase(
     "This key only reads its member's inbox, and settles approvals and questions.",
-    'Mit diesem Schlüssel lassen sich nur der Eingang seines Mitglieds lesen und Freigaben und Fragen erledigen.',
+    'Dieser Schlüssel darf nur den Eingang seines Mitglieds lesen sowie Freigaben und Fragen erledigen.',
   ),
 };
 

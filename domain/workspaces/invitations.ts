@@ -56,7 +56,10 @@ function invitationMail(url: string, workspaceName: string): Mail {
       'Pass this link on to nobody: its holder can act under your email. If you expect no invitation, ignore it.',
       'Geben Sie diesen Link nicht weiter: Wer ihn hat, kann unter Ihrer Adresse handeln. Falls Sie keine Einladung erwarten, ignorieren Sie diese E-Mail.',
     ),
-    phrase(`The workspace calls itself "${name}".`, `Der Arbeitsbereich nennt sich „${name}“.`),
+    phrase(
+      `The workspace calls itself "${name}".`,
+      `Der Arbeitsbereich trägt den selbst gewählten Namen „${name}“.`,
+    ),
   ];
   return {
     subject: phrase('You are invited to Stellwerk', 'Ihre Einladung zu Stellwerk'),

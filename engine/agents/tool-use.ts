@@ -110,7 +110,7 @@ export function toldOfRejection({ comment, expired }: Rejection): CallResult {
     : phrase('A person rejected this call', 'Eine Person hat diesen Aufruf abgelehnt');
   const problem = phrase(
     `${en(what)}, so it was not made. Do not propose it again.${comment && ` Their comment: ${comment}`}`,
-    `${de(what)}, daher wurde er nicht ausgeführt.${comment && ` Ihr Kommentar: ${comment}`}`,
+    `${de(what)}, daher wurde er nicht ausgeführt.${comment && ` Kommentar dazu: ${comment}`}`,
   );
   return { ...mistake(problem), isRejected: true };
 }

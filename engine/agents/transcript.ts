@@ -110,7 +110,7 @@ function whyStopped({ turns }: Transcript): Phrase | undefined {
   const tokens = usage?.completion_tokens;
   return phrase(
     `Its last answer was cut off${tokens ? ` after ${tokens} tokens` : ''}, and reasoning counts towards that limit. An admin can raise the model's maxOutputTokens or lower its reasoningEffort.`,
-    `Seine letzte Antwort wurde${tokens ? ` nach ${tokens.toLocaleString('de')} Tokens` : ''} abgeschnitten, wobei das Nachdenken mitzählt. Ein Admin kann maxOutputTokens des Modells erhöhen oder reasoningEffort senken.`,
+    `Seine letzte Antwort wurde${tokens ? ` nach ${tokens.toLocaleString('de')} Token` : ''} abgeschnitten, wobei das Nachdenken mitzählt. Ein Admin kann maxOutputTokens des Modells erhöhen oder reasoningEffort senken.`,
   );
 }
 

@@ -59,7 +59,7 @@ async function takeNewTurn(step: ActiveStep, task: AgentTask, number: number): P
   if (task.chat && isSpeechless(transcript, speechlessTurns * step.run.current.tries)) {
     const message = phrase(
       "The model's answers are empty, cut off or filtered. Ask for less, or in other words.",
-      'Die Antworten des Modells sind leer, abgeschnitten oder gefiltert. Fragen Sie nach weniger oder mit anderen Worten.',
+      'Die Antworten des Modells sind leer, abgeschnitten oder gefiltert. Fragen Sie weniger auf einmal, oder formulieren Sie es anders.',
     );
     return { type: 'fail', message: withWhyStopped(message, transcript) };
   }
@@ -150,7 +150,7 @@ function followFault(
     case 'no_model': {
       const remedy = phrase(
         "An admin can mend that in the workspace's providers, or the operator with OPENAI_BASE_URL, OPENAI_API_KEY and STELLWERK_MODEL.",
-        'Ein Admin kann das im Arbeitsbereich bei den Modellen beheben, oder der Betreiber mit OPENAI_BASE_URL, OPENAI_API_KEY und STELLWERK_MODEL.',
+        'Ein Admin kann das unter „Arbeitsbereich“ → „Modelle“ beheben, oder der Betreiber mit OPENAI_BASE_URL, OPENAI_API_KEY und STELLWERK_MODEL.',
       );
       return interrupt({ reason: kind, message: joinPhrases([message, remedy], ' ') });
     }

@@ -42,7 +42,7 @@ const tooDeep = phrase(
 );
 const tooHungry = phrase(
   `it needs more than the limit of ${limits.codeMiB} MiB of memory. Give it less data`,
-  `Er braucht mehr als die erlaubten ${limits.codeMiB} MiB Speicher. Geben Sie ihm weniger Daten`,
+  `Er braucht mehr als die erlaubten ${limits.codeMiB} MiB Arbeitsspeicher. Geben Sie ihm weniger Daten`,
 );
 
 let quickJs: Promise<{ variant: QuickJSSyncVariant; wasmModule: WebAssembly.Module }> | undefined;

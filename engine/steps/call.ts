@@ -30,7 +30,7 @@ export async function runCall(step: ActiveStep): Promise<StepResult> {
   const noValue =
     status === 'skipped'
       ? describeEnd(child)
-      : phrase(`"${workflow}" ended without an output.`, `„${workflow}“ hat ohne Ergebnis geendet.`);
+      : phrase(`"${workflow}" ended without an output.`, `„${workflow}“ endete ohne Ergebnis.`);
   if (!output) return fillInto(step, { noValue });
   const trace = outputTrace && (await step.loadValue(outputTrace));
   return fillInto(step, { value: await step.loadValue(output), origins, trace });

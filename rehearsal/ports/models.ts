@@ -70,7 +70,7 @@ async function askLive(playback: Playback, step: ActiveStep, prompt: Prompt, que
     throw new Unrecorded(
       phrase(
         `The rehearsal has asked for ${limits.turnsPerRehearsal} turns, which is the limit.`,
-        `Die Probe hat das Modell ${limits.turnsPerRehearsal.toLocaleString('de')}-mal gefragt, öfter ist nicht möglich.`,
+        `Die Probe hat das Modell ${limits.turnsPerRehearsal.toLocaleString('de')}-mal gefragt, öfter ist es nicht möglich.`,
       ),
     );
   let { messages } = question;

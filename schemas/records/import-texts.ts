@@ -121,7 +121,7 @@ const texts: Record<ImportProblem['cause'], (value: string) => Phrase> = {
   would_overwrite: (value) =>
     phrase(
       `The table has a row with the same ${value}, and other values. To update such rows, name that as unique.`,
-      `Die Tabelle hat eine Zeile mit denselben Werten in ${value}. Um solche Zeilen zu aktualisieren, wählen Sie das als eindeutig.`,
+      `Die Tabelle hat eine Zeile, die in ${value} übereinstimmt, sonst aber andere Werte hat. Um solche Zeilen zu aktualisieren, wählen Sie das als eindeutig.`,
     ),
   row_too_large: () =>
     phrase(
@@ -150,6 +150,6 @@ export function describeLeftOut({ row, as, text }: LeftOutRow): Phrase {
   const kind = leftOutAs[as];
   return phrase(
     `Row ${row} is left out as ${en(kind)}: ${text}`,
-    `Zeile ${row} bleibt als ${de(kind)} weg: ${text}`,
+    `Zeile ${row} wird als ${de(kind)} ausgelassen: ${text}`,
   );
 }

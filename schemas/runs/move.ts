@@ -123,11 +123,11 @@ function sentenceFor(given: MoveReason): Phrase {
       return installed === null
         ? phrase(
             'Its owner has not installed the workflow.',
-            'Sein Besitzer hat den Workflow nicht installiert.',
+            'Die Person, der er gehört, hat den Workflow nicht installiert.',
           )
         : phrase(
             `Its owner has installed version ${installed}, and not version ${version}.`,
-            `Sein Besitzer hat Version ${installed} installiert, nicht Version ${version}.`,
+            `Die Person, der er gehört, hat Version ${installed} installiert, nicht Version ${version}.`,
           );
     }
     case 'same_version':
@@ -163,17 +163,17 @@ function sentenceFor(given: MoveReason): Phrase {
     case 'write_in_doubt':
       return phrase(
         `A write of ${given.tool} is in doubt. Settle that first.`,
-        `Ob ${given.tool} angekommen ist, ist noch offen. Klären Sie das zuerst.`,
+        `Ob ein Schreibzugriff von ${given.tool} angekommen ist, ist noch offen. Klären Sie das zuerst.`,
       );
     case 'too_many_runs':
       return phrase(
         `It has more than ${limits.runsPerMove} runs below it, which is the limit.`,
-        `Er hat mehr als ${limits.runsPerMove} Unterläufe, und das ist die Grenze.`,
+        `Er hat mehr als die erlaubten ${limits.runsPerMove} Unterläufe.`,
       );
     case 'too_many_moves':
       return phrase(
         `It has moved ${limits.movesPerRun} times, which is the limit.`,
-        `Er ist ${limits.movesPerRun}-mal umgezogen, und das ist die Grenze.`,
+        `Er ist schon ${limits.movesPerRun}-mal umgezogen, öfter ist es nicht möglich.`,
       );
     case 'step_missing':
       return given.step === null
@@ -208,7 +208,7 @@ function sentenceFor(given: MoveReason): Phrase {
     case 'restored':
       return phrase(
         'It comes from a backup and may have written since, and that version changes its writes. Let it go on to its next write first.',
-        'Er stammt aus einer Sicherung und hat seither vielleicht geschrieben, und diese Version ändert, was er schreibt. Lassen Sie ihn zuerst bis zum nächsten Schreiben weiterlaufen.',
+        'Er stammt aus einer Sicherung und hat seither vielleicht geschrieben, und diese Version ändert, was er schreibt. Lassen Sie ihn zuerst bis zum nächsten Schreibzugriff weiterlaufen.',
       );
     case 'check_skipped':
       return phrase(
@@ -228,7 +228,7 @@ function sentenceFor(given: MoveReason): Phrase {
     case 'outside_content':
       return phrase(
         `Outside content in this run could choose where the step "${given.step}" writes without approval.`,
-        `Fremder Inhalt in diesem Lauf könnte bestimmen, wohin der Schritt „${given.step}“ ohne Freigabe schreibt.`,
+        `Inhalte von außen könnten in diesem Lauf bestimmen, wohin der Schritt „${given.step}“ ohne Freigabe schreibt.`,
       );
   }
 }

@@ -45,7 +45,7 @@ const writes: Record<WriteStatus, [Closing['tone'], Phrase]> = {
     'warn',
     phrase(
       'It was not carried out: the run has ended or gone on without it.',
-      'Es wurde nicht ausgeführt: Der Lauf ist ohne es beendet oder weitergegangen.',
+      'Es wurde nicht ausgeführt: Der Lauf wurde vorher beendet oder ist weitergegangen.',
     ),
   ],
 };
@@ -72,7 +72,7 @@ export function describeClosing(outcome: Outcome | null | undefined, reader: Rea
     };
   }
   if (outcome.status === 'expired')
-    return { text: t('The time ran out', 'Die Zeit ist abgelaufen'), tone: 'neutral' };
+    return { text: t('The time ran out', 'Die Frist ist abgelaufen'), tone: 'neutral' };
   if (outcome.by === undefined) return { text: t('Tried again', 'Erneut versucht'), tone: 'info' };
   const deciders = ('votes' in outcome && outcome.votes) || [{ ...outcome, by: outcome.by }];
   const by = deciders.map((decider) => describeDecider(decider, reader)).join(t(' and ', ' und '));

@@ -7,7 +7,7 @@ export const creditCaps: Record<CreditCap, { title: Phrase; remedy: Phrase }> = 
     title: phrase("The workspace's balance is used up", 'Das Guthaben des Arbeitsbereichs ist aufgebraucht'),
     remedy: phrase(
       'An admin can top it up, in the app under Workspace, and resume the run with that.',
-      'Ein Admin kann es im Arbeitsbereich aufladen und den Lauf dabei fortsetzen.',
+      'Ein Admin kann es unter „Arbeitsbereich“ → „Guthaben“ aufladen und den Lauf dabei fortsetzen.',
     ),
   },
   monthly_limit: {

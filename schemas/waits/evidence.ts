@@ -93,7 +93,7 @@ export function describePlace({ extractions = [] }: ShownValue): Phrase | undefi
   if (!isPlain)
     return phrase(
       `${found} of ${extractions.length} values behind it are in the document`,
-      `${found} von ${extractions.length} Werten dahinter stehen im Dokument`,
+      `${found} von ${extractions.length} zugrunde liegenden Werten stehen im Dokument`,
     );
   if (!first.place) return phrase('not in the document', 'nicht im Dokument');
   const { page, line } = first.place;

@@ -46,7 +46,10 @@ export function describeInterruption(
     closing: outcome?.status === 'expired' ? { text: triedAgain, tone: 'neutral' } : undefined,
     forOthers: resumesAt
       ? null
-      : t("Only the run's owner can make it go on.", 'Nur wem der Lauf gehört, kann ihn fortsetzen.'),
+      : t(
+          "Only the run's owner can make it go on.",
+          'Nur die Person, der dieser Lauf gehört, kann ihn fortsetzen.',
+        ),
   };
 }
 
@@ -59,7 +62,7 @@ function openNote(wait: InterruptionWait, reader: Reader): Note {
     tone: 'warn',
     title: inLanguage(title, reader.language),
     text: time
-      ? t(`It goes on by itself at ${time}.`, `Der Lauf versucht es selbst erneut: ${time}.`)
+      ? t(`It goes on by itself at ${time}.`, `Nächster automatischer Versuch: ${time}.`)
       : inLanguage(remedy, reader.language),
     quote: inLanguage(message, reader.language),
     isQuoteTechnical: isMessageTechnical,

@@ -20,7 +20,7 @@ const sources: Record<string, Phrase> = {
   workflow: phrase('another workflow', 'ein anderer Workflow'),
   reason: message,
   failure: message,
-  'a write in doubt': phrase('a write in doubt', 'ein ungeklärter Schreibvorgang'),
+  'a write in doubt': phrase('a write in doubt', 'ein unklarer Schreibzugriff'),
   files: phrase('a file', 'eine Datei'),
   invoices: phrase('an electronic invoice', 'eine E-Rechnung'),
   mail,

@@ -29,7 +29,7 @@ export const reasons: Record<InterruptionReason, Reason> = {
     title: phrase('There is no model to ask', 'Es steht kein Modell bereit'),
     remedy: phrase(
       'An admin can set one up, in the app under Workspace. Then resume the run.',
-      'Ein Admin kann im Arbeitsbereich eines einrichten. Setzen Sie den Lauf danach fort.',
+      'Ein Admin kann unter „Arbeitsbereich“ → „Modelle“ eines einrichten. Setzen Sie den Lauf danach fort.',
     ),
   },
   no_credit: {
@@ -53,7 +53,7 @@ export const reasons: Record<InterruptionReason, Reason> = {
     ),
     remedy: phrase(
       'Connect in the app under Tools. Then resume the run.',
-      'Verbinden Sie sich unter Werkzeuge. Setzen Sie den Lauf danach fort.',
+      'Verbinden Sie den Dienst unter „Werkzeuge“. Setzen Sie den Lauf danach fort.',
     ),
     isMessageTechnical: true,
   },
@@ -84,7 +84,7 @@ export const reasons: Record<InterruptionReason, Reason> = {
     title: phrase('Did this arrive?', 'Ist das angekommen?'),
     remedy: phrase(
       'Stellwerk got no clear answer, and will not risk doing it twice. Look in the other system for an entry with the values below, and say what you find.',
-      'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und sagen Sie, was Sie finden.',
+      'Stellwerk hat keine klare Antwort erhalten und riskiert nicht, es doppelt zu tun. Suchen Sie im anderen System einen Eintrag mit den Werten unten, und geben Sie an, was Sie gefunden haben.',
     ),
     isMessageTechnical: true,
   },

@@ -81,7 +81,7 @@ export function doubtActions(write: StoppedWrite, reader: Reader): WaitAction[] 
         title: t('It is not there', 'Es ist nicht da'),
         effect: t(
           'Stellwerk waits until the first try can no longer arrive, and then sends it again. If it is there after all, it will be there twice.',
-          'Stellwerk wartet, bis der erste Versuch nicht mehr ankommen kann, und sendet dann erneut. Ist es doch da, gibt es das danach doppelt.',
+          'Stellwerk wartet, bis der erste Versuch nicht mehr ankommen kann, und sendet dann erneut. Ist der Eintrag doch da, gibt es ihn danach doppelt.',
         ),
         label: t('Send it again', 'Erneut senden'),
         pledge,

@@ -276,7 +276,7 @@ test.each<[Outcome, string, string, unknown]>([
   [{ status: 'not_done', by }, `It had not arrived, says ${by}`, `Nicht angekommen, laut ${by}`, undefined],
   [{ status: 'resumed', by }, `Tried again by ${by}`, `Erneut versucht von ${by}`, undefined],
   [{ status: 'resumed' }, 'Tried again', 'Erneut versucht', undefined],
-  [{ status: 'expired' }, 'The time ran out', 'Die Zeit ist abgelaufen', undefined],
+  [{ status: 'expired' }, 'The time ran out', 'Die Frist ist abgelaufen', undefined],
 ])('the outcome %j is told in both languages', (outcome, english, german, remark) => {
   const state = { isOpen: false, outcome };
   const { closing } = inEnglish(approval, state);

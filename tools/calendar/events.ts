@@ -14,7 +14,7 @@ export const timezone = TimeZone.optional().apply(
   withHint,
   phrase(
     "For times without an offset. By default the workflow's.",
-    'Für Zeiten ohne Zeitversatz. Ohne Angabe die des Workflows.',
+    'Für Zeiten ohne UTC-Abweichung. Ohne Angabe die Zeitzone des Workflows.',
   ),
 );
 export const Time = z.string().max(100);

@@ -60,7 +60,7 @@ export const findFreeTime = readTool({
           const remedy = wasGranted(context.account, 'calendar.freebusy')
             ? phrase(
                 'This connection may see only your own calendars, so connect it again',
-                'Diese Verbindung darf nur Ihre eigenen Kalender sehen. Stellen Sie sie unter „Verbindungen“ neu her',
+                'Diese Verbindung darf nur Ihre eigenen Kalender sehen. Stellen Sie sie unter „Werkzeuge“ neu her',
               )
             : undefined;
           throw new ToolFault(

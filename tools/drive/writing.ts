@@ -43,7 +43,7 @@ const multipartBytes = 5_000_000;
 
 const needsFullAccess = phrase(
   'To write into a folder that a person made, connect Drive again with full access: "stellwerk connect drive --full-access"',
-  'Um in einen Ordner zu schreiben, den eine Person angelegt hat, verbinden Sie Drive unter „Verbindungen“ neu, mit vollem Zugriff',
+  'Um in einen Ordner zu schreiben, den eine Person angelegt hat, verbinden Sie Drive unter „Werkzeuge“ neu, mit vollem Zugriff',
 );
 
 const creating = { result: fileShape, destinations: ['folder'], recovery: 'repeat' as const, lookUp };
@@ -53,7 +53,7 @@ const Upload = z
     ...fileOrText,
     name: name
       .optional()
-      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
+      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der Name von `file`.')),
     folder,
   })
   .refine(hasFileOrText, saying(lacksFileOrText));

@@ -7,7 +7,7 @@ export const eventTools = [
     name: 'events.send',
     description: phrase(
       "Sends an event to the runs of this run's owner that wait for its name and key, or will. Gives `{ id }`.",
-      'Sendet ein Ereignis an die Läufe desselben Besitzers, die jetzt oder später auf seinen Namen und Schlüssel warten. Liefert `{ id }`.',
+      'Sendet ein Ereignis an die Läufe desselben Mitglieds, die jetzt oder später auf seinen Namen und Schlüssel warten. Liefert `{ id }`.',
     ),
     readOnly: false,
     input: EventRequest,

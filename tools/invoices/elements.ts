@@ -56,7 +56,7 @@ export function decimalOf(element: Parent): Decimal | undefined {
   throw new Unreadable(
     phrase(
       `has ${JSON.stringify(written.slice(0, 40))} as its ${localNameOf(element)}, which is not a number such as 1428.50 with up to 13 digits before the point. Ask the sender for a valid invoice.`,
-      `nennt als ${localNameOf(element)} den Wert ${JSON.stringify(written.slice(0, 40))}. Das ist keine Zahl wie 1428.50 mit höchstens 13 Stellen vor dem Punkt. Bitten Sie den Absender um eine gültige Rechnung.`,
+      `nennt als ${localNameOf(element)} den Wert „${JSON.stringify(written.slice(0, 40)).slice(1, -1)}“. Das ist keine Zahl wie 1428.50 mit höchstens 13 Stellen vor dem Punkt. Bitten Sie den Absender um eine gültige Rechnung.`,
     ),
   );
 }

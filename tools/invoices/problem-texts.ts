@@ -21,7 +21,7 @@ export const say = {
   unknownType: (code?: string) =>
     phrase(
       `Its type code (${code ?? 'none'}) is not that of an invoice to be paid. Check what it is.`,
-      `Der Typcode (${code ?? 'keiner'}) ist nicht der einer zahlbaren Rechnung. Prüfen Sie, worum es sich handelt.`,
+      `Der Typcode (${code ?? 'keiner'}) ist nicht der einer zu zahlenden Rechnung. Prüfen Sie, worum es sich handelt.`,
     ),
   selfBilled: phrase(
     'The buyer wrote it (self-billing). If you are the seller, its amounts are what you are owed.',
@@ -29,7 +29,7 @@ export const say = {
   ),
   negativeCredit: phrase(
     'It is a credit note with negative amounts, which could also mean a charge. It was read as a credit.',
-    'Die Gutschrift hat negative Beträge, was auch eine Belastung bedeuten kann. Sie wurde als Guthaben gelesen.',
+    'Die Gutschrift hat negative Beträge, was auch eine Belastung bedeuten kann. Sie wurde dennoch als Gutschrift gelesen.',
   ),
   creditToPay: (due: Decimal) =>
     phrase(
@@ -51,7 +51,7 @@ export const say = {
       `The payee is "${payee}", and not the seller. Check that the seller wants this.`,
       `Zahlungsempfänger ist „${payee}“ und nicht der Verkäufer. Prüfen Sie, ob der Verkäufer das so will.`,
     ),
-  wrongIban: (problem: Phrase) => phrase(`The account ${en(problem)}.`, `Das Konto ${de(problem)}.`),
+  wrongIban: (problem: Phrase) => phrase(`The account ${en(problem)}.`, `Die Kontoangabe ${de(problem)}.`),
   paidOtherwise: (code: string) =>
     phrase(
       `Its means of payment (code ${code}) is cash, a card, a payment service or a set-off. Check that it is not paid already.`,
@@ -108,7 +108,7 @@ export const say = {
       phrase('that tax', 'Steuer'),
     ),
   taxed: differs(
-    phrase('The taxed amounts add up to', 'Die versteuerten Beträge ergeben'),
+    phrase('The taxed amounts add up to', 'Die Bemessungsgrundlagen ergeben'),
     phrase('the net amount', 'Nettobetrag'),
   ),
   taxedAt: (rate: string) =>

@@ -40,7 +40,7 @@ export const Recipients = z
         customIssue(
           phrase(
             `${JSON.stringify(text.slice(0, 200))} is no list of email addresses. ${en(remedy)}`,
-            `${JSON.stringify(text.slice(0, 200))} ist keine Liste von E-Mail-Adressen. ${de(remedy)}`,
+            `„${JSON.stringify(text.slice(0, 200)).slice(1, -1)}“ ist keine Liste von E-Mail-Adressen. ${de(remedy)}`,
           ),
         ),
       );

@@ -65,7 +65,7 @@ export const move = writeTool({
           'error',
           phrase(
             `the mail server agreed, but the mail was not found in "${path}"`,
-            `Der Mailserver hat zugestimmt, aber die E-Mail ist in „${path}“ nicht zu finden`,
+            `Der Mailserver hat das Verschieben bestätigt, aber die E-Mail ist in „${path}“ nicht zu finden`,
           ),
         );
       };

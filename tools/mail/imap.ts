@@ -116,7 +116,7 @@ export function confirmed<T>(client: ImapFlow, answer: T | false | undefined, wh
         'unavailable',
         phrase(
           `the connection broke while the mail server was asked to ${en(what)}`,
-          `Die Verbindung zum Mailserver brach ab bei dem Versuch, ${de(what)}`,
+          `Die Verbindung zum Mailserver brach bei dem Versuch ab, ${de(what)}`,
         ),
       );
 }

@@ -36,9 +36,12 @@ export const search = readTool({
     ),
     since: Day.optional().apply(
       withHint,
-      phrase('Dated on this day or later.', 'Von diesem Tag oder später.'),
+      phrase('Dated on this day or later.', 'Mit diesem oder einem späteren Datum.'),
     ),
-    before: Day.optional().apply(withHint, phrase('Dated before this day.', 'Von vor diesem Tag.')),
+    before: Day.optional().apply(
+      withHint,
+      phrase('Dated before this day.', 'Mit einem Datum vor diesem Tag.'),
+    ),
     unread: z.boolean().optional(),
     flagged: z.boolean().optional(),
     limit: listLimit(20),

@@ -33,7 +33,7 @@ export function faultOf({ status, headers, json }: ApiResponse): ToolFault | und
       'refused',
       phrase(
         `${en(message)}. An admin at Microsoft has to grant this connection access`,
-        `${de(message)}. Ein Administrator muss dieser Verbindung bei Microsoft den Zugriff erlauben`,
+        `${de(message)}. Ein Microsoft-Admin muss dieser Verbindung den Zugriff erlauben`,
       ),
     );
   return new ToolFault(status === 401 ? 'unauthorized' : 'refused', message);

@@ -44,11 +44,14 @@ const App = z.object({
       saying(
         phrase(
           "is the secret's ID. Give its value",
-          'ist die ID des geheimen Schlüssels. Geben Sie seinen Wert an',
+          'ist die ID des geheimen Clientschlüssels. Geben Sie seinen Wert an',
         ),
       ),
     )
-    .apply(withHint, phrase('The value of a client secret.', 'Sein Wert, nicht seine ID.'))
+    .apply(
+      withHint,
+      phrase('The value of a client secret.', 'Der Wert des geheimen Clientschlüssels, nicht seine ID.'),
+    )
     .apply(withLabel, phrase('Client secret', 'Geheimer Clientschlüssel')),
 });
 

@@ -43,7 +43,7 @@ const Upload = z
     ...fileOrText,
     name: name
       .optional()
-      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der von `file`.')),
+      .apply(withHint, phrase('By default that of `file`.', 'Ohne Angabe der Name von `file`.')),
     ...where,
   })
   .refine(hasFileOrText, saying(lacksFileOrText));

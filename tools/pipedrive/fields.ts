@@ -40,7 +40,7 @@ const shared = {
       z.unknown(),
     )
     .optional()
-    .apply(withHint, phrase('By their API keys.', 'Nach ihren API-Schlüsseln.')),
+    .apply(withHint, phrase('By their API keys.', 'Jeweils mit dem API-Schlüssel des Felds.')),
 };
 
 export const PersonFields = z.strictObject({

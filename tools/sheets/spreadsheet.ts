@@ -23,7 +23,7 @@ const SpreadsheetLink = z.string().transform((given, context) => {
 });
 
 export const Place = z.strictObject({
-  spreadsheet: SpreadsheetLink.apply(withHint, phrase('Its id or link.', 'Ihre ID oder ihr Link.')),
+  spreadsheet: SpreadsheetLink.apply(withHint, phrase('Its id or link.', 'ID oder Link der Tabelle.')),
   sheet: z
     .string()
     .min(1)

@@ -74,7 +74,7 @@ function faultOf({ status, json }: ApiResponse): ToolFault | undefined {
       'error',
       phrase(
         "Slack's answer says neither yes nor no",
-        'Die Antwort von Slack ist weder eine Zusage noch eine Absage',
+        'Die Antwort von Slack meldet weder Erfolg noch einen Fehler',
       ),
     );
   if (data.ok) return undefined;

@@ -60,7 +60,7 @@ export async function conversationId(api: JsonApi, channel: string): Promise<str
         'Check the name, and invite the app if it is private',
         'Prüfen Sie den Namen, und laden Sie die App ein, falls der Kanal privat ist',
       )
-    : phrase('There are too many. Give its id', 'Es gibt zu viele Kanäle. Geben Sie seine ID an');
+    : phrase('There are too many. Give its id', 'Es gibt zu viele Kanäle. Geben Sie die ID des Kanals an');
   throw new ToolFault(
     'refused',
     phrase(

@@ -86,7 +86,7 @@ const search = readTool({
       .optional()
       .apply(
         withHint,
-        phrase('Only pages of the last such period.', 'Nur Seiten aus dem letzten solchen Zeitraum.'),
+        phrase('Only pages of the last such period.', 'Nur Seiten, die höchstens so alt sind.'),
       ),
     includeDomains: Domains,
     excludeDomains: Domains,

@@ -95,7 +95,7 @@ function hiddenIn(text: string): string | undefined {
   const spelt = escapeHidden(text);
   return spelt === text
     ? undefined
-    : `${t('With its hidden characters', 'Mit den verborgenen Zeichen')}: ${spelt}`;
+    : `${t('With its hidden characters', 'Mit den versteckten Zeichen')}: ${spelt}`;
 }
 
 function Entry(props: EntryProps) {

@@ -18,7 +18,10 @@ export function SecretDialog({
     <Dialog title={title} onClose={onClose}>
       <p>
         {children}{' '}
-        {t('Copy it now. It is not shown again.', 'Jetzt kopieren: Dies wird nicht noch einmal gezeigt.')}
+        {t(
+          'Copy it now. It is not shown again.',
+          'Kopieren Sie den Wert jetzt. Er wird nicht noch einmal angezeigt.',
+        )}
       </p>
       <Copyable text={secret} />
     </Dialog>

@@ -37,7 +37,7 @@ ${provider(t)}
 const signUp = (
   t: Translate,
 ) => `{% if offer.email %}<p class="lead">{{ offer.email }} {% if offer.role == 'admin' %}${t('is invited as an admin', 'ist als Admin eingeladen')}{% else %}${t('is invited as a user', 'ist als Nutzer eingeladen')}{% endif %}.</p>
-{% elsif offer %}<p class="lead">${t('This link makes you the first admin. It works once.', 'Mit diesem Link werden Sie der erste Admin. Er gilt einmal.')}</p>{% endif %}
+{% elsif offer %}<p class="lead">${t('This link makes you the first admin. It works once.', 'Mit diesem Link werden Sie der erste Admin. Er gilt nur einmal.')}</p>{% endif %}
 {% if person and offer %}
 <p>${t('You are signed in as', 'Sie sind angemeldet als')} {{ person.email }}.</p>
 {% if offer.email == nil or offer.email == person.email %}<form method="post"><button>${t('Join', 'Beitreten')}</button></form>

@@ -84,7 +84,7 @@ async function noteFailure(
       ? phraseOf(error)
       : phrase(
           "Stellwerk failed. The worker's log has the cause",
-          'In Stellwerk ist ein Fehler aufgetreten. Die Ursache steht im Protokoll des Workers',
+          'In Stellwerk ist ein Fehler aufgetreten. Die Ursache steht im Log des Workers',
         ),
     ...(error instanceof NeedsConnection && { needsConnection: true }),
     at: new Date(),

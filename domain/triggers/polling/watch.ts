@@ -39,7 +39,7 @@ export async function watchOf(
       'refused',
       phrase(
         'its owner may no longer use the workflow',
-        'wem die Installation gehört, darf den Workflow nicht mehr verwenden',
+        'die Person, der die Installation gehört, darf den Workflow nicht mehr verwenden',
       ),
     );
   const found = findEvent(trigger.event);

@@ -67,7 +67,7 @@ export function movingTests(stage: Stage): void {
 
     const page = await stage.open(admin, `/runs/${failed.id}`, { ...phone, locale: 'de-DE' });
     await page.getByRole('button', { name: 'Auf Version 2 umziehen' }).waitFor();
-    await see(page, /Sie bleibt auf Version 1/, 'move-failed-run');
+    await see(page, /bleibt dabei auf Version 1/, 'move-failed-run');
     await press(page, 'Neuer Lauf mit derselben Eingabe');
     await press(page, 'Neuer Lauf mit derselben Eingabe');
     await page.getByRole('heading', { name: /RE-1 .*#2$/ }).waitFor();

@@ -49,7 +49,7 @@ function Parts({ description, editorOf }: WaitContentProps) {
       {call && <CallSheet call={call} editorOf={editorOf} />}
       {context.length > 0 && (
         <div className="stack tight">
-          <p className="soft">{t('For your information', 'Zu Ihrer Information')}</p>
+          <p className="soft">{t('For your information', 'Zur Information')}</p>
           <ValueList values={context} />
         </div>
       )}

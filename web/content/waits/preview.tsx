@@ -19,7 +19,7 @@ export function Preview({ preview }: { preview: HtmlPreview }) {
         {preview.hasStyleSheet &&
           t(
             'Its style sheet can hide or add text, and is in the technical details.',
-            'Das Stylesheet kann Text verbergen oder ergänzen und steht in den technischen Angaben.',
+            'Das Stylesheet kann Text verstecken oder ergänzen und steht in den technischen Angaben.',
           )}
       </p>
     </div>

@@ -86,7 +86,7 @@ function WebhookDialog({ onClose }: { onClose: () => void }) {
   if (add.data?.signingSecret)
     return (
       <SecretDialog
-        title={t('Its signing secret', 'Sein Signaturgeheimnis')}
+        title={t('Its signing secret', 'Signaturgeheimnis des Webhooks')}
         secret={add.data.signingSecret}
         onClose={onClose}
       />

@@ -69,7 +69,7 @@ export default function Account() {
 function Unverified({ canMail }: { canMail: boolean }) {
   const ask = useChange(() => send('POST', '/account/verification-mail'));
   const remedy = canMail
-    ? ask.isSuccess && t('A link is on its way to you.', 'Ein Link ist zu Ihnen unterwegs.')
+    ? ask.isSuccess && t('A link is on its way to you.', 'Ein Link ist per E-Mail an Sie unterwegs.')
     : t('Ask the operator to verify it.', 'Bitten Sie den Betreiber, sie zu bestätigen.');
   return (
     <>

@@ -54,7 +54,7 @@ export function AgentPage({ agent }: { agent: string }) {
             <Notice>
               {t(
                 'Only its author or an admin can change an agent.',
-                'Nur wer ihn angelegt hat und Admins können einen Agenten ändern.',
+                'Einen Agenten kann nur ändern, wer ihn angelegt hat, oder ein Admin.',
               )}
             </Notice>
           )
@@ -165,7 +165,7 @@ function Editor({ saved }: { saved?: AgentView }) {
         />
         <KeyList
           label={t('Subagents', 'Subagenten')}
-          hint={t('Agents that it can ask. They only read.', 'Agenten, die er fragen kann. Sie lesen nur.')}
+          hint={t('Agents that it can ask. They only read.', 'Agenten, die er fragen kann. Diese lesen nur.')}
           route="/agents"
           item={AgentSummary}
           except={key}

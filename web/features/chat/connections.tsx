@@ -57,7 +57,7 @@ export function ConnectionsButton({
           <p className="soft">
             {t(
               'Between several accounts Stellwerk never guesses. Your choice holds in this conversation, from the next message on.',
-              'Zwischen mehreren Konten rät Stellwerk nie. Ihre Wahl gilt in dieser Unterhaltung ab der nächsten Nachricht.',
+              'Bei mehreren Konten wählt Stellwerk nie selbst. Ihre Wahl gilt in dieser Unterhaltung ab der nächsten Nachricht.',
             )}
           </p>
           {services.map((service) => (

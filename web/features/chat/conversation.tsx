@@ -72,7 +72,7 @@ function Actions({ id, title }: { id: string; title: string }) {
       >
         {t(
           'Its messages and files are deleted. The runs that it started stay.',
-          'Ihre Nachrichten und Dateien werden gelöscht. Gestartete Läufe bleiben.',
+          'Die Nachrichten und Dateien darin werden gelöscht. Gestartete Läufe bleiben.',
         )}
       </DeleteButton>
       {typed !== undefined && (
@@ -121,7 +121,7 @@ function Talk({ conversation, isLost }: { conversation: Conversation; isLost: bo
         <p role="status" className="row soft">
           {isAnswering && (
             <>
-              <Spinner /> {t('Answering…', 'Antwortet …')}
+              <Spinner /> {t('Answering…', 'Antwort wird geschrieben …')}
             </>
           )}
         </p>

@@ -48,5 +48,5 @@ export function SettingFields({
 
 export const autoNote = t(
   'Auto mode: the agent writes without asking, unless its definition demands an approval or outside content may have chosen the destination.',
-  'Auto-Modus: Der Agent schreibt ohne Rückfrage, außer seine Definition verlangt eine Freigabe oder fremde Inhalte könnten das Ziel bestimmt haben.',
+  'Auto-Modus: Der Agent schreibt ohne Rückfrage, außer seine Definition verlangt eine Freigabe oder Inhalte von außen könnten das Ziel bestimmt haben.',
 );

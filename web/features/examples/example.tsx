@@ -27,7 +27,7 @@ export function ExamplePage({ example }: { example: Example }) {
           <div className={styles.columns}>
             <div className="stack">
               <section className="panel stack">
-                <h2>{t('What it needs', 'Was es braucht')}</h2>
+                <h2>{t('What it needs', 'Voraussetzungen')}</h2>
                 <NeedList needs={standingOf(example).needs} />
                 <SetUp example={example} standing={standingOf(example)} />
               </section>
@@ -55,7 +55,7 @@ function SetUp({ example, standing: { needs, workflow, installation } }: Props) 
         <p className="soft">
           {t(
             'This adds the workflow and what comes with it, publishes it and installs it for you. Nothing is overwritten.',
-            'Der Workflow wird mit allem Zubehör angelegt, veröffentlicht und für Sie installiert. Nichts wird überschrieben.',
+            'Der Workflow wird mit allem, was dazugehört, angelegt, veröffentlicht und für Sie installiert. Nichts wird überschrieben.',
           )}
         </p>
       )}

@@ -56,7 +56,7 @@ export default function Guide({ onClose }: { onClose: () => void }) {
     <section className="panel stack" aria-labelledby={titleId}>
       <div className="row apart">
         <h2 id={titleId}>{t('Your first approved run', 'Ihr erster freigegebener Lauf')}</h2>
-        <IconButton icon={X} label={t('Close the guide', 'Anleitung schließen')} onClick={onClose} />
+        <IconButton icon={X} label={t('Close the guide', 'Einführung schließen')} onClick={onClose} />
       </div>
       <Failed error={error} />
       <ol className={styles.steps}>

@@ -76,7 +76,7 @@ function WorkflowCell({ workflow }: { workflow: HandedWorkflow }) {
       {needsSharing ? name : <Link href={path`/workflows/${key}`}>{name}</Link>}{' '}
       {paused && <Badge tone="warn">{t('Paused', 'Pausiert')}</Badge>}{' '}
       {needsSharing && (
-        <Badge tone="warn">{t('Ask its author to share it', 'Für Sie nicht freigegeben')}</Badge>
+        <Badge tone="warn">{t('Ask its author to share it', 'Nicht mit Ihnen geteilt')}</Badge>
       )}
       {triggerEnded && (
         <p className="soft">

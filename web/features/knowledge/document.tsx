@@ -33,7 +33,10 @@ export function DocumentPage({ document }: { document: string }) {
   const { title = document, sections, mayEdit, embedding } = query.data ?? {};
   const remove = mayEdit && (
     <DeleteButton route={route} name={title} onDeleted={() => go(places.documents.to)}>
-      {t('Agents and workflows go on without it.', 'Agenten und Workflows arbeiten ohne es weiter.')}
+      {t(
+        'Agents and workflows go on without it.',
+        'Agenten und Workflows arbeiten ohne dieses Dokument weiter.',
+      )}
     </DeleteButton>
   );
   const count = sections !== undefined && (
@@ -128,7 +131,10 @@ function Editor({ saved }: { saved?: DocumentView }) {
         <Checkbox
           role="switch"
           label={t('Shared', 'Geteilt')}
-          hint={t('All builders can read and attach it.', 'Alle, die bauen, können es lesen und anhängen.')}
+          hint={t(
+            'All builders can read and attach it.',
+            'Alle, die Workflows bauen, können es lesen und anhängen.',
+          )}
           value={isShared}
           onChange={setShared}
         />

@@ -75,7 +75,7 @@ export function KeyInput(props: {
       label={t('Key', 'Schlüssel')}
       hint={t(
         'Definitions name it by this. It cannot be changed later.',
-        'So heißt es in Definitionen. Er lässt sich später nicht ändern.',
+        'Definitionen verweisen mit diesem Schlüssel darauf. Er lässt sich später nicht ändern.',
       )}
     />
   );

@@ -158,7 +158,7 @@ function Editor({ saved }: { saved?: SkillView }) {
           label={t('In the library', 'In der Bibliothek')}
           hint={t(
             "All builders can attach it, and every member's chat without an agent follows it.",
-            'Alle, die bauen, können ihn anhängen, und jeder Chat ohne Agenten folgt ihm.',
+            'Alle, die Workflows bauen, können ihn anhängen, und jeder Chat ohne Agenten folgt ihm.',
           )}
           value={isShared}
           onChange={setShared}

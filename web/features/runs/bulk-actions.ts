@@ -15,7 +15,7 @@ interface ActionTexts {
 
 const ending = t(
   'They end for good, with the runs that they called. What they have written stays, unless their workflow undoes it. A run with a write in doubt is left as it is.',
-  'Sie enden endgültig, samt den Läufen, die sie aufgerufen haben. Was sie geschrieben haben, bleibt, sofern ihr Workflow es nicht zurücknimmt. Ein Lauf mit unklarem Schreibzugriff bleibt, wie er ist.',
+  'Die Läufe enden endgültig, samt ihren Unterläufen. Was sie geschrieben haben, bleibt, sofern ihr Workflow es nicht zurücknimmt. Ein Lauf mit unklarem Schreibzugriff bleibt, wie er ist.',
 );
 
 export const actions: Record<BulkAction, ActionTexts> = {
@@ -23,7 +23,7 @@ export const actions: Record<BulkAction, ActionTexts> = {
     label: t('Retry', 'Wiederholen'),
     effect: t(
       'Each goes on from the step that failed, on its own version. Nothing that was written is written again.',
-      'Jeder fährt in seiner Version beim fehlgeschlagenen Schritt fort. Nichts wird ein zweites Mal geschrieben.',
+      'Jeder Lauf geht in seiner Version beim fehlgeschlagenen Schritt weiter. Nichts wird ein zweites Mal geschrieben.',
     ),
     done: t('retried', 'wiederholt'),
   },
@@ -31,7 +31,7 @@ export const actions: Record<BulkAction, ActionTexts> = {
     label: t('Resume', 'Fortsetzen'),
     effect: t(
       'Each goes on where it was interrupted. One whose budget is used up may then spend more. A write in doubt is left for you to settle on its run.',
-      'Jeder fährt fort, wo er unterbrochen wurde. Ist sein Budget aufgebraucht, darf er dann mehr ausgeben. Einen unklaren Schreibzugriff klären Sie im jeweiligen Lauf.',
+      'Jeder Lauf geht dort weiter, wo er unterbrochen wurde. Ist sein Budget aufgebraucht, darf er dann mehr ausgeben. Einen unklaren Schreibzugriff klären Sie im jeweiligen Lauf.',
     ),
     done: t(
       'tried again. Where the cause remains, they stop again.',
@@ -42,7 +42,7 @@ export const actions: Record<BulkAction, ActionTexts> = {
     label: t('Look up again', 'Erneut nachschlagen'),
     effect: t(
       'Each asks the other system whether its write in doubt has arrived, and goes on if it has. Otherwise it asks you again. Nothing is sent twice.',
-      'Jeder sieht im anderen System nach, ob sein unklarer Schreibzugriff angekommen ist, und fährt dann fort. Sonst fragt er Sie erneut. Nichts wird doppelt gesendet.',
+      'Jeder Lauf schlägt im anderen System nach, ob sein unklarer Schreibzugriff angekommen ist, und geht in diesem Fall weiter. Sonst fragt er Sie erneut. Nichts wird doppelt gesendet.',
     ),
     done: t('being looked up', 'zum Nachschlagen gestartet'),
   },
@@ -50,7 +50,7 @@ export const actions: Record<BulkAction, ActionTexts> = {
     label: t('Move', 'Umziehen'),
     effect: t(
       'Each goes on at the same step, in the version that its owner has installed. A failed one is retried there. A run that cannot move safely is left as it is.',
-      'Jeder fährt beim selben Schritt in der installierten Version fort. Ein fehlgeschlagener wird dort wiederholt. Ein Lauf, der nicht sicher umziehen kann, bleibt, wie er ist.',
+      'Jeder Lauf geht in der installierten Version beim selben Schritt weiter. Ein fehlgeschlagener wird dort wiederholt. Ein Lauf, der nicht sicher umziehen kann, bleibt, wie er ist.',
     ),
     done: t('moved', 'umgezogen'),
   },

@@ -77,7 +77,7 @@ function Refused({ runs, results }: { runs: Target[]; results: BulkResult['items
     <section key={reason} className={styles.refused}>
       <p>
         <strong>
-          {t(`${countOfRuns(refused.length)} refused.`, `${countOfRuns(refused.length)} abgelehnt.`)}
+          {t(`${countOfRuns(refused.length)} refused.`, `Nicht möglich für ${countOfRuns(refused.length)}.`)}
         </strong>{' '}
         {escapeHidden(reason)}
       </p>

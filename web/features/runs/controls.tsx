@@ -126,7 +126,7 @@ export function Failure({ run, mayOperate }: { run: Run; mayOperate: boolean }) 
             {isOnVersion(run) &&
               t(
                 `It stays on version ${version}. If the fault is in the workflow, publish a fixed version and move the run there.`,
-                `Sie bleibt auf Version ${version}. Liegt der Fehler im Workflow, veröffentlichen Sie eine korrigierte Version, und ziehen Sie den Lauf dorthin um.`,
+                `Der Lauf bleibt dabei auf Version ${version}. Liegt der Fehler im Workflow, veröffentlichen Sie eine korrigierte Version, und ziehen Sie den Lauf dorthin um.`,
               )}
           </p>
         )}

@@ -65,11 +65,14 @@ export function MoveOffer({
         <>
           <p>
             <strong>
-              {t(`${count} can move to version ${version}.`, `Auf Version ${version} umziehen: ${count}.`)}
+              {t(
+                `${count} can move to version ${version}.`,
+                `Ein Umzug auf Version ${version} ist für ${count} möglich.`,
+              )}
             </strong>{' '}
             {t(
               'A run goes on at the same step, and a failed one is retried. Nothing is written again. An approval is asked anew if its values or rules change.',
-              'Ein Lauf fährt beim selben Schritt fort, ein fehlgeschlagener wird wiederholt. Nichts wird erneut geschrieben. Eine Freigabe wird neu eingeholt, wenn sich ihre Werte oder Regeln ändern.',
+              'Ein Lauf geht beim selben Schritt weiter, ein fehlgeschlagener wird wiederholt. Nichts wird erneut geschrieben. Eine Freigabe wird neu eingeholt, wenn sich ihre Werte oder Regeln ändern.',
             )}
           </p>
           {previews.length > 1 && <RunLinks runs={movable} />}
@@ -79,7 +82,10 @@ export function MoveOffer({
         <section key={read(why)} className={styles.refused}>
           <p>
             <strong>
-              {t(`${countOfRuns(runs.length)} cannot move.`, `Kein Umzug für ${countOfRuns(runs.length)}.`)}
+              {t(
+                `${countOfRuns(runs.length)} cannot move.`,
+                `Für ${countOfRuns(runs.length)} ist kein Umzug möglich.`,
+              )}
             </strong>{' '}
             {escapeHidden(read(why))}
           </p>

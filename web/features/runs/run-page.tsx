@@ -84,7 +84,7 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
               <Notice tone="warn">
                 {t(
                   'The connection is lost. This page catches up once it is back.',
-                  'Die Verbindung ist unterbrochen. Diese Seite holt auf, sobald sie wieder steht.',
+                  'Die Verbindung ist unterbrochen. Sobald sie wieder steht, aktualisiert sich diese Seite.',
                 )}
               </Notice>
             )}

@@ -28,7 +28,7 @@ export function SelectionBar({ selected, isAll, onTakeAll, onAct }: SelectionBar
       </strong>
       {!isAll && onTakeAll && (
         <Button look="quiet" onClick={onTakeAll}>
-          {t('Take all that match', 'Alle passenden nehmen')}
+          {t('Take all that match', 'Alle passenden auswählen')}
         </Button>
       )}
       <div className="row">
@@ -37,7 +37,9 @@ export function SelectionBar({ selected, isAll, onTakeAll, onAct }: SelectionBar
             {actions[action].label}
           </Button>
         ))}
-        {offered.length === 0 && <span className="soft">{t('They have ended.', 'Sie sind beendet.')}</span>}
+        {offered.length === 0 && (
+          <span className="soft">{t('They have ended.', 'Diese Läufe sind beendet.')}</span>
+        )}
       </div>
     </div>
   );

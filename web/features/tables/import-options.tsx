@@ -13,7 +13,7 @@ interface OptionsProps {
   onUnique: (columns: string[]) => void;
 }
 
-const asFileShows = ['', t('As the file shows', 'Wie die Datei es zeigt')] as const;
+const asFileShows = ['', t('As the file shows', 'Aus der Datei erkennen')] as const;
 
 /** Every answer to a problem of the file is here, so it opens when there is one. */
 export function ImportOptions({ result, choices, unique, onChoose, onUnique }: OptionsProps) {
@@ -89,7 +89,7 @@ export function ImportOptions({ result, choices, unique, onChoose, onUnique }: O
             label={t('Order of dates', 'Reihenfolge im Datum')}
             options={[
               asFileShows,
-              ['dmy', t('Day first: 31/12', 'Tag zuerst: 31/12')],
+              ['dmy', t('Day first: 31/12', 'Tag zuerst: 31.12.')],
               ['mdy', t('Month first: 12/31', 'Monat zuerst: 12/31')],
             ]}
             value={choices.dateOrder ?? ''}

@@ -25,7 +25,7 @@ export function Tables() {
       {isBuilder
         ? t(
             'Keep suppliers, cost centres or open items here. Workflows read and fill them with the tool records.',
-            'Pflegen Sie hier Lieferanten, Kostenstellen oder offene Posten. Workflows lesen und füllen sie mit dem Werkzeug records.',
+            'Pflegen Sie hier Lieferanten, Kostenstellen oder offene Posten. Workflows lesen und füllen sie mit dem Werkzeug „records“.',
           )
         : t(
             'A table appears here when an admin shares it with you.',

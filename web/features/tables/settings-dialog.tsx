@@ -36,7 +36,7 @@ export function SettingsDialog({ table, onClose }: { table: TableSettings; onClo
   return (
     <FormDialog
       isWide
-      title={t('Columns and sharing', 'Spalten und Freigabe')}
+      title={t('Columns and sharing', 'Spalten und Teilen')}
       action={t('Save', 'Speichern')}
       change={change}
       onClose={onClose}
@@ -128,11 +128,11 @@ const rights = [
 function Sharing({ shares, onChange }: { shares: Share[]; onChange: (shares: Share[]) => void }) {
   return (
     <section className="stack">
-      <h3>{t('Sharing', 'Freigabe')}</h3>
+      <h3>{t('Sharing', 'Teilen')}</h3>
       <p className="soft">
         {t(
           'Admins see every table. Members of the role user see it only if you share it.',
-          'Admins sehen jede Tabelle. Mitglieder mit der Rolle Nutzer sehen sie nur, wenn Sie sie freigeben.',
+          'Admins sehen jede Tabelle. Mitglieder mit der Rolle „Nutzer“ sehen sie nur, wenn sie mit ihnen geteilt ist.',
         )}
       </p>
       <Loaded query={useAll('/members', Member)}>

@@ -31,7 +31,7 @@ export function TablePage({ name }: { name: string }) {
     <>
       {table.may === 'manage' && (
         <Button icon={Settings} onClick={() => setOpen('settings')}>
-          {t('Columns and sharing', 'Spalten und Freigabe')}
+          {t('Columns and sharing', 'Spalten und Teilen')}
         </Button>
       )}
       {hasColumns &&

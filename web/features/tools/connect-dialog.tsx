@@ -98,7 +98,7 @@ function Connect({
       {service.hosting === 'connection' && <HostingSelect value={hosting} onChange={setHosting} />}
       {canSignIn && service.methods.includes('key') && (
         <Select
-          label={t('Way', 'Weg')}
+          label={t('Way', 'Art der Anmeldung')}
           value={method}
           onChange={setMethod}
           options={[

@@ -43,7 +43,7 @@ export function Connections() {
                 { title: t('Service', 'Dienst'), isMinor: true, cell: ({ service }) => nameOf(service) },
                 { title: t('Account', 'Konto'), isMinor: true, cell: ({ account }) => account },
                 {
-                  title: t('Hosted', 'Betrieben'),
+                  title: t('Hosted', 'Standort'),
                   isMinor: true,
                   cell: ({ hosting }) => <HostingBadge hosting={hosting} />,
                 },
@@ -107,7 +107,7 @@ export function Connections() {
                   cell: ({ events }) => events.length,
                 },
                 {
-                  title: t('Hosted', 'Betrieben'),
+                  title: t('Hosted', 'Standort'),
                   cell: ({ hosting }) =>
                     hosting === 'connection' ? (
                       <span className="soft">{t('Where your account is', 'Wo Ihr Konto liegt')}</span>

@@ -6,7 +6,7 @@ export function HostingSelect(props: { value: Hosting; onChange: (hosting: Hosti
   return (
     <Select
       {...props}
-      label={t('Hosted', 'Betrieben')}
+      label={t('Hosted', 'Standort')}
       hint={t('Stellwerk takes your word for it.', 'Stellwerk prüft diese Angabe nicht.')}
       options={[
         ['worldwide', t('Worldwide', 'Weltweit')],

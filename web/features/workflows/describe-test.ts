@@ -14,7 +14,7 @@ const operators: Record<Operator, string> = {
   contains: t('contains', 'enthält'),
   not_contains: t('lacks', 'enthält nicht'),
   starts_with: t('starts with', 'beginnt mit'),
-  ends_with: t('ends with', 'endet auf'),
+  ends_with: t('ends with', 'endet mit'),
   in: 'in',
   empty: t('is empty', 'ist leer'),
   not_empty: t('is not empty', 'ist nicht leer'),

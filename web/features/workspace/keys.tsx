@@ -18,7 +18,7 @@ import { useMemberNames, useMembers } from './use-members.ts';
 
 const never = t('Never', 'Nie');
 
-const scopeBadges = { mcp: t('MCP only', 'Nur MCP'), decide: t('Decides only', 'Nur Entscheiden') };
+const scopeBadges = { mcp: t('MCP only', 'Nur MCP'), decide: t('Decides only', 'Nur Entscheidungen') };
 
 const scopeHints: Partial<Record<string, string>> = {
   mcp: t(
@@ -40,7 +40,7 @@ export function Keys() {
         <p className="soft">
           {t(
             'A key acts as its member, on the command line and in ',
-            'Ein Schlüssel handelt als sein Mitglied, auf der Kommandozeile und in ',
+            'Ein Schlüssel handelt im Namen seines Mitglieds, auf der Kommandozeile und in ',
           )}
           <a href="/api/v1/docs">{t('the API', 'der API')}</a>.
         </p>

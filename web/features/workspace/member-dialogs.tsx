@@ -55,7 +55,9 @@ export function AddMemberDialog({ isPerson, onClose }: { isPerson: boolean; onCl
   if (add.data) {
     return (
       <SecretDialog
-        title={isPerson ? t('The invitation', 'Die Einladung') : t('Its API key', 'Sein API-Schlüssel')}
+        title={
+          isPerson ? t('The invitation', 'Die Einladung') : t('Its API key', 'API-Schlüssel des Dienstkontos')
+        }
         secret={add.data}
         onClose={onClose}
       >

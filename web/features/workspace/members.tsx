@@ -135,7 +135,7 @@ function Invitations() {
                     label={t('Withdraw', 'Zurückziehen')}
                     name={t(`the invitation of ${email}`, `Einladung an ${email}`)}
                   >
-                    {t('Its link stops working.', 'Ihr Link gilt dann nicht mehr.')}
+                    {t('Its link stops working.', 'Der Link gilt dann nicht mehr.')}
                   </DeleteButton>
                 ),
               },

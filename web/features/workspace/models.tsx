@@ -51,13 +51,13 @@ export function Models() {
                 ),
               },
               {
-                title: t('Hosted', 'Betrieben'),
+                title: t('Hosted', 'Standort'),
                 cell: ({ tier }) => (
                   <Badge tone={tier === 'worldwide' ? 'neutral' : 'good'}>{tiers[tier]}</Badge>
                 ),
               },
               {
-                title: t('A million tokens in / out', 'Eine Million Token hinein / heraus'),
+                title: t('A million tokens in / out', 'Eine Million Token: Eingabe / Ausgabe'),
                 kind: 'number',
                 isMinor: true,
                 cell: ({ price }) =>

@@ -39,7 +39,7 @@ const presets: [Preset | 'other', string][] = [
 const hints: Partial<Record<Preset | 'other', string>> = {
   mistral: t(
     'Its regional address, which computes in the EU and the EFTA states.',
-    'Die regionale Adresse, die in der EU und den EFTA-Staaten rechnet.',
+    'Die regionale Adresse. Verarbeitet wird in der EU und den EFTA-Staaten.',
   ),
   'openrouter-eu': t(
     'It includes the UK and Switzerland, and needs a business plan.',
@@ -163,7 +163,7 @@ export function ProviderDialog({ saved, check, onClose }: ProviderProps) {
       )}
       {hasTier && (
         <Select
-          label={t('Hosted', 'Betrieben')}
+          label={t('Hosted', 'Standort')}
           value={tier}
           onChange={setTier}
           options={Object.entries(tiers) as [Tier, string][]}
@@ -175,7 +175,7 @@ export function ProviderDialog({ saved, check, onClose }: ProviderProps) {
         label={t('API key', 'API-Schlüssel')}
         hint={
           saved?.hasApiKey
-            ? t('Empty keeps the saved one.', 'Leer lassen, um den gespeicherten zu behalten.')
+            ? t('Empty keeps the saved one.', 'Leer lassen, um den gespeicherten Wert zu behalten.')
             : t(
                 'From your account at the provider. It is stored encrypted.',
                 'Aus Ihrem Konto beim Anbieter. Er wird verschlüsselt gespeichert.',
@@ -194,7 +194,7 @@ export function ProviderDialog({ saved, check, onClose }: ProviderProps) {
             label={t('Name of the model', 'Name des Modells')}
             hint={t(
               "Exactly as in the provider's list of models. It becomes the default if there is none.",
-              'Genau wie in der Modellliste des Anbieters. Gibt es noch kein Standardmodell, wird es dazu.',
+              'Genau wie in der Modellliste des Anbieters. Gibt es noch kein Standardmodell, wird dieses zum Standard.',
             )}
             value={lines[0]?.name ?? ''}
             onChange={(name) => setLines(lines.with(0, { ...(lines[0] ?? lineOf()), name }))}
@@ -230,7 +230,7 @@ function ModelLines({ lines, setLines }: { lines: Line[]; setLines: (lines: Line
               isLabelHidden={index > 0}
               size={8}
               inputMode="decimal"
-              label={t('Price in', 'Preis hinein')}
+              label={t('Price in', 'Eingabepreis')}
               value={line.input}
               onChange={(input) => change({ input })}
             />
@@ -238,7 +238,7 @@ function ModelLines({ lines, setLines }: { lines: Line[]; setLines: (lines: Line
               isLabelHidden={index > 0}
               size={8}
               inputMode="decimal"
-              label={t('Price out', 'Preis heraus')}
+              label={t('Price out', 'Ausgabepreis')}
               value={line.output}
               onChange={(output) => change({ output })}
             />

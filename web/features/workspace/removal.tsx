@@ -116,7 +116,7 @@ function linesOf({ workflows, installations, runs, waiting }: Belongings): strin
   const authored = workflows.map(({ name }) => name).join(', ');
   const sharing = t(
     ' (its author has to share it with the successor)',
-    ' (muss für die Nachfolge erst freigegeben werden)',
+    ' (muss erst mit der übernehmenden Person geteilt werden)',
   );
   const counts: [number, string][] = [
     [runs.open, t('Open runs', 'Offene Läufe')],
@@ -178,7 +178,7 @@ export function FormerMembers() {
           <p className="soft">
             {t(
               'They have left work that nobody has taken over.',
-              'Sie haben Arbeit hinterlassen, die niemand übernommen hat.',
+              'Diese Personen haben Arbeit hinterlassen, die niemand übernommen hat.',
             )}
           </p>
           <Table

@@ -30,7 +30,7 @@ export default function Screens() {
         <Route key={to} path={to}>
           <Page title={t('Workspace', 'Arbeitsbereich')}>
             <Tabs
-              label={t('Parts of the workspace', 'Teile des Arbeitsbereichs')}
+              label={t('Parts of the workspace', 'Seiten des Arbeitsbereichs')}
               tabs={shown.map((part) => [part.to, part.title] as const)}
             />
             <Part />

@@ -82,13 +82,13 @@ function Form({ saved }: { saved: Workspace }) {
       />
       <div className="row">
         <Select
-          label={t('Reminders of what waits', 'Erinnerungen an Wartendes')}
+          label={t('Reminders of what waits', 'Erinnerungen an offene Einträge')}
           value={String(shown.reminders)}
           options={optionsOf([0, 1, 2, 3, 5, 10], shown.reminders)}
           onChange={(count) => change({ reminders: Number(count) })}
         />
         <Select
-          label={t('Time between them', 'Abstand dazwischen')}
+          label={t('Time between them', 'Abstand der Erinnerungen')}
           value={String(shown.remindAfterSeconds)}
           options={optionsOf(
             [1, 4, 24, 72, 168].map((hours) => hours * 3600),

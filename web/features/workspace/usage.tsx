@@ -84,13 +84,13 @@ export function UsageOfMonth({ thisMonth }: { thisMonth: string }) {
                     },
                     { title: t('Calls', 'Aufrufe'), kind: 'number', cell: ({ calls }) => formatCount(calls) },
                     {
-                      title: t('Tokens in', 'Token hinein'),
+                      title: t('Tokens in', 'Eingabe-Token'),
                       kind: 'number',
                       isMinor: true,
                       cell: ({ inputTokens }) => formatCount(inputTokens),
                     },
                     {
-                      title: t('Tokens out', 'Token heraus'),
+                      title: t('Tokens out', 'Ausgabe-Token'),
                       kind: 'number',
                       isMinor: true,
                       cell: ({ outputTokens }) => formatCount(outputTokens),

@@ -35,7 +35,7 @@ function fontFor(character: string): { font: string; face: Font } {
   throw new Unreadable(
     phrase(
       `cannot show ${JSON.stringify(character)} (U+${number}). Its fonts have Latin, Greek and Cyrillic letters, symbols and emoji.`,
-      `kann das Zeichen ${JSON.stringify(character)} (U+${number}) nicht darstellen. Die Schriften enthalten lateinische, griechische und kyrillische Buchstaben, Symbole und Emojis.`,
+      `kann das Zeichen „${JSON.stringify(character).slice(1, -1)}“ (U+${number}) nicht darstellen. Die Schriften enthalten lateinische, griechische und kyrillische Buchstaben, Symbole und Emojis.`,
     ),
   );
 }

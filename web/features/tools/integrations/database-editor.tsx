@@ -53,7 +53,10 @@ export function DatabaseEditor({
   );
   const address = saved?.database.address;
   const urlHint = address
-    ? t(`Empty keeps the saved one, for ${address}.`, `Leer behält die gespeicherte, für ${address}.`)
+    ? t(
+        `Empty keeps the saved one, for ${address}.`,
+        `Leer lassen, um die gespeicherte URL für ${address} zu behalten.`,
+      )
     : t(
         'postgres://user:password@host/database, or mysql://… It is never shown again.',
         'postgres://benutzer:passwort@host/datenbank oder mysql://… Sie wird nie wieder angezeigt.',
@@ -96,7 +99,7 @@ export function DatabaseEditor({
           <h2>{t('Tools', 'Werkzeuge')}</h2>
           {isAdmin && (
             <Button icon={Plus} onClick={() => setOpen({})}>
-              {t('Add a statement', 'Anweisung hinzufügen')}
+              {t('Add a statement', 'SQL-Anweisung hinzufügen')}
             </Button>
           )}
         </div>

@@ -58,7 +58,7 @@ function Confirm({ integration, from, to }: { integration: string; from: string;
       <ConfirmButton
         look={undefined}
         label={t('It is the same service', 'Es ist derselbe Dienst')}
-        title={t('Let open runs go on?', 'Offene Läufe fortfahren lassen?')}
+        title={t('Let open runs go on?', 'Offene Läufe weitergehen lassen?')}
         change={confirming}
       >
         {t(

@@ -48,7 +48,7 @@ export function Integrations() {
             columns={[
               { title: 'Name', cell: ({ key, name }) => name ?? key },
               { title: t('Address', 'Adresse'), isMinor: true, cell: addressOfIntegration },
-              { title: t('Hosted', 'Betrieben'), cell: ({ hosting }) => <HostingBadge hosting={hosting} /> },
+              { title: t('Hosted', 'Standort'), cell: ({ hosting }) => <HostingBadge hosting={hosting} /> },
               {
                 title: t('Tools', 'Werkzeuge'),
                 kind: 'number',

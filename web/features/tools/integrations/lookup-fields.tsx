@@ -36,14 +36,14 @@ export function LookupFields({
   return (
     <>
       <Select
-        label={t('Look it up with', 'Nachsehen mit')}
+        label={t('Look it up with', 'Nachschlagen mit')}
         hint={t(
           'After a write that got no answer, this reading tool finds out whether it happened.',
           'Nach einem Schreibzugriff ohne Antwort stellt dieses lesende Werkzeug fest, ob er geschehen ist.',
         )}
         value={value?.tool ?? ''}
         options={[
-          ['', t('No lookup', 'Nicht nachsehen')],
+          ['', t('No lookup', 'Nicht nachschlagen')],
           ...[...new Set(readers.concat(value?.tool ?? []))].map((name) => [name, name] as const),
         ]}
         onChange={(tool) => onChange(tool ? { tool, input: {}, found: value?.found ?? '' } : undefined)}

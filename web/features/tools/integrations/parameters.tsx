@@ -20,7 +20,7 @@ const types = [
   ['string', 'Text'],
   ['number', t('Number', 'Zahl')],
   ['integer', t('Whole number', 'Ganze Zahl')],
-  ['boolean', t('Yes or no', 'Ja oder nein')],
+  ['boolean', t('Yes or no', 'Ja oder Nein')],
   ['array', t('List', 'Liste')],
   ['object', t('Object', 'Objekt')],
   ['', t('Other', 'Anderes')],

@@ -44,7 +44,7 @@ export function StatementDialog({ dialect, ...props }: ToolProps<SqlTool> & { di
   return (
     <ToolForm
       {...props}
-      newTitle={t('New statement', 'Neue Anweisung')}
+      newTitle={t('New statement', 'Neue SQL-Anweisung')}
       exampleName="open_orders"
       schema={SqlTool}
       shown={shownTool}
@@ -58,7 +58,7 @@ export function StatementDialog({ dialect, ...props }: ToolProps<SqlTool> & { di
         label="SQL"
         hint={t(
           'One statement. Write a parameter as :name, without quotes.',
-          'Eine Anweisung. Schreiben Sie einen Parameter als :name, ohne Anführungszeichen.',
+          'Genau eine SQL-Anweisung. Schreiben Sie einen Parameter als :name, ohne Anführungszeichen.',
         )}
         placeholder="select qty from stock where sku = :sku"
         value={tool.sql}

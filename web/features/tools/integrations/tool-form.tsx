@@ -48,7 +48,7 @@ export function ToolForm<Tool>({ tools, name: before, onSave, onClose, ...form }
       <TextInput required label="Name" placeholder={form.exampleName} value={name} onChange={setName} />
       <TextInput
         label={t('Description', 'Beschreibung')}
-        hint={t('A model chooses by it.', 'Ein Modell wählt danach.')}
+        hint={t('A model chooses by it.', 'Anhand dieser Beschreibung wählt ein Modell das Werkzeug.')}
         value={form.description ?? ''}
         onChange={(text) => form.onDescribe(text || undefined)}
       />
@@ -72,11 +72,11 @@ export function NoDestinations({
         readOnly
           ? t(
               'Otherwise a web address that a model makes up after reading outside content waits for approval.',
-              'Sonst wartet eine Webadresse auf Freigabe, die ein Modell nach Inhalten von außen selbst bildet.',
+              'Sonst braucht jede Webadresse eine Freigabe, die ein Modell selbst bildet, nachdem es Inhalte von außen gelesen hat.',
             )
           : t(
               'If nothing is ticked, a chat takes every input for one, and asks once it has read outside content.',
-              'Ist nichts angekreuzt, gilt im Chat jede Eingabe als Ziel, und nach Inhalten von außen wird gefragt.',
+              'Ist nichts angekreuzt, gilt im Chat jede Eingabe als Ziel, und es wird nachgefragt, sobald Inhalte von außen gelesen wurden.',
             )
       }
       {...control}

@@ -46,7 +46,7 @@ export function McpServers() {
                 { title: 'Name', cell: ({ key, name }) => name ?? key },
                 { title: t('Address', 'Adresse'), isMinor: true, cell: ({ url }) => url },
                 {
-                  title: t('Hosted', 'Betrieben'),
+                  title: t('Hosted', 'Standort'),
                   cell: ({ hosting }) => <HostingBadge hosting={hosting} />,
                 },
               ]}

@@ -54,7 +54,7 @@ export function ReviewDialog({
             role="switch"
             label={t(
               'Calling it twice does no more than once',
-              'Zweimal aufrufen bewirkt nicht mehr als einmal',
+              'Ein zweiter Aufruf bewirkt nicht mehr als der erste',
             )}
             value={review.repeatable}
             onChange={(repeatable) => change({ repeatable })}

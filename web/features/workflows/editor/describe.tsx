@@ -94,11 +94,11 @@ export function Describe({ workflow, text, onApply, onClose }: Props) {
             isNew
               ? t(
                   'When an invoice arrives by mail, read it, and over 1,000 euros ask me before booking',
-                  'Wenn eine Rechnung per Mail kommt, lies sie, und frag mich über 1.000 Euro vor dem Buchen',
+                  'Rechnungen lesen, die per E-Mail kommen, und mich bei mehr als 1.000 Euro vor dem Buchen fragen',
                 )
               : t(
                   'After the booking, tell #finance in Slack',
-                  'Gib nach dem Buchen in Slack #finanzen Bescheid',
+                  'Nach dem Buchen in Slack #finanzen Bescheid geben',
                 )
           }
           hint={`${t(

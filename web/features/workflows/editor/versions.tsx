@@ -51,7 +51,7 @@ function VersionChanges({ workflow, versions, onRestore, onClose }: VersionsProp
               <span className="soft">
                 {t(
                   'Its sharing stays as it is now. You can undo this.',
-                  'Wer ihn nutzen kann, bleibt wie jetzt. Sie können das rückgängig machen.',
+                  'Mit wem der Workflow geteilt ist, ändert sich nicht. Sie können das rückgängig machen.',
                 )}
               </span>
             </div>

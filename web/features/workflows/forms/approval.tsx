@@ -53,7 +53,7 @@ export function Approval({ call, tool, caller }: ApprovalProps) {
       />
       {caller === 'chat' && waits && isWriting && !isJsonObject(approval.value) && (
         <Checkbox
-          label={t('Also in auto mode', 'Auch im Automatikmodus')}
+          label={t('Also in auto mode', 'Auch im Auto-Modus')}
           value={!isDefault}
           onChange={(isOn) => approval.set(isOn || undefined)}
         />
@@ -100,7 +100,7 @@ function Policy({ approval, call, tool, caller }: ApprovalProps & { approval: Sp
       <DeciderPicks
         spot={policy.at('approvers')}
         label={t('Approvers', 'Freigebende')}
-        hint={t('Without any, whoever it runs for.', 'Ohne Angabe die Person, für die es läuft.')}
+        hint={t('Without any, whoever it runs for.', 'Ohne Angabe die Person, der dieser Lauf gehört.')}
       />
       <AlsoOffer offers={inputs}>
         <Count spot={policy.at('count')} />

@@ -20,7 +20,7 @@ export function DeciderPicks({ spot, ...props }: InputProps) {
   const list = typeof spot.value === 'string' ? new Spot([spot.value], spot.set, spot.path) : spot;
   const more = [
     [starter, t('Whoever started the run', 'Wer den Lauf gestartet hat')] as const,
-    ['{{ run.owner }}', t('Whoever it runs for', 'Die Person, für die es läuft')] as const,
+    ['{{ run.owner }}', t('Whoever it runs for', 'Die Person, der dieser Lauf gehört')] as const,
     ...fromFields,
   ];
   return <MemberPicks {...props} spot={list} more={more} />;
@@ -30,7 +30,7 @@ export function ExclusionFields({ terms }: { terms: Spot }) {
   return (
     <DeciderPicks
       spot={terms.at('exclude')}
-      label={t('Never decided by', 'Nie entschieden von')}
+      label={t('Never decided by', 'Darf nicht entscheiden')}
       hint={t(
         'Not as a deputy either, nor after a reassignment or an escalation.',
         'Auch nicht als Vertretung, nach einer Zuweisung oder einer Eskalation.',
@@ -51,7 +51,7 @@ export function EscalationFields({ terms }: { terms: Spot }) {
     <Card spot={escalate} title={t('Escalation', 'Eskalation')}>
       <Duration
         spot={escalate.at('afterSeconds')}
-        label={t('If undecided after', 'Wenn unentschieden nach')}
+        label={t('If undecided after', 'Ohne Entscheidung nach')}
       />
       <DeciderPicks
         spot={escalate.at('to')}

@@ -67,12 +67,12 @@ export function SettingsForm({ workflow }: { workflow: Spot }) {
           without={ofSchedule && t(`As the schedule (${ofSchedule})`, `Wie der Zeitplan (${ofSchedule})`)}
           hint={t(
             'For dates in templates, rules and schedules.',
-            'Für Daten in Vorlagen, Regeln und Zeitplänen.',
+            'Für Datumsangaben in Vorlagen, Regeln und Zeitplänen.',
           )}
         />
         <Choice
           spot={workflow.at('locale')}
-          label={t('Format of money and dates', 'Format von Geld und Datum')}
+          label={t('Format of money and dates', 'Format von Beträgen und Datum')}
           fallback="en"
           options={locales}
         />

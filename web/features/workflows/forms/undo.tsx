@@ -31,7 +31,7 @@ export function UndoForm({ call, tool: writing }: { call: Spot; tool: ToolContra
       spot={undo}
       hint={t(
         'How this write is taken back if the run is undone.',
-        'So wird dieser Schreibvorgang rückgängig gemacht, wenn der Lauf zurückgenommen wird.',
+        'So wird dieser Schreibzugriff zurückgenommen, wenn es zur Rücknahme des Laufs kommt.',
       )}
     >
       {undo.value === undefined ? (
@@ -42,7 +42,7 @@ export function UndoForm({ call, tool: writing }: { call: Spot; tool: ToolContra
             spot={undo.at('tool')}
             hint={t(
               '{{ result }} and {{ input }} are those of the write that is taken back.',
-              '{{ result }} und {{ input }} sind die des Schreibvorgangs, der zurückgenommen wird.',
+              '{{ result }} und {{ input }} sind die des Schreibzugriffs, der zurückgenommen wird.',
             )}
           />
           {!tool && <Button onClick={() => setPicking(true)}>{t('Choose a tool', 'Werkzeug wählen')}</Button>}
@@ -76,7 +76,7 @@ function ApprovalOfUndo({
   return (
     <>
       <Checkbox
-        label={t('The same approval as the write', 'Dieselbe Freigabe wie der Schreibvorgang')}
+        label={t('The same approval as the write', 'Dieselbe Freigabe wie der Schreibzugriff')}
         value={isInherited}
         onChange={(isOn) => approval.set(isOn ? undefined : true)}
       />
@@ -117,7 +117,7 @@ export function UndoOnForm({ undoOn }: { undoOn: Spot }) {
       spot={undoOn}
       hint={t(
         'Takes back each write that has an undo. Such a run cannot be retried.',
-        'Nimmt jeden Schreibvorgang zurück, der eine Rücknahme hat. Ein solcher Lauf lässt sich nicht wiederholen.',
+        'Nimmt jeden Schreibzugriff zurück, der eine Rücknahme hat. Ein solcher Lauf lässt sich nicht wiederholen.',
       )}
     >
       {UndoableStatus.options.map((status) => (

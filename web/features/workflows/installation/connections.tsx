@@ -35,7 +35,7 @@ export function Connections({ installation }: { installation: Installation }) {
           tone="warn"
           title={`${t('Missing connections', 'Fehlende Verbindungen')}: ${missing.map(nameOf).join(', ')}`}
         >
-          {t('It cannot do its work without them.', 'Ohne sie kann er seine Arbeit nicht tun.')}
+          {t('It cannot do its work without them.', 'Ohne sie kann der Workflow nicht arbeiten.')}
         </Notice>
       )}
       <Loaded query={connections}>

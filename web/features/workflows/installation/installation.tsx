@@ -79,7 +79,7 @@ function VersionChoice({
         <p className="soft">
           {t(
             'Once installed, it runs for you and with your connections.',
-            'Installiert läuft er für Sie und mit Ihren Verbindungen.',
+            'Nach der Installation läuft er für Sie und mit Ihren Verbindungen.',
           )}
         </p>
       )}
@@ -144,7 +144,7 @@ function Installed({ installation }: { installation: Installation }) {
           label={t('Paused', 'Pausiert')}
           hint={t(
             'While paused, only you start runs. Nothing is caught up later.',
-            'In der Pause starten nur Sie Läufe. Nichts wird nachgeholt.',
+            'Während der Pause können nur Sie Läufe starten. Nichts wird nachgeholt.',
           )}
           value={asked.paused ?? paused}
           onChange={(isOn) => install.mutate({ paused: isOn })}
@@ -162,7 +162,7 @@ function Installed({ installation }: { installation: Installation }) {
         label={t('Viewers', 'Mitlesende')}
         hint={t(
           'They can see the runs that start from now on.',
-          'Sie sehen die Läufe, die ab jetzt starten.',
+          'Diese Personen sehen die Läufe, die ab jetzt starten.',
         )}
       />
       <MemberPicks
@@ -172,7 +172,7 @@ function Installed({ installation }: { installation: Installation }) {
         label={t('Operators', 'Betreuende')}
         hint={t(
           'They see all its runs, hear when one stops, and may retry, resume, cancel, move and undo them. They gain no approval.',
-          'Sie sehen alle Läufe, erfahren, wenn einer anhält, und dürfen sie wiederholen, fortsetzen, abbrechen, umstellen und zurücknehmen. Freigeben dürfen sie deshalb nicht.',
+          'Diese Personen sehen alle Läufe, erfahren, wenn einer anhält, und dürfen sie wiederholen, fortsetzen, abbrechen, umziehen und zurücknehmen. Ein Recht zur Freigabe erhalten sie dadurch nicht.',
         )}
       />
       <Failed error={install.error} />
@@ -184,7 +184,7 @@ function Installed({ installation }: { installation: Installation }) {
         >
           {t(
             'It starts no more runs for you, and any address of it stops working. Its runs stay.',
-            'Er startet keine Läufe mehr für Sie, und eine Adresse wird ungültig. Die Läufe bleiben.',
+            'Er startet keine Läufe mehr für Sie, und seine Adresse wird ungültig, falls er eine hat. Die Läufe bleiben.',
           )}
         </ConfirmButton>
       </div>

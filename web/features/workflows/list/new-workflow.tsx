@@ -56,13 +56,13 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
         label={t('Key', 'Schlüssel')}
         hint={t(
           'Names it in addresses and in other workflows. It cannot be changed.',
-          'Benennt ihn in Adressen und anderen Workflows. Er lässt sich nicht ändern.',
+          'Benennt den Workflow in Adressen und anderen Workflows. Der Schlüssel lässt sich nicht ändern.',
         )}
         value={key}
         onChange={setKey}
       />
       <Select
-        label={t('Start from', 'Vorlage')}
+        label={t('Start from', 'Ausgangspunkt')}
         hint={example?.sentence}
         value={start}
         options={[

@@ -8,7 +8,10 @@ import styles from './parts.module.css';
 
 export function ExternalMark() {
   return (
-    <Badge tone="warn" title={t('Content from outside can shape it.', 'Inhalte von außen können es prägen.')}>
+    <Badge
+      tone="warn"
+      title={t('Content from outside can shape it.', 'Inhalte von außen können den Wert beeinflussen.')}
+    >
       {t('EXTERNAL', 'EXTERN')}
     </Badge>
   );

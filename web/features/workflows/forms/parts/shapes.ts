@@ -8,7 +8,7 @@ import { asText } from './spot.ts';
 export const shapeNames = {
   string: t('Text', 'Text'),
   number: t('Number', 'Zahl'),
-  boolean: t('Yes or no', 'Ja/Nein'),
+  boolean: t('Yes or no', 'Ja oder Nein'),
   array: t('List', 'Liste'),
   object: t('Object', 'Objekt'),
   null: t('Empty', 'Leer'),

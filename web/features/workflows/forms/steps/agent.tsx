@@ -48,7 +48,10 @@ export function AgentForm({ step }: { step: Spot }) {
         />
         <Flag
           spot={step.at('questions')}
-          label={t('May ask who started the run', 'Darf nachfragen')}
+          label={t(
+            'May ask who started the run',
+            'Darf bei der Person nachfragen, die den Lauf gestartet hat',
+          )}
           hint={t('Needs a form as the trigger.', 'Braucht ein Formular als Auslöser.')}
         />
       </Folded>

@@ -27,7 +27,7 @@ export function AskForm({ step }: { step: Spot }) {
         label={t('Who is asked', 'Wer gefragt wird')}
         hint={t(
           'Any one of them answers. Without any, whoever it runs for.',
-          'Eine dieser Personen antwortet. Ohne Angabe die, für die es läuft.',
+          'Eine dieser Personen antwortet. Ohne Angabe die Person, der dieser Lauf gehört.',
         )}
       />
       <FieldPicks spot={step.at('show')} label={t('Fields to show beside it', 'Dazu gezeigte Felder')} />
@@ -37,7 +37,7 @@ export function AskForm({ step }: { step: Spot }) {
         label={t('Fields of the answer', 'Felder der Antwort')}
         hint={t(
           'They become fields of the run. A choice alone is shown as buttons.',
-          'Sie werden zu Feldern des Laufs. Eine einzelne Auswahl erscheint als Schaltflächen.',
+          'Daraus werden Felder des Laufs. Eine einzelne Auswahl erscheint als Schaltflächen.',
         )}
       />
       <Folded

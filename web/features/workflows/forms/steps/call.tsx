@@ -27,7 +27,7 @@ export function CallForm({ step }: { step: Spot }) {
           <Value isKept spot={each} label={t('List', 'Liste')} schema={{ type: ['string', 'array'] }} />
           <Amount
             spot={step.at('concurrency')}
-            label={t('Items at a time', 'Einträge zugleich')}
+            label={t('Items at a time', 'Einträge gleichzeitig')}
             placeholder="5"
           />
         </>

@@ -11,7 +11,7 @@ export function ParallelForm({ step }: { step: Spot }) {
       spot={branches}
       hint={t(
         'They run at the same time, and see the fields as they were before. Each ends where a step has no next one. Add their steps with the plus signs in the diagram.',
-        'Sie laufen gleichzeitig und sehen die Felder so, wie sie vorher waren. Jeder endet, wo ein Schritt keinen nächsten hat. Ihre Schritte fügen Sie mit den Pluszeichen im Diagramm ein.',
+        'Die Zweige laufen gleichzeitig und sehen die Felder so, wie sie vorher waren. Jeder endet, wo ein Schritt keinen nächsten hat. Schritte fügen Sie mit den Pluszeichen im Diagramm ein.',
       )}
     >
       {branches.items.map((branch, index) => (

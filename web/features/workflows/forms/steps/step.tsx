@@ -39,7 +39,7 @@ export function StepForm({ workflow, index }: { workflow: Spot; index: number })
           <div className={styles.pair}>
             <Text spot={step.at('name')} label={t('Name', 'Name')} placeholder={id.text} />
             <Name
-              label={t('Id', 'Kennung')}
+              label={t('Id', 'ID')}
               {...useNotes(id)}
               name={id.text}
               taken={options.map(([each]) => each)}

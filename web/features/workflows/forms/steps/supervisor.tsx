@@ -39,7 +39,7 @@ export function SupervisorForm({ step }: { step: Spot }) {
         <Duration
           spot={step.at('timeoutSeconds')}
           label={t('Time for each reply', 'Zeit je Antwort')}
-          hint={t('3 minutes by default.', 'Sonst 3 Minuten.')}
+          hint={t('3 minutes by default.', 'Ohne Angabe 3 Minuten.')}
         />
         <Flag
           spot={ownsPrompt}
@@ -93,7 +93,7 @@ function Supervised({ use }: { use: Spot }) {
           <Properties spot={use.at('fixed')} schema={form} shows="given" />
         </Section>
         <Checkbox
-          label={t('Describe its input by a JSON Schema', 'Eingabe mit einem JSON Schema beschreiben')}
+          label={t('Describe its input by a JSON Schema', 'Eingabe mit einem JSON-Schema beschreiben')}
           hint={t('Otherwise the model fills in its form.', 'Sonst füllt das Modell sein Formular aus.')}
           value={inputSchema.value !== undefined}
           onChange={(isOn) =>

@@ -81,7 +81,7 @@ function EventFields({ step }: { step: Spot }) {
         label={t('Key', 'Schlüssel')}
         hint={t(
           'Which case it must be about, such as the invoice number. Letter case does not count.',
-          'Um welchen Fall es gehen muss, etwa die Rechnungsnummer. Groß- und Kleinschreibung zählt nicht.',
+          'Um welchen Vorgang es gehen muss, etwa die Rechnungsnummer. Groß- und Kleinschreibung spielt keine Rolle.',
         )}
       />
       <ResultField spot={step.at('into')} label={t('Field for its data', 'Feld für seine Daten')} />

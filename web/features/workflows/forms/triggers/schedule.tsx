@@ -49,7 +49,7 @@ export function ScheduleForm({ trigger, workflow }: { trigger: Spot; workflow: S
   return (
     <>
       <Select
-        label={t('Runs', 'Läuft')}
+        label={t('Runs', 'Rhythmus')}
         {...(rhythm && notes)}
         options={paces}
         value={rhythm?.every ?? 'cron'}

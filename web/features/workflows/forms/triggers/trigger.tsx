@@ -26,12 +26,12 @@ const types: Record<Trigger['type'], [title: string, hint: string]> = {
     t('Public form', 'Öffentliches Formular'),
     t(
       'Anyone with its address can send it. Installing gives the address.',
-      'Wer die Adresse hat, kann es senden. Sie entsteht beim Installieren.',
+      'Wer die Adresse hat, kann das Formular absenden. Die Adresse entsteht beim Installieren.',
     ),
   ],
   schedule: [
     t('Schedule', 'Zeitplan'),
-    t('It begins once it is installed.', 'Er beginnt mit dem Installieren.'),
+    t('It begins once it is installed.', 'Der Zeitplan gilt ab der Installation.'),
   ],
   webhook: [
     t('Webhook', 'Webhook'),
@@ -42,7 +42,7 @@ const types: Record<Trigger['type'], [title: string, hint: string]> = {
   ],
   integration: [
     t('Event in a service', 'Ereignis in einem Dienst'),
-    t('Such as a new mail or a changed deal.', 'Etwa eine neue Mail oder ein geänderter Deal.'),
+    t('Such as a new mail or a changed deal.', 'Etwa eine neue E-Mail oder ein geänderter Deal.'),
   ],
 };
 
@@ -75,7 +75,7 @@ export function TriggerForm({ workflow }: { workflow: Spot }) {
     <>
       <Choice
         spot={trigger.at('type')}
-        label={t('Starts by', 'Startet durch')}
+        label={t('Starts by', 'Art des Auslösers')}
         hint={own(types, type)?.[1]}
         options={Object.entries(types).map(([key, [title]]) => [key, title])}
         onChange={(next) => trigger.set(retyped(trigger.object, next))}
@@ -95,7 +95,7 @@ export function TriggerForm({ workflow }: { workflow: Spot }) {
           <Text isLong spot={trigger.at('thanks')} label={t('Text after sending', 'Text nach dem Senden')} />
           <Text
             spot={trigger.at('privacyUrl')}
-            label={t('Address of your privacy notice', 'Adresse Ihrer Datenschutzerklärung')}
+            label={t('Address of your privacy notice', 'Adresse Ihrer Datenschutzhinweise')}
             placeholder="https://"
           />
         </>
