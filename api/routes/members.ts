@@ -34,7 +34,7 @@ export const memberRoutes = [
     {
       method: 'put',
       path: '/me/preferences',
-      summary: 'Set the language and time zone of your notices, mails and Teams',
+      summary: 'Set your language and time zone for the app, notices and Teams',
       body: PreferencesRequest,
       answer: Member,
     },

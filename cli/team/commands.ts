@@ -103,11 +103,11 @@ function addMemberCommands(program: Command): void {
   define(
     program,
     'preferences',
-    'Show or set the language and time zone of your notices',
+    'Show or set your language and time zone',
     'preferences --language de --timezone Europe/Berlin',
   )
-    .addOption(new Option('--language <language>', 'also of the app').choices(Language.options))
-    .option('--timezone <zone>', 'for times in mails and Teams')
+    .addOption(new Option('--language <language>', 'of the app, mails and Teams').choices(Language.options))
+    .option('--timezone <zone>', 'for times in the app, mails and Teams')
     .action(client(load.preferences, 'preferences'));
   define(
     program,

@@ -14,11 +14,9 @@ import {
   changeAccount,
   findAccount,
   findPasswordId,
-  insertResetLink,
   isOnlyForPassword,
   removeSession,
   spendResetLink,
-  type AccountRecord,
 } from '../../store/accounts/accounts.ts';
 import { pingDatabase } from '../../store/database.ts';
 import { isOutage, Refusal } from '../errors.ts';
@@ -27,7 +25,7 @@ import { newToken } from '../workspaces/tokens.ts';
 import { countVisitor, guessing } from './attempts.ts';
 import type { Auth } from './auth.ts';
 import { checkInvitation, join, maySignUp, type JoinServices } from './joining.ts';
-import { resetMail, verificationMail } from './mails.ts';
+import { verificationMail } from './mails.ts';
 import { markAsVerified } from './marks.ts';
 import { linkExpired, refusalFor, signedOut, wrongPassword } from './refusals.ts';
 import { giveToLinkHolder } from './resets.ts';
@@ -49,7 +47,6 @@ function personOf(user: Person & { emailVerified: boolean }): Person {
   return { id, name, email, ...(!emailVerified && { unverified: true }), preferences };
 }
 
-const resetMs = 3600_000;
 const verificationMs = 24 * 3600_000;
 
 /** The first is better-auth's own name. */
@@ -187,22 +184,12 @@ export class Accounts {
       limits.resetsPerEmail,
       phrase('reset mails for this email', 'Anfragen zum Zurücksetzen für diese Adresse'),
     );
-    const account = await findAccount({ email });
-    if (!account || account.disabled) return;
-    // It is not waited for, so that the time of the answer does not tell whether the account exists.
-    this.deliverReset(visitor, account).catch((error: unknown) => {
-      this.log.warn({ cause: String(error) }, 'A link to reset a password was not delivered.');
+    if ((await findAccount({ email }))?.disabled) return;
+    // better-auth hands this request to `sendResetPassword`, which needs only the browser's language of it.
+    const request = new Request(this.settings.publicUrl, {
+      headers: { 'Accept-Language': visitor.language ?? 'en' },
     });
-  }
-
-  private async deliverReset(visitor: Visitor, { _id, email, language }: AccountRecord): Promise<void> {
-    const { mailer, publicUrl } = this.settings;
-    const token = newToken();
-    await insertResetLink(_id, token, {
-      expiresAt: new Date(Date.now() + resetMs),
-      isOnlyForPassword: false,
-    });
-    await mailer?.send(email, language ?? visitor.language ?? 'en', resetMail(publicUrl, token));
+    await this.call(({ api }) => api.requestPasswordReset({ body: { email }, request, asResponse: false }));
   }
 
   /** Ends all of the account's sessions and reset links. */

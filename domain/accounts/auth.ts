@@ -5,11 +5,14 @@ import { betterAuth } from 'better-auth/minimal';
 import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import type { Logger } from 'pino';
 import { limits } from '../../schemas/limits.ts';
+import { Language } from '../../schemas/phrase.ts';
+import { Preferences } from '../../schemas/workspaces/members.ts';
 import { findAccount, removeAccountLinks } from '../../store/accounts/accounts.ts';
 import { authCollections } from '../../store/accounts/collections.ts';
 import { database } from '../../store/database.ts';
 import { newId } from '../../store/ids.ts';
 import { maySignUp } from './joining.ts';
+import { resetMail } from './mails.ts';
 import { authPath, invitationCookie, providerIdOf, type AccountSettings } from './settings.ts';
 
 /** Stellwerk never calls the provider in a person's name, so it keeps none of its tokens. */
@@ -28,7 +31,7 @@ async function refuseDisabled({ userId }: { userId: string }): Promise<void> {
  * is served. The rest is called by our own, which decide who may sign up and how often anyone may try.
  */
 export function createAuth(settings: AccountSettings, log: Logger) {
-  const { publicUrl, provider } = settings;
+  const { publicUrl, provider, mailer } = settings;
   return betterAuth({
     baseURL: new URL(publicUrl).origin,
     basePath: authPath,
@@ -88,6 +91,17 @@ export function createAuth(settings: AccountSettings, log: Logger) {
       enabled: settings.allowsPasswords,
       minPasswordLength: limits.passwordCharacters.min,
       maxPasswordLength: limits.passwordCharacters.max,
+      sendResetPassword({ user, token }, request) {
+        const language =
+          Preferences.safeParse(user).data?.language ??
+          Language.safeParse(request?.headers.get('Accept-Language')).data ??
+          'en';
+        // It is not waited for, so that the time of the answer does not tell whether the account exists.
+        mailer?.send(user.email, language, resetMail(publicUrl, token)).catch((error: unknown) => {
+          log.warn({ cause: String(error) }, 'A link to reset a password was not delivered.');
+        });
+        return Promise.resolve();
+      },
     },
     plugins: [
       genericOAuth({

@@ -19,7 +19,7 @@ export function verificationMail(publicUrl: string, token: string): Mail {
     subject: phrase('Verify your email for Stellwerk', 'Bestätigen Sie Ihre E-Mail-Adresse für Stellwerk'),
     text: phrase(
       `Confirm that this email is yours, within a day:\n${url}\n\nIf you have made no account there, someone else has used your email. Take it from them by setting a new password:\n${reset}`,
-      `Bestätigen Sie innerhalb eines Tages, dass diese Adresse Ihnen gehört:\n${url}\n\nFalls Sie dort kein Konto angelegt haben, hat jemand anderes Ihre Adresse benutzt. Mit einem neuen Passwort übernehmen Sie das Konto:\n${reset}`,
+      `Bestätigen Sie innerhalb eines Tages, dass diese Adresse Ihnen gehört:\n${url}\n\nFalls Sie bei Stellwerk kein Konto angelegt haben, hat jemand anderes Ihre Adresse benutzt. Mit einem neuen Passwort übernehmen Sie das Konto:\n${reset}`,
     ),
   };
 }

@@ -94,20 +94,22 @@ async function noticesOf(
     if (isToStaff && !mayStaff(member, seats)) continue;
     const task = !seats && isAdmin(member) ? await adminTaskAt(run) : undefined;
     // The run may have been handed over since, or the member dropped as its operator.
-    if (!seats && !task && !(await ifVisibleTo(member, run))) continue;
+    const maySee = Boolean(seats ?? (await ifVisibleTo(member, run)));
+    if (!maySee && !task) continue;
     const { workflow, number, waiting } = run;
     const type = waiting?.type ?? 'failure';
     const { notice, noticeLeadsTo } = waiting ? waitKinds[waiting.type] : isOfUndo ? refusedUndo : failure;
     const path = noticeLeadsTo === 'inbox' ? `/inbox/${String(wait)}` : `/runs/${visibleIdOf(run)}`;
     const happening = isToStaff ? happenings.tooFewDeciders : (task?.text ?? notice);
-    const { name, stepName } = await namesIn(run);
+    // A private workflow is hidden even from the admin who is asked for help.
+    const names = maySee ? await namesIn(run) : undefined;
     byRun.set(run._id, {
       id,
       type,
       text: sentenceOf(verbatim(`${workflow} #${number}`), happening, reminder),
-      inMail: {
-        text: sentenceOf(name, happening, reminder),
-        stepName: seats && !isToStaff ? stepName : undefined,
+      inMail: names && {
+        text: sentenceOf(names.name, happening, reminder),
+        stepName: seats && !isToStaff ? names.stepName : undefined,
       },
       url: `${publicUrl}${task ? `${task.page}?workspace=${workspace}` : path}`,
       workspace,

@@ -49,7 +49,7 @@ export const AbsenceRequest = z.strictObject({
 });
 export type AbsenceRequest = z.infer<typeof AbsenceRequest>;
 
-/** How a person reads notices, mails and Teams. They are the same in all workspaces of an account. */
+/** How a person reads the app, notices and Teams. They are the same in all workspaces of an account. */
 export const Preferences = z.object({
   language: Language.optional().describe('English while it is not known.'),
   languageChosen: z.boolean().optional().describe('Until then, it follows the browser that was used last.'),

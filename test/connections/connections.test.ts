@@ -186,8 +186,13 @@ describe('OAuth', () => {
     expect(await (await fetch(foreign)).text()).toContain('invalid_grant');
 
     const state = (await begin(member)).searchParams.get('state');
-    const denied = await fetch(`${member.url}/oauth/callback?error=<b>denied&state=${state}`);
-    expect([denied.status, await denied.text()]).toEqual([409, expect.stringContaining('&lt;b&gt;denied')]);
+    const denied = await fetch(`${member.url}/oauth/callback?error=<b>denied&state=${state}`, {
+      headers: { 'accept-language': 'de-CH' },
+    });
+    expect([denied.status, await denied.text()]).toEqual([
+      409,
+      expect.stringMatching(/Nicht verbunden[^]*&lt;b&gt;denied/),
+    ]);
 
     const code = await codeShownAt(await issuer.consent(await begin(member)));
     for (let guess = 0; guess < 5; guess++) await confirm(member, 'BBBB');

@@ -255,12 +255,13 @@ describe('members', () => {
       expect([await command.exited, command.output]).toEqual([exitCode, command.output]);
       return command.output;
     }
-    const [link, provider, balance, refusal, notices] = await Promise.all([
+    const [link, provider, balance, refusal, notices, preferences] = await Promise.all([
       cli('invite new@example.com --role admin'),
       cli('provider eu --preset melious --key-from MODEL_KEY --model small=0,15/0.60'),
       cli('credit --set 1.250,50€'),
       cli('credit --top-up 1.250', 2),
       cli('notices --webhook-from HOOK --test'),
+      cli('preferences --timezone Europe/Berlin'),
       cli(`members ${admin.email} --limit 20`),
     ]);
     expect(link).toContain(`${admin.url}/join/`);
@@ -268,6 +269,7 @@ describe('members', () => {
     expect(balance).toContain('1250.50 €');
     expect(refusal).toContain('two readings');
     expect(notices).toContain('A test notice was delivered.');
+    expect(preferences).toContain('Language   en\nTime zone  Europe/Berlin');
 
     const [members, changed, audit] = await Promise.all([
       cli('members'),

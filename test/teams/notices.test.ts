@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
 import { afterAll, describe, expect, test } from '@jest/globals';
+import { Stellwerk } from '../../client/index.ts';
 import type { Notice } from '../../schemas/notices/notices.ts';
 import { write } from '../children/support.ts';
 import { Browser } from '../support/browser.ts';
 import type { Client } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
-import { ProductProcess } from '../support/instance.ts';
 import { MailSink } from '../support/mail-sink.ts';
 import { calls, finishes, says } from '../support/model.ts';
 import { useWorld } from '../support/world.ts';
@@ -169,13 +169,25 @@ test('notices outlast a mail server that refuses and a kill, come as one mail, a
   expect(runs.map(({ pending }) => text.includes(pending[0]!.id))).toEqual([false, true, true]);
 });
 
-test('a handover is told by mail to the leaver and to the successor', async () => {
+test("a leaver's stopped run is told to an admin without its names, and its handover to both", async () => {
   const admin = await newWorkspace();
-  const leaver = await invitedByMail(admin, mails);
+  const [leaver, approver] = await Promise.all([
+    invitedByMail(admin, mails, 'admin'),
+    invitedByMail(admin, mails),
+  ]);
+  await leaver.ok('PUT', '/me/preferences', { language: 'de' });
+  const steps = [order({ approvers: [approver.email] })];
+  const run = await leaver.run(await leaver.deploy({ name: 'Dismissals', access: 'private', steps }));
+  await admin.ok('DELETE', `/members/${leaver.id}`);
+  await approver.ok('POST', `/approvals/${run.pending[0]?.id}`, { decision: 'approve' });
+  const { subject, text } = await mails.take(admin.email);
+  expect(subject).toContain(`${run.workflow} #1 has stopped, and its owner has left`);
+  expect(text).not.toContain('Dismissals');
+
   await admin.ok('DELETE', `/members/${leaver.id}?handTo=${admin.id}`);
-  expect((await mails.next(leaver.email)).subject).toContain(`were handed to ${admin.email}`);
+  expect((await mails.next(leaver.email)).subject).toContain(`wurden an ${admin.email} übergeben`);
   expect(await mails.next(admin.email)).toMatchObject({
-    subject: `The work of ${leaver.email} was handed to you`,
+    subject: expect.stringContaining(`The work of ${leaver.email} was handed to you`),
     link: `${admin.url}/app/inbox?workspace=${admin.workspace}`,
   });
 });
@@ -186,12 +198,12 @@ describe('languages', () => {
   test("one approval reaches each member in their language and time zone, or else in the workspace's", async () => {
     const admin = await newWorkspace({ timezone: 'Asia/Tokyo' });
     const clerk = await invitedByMail(admin, mails);
-    const command = ['preferences', '--language', 'de', '--timezone', 'Europe/Berlin'];
-    await new ProductProcess(command, { STELLWERK_URL: clerk.url, STELLWERK_KEY: clerk.key }).exited;
+    const client = new Stellwerk({ url: clerk.url, key: clerk.key });
+    await client.setPreferences({ language: 'de', timezone: 'Europe/Berlin' });
     await addHook(clerk);
     const approval = { approvers: [admin.email, clerk.email], timeoutSeconds: 3600 };
-    const steps = [{ ...order(approval), name: 'Toner bestellen' }];
-    const run = await admin.run(await admin.deploy({ name: 'Einkauf', steps }));
+    const steps = [{ ...order(approval), name: 'Toner\nbestellen' }];
+    const run = await admin.run(await admin.deploy({ name: 'Einkauf\r\nBcc: x@example.com', steps }));
     const { id, expiresAt = '' } = run.pending[0]!;
     const at = (locale: string, timeZone: string) =>
       new Date(expiresAt).toLocaleString(locale, {
@@ -201,11 +213,12 @@ describe('languages', () => {
       });
 
     expect(await mails.next(admin.email)).toMatchObject({
-      subject: 'Einkauf #1 waits for your approval',
+      subject: 'Einkauf Bcc: x@example.com #1 waits for your approval',
+      to: [admin.email],
       text: expect.stringContaining(`Step: Toner bestellen\nIt expires at ${at('sv', 'Asia/Tokyo')} GMT+9.`),
     });
     expect(await mails.next(clerk.email)).toMatchObject({
-      subject: '„Einkauf“ Nr. 1 wartet auf Ihre Freigabe',
+      subject: '„Einkauf Bcc: x@example.com“ Nr. 1 wartet auf Ihre Freigabe',
       text: expect.stringContaining(
         `Schritt: Toner bestellen\nDie Frist endet am ${at('de', 'Europe/Berlin')} Uhr ME`,
       ),

@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { SdkServer } from '../mcp/servers.ts';
 import { capableModel } from '../models/capable-model.ts';
+import { eventually } from '../support/eventually.ts';
 import { calls, finishes, streams } from '../support/model.ts';
 import { invited, password } from '../teams/people.ts';
 import { button, field, follow, press, see } from './acts.ts';
@@ -139,18 +140,21 @@ describe('the shell', () => {
     expect(await entries.allTextContents()).toContain('Wissen');
   });
 
-  test("tells the server the browser's language and time zone, and a chosen language holds on other devices", async () => {
+  test("tells the server the browser's language and time zone, and what is chosen holds on other devices", async () => {
     const admin = await stage.newAdmin();
     const page = await stage.open(admin, '/app/account', { locale: 'de-DE', timezoneId: 'Europe/Vienna' });
     await page.getByLabel('Zeitzone').waitFor();
     expect(await admin.ok('GET', '/me')).toMatchObject({ language: 'de', timezone: 'Europe/Vienna' });
     await inspect(page, 'account-german');
     await page.getByLabel('Sprache').selectOption('en');
-    await page.getByLabel('Time zone').waitFor();
+    await page.getByLabel('Time zone').selectOption('Asia/Tokyo');
+    await eventually('the zone', async () => (await admin.ok('GET', '/me')).timezone === 'Asia/Tokyo');
 
+    const expiresAt = `${new Date().getFullYear() + 2}-01-15T20:30:00Z`;
+    await admin.ok('POST', '/keys', { name: 'Reports', expiresAt });
     await page.evaluate(() => localStorage.clear());
-    await page.reload();
-    await page.getByLabel('Time zone').waitFor();
+    await page.goto(`${admin.url}/app/workspace/keys`);
+    await page.getByText(/^Jan 16, \d+, 5:30\sAM GMT\+9$/).waitFor();
   });
 });
 

@@ -1,8 +1,8 @@
+import { TimeZone } from '../../schemas/definitions/names.ts';
 import { Member, type PreferencesRequest } from '../../schemas/workspaces/members.ts';
 import { language, switchLanguage } from '../ui/language.ts';
+import { deviceZone } from '../ui/time-zone.ts';
 import { call } from './client.ts';
-
-export const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export const putPreferences = (body: PreferencesRequest): Promise<Member> =>
   call('PUT', '/me/preferences', Member, { body });
@@ -18,6 +18,8 @@ export async function alignPreferences(me: Member): Promise<Member> {
   isAligned = true;
   if (me.languageChosen && me.language && me.language !== language) switchLanguage(me.language);
   if (me.language === language && me.timezone) return me;
+  // A browser that cannot tell its zone names one that does not exist.
+  const timezone = TimeZone.safeParse(deviceZone).data;
   // The app works without it, and tries again when it is next opened.
-  return putPreferences({ language, timezone: browserZone, detected: true }).catch(() => me);
+  return putPreferences({ language, timezone, detected: true }).catch(() => me);
 }

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { Account } from '../../schemas/accounts/accounts.ts';
 import { Member } from '../../schemas/workspaces/members.ts';
+import { showTimesIn } from '../ui/time-zone.ts';
 import { call } from './client.ts';
 import { alignPreferences } from './preferences.ts';
 import { keepUnsentOf } from './unsent.ts';
@@ -27,6 +28,7 @@ export function useSessionQuery() {
         account.workspaces.find(({ id }) => id === currentWorkspace()) ?? account.workspaces[0];
       if (workspace) enterWorkspace(workspace.id);
       const me = await alignPreferences(await call('GET', '/me', Member));
+      showTimesIn(me.timezone);
       return { account, me, isAdmin: me.role === 'admin', isBuilder: me.role !== 'user' };
     },
   });

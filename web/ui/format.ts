@@ -1,6 +1,7 @@
+import { DateTime } from 'luxon';
 import { locale, t } from './language.ts';
+import { deviceZone, shownZone } from './time-zone.ts';
 
-const dateAndTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
 const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'auto', style: 'short' });
 const units = [
   ['day', 86_400],
@@ -11,7 +12,12 @@ const units = [
 
 const unitFor = (seconds: number) => units.find(([, size]) => Math.abs(seconds) >= size) ?? units[3];
 
-export const formatTime = (instant: string): string => dateAndTime.format(new Date(instant));
+/** Names the zone where the device's clock shows another time, as on a journey. */
+export function formatTime(instant: string): string {
+  const time = DateTime.fromISO(instant, { zone: shownZone(), locale });
+  const written = time.toLocaleString({ dateStyle: 'medium', timeStyle: 'short' });
+  return time.offset === time.setZone(deviceZone).offset ? written : `${written} ${time.toFormat('ZZZZ')}`;
+}
 
 /** With every digit. A German reader would take the decimal 1.428 for a thousand times as much. */
 export function formatExactly(number: number | bigint): string {

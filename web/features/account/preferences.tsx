@@ -1,14 +1,15 @@
 import { useState } from 'react';
-import { browserZone, putPreferences } from '../../api/preferences.ts';
+import { putPreferences } from '../../api/preferences.ts';
 import { useChange } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { applyTheme, currentTheme } from '../../app/theme.ts';
 import { Select } from '../../ui/fields.tsx';
 import { language, switchLanguage, t } from '../../ui/language.ts';
 import { Failed } from '../../ui/states.tsx';
+import { deviceZone } from '../../ui/time-zone.ts';
 
 export function Preferences() {
-  const { timezone = browserZone } = useSession().me;
+  const { timezone = deviceZone } = useSession().me;
   const [theme, setTheme] = useState(currentTheme);
   const save = useChange(putPreferences, '/account');
   const zones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone'), timezone]);
@@ -31,8 +32,8 @@ export function Preferences() {
       <Select
         label={t('Time zone', 'Zeitzone')}
         hint={t(
-          'For mails and Teams. The app follows your device.',
-          'Für E-Mails und Teams. Die App richtet sich nach Ihrem Gerät.',
+          `For times in the app, in mails and in Teams. This device is set to ${deviceZone}.`,
+          `Für Uhrzeiten in der App, in E-Mails und in Teams. Dieses Gerät ist auf ${deviceZone} eingestellt.`,
         )}
         value={timezone}
         onChange={(chosen) => save.mutate({ timezone: chosen })}

@@ -4,6 +4,7 @@ import { statuses } from '../../content/status.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { locale, t } from '../../ui/language.ts';
 import { Table, type Column } from '../../ui/table.tsx';
+import { shownZone } from '../../ui/time-zone.ts';
 import styles from './insights.module.css';
 
 type Interval = Timeline['intervals'][number];
@@ -36,7 +37,8 @@ function ticksUpTo(most: number): number[] {
 
 export function Chart({ timeline: { unit, intervals } }: { timeline: Timeline }) {
   const [title, format] = units[unit];
-  const labelOf = ({ start }: Interval) => new Date(start).toLocaleString(locale, format);
+  const labelOf = ({ start }: Interval) =>
+    new Date(start).toLocaleString(locale, { ...format, timeZone: shownZone() });
   const ticks = ticksUpTo(Math.max(1, ...intervals.map(({ runs }) => sumOf(runs))));
   const heightOf = (count: number) => (count / (ticks.at(-1) ?? 1)) * plotHeight;
   // A few bars stay narrow.

@@ -10,6 +10,7 @@ import { formatCount, formatEuros } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { shownZone } from '../../ui/time-zone.ts';
 import { Approvals } from './approvals.tsx';
 import { Chart, stacked } from './chart.tsx';
 import { formatShare, formatTimeTaken } from './format.ts';
@@ -17,12 +18,10 @@ import styles from './insights.module.css';
 import { PeriodChoice, usePeriod } from './period.tsx';
 import { Steps } from './steps.tsx';
 
-const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
 export default function InsightsPage({ workflow }: { workflow: string }) {
   const period = usePeriod();
   const query = useGet(path`/workflows/${workflow}/insights`, Insights, {
-    query: { ...period.days, timezone },
+    query: { ...period.days, timezone: shownZone() },
   });
   // An operator may see the runs of a workflow that is closed to them.
   const { data: draft } = useGet(path`/workflows/${workflow}`, Draft);

@@ -1,6 +1,8 @@
+import { DateTime } from 'luxon';
 import { useSearchParams } from 'wouter';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
+import { shownZone } from '../../ui/time-zone.ts';
 import styles from './insights.module.css';
 
 const presets = [
@@ -11,11 +13,10 @@ const presets = [
   ['365', t('Last 12 months', 'Letzte 12 Monate')],
 ] as const;
 
-/** The first of so many days up to today, by the reader's clock. Swedish happens to write a day as ISO does. */
+/** The first of so many days up to today. */
 function firstOfLast(days: string): string {
-  const day = new Date();
-  day.setDate(day.getDate() - Number(days) + 1);
-  return day.toLocaleDateString('sv-SE');
+  const today = DateTime.now().setZone(shownZone());
+  return today.minus({ days: Number(days) - 1 }).toISODate() ?? '';
 }
 
 /** A year that is still being typed is no day yet. */

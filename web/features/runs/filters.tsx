@@ -4,17 +4,12 @@ import { statuses } from '../../content/status.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
 import { SearchInput } from '../../ui/search-input.tsx';
+import { instantsOf } from '../../ui/time-zone.ts';
 import styles from './list.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
 
 const names = ['q', 'workflow', 'status', 'version', 'from', 'to', 'cause', 'parent'] as const;
 export type Filter = Partial<Record<(typeof names)[number], string>>;
-
-/** A day as the reader's clock has it. A year that is still being typed is no day yet. */
-function instantOf(day: string | undefined, time: string): string | undefined {
-  const date = new Date(`${day}T${time}`);
-  return date.getFullYear() >= 1970 && date.getFullYear() < 9999 ? date.toISOString() : undefined;
-}
 
 /** The filter is kept in the address, so that a link or a reload shows the same runs. */
 export function useFilter() {
@@ -24,8 +19,7 @@ export function useFilter() {
     ...filter,
     status: RunStatus.safeParse(filter.status).data,
     version: /^[1-9]\d*$/.test(filter.version ?? '') ? filter.version : undefined,
-    from: instantOf(filter.from, '00:00:00'),
-    to: instantOf(filter.to, '23:59:59.999'),
+    ...instantsOf(filter),
   };
   function show(change: Filter & { cursor?: string }, { replace = false } = {}) {
     const wanted = Object.entries({ ...filter, ...change });

@@ -16,6 +16,7 @@ import { language, read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Empty, Failed, Loaded, More } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
+import { instantsOf } from '../../ui/time-zone.ts';
 import { useWorkflowNames } from '../runs/workflow-names.ts';
 import { useMembers } from './use-members.ts';
 
@@ -47,7 +48,8 @@ function subjectOf(entry: AuditEntry, nameOfWorkflow: (key: string) => string): 
 export function AuditLog() {
   const [filter, setFilter] = useState({ member: '', action: '', from: '', to: '' });
   const [shown, setShown] = useState<AuditEntry>();
-  const query = Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
+  const wanted = { ...filter, ...instantsOf(filter) };
+  const query = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value));
   const entries = usePages('/audit', AuditEntry, { query });
   const members = useMembers().data?.map(({ id, name }) => [id, name] as const) ?? [];
   const { nameOf } = useWorkflowNames();

@@ -1,5 +1,6 @@
 import { useId } from 'react';
 import { locale, t } from '../../../../ui/language.ts';
+import { shownZone } from '../../../../ui/time-zone.ts';
 import { Choice, type InputProps } from './inputs.tsx';
 import styles from './parts.module.css';
 
@@ -16,8 +17,13 @@ export function ZoneChoice({ without, ...props }: InputProps & { without?: strin
   );
 }
 
-/** Without a zone, in the browser's. */
-export function NextTimes({ times, timeZone }: { times: (number | string)[]; timeZone?: string }) {
+export function NextTimes({
+  times,
+  timeZone = shownZone(),
+}: {
+  times: (number | string)[];
+  timeZone?: string;
+}) {
   const id = useId();
   const format = new Intl.DateTimeFormat(locale, {
     ...{ weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' },
