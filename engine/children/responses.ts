@@ -1,3 +1,4 @@
+import { en } from '../../schemas/phrase.ts';
 import type { Fields, Sourced } from '../../schemas/runs/fields.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { mergeOrigins } from '../fields.ts';
@@ -28,7 +29,9 @@ function asOneValue(fills: Fields): Sourced | undefined {
   const entries = Object.entries(fills);
   if (entries.length === 0) return undefined;
   return {
-    value: Object.fromEntries(entries.map(([name, field]) => [name, 'value' in field ? field.value : field])),
+    value: Object.fromEntries(
+      entries.map(([name, field]) => [name, 'value' in field ? field.value : { noValue: en(field.noValue) }]),
+    ),
     // A model may have written the reason for "no value", from what it read.
     origins: mergeOrigins(...entries.map(([, field]) => ('value' in field ? field.origins : ['reason']))),
   };

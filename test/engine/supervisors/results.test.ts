@@ -17,6 +17,8 @@ test('a workflow answers with its respondWith step, else its output, else its la
   expect(await resultOf([output('out'), set('b', 2)])).toBe('out');
   expect(await resultOf([set('a', 1), set('b', 2)])).toBe('{"n":2}');
   expect(await resultOf([set('a', 1), write('order')])).toMatch(/<external-data-\w+>\n{"id":"R-1"}/);
+  const nothing = write('order', { fills: { n: '{{ result.none }}' } });
+  expect(await resultOf([nothing])).toMatch(/\n{"n":{"noValue":"[^"]/);
 });
 
 test('a step that failed or was rejected answers with that, and not with the step before', async () => {
