@@ -10,6 +10,7 @@ export type Checked<T> = { ok: true; value: T } | { ok: false; problems: Problem
 export interface Issue {
   path: Path;
   message: Phrase;
+  codeLine?: number;
 }
 
 /** Parses with plain messages. They never repeat a given value, since it may be a secret. */
@@ -29,7 +30,11 @@ export function inspectShape<S extends z.ZodType>(
 }
 
 export function toProblems(issues: readonly Issue[]): Problem[] {
-  const problems = issues.map(({ path, message }) => ({ path: formatPath(path), message }));
+  const problems = issues.map(({ path, message, codeLine }) => ({
+    path: formatPath(path),
+    message,
+    ...(codeLine && { codeLine }),
+  }));
   return [
     ...new Map(problems.map((problem) => [`${problem.path}\n${en(problem.message)}`, problem])).values(),
   ];

@@ -6,6 +6,7 @@ export const Problem = z
     path: z.string().describe('Where it is, such as `steps[2].input.amount`. Empty for the whole.'),
     message: Phrase,
     line: z.int().optional().describe('The line, for a definition sent as YAML.'),
+    codeLine: z.int().optional().describe("The line within a step's `code`, for a syntax error."),
   })
   .meta({ id: 'Problem' });
 export type Problem = z.infer<typeof Problem>;

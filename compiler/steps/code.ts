@@ -42,6 +42,7 @@ function* checkSyntax(step: StepOutline): Iterable<Issue> {
       `has a syntax error in line ${line}: ${en(message)}`,
       `hat einen Syntaxfehler in Zeile ${line}: ${de(message)}`,
     ),
+    codeLine: line,
   };
 }
 

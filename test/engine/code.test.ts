@@ -267,7 +267,9 @@ describe('publishing', () => {
     );
 
   test('names the line of a syntax error, and takes no braces for a template', () => {
-    expect(lines(compiled({ code: 'const a = 1;\nconst b = await a;' }).problems)).toEqual([
+    const { problems } = compiled({ code: 'const a = 1;\nconst b = await a;' });
+    expect(problems[0]?.codeLine).toBe(2);
+    expect(lines(problems)).toEqual([
       'steps[0].code: has a syntax error in line 2: Unexpected token. Code cannot use "await"',
     ]);
     expect(compiled({ code: 'if (true) {{ return "{{ nothing }}" }}' }).problems).toEqual([]);

@@ -46,6 +46,12 @@ export function useNotes(spot: Spot, hint?: ReactNode, isGroup = false) {
   };
 }
 
+/** The line of the code at a spot that has a syntax error. */
+export function useFaultyLine(spot: Spot): number | undefined {
+  const path = formatPath(spot.path);
+  return use(FindingsContext).problems.find((each) => each.path === path && each.codeLine)?.codeLine;
+}
+
 export function useHasFindings(spots: Spot[]): boolean {
   const { problems, warnings } = use(FindingsContext);
   return [...problems, ...warnings].some(({ path }) =>

@@ -5,7 +5,7 @@ import type { CodeEditorProps } from '../code/editor.tsx';
 import { TryCode } from '../code/try-code.tsx';
 import { DeclaredFields } from '../parts/declared-fields.tsx';
 import { FieldPicks } from '../parts/picks.tsx';
-import { useNotes } from '../parts/problems.tsx';
+import { useFaultyLine, useNotes } from '../parts/problems.tsx';
 import type { Spot } from '../parts/spot.ts';
 
 function PlainEditor({ label, hint, problem, value, onChange }: CodeEditorProps) {
@@ -26,9 +26,7 @@ export function CodeForm({ step, workflow }: { step: Spot; workflow: Spot }) {
       'Geben Sie ein Objekt mit den Feldern unter „Füllt“ zurück. round(x, 2) rundet Beträge, „filters“ enthält die Filter der Vorlagen.',
     ),
   );
-  const ofProblem = t(/syntax error in line (\d+)/, /Syntaxfehler in Zeile (\d+)/).exec(
-    notes.problem ?? '',
-  )?.[1];
+  const ofProblem = useFaultyLine(code);
   const ofFailure = failure?.code === code.text ? failure.line : undefined;
   return (
     <>
@@ -48,7 +46,7 @@ export function CodeForm({ step, workflow }: { step: Spot; workflow: Spot }) {
           value={code.text}
           onChange={(text) => code.set(text || undefined)}
           names={step.at('reads').items.map(({ text }) => text)}
-          faultyLine={ofProblem === undefined ? ofFailure : Number(ofProblem)}
+          faultyLine={ofProblem ?? ofFailure}
         />
       </Suspense>
       <TryCode step={step} workflow={workflow} onTried={setFailure} />
