@@ -4,7 +4,7 @@ import { asJob } from '../capacity/memory.ts';
 import { isOutage } from '../domain/errors.ts';
 import { storedArchive } from '../domain/rehearsals/archive.ts';
 import { judge } from '../domain/rehearsals/compare.ts';
-import { withMessages } from '../domain/rehearsals/messages.ts';
+import { byEnglish, withMessages } from '../domain/rehearsals/messages.ts';
 import { Recorder } from '../domain/rehearsals/recording.ts';
 import { withDraftNames } from '../domain/rehearsals/renames.ts';
 import { Unrecorded } from '../domain/rehearsals/unrecorded.ts';
@@ -103,6 +103,7 @@ async function judgeItem(terms: Terms, item: ItemRecord): Promise<Judged> {
   const given = item.case === undefined ? undefined : (parseJson(item.case) as unknown as Case);
   const recorder = new Recorder(storedArchive);
   const before = given ?? (await recorder.record(item.run));
+  terms.messages = byEnglish(recorder.messages);
   const replayed = await replay(terms, { ...ownedBy(item), plan: item.plan }, before);
   const found = judge(replayed);
   const changes = withMessages(found.changes, [...recorder.messages, ...replayed.messages]);

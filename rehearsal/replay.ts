@@ -82,8 +82,12 @@ async function withUndo({ terms, store }: Tree, run: RunState, replayed: Replaye
   const { after } = replayed;
   const now = new Date(after.end.at);
   try {
-    const undo = await renderUndo({ store, worker: terms.live }, run, now);
-    return { ...replayed, after: { ...after, end: { ...after.end, undo } } };
+    const { undo, problems = [] } = (await renderUndo({ store, worker: terms.live }, run, now)) ?? {};
+    return {
+      ...replayed,
+      messages: [...replayed.messages, ...problems],
+      after: { ...after, end: { ...after.end, undo } },
+    };
   } catch (error) {
     if (!(error instanceof Unrecorded)) throw error;
     return {

@@ -1,5 +1,6 @@
 import type { Files, Knowledge, Models, Permissions, Worker } from '../engine/ports.ts';
 import type { RunStore } from '../engine/run-store.ts';
+import { verbatim, type Phrase } from '../schemas/phrase.ts';
 import type { RehearsedRun } from '../schemas/rehearsals/rehearsal.ts';
 
 /** All that a replay can reach of the real world. Tools and stored runs are not among it. */
@@ -28,4 +29,11 @@ export interface Terms {
   /** The replay counts its turns here, so that they are known even if it breaks off. */
   turns: RehearsedRun['turns'];
   usage?: RehearsedRun['usage'];
+  /** The recorded run's messages, by their English. A case has none, since its file holds only the English. */
+  messages?: Map<unknown, Phrase>;
+}
+
+/** A recorded failure, in both languages where the run still tells them. */
+export function recordedFailure({ messages }: Terms, english: string): Phrase {
+  return messages?.get(english) ?? verbatim(english);
 }

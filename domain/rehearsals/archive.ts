@@ -3,8 +3,7 @@ import type { JournalRecord, WaitRecord, WriteRecord } from '../../engine/record
 import type { FinishedStep, RunState } from '../../engine/run-state.ts';
 import type { RunStore, RunTree } from '../../engine/run-store.ts';
 import type { UndoPorts } from '../../engine/undo/fields.ts';
-import { renderUndo } from '../../engine/undo/render.ts';
-import type { RecordedUndo } from '../../schemas/rehearsals/recording.ts';
+import { renderUndo, type RenderedUndo } from '../../engine/undo/render.ts';
 import { findJournalOf } from '../../store/runs/journal.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { findRunWithSteps } from '../../store/runs/runs.ts';
@@ -24,7 +23,7 @@ export interface Archive extends Pick<RunStore, 'values' | 'loadPlan'> {
   findJournalOf(run: string): Promise<JournalRecord[]>;
   findWritesOf(run: string): Promise<WriteRecord[]>;
   findWaitsOf(run: string): Promise<WaitRecord[]>;
-  renderUndo(run: RunState, now: Date): Promise<RecordedUndo | undefined>;
+  renderUndo(run: RunState, now: Date): Promise<RenderedUndo | undefined>;
 }
 
 const worker: UndoPorts['worker'] = {

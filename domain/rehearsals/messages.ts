@@ -40,17 +40,21 @@ export function messagesOf({ error, reason, fields }: RunState): Phrase[] {
   return [error?.message ?? [], reason ?? [], absences].flat();
 }
 
+/** Finds a message by what a recording keeps of it. One that has only its English must not hide one that has both. */
+export function byEnglish(messages: Phrase[]): Map<unknown, Phrase> {
+  const translated = messages.filter((message) => en(message) !== de(message));
+  return new Map(translated.map((message) => [en(message), message]));
+}
+
 /** Adds `inWords` to each changed value that is one of the messages. */
 export function withMessages(changes: Change[], messages: Phrase[]): Change[] {
-  // A replay repeats a recorded failure only in English, and that must not hide the run's own phrase.
-  const translated = messages.filter((message) => en(message) !== de(message));
-  const byEnglish = new Map<unknown, Phrase>(translated.map((message) => [en(message), message]));
+  const known = byEnglish(messages);
   const withWords = (value: ValueChange): ValueChange => {
-    const [before, after] = [byEnglish.get(value.before), byEnglish.get(value.after)];
+    const [before, after] = [known.get(value.before), known.get(value.after)];
     return (before ?? after) ? { ...value, inWords: { before, after } } : value;
   };
   return changes.map((change) =>
-    change.type === 'status' || change.type === 'field'
+    change.type === 'status' || change.type === 'field' || change.type === 'undo'
       ? { ...change, values: change.values.map(withWords) }
       : change,
   );

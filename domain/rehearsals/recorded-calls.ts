@@ -81,8 +81,8 @@ async function madeCall({ archive: { values }, entries, writes }: Traces, key: s
   for (let attempt = tries; attempt > 0; attempt--) {
     const failed = entries.get(`${key}/failure${attempt}`) as FailedCall | undefined;
     if (!failed) continue;
-    const { tool, input, ...failure } = failed;
-    return { tool, input, end: { failure } };
+    const { tool, input, message, isRefusal } = failed;
+    return { tool, input, end: { failure: { message: en(message), isRefusal } } };
   }
   return sent && { ...sent, end: {} };
 }

@@ -1,6 +1,7 @@
 import { planAsRun } from '../../engine/moving/former-plans.ts';
 import type { Turn } from '../../engine/agents/transcript.ts';
 import { fieldsSoFar } from '../../engine/branches/below.ts';
+import type { FailedCall } from '../../engine/interlock/call-tool.ts';
 import { isInDoubt } from '../../engine/interlock/doubts.ts';
 import { storedName, type FinishedStep } from '../../engine/run-state.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
@@ -75,7 +76,9 @@ export class Recorder {
     );
     const fields = await fieldsSoFar(archive, run);
     const gap = gapIn(parts, traces, steps);
-    this.messages.push(...messagesOf({ ...run, fields }));
+    const rendered = gap === undefined ? await archive.renderUndo(run, run.endedAt) : undefined;
+    this.messages.push(...messagesOf({ ...run, fields }), ...(rendered?.problems ?? []));
+    for (const { visit } of visits) if (visit.error) this.messages.push(visit.error);
     const recording = {
       workflow: run.workflow,
       run: id,
@@ -88,7 +91,7 @@ export class Recorder {
       steps,
       end: {
         ...(await endOf(archive.values, { ...run, fields }, first, run.endedAt.toISOString())),
-        undo: gap === undefined ? await archive.renderUndo(run, run.endedAt) : undefined,
+        undo: rendered?.undo,
       },
     };
     this.count([recording.trigger, recording.end]);
@@ -103,9 +106,11 @@ export class Recorder {
       ofAll(parts, (id) => archive.findWaitsOf(id)),
     ]);
     const entries = new Map<string, unknown>();
-    for (const { _id, type, content } of journal)
-      if (type !== 'memory' && type !== 'items' && type !== 'undo')
-        entries.set(_id, this.count(await archive.values.load(content)));
+    for (const { _id, type, content } of journal) {
+      if (type === 'memory' || type === 'items' || type === 'undo') continue;
+      entries.set(_id, this.count(await archive.values.load(content)));
+      if (type === 'failure') this.messages.push((entries.get(_id) as FailedCall).message);
+    }
     return {
       archive,
       plan,

@@ -40,7 +40,7 @@ export interface MadeCall {
 export interface FailedCall {
   tool: string;
   input: JsonObject;
-  message: string;
+  message: Phrase;
   isRefusal: boolean;
 }
 
@@ -104,6 +104,6 @@ async function send(step: ActiveStep, call: ToolCall): Promise<ToolAnswer | Halt
 
 /** No run reads this entry, so a retry calls again. It lets a rehearsal fail the same call in the same way. */
 async function recordFailure(step: ActiveStep, { key, tool, input }: ToolCall, error: StepFailure) {
-  const failed = { tool: tool.name, input, message: error.message, isRefusal: error instanceof CallRefused };
+  const failed = { tool: tool.name, input, message: error.phrase, isRefusal: error instanceof CallRefused };
   await record<FailedCall>(step, 'failure', `${key}/failure${step.run.current.tries}`, failed);
 }

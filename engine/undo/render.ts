@@ -1,11 +1,18 @@
 import { ValueError } from '../../compiler/errors.ts';
 import { approvalOfUndo } from '../../compiler/undo.ts';
 import { own } from '../../schemas/json.ts';
+import type { Phrase } from '../../schemas/phrase.ts';
 import type { RecordedUndo } from '../../schemas/rehearsals/recording.ts';
 import { isUndoable } from '../../schemas/runs/undo.ts';
 import type { RunState } from '../run-state.ts';
 import { loadForUndo, type UndoPorts } from './fields.ts';
 import { surveyWrites } from './survey.ts';
+
+export interface RenderedUndo {
+  undo: RecordedUndo;
+  /** The problems of the calls, of which `undo` keeps only the English. */
+  problems: Phrase[];
+}
 
 /**
  * The calls with which an ended run would be undone, for rehearsals and case files. It sends and stores nothing.
@@ -15,9 +22,10 @@ export async function renderUndo(
   ports: UndoPorts,
   run: RunState,
   now: Date,
-): Promise<RecordedUndo | undefined> {
+): Promise<RenderedUndo | undefined> {
   if (run.parent || !isUndoable(run.status)) return undefined;
   const calls: RecordedUndo['calls'] = [];
+  const problems: Phrase[] = [];
   for (const write of (await surveyWrites(ports.store, run._id, now)).toUndo) {
     const { plan, writer, undoable, scope } = await loadForUndo(ports, write, now);
     const { undo } = undoable;
@@ -29,8 +37,10 @@ export async function renderUndo(
     } catch (error) {
       if (!(error instanceof ValueError)) throw error;
       calls.push({ ...call, problem: error.message });
+      problems.push(error.phrase);
     }
   }
   if (calls.length === 0) return undefined;
-  return { starts: run.undoOn?.includes(run.status) ? 'by itself' : 'on request', calls };
+  const starts = run.undoOn?.includes(run.status) ? 'by itself' : 'on request';
+  return { undo: { starts, calls }, problems };
 }

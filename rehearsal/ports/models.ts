@@ -10,10 +10,10 @@ import { isFault, type ModelQuestion, type Models } from '../../engine/ports.ts'
 import { isHalt } from '../../engine/results.ts';
 import { toEuros, toMicro } from '../../schemas/credit/euros.ts';
 import { limits } from '../../schemas/limits.ts';
-import { phrase, verbatim } from '../../schemas/phrase.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { RecordedTurn } from '../../schemas/rehearsals/recording.ts';
 import type { Playback } from '../playback.ts';
-import type { Terms } from '../terms.ts';
+import { recordedFailure, type Terms } from '../terms.ts';
 
 /** Gives the turn that the record has for just this input. The live model is asked if there is none, and in a live trial. */
 export function recordedModels(playback: Playback): Models {
@@ -26,7 +26,7 @@ export function recordedModels(playback: Playback): Models {
       if (playback.terms.trial) return askLive(playback, step, prompt, question);
       const turn = postponed ?? (await takeRecordedTurn(playback, step, prompt));
       if (!turn) return askLive(playback, step, prompt, question);
-      if (turn.failure !== undefined) throw new StepFailure(verbatim(turn.failure));
+      if (turn.failure !== undefined) throw new StepFailure(recordedFailure(playback.terms, turn.failure));
       postponed = turn.blind && showsPictures(question) ? turn : undefined;
       if (postponed)
         return {

@@ -10,6 +10,7 @@ import { joinPhrases, phrase, verbatim } from '../../schemas/phrase.ts';
 import type { ToolAnswer } from '../../schemas/runs/answers.ts';
 import { makesFile } from '../../schemas/written-files.ts';
 import type { Playback } from '../playback.ts';
+import { recordedFailure } from '../terms.ts';
 
 /** Why a write that the run did not make has no answer. The engine puts it into each field that needs the answer. */
 export const onlyRehearsed = phrase('it was only rehearsed', 'Er wurde nur geprobt');
@@ -37,7 +38,8 @@ async function recordedAnswer(playback: Playback, step: ActiveStep, call: ToolCa
   const { result, response, origins, nextPage, lost, failure } = recorded ?? {};
   Object.assign(playback.noteCall(key, name, input), { result, response, origins, nextPage, lost, failure });
   // The record holds what the engine made of the fault in the end, after any backoff.
-  if (failure) throw new (failure.isRefusal ? CallRefused : StepFailure)(verbatim(failure.message));
+  if (failure)
+    throw new (failure.isRefusal ? CallRefused : StepFailure)(recordedFailure(terms, failure.message));
   if (result !== undefined)
     return {
       body: stringifyJson(result),

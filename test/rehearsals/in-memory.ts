@@ -1,5 +1,6 @@
 import type { Archive } from '../../domain/rehearsals/archive.ts';
 import { judge } from '../../domain/rehearsals/compare.ts';
+import { byEnglish, withMessages } from '../../domain/rehearsals/messages.ts';
 import { Recorder } from '../../domain/rehearsals/recording.ts';
 import { renderUndo } from '../../engine/undo/render.ts';
 import { replay } from '../../rehearsal/replay.ts';
@@ -32,7 +33,7 @@ export const recordingOf = (engine: TestEngine, run: TestRun) =>
   new Recorder(archiveOf(engine)).record(run.id);
 
 /** Replays a recording under the newest version of its workflow. Fails if a request reaches the service meanwhile. */
-export async function replayOn(engine: TestEngine, before: Recording, given: Partial<Terms> = {}) {
+async function replayedOn(engine: TestEngine, before: Recording, given: Partial<Terms>) {
   const { models, knowledge, files, permissions, worker, store } = engine.ports;
   const terms: Terms = {
     live: {
@@ -55,6 +56,11 @@ export async function replayOn(engine: TestEngine, before: Recording, given: Par
   const { plan } = engine.plans.find(before.workflow).pin;
   const replayed = await replay(terms, { workspace: 'workspace', owner: 'owner', plan }, before);
   if (engine.erp.requests.length > requests) throw new Error('The rehearsal reached the service.');
+  return { replayed, terms };
+}
+
+export async function replayOn(engine: TestEngine, before: Recording, given: Partial<Terms> = {}) {
+  const { replayed, terms } = await replayedOn(engine, before, given);
   return { ...worded(judge(replayed)), turns: terms.turns, after: replayed.after, title: replayed.title };
 }
 
@@ -62,4 +68,14 @@ export async function replayOn(engine: TestEngine, before: Recording, given: Par
 export async function rehearseRun(engine: TestEngine, run: TestRun, draft?: object) {
   if (draft) engine.publish(run.state.workflow, draft);
   return replayOn(engine, await recordingOf(engine, run));
+}
+
+/** The changed values under a draft, as a reader of German gets them. */
+export async function germanChanges(engine: TestEngine, run: TestRun, draft: object) {
+  engine.publish(run.state.workflow, draft);
+  const recorder = new Recorder(archiveOf(engine));
+  const before = await recorder.record(run.id);
+  const { replayed } = await replayedOn(engine, before, { messages: byEnglish(recorder.messages) });
+  const changes = withMessages(judge(replayed).changes, [...recorder.messages, ...replayed.messages]);
+  return worded(changes, 'de').flatMap(({ values }) => values);
 }

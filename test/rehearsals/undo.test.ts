@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { cancelledIds, cancelling, chain, engine, fail, order, useEngine } from '../engine/undo/support.ts';
-import { recordingOf, rehearseRun } from './in-memory.ts';
+import { germanChanges, recordingOf, rehearseRun } from './in-memory.ts';
 
 useEngine();
 
@@ -38,12 +38,12 @@ test('a draft that adds an undo shows what it would send, and sends nothing', as
 
 test('an undo that could not be rendered shows its problem', async () => {
   const run = await engine.start(failing());
-  const { changes } = await rehearseRun(
-    engine,
-    run,
-    failing({ undo: { ...cancelling, input: { id: '{{ result.ID }}' } } }),
-  );
-  expect(changes[0]?.values).toContainEqual({ path: 'problem', after: expect.stringContaining('result.ID') });
+  const draft = failing({ undo: { ...cancelling, input: { id: '{{ result.ID }}' } } });
+  expect(await germanChanges(engine, run, draft)).toContainEqual({
+    path: 'problem',
+    after: expect.stringContaining('result.ID'),
+    inWords: { after: expect.stringContaining('„result.ID“') },
+  });
 });
 
 test('a path for failures is replayed from the recorded refusal', async () => {
@@ -56,4 +56,8 @@ test('a path for failures is replayed from the recorded refusal', async () => {
     verdict: 'same',
     after: { end: { output: run.output } },
   });
+  // Without that path the refusal ends the run, though the recorded run has no error of its own.
+  expect(await germanChanges(engine, run, chain(order('desk')))).toContainEqual(
+    expect.objectContaining({ path: 'error', inWords: { after: expect.stringContaining('fehlgeschlagen') } }),
+  );
 });
