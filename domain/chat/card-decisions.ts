@@ -120,7 +120,7 @@ async function confirmation(
     const problems = missing.map((service) => ({
       path: `connections.${service}`,
       message: phrase(
-        `is missing. Make it with "stellwerk connect ${service}"`,
+        `is missing. Make it under Tools, or with "stellwerk connect ${service}"`,
         `fehlt. Verbinden Sie ${service} unter „Werkzeuge“`,
       ),
     }));

@@ -36,7 +36,7 @@ export async function chooseConnection(
     found[0] ??
     new NeedsConnection(
       phrase(
-        `The connection "${key ?? service}" is missing. Make it with "stellwerk connect ${command}"`,
+        `The connection "${key ?? service}" is missing. Make it under Tools, or with "stellwerk connect ${command}"`,
         `Die Verbindung „${key ?? service}“ fehlt. Stellen Sie sie unter „Werkzeuge“ her oder mit „stellwerk connect ${command}“`,
       ),
     )

@@ -13,7 +13,10 @@ export type Credentials = Pick<Tokens, 'fields'> & Partial<Tokens>;
 export class NeedsConnection extends PhrasedError {}
 
 export const reconnectAdvice = (key: string): Phrase =>
-  phrase(`Connect it again with "stellwerk connect ${key}"`, `Verbinden Sie „${key}“ unter „Werkzeuge“ neu`);
+  phrase(
+    `Connect it again under Tools, or with "stellwerk connect ${key}"`,
+    `Verbinden Sie „${key}“ unter „Werkzeuge“ neu`,
+  );
 
 const placeOf = (connection: string) => `connection/${connection}`;
 

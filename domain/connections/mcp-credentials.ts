@@ -53,7 +53,7 @@ export function savedAuthOf(
 
 export const resealedAdvice = (key: string): Phrase =>
   phrase(
-    `The credentials of "${key}" were saved under another STELLWERK_SECRET. Apply the MCP server again`,
+    `The credentials of "${key}" were saved under another STELLWERK_SECRET. Apply the MCP server again, or save it anew under Tools`,
     `Die Zugangsdaten von „${key}“ wurden unter einem anderen STELLWERK_SECRET gespeichert. Speichern Sie den MCP-Server erneut`,
   );
 

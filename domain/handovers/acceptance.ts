@@ -42,7 +42,7 @@ export async function awaitedAcceptance(run: RunRecord, root: RunRecord): Promis
   for (const id of new Set([run.handover?.id, installation?.awaitsHandover])) {
     if (!id || (await isAccepted(id, workflow))) continue;
     const message = phrase(
-      `"${workflow}" was handed over, and its new owner has not accepted it yet. They can with "stellwerk handovers --accept".`,
+      `"${workflow}" was handed over, and its new owner has not accepted it yet. They can in their inbox, or with "stellwerk handovers --accept".`,
       `„${workflow}“ wurde übergeben, und die Übergabe ist noch nicht angenommen. Wer sie erhalten hat, kann das im Eingang tun.`,
     );
     return { reason: 'handover', message };

@@ -35,7 +35,7 @@ export async function checkNamedConnections(holder: Owned, plan: Plan, named: Na
       const remedy = didYouMean(
         key,
         keys,
-        phrase('Connect it first', 'Legen Sie die Verbindung zuerst unter „Werkzeuge“ an'),
+        phrase('Connect it first, under Tools', 'Legen Sie die Verbindung zuerst unter „Werkzeuge“ an'),
       );
       problems.push({
         path,

@@ -143,7 +143,10 @@ function assemble(
   if (fits(whole)) return whole;
   const where = page
     ? t('Open it in Stellwerk.', 'Öffnen Sie es in Stellwerk.')
-    : t('See it with "stellwerk chat".', 'Sie finden es in Stellwerk unter „Chat“.');
+    : t(
+        'See it in Stellwerk under Chat, or with "stellwerk chat".',
+        'Sie finden es in Stellwerk unter „Chat“.',
+      );
   return adaptiveCard(
     [
       ...heading(excerpt.exec(gist.replace(/\s+/g, ' '))?.[0] ?? ''),

@@ -107,7 +107,7 @@ async function place(
     if (status === 404 && replaced !== undefined) return place(send, content, undefined, reader);
     if (status !== 400 && status !== 413) throw error;
     const apology = translatorFor(reader)(
-      'Teams refused to show a message here. See it with "stellwerk chat".',
+      'Teams refused to show a message here. See it in Stellwerk under Chat, or with "stellwerk chat".',
       'Teams konnte hier eine Nachricht nicht anzeigen. Sie finden sie in Stellwerk unter „Chat“.',
     );
     return send(note(apology), replaced);

@@ -20,7 +20,7 @@ export async function installedPlan(member: Member, key: string) {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);
   if (!installation) {
     const remedy = phrase(
-      `Publish it and call PUT /workflows/${key}/installation, or use "stellwerk apply".`,
+      `Publish and install it: under Workflows, with PUT /workflows/${key}/installation, or with "stellwerk apply".`,
       `Öffnen Sie den Workflow „${key}“ unter „Workflows“, veröffentlichen Sie ihn, falls nötig, und installieren Sie ihn.`,
     );
     throw new Refusal(

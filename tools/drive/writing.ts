@@ -42,7 +42,7 @@ const query = { ...allDrives, fields: fileFields };
 const multipartBytes = 5_000_000;
 
 const needsFullAccess = phrase(
-  'To write into a folder that a person made, connect Drive again with full access: "stellwerk connect drive --full-access"',
+  'To write into a folder that a person made, connect Drive again with full access: under Tools, or with "stellwerk connect drive --full-access"',
   'Um in einen Ordner zu schreiben, den eine Person angelegt hat, verbinden Sie Drive unter „Werkzeuge“ neu, mit vollem Zugriff',
 );
 
