@@ -48,7 +48,7 @@ export function Preferences() {
           setTheme(chosen);
         }}
         options={[
-          ['system', t('As the system', 'Wie das System')],
+          ['system', t('As the system', 'Wie im System')],
           ['light', t('Light', 'Hell')],
           ['dark', t('Dark', 'Dunkel')],
         ]}

@@ -35,7 +35,7 @@ Orders a laptop.: Bestellt einen Laptop.
 Cancels the order of a laptop.: Storniert die Bestellung eines Laptops.
 Books a seat in a course.: Bucht einen Platz in einem Kurs.
 Gives a seat in a course back.: Gibt einen Platz in einem Kurs zurück.
-Registers an employee. It refuses a name that is registered already.: Trägt eine Person als Mitarbeitende ein. Ein bereits eingetragener Name wird abgelehnt.
+Registers an employee. It refuses a name that is registered already.: Trägt eine Person in die Personalliste ein. Ein bereits eingetragener Name wird abgelehnt.
 Opens a ticket for IT.: Eröffnet ein Ticket für die IT.
 
 # invoice-approval.yaml
@@ -312,7 +312,7 @@ Invoice report: Rechnungsbericht
 Read the register: Rechnungsbuch lesen
 Was that all?: Waren das alle?
 File the report: Bericht ablegen
-'Invoices as of {{ day }}: {{ count }}, over {{ total | money }} in all': 'Rechnungen zum {{ day | date }}: {{ count }}, über insgesamt {{ total | money }}'
+'Invoices as of {{ day }}: {{ count }}, over {{ total | money }} in all': 'Rechnungen zum {{ day | date }}: {{ count }}, Gesamtbetrag {{ total | money }}'
 Too many invoices: Zu viele Rechnungen
 The register holds more than the 1,000 invoices that this report reads.: Das Rechnungsbuch enthält mehr als die 1.000 Rechnungen, die dieser Bericht liest.
 
@@ -343,7 +343,7 @@ Find the approvers: Freigebende suchen
 Are there enough approvers?: Gibt es genug Freigebende?
 'Book {{ number }} from {{ supplier }} over {{ input.values.amount | money }}?': '{{ number }} von {{ supplier }} über {{ input.values.amount | money }} buchen?'
 '{{ number }} {% if is_new %}is{% else %}was already{% endif %} booked, over {{ booked | money }}': '{{ number }} {% if is_new %}ist{% else %}war bereits{% endif %} gebucht, über {{ booked | money }}'
-No approver: Niemand gibt frei
+No approver: Freigebende Person fehlt
 'The table cost-centres names no approver for {{ cost_centre }}.': 'In der Tabelle cost-centres fehlt für {{ cost_centre }} eine Person in der Spalte approver.'
 No second approver: Zweite Person fehlt
 'Above 10,000 euros, the table cost-centres has to name a second_approver for {{ cost_centre }}.': 'Über 10.000 Euro braucht die Tabelle cost-centres für {{ cost_centre }} eine Person in der Spalte second_approver.'
@@ -360,7 +360,7 @@ Is the name new?: Ist der Name neu?
 Ticket routing: Anfragen verteilen
 Routes a colleague's request to the teams that can help.: Leitet eine Anfrage aus dem Haus an die Teams weiter, die helfen können.
 'Request from {{ sender }}': 'Anfrage von {{ sender }}'
-Requests for help at work. No advertising, no private matters.: Bitten um Hilfe bei der Arbeit. Keine Werbung, nichts Privates.
+Requests for help at work. No advertising, no private matters.: Anfragen, in denen jemand um Hilfe bei der Arbeit bittet. Keine Werbung, nichts Privates.
 Your email: Ihre E-Mail-Adresse
 What do you need?: Was brauchen Sie?
 Choose the teams: Teams wählen

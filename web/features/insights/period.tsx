@@ -42,8 +42,8 @@ export function PeriodChoice({ typed, show }: ReturnType<typeof usePeriod>) {
         onChange={(days) => show({ from: days === 'all' ? '' : firstOfLast(days), to: '' })}
         options={[
           ...presets,
-          ['all', t('All time', 'Gesamte Zeit')],
-          ...(chosen ? [] : [['', t('Other', 'Anderer')] as const]),
+          ['all', t('All time', 'Gesamter Zeitraum')],
+          ...(chosen ? [] : [['', t('Other', 'Anderer Zeitraum')] as const]),
         ]}
       />
       <TextInput

@@ -37,7 +37,7 @@ export function Filters({ filter, show }: Pick<ReturnType<typeof useFilter>, 'fi
   const { keys, nameOf } = useWorkflowNames();
   const typing = (name: keyof Filter) => (text: string) => show({ [name]: text }, { replace: true });
   const anyStatus =
-    (parent ?? q) ? t('Any status', 'Jeder Status') : t('All but skipped', 'Alle außer übersprungene');
+    (parent ?? q) ? t('Any status', 'Jeder Status') : t('All but skipped', 'Alle außer übersprungenen');
   return (
     <div className={styles.filters} role="search">
       <SearchInput
