@@ -26,7 +26,8 @@ const page = (base: string) => `<!doctype html>
 
 // Without `validatorUrl: null` the page would call Swagger's own server.
 const script = (base: string) =>
-  `SwaggerUIBundle({ url: '${base}/openapi.json', dom_id: '#reference', validatorUrl: null, deepLinking: true });`;
+  `SwaggerUIBundle({ url: '${base}/openapi.json', dom_id: '#reference', validatorUrl: null, deepLinking: true });
+document.documentElement.classList.toggle('dark-mode', matchMedia('(prefers-color-scheme: dark)').matches);`;
 
 /** What describes the API and needs no key: OpenAPI, its page, and the JSON Schemas for editors. */
 export function reference(base: string): Router {

@@ -15,6 +15,7 @@ import { formatExactly } from '../ui/format.ts';
 import { read, t } from '../ui/language.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Failed } from '../ui/states.tsx';
+import { forPeople } from './built-in-fields.ts';
 import { ItemList } from './item-list.tsx';
 import { Origins } from './status.tsx';
 import { FileLink } from './value.tsx';
@@ -53,7 +54,8 @@ export function FormFailed({ fields, error }: { fields: FormFieldsProps['fields'
 
 /** The form of a workflow or of a wait. What is typed goes to the server as text, which reads it as people type it. */
 export function FormFields({ fields, values, onChange, error, origins = {} }: FormFieldsProps) {
-  return Object.entries(fields).map(([name, field]) => (
+  const shown = Object.entries(fields).map(([name, field]) => [name, forPeople(name, field)] as const);
+  return shown.map(([name, field]) => (
     <Entry
       key={name}
       field={field}

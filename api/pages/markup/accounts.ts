@@ -54,7 +54,8 @@ ${provider(t)}
 const resetRequest = (
   t: Translate,
 ) => `{% if ways.passwordReset %}<form method="post">${email(t)}<button>${t('Send me a link', 'Link senden')}</button></form>
-{% else %}<p>${t('This Stellwerk sends no mail. Ask whoever runs it for a link.', 'Dieses Stellwerk verschickt keine E-Mails. Bitten Sie den Betreiber um einen Link.')}</p>{% endif %}`;
+{% else %}<p>${t('This Stellwerk sends no mail. Ask whoever runs it for a link.', 'Dieses Stellwerk verschickt keine E-Mails. Bitten Sie den Betreiber um einen Link.')}</p>{% endif %}
+<p><a href="/sign-in">${t('Back to signing in', 'Zurück zur Anmeldung')}</a></p>`;
 
 const reset = (
   t: Translate,

@@ -1,4 +1,5 @@
-import type { JsonObject } from '../../../schemas/json.ts';
+import type { InvoiceType } from '../../../schemas/invoices.ts';
+import { own, type JsonObject } from '../../../schemas/json.ts';
 import { t } from '../../ui/language.ts';
 import { Naming, Value } from '../value.tsx';
 import styles from './evidence.module.css';
@@ -38,8 +39,17 @@ const naming = {
   labels: Object.fromEntries(Object.entries(labelsByPath).map(([path, label]) => [`invoice.${path}`, label])),
 };
 
+const types: Record<InvoiceType, string> = {
+  invoice: t('Invoice', 'Rechnung'),
+  credit_note: t('Credit note', 'Gutschrift'),
+  correction: t('Corrected invoice', 'Rechnungskorrektur'),
+  self_billed: t('Self-billed invoice', 'Abrechnung durch den Käufer'),
+  other: t('Other document', 'Anderer Beleg'),
+};
+
 /** An electronic invoice has no pages, and its XML is not for people. */
 export function InvoiceData({ invoice }: { invoice: JsonObject }) {
+  const type = typeof invoice.type === 'string' && own(types, invoice.type);
   return (
     <div className={`stack ${styles.invoice}`}>
       <p className="soft">
@@ -49,7 +59,7 @@ export function InvoiceData({ invoice }: { invoice: JsonObject }) {
         )}
       </p>
       <Naming value={naming}>
-        <Value value={invoice} />
+        <Value value={type ? { ...invoice, type } : invoice} />
       </Naming>
     </div>
   );

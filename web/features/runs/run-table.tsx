@@ -18,7 +18,7 @@ function Name({ run }: { run: Run }) {
   return (
     <>
       {run.title ? escapeHidden(run.title) : workflow}{' '}
-      <span className="soft">{run.title ? `${workflow} #${run.number}` : `#${run.number}`}</span>{' '}
+      <span className="soft">{run.title ? `· ${workflow} #${run.number}` : `#${run.number}`}</span>{' '}
       {run.parent && <Badge>{t('Child run', 'Unterlauf')}</Badge>} <UndoBadge run={run} />{' '}
       <YouBadge run={run} />
     </>

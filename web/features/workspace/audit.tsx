@@ -3,11 +3,10 @@ import { useState } from 'react';
 import { markIfUnverified } from '../../../schemas/accounts/unverified.ts';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { describeAction } from '../../../schemas/workspaces/audit-actions.ts';
-import { AuditEntry, describeSubject, namedDetails } from '../../../schemas/workspaces/audit.ts';
+import { AuditEntry, describeSubject } from '../../../schemas/workspaces/audit.ts';
 import { send } from '../../api/client.ts';
 import { saveAs } from '../../api/files.ts';
 import { useChange, usePages } from '../../api/queries.ts';
-import { InWords, Value } from '../../content/value.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
@@ -18,6 +17,7 @@ import { Empty, Failed, Loaded, More } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { instantsOf } from '../../ui/time-zone.ts';
 import { useWorkflowNames } from '../runs/workflow-names.ts';
+import { AuditDetails } from './audit-details.tsx';
 import { useMembers } from './use-members.ts';
 
 const all = ['', t('All', 'Alle')] as const;
@@ -81,7 +81,7 @@ export function AuditLog() {
             items={items}
             keyOf={({ id }) => id}
             columns={[
-              { title: t('When', 'Wann'), cell: ({ at }) => formatTime(at) },
+              { title: t('When', 'Wann'), cell: ({ at }) => <time dateTime={at}>{formatTime(at)}</time> },
               {
                 title: t('Who', 'Wer'),
                 cell: ({ actor, unverified }) => markIfUnverified(actor, unverified, language),
@@ -112,11 +112,7 @@ export function AuditLog() {
       <More query={entries} />
       {shown && (
         <Dialog title={read(describeAction(shown.action))} onClose={() => setShown(undefined)}>
-          {Object.keys(shown.details).length > 0 && (
-            <InWords>
-              <Value value={namedDetails(shown)} />
-            </InWords>
-          )}
+          {Object.keys(shown.details).length > 0 && <AuditDetails entry={shown} />}
           <p className="soft">
             {t('In the export', 'Im Export')}: <code>{shown.action}</code>,{' '}
             <code>{escapeHidden(shown.names?.[shown.subject] ?? shown.subject)}</code>

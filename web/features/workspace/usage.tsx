@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { AgentSummary } from '../../../schemas/agents/agent.ts';
 import { Usage } from '../../../schemas/credit/credit.ts';
 import { useAll } from '../../api/queries.ts';
 import { Select } from '../../ui/fields.tsx';
@@ -19,10 +20,23 @@ function shifted(month: string, months: number, day = 1): Date {
 
 const dayOf = (date: Date) => date.toISOString().slice(0, 10);
 
+/** Chats and the search are billed beside the workflows, under keys with a colon. */
+function useBilledNames(): (key: string) => string {
+  const { nameOf } = useWorkflowNames();
+  const agents = useAll('/agents', AgentSummary).data ?? [];
+  return (key) => {
+    if (key === 'search:documents') return t('Search in documents', 'Suche in Dokumenten');
+    if (key === 'chat:base') return 'Chat';
+    if (!key.startsWith('chat:')) return nameOf(key);
+    const agent = key.slice('chat:'.length);
+    return `Chat: ${agents.find((each) => each.key === agent)?.name ?? agent}`;
+  };
+}
+
 export function UsageOfMonth({ thisMonth }: { thisMonth: string }) {
   const [month, setMonth] = useState(thisMonth);
   const [by, setBy] = useState<Group>('workflow');
-  const { nameOf } = useWorkflowNames();
+  const nameOf = useBilledNames();
   const days = Array.from({ length: shifted(month, 1, 0).getUTCDate() }, (_, index) =>
     dayOf(shifted(month, 0, index + 1)),
   );

@@ -40,7 +40,7 @@ export function IntegrationPage({ saved }: { saved?: string }) {
   const remove = useSession().isAdmin && saved !== undefined && (
     <DeleteButton
       route={path`/integrations/${saved}`}
-      name={saved}
+      name={query.data?.name ?? saved}
       warning={<ServiceCallers service={saved} />}
       onDeleted={() => go(list.to)}
     >

@@ -46,7 +46,7 @@ export function McpServerPage({ server: key }: { server: string }) {
     <>
       <DeleteButton
         route={route}
-        name={key}
+        name={server.name ?? key}
         warning={<ServiceCallers service={key} />}
         onDeleted={() => go('/tools/mcp')}
       >

@@ -16,7 +16,8 @@ import { accessTitles, VersionBadge } from './badges.tsx';
 const NewWorkflow = lazy(() => import('./new-workflow.tsx'));
 
 function InstallationBadge({ installation, newest }: { installation?: Installation; newest: number | null }) {
-  if (!installation) return null;
+  if (!installation)
+    return newest !== null && <span className="soft">{t('Not installed', 'Nicht installiert')}</span>;
   const { version, paused, missingConnections } = installation;
   if (missingConnections?.length)
     return <Badge tone="bad">{t('Lacks a connection', 'Verbindung fehlt')}</Badge>;
@@ -25,6 +26,12 @@ function InstallationBadge({ installation, newest }: { installation?: Installati
     return <Badge tone="info">{t(`Version ${version} installed`, `Version ${version} installiert`)}</Badge>;
   return <Badge tone="good">{t('Installed', 'Installiert')}</Badge>;
 }
+
+const keyColumn: Column<WorkflowSummary> = {
+  title: t('Key', 'Schlüssel'),
+  isMinor: true,
+  cell: ({ key }) => <code className="soft">{key}</code>,
+};
 
 export function WorkflowList() {
   const { isBuilder } = useSession();
@@ -36,17 +43,18 @@ export function WorkflowList() {
     `${name} ${key}`.toLowerCase().includes(search.trim().toLowerCase());
   const columns: Column<WorkflowSummary>[] = [
     { title: 'Name', cell: ({ name }) => name },
-    { title: t('Key', 'Schlüssel'), isMinor: true, cell: ({ key }) => <code className="soft">{key}</code> },
+    ...(isBuilder ? [keyColumn] : []),
     { title: t('Access', 'Zugriff'), isMinor: true, cell: ({ access }) => accessTitles[access] },
-    { title: 'Version', cell: ({ version }) => <VersionBadge version={version} /> },
+    { title: 'Version', isMinor: true, cell: ({ version }) => <VersionBadge version={version} /> },
     {
       title: t('For you', 'Für Sie'),
-      cell: ({ key, version }) => (
-        <InstallationBadge
-          newest={version}
-          installation={installations.data?.find(({ workflow }) => workflow === key)}
-        />
-      ),
+      cell: ({ key, version }) =>
+        installations.data && (
+          <InstallationBadge
+            newest={version}
+            installation={installations.data.find(({ workflow }) => workflow === key)}
+          />
+        ),
     },
   ];
   const empty = (

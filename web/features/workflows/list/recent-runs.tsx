@@ -17,7 +17,10 @@ const columns: Column<Run>[] = [
   { title: t('Run', 'Lauf'), cell: (run) => `#${run.number} ${escapeHidden(run.title ?? '')}`.trim() },
   { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
   { title: 'Version', isMinor: true, cell: ({ version }) => <VersionBadge version={version} /> },
-  { title: t('Started', 'Gestartet'), cell: ({ createdAt }) => formatAgo(createdAt) },
+  {
+    title: t('Started', 'Gestartet'),
+    cell: ({ createdAt }) => <time dateTime={createdAt}>{formatAgo(createdAt)}</time>,
+  },
 ];
 
 export function RecentRuns({ workflow }: { workflow: string }) {
