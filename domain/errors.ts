@@ -53,11 +53,11 @@ export function invalid(problems: Problem[]): Refusal {
   return new Refusal('invalid', detail, problems);
 }
 
-/** The English names the thing for programmers. A person knows what they have just tried to open. */
-export function notFound(what: string): Refusal {
+/** @param what Such as `run "x"`, and in German with its article, as `Der Lauf „x“`. */
+export function notFound(what: Phrase): Refusal {
   const message = phrase(
-    `There is no ${what} that you may see.`,
-    'Das gibt es nicht, oder Sie dürfen es nicht sehen.',
+    `There is no ${en(what)} that you may see.`,
+    `${de(what)} existiert nicht oder ist für Sie nicht sichtbar.`,
   );
   return new Refusal('not_found', message).coded('not_visible');
 }

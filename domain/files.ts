@@ -82,7 +82,7 @@ export async function findShownFile(
     (found.owner === member.id ||
       (await isFileShownIn(await runScopeOf(member), id)) ||
       (await isInInbox(member, id)));
-  if (!found || !isShown) throw notFound(`file "${id}"`);
+  if (!found || !isShown) throw notFound(phrase(`file "${id}"`, `Die Datei „${id}“`));
   return found.file;
 }
 
@@ -94,7 +94,7 @@ export async function downloadFile(
 }
 
 export async function deleteFile(member: Member, id: string): Promise<void> {
-  if (!(await findOwnFile(member, id))) throw notFound(`file "${id}"`);
+  if (!(await findOwnFile(member, id))) throw notFound(phrase(`file "${id}"`, `Die Datei „${id}“`));
   if (await isFileInUse(id))
     throw new Refusal(
       'conflict',

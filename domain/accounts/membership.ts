@@ -1,5 +1,6 @@
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Account, Person } from '../../schemas/accounts/accounts.ts';
+import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { newId } from '../../store/ids.ts';
 import { findRun } from '../../store/runs/runs.ts';
@@ -69,7 +70,7 @@ export async function getAccount(person: Person): Promise<Account> {
   return { ...identity, workspaces, ...(handedOver.length > 0 && { handedOver }) };
 }
 
-async function memberIn(person: Person, workspace: string | undefined, what: string): Promise<Member> {
+async function memberIn(person: Person, workspace: string | undefined, what: Phrase): Promise<Member> {
   const found = (await membershipsOf(person)).find(
     ({ member }) => (workspace ?? member.workspace) === member.workspace,
   );
@@ -79,11 +80,16 @@ async function memberIn(person: Person, workspace: string | undefined, what: str
 
 /** Who the person is in a workspace; by default in their first. */
 export function memberFor(person: Person, workspace?: string): Promise<Member> {
-  return memberIn(person, workspace, workspace === undefined ? 'workspace' : `workspace "${workspace}"`);
+  const what =
+    workspace === undefined
+      ? phrase('workspace', 'Der Arbeitsbereich')
+      : phrase(`workspace "${workspace}"`, `Der Arbeitsbereich „${workspace}“`);
+  return memberIn(person, workspace, what);
 }
 
 /** For a link, which names no workspace: who the person is where this run or wait belongs. */
 export async function memberAt(person: Person, kind: 'run' | 'request', id: string): Promise<Member> {
   const found = await (kind === 'run' ? findRun : findWaitByPublicId)(id);
-  return memberIn(person, found?.workspace ?? '', `${kind} "${id}"`);
+  const name = kind === 'run' ? phrase('run', 'Der Lauf') : phrase('request', 'Die Anfrage');
+  return memberIn(person, found?.workspace ?? '', phrase(`${en(name)} "${id}"`, `${de(name)} „${id}“`));
 }

@@ -43,7 +43,8 @@ export async function removeMember(
   // The audit log may have lost the removal of someone who left long ago. Their runs still name them.
   const leaver = { workspace, owner: member?.id ?? former?._id ?? idOrEmail };
   const isKnown = member ?? former ?? (await findOpenRootsOf(leaver, 1))[0];
-  if (!isKnown || (!member && !cancelRuns && handTo === undefined)) throw notFound(`member "${idOrEmail}"`);
+  if (!isKnown || (!member && !cancelRuns && handTo === undefined))
+    throw notFound(phrase(`member "${idOrEmail}"`, `Das Mitglied „${idOrEmail}“`));
   requireRemover(actor, { id: leaver.owner });
   const subject = member ? handleOf(member) : (former?.email ?? leaver.owner);
 

@@ -24,7 +24,7 @@ import { checkAgent } from './checks.ts';
 
 export async function usableAgent(member: Member, key: string): Promise<AgentRecord> {
   const agent = await findAgent(member.workspace, key);
-  if (!agent || !mayUseAgent(member, agent)) throw notFound(`agent "${key}"`);
+  if (!agent || !mayUseAgent(member, agent)) throw notFound(phrase(`agent "${key}"`, `Der Agent „${key}“`));
   return agent;
 }
 

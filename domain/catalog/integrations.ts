@@ -115,7 +115,7 @@ export function openAuth(
 export async function getIntegration(member: Member, key: string): Promise<IntegrationToEdit> {
   requireBuilder(member);
   const saved = await findIntegration(member.workspace, key);
-  if (!saved) throw notFound(`integration "${key}"`);
+  if (!saved) throw notFound(phrase(`integration "${key}"`, `Die Integration „${key}“`));
   return { ...saved.definition, revision: fingerprint(saved.definition) };
 }
 
@@ -128,5 +128,5 @@ export async function deleteIntegration(member: Member, key: string): Promise<vo
   requireAdmin(member);
   const event = { action: 'integration.deleted', subject: key } as const;
   if (!(await audited(member, event, () => removeIntegration(member.workspace, key))))
-    throw notFound(`integration "${key}"`);
+    throw notFound(phrase(`integration "${key}"`, `Die Integration „${key}“`));
 }

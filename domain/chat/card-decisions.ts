@@ -32,7 +32,7 @@ const patienceMs = 5000;
 
 export async function ownCard(member: Member, id: string): Promise<CardRecord> {
   const card = await findCard(id);
-  if (!card || !maySeeConversation(member, card)) throw notFound(`card "${id}"`);
+  if (!card || !maySeeConversation(member, card)) throw notFound(phrase(`card "${id}"`, `Die Karte „${id}“`));
   return card;
 }
 

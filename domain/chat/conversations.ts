@@ -23,7 +23,8 @@ import { maySeeConversation, ownerOf } from '../workspaces/access.ts';
 
 export async function ownConversation(member: Member, id: string): Promise<ConversationRecord> {
   const conversation = await findConversation(id);
-  if (!conversation || !maySeeConversation(member, conversation)) throw notFound(`conversation "${id}"`);
+  if (!conversation || !maySeeConversation(member, conversation))
+    throw notFound(phrase(`conversation "${id}"`, `Das Gespräch „${id}“`));
   return conversation;
 }
 

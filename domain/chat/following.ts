@@ -1,5 +1,6 @@
 import type { Card } from '../../schemas/chat/cards.ts';
 import type { Conversation, ConversationEvent } from '../../schemas/chat/conversations.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Interruption } from '../../schemas/runs/waits.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findRun, type RunRecord } from '../../store/runs/runs.ts';
@@ -41,7 +42,8 @@ export async function* followConversation(
         continue;
       }
       // A stream can last for days, and so outlast a membership.
-      if (!(await findMember(member.workspace, member.id))) throw notFound(`conversation "${id}"`);
+      if (!(await findMember(member.workspace, member.id)))
+        throw notFound(phrase(`conversation "${id}"`, `Das Gespräch „${id}“`));
       let seen;
       do seen = await viewOfConversation(member, await ownConversation(member, id), { exchanges });
       while (
@@ -112,6 +114,6 @@ export async function awaitCard(
 
   if (card) return viewOfCard(member, card, await runOfCard(card));
   const view = await viewOfWait(member, (await waitToShow(member, id)).wait, reply?._id ?? '');
-  if (!view) throw notFound(`card "${id}"`);
+  if (!view) throw notFound(phrase(`card "${id}"`, `Die Karte „${id}“`));
   return view;
 }

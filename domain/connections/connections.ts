@@ -202,7 +202,7 @@ export async function putConnection(
 
 export async function getConnection(services: CommonServices, member: Member, key: string) {
   const connection = await findConnection(connectionIdOf(ownerOf(member), key));
-  if (!connection) throw notFound(`connection "${key}"`);
+  if (!connection) throw notFound(phrase(`connection "${key}"`, `Die Verbindung „${key}“`));
   return viewOf(services, connection);
 }
 
@@ -219,7 +219,8 @@ export async function deleteConnection(member: Member, key: string): Promise<voi
   const filter = { workspace: member.workspace, _id: connectionIdOf(ownerOf(member), key) };
   await removeAuthorizations(filter);
   await audited(member, { action: 'connection.deleted', subject: key }, async () => {
-    if (!(await removeConnections(filter))) throw notFound(`connection "${key}"`);
+    if (!(await removeConnections(filter)))
+      throw notFound(phrase(`connection "${key}"`, `Die Verbindung „${key}“`));
   });
 }
 

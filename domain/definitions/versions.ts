@@ -2,6 +2,7 @@ import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Publication, Version } from '../../schemas/definitions/publishing.ts';
 import { stringifyJson } from '../../schemas/json.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findVersion, insertVersion, listVersions, type PlanRecord } from '../../store/definitions/plans.ts';
 import { notePublished } from '../../store/definitions/workflows.ts';
@@ -55,7 +56,7 @@ export async function getVersions(member: Member, key: string, query: PageQuery)
 export async function getVersion(member: Member, key: string, number: string): Promise<Version> {
   const workflow = await usableWorkflow(member, key);
   const record = /^\d{1,9}$/.test(number) && (await findVersion(workflow._id, Number(number)));
-  if (!record) throw notFound(`version ${number} of "${key}"`);
+  if (!record) throw notFound(phrase(`version ${number} of "${key}"`, `Die Version ${number} von „${key}“`));
   const definition = mayReadVersions(member, workflow)
     ? await readDefinition(member.workspace, key, record.source)
     : undefined;

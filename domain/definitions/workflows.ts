@@ -31,7 +31,8 @@ import { refuseWrittenSecrets } from './written-secrets.ts';
 
 export async function usableWorkflow(member: Member, key: string): Promise<WorkflowRecord> {
   const workflow = await findWorkflow(member.workspace, key);
-  if (!workflow || !mayUse(member, workflow)) throw notFound(`workflow "${key}"`);
+  if (!workflow || !mayUse(member, workflow))
+    throw notFound(phrase(`workflow "${key}"`, `Der Workflow „${key}“`));
   return workflow;
 }
 

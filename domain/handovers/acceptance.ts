@@ -74,7 +74,7 @@ export async function acceptHandover(
   request: AcceptRequest,
 ): Promise<Handover> {
   const handover = await findHandover(id);
-  if (handover?.owner !== member.id) throw notFound(`handover "${id}"`);
+  if (handover?.owner !== member.id) throw notFound(phrase(`handover "${id}"`, `Die Übergabe „${id}“`));
   const { workflows = handover.workflows } = request;
   const problems = workflows.flatMap((key, index) =>
     handover.workflows.includes(key)
@@ -102,7 +102,8 @@ export async function releaseAccepted(services: CommonServices, handover: Handov
   for (const { _id, awaitsHandover, workflow } of await findInstallationsOwnedBy(owner)) {
     if (awaitsHandover !== id || !accepted.includes(workflow)) continue;
     await changeInstallation(_id, async (before) => {
-      if (!before) throw notFound(`installation of "${workflow}"`);
+      if (!before)
+        throw notFound(phrase(`installation of "${workflow}"`, `Die Installation von „${workflow}“`));
       const connections = await completeConnections(before, await loadPlan(before.plan), before.connections);
       return { ...before, connections, awaitsHandover: null };
     });

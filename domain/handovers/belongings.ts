@@ -1,4 +1,5 @@
 import type { Page, PageQuery } from '../../schemas/paging.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import {
   hasAnythingToHandOver,
   type Belongings,
@@ -54,7 +55,7 @@ export async function getBelongings(actor: Member, idOrEmail: string): Promise<B
   const { workspace } = actor;
   const member = await findListedMember(workspace, idOrEmail);
   const owner = member?.id ?? (await findFormerMember(workspace, idOrEmail))?._id;
-  if (owner === undefined) throw notFound(`member "${idOrEmail}"`);
+  if (owner === undefined) throw notFound(phrase(`member "${idOrEmail}"`, `Das Mitglied „${idOrEmail}“`));
   requireRemover(actor, { id: owner });
   return belongingsOf({ workspace, owner });
 }

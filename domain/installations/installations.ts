@@ -215,7 +215,7 @@ export async function rotateAddress(
   const id = installationIdOf((await usableWorkflow(member, key))._id, member.id);
   const rotate = () =>
     changeInstallation(id, async (before) => {
-      if (!before) throw notFound(`installation of "${key}"`);
+      if (!before) throw notFound(phrase(`installation of "${key}"`, `Die Installation von „${key}“`));
       const kind = addressKindOf((await definitionOf(before)).trigger);
       if (!kind)
         throw new Refusal(
@@ -236,7 +236,7 @@ export async function rotateAddress(
 
 export async function ownInstallation(member: Member, key: string): Promise<InstallationRecord> {
   const installation = await findInstallation((await usableWorkflow(member, key))._id, member.id);
-  if (!installation) throw notFound(`installation of "${key}"`);
+  if (!installation) throw notFound(phrase(`installation of "${key}"`, `Die Installation von „${key}“`));
   return installation;
 }
 

@@ -85,7 +85,8 @@ async function visibleDocuments(member: Member): Promise<DocumentHead[]> {
 
 async function visibleDocument(member: Member, key: string): Promise<DocumentRecord> {
   const document = await findDocument(member.workspace, key);
-  if (!document || !maySeeSource(member, document)) throw notFound(`document "${key}"`);
+  if (!document || !maySeeSource(member, document))
+    throw notFound(phrase(`document "${key}"`, `Das Dokument „${key}“`));
   return document;
 }
 
@@ -213,7 +214,7 @@ export async function trySearch(
   requireBuilder(member);
   const seen = await visibleDocuments(member);
   const unknown = keys?.find((key) => !seen.some((head) => head.key === key));
-  if (unknown !== undefined) throw notFound(`document "${unknown}"`);
+  if (unknown !== undefined) throw notFound(phrase(`document "${unknown}"`, `Das Dokument „${unknown}“`));
   const heads = seen.filter(({ key }) => keys?.includes(key) ?? true);
   return searchDocuments(services, outsideRuns(ownerOf(member)), heads, query, limit);
 }

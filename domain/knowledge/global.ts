@@ -71,7 +71,8 @@ export async function getEntries(member: Member, query: PageQuery): Promise<Page
 
 export async function getEntry(member: Member, key: string): Promise<KnowledgeView> {
   const entry = (await entriesFor(member)).find((each) => each.key === key);
-  if (!entry) throw notFound(`entry "${key}" of global knowledge`);
+  if (!entry)
+    throw notFound(phrase(`entry "${key}" of global knowledge`, `Der Eintrag „${key}“ des globalen Wissens`));
   return entry;
 }
 

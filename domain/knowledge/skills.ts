@@ -56,7 +56,7 @@ const viewOf = (member: Member, skill: SkillRecord): SkillView => ({
 
 async function visibleSkill(member: Member, key: string): Promise<SkillRecord> {
   const skill = await findSkill(member.workspace, key);
-  if (!skill || !maySeeSource(member, skill)) throw notFound(`skill "${key}"`);
+  if (!skill || !maySeeSource(member, skill)) throw notFound(phrase(`skill "${key}"`, `Der Skill „${key}“`));
   return skill;
 }
 

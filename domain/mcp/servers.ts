@@ -175,7 +175,7 @@ export async function refreshMcpServer(services: CommonServices, member: Member,
 export async function requireMcpServer(member: Member, key: string): Promise<SavedMcpServer> {
   requireBuilder(member);
   const saved = await findMcpServer(member.workspace, key);
-  if (!saved) throw notFound(`MCP server "${key}"`);
+  if (!saved) throw notFound(phrase(`MCP server "${key}"`, `Der MCP-Server „${key}“`));
   return saved;
 }
 
@@ -198,5 +198,5 @@ export async function deleteMcpServer(member: Member, key: string): Promise<void
   requireAdmin(member);
   const event = { action: 'mcp_server.deleted', subject: key } as const;
   if (!(await audited(member, event, () => removeMcpServer(member.workspace, key))))
-    throw notFound(`MCP server "${key}"`);
+    throw notFound(phrase(`MCP server "${key}"`, `Der MCP-Server „${key}“`));
 }

@@ -36,7 +36,13 @@ export async function reviewMcpTool(
   await audited(member, { action: 'mcp_tool.reviewed', subject: `${key}.${name}`, details: review }, () =>
     changeMcpServer(ownerOf(member), key, (saved) => {
       const tool = saved?.offered.find((offered) => offered.name === name);
-      if (!saved || !tool) throw notFound(`tool "${name}" of an MCP server "${key}"`);
+      if (!saved || !tool)
+        throw notFound(
+          phrase(
+            `tool "${name}" of an MCP server "${key}"`,
+            `Das Werkzeug „${name}“ des MCP-Servers „${key}“`,
+          ),
+        );
       if (tool.fingerprint !== review.fingerprint) {
         throw new Refusal(
           'conflict',

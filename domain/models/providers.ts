@@ -145,7 +145,7 @@ export async function getProviders(admin: Member, query: PageQuery): Promise<Pag
 
 export async function getProvider(admin: Member, key: string): Promise<Provider> {
   const provider = (await providersFor(admin)).find((each) => each.key === key);
-  if (!provider) throw notFound(`provider "${key}"`);
+  if (!provider) throw notFound(phrase(`provider "${key}"`, `Der Anbieter „${key}“`));
   return provider;
 }
 

@@ -37,7 +37,7 @@ function botsFor(admin: Member): Promise<BotRecord[]> {
 
 async function botFor(admin: Member, key: string): Promise<BotRecord> {
   const bot = (await botsFor(admin)).find((each) => each.key === key);
-  if (!bot) throw notFound(`bot "${key}"`);
+  if (!bot) throw notFound(phrase(`bot "${key}"`, `Der Bot „${key}“`));
   return bot;
 }
 

@@ -36,7 +36,7 @@ export class Gate {
     readBody: (bot: BotRecord) => Promise<unknown>,
   ): Promise<{ bot: BotRecord; activity: Activity }> {
     const bot = await findBot(id);
-    if (!bot) throw notFound('bot');
+    if (!bot) throw notFound(phrase('bot', 'Der Bot'));
     const { serviceurl } = await this.claimsOf(bot, token);
     const activity = parseOrRefuse(Activity, await readBody(bot));
     const { channelId, serviceUrl, conversation, channelData } = activity;

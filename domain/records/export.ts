@@ -23,7 +23,7 @@ export async function exportTable(
   const settings = await getTableSettings(member, table);
   const all = await allValuesIn(member, table);
   const columns = [...new Set([...settings.columns.map(({ name }) => name), ...all.flatMap(Object.keys)])];
-  if (columns.length === 0) throw notFound(`table "${table}"`);
+  if (columns.length === 0) throw notFound(phrase(`table "${table}"`, `Die Tabelle „${table}“`));
   if (columns.length * all.length > limits.writtenCells)
     throw tooLarge(
       phrase(

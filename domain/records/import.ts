@@ -86,7 +86,7 @@ async function readFile(member: Member, settings: TableSettings, request: Import
   const { file: given, unique = settings.unique, dryRun: _dryRun, ...choices } = request;
   const id = typeof given === 'string' ? given : given.id;
   const upload = await findOwnFile(member, id);
-  if (!upload) throw notFound(`file "${id}"`);
+  if (!upload) throw notFound(phrase(`file "${id}"`, `Die Datei „${id}“`));
   // A workbook is packed, and holds about so many times its size in text.
   await reserveMemory(costOfText(Math.min(upload.size * 5, limits.importedCharacters)));
   const content = { ...upload, bytes: await fileBytes(id) };

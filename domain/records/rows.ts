@@ -100,7 +100,7 @@ export async function putRow(
   const details = { row: id, columns: Object.keys(values) };
   return audited(member, { action: 'row.changed', subject: table, details }, async () => {
     const row = await updateRow(writerOf(member), { table, id }, values, check).catch(refuse);
-    if (!row) throw notFound(`row "${id}"`);
+    if (!row) throw notFound(phrase(`row "${id}"`, `Die Zeile „${id}“`));
     return viewOf(row);
   });
 }
@@ -118,6 +118,7 @@ async function requireStillUnique(row: RowRecord, values: JsonObject, unique: st
 export async function deleteRow(member: Member, table: string, id: string): Promise<void> {
   await requireTable(member, table, 'edit');
   await audited(member, { action: 'row.deleted', subject: table, details: { row: id } }, async () => {
-    if (!(await removeRow(tableKeyOf(member, table), id))) throw notFound(`row "${id}"`);
+    if (!(await removeRow(tableKeyOf(member, table), id)))
+      throw notFound(phrase(`row "${id}"`, `Die Zeile „${id}“`));
   });
 }

@@ -148,6 +148,7 @@ export async function deleteTable(member: Member, table: string): Promise<void> 
   await audited(member, { action: 'table.deleted', subject: table }, async () => {
     // The shares go first, so that no crash leaves them to a later table of this name.
     const wasDeclared = await removeTable(place);
-    if ((await removeRows(place)) === 0 && !wasDeclared) throw notFound(`table "${table}"`);
+    if ((await removeRows(place)) === 0 && !wasDeclared)
+      throw notFound(phrase(`table "${table}"`, `Die Tabelle „${table}“`));
   });
 }

@@ -111,7 +111,8 @@ export async function rehearseDraft(
 
 async function ownRehearsal(member: Member, id: string): Promise<RehearsalRecord> {
   const rehearsal = await findRehearsal(id);
-  if (!rehearsal || !maySeeRehearsal(member, rehearsal)) throw notFound(`rehearsal "${id}"`);
+  if (!rehearsal || !maySeeRehearsal(member, rehearsal))
+    throw notFound(phrase(`rehearsal "${id}"`, `Die Probe „${id}“`));
   return rehearsal;
 }
 

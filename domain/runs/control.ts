@@ -24,7 +24,7 @@ import { settleAs } from './settling.ts';
 
 async function seenRun(member: Member, id: string): Promise<RunRecord> {
   const run = await ifVisibleTo(member, await findVisibleRun(id));
-  if (!run) throw notFound(`run "${id}"`);
+  if (!run) throw notFound(phrase(`run "${id}"`, `Der Lauf „${id}“`));
   return run;
 }
 
@@ -141,6 +141,6 @@ export function refusalOf(objection: Objection, id: string): Refusal {
     case 'invalid':
       return invalid([objection.problem]);
     case 'deleted':
-      return notFound(`run "${id}"`);
+      return notFound(phrase(`run "${id}"`, `Der Lauf „${id}“`));
   }
 }

@@ -53,7 +53,8 @@ export async function getPagePicture(member: Member, id: string, page: string): 
         ),
       },
     ]);
-  if (!/^[1-9]\d*$/.test(page) || Number(page) > pages) throw notFound(`page "${page}" of this file`);
+  if (!/^[1-9]\d*$/.test(page) || Number(page) > pages)
+    throw notFound(phrase(`page "${page}" of this file`, `Die Seite „${page}“ dieser Datei`));
   const pictures = await picturesOfPages(file, [Number(page)]);
   if (isRefused(pictures)) throw invalid([{ path: '', message: pictures.reason }]);
   return Buffer.concat(pictures);

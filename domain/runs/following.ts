@@ -1,5 +1,6 @@
 import { backoffEndOf, isAtWork } from '../../engine/status.ts';
 import { awaitsUndoRun } from '../../engine/undo/state.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { hasEnded, type Run } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findOpenBranches } from '../../store/runs/branches.ts';
@@ -29,7 +30,7 @@ async function* states(
         visibleRun(member, id),
         (seen === '' && !isNew) || findMember(member.workspace, member.id),
       ]);
-      if (!isMember) throw notFound(`run "${id}"`);
+      if (!isMember) throw notFound(phrase(`run "${id}"`, `Der Lauf „${id}“`));
       // A run comes to rest by a change of its own. Only its progress includes that of its branches.
       const parts = [run, ...(restsOnly ? [] : await findOpenBranches(run._id))];
       const isWatchingMore = watch.add(...parts.map(({ _id }) => _id));

@@ -22,7 +22,7 @@ import { portsOf } from './control.ts';
 export async function getAddresses(member: Member, key: string): Promise<Addresses> {
   requireBuilder(member);
   const saved = await findIntegration(member.workspace, key);
-  if (!saved) throw notFound(`integration "${key}"`);
+  if (!saved) throw notFound(phrase(`integration "${key}"`, `Die Integration „${key}“`));
   const { definition, formerAddresses = [] } = saved;
   const address = presentAddressOf(definition);
   const former = formerAddresses.filter((each) => each.address !== address).toReversed();

@@ -4,7 +4,7 @@ import { planAsRun } from '../../engine/moving/former-plans.ts';
 import { isBlob, type Stored } from '../../engine/records.ts';
 import { nameOfStored } from '../../engine/run-state.ts';
 import type { Page } from '../../schemas/paging.ts';
-import type { Phrase } from '../../schemas/phrase.ts';
+import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { RunsQuery } from '../../schemas/runs/requests.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import { Interruption, type InboxItem } from '../../schemas/runs/waits.ts';
@@ -31,7 +31,7 @@ const shownInFull = 1000;
 /** The id of a branch, which an operator can see in Temporal, stands for its run. */
 export async function visibleRun(member: Member, id: string): Promise<RunWithSteps> {
   const run = await ifVisibleTo(member, await findRunWithSteps(id));
-  if (!run) throw notFound(`run "${id}"`);
+  if (!run) throw notFound(phrase(`run "${id}"`, `Der Lauf „${id}“`));
   return run.branch ? visibleRun(member, run.branch.of) : run;
 }
 

@@ -104,7 +104,8 @@ export async function waitFor(
   id: string,
   { type, orToStaff }: Wanted = {},
 ): Promise<SeatedWait> {
-  const missing = () => notFound(`${type ?? 'request'} "${id}"`);
+  const name = type ? waitNames[type] : phrase('request', 'Anfrage');
+  const missing = () => notFound(phrase(`${en(name)} "${id}"`, `Die ${de(name)} „${id}“`));
   const record = await findWaitByPublicId(id);
   const run =
     record?.workspace === member.workspace && (type ?? record.type) === record.type
@@ -131,7 +132,7 @@ export async function waitToShow(member: Member, id: string, wanted?: Wanted): P
   const { run, wait, seating } = found;
   const isHolder = seating.seats.some(({ holders }) => holders.includes(member.id));
   if (run.waiting?.id === wait._id || isHolder || hasHadASay(seating, member.id)) return found;
-  throw notFound(`request "${id}"`);
+  throw notFound(phrase(`request "${id}"`, `Die Anfrage „${id}“`));
 }
 
 /** The German words are all feminine, so one sentence fits each. */

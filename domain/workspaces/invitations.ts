@@ -160,7 +160,7 @@ export async function getInvitations(admin: Member, query: PageQuery): Promise<P
 export async function withdrawInvitation(admin: Member, id: string): Promise<void> {
   requireAdmin(admin);
   const invitation = await findInvitation(admin.workspace, id);
-  if (!invitation) throw notFound(`invitation "${id}"`);
+  if (!invitation) throw notFound(phrase(`invitation "${id}"`, `Die Einladung „${id}“`));
   await audited(admin, { action: 'invitation.withdrawn', subject: invitation.email ?? id }, () =>
     removeInvitations(admin.workspace, { _id: id }),
   );

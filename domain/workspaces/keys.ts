@@ -109,7 +109,7 @@ export async function getKeys(member: Member, query: PageQuery): Promise<Page<Ap
 
 export async function revokeKey(member: Member, id: string): Promise<void> {
   const record = await findKey(member.workspace, id);
-  if (!record || !maySeeKey(member, record)) throw notFound(`key "${id}"`);
+  if (!record || !maySeeKey(member, record)) throw notFound(phrase(`key "${id}"`, `Der Schlüssel „${id}“`));
   const details = { name: record.name, member: record.owner };
   await audited(member, { action: 'key.revoked', subject: id, details }, () =>
     revokeKeyAndThoseItMade(member.workspace, id),

@@ -31,7 +31,7 @@ export async function getMembers(viewer: Member, query: PageQuery): Promise<Page
 
 export async function getMember(viewer: Member, idOrEmail: string): Promise<Member> {
   const member = await findListedMember(viewer.workspace, idOrEmail);
-  if (!member) throw notFound(`member "${idOrEmail}"`);
+  if (!member) throw notFound(phrase(`member "${idOrEmail}"`, `Das Mitglied „${idOrEmail}“`));
   return shownTo(viewer, member);
 }
 

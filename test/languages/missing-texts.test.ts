@@ -66,8 +66,6 @@ test.each([
 const intended = [
   // The German gives the two ways to write it, which also are its two readings.
   'compiler/values/numbers.ts: Only one language inserts fraction: has two readings, and the decimal . Write for the whole number, or for the decimal',
-  // The English names the thing for programmers. A person knows what they have tried to open.
-  'domain/errors.ts: Only one language inserts what: There is no that you may see.',
   // The English has to match the recording's own words.
   'domain/rehearsals/messages.ts: Only one language inserts noValueMark: )',
   // A recording holds its errors only in English.

@@ -21,7 +21,7 @@ const purpose = 'provider:check';
 function modelToCheck(choice: ModelChoice, key: string, name: string | undefined): ChosenModel {
   const offered = choice.all.filter((model) => model.id === `${key}/${model.name}`);
   const [first] = offered;
-  if (!first) throw notFound(`provider "${key}"`);
+  if (!first) throw notFound(phrase(`provider "${key}"`, `Der Anbieter „${key}“`));
   if (name === undefined)
     return offered.find(({ id }) => id !== settingsOf(choice.workspace).embeddingModel) ?? first;
   const named = offered.find((model) => model.name === name || model.id === name);
