@@ -10,12 +10,14 @@ export type MicroEur = number;
 export const toMicro = (euros: number): MicroEur => new Decimal(euros).times(1e6).round().toNumber();
 export const toEuros = (micro: MicroEur): number => micro / 1e6;
 
+/** It is made once, as that is slow and each model call describes several amounts. */
+const germanAmount = new Intl.NumberFormat('de', { minimumFractionDigits: 2, maximumFractionDigits: 6 });
+
 export function describeEuros(micro: MicroEur, language: Language = 'en'): string {
   const amount = new Decimal(micro).dividedBy(1e6);
-  const digits = Math.max(amount.decimalPlaces(), 2);
   const text = phrase(
-    `${amount.toFixed(digits)} €`,
-    `${amount.toNumber().toLocaleString('de', { minimumFractionDigits: digits })} €`,
+    `${amount.toFixed(Math.max(amount.decimalPlaces(), 2))} €`,
+    `${germanAmount.format(amount.toNumber())} €`,
   );
   return inLanguage(text, language);
 }
