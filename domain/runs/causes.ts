@@ -1,9 +1,10 @@
 import { limits } from '../../schemas/limits.ts';
 import { phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
-import { causeOfKey, type StoppedGroup } from '../../schemas/runs/causes.ts';
+import { causeOfKey, type Cause, type StoppedGroup } from '../../schemas/runs/causes.ts';
 import type { RunFilter } from '../../schemas/runs/requests.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findIntegration } from '../../store/definitions/integrations.ts';
+import { loadPlanIfReadable } from '../../store/definitions/plans.ts';
 import { findRun } from '../../store/runs/runs.ts';
 import { countByCause } from '../../store/runs/search.ts';
 import { findDescendants } from '../../store/runs/tree.ts';
@@ -24,6 +25,7 @@ export async function getCauses(member: Member, filter: RunFilter): Promise<{ it
       count,
       ...parts,
       serviceName,
+      stepName: await nameOfStep(newest, parts),
       message: await messageOf(newest),
       since: since.toISOString(),
     };
@@ -36,6 +38,13 @@ async function nameOfService(workspace: string, key: string): Promise<Phrase | u
   if (!integration) return findService(key)?.name;
   const { name } = integration.definition;
   return name === undefined ? undefined : verbatim(name);
+}
+
+/** Undefined if the step is that of a child, which the member may not see. */
+async function nameOfStep(id: string, { workflow, step }: Cause): Promise<string | undefined> {
+  const run = step ? await findRun(id) : undefined;
+  const plan = run && run.workflow === workflow ? await loadPlanIfReadable(run.plan) : undefined;
+  return plan?.workflow.steps.find((each) => each.id === step)?.name;
 }
 
 const noMessage = phrase('', '');

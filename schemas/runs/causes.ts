@@ -29,6 +29,7 @@ export const StoppedGroup = z
     count: z.int(),
     ...Cause.shape,
     serviceName: Phrase.optional(),
+    stepName: z.string().optional(),
     message: Phrase.describe('The error or interruption of the newest.'),
     since: z.iso.datetime().describe('When the oldest was started.'),
   })
@@ -47,7 +48,7 @@ export function causeOfKey(key: string): Cause {
 /** Such as "erp answered 401". */
 export function describeCause(group: StoppedGroup, reader: Pick<Reader, 'language'>): string {
   const t = translatorFor(reader);
-  const { reason, service, serviceName, answered, workflow, step } = group;
+  const { reason, service, serviceName, answered, workflow, step, stepName } = group;
   const name = serviceName === undefined ? service : inLanguage(serviceName, reader.language);
   if (group.cap) return inLanguage(creditCaps[group.cap].title, reader.language);
   if (answered) {
@@ -55,7 +56,8 @@ export function describeCause(group: StoppedGroup, reader: Pick<Reader, 'languag
       ? t(`${name} answered ${answered}`, `${name} hat mit ${answered} geantwortet`)
       : t(`The model answered ${answered}`, `Das Modell hat mit ${answered} geantwortet`);
   }
-  const place = step ? t(`${workflow}, step ${step}`, `${workflow}, Schritt ${step}`) : workflow;
+  const where = stepName ? t(`“${stepName}”`, `„${stepName}“`) : step;
+  const place = where ? t(`${workflow}, step ${where}`, `${workflow}, Schritt ${where}`) : workflow;
   if (reason === 'failed') return t(`Failed in ${place}`, `Fehlgeschlagen in ${place}`);
   const title =
     reason === 'outcome_unknown'

@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import { UnreadablePlan } from '../../engine/failures.ts';
 import { fingerprint } from '../../engine/fingerprint.ts';
 import type { Plan } from '../../schemas/definitions/plan.ts';
 import type { Page, PageQuery } from '../../schemas/paging.ts';
@@ -155,6 +156,14 @@ export async function loadPlan(id: string): Promise<Plan> {
   const [oldest] = cache.keys();
   if (cache.size > cachedPlans && oldest) cache.delete(oldest);
   return plan;
+}
+
+/** For names and labels, without which a run can still be shown. */
+export function loadPlanIfReadable(id: string): Promise<Plan | undefined> {
+  return loadPlan(id).catch((error: unknown) => {
+    if (error instanceof UnreadablePlan) return undefined;
+    throw error;
+  });
 }
 
 async function readPlan(id: string): Promise<Plan> {

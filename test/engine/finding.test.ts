@@ -168,6 +168,12 @@ describe('the cause of a stopped run', () => {
     const group = { ...causeOfKey(cause), cause, count: 1, message: '', since: '' };
     expect((['en', 'de'] as const).map((language) => describeCause(group, { language }))).toEqual(texts);
   });
+
+  test('a step goes by its name, if it has one', () => {
+    const cause = 'failed///main/end';
+    const group = { ...causeOfKey(cause), cause, count: 1, message: '', since: '', stepName: 'Give up' };
+    expect(describeCause(group, { language: 'en' })).toBe('Failed in main, step “Give up”');
+  });
 });
 
 describe('discarding a failed run', () => {

@@ -56,10 +56,15 @@ function consequenceOf({ code }: ApiError): string | undefined {
 export function Failed({ error, onRetry }: { error: Error | null; onRetry?: () => unknown }) {
   if (!error) return null;
   const problems = error instanceof ApiError && error.status === 422 ? error.problems : [];
+  // Asking again does not bring back what is gone or closed to the member.
+  const isFinal = error instanceof ApiError && [403, 404].includes(error.status);
   return (
     <Notice
       tone="bad"
-      action={onRetry && <Button onClick={() => void onRetry()}>{t('Try again', 'Erneut versuchen')}</Button>}
+      action={
+        onRetry &&
+        !isFinal && <Button onClick={() => void onRetry()}>{t('Try again', 'Erneut versuchen')}</Button>
+      }
     >
       {problems.length === 0 ? error.message : error instanceof ApiError && consequenceOf(error)}
       {problems.map(({ path, message }) => (
