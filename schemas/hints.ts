@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { JsonObject } from './json.ts';
+import { own, type JsonObject } from './json.ts';
 import { en, inLanguage, isPhrase, type Language, type Phrase } from './phrase.ts';
+import { optionLabels } from './waits/option-labels.ts';
 
 // What the app's forms say about a parameter. It is kept beside the schema, so that the JSON Schema which models
 // read and plans pin holds nothing but the English description.
@@ -23,7 +24,7 @@ export function withLabel<S extends z.ZodType>(schema: S, label: Phrase): S {
   return labelled;
 }
 
-/** The JSON Schema of a form, with labels as `title` and hints as `description`. */
+/** The JSON Schema of a form, with labels as `title`, hints as `description`, and the labels of an `enum` as `enumNames`. */
 export function formSchemaOf(
   shape: z.ZodType,
   language: Language,
@@ -37,6 +38,8 @@ export function formSchemaOf(
       if (isPhrase(hint) && jsonSchema.description === en(hint))
         jsonSchema.description = inLanguage(hint, language);
       if (isPhrase(label)) jsonSchema.title = inLanguage(label, language);
+      const names = jsonSchema.enum?.map((option) => own(optionLabels, String(option)));
+      if (names?.every(isPhrase)) jsonSchema.enumNames = names.map((name) => inLanguage(name, language));
     },
   });
   for (const [name, property] of Object.entries(form.properties ?? {})) {

@@ -4,9 +4,10 @@ import { objectOf, textOf } from '../outline/loose.ts';
 import type { Expression, Outline } from '../outline/types.ts';
 import { outlineWorkflow } from '../outline/workflow.ts';
 import { follow, splitPath } from '../scope.ts';
+import { isTemplate } from '../templates/parse.ts';
 import { templatesIn } from '../templates/references.ts';
 import { yieldingNames } from '../yielding-names.ts';
-import { renameInCode, renameInTemplate } from './texts.ts';
+import { renameInCode, renameInTemplate, renameItemKeyInTemplate } from './texts.ts';
 
 export function outlineAlone(definition: JsonObject): Outline {
   return outlineWorkflow(definition, [], { catalog: new Map(), callees: new Map() });
@@ -18,6 +19,11 @@ export function changedAt(value: Json, [key, ...rest]: Path, change: (old: Json)
   const child = changedAt(follow(value, [key]) ?? null, rest, change);
   return Array.isArray(value) ? value.with(Number(key), child) : { ...objectOf(value), [key]: child };
 }
+
+const withNewKey = (from: string, to: string) => (fields: Json) =>
+  Object.fromEntries(
+    Object.entries(objectOf(fields)).map(([key, value]) => [key === from ? to : key, value]),
+  );
 
 /** A place in a definition that names a field. */
 export interface Mention {
@@ -71,14 +77,38 @@ export function renameField(definition: JsonObject, from: string, to: string, pl
         renameInCode(code, from, to, { isRead, isFilled }),
       );
   }
-  const withNewKey = (fields: Json) =>
-    Object.fromEntries(
-      Object.entries(objectOf(fields)).map(([key, value]) => [key === from ? to : key, value]),
-    );
   for (const path of fills) {
     // `into` has the name as its value. Everywhere else it is a key.
     const isInto = path.length === 3 && path[0] === 'steps';
-    renamed = isInto ? changedAt(renamed, path, () => to) : changedAt(renamed, path.slice(0, -1), withNewKey);
+    renamed = isInto
+      ? changedAt(renamed, path, () => to)
+      : changedAt(renamed, path.slice(0, -1), withNewKey(from, to));
   }
+  return objectOf(renamed);
+}
+
+/**
+ * Renames a field of a list's items where it is declared, and in the templates and rules that use it.
+ * @param place Where the list is declared. If something else fills it too, the uses keep the old name.
+ */
+export function renameItemField(definition: JsonObject, from: string, to: string, place: Path): JsonObject {
+  const list = String(place.at(-1));
+  const outline = outlineAlone(definition);
+  let renamed = changedAt(definition, [...place, 'items'], withNewKey(from, to));
+  if (outline.fields.get(list)?.length !== 1) return objectOf(renamed);
+  const change = (path: Path, rename: (text: string) => string) =>
+    (renamed = changedAt(renamed, path, (text) => rename(textOf(text) ?? '')));
+  for (const { path } of mentionsOf(definition, outline, list))
+    change(path, (text) =>
+      isTemplate(text)
+        ? renameItemKeyInTemplate(text, { list }, from, to)
+        : // A rule names a field without braces.
+          renameItemKeyInTemplate(`{{${text}}}`, { list }, from, to).slice(2, -2),
+    );
+  for (const step of outline.steps.filter(
+    ({ raw }) => textOf(raw.each)?.replace(/\s/g, '') === `{{${list}}}`,
+  ))
+    for (const { path } of templatesIn(step.raw.input, [...step.path, 'input']))
+      change(path, (text) => renameItemKeyInTemplate(text, { list, item: 'item' }, from, to));
   return objectOf(renamed);
 }

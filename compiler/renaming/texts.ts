@@ -27,6 +27,26 @@ export function renameInTemplate(text: string, from: string, to: string): string
   return referencesIn(renamed).length === references.length ? renamed : text;
 }
 
+/** Renames a key of the items of `list`. `item` is a variable that holds one of them. */
+export function renameItemKeyInTemplate(
+  text: string,
+  { list, item }: { list: string; item?: string },
+  from: string,
+  to: string,
+): string {
+  const places = referencesIn(text).flatMap(
+    ({ name, key, keyAt, itemKeys = [], itemKeysAt = [], maybeLocal }) => {
+      if (maybeLocal) return [];
+      if (name === item) return key === from && keyAt !== undefined ? [keyAt] : [];
+      return name === list ? itemKeysAt.filter((_, index) => itemKeys[index] === from) : [];
+    },
+  );
+  return withEdits(
+    text,
+    places.filter((at) => text.startsWith(from, at)).map((at) => [at, at + from.length, to]),
+  );
+}
+
 const isIdentifier = (name: string) => /^\p{L}[\p{L}\d_]*$/u.test(name);
 
 /** The objects that an expression gives as they are written. */

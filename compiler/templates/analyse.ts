@@ -24,8 +24,12 @@ export interface Reference {
   at: number;
   /** The first key below it, as `to` in `input.to`. */
   key?: string;
+  /** Where that key begins. */
+  keyAt?: number;
   /** The keys that are read of its items, if it is a list: in a loop over it, by a filter, or as in `lines[0].name`. */
   itemKeys?: string[];
+  /** Where each of them begins. */
+  itemKeysAt?: number[];
   /** The template copes without it: it has a `default`, or an `if` asks for it. */
   optional: boolean;
   /** It is a `default`, needed only when these have no value. */
@@ -151,7 +155,7 @@ class Analysis {
           ),
         );
       if (takesItemKey.test(name) && TypeGuards.isQuotedToken(tokens[0]))
-        addItemKey(list, tokens[0].content.split(/[.[]/)[0] || undefined);
+        addItemKey(list, tokens[0].content.split(/[.[]/)[0] || undefined, beginOf(tokens[0], place.offset));
       if (!keepsItems.test(name)) list = undefined;
       if (name.startsWith('regex_')) readPattern(tokens[0]);
       if (name.endsWith('_exp')) this.expression(name, tokens, here);
@@ -222,17 +226,33 @@ class Analysis {
           'Der Name eines Feldes muss ausgeschrieben sein und lässt sich nicht berechnen',
         ),
       );
-    addItemKey(loops.get(name), key);
+    const keyAt = beginOf(parts[1], offset);
+    addItemKey(loops.get(name), key, keyAt);
     if (locals.has(name)) return;
     const maybeLocal = this.assigned.has(name);
-    const at = offset + (parts[0]?.begin ?? 0) + (TypeGuards.isQuotedToken(parts[0]) ? 1 : 0);
-    this.references.push({ name, at, key, optional: optional || asked.has(name), fallbackFor, maybeLocal });
-    addItemKey(this.references.at(-1), itemKey);
+    const at = beginOf(parts[0], offset);
+    this.references.push({
+      name,
+      at,
+      key,
+      keyAt,
+      optional: optional || asked.has(name),
+      fallbackFor,
+      maybeLocal,
+    });
+    addItemKey(this.references.at(-1), itemKey, beginOf(parts[2], offset));
   }
 }
 
-function addItemKey(list: Reference | undefined, key: string | undefined): void {
-  if (list && key !== undefined) (list.itemKeys ??= []).push(key);
+/** Where the token's word begins in the template's text, after its quote if it has one. */
+function beginOf(token: Token | undefined, offset = 0): number {
+  return offset + (token?.begin ?? 0) + (TypeGuards.isQuotedToken(token) ? 1 : 0);
+}
+
+function addItemKey(list: Reference | undefined, key: string | undefined, at: number): void {
+  if (!list || key === undefined) return;
+  (list.itemKeys ??= []).push(key);
+  (list.itemKeysAt ??= []).push(at);
 }
 
 /** The other operand, if the token at `index` is an operand of `<`, `<=`, `>` or `>=`. */

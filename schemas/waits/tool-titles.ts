@@ -99,6 +99,32 @@ const deeds: Record<string, Deeds> = {
   web: { read: phrase('fetch a web page', 'eine Webseite abrufen') },
 };
 
+const eventTitles: Record<string, Phrase> = {
+  'mail.new_mail': phrase('New mail (IMAP)', 'Neue E-Mail (IMAP)'),
+  'gmail.new_mail': phrase('New mail in Gmail', 'Neue E-Mail in Gmail'),
+  'outlook.new_mail': phrase('New mail in Outlook', 'Neue E-Mail in Outlook'),
+  'calendar.new_or_changed_event': phrase(
+    'New or changed event in Google Calendar',
+    'Neuer oder geänderter Termin in Google Kalender',
+  ),
+  'outlook_calendar.new_or_changed_event': phrase(
+    'New or changed event in Outlook',
+    'Neuer oder geänderter Termin in Outlook',
+  ),
+  'drive.new_file': phrase('New file in Google Drive', 'Neue Datei in Google Drive'),
+  'onedrive.new_file': phrase('New file in OneDrive', 'Neue Datei in OneDrive'),
+  'pipedrive.deal_changed': phrase(
+    'New or changed deal in Pipedrive',
+    'Neuer oder geänderter Deal in Pipedrive',
+  ),
+};
+
+/** What people call an event of a service. An unknown one keeps its name. */
+export function eventTitle(event: string, reader: Pick<Reader, 'language'>): string {
+  const title = own(eventTitles, event);
+  return title ? inLanguage(title, reader.language) : event;
+}
+
 export function splitToolName(tool: string): [service: string, name: string] {
   const [service = '', ...rest] = tool.split('.');
   return [service, rest.join('.')];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { withFormerNames } from '../../compiler/renaming/former-names.ts';
-import { outlineAlone, renameField } from '../../compiler/renaming/rename.ts';
+import { outlineAlone, renameField, renameItemField } from '../../compiler/renaming/rename.ts';
 import { renameInCode, renameInTemplate } from '../../compiler/renaming/texts.ts';
 import { parseSource } from '../../compiler/source.ts';
 import { referencesIn } from '../../compiler/templates/references.ts';
@@ -21,6 +21,33 @@ function compare(before: object, draft: object) {
   const { plan, renamed } = withFormerNames({ workflow: workflow!, tools: {} }, former!);
   return { former, replayed: plan.workflow, renamed };
 }
+
+test("renaming a field of a list's items follows into loops, filters, rules and calls, and nowhere else", () => {
+  const workflow = (net: string) => ({
+    trigger: {
+      type: 'form',
+      fields: { net: { type: 'number' }, lines: { type: 'list', items: { [net]: { type: 'number' } } } },
+    },
+    steps: [
+      { id: 'a', kind: 'condition', rules: [{ field: `lines[0].${net}`, op: 'gt', value: 1, next: 'b' }] },
+      {
+        id: 'b',
+        kind: 'call',
+        workflow: 'w',
+        each: '{{ lines }}',
+        input: { net: `{{ item.${net} | plus: net }}` },
+      },
+      {
+        id: 'c',
+        kind: 'output',
+        value: `net {% for l in lines %}{{ l.${net} }}{{ other.net }}{% endfor %}{{ lines | sort: "${net}" | sum: '${net}' }}{{ lines.first["${net}"] }}`,
+      },
+    ],
+  });
+  expect(renameItemField(workflow('net'), 'net', 'amount', ['trigger', 'fields', 'lines'])).toEqual(
+    workflow('amount'),
+  );
+});
 
 describe('renaming a field', () => {
   test.each([

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formSchemaOf, withHint } from '../../schemas/hints.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../schemas/json.ts';
 import { de, en, phrase, phraseOf, type PhrasedError } from '../../schemas/phrase.ts';
+import { eventTitle } from '../../schemas/waits/tool-titles.ts';
 import { builtinServices, catalogWith, findService, showEvent, showTool } from '../../tools/catalog.ts';
 import { AnswerLost, ToolFault } from '../../tools/faults.ts';
 import { answerOf } from '../../tools/http/answers.ts';
@@ -38,6 +39,19 @@ describe('what the app shows of built-in tools, events and connections', () => {
     const unlabelled = forms.flatMap(({ name, german }) =>
       propertiesOf(german).flatMap(([key, { title }]) => (title ? [] : `${name}: ${key}`)),
     );
+    expect(unlabelled).toEqual([]);
+  });
+
+  test("every event has a title, and every option of a tool's or an event's parameter a label", () => {
+    const events = [...(catalog.events?.keys() ?? [])];
+    expect(events.filter((name) => eventTitle(name, { language: 'de' }) === name)).toEqual([]);
+    const unlabelled = forms
+      .filter(({ name }) => name.includes('.'))
+      .flatMap(({ name, german }) =>
+        propertiesOf(german).flatMap(([key, each]) =>
+          each.enum && !each.enumNames ? `${name}: ${key}` : [],
+        ),
+      );
     expect(unlabelled).toEqual([]);
   });
 

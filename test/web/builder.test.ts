@@ -45,9 +45,9 @@ steps:
     const findings = page.getByRole('list', { name: 'Probleme und Warnungen' }).getByRole('listitem');
     await findings.first().waitFor();
     expect(await findings.allTextContents()).toEqual([
-      expect.stringContaining('budgetEur: muss eine Zahl sein, nicht Text'),
+      expect.stringContaining('Budget je Lauf: muss eine Zahl sein, nicht Text'),
       expect.stringContaining('„iten“ ist kein bekanntes Feld. Meinten Sie „item“?'),
-      expect.stringContaining('undoOn: nimmt nichts zurück'),
+      expect.stringContaining('Rücknahme: nimmt nichts zurück'),
     ]);
     await inspect(page, 'builder-problems-german');
     expect((await draftOf(admin)).problems[1]?.message).toBe(

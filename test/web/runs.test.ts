@@ -185,10 +185,15 @@ describe('runs and the inbox', () => {
     const page = await stage.open(admin, `/app/runs/${run.id}`, { ...phone, locale: 'de-DE' });
     await see(page, 'wartet längstens bis', 'event-awaited-phone');
     await press(page, 'Ereignis senden');
+    await field(page, 'Amount').fill('1.250');
+    expect(await button(page, 'Senden').isDisabled()).toBe(true);
+    await field(page, 'Amount').fill('1.250,50');
+    await inspect(page, 'event-sending-phone');
+    await press(page, 'Daten als JSON eingeben');
+    expect(await field(page, 'Daten').inputValue()).toBe('{"amount":1250.5}');
     await field(page, 'Daten').fill('{ amount: 250');
     expect(await button(page, 'Senden').isDisabled()).toBe(true);
     await field(page, 'Daten').fill('{ "amount": 250 }');
-    await inspect(page, 'event-sending-phone');
     await press(page, 'Senden');
     await admin.until(run, 'completed');
     expect(ordered()).toEqual([{ amount: 250 }]);

@@ -1,7 +1,8 @@
 import { CircleHelp, Zap, type LucideIcon } from 'lucide-react';
 import type { Trigger } from '../../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../../schemas/json.ts';
-import { t } from '../../ui/language.ts';
+import { eventTitle } from '../../../schemas/waits/tool-titles.ts';
+import { language, t } from '../../ui/language.ts';
 import { kindOf } from '../workflows/step-kinds.ts';
 import { textOf } from './exits.ts';
 
@@ -23,7 +24,11 @@ const triggers: Record<Trigger['type'], string> = {
 const joined = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(' · ');
 
 export function captionOfTrigger(trigger: JsonObject): Caption {
-  const detail = joined(own(triggers, textOf(trigger.type)), textOf(trigger.event ?? trigger.cron));
+  const detail = joined(
+    own(triggers, textOf(trigger.type)),
+    eventTitle(textOf(trigger.event), { language }),
+    textOf(trigger.cron),
+  );
   return { icon: Zap, title: t('Trigger', 'Auslöser'), detail };
 }
 

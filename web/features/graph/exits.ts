@@ -40,6 +40,13 @@ export function exitsOf(definition: JsonObject): Exit[] {
   ]);
 }
 
+/** The exit at this path of the definition, such as `steps[1].onTimeout`, even if it is not drawn yet. */
+export function exitAt(definition: JsonObject, [, index, ...path]: Exit['path']): Exit {
+  const from = Number(index);
+  const drawn = exitsOf(definition).find((exit) => exit.from === from && exit.path.join() === path.join());
+  return drawn ?? { from, path, type: 'side', to: undefined };
+}
+
 export function labelOf({ path }: Exit, step: JsonObject | undefined): string {
   return exitsOfStep(step ?? {}).find((exit) => exit.path.join() === path.join())?.label ?? '';
 }

@@ -2,7 +2,7 @@ import { ExternalLink } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import { Link } from 'wouter';
 import { listOf, objectOf } from '../../../compiler/outline/loose.ts';
-import { isJsonObject, type JsonObject } from '../../../schemas/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../schemas/json.ts';
 import { hasEnded, RunContext, type Run } from '../../../schemas/runs/run.ts';
 import { describeWait, waitOfInterruption } from '../../../schemas/waits/describe.ts';
 import { describeShownFields } from '../../../schemas/waits/values.ts';
@@ -88,7 +88,7 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
                 )}
               </Notice>
             )}
-            <Standing run={run} mayOperate={mayOperate} />
+            <Standing run={run} definition={definition} mayOperate={mayOperate} />
             {isJsonObject(definition) && <Tabs label={t('View', 'Ansicht')} tabs={tabs} />}
             <div className={styles.columns}>
               {isGraph && isJsonObject(definition) ? (
@@ -131,7 +131,7 @@ function Summary({ run }: { run: Run }) {
 }
 
 /** What the run waits for or needs from a person, or why it has ended. */
-function Standing({ run, mayOperate }: { run: Run; mayOperate: boolean }) {
+function Standing({ run, definition, mayOperate }: { run: Run; definition?: Json; mayOperate: boolean }) {
   const { id, status, reason, interruption, pending } = run;
   const nameOf = useRunNames();
   const only = pending.length === 1 ? pending[0] : undefined;
@@ -148,7 +148,7 @@ function Standing({ run, mayOperate }: { run: Run; mayOperate: boolean }) {
       {interruption && <OpenWait wait={waitOfInterruption(id, interruption)} mayAct={mayOperate} />}
       {run.steps.map(
         ({ id: step, startedAt, event, until }) =>
-          event && <EventNotice key={step + startedAt} event={event} until={until} mayOperate={mayOperate} />,
+          event && <EventNotice key={step + startedAt} {...{ event, step, definition, until, mayOperate }} />,
       )}
       {only && (
         <section key={only.id} className="panel stack">

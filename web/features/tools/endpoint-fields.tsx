@@ -3,6 +3,7 @@ import { TextInput } from '../../ui/fields.tsx';
 import { t } from '../../ui/language.ts';
 import { AuthFields, type AuthDraft } from './auth-fields.tsx';
 import { HostingSelect } from './hosting-select.tsx';
+import { keyProblem } from './key-problem.ts';
 
 interface Endpoint {
   key: string;
@@ -61,7 +62,11 @@ export function NameFields({
       <TextInput
         required
         label={t('Key', 'Schlüssel')}
-        hint={t('Its tools are called key.tool.', 'Die Werkzeuge heißen schlüssel.werkzeug.')}
+        hint={t(
+          'A short name such as erp, not an API key. Its tools are called key.tool.',
+          'Ein Kürzel wie erp, kein API-Schlüssel. Die Werkzeuge heißen schlüssel.werkzeug.',
+        )}
+        problem={keyProblem(value.key, 'erp')}
         readOnly={isSaved}
         value={value.key}
         onChange={(key) => onChange({ key })}

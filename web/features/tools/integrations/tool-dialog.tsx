@@ -4,6 +4,7 @@ import { HttpTool } from '../../../../schemas/definitions/integration.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Checkbox, Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
+import { Notice } from '../../../ui/notice.tsx';
 import { LookupFields } from './lookup-fields.tsx';
 import { PagesFields } from './pages-fields.tsx';
 import { ParameterRow, parametersOf, withParameters } from './parameters.tsx';
@@ -45,6 +46,14 @@ export function ToolDialog(props: ToolProps<HttpTool>) {
           label={t('Path', 'Pfad')}
           placeholder="/invoices/{id}"
           value={tool.path}
+          problem={
+            /^[^/]/.test(tool.path)
+              ? t(
+                  'Only the part after the address, beginning with "/".',
+                  'Nur der Teil nach der Adresse, mit „/“ am Anfang.',
+                )
+              : undefined
+          }
           onChange={(text) => change({ path: text })}
         />
       </div>
@@ -58,6 +67,14 @@ export function ToolDialog(props: ToolProps<HttpTool>) {
         value={tool.readOnly}
         onChange={(readOnly) => change({ readOnly })}
       />
+      {tool.method === 'GET' && !tool.readOnly && (
+        <Notice>
+          {t(
+            'A GET request usually only reads. Until you say so above, every call waits for an approval.',
+            'Eine GET-Anfrage liest meist nur. Solange Sie das oben nicht angeben, wartet jeder Aufruf auf eine Freigabe.',
+          )}
+        </Notice>
+      )}
       {tool.readOnly && <PagesFields value={tool.pages} onChange={(pages) => change({ pages })} />}
       {!tool.readOnly && (
         <TextInput

@@ -6,6 +6,7 @@ import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { Checkbox, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
+import { keyProblem } from '../key-problem.ts';
 
 export interface ToolProps<Tool> {
   tools: Record<string, Tool>;
@@ -29,6 +30,7 @@ interface ToolFormProps<Tool> extends ToolProps<Tool> {
 /** What the dialogs of an HTTP tool and of a statement share: the name, the description, and the checks. */
 export function ToolForm<Tool>({ tools, name: before, onSave, onClose, ...form }: ToolFormProps<Tool>) {
   const [name, setName] = useState(before ?? '');
+  const problem = name === before ? undefined : keyProblem(name, form.exampleName);
   const save = useChange(() => {
     const checked = checkShape(form.schema, form.shown());
     if (!checked.ok) throw new ApiError(422, '', checked.problems);
@@ -43,9 +45,17 @@ export function ToolForm<Tool>({ tools, name: before, onSave, onClose, ...form }
       title={before ?? form.newTitle}
       action={t('Apply', 'Übernehmen')}
       change={save}
+      isIncomplete={!!problem}
       onClose={onClose}
     >
-      <TextInput required label="Name" placeholder={form.exampleName} value={name} onChange={setName} />
+      <TextInput
+        required
+        label="Name"
+        placeholder={form.exampleName}
+        problem={problem}
+        value={name}
+        onChange={setName}
+      />
       <TextInput
         label={t('Description', 'Beschreibung')}
         hint={t('A model chooses by it.', 'Anhand dieser Beschreibung wählt ein Modell das Werkzeug.')}

@@ -1,8 +1,8 @@
-import { ApiError } from '../../../api/client.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { t } from '../../../ui/language.ts';
 import { Failed, Loading } from '../../../ui/states.tsx';
 import type { DraftState } from './draft-store.ts';
+import { FindingNotices } from './findings.tsx';
 
 export const isReady = ({ text, savedText, saved }: DraftState): boolean =>
   text === savedText && saved.problems.length === 0;
@@ -21,7 +21,11 @@ export function Blocked({
   return (
     <Dialog title={title} onClose={onClose}>
       {isSaved && <p>{t('Solve these problems first.', 'Beheben Sie zuerst diese Probleme.')}</p>}
-      <Failed error={isSaved ? new ApiError(422, '', state.saved.problems) : state.error} />
+      {isSaved ? (
+        <FindingNotices tone="bad" findings={state.saved.problems} definition={state.text.definition} />
+      ) : (
+        <Failed error={state.error} />
+      )}
       {!isSaved && !state.error && <Loading />}
     </Dialog>
   );

@@ -6,10 +6,11 @@ import { path } from '../../../api/client.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { t } from '../../../ui/language.ts';
 import { Page } from '../../../ui/page.tsx';
-import { stepsOf, textOf, type Exit } from '../../graph/exits.ts';
+import { exitAt, stepsOf, textOf, type Exit } from '../../graph/exits.ts';
 import { WorkflowGraph } from '../../graph/graph.tsx';
 import { useLiveRun } from '../../runs/use-run.ts';
 import { Panel, type Selection } from '../forms/panel.tsx';
+import { AddStepAt } from '../forms/parts/links.tsx';
 import { ChosenRun } from '../forms/templates/past-run.tsx';
 import { AddStep } from './add-step.tsx';
 import { Describe } from './describe.tsx';
@@ -168,16 +169,18 @@ export function Editor({ store }: { store: DraftStore }) {
                   {t('Back to the test run', 'Zurück zum Testlauf')}
                 </Button>
               )}
-              <Panel
-                key={`${state.jumps} ${selected}`}
-                definition={definition}
-                selected={selected}
-                {...findings}
-                onChange={(changed, next) => {
-                  if (next === undefined) store.type(fromDefinition(text, changed));
-                  else change(changed, next);
-                }}
-              />
+              <AddStepAt value={(at) => setDialog(exitAt(definition, at))}>
+                <Panel
+                  key={`${state.jumps} ${selected}`}
+                  definition={definition}
+                  selected={selected}
+                  {...findings}
+                  onChange={(changed, next) => {
+                    if (next === undefined) store.type(fromDefinition(text, changed));
+                    else change(changed, next);
+                  }}
+                />
+              </AddStepAt>
             </ChosenRun>
           )}
         </aside>

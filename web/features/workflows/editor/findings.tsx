@@ -2,9 +2,9 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { JsonObject } from '../../../../schemas/json.ts';
 import type { Problem } from '../../../../schemas/problems.ts';
 import { t } from '../../../ui/language.ts';
-import { captionOfStep } from '../../graph/captions.ts';
+import { Notice } from '../../../ui/notice.tsx';
 import { stepsOf, type Place } from '../../graph/exits.ts';
-import { describeFinding, placeOf } from '../../graph/findings.ts';
+import { describeFinding, placeOf, titleOfPlace } from '../../graph/findings.ts';
 import styles from './editor.module.css';
 
 export interface Found {
@@ -44,13 +44,7 @@ export function Findings({
   onSelect,
   ...found
 }: Found & { definition: JsonObject; onSelect: (place: Place | 'workflow') => void }) {
-  const steps = stepsOf(definition);
-  function whereIs(finding: Problem) {
-    const place = placeOf(finding);
-    if (typeof place === 'number') return captionOfStep(steps[place] ?? {}).title;
-    return place === 'trigger' ? t('Trigger', 'Auslöser') : 'Workflow';
-  }
-  if (steps.length === 0)
+  if (stepsOf(definition).length === 0)
     return (
       <p className={styles.first}>
         {t(
@@ -59,5 +53,28 @@ export function Findings({
         )}
       </p>
     );
-  return <FindingList {...found} whereIs={whereIs} onChoose={(finding) => onSelect(placeOf(finding))} />;
+  return (
+    <FindingList
+      {...found}
+      whereIs={(finding) => titleOfPlace(finding, definition)}
+      onChoose={(finding) => onSelect(placeOf(finding))}
+    />
+  );
+}
+
+/** For a dialog, which hides the list below the graph. */
+export function FindingNotices({
+  findings,
+  definition,
+  tone,
+}: {
+  findings: Problem[];
+  definition: JsonObject;
+  tone: 'bad' | 'warn';
+}) {
+  return findings.map((finding, index) => (
+    <Notice key={index} tone={tone} title={titleOfPlace(finding, definition)}>
+      {describeFinding(finding)}
+    </Notice>
+  ));
 }

@@ -4,12 +4,12 @@ import { call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { Button, LinkButton } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { read, t } from '../../../ui/language.ts';
-import { Notice } from '../../../ui/notice.tsx';
+import { t } from '../../../ui/language.ts';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { RunsLeftBehind } from '../../runs/move-offer.tsx';
 import { Blocked, isReady } from './blocked.tsx';
 import { Difference } from './difference.tsx';
+import { FindingNotices } from './findings.tsx';
 import { RehearsalPanel } from './rehearsal.tsx';
 import type { DraftProps } from './saving.tsx';
 import { useVersion } from './use-version.ts';
@@ -34,10 +34,15 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
         onClose={onClose}
       >
         <p>
-          {t(
-            'Each installation keeps its version until its member updates it.',
-            'Jede Installation behält ihre Version, bis ihr Mitglied sie aktualisiert.',
-          )}
+          {version === 1
+            ? t(
+                'Install it next. Then it can be started.',
+                'Installieren Sie den Workflow jetzt. Danach lässt er sich starten.',
+              )
+            : t(
+                'Each installation keeps its version until its member updates it.',
+                'Jede Installation behält ihre Version, bis ihr Mitglied sie aktualisiert.',
+              )}
         </p>
         {version > 1 && <RunsLeftBehind workflow={key} />}
         <div>
@@ -67,16 +72,17 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
                 'Nur ein verwendetes Werkzeug oder ein aufgerufener Workflow hat sich geändert.',
               )}
             </p>
+          ) : version === 0 ? (
+            <details>
+              <summary>{t('The definition as YAML', 'Die Definition als YAML')}</summary>
+              <Difference before={before} after={after} />
+            </details>
           ) : (
             <Difference before={before} after={after} />
           )
         }
       </Loaded>
-      {warnings.map(({ path: at, message }) => (
-        <Notice key={at + read(message)} tone="warn">
-          <code>{at}</code> {read(message)}
-        </Notice>
-      ))}
+      <FindingNotices tone="warn" findings={warnings} definition={state.text.definition} />
       {version > 0 && <RehearsalPanel workflow={key} revision={revision} />}
       <Failed error={publishing.error} />
       <div className="row">

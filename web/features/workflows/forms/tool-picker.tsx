@@ -1,6 +1,7 @@
 import { useState } from 'react';
+import { ServiceView } from '../../../../schemas/connections/connections.ts';
 import { ToolContract } from '../../../../schemas/definitions/tools.ts';
-import { toolTitle } from '../../../../schemas/waits/tool-titles.ts';
+import { splitToolName, toolTitle } from '../../../../schemas/waits/tool-titles.ts';
 import { makesFile } from '../../../../schemas/written-files.ts';
 import { useAll } from '../../../api/queries.ts';
 import { HostingBadge } from '../../../content/status.tsx';
@@ -9,6 +10,7 @@ import { TextInput } from '../../../ui/fields.tsx';
 import { language, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
 import { Loaded } from '../../../ui/states.tsx';
+import { Hint } from './parts/hint.tsx';
 import styles from './parts/parts.module.css';
 
 export const useTools = () => useAll('/tools', ToolContract);
@@ -34,6 +36,16 @@ export function ToolLabels({ tool }: { tool: ToolContract | undefined }) {
   );
 }
 
+/** The headings that come before those of the services, in this order. */
+const firstGroups = [t('Your own tools', 'Eigene Werkzeuge'), t('In Stellwerk', 'In Stellwerk')] as const;
+
+function groupOf({ name, endpoint }: ToolContract, services: ServiceView[]): string {
+  if (endpoint.type === 'builtin') return firstGroups[1];
+  if (endpoint.type !== 'service') return firstGroups[0];
+  const [key] = splitToolName(name);
+  return services.find((service) => service.key === key)?.name ?? key;
+}
+
 interface PickerProps {
   taken?: string[];
   onPick: (tool: ToolContract) => void;
@@ -42,16 +54,22 @@ interface PickerProps {
 
 export function ToolPicker({ taken = [], onPick, onClose }: PickerProps) {
   const [tools, [search, setSearch]] = [useTools(), useState('')];
+  const services = useAll('/services', ServiceView).data ?? [];
   const words = search.toLowerCase().split(/\s+/);
   const found = tools.data?.filter(
     (tool) =>
       !taken.includes(tool.name) &&
       words.every((word) =>
-        `${titleOfTool(tool)} ${tool.name} ${tool.description}`.toLowerCase().includes(word),
+        `${groupOf(tool, services)} ${titleOfTool(tool)} ${tool.name} ${tool.description}`
+          .toLowerCase()
+          .includes(word),
       ),
   );
+  const toolsIn = (heading: string) => found?.filter((tool) => groupOf(tool, services) === heading) ?? [];
+  const sorted = found?.map((tool) => groupOf(tool, services)).sort() ?? [];
+  const headings = [...new Set([...firstGroups, ...sorted])].filter((each) => sorted.includes(each));
   return (
-    <Dialog title={t('Choose a tool', 'Werkzeug wählen')} onClose={onClose}>
+    <Dialog isWide title={t('Choose a tool', 'Werkzeug wählen')} onClose={onClose}>
       <TextInput
         type="search"
         label={t('Search tools', 'Werkzeuge suchen')}
@@ -63,22 +81,29 @@ export function ToolPicker({ taken = [], onPick, onClose }: PickerProps) {
           query={{ ...tools, data: found }}
           empty={<p className="soft">{t('No tool matches.', 'Kein Werkzeug passt.')}</p>}
         >
-          {(all) =>
-            all.map((tool) => (
-              <button
-                key={tool.name}
-                type="button"
-                className={styles.tool}
-                onClick={() => {
-                  onPick(tool);
-                  onClose();
-                }}
-              >
-                <span className="row">
-                  {titleOfTool(tool)} <code>{tool.name}</code> <ToolLabels tool={tool} />
-                </span>
-                <span className={styles.brief}>{tool.description}</span>
-              </button>
+          {() =>
+            headings.map((heading) => (
+              <section key={heading} aria-label={heading}>
+                <h3>{heading}</h3>
+                {toolsIn(heading).map((tool) => (
+                  <button
+                    key={tool.name}
+                    type="button"
+                    className={styles.tool}
+                    onClick={() => {
+                      onPick(tool);
+                      onClose();
+                    }}
+                  >
+                    <span className="row">
+                      {titleOfTool(tool)} <code>{tool.name}</code> <ToolLabels tool={tool} />
+                    </span>
+                    <span className={styles.brief}>
+                      <Hint text={tool.description} />
+                    </span>
+                  </button>
+                ))}
+              </section>
             ))
           }
         </Loaded>

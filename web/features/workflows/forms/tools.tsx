@@ -6,6 +6,7 @@ import { t } from '../../../ui/language.ts';
 import { Failed } from '../../../ui/states.tsx';
 import { Approval, type Caller } from './approval.tsx';
 import { AddButton, Card, Section } from './parts/groups.tsx';
+import { Hint } from './parts/hint.tsx';
 import styles from './parts/parts.module.css';
 import { FindingsScope, GroupNote, isWithin } from './parts/problems.tsx';
 import { Spot } from './parts/spot.ts';
@@ -31,7 +32,13 @@ export function ToolUses({ spot, caller }: { spot: Spot; caller: Caller }) {
           >
             <GroupNote
               spot={use.at('tool')}
-              hint={tool && <span className={styles.brief}>{tool.description}</span>}
+              hint={
+                tool && (
+                  <span className={styles.brief}>
+                    <Hint text={tool.description} />
+                  </span>
+                )
+              }
             />
             <GroupNote spot={use} />
             <Approval call={use} tool={tool} caller={caller} />

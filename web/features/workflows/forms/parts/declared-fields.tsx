@@ -85,7 +85,7 @@ function Declaration({
           {...useNotes(field, undefined, true)}
           name={name}
           object={fields}
-          isField={!isItem}
+          names={isItem ? 'itemFields' : 'fields'}
         />
         <Choice
           spot={field.at('type')}

@@ -1,5 +1,5 @@
 import { createContext, use, type ComponentProps } from 'react';
-import { renameField } from '../../../../../compiler/renaming/rename.ts';
+import { renameField, renameItemField } from '../../../../../compiler/renaming/rename.ts';
 import { Name, type InputProps } from './inputs.tsx';
 import { useNotes } from './problems.tsx';
 import type { Spot } from './spot.ts';
@@ -15,20 +15,22 @@ function useRenaming(place: Spot, name: string) {
 
 type KeyNameProps = Omit<ComponentProps<typeof Name>, 'taken' | 'onRename'> & {
   object: Spot;
-  isField?: boolean;
+  /** What the keys are, if other places of the workflow use them. */
+  names?: 'fields' | 'itemFields';
 };
 
 /** The name of one key of an object. */
-export function KeyName({ object, isField, ...props }: KeyNameProps) {
+export function KeyName({ object, names, ...props }: KeyNameProps) {
   const { name } = props;
+  const workflow = use(WholeWorkflow);
   const renameEverywhere = useRenaming(object.at(name), name);
-  return (
-    <Name
-      {...props}
-      taken={Object.keys(object.object)}
-      onRename={isField ? renameEverywhere : (to) => object.rename(name, to)}
-    />
-  );
+  function rename(to: string) {
+    if (names === 'fields') renameEverywhere(to);
+    else if (names === 'itemFields')
+      workflow?.set(renameItemField(workflow.object, name, to, object.path.slice(0, -1)));
+    else object.rename(name, to);
+  }
+  return <Name {...props} taken={Object.keys(object.object)} onRename={rename} />;
 }
 
 /** The name of the field that gets a step's result. */

@@ -8,6 +8,12 @@ export const StepOptions = createContext<Options>([]);
 /** Whether the step at hand lies in a branch of a `parallel` step. */
 export const IsInBranch = createContext(false);
 
+/** Opens the dialog that adds a step at the key with this path. */
+export const AddStepAt = createContext<((path: Spot['path']) => void) | undefined>(undefined);
+
+/** No step can have this id. */
+const newStep = '+';
+
 export function stepOptionsOf(steps: Spot): Options {
   const named = steps.items.map(
     (step) => [step.at('id').text, step.at('name').text || step.at('id').text] as const,
@@ -21,5 +27,19 @@ export function StepLink({ without, ...props }: InputProps & { without?: string 
   const end = use(IsInBranch)
     ? t('End of the branch', 'Ende des Zweigs')
     : t('End of the run', 'Ende des Laufs');
-  return <Choice {...props} options={without === null ? steps : [['', without ?? end], ...steps]} />;
+  // The graph draws an exit such as a timeout only once it leads somewhere, so its first step is added here.
+  const addStepAt = use(AddStepAt);
+  const { spot } = props;
+  const options: Options = [
+    ...(without === null ? [] : [['', without ?? end] as const]),
+    ...steps,
+    ...(addStepAt ? [[newStep, t('A new step…', 'Neuer Schritt …')] as const] : []),
+  ];
+  return (
+    <Choice
+      {...props}
+      options={options}
+      onChange={(id) => (id === newStep ? addStepAt?.(spot.path) : spot.set(id || undefined))}
+    />
+  );
 }

@@ -35,6 +35,11 @@ export function readSchema(schema: Json | undefined, root: JsonObject) {
     options: isOpen
       ? []
       : forms.flatMap((form) => (form.const === undefined ? listOf(form.enum) : [form.const])),
+    optionLabels: new Map(
+      forms.flatMap((form) =>
+        listOf(form.enum).map((option, index) => [option, textOf(listOf(form.enumNames)[index])] as const),
+      ),
+    ),
     required: forms.flatMap((form) => listOf(form.required)),
     title: forms.map((form) => textOf(form.title)).find(Boolean),
     description: forms.map((form) => textOf(form.description)).find(Boolean),

@@ -11,6 +11,7 @@ import { t } from '../../../../ui/language.ts';
 import { KeyName } from './field-name.tsx';
 import { FieldPicker } from './field-picker.tsx';
 import { AddButton, RemoveButton } from './groups.tsx';
+import { Hint } from './hint.tsx';
 import { numberOrText, openOnKey, useWhileSame, type InputProps } from './inputs.tsx';
 import styles from './parts.module.css';
 import { GroupNote, useNotes } from './problems.tsx';
@@ -41,7 +42,7 @@ const unreadNumber = t(
 export function Value({ schema, root = objectOf(schema), isKept, prefers, ...props }: ValueProps) {
   const { spot, label } = props;
   const [typed, set] = useWhileSame<{ shape: Shape; text?: string }>(spot);
-  const { shapes, options, description, fallback } = readSchema(schema, root);
+  const { shapes, options, optionLabels, description, fallback } = readSchema(schema, root);
   const { value = '' } = spot;
   const expected = prefers ?? shapes[0] ?? 'string';
   const isNumeric = typeof value === 'string' && shapes.length === 1 && expected === 'number';
@@ -69,10 +70,10 @@ export function Value({ schema, root = objectOf(schema), isKept, prefers, ...pro
       {props.beside}
     </>
   );
-  const common = { ...props, hint: props.hint ?? description, beside };
+  const common = { ...props, hint: props.hint ?? (description && <Hint text={description} />), beside };
   const choices = shape === 'boolean' ? [true, false] : options;
   if (choices.length > 0 && (value === '' || choices.includes(value)))
-    return <Chosen {...common} choices={choices} blank={blank} />;
+    return <Chosen {...common} choices={choices} labels={optionLabels} blank={blank} />;
   if (shape === 'string' || shape === 'number') {
     const change = (text: string) => {
       if (text === '' && !shapes.includes(shape)) spot.set(blank);
@@ -112,10 +113,15 @@ function Chosen({
   hint,
   beside,
   choices,
+  labels,
   blank,
-}: ValueProps & { choices: Json[]; blank?: string }) {
+}: ValueProps & { choices: Json[]; labels: Map<Json, string | undefined>; blank?: string }) {
   const textOf = (choice: Json) =>
-    typeof choice === 'boolean' ? (choice ? t('Yes', 'Ja') : t('No', 'Nein')) : asText(choice);
+    typeof choice === 'boolean'
+      ? choice
+        ? t('Yes', 'Ja')
+        : t('No', 'Nein')
+      : (labels.get(choice) ?? asText(choice));
   const options = choices
     .filter((choice) => asText(choice))
     .map((choice) => [asText(choice), textOf(choice)] as const);
@@ -214,7 +220,7 @@ export function Properties({
               label={isOfFields ? t('Field', 'Feld') : t('Key', 'Schlüssel')}
               name={name}
               object={spot}
-              isField={isOfFields}
+              names={isOfFields ? 'fields' : undefined}
             />
             <Value
               isKept

@@ -7,6 +7,7 @@ import { Failed } from '../../../../ui/states.tsx';
 import { Approval } from '../approval.tsx';
 import { AlsoOffer } from '../parts/field-picker.tsx';
 import { Section } from '../parts/groups.tsx';
+import { Hint } from '../parts/hint.tsx';
 import { offersIn } from '../parts/offered.ts';
 import styles from '../parts/parts.module.css';
 import type { Spot } from '../parts/spot.ts';
@@ -52,7 +53,13 @@ export function ActionForm({ step }: { step: Spot }) {
       <Section
         title={t('Tool', 'Werkzeug')}
         spot={step.at('tool')}
-        hint={tool && <span className={styles.brief}>{tool.description}</span>}
+        hint={
+          tool && (
+            <span className={styles.brief}>
+              <Hint text={tool.description} />
+            </span>
+          )
+        }
       >
         <div className="row apart">
           {name && (

@@ -72,8 +72,8 @@ function EventFields({ step }: { step: Spot }) {
         spot={new Spot(event.value, (name = '') => event.set(name), event.path)}
         label={t('Name of the event', 'Name des Ereignisses')}
         hint={t(
-          'Such as "payment". Another workflow sends it with the tool events.send, or a program through the API.',
-          'Etwa „zahlung“. Ein anderer Workflow sendet es mit dem Werkzeug events.send, oder ein Programm über die API.',
+          'Such as "payment". A person sends it on the run’s page, another workflow with the tool events.send, or a program through the API.',
+          'Etwa „zahlung“. Senden kann es eine Person auf der Seite des Laufs, ein anderer Workflow mit dem Werkzeug events.send oder ein Programm über die API.',
         )}
       />
       <Template

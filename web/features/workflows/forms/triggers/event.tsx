@@ -1,6 +1,7 @@
 import { ServiceView } from '../../../../../schemas/connections/connections.ts';
+import { eventTitle } from '../../../../../schemas/waits/tool-titles.ts';
 import { useAll } from '../../../../api/queries.ts';
-import { t } from '../../../../ui/language.ts';
+import { language, t } from '../../../../ui/language.ts';
 import { Loaded } from '../../../../ui/states.tsx';
 import { Section } from '../parts/groups.tsx';
 import { Choice } from '../parts/inputs.tsx';
@@ -23,7 +24,10 @@ export function EventForm({ trigger }: { trigger: Spot }) {
             spot={trigger.at('event')}
             label={t('Event', 'Ereignis')}
             hint={event?.description}
-            options={all.map(({ name, hosting }) => [name, hosting === 'eu' ? `${name} · EU` : name])}
+            options={all.map(({ name, hosting }) => [
+              name,
+              eventTitle(name, { language }) + (hosting === 'eu' ? ' · EU' : ''),
+            ])}
             onChange={(name) => trigger.change({ event: name, input: undefined })}
             lossOf={() =>
               Object.keys(trigger.at('input').object).length > 0 &&
