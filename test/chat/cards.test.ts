@@ -85,6 +85,8 @@ describe('a workflow in a conversation', () => {
       properties: { item: { type: ['string', 'null'] }, amount: { type: ['number', 'null'] } },
       additionalProperties: false,
     });
+    const inGerman = await world.api.request('GET', talk.path, undefined, { 'accept-language': 'de' });
+    expect(pendingIn(inGerman.body.cards).text).toBe(`Möchten Sie den Workflow „${key}“ starten?`);
     const confirm = (input?: object) =>
       world.api.request('POST', `/cards/${card.id}?wait=60`, { decision: 'approve', input });
     expect((await confirm()).body.problems).toMatchObject([{ path: 'input.amount' }]);
