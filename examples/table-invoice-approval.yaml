@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=http://127.0.0.1:4780/api/v1/schemas/workflow.json
 # Needs no model and no account, but a table `cost-centres` with the columns number, approver and second_approver.
-# Once colleagues have joined, keep submitters from approving their own invoice: exclude: ['{{ run.startedBy }}']
+# It is no four-eyes check, so that one person can try it. For one, add to the approval: exclude: ['{{ run.startedBy }}']
 key: table-invoice-approval
 name: Invoice approval with tables
-description: Books an invoice once its cost centre's approver has agreed. Above 10,000 euros it takes two people.
+description: Books an invoice once its cost centre's approver has agreed, even if that is the submitter. Above 10,000 euros it takes two people.
 title: 'Invoice {{ number }} from {{ supplier }}'
 access: workspace
 trigger:

@@ -146,8 +146,8 @@ async function findNamed(
   if (ids.length === 0)
     throw new StepFailure(
       phrase(
-        `None of ${en(role)} is a member of this workspace: ${quoted(rendered)}.`,
-        `Von den ${de(role)} ist niemand Mitglied dieses Arbeitsbereichs: ${quoted(rendered)}.`,
+        `None of ${en(role)} is a member of this workspace: ${quoted(rendered)}. An admin can invite them under Workspace.`,
+        `Von den ${de(role)} ist niemand Mitglied dieses Arbeitsbereichs: ${quoted(rendered)}. Ein Admin kann sie unter „Arbeitsbereich“ einladen.`,
       ),
     );
   return { ids, leavers };

@@ -1,13 +1,12 @@
 import { expect, test } from '@jest/globals';
-import type { Run } from '../../../schemas/runs/run.ts';
 import { capableModel } from '../../models/capable-model.ts';
 import { eventually } from '../../support/eventually.ts';
 import { invited, signUp } from '../../teams/people.ts';
 import { button, field, follow, press, see } from '../acts.ts';
-import { inspect, type Stage } from '../stage.ts';
+import type { Stage } from '../stage.ts';
 
 export function firstStepsTests(stage: Stage): void {
-  test('a German admin is led from the empty app to an approved run, and sets up three whole processes', async () => {
+  test('a German admin is led from the empty app to an approved run, and sets up more examples', async () => {
     const admin = await signUp(stage.api.url);
     const rowsOf = async (table: string) =>
       (await admin.ok('GET', `/records/${table}`)).items.map(({ values }: { values: object }) => values);
@@ -65,52 +64,38 @@ export function firstStepsTests(stage: Stage): void {
       await follow(page, title);
       await press(page, 'Dieses Beispiel verwenden');
     }
-    async function start() {
-      await press(page, 'Starten');
-      await page.waitForURL('/app/runs/*');
-      return admin.rested({ id: page.url().split('/').at(-1) ?? '' });
-    }
 
     const centre = { number: '4100', approver: admin.email };
     const { id: row } = await admin.ok('POST', '/records/cost-centres', { values: centre });
     await use('Rechnungsfreigabe mit Tabellen');
     await button(page, 'Starten').waitFor();
-    await inspect(page, 'example');
-    const booked = await admin.decide(await start());
-    expect(booked.output).toMatch(/^RE-1001 ist gebucht, über 1\.428,50\s€$/);
+    await see(page, /noch kein Vier-Augen-Prinzip/, 'example');
     expect(await rowsOf('cost-centres')).toEqual([centre]);
-    const bookLarge = () =>
-      admin.run('table-invoice-approval', { ...booked.input, number: 'RE-2', amount: 12_400 });
+    const large = { supplier: 'Beispiel', number: 'RE-2', amount: 12_400, cost_centre: '4100' };
+    const bookLarge = () => admin.run('table-invoice-approval', large);
     expect(await bookLarge()).toMatchObject({ status: 'failed', error: { step: 'no_second' } });
     await admin.ok('PUT', `/records/cost-centres/${row}`, {
       values: { second_approver: (await invited(admin)).email },
     });
-    expect(await admin.decide(await bookLarge())).toMatchObject({
-      status: 'waiting',
-      pending: [{ count: 2 }],
-    });
+    expect(await bookLarge()).toMatchObject({ status: 'waiting', pending: [{ count: 2 }] });
+
+    const theirs = { name: 'Unser Eintritt', trigger: { type: 'manual' }, steps: [] };
+    await admin.ok('PUT', '/workflows/onboarding', theirs);
+    await page.goto('/app/examples/onboarding');
+    await see(page, /„Unser Eintritt“ .* wird anstelle des Beispiels verwendet/);
 
     await use('Mahnlauf mit Tabellen');
-    const dunning = await start();
-    const reminders = await eventually('both approvals', async () => {
+    await press(page, 'Starten');
+    await page.waitForURL('/app/runs/*');
+    const dunning = { id: page.url().split('/').at(-1) ?? '' };
+    // The cases of the examples show how it goes on.
+    const titles = await eventually('both approvals', async () => {
       const { pending } = await admin.rested(dunning);
-      return pending.length === 2 && pending;
+      return pending.length === 2 && pending.map(({ title }) => title).sort();
     });
-    await admin.ok('POST', `/approvals/${reminders[0]?.id}`, { decision: 'approve' });
-    await admin.ok('POST', `/approvals/${reminders[1]?.id}`, { decision: 'reject' });
-    for (const key of ['AR-2001', 'AR-2002']) await admin.ok('POST', '/events', { name: 'payment', key });
-    expect((await admin.until(dunning, 'completed')).output).toMatch(/ hat AR-200\d bezahlt/);
-    expect(await rowsOf('reminders')).toMatchObject([
-      { level: 1, text: expect.stringMatching(/^Zur Rechnung/) },
+    expect(titles).toEqual([
+      expect.stringMatching(/^Beispielwerke KG an 1\.190,00\s€ erinnern/),
+      expect.stringMatching(/^Muster Handels AG an 595,00\s€ erinnern/),
     ]);
-
-    await use('Onboarding mit Tabellen');
-    const onboard = async (asking: Run) =>
-      admin.decide(await admin.decide(asking, { fields: { model: 'groß', course: 'Vertrieb' } }));
-    const first = await onboard(await start());
-    expect(first.output).toMatch(/^Für Neue Kollegin ist zum .* alles bereit\.$/);
-    const second = await onboard(await admin.run('table-onboarding', first.input ?? {}));
-    await eventually('the undo', async () => (await admin.rested(second)).undo?.status === 'completed');
-    expect(await rowsOf('laptops')).toMatchObject([{ model: 'groß' }]);
   }, 90_000);
 }

@@ -1,3 +1,4 @@
+import { Link } from 'wouter';
 import { path } from '../../api/client.ts';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { t } from '../../ui/language.ts';
@@ -8,8 +9,9 @@ import { objectOf } from '../../../compiler/outline/loose.ts';
 import { captionOfStep, captionOfTrigger } from '../graph/captions.ts';
 import { stepsOf } from '../graph/exits.ts';
 import { kindOf } from '../workflows/step-kinds.ts';
+import { Advice } from './advice.tsx';
 import styles from './examples.module.css';
-import type { Example } from './library.ts';
+import { findExample, type Example } from './library.ts';
 import { NeedList } from './needs.tsx';
 import { SampleForm } from './sample-form.tsx';
 import { startsByItself, useSetUp } from './set-up.ts';
@@ -29,8 +31,10 @@ export function ExamplePage({ example }: { example: Example }) {
               <section className="panel stack">
                 <h2>{t('What it needs', 'Voraussetzungen')}</h2>
                 <NeedList needs={standingOf(example).needs} />
+                <WithTables example={example} standing={standingOf(example)} />
                 <SetUp example={example} standing={standingOf(example)} />
               </section>
+              <Advice example={example} />
               <TryIt example={example} standing={standingOf(example)} />
             </div>
             <Steps example={example} />
@@ -46,11 +50,31 @@ interface Props {
   standing: Standing;
 }
 
-function SetUp({ example, standing: { needs, workflow, installation } }: Props) {
+function WithTables({ example, standing: { needs } }: Props) {
+  const other = findExample(example.withTables);
+  if (!other || needs.every((need) => need.isThere || comesAlong(need))) return null;
+  return (
+    <p className="soft">
+      {t('To try it without an ERP:', 'Zum Ausprobieren ohne ERP:')}{' '}
+      <Link href={path`/examples/${other.key}`}>{other.title}</Link>
+    </p>
+  );
+}
+
+function SetUp({ example, standing: { needs, workflow, installation, namesakes } }: Props) {
   const setUp = useSetUp(example);
   const isComplete = installation && needs.filter(comesAlong).every(({ isThere }) => isThere);
+  const missing = needs.filter((need) => !need.isThere && !comesAlong(need)).map(({ title }) => title);
   return (
     <>
+      {namesakes.map(({ key, name }) => (
+        <Notice key={key} tone="warn">
+          {t(
+            `Your workspace's workflow "${name}" has the key "${key}", and is used in place of the example's. If it is no copy of the example, a try starts real work.`,
+            `Der Workflow „${name}“ in Ihrem Arbeitsbereich hat den Schlüssel „${key}“ und wird anstelle des Beispiels verwendet. Ist er keine Kopie davon, löst ein Versuch echte Arbeit aus.`,
+          )}
+        </Notice>
+      ))}
       {!workflow && (
         <p className="soft">
           {t(
@@ -61,10 +85,20 @@ function SetUp({ example, standing: { needs, workflow, installation } }: Props) 
       )}
       {workflow?.version === null && !setUp.isPending && (
         <Notice tone="warn" title={t('It is still a draft', 'Der Workflow ist noch ein Entwurf')}>
-          {t(
-            'Add what is missing, and finish setting it up. If you have changed it, publish it in the builder, which also shows its problems.',
-            'Ergänzen Sie, was fehlt, und schließen Sie die Einrichtung ab. Haben Sie ihn geändert, veröffentlichen Sie ihn im Editor, der auch seine Probleme zeigt.',
-          )}
+          {missing.length > 0
+            ? t(
+                `Missing: ${missing.join(', ')}. Add that above, and finish setting it up.`,
+                `Es fehlt: ${missing.join(', ')}. Fügen Sie das oben hinzu, und schließen Sie die Einrichtung ab.`,
+              )
+            : t(
+                'Finish setting it up. If you have changed it, publish it in the builder, which also shows its problems.',
+                'Schließen Sie die Einrichtung ab. Haben Sie ihn geändert, veröffentlichen Sie ihn im Editor, der auch seine Probleme zeigt.',
+              )}
+        </Notice>
+      )}
+      {installation && missing.length > 0 && (
+        <Notice tone="warn" title={t('It cannot finish a run yet', 'Noch kann kein Lauf ans Ziel kommen')}>
+          {t(`Missing: ${missing.join(', ')}.`, `Es fehlt: ${missing.join(', ')}.`)}
         </Notice>
       )}
       {installation?.paused && startsByItself(example) && (

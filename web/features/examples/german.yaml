@@ -338,7 +338,7 @@ Note the second level: Zweite Mahnstufe vermerken
 
 # table-invoice-approval.yaml
 Invoice approval with tables: Rechnungsfreigabe mit Tabellen
-Books an invoice once its cost centre's approver has agreed. Above 10,000 euros it takes two people.: Bucht eine Rechnung, sobald die Kostenstelle sie freigegeben hat. Über 10.000 Euro braucht es zwei Personen.
+Books an invoice once its cost centre's approver has agreed, even if that is the submitter. Above 10,000 euros it takes two people.: Bucht eine Rechnung, sobald die Kostenstelle sie freigegeben hat, auch wenn das die einreichende Person ist. Über 10.000 Euro braucht es zwei Personen.
 Find the approvers: Freigebende suchen
 Are there enough approvers?: Gibt es genug Freigebende?
 'Book {{ number }} from {{ supplier }} over {{ input.values.amount | money }}?': '{{ number }} von {{ supplier }} über {{ input.values.amount | money }} buchen?'

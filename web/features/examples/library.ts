@@ -28,12 +28,19 @@ function translated(parts: Part[]): Part[] {
 }
 
 const originals = Object.values(files).flatMap(partsOf);
-const parts = { en: originals, de: translated(originals) }[language];
+const partsByLanguage = { en: originals, de: translated(originals) };
+const parts = partsByLanguage[language];
 const workflows = parts.filter(isWorkflow);
 
 export const integrations = parts.filter((part) => !isWorkflow(part));
 
 export const titleOf = ({ key, definition }: Part): string => textOf(definition.name) ?? key;
+
+/** A colleague may have set the example up in the other language. */
+export const isNamedAsExample = ({ key, name }: { key: string; name: string }): boolean =>
+  Object.values(partsByLanguage).some((all) =>
+    all.some((part) => part.key === key && titleOf(part) === name),
+  );
 
 export const examples = Object.entries(entries).flatMap(([key, entry]) =>
   workflows

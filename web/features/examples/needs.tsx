@@ -100,7 +100,14 @@ function AddressDialog({ integration, onClose }: { integration: Part; onClose: (
         type={isDatabase ? 'password' : 'url'}
         autoComplete="off"
         label={t('Address', 'Adresse')}
-        hint={isDatabase ? 'postgres://USER:PASSWORD@HOST/DATABASE' : 'https://erp.example.com/api'}
+        hint={
+          isDatabase
+            ? 'postgres://USER:PASSWORD@HOST/DATABASE'
+            : t(
+                'Such as https://erp.example.com/api. The operator has to allow an address in your own network.',
+                'Etwa https://erp.example.com/api. Eine Adresse im eigenen Netz muss der Betreiber erlauben.',
+              )
+        }
         value={address}
         onChange={setAddress}
       />

@@ -5,7 +5,7 @@ import { Model } from '../../../schemas/models/providers.ts';
 import { Table } from '../../../schemas/records/tables.ts';
 import { useAll } from '../../api/queries.ts';
 import { t } from '../../ui/language.ts';
-import { integrations, titleOf, type Example } from './library.ts';
+import { integrations, isNamedAsExample, titleOf, type Example } from './library.ts';
 
 export interface Need {
   kind: 'model' | 'connection' | 'integration' | 'table' | 'workflow';
@@ -21,6 +21,8 @@ export interface Standing {
   needs: Need[];
   workflow?: WorkflowSummary;
   installation?: Installation;
+  /** Workflows that hold one of the example's keys under another name, and so may do something else. */
+  namesakes: WorkflowSummary[];
 }
 
 /** How far each example is set up in this workspace, as a query for `Loaded`. */
@@ -50,7 +52,9 @@ export function useStandings() {
   function standingOf({ key, needs }: Example): Standing {
     const hasModel = !!models.data?.some(({ isDefault, isAllowed }) => isDefault && isAllowed);
     const model: Need = { kind: 'model', key: '', title: t('Model', 'Modell'), isThere: hasModel };
+    const keys = [key, ...needs.called.map((part) => part.key)];
     return {
+      namesakes: workflows.data?.filter((each) => keys.includes(each.key) && !isNamedAsExample(each)) ?? [],
       workflow: workflows.data?.find((each) => each.key === key),
       installation: installations.data?.find(({ workflow }) => workflow === key),
       needs: [
