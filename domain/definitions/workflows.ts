@@ -5,7 +5,7 @@ import type { Page, PageQuery } from '../../schemas/paging.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { removeInstallationsOf } from '../../store/definitions/installations.ts';
-import { findVersion } from '../../store/definitions/plans.ts';
+import { findVersion, loadPlanIfReadable } from '../../store/definitions/plans.ts';
 import {
   findWorkflow,
   insertWorkflow,
@@ -146,11 +146,15 @@ export async function getWorkflow(services: ApiServices, member: Member, key: st
   const workflow = await usableWorkflow(member, key);
   if (mayEdit(member, workflow)) return draftOf(services, { ...workflow, editor: member });
   const { published } = workflow;
-  const version =
-    published && mayReadVersions(member, workflow) && (await findVersion(workflow._id, published.version));
-  const definition = version ? await readDefinition(member.workspace, key, version.source) : undefined;
+  const version = published && (await findVersion(workflow._id, published.version));
+  const plan = version ? await loadPlanIfReadable(version._id) : undefined;
+  const definition =
+    version && mayReadVersions(member, workflow)
+      ? await readDefinition(member.workspace, key, version.source)
+      : undefined;
   return {
     ...summaryOf(workflow, { ofDraft: false }),
+    description: plan?.workflow.description,
     definition,
     problems: [],
     warnings: [],

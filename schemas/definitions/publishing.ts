@@ -19,6 +19,7 @@ export type WorkflowSummary = z.infer<typeof WorkflowSummary>;
 export const Draft = z
   .object({
     ...WorkflowSummary.shape,
+    description: z.string().optional().describe('As last published, for those who may not change it.'),
     definition: Json.optional().describe('For those who may read it.'),
     source: z.string().optional().describe('The text as it was saved, for those who may change it.'),
     revision: z.string().optional().describe('Changes with `source`.'),

@@ -65,7 +65,7 @@ function NoteView({ note: { tone, title, text, quote, isQuoteTechnical, link } }
       {quote &&
         (isQuoteTechnical ? (
           <details className="soft">
-            <summary>{t('Technical details', 'Technische Angaben')}</summary>
+            <summary>{t('The exact message', 'Die genaue Meldung')}</summary>
             <Value value={quote} />
           </details>
         ) : (

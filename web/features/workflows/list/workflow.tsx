@@ -81,7 +81,7 @@ export function WorkflowPage({ workflow }: { workflow: string }) {
     <Page
       title={data?.name ?? workflow}
       back={{ to: '/workflows', label: 'Workflows' }}
-      description={textOf(objectOf(data?.definition).description)}
+      description={data?.description ?? textOf(objectOf(data?.definition).description)}
       actions={
         data && (
           <>
