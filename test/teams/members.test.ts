@@ -439,18 +439,15 @@ describe('drafts', () => {
     async (access) => {
       const author = await signUp(world.api.url);
       const [user, admin] = [await author.newMember(), await author.newMember('admin')];
-      const key = await author.deploy({ ...definition('Orders', access), description: 'Places one.' });
-      await author.ok('PUT', `/workflows/${key}`, {
-        ...definition('Layoffs', access),
-        description: 'Layoffs',
-      });
+      const key = await author.deploy(definition('Orders', access));
+      await author.ok('PUT', `/workflows/${key}`, definition('Layoffs', access));
 
       const seen = [await user.ok('PUT', `/workflows/${key}/installation`, {})];
       const run = await user.run(key);
       const ofWorkflow = ['', '/versions', '/versions/1'].map((rest) => `/workflows/${key}${rest}`);
       for (const path of [...ofWorkflow, '/installations', '/mentions', `/runs/${run.id}/context`])
         seen.push(await user.ok('GET', path));
-      expect(seen[1]).toMatchObject({ name: 'Orders', description: 'Places one.' });
+      expect(seen[1]).toMatchObject({ name: 'Orders', description: 'About Orders' });
       expect(JSON.stringify([run, seen])).not.toContain('Layoffs');
       expect(await Promise.all([author, user, admin].map(listedBy))).toEqual(['Layoffs', 'Orders', 'Orders']);
 
