@@ -52,6 +52,9 @@ export function contractsOf(integration: Integration | IntegrationView): ToolCon
     const { method, path, body, bodyFrom, contentType, parameters, idempotencyHeader, lookup, pages } = tool;
     return {
       name: `${key}.${name}`,
+      ...(tool.title && {
+        titles: { tool: tool.title, ...(integration.name && { integration: integration.name }) },
+      }),
       description: (tool.description ?? `${method} ${path}`) + (pages ? aboutPages : ''),
       input: completeSchema(tool.input ?? {}, path),
       readOnly: tool.readOnly,

@@ -14,6 +14,9 @@ export function contractsOfStatements(integration: SqlIntegration | SqlIntegrati
   const dialect = dialectOf(address);
   return Object.entries(tools).map(([name, tool]) => ({
     name: `${key}.${name}`,
+    ...(tool.title && {
+      titles: { tool: tool.title, ...(integration.name && { integration: integration.name }) },
+    }),
     description: tool.description ?? tool.sql,
     input: inputOfStatement({ sql: tool.sql, input: tool.input ?? {} }, dialect),
     readOnly: tool.readOnly,

@@ -1,3 +1,4 @@
+import type { ToolTitles } from '../schemas/definitions/tools.ts';
 import type { JsonObject } from '../schemas/json.ts';
 import type { Phrase } from '../schemas/phrase.ts';
 import type { ToolAnswer } from '../schemas/runs/answers.ts';
@@ -70,6 +71,7 @@ export interface WriteRecord extends RunOwned {
   /** The journal key of the call. */
   _id: string;
   tool: string;
+  titles?: ToolTitles;
   input: Stored<JsonObject>;
   idempotencyKey: string;
   attempt: number;

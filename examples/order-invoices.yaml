@@ -126,6 +126,7 @@ name: Purchasing
 database: { url: '${PURCHASING_URL}' }
 tools:
   match:
+    title: Match invoice with order
     description: Says whether an invoice fits its order, and how much of the order is open.
     readOnly: true
     sql: |
@@ -141,6 +142,7 @@ tools:
       left join orders on orders.number = :order and orders.supplier_vat_id = :vat_id
       left join bookings on bookings.order_number = orders.number and bookings.number = :number
   book:
+    title: Book invoice
     description: Books an invoice, and takes its amount off the order.
     sql: |
       with booking as (

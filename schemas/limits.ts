@@ -29,6 +29,7 @@ export const limits = {
   rulesPerCondition: 100,
   toolsPerAgent: 100,
   toolsPerIntegration: 500,
+  toolTitleCharacters: 60,
   rowsPerStatement: 10_000,
   statementResultBytes: 16 * MiB,
   valuesPerStatement: 30_000,

@@ -69,7 +69,8 @@ function rowLines({ columns: cells, remark }: RowChange, columns: number): Line[
 }
 
 /** The values stay as they are typed in an edit, and so are not written for a reader. */
-function callLines({ tool, sentence, caption, values, row }: CallDescription, columns: number): Line[] {
+function callLines(call: CallDescription, columns: number): Line[] {
+  const { tool, title, hasOwnTitle, sentence, caption, values, row } = call;
   const previews = values.flatMap(({ name, preview }) =>
     preview
       ? [
@@ -80,7 +81,7 @@ function callLines({ tool, sentence, caption, values, row }: CallDescription, co
   );
   return [
     ...(sentence ? indented(`${sentence} (${tool})`, columns) : []),
-    ...(caption ? indented(`${tool}: ${caption}`, columns) : []),
+    ...(caption ? indented(`${hasOwnTitle ? `${title}, ` : ''}${tool}: ${caption}`, columns) : []),
     ...(values.length ? layOut(values.flatMap(sentRows), columns) : ['    It is called without values.']),
     ...previews,
     ...(row ? rowLines(row, columns) : []),

@@ -1,4 +1,4 @@
-import { HttpTool } from '../../schemas/definitions/integration.ts';
+import { HttpTool, ToolTitle } from '../../schemas/definitions/integration.ts';
 import { anyParameter } from '../../schemas/definitions/tools.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { phrase, type Phrase } from '../../schemas/phrase.ts';
@@ -40,11 +40,13 @@ export function draftTool(
   const description = [...new Set([textOf(raw.summary)?.trim(), textOf(raw.description)?.trim()])]
     .filter(Boolean)
     .join('\n\n');
+  const title = ToolTitle.safeParse(textOf(raw.summary)?.trim().replace(/\.$/, '')).data;
   if (raw.deprecated === true) notes.push(phrase('it is deprecated', 'Sie ist als veraltet markiert'));
   const pages = method === 'GET' && pagesOf(specification, operation, inputs, notes);
   return {
     method,
     path: pathOf(operation, inputs, notes),
+    ...(title && { title }),
     ...(description && { description: shortened(description, longestDescription) }),
     // A specification does not say which input is a recipient.
     ...(method === 'GET' ? { readOnly: true } : { destinations: [anyParameter] }),

@@ -75,15 +75,15 @@ export class CallViews {
 
   /** @param mayGoOn Whether the reply is still at this turn. */
   async ofTurn(reply: RunRecord, turn: string, calls: ModelCall[], mayGoOn: boolean): Promise<CallView[]> {
-    const tools = Object.keys((await loadPlan(reply.plan)).tools);
+    const tools = Object.values((await loadPlan(reply.plan)).tools);
     const views = calls.map(async (call, index): Promise<CallView> => {
       const key = `${turn}/call${index}`;
       const [result, write] = [this.results.get(key), this.writes.get(key)];
       const card = this.cards.get(cardIdOf(key));
-      const tool = tools.find((name) => modelToolName(name) === call.name);
+      const { name: tool, titles } = tools.find(({ name }) => modelToolName(name) === call.name) ?? {};
       const proposed = 'arguments' in call ? call.arguments : {};
       const input = card?.input ?? (write ? await loadValue(write.input) : proposed);
-      const common = { name: call.name, tool, workflow: card?.name, input };
+      const common = { name: call.name, tool, titles, workflow: card?.name, input };
       if (card) return { ...common, status: endsOfCards[card.status] ?? 'open' };
       const ending = result
         ? await endOfResult(result, tool !== undefined)

@@ -30,9 +30,15 @@ const phrasesIn: Partial<Record<JournalEntry['type'], z.ZodType>> = {
   signal: RefusedSignal,
 };
 
-async function describeWrite({ tool, input, attempt, end }: WriteRecord) {
+async function describeWrite({ tool, titles, input, attempt, end }: WriteRecord) {
   const ended = end?.state === 'done' ? { ...end, answer: await loadValue(end.answer) } : end;
-  return { tool, input: await loadValue(input), attempts: attempt, ...(ended ?? { state: 'claimed' }) };
+  return {
+    tool,
+    titles,
+    input: await loadValue(input),
+    attempts: attempt,
+    ...(ended ?? { state: 'claimed' }),
+  };
 }
 
 /** The write as it stood after each refusal that a retry has followed, and as it stands now. */

@@ -85,5 +85,6 @@ async function holdUpOf({ run, situation }: SeatedWait, request: ForPerson): Pro
 /** A title is made of the run's values too. Nothing is copied here, so that no new key of a request can slip through. */
 function withoutValues(request: ForPerson, name: string): ForPerson {
   if (request.type === 'question') return { type: 'question', text: name, title: name };
-  return { type: 'approval', tool: request.tool, input: {}, fixed: [], origins: {}, show: {} };
+  const { tool, titles } = request;
+  return { type: 'approval', tool, titles, input: {}, fixed: [], origins: {}, show: {} };
 }

@@ -148,6 +148,7 @@ export async function draftClaim(
     _id: call.key,
     ...step.holder,
     tool: call.tool.name,
+    ...(call.tool.titles && { titles: call.tool.titles }),
     input: same?.input ?? (await step.storeValue(call.input)),
     idempotencyKey: isNewWrite ? fingerprint([call.key, call.input, attempt]) : same.idempotencyKey,
     attempt,

@@ -51,7 +51,7 @@ export async function valuesNeededBy(step: ActiveStep, tool: string): Promise<Ne
  */
 export async function completeResult(
   step: ActiveStep,
-  { key, tool: { name: tool } }: Pick<ToolCall, 'key' | 'tool'>,
+  { key, tool: { name: tool, titles } }: Pick<ToolCall, 'key' | 'tool'>,
   first: MadeCall,
   scopeOf: (made: MadeCall) => Promise<Scope>,
 ): Promise<MadeCall | Halt> {
@@ -81,7 +81,7 @@ export async function completeResult(
         ],
         ' ',
       );
-      const written = { tool, input: made.input, sentAt };
+      const written = { tool, titles, input: made.input, sentAt };
       return { request: { type: 'interruption', reason: 'result_needed', message, written, needs } };
     });
     if (isHalt(decided)) return decided;

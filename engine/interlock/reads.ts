@@ -31,7 +31,7 @@ export async function readOnce(step: ActiveStep, call: ToolCall): Promise<ToolAn
       const answer = (await confirmForPresentOwner(step, call)) ?? (await read(step, call));
       if (isHalt(answer)) return answer;
       if (isFault(answer)) return refuseOrBackOff(step, call, answer);
-      recorded = await record(step, 'read', key, { tool: tool.name, input, answer });
+      recorded = await record(step, 'read', key, { tool: tool.name, titles: tool.titles, input, answer });
     }
     if (canonicalJson(recorded.input) === canonicalJson(input)) return recorded.answer;
   }

@@ -131,8 +131,9 @@ async function askPerson(
     ],
     ' ',
   );
-  const doubted = { tool: call.tool.name, input: call.input, sentAt: write.sentAt.toISOString() };
-  const needs = await valuesNeededBy(step, call.tool.name);
+  const { name: tool, titles } = call.tool;
+  const doubted = { tool, titles, input: call.input, sentAt: write.sentAt.toISOString() };
+  const needs = await valuesNeededBy(step, tool);
   const wait = await createWait(step, key, {
     request: { type: 'interruption', reason: 'outcome_unknown', message, write: doubted, needs },
   });

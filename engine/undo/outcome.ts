@@ -15,7 +15,10 @@ import { surveyWrites, type WriteToUndo } from './survey.ts';
 
 // What has become of an undo, and what that means for the records of both runs.
 
-function asLeft({ key, plan, undoTool, ...named }: WriteToUndo, reason: LeftWrite['reason']): LeftWrite {
+function asLeft(
+  { key, plan, undoTool, undoTitles, ...named }: WriteToUndo,
+  reason: LeftWrite['reason'],
+): LeftWrite {
   return { ...named, reason };
 }
 

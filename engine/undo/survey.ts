@@ -1,5 +1,6 @@
 import { undoableIn } from '../../compiler/undo.ts';
-import { isJsonObject } from '../../schemas/json.ts';
+import type { ToolTitles } from '../../schemas/definitions/tools.ts';
+import { isJsonObject, own } from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { phrase, type Phrase } from '../../schemas/phrase.ts';
 import type { LeftWrite, NamedWrite } from '../../schemas/runs/undo.ts';
@@ -15,6 +16,7 @@ export interface WriteToUndo extends NamedWrite {
   key: string;
   plan: string;
   undoTool: string;
+  undoTitles?: ToolTitles;
 }
 
 /** What an undo would do with the writes of a run and of all runs below it. */
@@ -40,10 +42,10 @@ export async function surveyWrites(store: RunStore, root: string, now: Date): Pr
     if (run?._id !== write.run) run = await store.runs.find(write.run);
     const effect = await effectOf(store, write, now);
     if (!run || effect === 'only_found') continue;
-    const { named, undoTool } = await describe(store, run, write);
+    const { named, undo } = await describe(store, run, write);
     if (effect === 'unknown') doubts.push({ ...named, reason: 'in_doubt' });
-    else if (undoTool === undefined) survey.left.push({ ...named, reason: 'no_undo' });
-    else survey.toUndo.push({ ...named, key: write._id, plan: planOfWrite(run, write), undoTool });
+    else if (!undo) survey.left.push({ ...named, reason: 'no_undo' });
+    else survey.toUndo.push({ ...named, key: write._id, plan: planOfWrite(run, write), ...undo });
     if (isInFlight(write, now)) survey.hasWriteInFlight = true;
     else if (isInDoubt(write)) survey.doubt = named;
   }
@@ -78,15 +80,17 @@ async function effectOf({ values }: RunStore, write: WriteRecord, now: Date) {
 }
 
 async function describe(store: RunStore, run: RunState, write: WriteRecord) {
-  const { _id: key, tool } = write;
+  const { _id: key, tool, titles } = write;
   // A write's key begins with its run and its step.
   const [, step = ''] = key.split('/');
-  const definition = (await store.loadPlan(planOfWrite(run, write))).workflow.steps.find(
-    ({ id }) => id === step,
-  );
+  const plan = await store.loadPlan(planOfWrite(run, write));
+  const definition = plan.workflow.steps.find(({ id }) => id === step);
+  const undoTool = undoableIn(definition, tool)?.undo.tool;
+  const undoTitles = undoTool && own(plan.tools, undoTool)?.titles;
+  const name = definition?.name ?? step;
   const { workflow, number } = run;
   return {
-    named: { run: visibleIdOf(run), workflow, number, step, name: definition?.name ?? step, tool },
-    undoTool: undoableIn(definition, tool)?.undo.tool,
+    named: { run: visibleIdOf(run), workflow, number, step, name, tool, ...(titles && { titles }) },
+    undo: undoTool && { undoTool, ...(undoTitles && { undoTitles }) },
   };
 }

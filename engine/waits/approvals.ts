@@ -159,12 +159,13 @@ async function describeApproval(
   const documents = await invoicesBehind(step, [...namesUsedBy(templates), ...shown]);
   const visible = stringifyJson([input, show, filesOf(extractions ?? []), documents]);
   const { workflow, tools } = step.plan;
-  const { input: schema = {}, endpoint } = own(tools, tool.name) ?? {};
+  const { input: schema = {}, endpoint, titles } = own(tools, tool.name) ?? {};
   const isBuiltin = !endpoint || endpoint.type === 'builtin' || endpoint.type === 'service';
   return {
     request: {
       type: 'approval',
       tool: tool.name,
+      titles,
       // The step of an undo run has another name at each visit, so that could not be looked up later.
       title:
         (await titleOf(policy, (template) => step.render(template, { input }))) ??

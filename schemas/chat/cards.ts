@@ -57,6 +57,7 @@ export const Card = z
       edit: true,
       extractions: true,
       documents: true,
+      titles: true,
       inputLabels: true,
       replacesBuiltin: true,
     }).shape,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FileRef } from '../definitions/fields.ts';
 import { Key, Label } from '../definitions/names.ts';
+import { ToolTitles } from '../definitions/tools.ts';
 import { JsonObject } from '../json.ts';
 import { Citation } from '../knowledge/sources.ts';
 import { limits } from '../limits.ts';
@@ -67,6 +68,7 @@ export type Answer = { text: string; citations: Citation[] };
 const CallView = z.object({
   name: z.string().describe("The function's, as in `calls`."),
   tool: z.string().optional(),
+  titles: ToolTitles.optional(),
   workflow: z.string().optional().describe('The name of the workflow that it proposes.'),
   status: z
     .enum(['open', 'done', 'failed', 'rejected', 'stopped', 'unknown'])

@@ -105,6 +105,13 @@ export const Placement = z.strictObject({
 });
 export type Placement = z.infer<typeof Placement>;
 
+export const ToolTitle = z
+  .string()
+  .trim()
+  .min(1)
+  .max(limits.toolTitleCharacters)
+  .regex(/^.*$/, saying(phrase('must be one line', 'darf nur eine Zeile haben')));
+
 export const HttpTool = z.strictObject({
   method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
   path: z
@@ -119,6 +126,7 @@ export const HttpTool = z.strictObject({
         ),
       ),
     ),
+  title: ToolTitle.optional().describe('What people call it, such as "Book invoice". No model reads it.'),
   description: Description.optional(),
   readOnly: z.boolean().default(false),
   input: JsonObject.optional().describe('A JSON Schema for the input. Without it, any object is taken.'),
@@ -198,6 +206,7 @@ export type HttpIntegrationView = z.infer<typeof HttpIntegrationView>;
 
 export const SqlTool = z.strictObject({
   sql: z.string().trim().min(1).max(20_000).describe('One statement. A parameter is written `:name`.'),
+  title: HttpTool.shape.title,
   description: HttpTool.shape.description,
   readOnly: HttpTool.shape.readOnly,
   input: JsonObject.optional().describe('A JSON Schema. A parameter that it leaves out is required.'),

@@ -39,10 +39,18 @@ export type McpEndpoint = z.infer<typeof McpEndpoint>;
 /** As a destination, it stands for all parameters of the tool. */
 export const anyParameter = '*';
 
+export const ToolTitles = z
+  .object({ tool: z.string(), integration: z.string().optional() })
+  .describe(
+    "The `title` of an integration's tool, and the integration's `name`. Only for showing to people.",
+  );
+export type ToolTitles = z.infer<typeof ToolTitles>;
+
 /** All that a run relies on in a tool. A plan pins it; credentials are never part of it. */
 export const ToolContract = z
   .object({
     name: z.string(),
+    titles: ToolTitles.optional(),
     description: z.string(),
     input: JsonObject.describe('A JSON Schema.'),
     readOnly: z.boolean(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ToolTitles } from '../definitions/tools.ts';
 import { phrase, type Phrase } from '../phrase.ts';
 
 /** The ways in which a run can end, and then be undone. */
@@ -16,6 +17,7 @@ const NamedWrite = z.object({
   step: z.string(),
   name: z.string().describe('Of the step.'),
   tool: z.string(),
+  titles: ToolTitles.optional(),
 });
 export type NamedWrite = z.infer<typeof NamedWrite>;
 
@@ -37,7 +39,9 @@ export type LeftWrites = z.infer<typeof LeftWrites>;
 
 export const UndoPreview = z
   .object({
-    takesBack: z.array(NamedWrite.extend({ undoTool: z.string() })).describe('Newest first.'),
+    takesBack: z
+      .array(NamedWrite.extend({ undoTool: z.string(), undoTitles: ToolTitles.optional() }))
+      .describe('Newest first.'),
     moreTakenBack: z.int().optional().describe('How many more are taken back than the list holds.'),
     ...LeftWrites.shape,
   })

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FormField } from '../definitions/fields.ts';
+import { ToolTitles } from '../definitions/tools.ts';
 import { Json, JsonObject } from '../json.ts';
 import { Phrase } from '../phrase.ts';
 import { Extraction } from './evidence.ts';
@@ -28,6 +29,7 @@ export const namedFilesLabel = 'Files it sends';
 export const ApprovalRequest = z.object({
   type: z.literal('approval'),
   tool: z.string(),
+  titles: ToolTitles.optional(),
   title: z.string().optional().describe("What is being decided. By default the step's name."),
   input: JsonObject.describe('Exactly what will be sent.'),
   fixed: z.array(z.string()).describe('The keys of `input` that cannot be edited.'),
@@ -96,7 +98,12 @@ export function formOfQuestion({ fields }: Pick<QuestionRequest, 'fields'>): Rec
   return fields ?? { answer: { type: 'text', required: true, multiline: true } };
 }
 
-const SentWrite = z.object({ tool: z.string(), input: JsonObject, sentAt: z.iso.datetime() });
+const SentWrite = z.object({
+  tool: z.string(),
+  titles: ToolTitles.optional(),
+  input: JsonObject,
+  sentAt: z.iso.datetime(),
+});
 
 const NeededValue = z.object({
   name: z.string().describe('As a template names it, such as `result.id`.'),

@@ -95,6 +95,8 @@ export interface Note {
 /** A call of a tool, with every one of its values. */
 export interface CallDescription {
   tool: string;
+  /** Its author has titled the tool, so the title says more than the tool's name. */
+  hasOwnTitle?: true;
   /** The id of the step that makes it. */
   step?: string;
   /** What people call it. */

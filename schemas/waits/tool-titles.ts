@@ -1,3 +1,5 @@
+import type { ToolTitles } from '../definitions/tools.ts';
+import { escapeHidden } from '../hidden-text.ts';
 import { own } from '../json.ts';
 import { inLanguage, phrase, type Phrase } from '../phrase.ts';
 import { capitalized, inWords } from './names.ts';
@@ -136,21 +138,30 @@ export function builtinDeedOf(tool: string): Phrase | undefined {
   return own(own(deeds, service) ?? {}, name);
 }
 
-/** All that is known of a workspace's own tool is its name. A name without a dot is that of a workflow. */
-export function deedByName(tool: string): Phrase {
-  const [service = '', name] = splitToolName(tool).map(inWords);
+/** The service and the name of a workspace's own tool: as its author has titled them, or else their keys in words. */
+function wordsFor(tool: string, titles?: ToolTitles): string[] {
+  const [service = '', name = ''] = splitToolName(tool).map(inWords);
+  if (!titles) return [service, name];
+  return [titles.integration ?? service, titles.tool].map((text) => escapeHidden(text.replace(/\s+/g, ' ')));
+}
+
+/** A name without a dot is that of a workflow. */
+export function deedByName(tool: string, titles?: ToolTitles): Phrase {
+  const [service = '', name] = wordsFor(tool, titles);
+  // German would have to decline a name such as "Unser ERP" after "in".
+  if (titles) return phrase(`run “${name}” in ${service}`, `„${name}“ (${service}) ausführen`);
   return name
     ? phrase(`run “${name}” in ${service}`, `„${name}“ in ${service} ausführen`)
     : phrase(`start the workflow “${service}”`, `den Workflow „${service}“ starten`);
 }
 
-export function titleByName(tool: string): string {
-  const [service = '', name] = splitToolName(tool).map(inWords);
+export function titleByName(tool: string, titles?: ToolTitles): string {
+  const [service = '', name] = wordsFor(tool, titles);
   return name ? `${name} (${service})` : service;
 }
 
 /** What people call a tool, such as "Send a mail" or "Create invoice (ERP)". */
-export function toolTitle(tool: string, reader: Pick<Reader, 'language'>): string {
-  const deed = builtinDeedOf(tool);
-  return deed ? capitalized(inLanguage(deed, reader.language)) : titleByName(tool);
+export function toolTitle(tool: string, reader: Pick<Reader, 'language'>, titles?: ToolTitles): string {
+  const deed = !titles && builtinDeedOf(tool);
+  return deed ? capitalized(inLanguage(deed, reader.language)) : titleByName(tool, titles);
 }

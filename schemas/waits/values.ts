@@ -47,13 +47,13 @@ type Call = Pick<ApprovalRequest, 'tool' | 'input'> & Partial<ApprovalRequest> &
 
 /** `edits` are shown in place of what was proposed, and are marked. */
 export function describeCall(call: Call, reader: Reader, edits: JsonObject = {}): CallDescription {
-  const { tool, input, fixed = [], origins = {}, edit, inputLabels = {} } = call;
+  const { tool, titles, input, fixed = [], origins = {}, edit, inputLabels = {} } = call;
   const all = { ...input, ...edits };
   const extractions =
     Object.keys(edits).length > 0 ? afterEdit(input, all, call.extractions) : call.extractions;
-  const builtin = call.replacesBuiltin ? undefined : builtinDeedOf(tool);
+  const builtin = call.replacesBuiltin || titles ? undefined : builtinDeedOf(tool);
   const onTable = builtin && deedOnTable(tool, all);
-  const deed = inLanguage(onTable ?? builtin ?? deedByName(tool), reader.language);
+  const deed = inLanguage(onTable ?? builtin ?? deedByName(tool, titles), reader.language);
   const isMail = looksLikeMail(tool, all);
   const partNamed = (name: string) => (isMail ? own(mailParts, name) : undefined);
   const names = [
@@ -84,7 +84,8 @@ export function describeCall(call: Call, reader: Reader, edits: JsonObject = {})
   // An edit that names another row makes the one that was read beside the point.
   const present = 'table' in edits || 'id' in edits ? undefined : call.row;
   const row = onTable ? describeRow(tool, all, { present, labelOf }, reader) : undefined;
-  return { tool, deed, title: builtin ? capitalized(deed) : titleByName(tool), isMail, values, row };
+  const title = builtin ? capitalized(deed) : titleByName(tool, titles);
+  return { tool, deed, title, ...(titles && { hasOwnTitle: true }), isMail, values, row };
 }
 
 /** Under their names, by which templates know them. */

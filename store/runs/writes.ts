@@ -12,6 +12,7 @@ export const Writes = mongoose.model(
       ...ownedPaths,
       run: required,
       tool: required,
+      titles: Mixed,
       input: Mixed,
       idempotencyKey: required,
       attempt: Number,

@@ -542,3 +542,15 @@ describe('lists and OAuth', () => {
     });
   });
 });
+
+test("a short summary becomes the tool's title", () => {
+  const titleOf = (summary: string) => {
+    const { integration } = imported({ paths: { '/a': { get: { operationId: 'a', summary } } } });
+    return (integration.tools as Record<string, JsonObject>).a?.title;
+  };
+  expect(['List orders.', 'Two\nlines', 'x'.repeat(61)].map(titleOf)).toEqual([
+    'List orders',
+    undefined,
+    undefined,
+  ]);
+});

@@ -39,6 +39,18 @@ describe('names', () => {
     });
   });
 
+  test("a workspace's own tool goes by its title and its integration's name, with nothing hidden in them", () => {
+    const titles = { tool: 'Rechnung buchen', integration: 'Unser ERP' };
+    expect(described({ tool: 'erp.create_invoice', titles })).toMatchObject({
+      title: 'Freigabe: Rechnung buchen (Unser ERP)',
+      call: {
+        tool: 'erp.create_invoice',
+        sentence: 'Nach der Freigabe wird Stellwerk „Rechnung buchen“ (Unser ERP) ausführen.',
+      },
+    });
+    expect(toolTitle('mail.send', german, { tool: 'Brief\u202e' })).toBe('Brief\\u202e (Mail)');
+  });
+
   test('two values never have one label, and an odd name is not tidied', () => {
     expect([
       ...labelsFor(['costCentre', 'vat_id', 'due_date', 'dueDate', 'a\u202eb', 'a b']).values(),

@@ -1,3 +1,4 @@
+import type { ToolTitles } from '../../schemas/definitions/tools.ts';
 import { inWords } from '../../schemas/waits/names.ts';
 import { toolTitle } from '../../schemas/waits/tool-titles.ts';
 import { t } from '../ui/language.ts';
@@ -13,10 +14,10 @@ const ownFunctions = new Map([
 ]);
 
 /** What people call a function that a model has called. It knows the tool `erp.order` as `erp__order`. */
-export function titleOfFunction(name: string): string {
+export function titleOfFunction(name: string, titles?: ToolTitles): string {
   const plain = name.replace(/__[\da-f]{8}$/, '');
   const [, agent] = /^agent__(.+)/.exec(plain) ?? [];
   if (agent) return t(`Ask the agent ${agent}`, `Den Agenten ${agent} fragen`);
-  if (plain.includes('__')) return toolTitle(plain.replace('__', '.'), reader);
+  if (plain.includes('__')) return toolTitle(plain.replace('__', '.'), reader, titles);
   return ownFunctions.get(plain) ?? inWords(plain.replace(/^workflow_/, ''));
 }

@@ -18,10 +18,10 @@ const endings: Record<CallView['status'], [text: string, tone: Tone]> = {
 };
 
 /** A call of the model, and how it ended. It opens to its values and its result. */
-export function Call({ call: { name, tool, workflow, status, input, text } }: { call: CallView }) {
+export function Call({ call: { name, tool, titles, workflow, status, input, text } }: { call: CallView }) {
   const [ending, tone] = endings[status];
   const [isOpen, setOpen] = useState(false);
-  const title = workflow ?? (tool ? toolTitle(tool, reader) : titleOfFunction(name));
+  const title = workflow ?? (tool ? toolTitle(tool, reader, titles) : titleOfFunction(name));
   const hasInput = Object.keys(input).length > 0;
   return (
     <details className={styles.call} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

@@ -22,6 +22,21 @@ Not paid: Nicht bezahlt
 
 # erp.yaml
 Our ERP: Unser ERP
+Find supplier: Lieferant suchen
+Look up cost centre: Kostenstelle nachschlagen
+Find invoice: Rechnung suchen
+Book invoice: Rechnung buchen
+List overdue customers: Säumige Kunden auflisten
+Find reminder: Mahnung suchen
+Send reminder: Mahnung senden
+Create account: Konto anlegen
+Close account: Konto schließen
+Order laptop: Laptop bestellen
+Cancel laptop: Laptop stornieren
+Book training: Schulung buchen
+Cancel training: Schulung stornieren
+Register employee: Person im Personalstamm anlegen
+Open ticket: Ticket eröffnen
 Searches suppliers by name.: Sucht Lieferanten nach ihrem Namen.
 Gives a cost centre with the email of its owner.: Liefert eine Kostenstelle mit der E-Mail-Adresse der verantwortlichen Person.
 Finds the invoices of a supplier by number.: Sucht die Rechnungen eines Lieferanten nach ihrer Nummer.
@@ -233,6 +248,7 @@ No match: Passt nicht
 Left to a person: Bleibt einer Person überlassen
 Check by hand: Von Hand prüfen
 Purchasing: Einkauf
+Match invoice with order: Rechnung mit Bestellung abgleichen
 '${PURCHASING_URL}': '${PURCHASING_URL}'
 Says whether an invoice fits its order, and how much of the order is open.: Sagt, ob eine Rechnung zu ihrer Bestellung passt und wie viel von der Bestellung offen ist.
 when orders.number is null then 'No such order': when orders.number is null then 'Bestellung unbekannt'

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { z } from 'zod';
+import { ToolTitles } from '../../../schemas/definitions/tools.ts';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { Json, JsonObject, parseForeignJson } from '../../../schemas/json.ts';
 import type { JournalEntry } from '../../../schemas/runs/run.ts';
@@ -35,6 +36,7 @@ const Told = z.object({
 });
 const ToolUse = z.object({
   tool: z.string(),
+  titles: ToolTitles.optional(),
   input: JsonObject,
   answer: z
     .object({
@@ -47,6 +49,7 @@ const ToolUse = z.object({
   state: z.enum(['done', 'refused', 'unknown', 'claimed']).optional(),
   detail: z.string().optional(),
 });
+const Titled = z.object({ titles: ToolTitles });
 const Prompt = z.object({ system: z.string(), parts: z.array(Json) });
 const Decided = z.object({ outcome: Outcome.nullable() });
 const TextPart = z.object({ text: z.string() });
@@ -78,18 +81,29 @@ export function Entries({ entries }: { entries: JournalEntry[] }) {
   const results = new Map(
     entries.filter(({ type }) => type === 'result').map(({ key, content }) => [key, content]),
   );
+  // A model's turn names only functions. Their titles are with the read, approval or write that each call has led to.
+  const titles = new Map(
+    entries.flatMap(({ key, content }) => {
+      const titled = Titled.safeParse(content).data;
+      return titled ? [[key.replace(/(\/call\d+)\/[^/]+$/, '$1'), titled.titles] as const] : [];
+    }),
+  );
   return entries.map((entry) => (
-    <Entry key={entry.type + entry.key + entry.at} entry={entry} results={results} />
+    <Entry key={entry.type + entry.key + entry.at} entry={entry} results={results} titles={titles} />
   ));
 }
 
-type Results = Map<string, Json>;
+/** What is known of a model's calls, by their keys. */
+interface Calls {
+  results: Map<string, Json>;
+  titles: Map<string, ToolTitles>;
+}
 
-function Entry({ entry: { type, key, content }, results }: { entry: JournalEntry; results: Results }) {
+function Entry({ entry: { type, key, content }, ...calls }: { entry: JournalEntry } & Calls) {
   // Results stand with their turn. The others are the run's own notes.
   if (type === 'result' || type === 'items' || type === 'memory') return null;
   const turn = type === 'turn' && Turn.safeParse(content).data;
-  if (turn) return <ModelTurn turn={turn} place={key} results={results} />;
+  if (turn) return <ModelTurn turn={turn} place={key} {...calls} />;
   const use = (type === 'read' || type === 'write') && ToolUse.safeParse(content).data;
   if (use) return <ToolCall {...use} />;
   const refusal = type === 'signal' && RefusedSignal.safeParse(content).data;
@@ -134,15 +148,7 @@ function readable(text: string): Json {
   }
 }
 
-function ModelTurn({
-  turn,
-  place,
-  results,
-}: {
-  turn: z.infer<typeof Turn>;
-  place: string;
-  results: Results;
-}) {
+function ModelTurn({ turn, place, results, titles }: { turn: z.infer<typeof Turn>; place: string } & Calls) {
   const { nameOf } = useWorkflowNames();
   const number = /turn(\d+)$/.exec(place)?.[1];
   const calls = turn.calls.map((call, index) => {
@@ -152,7 +158,7 @@ function ModelTurn({
     const chosen = told?.child ? nameOf(told.child.workflow) : spelled;
     return {
       ...call,
-      name: escapeHidden(chosen ?? titleOfFunction(call.name)),
+      name: escapeHidden(chosen ?? titleOfFunction(call.name, titles.get(`${place}/call${index}`))),
       isWorkflow: !!chosen,
       told,
     };
@@ -194,11 +200,11 @@ function ModelTurn({
   );
 }
 
-function ToolCall({ tool, input, answer, state, detail }: z.infer<typeof ToolUse>) {
+function ToolCall({ tool, titles, input, answer, state, detail }: z.infer<typeof ToolUse>) {
   const [text, tone] = state
     ? writeStates[state]
     : ([tool === writeFileTool ? t('Made', 'Erstellt') : t('Read', 'Gelesen'), 'neutral'] as const);
-  const call = describeCall({ tool, input }, reader);
+  const call = describeCall({ tool, titles, input }, reader);
   return (
     <Line title={call.title} note={<Badge tone={tone}>{text}</Badge>}>
       <CallSheet call={call} />

@@ -73,7 +73,7 @@ function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
               >
                 {takesBack.map((write, index) => (
                   <WriteItem key={index} write={write} of={run}>
-                    {t('with', 'mit')} <ToolName tool={write.undoTool} />
+                    {t('with', 'mit')} <ToolName tool={write.undoTool} titles={write.undoTitles} />
                   </WriteItem>
                 ))}
               </WriteList>
@@ -169,7 +169,7 @@ function Left({ left, moreLeft, of, title }: LeftWrites & { of: Run; title: stri
       <WriteList title={title} more={moreLeft}>
         {left.map((write, index) => (
           <WriteItem key={index} write={write} of={of}>
-            <ToolName tool={write.tool} />, {read(reasonsForLeaving[write.reason])}
+            <ToolName tool={write.tool} titles={write.titles} />, {read(reasonsForLeaving[write.reason])}
           </WriteItem>
         ))}
       </WriteList>
@@ -177,8 +177,8 @@ function Left({ left, moreLeft, of, title }: LeftWrites & { of: Run; title: stri
   );
 }
 
-function ToolName({ tool }: { tool: string }) {
-  const title = toolTitle(tool, reader);
+function ToolName({ tool, titles }: Pick<NamedWrite, 'tool' | 'titles'>) {
+  const title = toolTitle(tool, reader, titles);
   return <span title={tool}>{t(`“${title}”`, `„${title}“`)}</span>;
 }
 

@@ -48,8 +48,8 @@ export function StatementDialog({ dialect, ...props }: ToolProps<SqlTool> & { di
       exampleName="open_orders"
       schema={SqlTool}
       shown={shownTool}
-      description={tool.description}
-      onDescribe={(description) => change({ description })}
+      texts={tool}
+      onDescribe={change}
     >
       <TextArea
         required

@@ -30,8 +30,8 @@ export function ToolDialog(props: ToolProps<HttpTool>) {
       exampleName="create_invoice"
       schema={HttpTool}
       shown={shownTool}
-      description={tool.description}
-      onDescribe={(description) => change({ description })}
+      texts={tool}
+      onDescribe={change}
     >
       <div className="row">
         <Select

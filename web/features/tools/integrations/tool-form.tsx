@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import type { z } from 'zod';
 import { checkShape } from '../../../../schemas/check.ts';
+import type { HttpTool } from '../../../../schemas/definitions/integration.ts';
+import { limits } from '../../../../schemas/limits.ts';
 import { ApiError } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
@@ -16,18 +18,20 @@ export interface ToolProps<Tool> {
   onClose: () => void;
 }
 
+type Texts = Pick<HttpTool, 'title' | 'description'>;
+
 interface ToolFormProps<Tool> extends ToolProps<Tool> {
   newTitle: string;
   exampleName: string;
   schema: z.ZodType<Tool>;
   /** The tool as the form shows it. It may throw what is wrong with it. */
   shown: () => unknown;
-  description?: string;
-  onDescribe: (description?: string) => void;
+  texts: Texts;
+  onDescribe: (changed: Texts) => void;
   children: ReactNode;
 }
 
-/** What the dialogs of an HTTP tool and of a statement share: the name, the description, and the checks. */
+/** What the dialogs of an HTTP tool and of a statement share: the name, the title, the description, and the checks. */
 export function ToolForm<Tool>({ tools, name: before, onSave, onClose, ...form }: ToolFormProps<Tool>) {
   const [name, setName] = useState(before ?? '');
   const problem = name === before ? undefined : keyProblem(name, form.exampleName);
@@ -57,10 +61,20 @@ export function ToolForm<Tool>({ tools, name: before, onSave, onClose, ...form }
         onChange={setName}
       />
       <TextInput
+        label={t('Title', 'Titel')}
+        hint={t(
+          'People read it, for example in an approval.',
+          'So heißt das Werkzeug für Menschen, etwa in einer Freigabe.',
+        )}
+        maxLength={limits.toolTitleCharacters}
+        value={form.texts.title ?? ''}
+        onChange={(text) => form.onDescribe({ title: text || undefined })}
+      />
+      <TextInput
         label={t('Description', 'Beschreibung')}
         hint={t('A model chooses by it.', 'Anhand dieser Beschreibung wählt ein Modell das Werkzeug.')}
-        value={form.description ?? ''}
-        onChange={(text) => form.onDescribe(text || undefined)}
+        value={form.texts.description ?? ''}
+        onChange={(text) => form.onDescribe({ description: text || undefined })}
       />
       {form.children}
     </FormDialog>

@@ -15,9 +15,10 @@ import styles from './parts/parts.module.css';
 
 export const useTools = () => useAll('/tools', ToolContract);
 
-/** A workspace's own tool has no title but its name. */
-export function titleOfTool({ name, endpoint }: ToolContract): string {
-  return endpoint.type === 'builtin' || endpoint.type === 'service' ? toolTitle(name, { language }) : '';
+/** Empty for a workspace's own tool that has no title. */
+export function titleOfTool({ name, titles, endpoint }: ToolContract): string {
+  const hasTitle = titles || endpoint.type === 'builtin' || endpoint.type === 'service';
+  return hasTitle ? toolTitle(name, { language }, titles) : '';
 }
 
 export function ToolLabels({ tool }: { tool: ToolContract | undefined }) {
