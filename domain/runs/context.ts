@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { declaredFieldsOf } from '../../engine/declared-fields.ts';
+import { UnreadablePlan } from '../../engine/failures.ts';
+import { labelsOfFields } from '../../engine/waits/labels.ts';
 import type { RunContext } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findSourceOf } from '../../store/definitions/plans.ts';
+import { findSourceOf, loadPlan } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { mayOperateRun } from '../../store/runs/scope.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
@@ -24,11 +27,24 @@ export async function getRunContext(services: ApiServices, member: Member, id: s
   const mayRead = plan && workflow?._id === plan.workflowId && mayReadVersions(member, workflow);
   return {
     mayOperate: mayOperateRun(await runScopeAt(member, run), run),
+    labels: await labelsIn(run.plan),
     // An undo run does not go through the steps of its workflow.
     definition:
       mayRead && !run.undoes ? await readDefinition(run.workspace, plan.key, plan.source) : undefined,
     temporalUrl: operates(member, workspace) ? await temporalUrlOf(services, run._id) : undefined,
   };
+}
+
+async function labelsIn(plan: string): Promise<RunContext['labels']> {
+  try {
+    const { workflow } = await loadPlan(plan);
+    const labels = labelsOfFields(workflow, declaredFieldsOf(workflow).flatMap(Object.keys));
+    return Object.keys(labels).length > 0 ? labels : undefined;
+  } catch (error) {
+    // Such a run must still open, so that it can be cancelled.
+    if (error instanceof UnreadablePlan) return undefined;
+    throw error;
+  }
 }
 
 /**

@@ -132,6 +132,7 @@ export function needsPerson({ pending, interruption }: Run): boolean {
 
 export const RunContext = z.object({
   mayOperate: z.boolean().describe('Whether you may retry, resume, cancel, move and undo it.'),
+  labels: z.record(z.string(), z.string()).optional().describe('What the workflow calls its fields.'),
   definition: Json.optional().describe('As the run uses it, for those who may read the workflow.'),
   temporalUrl: z
     .string()

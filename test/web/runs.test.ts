@@ -456,6 +456,7 @@ describe('runs and the inbox', () => {
 
     const page = await stage.open(admin, `/app/runs/${run.id}`);
     await see(page, 'Shall we order it?', 'question-buttons');
+    await page.getByRole('term').filter({ hasText: 'Erster Arbeitstag' }).waitFor();
     await press(page, 'Hold');
     expect((await admin.until(run, 'completed')).fields).toMatchObject({
       budget: { value: 1428.5 },

@@ -1,10 +1,11 @@
 import { Paperclip } from 'lucide-react';
-import { createContext, useContext, type ReactNode } from 'react';
+import { createContext, useContext, useMemo, type ReactNode } from 'react';
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import { escapeHidden } from '../../schemas/hidden-text.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
 import type { JsonPath } from '../../schemas/runs/evidence.ts';
 import type { ShownValue } from '../../schemas/waits/description.ts';
+import { labelKeyOf } from '../../schemas/waits/names.ts';
 import { wordFor } from '../../schemas/waits/plain-parts.ts';
 import { remarkOnText, writeForReader } from '../../schemas/waits/plain-values.ts';
 import { namesAt, partLabelsOf } from '../../schemas/waits/values.ts';
@@ -33,11 +34,15 @@ export function FileLink({ file }: { file: FileRef }) {
   );
 }
 
-const withoutLabels = { name: '', labels: {} };
-
 /** Shows the values below it with their keys as words, and their amounts and dates as the reader writes them. */
-export function InWords({ children }: { children: ReactNode }) {
-  return <Naming value={withoutLabels}>{children}</Naming>;
+export function InWords({ labels, children }: { labels?: Record<string, string>; children: ReactNode }) {
+  const naming = useMemo(() => {
+    const ofParts = Object.entries(labels ?? {}).map(
+      ([key, label]) => [labelKeyOf(['', key]), label] as const,
+    );
+    return { name: '', labels: Object.fromEntries(ofParts) };
+  }, [labels]);
+  return <Naming value={naming}>{children}</Naming>;
 }
 
 /**

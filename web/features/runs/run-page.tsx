@@ -37,7 +37,7 @@ const Graph = lazy(async () => ({ default: (await import('../graph/graph.tsx')).
 export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
   const live = useLiveRun(id);
   const context = useGet(path`/runs/${id}/context`, RunContext).data;
-  const { definition, temporalUrl } = context ?? {};
+  const { definition, temporalUrl, labels } = context ?? {};
   const nameOf = useRunNames();
   const run = live.data;
   const { me } = useSession();
@@ -92,11 +92,11 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
             {isJsonObject(definition) && <Tabs label={t('View', 'Ansicht')} tabs={tabs} />}
             <div className={styles.columns}>
               {isGraph && isJsonObject(definition) ? (
-                <OnGraph run={run} definition={definition} />
+                <OnGraph run={run} labels={labels} definition={definition} />
               ) : (
                 <>
-                  <Timeline run={run} />
-                  <Values run={run} />
+                  <Timeline run={run} labels={labels} />
+                  <Values run={run} labels={labels} />
                 </>
               )}
             </div>
@@ -164,7 +164,9 @@ function Standing({ run, definition, mayOperate }: { run: Run; definition?: Json
   );
 }
 
-function OnGraph({ run, definition }: { run: Run; definition: JsonObject }) {
+type LabelledRun = { run: Run } & Pick<RunContext, 'labels'>;
+
+function OnGraph({ run, labels, definition }: LabelledRun & { definition: JsonObject }) {
   const [selected, setSelected] = useState<'workflow' | 'trigger' | number>('workflow');
   const step = typeof selected === 'number' && Array.isArray(definition.steps) && definition.steps[selected];
   const hasBranches = listOf(definition.steps).some((each) => objectOf(each).kind === 'parallel');
@@ -182,14 +184,14 @@ function OnGraph({ run, definition }: { run: Run; definition: JsonObject }) {
       </div>
       <div className="stack">
         {isJsonObject(step) && typeof step.id === 'string' && <Timeline run={run} step={step.id} />}
-        <Values run={run} />
+        <Values run={run} labels={labels} />
       </div>
     </>
   );
 }
 
-function Values({ run: { output, fields, files, abridged } }: { run: Run }) {
-  const values = describeShownFields(fields);
+function Values({ run: { output, fields, files, abridged }, labels }: LabelledRun) {
+  const values = describeShownFields(fields, labels);
   return (
     <div className="stack">
       {output !== null && (

@@ -46,7 +46,15 @@ function hasStopped(nodes: StepNode[]): boolean {
 }
 
 /** With `step`, only the visits of that one. */
-export function Timeline({ run, step }: { run: Run; step?: string }) {
+export function Timeline({
+  run,
+  step,
+  labels,
+}: {
+  run: Run;
+  step?: string;
+  labels?: Record<string, string>;
+}) {
   const journal = useJournal(run);
   const [count, setCount] = useState(visitsAtOnce);
   const entries = useMemo(() => entriesByVisit(run.steps, journal.data ?? []), [run.steps, journal.data]);
@@ -112,7 +120,7 @@ export function Timeline({ run, step }: { run: Run; step?: string }) {
             </header>
             {run.input && Object.keys(run.input).length > 0 && (
               <Line title={t('Input', 'Eingabe')}>
-                <InWords>
+                <InWords labels={labels}>
                   <Value value={run.input} />
                 </InWords>
               </Line>
