@@ -70,6 +70,8 @@ const intended = [
   'domain/rehearsals/messages.ts: Only one language inserts noValueMark: )',
   // A recording holds its errors only in English.
   'rehearsal/playback.ts: Only one language inserts gap: The record lacks the values of a call that failed here:',
+  // Both write the same amount, each in its own way.
+  'schemas/credit/euros.ts: Only one language inserts Math, germanAmount: €',
   // It means a bug.
   'web/api/session.ts: The app shows this without t(): There is no session outside the app.',
   'web/features/tools/integrations/statement-dialog.tsx: The app shows this without t(): select qty from stock where sku = :sku',
