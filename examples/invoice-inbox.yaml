@@ -48,21 +48,28 @@ steps:
     fills:
       type:
         type: choice
+        label: Type
         options: [invoice, credit_note, self_billed, other]
         description: The buyer writes a self-billed invoice. A reminder, a quote or a pro forma invoice is "other".
-      supplier: { type: text }
-      number: { type: text }
-      due: { type: number, description: 'The amount that is still open, with tax. 0 if it is paid.' }
-      currency: { type: text, description: 'Its code, such as EUR.', evidence: false }
-      iban: { type: iban, description: The supplier's account. }
-      reference: { type: text, description: 'What a transfer is to quote, if the invoice says so.' }
-      direct_debit: { type: boolean, description: Whether the supplier collects the amount. }
+      supplier: { type: text, label: Supplier }
+      number: { type: text, label: Number }
+      due:
+        type: number
+        label: Amount due
+        description: The amount that is still open, with tax. 0 if it is paid.
+      currency: { type: text, label: Currency, description: 'Its code, such as EUR.', evidence: false }
+      iban: { type: iban, label: IBAN, description: The supplier's account. }
+      reference:
+        { type: text, label: Reference, description: 'What a transfer is to quote, if the invoice says so.' }
+      direct_debit:
+        { type: boolean, label: Direct debit, description: Whether the supplier collects the amount. }
       lines:
         type: list
+        label: Lines
         items:
-          name: { type: text }
-          quantity: { type: number, required: false }
-          net: { type: number, description: The amount of the line without tax. }
+          name: { type: text, label: Description }
+          quantity: { type: number, label: Quantity, required: false }
+          net: { type: number, label: Net, description: The amount of the line without tax. }
     next: check
   - id: check
     kind: condition

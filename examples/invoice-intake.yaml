@@ -21,10 +21,10 @@ steps:
       as the ERP spells it. If neither the invoice nor the note names a cost centre, ask for it.
     reads: [invoice, note]
     fills:
-      supplier: { type: text }
-      number: { type: text }
-      amount: { type: number, description: 'Gross, in euros' }
-      cost_centre: { type: text }
+      supplier: { type: text, label: Supplier }
+      number: { type: text, label: Number }
+      amount: { type: number, label: Amount, description: 'Gross, in euros' }
+      cost_centre: { type: text, label: Cost centre }
     tools:
       - { tool: erp.find_supplier, fixed: { country: DE } }
     questions: true

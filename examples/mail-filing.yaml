@@ -54,7 +54,7 @@ name: Save in Drive
 trigger:
   type: form
   fields:
-    file: { type: file }
+    file: { type: file, label: File }
 steps:
   - id: upload
     kind: action

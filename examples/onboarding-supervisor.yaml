@@ -49,8 +49,8 @@ access: workspace
 trigger:
   type: form
   fields:
-    name: { type: text }
-    login: { type: text, description: 'Lower case, as first.last.' }
+    name: { type: text, label: Full name }
+    login: { type: text, label: Login, description: 'Lower case, as first.last.' }
 steps:
   - id: add
     kind: action
@@ -70,9 +70,9 @@ access: workspace
 trigger:
   type: form
   fields:
-    name: { type: text }
-    due: { type: date }
-    device: { type: choice, options: [laptop, workstation, tablet] }
+    name: { type: text, label: Full name }
+    due: { type: date, label: First day }
+    device: { type: choice, label: Device, options: [laptop, workstation, tablet] }
 steps:
   - id: add
     kind: action
@@ -93,8 +93,8 @@ access: workspace
 trigger:
   type: form
   fields:
-    to: { type: email }
-    text: { type: text }
+    to: { type: email, label: Recipient }
+    text: { type: text, label: Message }
 steps:
   - id: add
     kind: action

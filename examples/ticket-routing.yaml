@@ -33,9 +33,9 @@ access: workspace
 trigger:
   type: form
   fields:
-    sender: { type: email }
-    problem: { type: text }
-    urgency: { type: choice, options: [low, normal, high] }
+    sender: { type: email, label: Sender }
+    problem: { type: text, label: Problem }
+    urgency: { type: choice, label: Urgency, options: [low, normal, high] }
 steps:
   - id: add
     kind: action
@@ -56,8 +56,8 @@ access: workspace
 trigger:
   type: form
   fields:
-    sender: { type: email }
-    matter: { type: text }
+    sender: { type: email, label: Sender }
+    matter: { type: text, label: Matter }
 steps:
   - id: add
     kind: action
@@ -78,9 +78,9 @@ access: workspace
 trigger:
   type: form
   fields:
-    sender: { type: email }
-    problem: { type: text }
-    room: { type: text, required: false }
+    sender: { type: email, label: Sender }
+    problem: { type: text, label: Problem }
+    room: { type: text, label: Room, required: false }
 steps:
   - id: add
     kind: action

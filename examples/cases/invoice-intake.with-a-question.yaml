@@ -51,19 +51,19 @@ steps:
   - step: read
     at: 2026-12-26T10:48:44.691Z
     turns:
-      - asked: 20a3711db54a5d3cfb7fbd0d6ebf2ce8
+      - asked: 2028619ae6356a364eef23e45b9e5e67
         calls:
           - id: call_1
             name: erp__find_supplier
             arguments:
               name: Example Office Supplies
-      - asked: e8cba7fc85c088301e1456034eb0da0b
+      - asked: 3b1f7788239660e4964bfe15ac57992a
         calls:
           - id: call_2
             name: ask_user
             arguments:
               question: Which cost centre is this invoice for?
-      - asked: b4a769a1b1e54a5c6a406becb1a9e2aa
+      - asked: 9a503593c17702083824a7e5d1945bc8
         calls:
           - id: call_3
             name: finish

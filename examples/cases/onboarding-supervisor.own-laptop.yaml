@@ -14,7 +14,7 @@ steps:
   - step: prepare
     at: 2026-12-26T10:48:53.427Z
     turns:
-      - asked: 90ac369d801feba7cd5f5a1637cae90c
+      - asked: 8c2f0a3febda588e646f292bfcc38517
         calls:
           - id: call_7
             name: workflow_create_an_account
@@ -22,7 +22,7 @@ steps:
               reason: The account comes first.
               input:
                 login: new.colleague
-      - asked: c495a1c98197545fa6b7b72620dca32a
+      - asked: d81f7eaa2728539daf6af6c489fb09bf
         calls:
           - id: call_8
             name: workflow_welcome_mail
@@ -30,7 +30,7 @@ steps:
               reason: No hardware is needed.
               input:
                 text: Your login is new.colleague. See you on 1 March.
-      - asked: 263e356d84310386db629773dcd9a856
+      - asked: cb3d64b37998a3e1015e6ea89163b405
         text: The account is there and the mail is out.
     children:
       - workflow: create-account

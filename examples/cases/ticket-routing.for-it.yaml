@@ -22,7 +22,7 @@ steps:
   - step: route
     at: 2026-12-26T10:48:49.973Z
     turns:
-      - asked: f801a567352ff2355179b57a302b6315
+      - asked: 9b675d2313869d1500bf671784196f8c
         calls:
           - id: call_5
             name: workflow_it_ticket
@@ -31,7 +31,7 @@ steps:
               input:
                 problem: No VPN
                 urgency: high
-      - asked: 3405c997113d7d574bd69478cdc8b50d
+      - asked: 722b5a948b174c3ad81bc3007f942e81
         text: A ticket is open with IT.
     children:
       - workflow: it-ticket

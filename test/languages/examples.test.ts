@@ -2,9 +2,10 @@ import '../web/english.ts';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { compileIntegration, contractsOf } from '../../compiler/integration.ts';
+import { objectOf } from '../../compiler/outline/loose.ts';
 import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
-import type { JsonObject } from '../../schemas/json.ts';
+import type { Json, JsonObject } from '../../schemas/json.ts';
 import { catalogWith } from '../../tools/catalog.ts';
 import { isWorkflow, needsOf, partsOf, type Part } from '../../web/features/examples/definitions.ts';
 import { entries, firstExample } from '../../web/features/examples/entries.ts';
@@ -54,6 +55,19 @@ describe('the examples in German', () => {
   test('name every step, whose English id would be shown otherwise', () => {
     const steps = workflows.flatMap(({ definition }) => definition.steps as JsonObject[]);
     expect(steps.filter(({ name }) => !name)).toEqual([]);
+  });
+
+  test('label every field that a person fills in or a model reads out', () => {
+    const unlabelled = (fields: Json | undefined): string[] =>
+      Object.entries(objectOf(fields)).flatMap(([name, field]) => [
+        ...(objectOf(field).label ? [] : [name]),
+        ...unlabelled(objectOf(field).items),
+      ]);
+    const declared = workflows.flatMap(({ definition }) => [
+      objectOf(definition.trigger).fields,
+      ...(definition.steps as JsonObject[]).map((step) => (step.kind === 'agent' ? step.fills : step.fields)),
+    ]);
+    expect(declared.flatMap(unlabelled)).toEqual([]);
   });
 
   test('insert the same values as in English', () => {

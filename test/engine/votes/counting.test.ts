@@ -148,7 +148,7 @@ describe('an edit', () => {
   test('that names other approvers goes to them, without the vote of its editor', async () => {
     const desk = await start({ approvers: ['{{ input.to }}'] }, { who: 'a' });
     await expect(desk.approve('a', { to: 'nobody' })).rejects.toThrow(
-      /^None of the approvers is a member.* An admin can invite them/,
+      /None of the approvers is a member.* An admin can invite them/,
     );
     await desk.approve('a', { to: 'b' });
     expect([desk.approvedBy, await desk.deciders(), paid()]).toEqual([[], ['b'], []]);

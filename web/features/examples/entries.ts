@@ -56,8 +56,8 @@ export const entries: Record<string, Entry> = {
     sample: booking,
     involvesOthers: true,
     advice: t(
-      'This is not yet a four-eyes check: you may approve your own invoice, so that you can try it alone. For four eyes, invite a colleague and enter their email as approver in the table cost-centres. Then press "Edit", choose the step "Book the invoice", add "Whoever started the run" under "Never decided by", and publish.',
-      'Das ist noch kein Vier-Augen-Prinzip: Sie dürfen Ihre eigene Rechnung freigeben, damit Sie es allein ausprobieren können. Für vier Augen laden Sie eine zweite Person ein und tragen ihre E-Mail-Adresse in der Tabelle cost-centres unter approver ein. Wählen Sie dann „Bearbeiten“ und den Schritt „Rechnung buchen“, ergänzen Sie unter „Nie entschieden von“ die Angabe „Wer den Lauf gestartet hat“ und veröffentlichen Sie.',
+      'This is not yet a four-eyes check: you may approve your own invoice, so that you can try it alone. For four eyes, invite a colleague and enter their email as approver in the table cost-centres. Then press "Edit", choose the step "Book the invoice", open "Who approves, and when", add "Whoever started the run" under "Never decided by", and publish.',
+      'Das ist noch kein Vier-Augen-Prinzip: Sie dürfen Ihre eigene Rechnung freigeben, damit Sie es allein ausprobieren können. Für vier Augen laden Sie eine zweite Person ein und tragen ihre E-Mail-Adresse in der Tabelle cost-centres unter approver ein. Wählen Sie dann „Bearbeiten“ und den Schritt „Rechnung buchen“, öffnen Sie „Wer freigibt, und wann“, ergänzen Sie unter „Nie entschieden von“ die Angabe „Wer den Lauf gestartet hat“ und veröffentlichen Sie.',
     ),
   },
   'invoice-booking': { purpose: 'invoices', sample: { ...booking, number: 'RE-1002' } },

@@ -97,7 +97,10 @@ function SetUp({ example, standing: { needs, workflow, installation, namesakes }
         </Notice>
       )}
       {installation && missing.length > 0 && (
-        <Notice tone="warn" title={t('It cannot finish a run yet', 'Noch kann kein Lauf ans Ziel kommen')}>
+        <Notice
+          tone="warn"
+          title={t('Some of its steps cannot run yet', 'Einige Schritte können noch nicht laufen')}
+        >
           {t(`Missing: ${missing.join(', ')}.`, `Es fehlt: ${missing.join(', ')}.`)}
         </Notice>
       )}

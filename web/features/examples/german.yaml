@@ -120,6 +120,15 @@ Nothing to transfer: Nichts zu überweisen
 "{{ number }} from {{ supplier }} is not noted for payment: {% if type == 'credit_note' or due < 0 %}it is a credit. {%- elsif type == 'self_billed' %}it is self-billed. {%- elsif type == 'other' %}it is no invoice to be paid. {%- elsif due == 0 %}it is paid. {%- else %}it is collected by direct debit.{% endif %} {%- for problem in problems %} {{ problem }}{% endfor %}": "{{ number }} von {{ supplier }} ist nicht zur Zahlung vorgemerkt: {% if type == 'credit_note' or due < 0 %}Es ist eine Gutschrift. {%- elsif type == 'self_billed' %}Der Käufer hat sie selbst ausgestellt. {%- elsif type == 'other' %}Es ist keine zu zahlende Rechnung. {%- elsif due == 0 %}Sie ist bezahlt. {%- else %}Sie wird per Lastschrift eingezogen.{% endif %} {%- for problem in problems %} {{ problem }}{% endfor %}"
 Unreadable: Nicht lesbar
 No type, supplier, number or amount found: Art, Lieferant, Nummer oder Betrag nicht gefunden
+Type: Art
+Currency: Währung
+IBAN: IBAN
+Reference: Verwendungszweck
+Direct debit: Lastschrift
+Lines: Positionen
+Description: Bezeichnung
+Quantity: Menge
+Net: Netto
 
 # invoice-intake.yaml
 Invoice intake: Rechnung lesen und buchen
@@ -157,6 +166,7 @@ Archive the mail: E-Mail archivieren
 UNREAD: UNREAD
 Save in Drive: In Drive speichern
 Upload the file: Datei hochladen
+File: Datei
 
 # mail-to-slack.yaml
 Announce and confirm invoices: Rechnungen melden und bestätigen
@@ -201,6 +211,10 @@ Sends the welcome mail. A person reads it first.: Verschickt die Willkommensmail
 Note it in outbox: In outbox eintragen
 Welcome: Willkommen
 'The mail is in the outbox as {{ entry }}': 'Die E-Mail liegt als {{ entry }} im Postausgang'
+Login: Anmeldename
+Device: Gerät
+Recipient: Empfänger
+Message: Nachricht
 
 # onboarding.yaml
 Onboarding: Onboarding
@@ -396,3 +410,8 @@ Facilities ticket: Haustechnik-Ticket
 For rooms, furniture, heating, keys and parking.: Für Räume, Möbel, Heizung, Schlüssel und Parkplätze.
 Note it in facilities-tickets: In facilities-tickets eintragen
 Facilities: Haustechnik
+Sender: Absender
+Problem: Problem
+Urgency: Dringlichkeit
+Matter: Anliegen
+Room: Raum
