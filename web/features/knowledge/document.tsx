@@ -97,10 +97,7 @@ function Editor({ saved }: { saved?: DocumentView }) {
             label={
               saved ? t('Replace the text with a file', 'Text durch eine Datei ersetzen') : t('File', 'Datei')
             }
-            hint={t(
-              'Only its text is kept. Pictures and scans cannot be read.',
-              'Nur ihr Text bleibt. Bilder und Scans sind nicht lesbar.',
-            )}
+            hint={t('Only its text is kept.', 'Nur ihr Text bleibt erhalten.')}
           >
             {(control) => (
               <input {...control} type="file" onChange={({ target }) => setFile(target.files?.[0])} />
