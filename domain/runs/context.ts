@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { declaredFieldsOf } from '../../engine/declared-fields.ts';
-import { UnreadablePlan } from '../../engine/failures.ts';
 import { labelsOfFields } from '../../engine/waits/labels.ts';
 import type { RunContext } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findSourceOf, loadPlan } from '../../store/definitions/plans.ts';
+import { findSourceOf, loadPlanIfReadable } from '../../store/definitions/plans.ts';
 import { findWorkflow } from '../../store/definitions/workflows.ts';
 import { mayOperateRun } from '../../store/runs/scope.ts';
 import { loadWorkspace } from '../../store/workspaces/workspaces.ts';
@@ -36,15 +35,9 @@ export async function getRunContext(services: ApiServices, member: Member, id: s
 }
 
 async function labelsIn(plan: string): Promise<RunContext['labels']> {
-  try {
-    const { workflow } = await loadPlan(plan);
-    const labels = labelsOfFields(workflow, declaredFieldsOf(workflow).flatMap(Object.keys));
-    return Object.keys(labels).length > 0 ? labels : undefined;
-  } catch (error) {
-    // Such a run must still open, so that it can be cancelled.
-    if (error instanceof UnreadablePlan) return undefined;
-    throw error;
-  }
+  const workflow = (await loadPlanIfReadable(plan))?.workflow;
+  const labels = workflow ? labelsOfFields(workflow, declaredFieldsOf(workflow).flatMap(Object.keys)) : {};
+  return Object.keys(labels).length > 0 ? labels : undefined;
 }
 
 /**

@@ -11,17 +11,23 @@ const texts: Record<string, Pick<FormField, 'label' | 'description'>> = {
   event: {
     label: t('Event', 'Ereignis'),
     description: t(
-      'What happened, in the shape of that event.',
-      'Was geschehen ist, im Aufbau dieses Ereignisses.',
+      'What happened, as JSON in the shape of that event.',
+      'Was geschehen ist, als JSON im Aufbau dieses Ereignisses.',
     ),
   },
   body: {
     label: t('Body', 'Inhalt'),
-    description: t('The body of the delivery.', 'Was der Absender an den Webhook schickt.'),
+    description: t(
+      'The body of the delivery, as JSON or text.',
+      'Was der Absender an den Webhook schickt, als JSON oder Text.',
+    ),
   },
   query: {
     label: t('Query parameters', 'Parameter der Adresse'),
-    description: t('The parameters in its address.', 'Was in der Adresse nach dem Fragezeichen steht.'),
+    description: t(
+      'The parameters in its address, as JSON.',
+      'Was in der Adresse nach dem Fragezeichen steht, als JSON.',
+    ),
   },
 };
 

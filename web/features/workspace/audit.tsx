@@ -1,6 +1,5 @@
 import { Download, ScrollText } from 'lucide-react';
 import { useState } from 'react';
-import { markIfUnverified } from '../../../schemas/accounts/unverified.ts';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import { describeAction } from '../../../schemas/workspaces/audit-actions.ts';
 import { AuditEntry, describeSubject } from '../../../schemas/workspaces/audit.ts';
@@ -11,7 +10,7 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Select, TextInput } from '../../ui/fields.tsx';
 import { formatTime } from '../../ui/format.ts';
-import { language, read, t } from '../../ui/language.ts';
+import { read, t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Empty, Failed, Loaded, More } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -84,7 +83,14 @@ export function AuditLog() {
               { title: t('When', 'Wann'), cell: ({ at }) => <time dateTime={at}>{formatTime(at)}</time> },
               {
                 title: t('Who', 'Wer'),
-                cell: ({ actor, unverified }) => markIfUnverified(actor, unverified, language),
+                cell: ({ actor, unverified }) => (
+                  <>
+                    {actor}{' '}
+                    {unverified && (
+                      <Badge tone="warn">{t('Unverified email', 'Adresse nicht bestätigt')}</Badge>
+                    )}
+                  </>
+                ),
               },
               {
                 title: t('What', 'Was'),

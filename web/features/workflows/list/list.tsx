@@ -6,7 +6,7 @@ import { useAll } from '../../../api/queries.ts';
 import { useSession } from '../../../api/session.ts';
 import { Button, LinkButton } from '../../../ui/button.tsx';
 import { TextInput } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { locale, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
 import { Page } from '../../../ui/page.tsx';
 import { Empty, Failed, Loaded } from '../../../ui/states.tsx';
@@ -16,8 +16,7 @@ import { accessTitles, VersionBadge } from './badges.tsx';
 const NewWorkflow = lazy(() => import('./new-workflow.tsx'));
 
 function InstallationBadge({ installation, newest }: { installation?: Installation; newest: number | null }) {
-  if (!installation)
-    return newest !== null && <span className="soft">{t('Not installed', 'Nicht installiert')}</span>;
+  if (!installation) return newest !== null && <Badge>{t('Not installed', 'Nicht installiert')}</Badge>;
   const { version, paused, missingConnections } = installation;
   if (missingConnections?.length)
     return <Badge tone="bad">{t('Lacks a connection', 'Verbindung fehlt')}</Badge>;
@@ -102,7 +101,7 @@ export function WorkflowList() {
             {all.some(matches) ? (
               <Table
                 label="Workflows"
-                items={all.filter(matches)}
+                items={all.filter(matches).toSorted((a, b) => a.name.localeCompare(b.name, locale))}
                 columns={columns}
                 keyOf={({ key }) => key}
                 linkOf={({ key }) => path`/workflows/${key}`}
