@@ -126,6 +126,8 @@ describe('runs and the inbox', () => {
 
   test('an undo that was rejected goes on with the older writes, in German on a phone', async () => {
     const admin = await stage.newAdmin();
+    const tools = { order: { title: 'Bestellung senden', method: 'POST', path: '/orders' } };
+    await admin.ok('PUT', '/integrations/erp', { name: 'Unser ERP', baseUrl: stage.erp.url, tools });
     const undo = { tool: 'erp.order', input: { item: 'Retoure {{ result.id }}' } };
     const steps = [
       order({ name: 'Toner bestellen', approval: false, undo, next: 'paper' }),
@@ -142,12 +144,18 @@ describe('runs and the inbox', () => {
     const page = await stage.open(admin, `/app/runs/${run.id}`, { ...phone, locale: 'de-DE' });
     await press(page, 'Zurücknehmen');
     await see(page, 'in dieser Reihenfolge', 'undo-dialog-phone');
+    await see(page, 'mit „Bestellung senden (Unser ERP)“');
     await press(page, 'Zurücknehmen');
     await see(page, 'Dieser Lauf wird zurückgenommen');
     const undoRun = await admin.rested({ id: String((await admin.rested(run)).undo?.run) });
+    expect(undoRun.pending).toMatchObject([{ titles: { tool: 'Bestellung senden' } }]);
     await admin.decide(undoRun, { decision: 'reject' });
     await page.reload();
-    await see(page, 'die Rücknahme wurde nicht freigegeben', 'undo-rejected-phone');
+    await see(
+      page,
+      '„Bestellung senden (Unser ERP)“, die Rücknahme wurde nicht freigegeben',
+      'undo-rejected-phone',
+    );
     await page.getByRole('link', { name: 'Büromaterial #2' }).click();
     await see(page, 'Rücknahme: Papier bestellen', 'undo-run-phone');
     await press(page, 'Überspringen und fortfahren');
