@@ -387,6 +387,7 @@ describe('the settings', () => {
     await page.waitForURL(/new-integration/);
     await press(page, 'Add a tool');
     await field(page, 'Name').fill('ship');
+    await field(page, 'Title').fill('Ship an order');
     await page.getByLabel('Method').selectOption('POST');
     await press(page, 'Add a parameter');
     await field(page, 'Name of the parameter').fill('to');
@@ -408,7 +409,7 @@ describe('the settings', () => {
     expect(tools).toMatchObject({
       items: { readOnly: true },
       send: { destinations: ['to'] },
-      ship: { readOnly: false, destinations: ['to'] },
+      ship: { title: 'Ship an order', readOnly: false, destinations: ['to'] },
     });
 
     await follow(page, 'MCP servers');
