@@ -112,6 +112,11 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
+/** A string as it is, and any other value as JSON. */
+export function textOrJson(value: unknown): string {
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
+
 /** Equal values give equal text, whatever the order of their keys. */
 export function canonicalJson(value: unknown): string {
   if (typeof value === 'bigint') return value.toString();

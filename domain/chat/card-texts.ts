@@ -1,4 +1,4 @@
-import { stringifyJson } from '../../schemas/json.ts';
+import { textOrJson } from '../../schemas/json.ts';
 import { de, en, joinPhrases, mapPhrase, phrase, verbatim, type Phrase } from '../../schemas/phrase.ts';
 import type { Run } from '../../schemas/runs/run.ts';
 import type { CardRecord } from '../../store/chat/cards.ts';
@@ -35,7 +35,7 @@ export const cardTexts = {
 /** @param step The name of the step at which the run is, or failed. */
 export function describeRun(name: string, run: Run, step: string | undefined, seconds = 0): Phrase {
   const { status, output, error, reason, interruption } = run;
-  const shown = typeof output === 'string' ? output : stringifyJson(output);
+  const shown = textOrJson(output);
   const cause =
     (status === 'interrupted' ? interruption?.message : status === 'failed' ? error?.message : reason) ??
     verbatim('');

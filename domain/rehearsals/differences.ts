@@ -1,4 +1,11 @@
-import { canonicalJson, isJsonObject, own, stringifyJson, type Json } from '../../schemas/json.ts';
+import {
+  canonicalJson,
+  isJsonObject,
+  own,
+  stringifyJson,
+  textOrJson,
+  type Json,
+} from '../../schemas/json.ts';
 import { limits } from '../../schemas/limits.ts';
 import { formatPath, type Path } from '../../schemas/problems.ts';
 import type { Change, RehearsedRun, ValueChange } from '../../schemas/rehearsals/rehearsal.ts';
@@ -34,7 +41,7 @@ export function effectOf(before: unknown, after: unknown): Change['effect'] {
 function shortened(change: ValueChange): ValueChange {
   const most = limits.changedValueCharacters;
   const [before = '', after = ''] = [change.before, change.after].map((value) =>
-    typeof value === 'string' || value === undefined ? value : stringifyJson(value),
+    value === undefined ? undefined : textOrJson(value),
   );
   if (before.length <= most && after.length <= most) return change;
   let shared = 0;

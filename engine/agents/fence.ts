@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '../../schemas/json.ts';
+import { textOrJson, type Json } from '../../schemas/json.ts';
 import { fingerprint } from '../fingerprint.ts';
 
 export const fenceRule =
@@ -7,7 +7,7 @@ export const fenceRule =
 
 /** The tag is derived from the text, so the text cannot hold the tag that ends it. */
 export function present(value: Json, origins: readonly string[]): string {
-  const text = typeof value === 'string' ? value : stringifyJson(value);
+  const text = textOrJson(value);
   if (origins.length === 0) return text;
   const tag = `external-data-${fingerprint(text).slice(0, 16)}`;
   return `<${tag}>\n${text}\n</${tag}>`;

@@ -1,5 +1,5 @@
 import { namesUsedBy } from '../../compiler/templates/references.ts';
-import { stringifyJson } from '../../schemas/json.ts';
+import { textOrJson } from '../../schemas/json.ts';
 import { verbatim } from '../../schemas/phrase.ts';
 import type { ActiveStep } from '../active-step.ts';
 import { traceOf } from '../evidence/inputs.ts';
@@ -12,7 +12,7 @@ export async function runOutput(step: ActiveStep): Promise<Done | Fail> {
   if (fail)
     return {
       type: 'fail',
-      message: verbatim(typeof value === 'string' ? value : stringifyJson(value)),
+      message: verbatim(textOrJson(value)),
       stopsRun: true,
     };
   const origins = originsOfFields(step.run, namesUsedBy(template));

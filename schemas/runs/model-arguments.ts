@@ -1,4 +1,4 @@
-import { isJsonObject, parseForeignJson, stringifyJson, type Json, type JsonObject } from '../json.ts';
+import { isJsonObject, parseForeignJson, textOrJson, type Json, type JsonObject } from '../json.ts';
 
 // Reads the arguments of a model's call, in all the forms in which models and their servers send them.
 
@@ -17,7 +17,7 @@ export function parseArguments(raw: unknown, mayBeCutOff: boolean): CallArgument
     const problem = 'A number in the arguments is too long to arrive whole. Send it as text.';
     return hasLostDigits(raw) ? { problem } : { arguments: raw };
   }
-  const text = (typeof raw === 'string' ? raw : stringifyJson(raw))
+  const text = textOrJson(raw)
     .trim()
     .replace(/^```(?:json)?([^]*)```$/, '$1')
     .trim();

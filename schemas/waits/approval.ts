@@ -1,4 +1,4 @@
-import { stringifyJson } from '../json.ts';
+import { textOrJson } from '../json.ts';
 import { limits } from '../limits.ts';
 import { inLanguage, verbatim, type Phrase } from '../phrase.ts';
 import type { FieldView } from '../runs/fields.ts';
@@ -132,7 +132,7 @@ function newApprovalNote(t: Translate): Note {
 /** An approval that an earlier version has stored names the write only in `show`. */
 function textOf(field: FieldView): Phrase {
   if ('noValue' in field) return field.noValue;
-  return verbatim(typeof field.value === 'string' ? field.value : stringifyJson(field.value));
+  return verbatim(textOrJson(field.value));
 }
 
 function repeatNote(writes: Phrase, reader: Reader): Note {

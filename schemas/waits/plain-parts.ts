@@ -1,5 +1,5 @@
 import { FileRef } from '../definitions/fields.ts';
-import { isJsonObject, stringifyJson, type Json } from '../json.ts';
+import { isJsonObject, textOrJson, type Json } from '../json.ts';
 import type { JsonPath } from '../runs/evidence.ts';
 import type { ShownValue } from './description.ts';
 import { remarkOnText, writeForReader } from './plain-values.ts';
@@ -45,7 +45,6 @@ export function plainParts(
   }
   const names = namesAt(shown, path);
   const remark = remarkOnText(value, names, reader);
-  const text =
-    writeForReader(value, names, reader) ?? (typeof value === 'string' ? value : stringifyJson(value));
+  const text = writeForReader(value, names, reader) ?? textOrJson(value);
   return [{ label: remark ? `${label} (${remark})` : label, text }];
 }

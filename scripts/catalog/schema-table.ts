@@ -1,19 +1,18 @@
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import { isJsonObject, stringifyJson, textOrJson, type Json, type JsonObject } from '../../schemas/json.ts';
 
 export const code = (text: string): string => `\`${text}\``;
 
 const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 const listOf = (value: Json | undefined): Json[] => [value ?? []].flat();
-const textOf = (value: Json) => (typeof value === 'string' ? value : stringifyJson(value));
 
 function typeOf(schema: JsonObject): string {
   const alternatives = listOf(schema.anyOf ?? schema.oneOf).map((one) => typeOf(objectOf(one)));
   if (alternatives.length) return [...new Set(alternatives)].join(' or ');
   const values = listOf(schema.enum ?? schema.const);
-  if (values.length) return values.map((value) => code(textOf(value))).join(', ');
+  if (values.length) return values.map((value) => code(textOrJson(value))).join(', ');
   if (schema.type === 'array') return `list of ${typeOf(objectOf(schema.items))}`;
   return listOf(schema.format ?? schema.type ?? 'any')
-    .map(textOf)
+    .map(textOrJson)
     .join(' or ');
 }
 
@@ -21,7 +20,7 @@ function rowsOf({ properties, required }: JsonObject, prefix: string): string[][
   return Object.entries(objectOf(properties)).flatMap(([name, value]) => {
     const schema = objectOf(value);
     const meaning = [
-      textOf(schema.description ?? ''),
+      textOrJson(schema.description ?? ''),
       schema.default === undefined ? '' : `By default ${code(stringifyJson(schema.default))}.`,
     ];
     return [

@@ -1,12 +1,19 @@
 import { FileRef } from '../../schemas/definitions/fields.ts';
 import type { Placement } from '../../schemas/definitions/integration.ts';
 import type { HttpEndpoint } from '../../schemas/definitions/tools.ts';
-import { isJsonObject, own, stringifyJson, type Json, type JsonObject } from '../../schemas/json.ts';
+import {
+  isJsonObject,
+  own,
+  stringifyJson,
+  textOrJson,
+  type Json,
+  type JsonObject,
+} from '../../schemas/json.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 import { contentTypeOf } from '../files/reading/media-type.ts';
 import type { ToolContext } from '../tool.ts';
-import { asText, pairsOf, type Pair } from './pairs.ts';
+import { pairsOf, type Pair } from './pairs.ts';
 
 interface Body {
   bytes: Buffer;
@@ -53,7 +60,7 @@ export async function encodeInput(
         `„${pinned}“ ist schon durch den Pfad des Werkzeugs festgelegt`,
       ),
     );
-  for (const [name, value] of query) url.searchParams.append(name, asText(value));
+  for (const [name, value] of query) url.searchParams.append(name, textOrJson(value));
 
   const content =
     restInBody || valuesIn('body').length > 0
@@ -94,7 +101,7 @@ function pathSegment(name: string, value: Json | undefined): string {
 function headersOf(pairs: Pair[]): Record<string, string> {
   const headers = new Map<string, string>();
   for (const [name, value] of pairs) {
-    const text = asText(value).trim();
+    const text = textOrJson(value).trim();
     if (/[^\x20-\x7e]/.test(text)) {
       throw new ToolFault(
         'refused',
@@ -122,7 +129,7 @@ async function encodeBody(endpoint: HttpEndpoint, content: Json, openFile: OpenF
         'refused',
         phrase(`"${bodyFrom}" needs a text or a file`, `„${bodyFrom}“ muss ein Text oder eine Datei sein`),
       );
-    return { bytes: Buffer.from(asText(content)), type: contentType ?? 'text/plain; charset=utf-8' };
+    return { bytes: Buffer.from(textOrJson(content)), type: contentType ?? 'text/plain; charset=utf-8' };
   }
   if (!isJsonObject(content))
     throw new ToolFault(
@@ -134,7 +141,7 @@ async function encodeBody(endpoint: HttpEndpoint, content: Json, openFile: OpenF
     );
   const pairs = pairsOf(Object.entries(content), endpoint.bodyFrom ? {} : parameters);
   if (format === 'multipart') return encodeParts(pairs, openFile);
-  const form = new URLSearchParams(pairs.map(([name, value]): [string, string] => [name, asText(value)]));
+  const form = new URLSearchParams(pairs.map(([name, value]): [string, string] => [name, textOrJson(value)]));
   return { bytes: Buffer.from(form.toString()), type: 'application/x-www-form-urlencoded' };
 }
 
@@ -143,7 +150,7 @@ async function encodeParts(pairs: Pair[], openFile: OpenFile): Promise<Body> {
   for (const [name, value] of pairs) {
     const file = await fileIn(name, value, openFile);
     if (file) form.append(name, new Blob([file.bytes], { type: contentTypeOf(file) }), file.name);
-    else form.append(name, asText(value));
+    else form.append(name, textOrJson(value));
   }
   const encoded = new Response(form);
   return { bytes: Buffer.from(await encoded.arrayBuffer()), type: encoded.headers.get('content-type') ?? '' };

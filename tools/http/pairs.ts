@@ -1,5 +1,5 @@
 import type { Placement } from '../../schemas/definitions/integration.ts';
-import { own, stringifyJson, type Json } from '../../schemas/json.ts';
+import { own, stringifyJson, textOrJson, type Json } from '../../schemas/json.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import { ToolFault } from '../faults.ts';
 
@@ -49,7 +49,7 @@ function styled(name: string, value: Json, style: Placement['style']): Pair[] {
     });
   }
   const items = (Array.isArray(value) ? value : Object.entries(value).flat()).filter((item) => item !== null);
-  const texts = items.map(asText);
+  const texts = items.map(textOrJson);
   if (texts.some((text) => text.includes(separators[style]))) {
     throw new ToolFault(
       'refused',
@@ -60,8 +60,4 @@ function styled(name: string, value: Json, style: Placement['style']): Pair[] {
     );
   }
   return texts.length ? [[name, texts.join(separators[style])]] : [];
-}
-
-export function asText(value: Json): string {
-  return typeof value === 'string' ? value : stringifyJson(value);
 }

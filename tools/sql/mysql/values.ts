@@ -1,5 +1,5 @@
 import mysql from 'mysql2';
-import { stringifyJson, type Json } from '../../../schemas/json.ts';
+import { textOrJson, type Json } from '../../../schemas/json.ts';
 import type { BoundStatement } from '../parameters.ts';
 import { readDecimal, readJson, readTimestamp } from '../result.ts';
 
@@ -32,21 +32,19 @@ function shortestFloat(float: number): number {
   }
 }
 
-const textOf = (value: Json) => (typeof value === 'string' ? value : stringifyJson(value));
-
 /**
  * A number is sent as text. Otherwise the server would compare a text column as a number, and 4711 would match
  * "4711-B". Only in arithmetic is it a decimal, since the server calculates with text in floating point.
  */
 export function parameterOf({ value, isOperand }: BoundStatement['values'][number]) {
   if (value === null || typeof value === 'boolean') return value;
-  const text = textOf(value);
+  const text = textOrJson(value);
   return isOperand && /^-?\d+(\.\d+)?$/.test(text) ? mysql.TypedParameter.NEWDECIMAL(text) : text;
 }
 
 /** Whether a warning of a truncated value is about this one. It quotes the value's beginning, or for a boolean the column's text. */
 export function mayHaveCaused(value: Json, warning: string): boolean {
   if (typeof value === 'boolean') return /DECIMAL|DOUBLE/.test(warning);
-  const text = textOf(value);
+  const text = textOrJson(value);
   return value !== null && warning.includes(`'${text}'`.slice(0, 32));
 }

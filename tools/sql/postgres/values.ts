@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { stringifyJson, type Json } from '../../../schemas/json.ts';
+import { textOrJson, type Json } from '../../../schemas/json.ts';
 import { phrase } from '../../../schemas/phrase.ts';
 import { ToolFault } from '../../faults.ts';
 import type { BoundStatement } from '../parameters.ts';
@@ -73,5 +73,5 @@ export function parameterOf({ name, value }: BoundStatement['values'][number], t
   const isSingle = Object.values(types).some(([id]) => id === typeId);
   if (Array.isArray(value) && !isSingle)
     return value.map((item) => parameterOf({ name, value: item }, isOfDates ? typeId : undefined));
-  return value === null || typeof value === 'string' ? value : stringifyJson(value);
+  return value === null ? null : textOrJson(value);
 }

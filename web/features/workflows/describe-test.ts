@@ -1,6 +1,6 @@
 import { listOf, objectOf } from '../../../compiler/outline/loose.ts';
 import type { Operator } from '../../../schemas/definitions/rules.ts';
-import { own, stringifyJson, type JsonObject } from '../../../schemas/json.ts';
+import { own, textOrJson, type JsonObject } from '../../../schemas/json.ts';
 import { t } from '../../ui/language.ts';
 import { asText } from './forms/parts/spot.ts';
 
@@ -28,6 +28,6 @@ export function describeTest({ all, any, field, op, value }: JsonObject): string
       .map((part) => ((part.all ?? part.any) ? `(${describeTest(part)})` : describeTest(part)))
       .join(all ? t(' and ', ' und ') : t(' or ', ' oder '));
   if (!asText(field)) return '';
-  const compared = value === undefined || typeof value === 'string' ? value : stringifyJson(value);
+  const compared = value === undefined ? undefined : textOrJson(value);
   return [asText(field), own(operators, asText(op)), compared].filter(Boolean).join(' ');
 }

@@ -1,13 +1,13 @@
 import type { HttpTool, SqlTool } from '../../../../schemas/definitions/integration.ts';
 import { parseStatement } from '../../../../schemas/definitions/sql-statement.ts';
-import { isJsonObject, own, stringifyJson, type Json } from '../../../../schemas/json.ts';
+import { isJsonObject, own, stringifyJson, textOrJson, type Json } from '../../../../schemas/json.ts';
 import { Select, TextInput } from '../../../ui/fields.tsx';
 import { t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 
 type Lookup = HttpTool['lookup'];
 
-const textOf = (value: Json = '') => (typeof value === 'string' ? value : stringifyJson(value));
+const textOf = (value: Json = '') => textOrJson(value);
 
 function parameterNamesOf(tool: HttpTool | SqlTool): string[] {
   if ('sql' in tool) {

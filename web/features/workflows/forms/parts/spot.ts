@@ -1,5 +1,5 @@
 import { listOf, objectOf } from '../../../../../compiler/outline/loose.ts';
-import { own, stringifyJson, type Json, type JsonObject } from '../../../../../schemas/json.ts';
+import { own, textOrJson, type Json, type JsonObject } from '../../../../../schemas/json.ts';
 
 /** One place in a definition of any shape. A change copies the way to it, and leaves all else as it is. */
 export class Spot {
@@ -63,7 +63,7 @@ export function withValueAt(object: JsonObject, path: Spot['path'], value: Json 
 
 export function asText(value: Json | undefined): string {
   if (value === undefined || value === null) return '';
-  return typeof value === 'string' ? value : stringifyJson(value);
+  return textOrJson(value);
 }
 
 export function freeName(stem: string, taken: readonly unknown[]): string {
