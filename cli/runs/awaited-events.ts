@@ -1,6 +1,7 @@
 import type { Run, StepView } from '../../schemas/runs/run.ts';
 import type { AwaitedEvent } from '../../schemas/runs/sent-events.ts';
 import type { Context } from '../context.ts';
+import { quoteForShell } from '../terminal/shell.ts';
 import { styled, timeOf, type Line } from '../terminal/text.ts';
 
 export function describeAwaited({ name, key }: AwaitedEvent, until: StepView['until']): string {
@@ -23,5 +24,5 @@ export function awaitedEventLines({ command }: Context, { steps }: Run): Line[] 
 function asArgument(text: string): string {
   if (/^\w[\w./:@-]*$/.test(text)) return text;
   // Outer spaces do not count in a name or a key, so a space keeps a leading "-" from being read as an option.
-  return `'${text.replace(/^-/, ' -').replaceAll("'", "'\\''")}'`;
+  return quoteForShell(text.replace(/^-/, ' -'));
 }

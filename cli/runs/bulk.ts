@@ -5,6 +5,7 @@ import { describeCause, remedyOf } from '../../schemas/runs/causes.ts';
 import { Run } from '../../schemas/runs/run.ts';
 import type { Context } from '../context.ts';
 import { exitCodes, wrongUsage, type ExitCode } from '../failure.ts';
+import { quoteForShell } from '../terminal/shell.ts';
 import { counted, shorten, styled, type Line } from '../terminal/text.ts';
 import { filterNames, filterOf, type FilterOptions } from './filter.ts';
 
@@ -28,7 +29,7 @@ export async function stopped({ api, output, command }: Context, options: Filter
   return exitCodes.success;
 }
 
-const forShell = (text: string) => (/^[\w:.+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
+const forShell = (text: string) => (/^[\w:.+-]+$/.test(text) ? text : quoteForShell(text));
 
 type BulkOptions = FilterOptions & { all?: boolean; dryRun?: boolean; toVersion?: number };
 

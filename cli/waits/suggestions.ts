@@ -3,6 +3,7 @@ import type { Wait, WaitAction } from '../../schemas/waits/description.ts';
 import { bodyOf } from '../../schemas/waits/sending.ts';
 import type { Context } from '../context.ts';
 import { labelForCommand } from '../runs/field-labels.ts';
+import { quoteForShell } from '../terminal/shell.ts';
 import { styled, type Line } from '../terminal/text.ts';
 import { layOut } from '../terminal/values.ts';
 import { describeForTerminal, indented } from './describe.ts';
@@ -22,7 +23,7 @@ export function patternOf(action: WaitAction): JsonObject {
 
 /** An option can hold any character, and the command is there to be pasted into a shell. */
 function asShellWord(word: string): string {
-  return /^[\p{L}\p{N}_=….,@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\p{L}\p{N}_=….,@+-]+$/u.test(word) ? word : quoteForShell(word);
 }
 
 function commandOf(action: WaitAction, { branch }: Wait): string {
