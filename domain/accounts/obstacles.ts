@@ -1,6 +1,6 @@
 import { isInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
 import { visibleIdOf } from '../../engine/run-state.ts';
-import { hasEnded } from '../../schemas/runs/run.ts';
+import { mayGoOn } from '../../engine/status.ts';
 import {
   countOpenRoots,
   findRunsWaitingFor,
@@ -38,7 +38,7 @@ async function writesInDoubt(holder: Holder): Promise<string[]> {
   for await (const write of readUnfinishedWrites(holder)) {
     const run = isInDoubt(write) && (await findRun(write.run));
     // Nobody can settle a write of a run that was discarded, or that has gone past it.
-    if (!run || (!isInFlight(write, new Date()) && hasEnded(run.status) && run.status !== 'failed')) continue;
+    if (!run || (!isInFlight(write, new Date()) && !mayGoOn(run))) continue;
     sentences.push(
       `A write is in doubt: ${write.tool} in ${nameOf(run)}, sent at ${write.sentAt.toISOString()}. Its owner must settle it, or discard or delete the run.`,
     );

@@ -1,8 +1,7 @@
 import { findWritesInDoubt, isInFlight } from '../../engine/interlock/doubts.ts';
-import { isAtWork } from '../../engine/status.ts';
+import { isAtWork, mayGoOn } from '../../engine/status.ts';
 import { phrase } from '../../schemas/phrase.ts';
 import type { BulkRequest, BulkResult } from '../../schemas/runs/bulk.ts';
-import { hasEnded } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { runStore } from '../../store/runs/run-store.ts';
 import { invalid, Refusal } from '../errors.ts';
@@ -56,7 +55,7 @@ function needsOwnAnswer(): Refusal {
 /** Ending a run gives up its doubts, and nobody should do that to a write at which they have not looked. */
 async function requireNoDoubt(member: Member, id: string): Promise<void> {
   const { _id, status } = await operatedRun(member, id);
-  if (hasEnded(status) && status !== 'failed') return;
+  if (!mayGoOn({ status })) return;
   const now = new Date();
   const doubts = await findWritesInDoubt(runStore, _id);
   // A write that a working run is just sending is no doubt yet.

@@ -1,6 +1,6 @@
-import { hasEnded } from '../../schemas/runs/run.ts';
 import type { EventAddress, PlanInUse, SentEvents } from '../sent-events/store.ts';
 import { applyChange } from '../state.ts';
+import { mayGoOn } from '../status.ts';
 import type { MemoryTables } from './store.ts';
 
 export function sentEventsInMemory({ sentEvents, usedEvents, runs }: MemoryTables): SentEvents {
@@ -61,7 +61,7 @@ export function sentEventsInMemory({ sentEvents, usedEvents, runs }: MemoryTable
         const { _id, plan, status, createdAt } = run;
         const isConcerned = run.owner === owner || run.handover?.formerOwners.some(({ id }) => id === owner);
         if (!isConcerned || run.parent || run.deleted) continue;
-        if (hasEnded(status) && status !== 'failed') continue;
+        if (!mayGoOn({ status })) continue;
         if (run.undoes || run.undo?.stage === 'started') continue;
         const known = inUse.get(plan);
         if (!known || createdAt < known.since) inUse.set(plan, { plan, run: _id, since: createdAt });
