@@ -7,8 +7,11 @@ import type { RunState } from './run-state.ts';
 // A run is found by its terms: its number, the words of its title and its short values. This file makes the terms of a
 // run and those of a search, so that both are spelled alike.
 
-/** Going through upper case makes "ß" and "SS" the same. The dot that "İ" leaves is dropped. */
-function fold(text: string): string {
+/**
+ * Looser than the `fold` that compares values: all dashes are alike, and invisible characters do not count.
+ * Going through upper case makes "ß" and "SS" the same. The dot that "İ" leaves is dropped.
+ */
+function foldForSearch(text: string): string {
   return text
     .normalize('NFKC')
     .toLowerCase()
@@ -23,7 +26,7 @@ function fold(text: string): string {
 
 /** What stands between spaces, without the punctuation around it. */
 function wordsOf(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?/gu) ?? [];
+  return foldForSearch(text).match(/[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?/gu) ?? [];
 }
 
 /** "RE-4711/Acme" is also found by "4711" and by "RE-4711": by each of its parts, and by up to three in a row. */
@@ -48,7 +51,7 @@ export function termsOfValue(value: Json): string[] {
     if (part === null || typeof part === 'boolean') continue;
     const room = Math.min(limits.searchedValuesPerField, mostPartsVisited - parts.length);
     if (typeof part === 'object') parts.push(...childrenOf(part).slice(0, room));
-    else if (String(part).length <= limits.searchedValueCharacters) terms.add(fold(String(part)));
+    else if (String(part).length <= limits.searchedValueCharacters) terms.add(foldForSearch(String(part)));
   }
   terms.delete('');
   return [...terms];
@@ -81,7 +84,7 @@ export function termsOfRun(run: Pick<RunState, 'number' | 'title' | 'input' | 'f
 
 /** A run matches if it has one of `wholes`, or all of `words`. */
 export function termsOfSearch(text: string): { wholes: string[]; words: string[] } {
-  const whole = fold(text);
+  const whole = foldForSearch(text);
   const amount = readNumber(text);
   // An IBAN is stored without its spaces, and an amount as a plain number.
   const wholes = [whole, whole.replaceAll(' ', ''), ...('value' in amount ? [String(amount.value)] : [])];
