@@ -9,13 +9,19 @@ import { quote } from './text.ts';
 /** Why a value was not understood. For a list, `inside` has the same problems, each at its item and field. */
 export interface Misreading {
   problem: Phrase;
-  inside?: Issue[];
+  /** The field needs a value, and was left blank. */
+  isMissing?: true;
+  inside?: ValueIssue[];
 }
 
+type ValueIssue = Issue & Pick<Misreading, 'isMissing'>;
+
 /** The problems of a value that stands at `path`. */
-export function issuesAt(path: Path, { problem, inside }: Misreading): Issue[] {
+export function issuesAt(path: Path, { problem, isMissing, inside }: Misreading): ValueIssue[] {
   return (
-    inside?.map((issue) => ({ ...issue, path: [...path, ...issue.path] })) ?? [{ path, message: problem }]
+    inside?.map((issue) => ({ ...issue, path: [...path, ...issue.path] })) ?? [
+      { path, message: problem, isMissing },
+    ]
   );
 }
 
@@ -57,7 +63,7 @@ export function readList(
   }
 
   const value: JsonObject[] = [];
-  const issues: Issue[] = [];
+  const issues: ValueIssue[] = [];
   for (const [index, item] of given.entries()) {
     if (issues.length >= limits.problemsPerField) break;
     if (!isJsonObject(item)) {
@@ -81,7 +87,8 @@ export function readList(
       });
     const entries = Object.entries(fields).map(([name, field]) => {
       const read = readField(field, own(item, name) ?? null);
-      if ('problem' in read) issues.push({ path: [index, name], message: read.problem });
+      if ('problem' in read)
+        issues.push({ path: [index, name], message: read.problem, isMissing: read.isMissing });
       return [name, 'value' in read ? (read.value ?? null) : null] as const;
     });
     value.push(Object.fromEntries(entries));

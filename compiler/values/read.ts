@@ -37,7 +37,7 @@ export function readValue(field: Field, raw: Json): { value: Json } | Misreading
 
 const whenBlank = (german: string) => phrase('is required', german);
 
-export const blankProblem = whenBlank('Bitte füllen Sie dieses Feld aus');
+const blankProblem = whenBlank('Bitte füllen Sie dieses Feld aus');
 
 const blankProblems: Partial<Record<FormField['type'], Phrase>> = {
   number: whenBlank('Bitte geben Sie eine Zahl ein, etwa 1428 oder 1.428,50'),
@@ -52,7 +52,6 @@ const blankProblems: Partial<Record<FormField['type'], Phrase>> = {
 
 const notAgreed = phrase('must be agreed to', 'Bitte stimmen Sie zu, um fortzufahren');
 
-/** Its English is always that of `blankProblem`. */
 export function blankProblemOf({ type, mustBeTrue }: FormField): Phrase {
   return mustBeTrue ? whenBlank(de(notAgreed)) : (blankProblems[type] ?? blankProblem);
 }
@@ -68,7 +67,7 @@ export function isLeftBlank({ type, required }: FormField, raw: Json): boolean {
 export function readFormValue(field: FormField, raw: Json): { value?: Json } | Misreading {
   const given = field.type === 'list' ? listIn(raw) : raw;
   if (isLeftBlank(field, given))
-    return field.required || field.mustBeTrue ? { problem: blankProblemOf(field) } : {};
+    return field.required || field.mustBeTrue ? { problem: blankProblemOf(field), isMissing: true } : {};
   const read = readValue(field, given);
   return field.mustBeTrue && 'value' in read && read.value !== true ? { problem: notAgreed } : read;
 }

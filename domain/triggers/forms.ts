@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { excessOf } from '../../compiler/values/files.ts';
 import { issuesAt } from '../../compiler/values/lists.ts';
-import { blankProblem, blankProblemOf } from '../../compiler/values/read.ts';
+import { blankProblemOf } from '../../compiler/values/read.ts';
 import { readEntry } from '../../engine/form.ts';
 import { holdsFiles, type FormField } from '../../schemas/definitions/fields.ts';
 import { isJsonObject, own, parseForeignJson, type Json, type JsonObject } from '../../schemas/json.ts';
@@ -96,9 +96,9 @@ async function checkField(
   if ('problems' in checked) return checked;
   const entry = await readEntry(noFile, field, checked.value);
   if (!('problem' in entry)) return checked;
-  const problems = issuesAt(path, entry).map((issue): FieldProblem => ({
+  const problems = issuesAt(path, entry).map(({ isMissing, ...issue }): FieldProblem => ({
     ...issue,
-    kind: en(issue.message) === en(blankProblem) ? 'missing' : 'unreadable',
+    kind: isMissing ? 'missing' : 'unreadable',
   }));
   return { problems };
 }

@@ -63,7 +63,7 @@ describe('a list', () => {
   });
 
   test('is empty only where it is optional', () => {
-    expect(worded(readFormValue(list, []))).toEqual({ problem: 'is required' });
+    expect(worded(readFormValue(list, []))).toEqual({ problem: 'is required', isMissing: true });
     expect(readFormValue({ ...list, required: false }, [])).toEqual({ value: [] });
   });
 

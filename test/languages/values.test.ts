@@ -31,7 +31,7 @@ test.each<[object, Json, string]>([
   [{ type: 'boolean' }, ['ja'], 'Eine Liste ist weder Ja noch Nein. Bitte antworten Sie mit Ja oder Nein'],
   [{ type: 'boolean', mustBeTrue: true }, null, 'Bitte stimmen Sie zu, um fortzufahren'],
 ])('a form says what to enter into %j in place of %j', (field, typed, problem) => {
-  expect(worded(readFormValue(FormField.parse(field), typed), 'de')).toEqual({ problem });
+  expect(worded(readFormValue(FormField.parse(field), typed), 'de')).toMatchObject({ problem });
 });
 
 function failureOf(template: string): string {
