@@ -15,6 +15,8 @@ export function firstStepsTests(stage: Stage): void {
     await admin.ok('PUT', '/providers/gone', provider);
     await admin.ok('PUT', '/workspace', { defaultModel: 'gone/small' });
     await admin.ok('DELETE', '/providers/gone');
+    const theirs = { name: 'Unser Eintritt', trigger: { type: 'manual' }, steps: [] };
+    await admin.ok('PUT', '/workflows/onboarding', theirs);
     // A window with a locale of its own would have to load the app anew.
     const page = await stage.open(admin, '/app/assets/blank');
     await page.evaluate('localStorage.setItem("language", "de")');
@@ -79,9 +81,8 @@ export function firstStepsTests(stage: Stage): void {
     });
     expect(await bookLarge()).toMatchObject({ status: 'waiting', pending: [{ count: 2 }] });
 
-    const theirs = { name: 'Unser Eintritt', trigger: { type: 'manual' }, steps: [] };
-    await admin.ok('PUT', '/workflows/onboarding', theirs);
-    await page.goto('/app/examples/onboarding');
+    await follow(page, 'Beispiele');
+    await follow(page, 'Onboarding');
     await see(page, /„Unser Eintritt“ .* wird anstelle des Beispiels verwendet/);
 
     await use('Mahnlauf mit Tabellen');
