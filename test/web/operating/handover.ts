@@ -54,7 +54,11 @@ export function handoverTests(stage: Stage): void {
     const notice = await eventually('the admin to be told', () =>
       stage.erp.received('/notices').find(({ json }) => json?.type === 'interruption'),
     );
-    expect([notice.json?.text, ordered(stage)]).toEqual([expect.stringContaining('its owner has left'), []]);
+    // The German browser has set the admin's language, which notices follow.
+    expect([notice.json?.text, ordered(stage)]).toEqual([
+      expect.stringContaining('ausgeschiedenen Mitglied'),
+      [],
+    ]);
 
     await page.goto(String(notice.json?.url));
     await press(page.getByRole('region', { name: 'Ehemalige Mitglieder' }), 'Übergeben');

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { Authorization, Connection, ServiceView } from '../../../schemas/connections/connections.ts';
 import type { Hosting } from '../../../schemas/definitions/integration.ts';
 import { isJsonObject, own, type JsonObject } from '../../../schemas/json.ts';
+import { capitalized } from '../../../schemas/waits/names.ts';
 import { call, path } from '../../api/client.ts';
 import { useAll, useChange } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
@@ -116,7 +117,17 @@ function Connect({
         <KeyFields service={service} values={fields} onChange={setFields} isSaved={renew?.method === 'key'} />
       ) : (
         <>
-          {service.oauthProblem && <Notice tone="warn">{service.oauthProblem}</Notice>}
+          {service.oauthProblem && (
+            <Notice
+              tone="warn"
+              title={t(
+                'Ask whoever runs Stellwerk to set this service up',
+                'Bitten Sie den Betreiber, diesen Dienst einzurichten',
+              )}
+            >
+              {capitalized(service.oauthProblem)}
+            </Notice>
+          )}
           {service.offersFullAccess && (
             <Checkbox
               label={t('Ask for full access', 'Vollen Zugriff anfordern')}
