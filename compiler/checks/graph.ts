@@ -56,7 +56,7 @@ function* checkReachability({ steps, stepsById }: Outline): Iterable<Issue> {
       path,
       message: phrase(
         `step "${id}" is unreachable: no path from the first step leads to it. Name it in a "next", or remove it`,
-        `Schritt „${id}“ ist nicht erreichbar: Vom ersten Schritt führt kein Weg zu ihm. Nennen Sie ihn in einem „next“ oder entfernen Sie ihn`,
+        `Schritt „${id}“ ist nicht erreichbar: Vom ersten Schritt führt kein Weg zu ihm. Wählen Sie ihn bei einem anderen Schritt als nächsten („next“), oder entfernen Sie ihn`,
       ),
     };
   }

@@ -531,6 +531,12 @@ describe('the forms of the builder', () => {
     await panel.getByText('Who approves, and when').click();
     await input(panel, 'Approvers').selectOption(admin.email);
     await input(panel, 'Expires after').fill('2');
+    await input(panel, 'If rejected or expired').selectOption('A new step…');
+    await press(page.getByRole('dialog'), /^Output/);
+    expect((await saved()).definition.steps[1].approval.onReject).toBe('output');
+    await press(page, 'Delete step');
+    await select(page, /^order/);
+    await panel.getByText('Who approves, and when').click();
     await input(panel, 'If rejected or expired').selectOption('done');
     await press(panel, 'Ask only if…');
     await input(panel, 'Field').fill('input.amount');

@@ -14,6 +14,8 @@ export interface Needs {
   model: boolean;
   /** The keys of services and integrations, such as `mail` or `erp`. */
   services: string[];
+  /** By their full names. */
+  tools: string[];
   tables: string[];
   /** Each comes after those that it calls, which is the order in which they can be published. */
   called: Part[];
@@ -56,6 +58,7 @@ export function needsOf(workflow: Part, all: Part[]): Needs {
     services: distinct(names.map((name) => textOf(name)?.split('.')[0])).filter(
       (service) => !ownServices.includes(service),
     ),
+    tools: distinct(calls.map(({ tool }) => textOf(tool))),
     tables: distinct(calls.map(({ input }) => textOf(objectOf(input).table))),
     called,
   };

@@ -30,6 +30,9 @@ export function NeedList({ needs }: { needs: Need[] }) {
   const onClose = () => setAdding(undefined);
   const integration = integrations.find(({ key }) => key === adding?.key);
   function stateOf(need: Need) {
+    const lacking = need.lacks?.join(', ');
+    if (lacking)
+      return <span>{t(`Lacks these tools: ${lacking}`, `Diese Werkzeuge fehlen: ${lacking}`)}</span>;
     if (need.isThere) return <span className="soft">{t('Is there', 'Vorhanden')}</span>;
     if (comesAlong(need)) return <span className="soft">{t('Comes with it', 'Wird angelegt')}</span>;
     if (!isAdmin && need.kind !== 'connection')
@@ -49,7 +52,7 @@ export function NeedList({ needs }: { needs: Need[] }) {
       <ul className={styles.lines}>
         {needs.map((need) => {
           const { label, pageOf } = kinds[need.kind];
-          const Icon = need.isThere ? Check : comesAlong(need) ? Plus : CircleAlert;
+          const Icon = need.isThere && !need.lacks?.length ? Check : comesAlong(need) ? Plus : CircleAlert;
           return (
             <li key={need.kind + need.key}>
               <Icon aria-hidden />

@@ -7,14 +7,16 @@ import { ApiError, call, path, send } from '../../api/client.ts';
 import { fetchAll, useChange } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { t } from '../../ui/language.ts';
+import { shownZone } from '../../ui/time-zone.ts';
 import type { Part } from './definitions.ts';
 import { sampleTables } from './entries.ts';
 import { sourceOf, type Example } from './library.ts';
 
-/** UTC is left unsaid, so that a schedule's zone can still decide. */
+/** A workspace has UTC until an admin chooses, so the member's zone is the better guess. UTC itself is left unsaid. */
 export async function workspaceZone(): Promise<JsonObject> {
   const { timezone } = await call('GET', '/workspace', Workspace);
-  return timezone === 'UTC' ? {} : { timezone };
+  const zone = timezone === 'UTC' ? shownZone() : timezone;
+  return zone === 'UTC' ? {} : { timezone: zone };
 }
 
 export const createDraft = (key: string, body: string) =>

@@ -3,6 +3,7 @@ import { IntegrationView } from '../../../schemas/definitions/integration.ts';
 import { Installation, WorkflowSummary } from '../../../schemas/definitions/publishing.ts';
 import { Model } from '../../../schemas/models/providers.ts';
 import { Table } from '../../../schemas/records/tables.ts';
+import { splitToolName } from '../../../schemas/waits/tool-titles.ts';
 import { useAll } from '../../api/queries.ts';
 import { t } from '../../ui/language.ts';
 import { integrations, isNamedAsExample, titleOf, type Example } from './library.ts';
@@ -12,6 +13,8 @@ export interface Need {
   key: string;
   title: string;
   isThere: boolean;
+  /** The example's tools that an integration of the workspace's own making does not have. */
+  lacks?: string[];
 }
 
 /** Tables and called workflows come with the example. All else takes a person. */
@@ -38,11 +41,13 @@ export function useStandings() {
   ] as const;
   const [models, services, connections, saved, tables, workflows, installations] = queries;
 
-  function needOfService(key: string): Need {
+  function needOfService(key: string, tools: string[]): Need {
     const integration = integrations.find((part) => part.key === key);
     if (integration) {
-      const isThere = !!saved.data?.some((each) => each.key === key);
-      return { kind: 'integration', key, title: titleOf(integration), isThere };
+      const there = saved.data?.find((each) => each.key === key);
+      const wanted = tools.map(splitToolName).flatMap(([service, name]) => (service === key ? name : []));
+      const lacks = there && wanted.filter((name) => !Object.hasOwn(there.tools, name));
+      return { kind: 'integration', key, title: titleOf(integration), isThere: !!there, lacks };
     }
     const title = services.data?.find((service) => service.key === key)?.name ?? key;
     const isThere = !!connections.data?.some((each) => each.service === key && each.status === 'connected');
@@ -59,7 +64,7 @@ export function useStandings() {
       installation: installations.data?.find(({ workflow }) => workflow === key),
       needs: [
         ...(needs.model ? [model] : []),
-        ...needs.services.map(needOfService),
+        ...needs.services.map((service) => needOfService(service, needs.tools)),
         ...needs.tables.map((name): Need => ({
           kind: 'table',
           key: name,

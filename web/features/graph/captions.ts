@@ -4,7 +4,7 @@ import { own, type JsonObject } from '../../../schemas/json.ts';
 import { eventTitle } from '../../../schemas/waits/tool-titles.ts';
 import { language, t } from '../../ui/language.ts';
 import { kindOf } from '../workflows/step-kinds.ts';
-import { textOf } from './exits.ts';
+import { stepsOf, textOf } from './exits.ts';
 
 export interface Caption {
   icon: LucideIcon;
@@ -39,4 +39,10 @@ export function captionOfStep(step: JsonObject): Caption {
     title: textOf(step.name) || textOf(step.id) || t('Step', 'Schritt'),
     detail: joined(kind?.title, kind?.summary?.(step)),
   };
+}
+
+/** As the first of the definitions that has this step calls it. */
+export function nameOfStep(id: string, definitions: JsonObject[]): string {
+  const step = definitions.flatMap(stepsOf).find((each) => each.id === id);
+  return step ? captionOfStep(step).title : id;
 }

@@ -13,7 +13,7 @@ export const keyLabels: Record<string, string> = {
   fields: t('Fields', 'Felder'),
   fills: t('Fills', 'Füllt'),
   goal: t('Goal', 'Ziel'),
-  id: t('Id', 'Kennung'),
+  id: t('Id', 'ID'),
   input: t('Input', 'Eingabe'),
   instruction: t('Instruction', 'Anweisung'),
   into: t('Field for its result', 'Feld für das Ergebnis'),

@@ -208,8 +208,9 @@ export function exitsOfStep(step: JsonObject): StepExit[] {
 
 /** The new step has an id that no other has, and is not yet connected to any. */
 export function newStep(kind: Step['kind'], definition: JsonObject): JsonObject & { id: string } {
+  // The id stands in for a missing name, so it is in the author's language.
   const id = freeName(
-    kind,
+    t<string>(kind, stepKinds[kind].title.toLowerCase().replaceAll(' ', '_')),
     listOf(definition.steps).map((step) => objectOf(step).id),
   );
   return { id, kind, ...structuredClone(stepKinds[kind].initial) };

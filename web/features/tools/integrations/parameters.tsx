@@ -71,6 +71,7 @@ export function ParameterRow({
   onChange: (parameter?: Parameter) => void;
 }) {
   const { name, schema, isRequired, isDestination } = parameter;
+  const { title, ...untitled } = schema;
   const change = (part: Partial<Parameter>) => onChange({ ...parameter, ...part });
   return (
     <div className="row">
@@ -83,12 +84,21 @@ export function ParameterRow({
         value={name}
         onChange={(text) => change({ name: text })}
       />
+      <TextInput
+        isLabelHidden
+        label={t('Label for approvers', 'Beschriftung für Freigebende')}
+        placeholder={t('Label (optional)', 'Beschriftung (optional)')}
+        value={typeof title === 'string' ? title : ''}
+        onChange={(text) => change({ schema: text ? { ...untitled, title: text } : untitled })}
+      />
       <Select
         isLabelHidden
         label={t('Type', 'Typ')}
         options={types}
         value={types.find(([type]) => type === schema.type)?.[0] ?? ''}
-        onChange={(type) => change({ schema: type ? { type } : {} })}
+        onChange={(type) =>
+          change({ schema: { ...(type && { type }), ...(title !== undefined && { title }) } })
+        }
       />
       <Checkbox
         label={t('Required', 'Pflicht')}

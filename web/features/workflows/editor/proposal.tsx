@@ -4,8 +4,7 @@ import { escapeHidden } from '../../../../schemas/hidden-text.ts';
 import { formatEuros } from '../../../ui/format.ts';
 import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
-import { captionOfStep } from '../../graph/captions.ts';
-import { stepsOf } from '../../graph/exits.ts';
+import { Cautions } from './cautions.tsx';
 import { Difference } from './difference.tsx';
 import styles from './proposal.module.css';
 import type { DraftText } from './text.ts';
@@ -23,24 +22,9 @@ export function ProposalView({
   const top = useRef<HTMLDivElement>(null);
   // The button that had the focus is gone, and reading should begin with the cautions.
   useEffect(() => top.current?.focus(), []);
-  function nameOf(id: string): string {
-    const step = [...stepsOf(after.definition), ...stepsOf(before.definition)].find((each) => each.id === id);
-    return step ? captionOfStep(step).title : id;
-  }
   return (
     <div ref={top} tabIndex={-1} className={`stack ${styles.proposal}`}>
-      {cautions.length > 0 && (
-        <Notice tone="warn" title={t('Check who is asked', 'Prüfen Sie, wer gefragt wird')}>
-          <ul>
-            {cautions.map(({ step, message }, index) => (
-              <li key={index}>
-                {step && `${nameOf(step)}: `}
-                {read(message)}
-              </li>
-            ))}
-          </ul>
-        </Notice>
-      )}
+      <Cautions cautions={cautions} definitions={[after.definition, before.definition]} />
       {problems.length > 0 && (
         <Notice
           tone="bad"

@@ -1,5 +1,8 @@
+import { objectOf } from '../../../../compiler/outline/loose.ts';
+import { findCautions } from '../../../../compiler/weakening/cautions.ts';
 import { toYaml } from '../../../../compiler/yaml/rewrite.ts';
 import { Publication } from '../../../../schemas/definitions/publishing.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
 import { call, path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { Button, LinkButton } from '../../../ui/button.tsx';
@@ -7,7 +10,9 @@ import { Dialog } from '../../../ui/dialog.tsx';
 import { t } from '../../../ui/language.ts';
 import { Failed, Loaded } from '../../../ui/states.tsx';
 import { RunsLeftBehind } from '../../runs/move-offer.tsx';
+import { useTools } from '../forms/tool-picker.tsx';
 import { Blocked, isReady } from './blocked.tsx';
+import { Cautions } from './cautions.tsx';
 import { Difference } from './difference.tsx';
 import { FindingNotices } from './findings.tsx';
 import { RehearsalPanel } from './rehearsal.tsx';
@@ -63,6 +68,7 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
             )
           : t(`Changes since version ${version}:`, `Änderungen seit Version ${version}:`)}
       </p>
+      {last.definition && <Weakenings before={objectOf(last.definition)} after={state.text.definition} />}
       <Loaded query={last}>
         {(before) =>
           before === after ? (
@@ -83,7 +89,9 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
         }
       </Loaded>
       <FindingNotices tone="warn" findings={warnings} definition={state.text.definition} />
-      {version > 0 && <RehearsalPanel workflow={key} revision={revision} />}
+      {version > 0 && (
+        <RehearsalPanel workflow={key} revision={revision} definition={state.text.definition} />
+      )}
       <Failed error={publishing.error} />
       <div className="row">
         <Button look="primary" isBusy={publishing.isPending} onClick={() => publishing.mutate()}>
@@ -92,5 +100,18 @@ export function Publish({ store, state, onClose }: DraftProps & { onClose: () =>
         <Button onClick={onClose}>{t('Cancel', 'Abbrechen')}</Button>
       </div>
     </Dialog>
+  );
+}
+
+/** A dropped approval is one line of YAML, and easy to miss. The browser cannot see into called workflows. */
+function Weakenings({ before, after }: { before: JsonObject; after: JsonObject }) {
+  const tools = useTools().data;
+  if (!tools) return null;
+  const catalog = new Map(tools.map((tool) => [tool.name, tool]));
+  return (
+    <Cautions
+      cautions={findCautions(before, after, { catalog, callees: new Map() })}
+      definitions={[after, before]}
+    />
   );
 }

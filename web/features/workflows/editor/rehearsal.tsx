@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import type { JsonObject } from '../../../../schemas/json.ts';
 import {
   differingRuns,
   Rehearsal,
@@ -22,7 +23,15 @@ const budgets = [0, 1, 5, 20].map((euros) => [String(euros), formatEuros(euros)]
 const lookMs = 1000;
 
 /** Shows what the draft would have done in the member's last runs. */
-export function RehearsalPanel({ workflow, revision }: { workflow: string; revision?: string }) {
+export function RehearsalPanel({
+  workflow,
+  revision,
+  definition,
+}: {
+  workflow: string;
+  revision?: string;
+  definition: JsonObject;
+}) {
   const [last, setLast] = useState(String(rehearsalDefaults.last));
   const [budget, setBudget] = useState(String(rehearsalDefaults.budgetEur));
   const starting = useChange(() =>
@@ -58,7 +67,7 @@ export function RehearsalPanel({ workflow, revision }: { workflow: string; revis
         </Button>
       </div>
       <Failed error={starting.error ?? rehearsal.error} />
-      {rehearsal.data && <Results rehearsal={rehearsal.data} />}
+      {rehearsal.data && <Results definition={definition} rehearsal={rehearsal.data} />}
     </section>
   );
 }
@@ -80,7 +89,13 @@ function useProgress(started: Rehearsal | undefined) {
   return { data, error };
 }
 
-function Results({ rehearsal: { status, total, items, costEur } }: { rehearsal: Rehearsal }) {
+function Results({
+  rehearsal: { status, total, items, costEur },
+  definition,
+}: {
+  rehearsal: Rehearsal;
+  definition: JsonObject;
+}) {
   if (total === 0)
     return (
       <Notice>
@@ -116,7 +131,7 @@ function Results({ rehearsal: { status, total, items, costEur } }: { rehearsal: 
       </Notice>
       <div className={styles.runs}>
         {differingRuns(items).map((item, index) => (
-          <RehearsedRunView key={item.run} item={item} isOpen={index === 0} />
+          <RehearsedRunView key={item.run} item={item} definition={definition} isOpen={index === 0} />
         ))}
       </div>
     </>

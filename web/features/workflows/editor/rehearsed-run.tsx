@@ -1,4 +1,5 @@
 import { escapeHidden } from '../../../../schemas/hidden-text.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
 import {
   touchesWrites,
   type Change,
@@ -9,6 +10,7 @@ import { path } from '../../../api/client.ts';
 import { Value } from '../../../content/value.tsx';
 import { read, t } from '../../../ui/language.ts';
 import { Badge } from '../../../ui/notice.tsx';
+import { nameOfStep } from '../../graph/captions.ts';
 import { labelOf, shownValue } from './changed-values.ts';
 import styles from './rehearsal.module.css';
 
@@ -44,7 +46,15 @@ function titleOf({ type, effect, asks }: Change): string {
   return titles[type][effect] + (isUnasked ? t(', without approval', ', ohne Freigabe') : '');
 }
 
-export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen: boolean }) {
+export function RehearsedRunView({
+  item,
+  definition,
+  isOpen,
+}: {
+  item: RehearsedRun;
+  definition: JsonObject;
+  isOpen: boolean;
+}) {
   const { run, number, verdict, changes, reason, abridged } = item;
   const writes = changes.filter(touchesWrites);
   return (
@@ -59,7 +69,7 @@ export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen:
         </span>
       </summary>
       {changes.map((change, index) => (
-        <ChangeView key={index} change={change} />
+        <ChangeView definition={definition} key={index} change={change} />
       ))}
       {abridged && (
         <p className="soft">{t('More differs than is shown.', 'Es weicht mehr ab, als hier steht.')}</p>
@@ -78,8 +88,10 @@ export function RehearsedRunView({ item, isOpen }: { item: RehearsedRun; isOpen:
   );
 }
 
-function ChangeView({ change }: { change: Change }) {
-  const { name, step, within, values } = change;
+function ChangeView({ change, definition }: { change: Change; definition: JsonObject }) {
+  const { name, within, values } = change;
+  // A step within a called workflow may have the id of one of ours.
+  const step = change.step && (within ? change.step : nameOfStep(change.step, [definition]));
   const cell = (value: ValueChange, side: 'before' | 'after') => {
     const shown = shownValue(change, value, side);
     return shown === undefined ? <span className="soft">–</span> : <Value value={shown} />;
@@ -89,7 +101,9 @@ function ChangeView({ change }: { change: Change }) {
       <p>
         <strong>{titleOf(change)}</strong> {name && <code>{name}</code>}{' '}
         <span className="soft">
-          {[within && read(within), step && t(`step ${step}`, `Schritt ${step}`)].filter(Boolean).join(', ')}
+          {[within && read(within), step && t(`step ${step}`, `Schritt „${step}“`)]
+            .filter(Boolean)
+            .join(', ')}
         </span>
       </p>
       {values.length > 0 && (

@@ -1,11 +1,12 @@
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { toYaml } from '../../../../compiler/yaml/rewrite.ts';
+import type { JsonObject } from '../../../../schemas/json.ts';
 import { path } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormDialog } from '../../../ui/dialog.tsx';
 import { Select, TextInput } from '../../../ui/fields.tsx';
-import { t } from '../../../ui/language.ts';
+import { locale, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { examples, findExample, sourceOf, titleOf } from '../../examples/library.ts';
 import { createDraft, unlessTaken, workspaceZone } from '../../examples/set-up.ts';
@@ -20,6 +21,9 @@ const keyFor = (name: string) =>
     ?.join('-')
     .replace(/\p{M}/gu, '')
     .slice(0, 64) ?? '';
+
+/** Without a locale, a German letter would say €130.50. */
+const formats: JsonObject = locale.startsWith('en') ? {} : { locale };
 
 /** No example can have this key. */
 const described = '_described';
@@ -38,7 +42,7 @@ export default function NewWorkflow({ onClose }: { onClose: () => void }) {
     const named = { key, name: name.trim(), ...zone };
     const source = example
       ? sourceOf(example, named)
-      : toYaml({ ...named, trigger: { type: 'manual' }, steps: [] });
+      : toYaml({ ...named, ...formats, trigger: { type: 'manual' }, steps: [] });
     await createDraft(key, source);
     for (const other of called) await createDraft(other.key, sourceOf(other, zone)).catch(unlessTaken);
     navigate(path`/workflows/${key}/edit` + (start === described ? '?describe' : ''));

@@ -184,9 +184,11 @@ export function Properties({
   shows = 'all',
   isOfFields,
 }: PropertiesProps) {
-  const named = [...new Set(propertyNames(schema, root))];
   const given = Object.keys(spot.object);
   const { required } = readSchema(schema, root);
+  const named = [...new Set(propertyNames(schema, root))].toSorted(
+    (a, b) => Number(required.includes(b)) - Number(required.includes(a)),
+  );
   const isStanding = (name: string) =>
     (shows === 'all' && named.length <= mostShownAtOnce) || (shows !== 'given' && required.includes(name));
   const addable = named.filter((name) => !isStanding(name) && !given.includes(name));
