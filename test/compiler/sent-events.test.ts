@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { keysReadOfEvent } from '../../compiler/event-keys.ts';
 import { findCautions } from '../../compiler/weakening/cautions.ts';
 import type { JsonObject } from '../../schemas/json.ts';
 import { catalogWith } from '../../tools/catalog.ts';
@@ -87,4 +88,23 @@ test.each<[JsonObject, string[]]>([
     callees: new Map(),
   });
   expect(cautions.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([
+  ['Paid', []],
+  [
+    '{{ payment.amount }} {{ payment.note | default: "" }} {{ other.x }}',
+    [
+      { name: 'amount', isRequired: true },
+      { name: 'note', isRequired: false },
+    ],
+  ],
+  ['{{ payment.payer.name }}', undefined],
+  ['{{ payment }}', undefined],
+])('sending an event by hand asks for what %j reads', (value, keys) => {
+  const steps = [
+    { id: 'paid', kind: 'wait', event: 'payment', key: 'R-1', into: 'payment', next: 'done' },
+    { id: 'done', kind: 'output', value },
+  ];
+  expect(keysReadOfEvent({ steps }, 'paid')).toEqual(keys);
 });

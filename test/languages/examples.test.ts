@@ -21,7 +21,11 @@ const german = yaml(readFileSync('web/features/examples/german.yaml', 'utf8')) a
 const texts = parts.flatMap(({ definition }) => linesOf(definition));
 
 const needsOfKey = (key: string) => {
-  const { called, tools: _tools, ...needs } = needsOf(
+  const {
+    called,
+    tools: _tools,
+    ...needs
+  } = needsOf(
     workflows.find((part) => part.key === key)!,
     workflows,
   );

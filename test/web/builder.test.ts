@@ -534,7 +534,7 @@ describe('the forms of the builder', () => {
     await input(panel, 'If rejected or expired').selectOption('A new step…');
     await press(page.getByRole('dialog'), /^Output/);
     expect((await saved()).definition.steps[1].approval.onReject).toBe('output');
-    await press(page, 'Delete step');
+    await press(page, 'Delete the step');
     await select(page, /^order/);
     await panel.getByText('Who approves, and when').click();
     await input(panel, 'If rejected or expired').selectOption('done');

@@ -206,11 +206,21 @@ export function exitsOfStep(step: JsonObject): StepExit[] {
   return [...exits, step.kind === 'parallel' ? onFailedBranch : onFailure];
 }
 
+/** An id stands in for a missing name, so it is in the author's language. */
+const idStems: Partial<Record<Step['kind'], string>> = {
+  action: t('action', 'aktion'),
+  condition: t('condition', 'bedingung'),
+  set: t('set', 'setzen'),
+  wait: t('wait', 'warten'),
+  ask: t('ask', 'frage'),
+  call: t('call', 'aufruf'),
+  output: t('output', 'ergebnis'),
+};
+
 /** The new step has an id that no other has, and is not yet connected to any. */
 export function newStep(kind: Step['kind'], definition: JsonObject): JsonObject & { id: string } {
-  // The id stands in for a missing name, so it is in the author's language.
   const id = freeName(
-    t<string>(kind, stepKinds[kind].title.toLowerCase().replaceAll(' ', '_')),
+    idStems[kind] ?? kind,
     listOf(definition.steps).map((step) => objectOf(step).id),
   );
   return { id, kind, ...structuredClone(stepKinds[kind].initial) };
