@@ -1,7 +1,7 @@
 import { calledKeys } from '../../compiler/outline/children.ts';
 import type { Callers } from '../../schemas/definitions/callers.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
-import { findNewestVersion, findVersionsThatPin, loadPlan } from '../../store/definitions/plans.ts';
+import { findNewestVersion, findVersionsThatPin, loadPlanIfReadable } from '../../store/definitions/plans.ts';
 import {
   findPublishedWorkflows,
   findWorkflowsThatMention,
@@ -37,7 +37,8 @@ export async function findWorkflowsThatUse(member: Member, service: string): Pro
   const users = [];
   for (const workflow of await findPublishedWorkflows(member.workspace)) {
     const newest = await findNewestVersion(workflow._id);
-    const tools = newest ? Object.keys((await loadPlan(newest._id)).tools) : [];
+    const plan = newest && (await loadPlanIfReadable(newest._id));
+    const tools = Object.keys(plan?.tools ?? {});
     if (tools.some((tool) => tool.startsWith(`${service}.`))) users.push(workflow);
   }
   return shownTo(member, users);

@@ -83,15 +83,14 @@ async function resumeStoppedAt(
 ): Promise<number> {
   requireAdmin(admin);
   const cause = keyOfCause({ reason: 'no_credit', cap });
-  // A run that stops again meanwhile could come up a second time.
-  const resumed = new Set<string>();
+  let count = 0;
   for await (const run of readInterruptedBy(admin.workspace, cause)) {
     const { _id: id, waiting } = run;
     if (owner !== undefined && run.owner !== owner) continue;
-    if (!waiting || resumed.has(id) || (await findLackOfCredit(services, run))) continue;
+    if (!waiting || (await findLackOfCredit(services, run))) continue;
     if (!(await settleAs(admin, run, waiting, { status: 'resumed', by: handleOf(admin) }))) continue;
     inBackground(services.log, id, services.executions.wake(id, waiting));
-    resumed.add(id);
+    count++;
   }
-  return resumed.size;
+  return count;
 }
