@@ -7,7 +7,13 @@ import { compileWorkflow } from '../../compiler/workflow.ts';
 import type { Callee } from '../../schemas/definitions/plan.ts';
 import type { Json, JsonObject } from '../../schemas/json.ts';
 import { catalogWith } from '../../tools/catalog.ts';
-import { isWorkflow, needsOf, partsOf, type Part } from '../../web/features/examples/definitions.ts';
+import {
+  isWorkflow,
+  needsOf,
+  partsOf,
+  startsByItself,
+  type Part,
+} from '../../web/features/examples/definitions.ts';
 import { entries, firstExample } from '../../web/features/examples/entries.ts';
 import { inGerman, linesOf, type Translations } from '../../web/features/examples/translate.ts';
 import { lines, valueOf, yaml } from '../compiler/support.ts';
@@ -36,6 +42,11 @@ describe('the gallery', () => {
   test('has an entry for each example, and no other', () => {
     const keys = files.flatMap((file) => file.filter(isWorkflow).slice(0, 1)).map(({ key }) => key);
     expect(Object.keys(entries).sort()).toEqual(keys.sort());
+  });
+
+  test('pauses all but what is known to start by hand', () => {
+    const definitions = ['manual', 'form', 'schedule', 'public_form'].map((type) => ({ trigger: { type } }));
+    expect([...definitions, undefined].map(startsByItself)).toEqual([false, false, true, true, true]);
   });
 
   test('finds what an example needs, also in its trigger, its agents and the workflows that it calls', () => {

@@ -15,8 +15,16 @@ export function firstStepsTests(stage: Stage): void {
     await admin.ok('PUT', '/providers/gone', provider);
     await admin.ok('PUT', '/workspace', { defaultModel: 'gone/small' });
     await admin.ok('DELETE', '/providers/gone');
-    const theirs = { name: 'Unser Eintritt', trigger: { type: 'manual' }, steps: [] };
-    await admin.ok('PUT', '/workflows/onboarding', theirs);
+    // Two workflows of the workspace have the keys of examples. The guide must not offer the installed one.
+    const steps = [{ id: 'done', kind: 'output', value: 'Fertig' }];
+    for (const [key, name, trigger] of [
+      ['onboarding', 'Unser Eintritt', { type: 'schedule', cron: '0 8 * * mon-fri' }],
+      ['dunning', 'Unsere Mahnungen', { type: 'manual' }],
+    ] as const) {
+      await admin.ok('PUT', `/workflows/${key}`, { name, trigger, steps });
+      await admin.ok('POST', `/workflows/${key}/publish`);
+    }
+    await admin.ok('PUT', '/workflows/dunning/installation', {});
     // A window with a locale of its own would have to load the app anew.
     const page = await stage.open(admin, '/app/assets/blank');
     await page.evaluate('localStorage.setItem("language", "de")');
@@ -84,6 +92,9 @@ export function firstStepsTests(stage: Stage): void {
     await follow(page, 'Beispiele');
     await follow(page, 'Onboarding');
     await see(page, /„Unser Eintritt“ .* wird anstelle des Beispiels verwendet/);
+    await press(page, 'Einrichtung abschließen');
+    await button(page, 'Starten').waitFor();
+    expect(await admin.ok('GET', '/workflows/onboarding/installation')).toMatchObject({ paused: true });
 
     await use('Mahnlauf mit Tabellen');
     await press(page, 'Starten');

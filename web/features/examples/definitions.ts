@@ -1,6 +1,6 @@
 import { listOf, objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import { parseSource } from '../../../compiler/source.ts';
-import type { JsonObject } from '../../../schemas/json.ts';
+import type { Json, JsonObject } from '../../../schemas/json.ts';
 
 /** One document of a file in examples/: a workflow or an integration. */
 export interface Part {
@@ -33,6 +33,10 @@ export function partsOf(file: string): Part[] {
 }
 
 export const isWorkflow = ({ definition }: Part): boolean => 'steps' in definition;
+
+/** A definition that the member may not read is taken to do so. */
+export const startsByItself = (definition: Json | undefined): boolean =>
+  !['manual', 'form'].some((type) => type === objectOf(objectOf(definition).trigger).type);
 
 const stepsOf = ({ definition }: Part) => listOf(definition.steps).map(objectOf);
 

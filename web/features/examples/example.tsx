@@ -10,11 +10,12 @@ import { captionOfStep, captionOfTrigger } from '../graph/captions.ts';
 import { stepsOf } from '../graph/exits.ts';
 import { kindOf } from '../workflows/step-kinds.ts';
 import { Advice } from './advice.tsx';
+import { startsByItself } from './definitions.ts';
 import styles from './examples.module.css';
 import { findExample, type Example } from './library.ts';
 import { NeedList } from './needs.tsx';
 import { SampleForm } from './sample-form.tsx';
-import { startsByItself, useSetUp } from './set-up.ts';
+import { useSetUp } from './set-up.ts';
 import { comesAlong, useStandings, type Standing } from './use-needs.ts';
 
 export function ExamplePage({ example }: { example: Example }) {
@@ -104,7 +105,7 @@ function SetUp({ example, standing: { needs, workflow, installation, namesakes }
           {t(`Missing: ${missing.join(', ')}.`, `Es fehlt: ${missing.join(', ')}.`)}
         </Notice>
       )}
-      {installation?.paused && startsByItself(example) && (
+      {installation?.paused && startsByItself(example.definition) && (
         <Notice title={t('It is installed, and paused', 'Der Workflow ist installiert und pausiert')}>
           {t(
             'It starts by itself once you end the pause on its page.',

@@ -1,6 +1,7 @@
 import { objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import { parseSource } from '../../../compiler/source.ts';
 import { rewrite, toYaml } from '../../../compiler/yaml/rewrite.ts';
+import type { WorkflowSummary } from '../../../schemas/definitions/publishing.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { language } from '../../ui/language.ts';
 import { isWorkflow, needsOf, partsOf, type Needs, type Part } from './definitions.ts';
@@ -37,10 +38,16 @@ export const integrations = parts.filter((part) => !isWorkflow(part));
 export const titleOf = ({ key, definition }: Part): string => textOf(definition.name) ?? key;
 
 /** A colleague may have set the example up in the other language. */
-export const isNamedAsExample = ({ key, name }: { key: string; name: string }): boolean =>
+const isNamedAsExample = ({ key, name }: WorkflowSummary): boolean =>
   Object.values(partsByLanguage).some((all) =>
     all.some((part) => part.key === key && titleOf(part) === name),
   );
+
+/** Those that hold one of the example's keys under another name, and so may do something else. */
+export function namesakesOf({ key, needs }: Example, existing: WorkflowSummary[]): WorkflowSummary[] {
+  const keys = [key, ...needs.called.map((part) => part.key)];
+  return existing.filter((each) => keys.includes(each.key) && !isNamedAsExample(each));
+}
 
 export const examples = Object.entries(entries).flatMap(([key, entry]) =>
   workflows

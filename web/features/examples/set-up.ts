@@ -1,5 +1,10 @@
-import { objectOf } from '../../../compiler/outline/loose.ts';
-import { Draft, Installation, noRevision } from '../../../schemas/definitions/publishing.ts';
+import {
+  Draft,
+  Installation,
+  noRevision,
+  Publication,
+  Version,
+} from '../../../schemas/definitions/publishing.ts';
 import { own, type JsonObject } from '../../../schemas/json.ts';
 import { Table } from '../../../schemas/records/tables.ts';
 import { Workspace } from '../../../schemas/workspaces/workspace.ts';
@@ -8,7 +13,7 @@ import { fetchAll, useChange } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { t } from '../../ui/language.ts';
 import { shownZone } from '../../ui/time-zone.ts';
-import type { Part } from './definitions.ts';
+import { startsByItself, type Part } from './definitions.ts';
 import { sampleTables } from './entries.ts';
 import { sourceOf, type Example } from './library.ts';
 
@@ -25,9 +30,6 @@ export const createDraft = (key: string, body: string) =>
 export function unlessTaken(error: unknown): undefined {
   if (!(error instanceof ApiError && error.status === 409)) throw error;
 }
-
-export const startsByItself = ({ definition }: Part): boolean =>
-  !['manual', 'form'].some((type) => type === objectOf(definition.trigger).type);
 
 async function addTables(names: string[], email: string): Promise<void> {
   const existing = await fetchAll('/records', Table);
@@ -52,25 +54,28 @@ function readTaken(key: string): Promise<Draft> {
   });
 }
 
-/** Gives whether it has a published version now. A draft that someone has written or changed is theirs to publish. */
-async function addWorkflow(part: Part, zone: JsonObject): Promise<boolean> {
+/** Gives its published version, if it has one now. A draft that someone has written or changed is theirs to publish. */
+async function addWorkflow(part: Part, zone: JsonObject): Promise<number | null> {
   const source = sourceOf(part, zone);
   const draft = (await createDraft(part.key, source).catch(unlessTaken)) ?? (await readTaken(part.key));
-  if (draft.version !== null) return true;
-  if (draft.source !== source || draft.problems.length > 0) return false;
-  await send('POST', path`/workflows/${part.key}/publish`, { query: { revision: draft.revision } });
-  return true;
+  if (draft.version !== null) return draft.version;
+  if (draft.source !== source || draft.problems.length > 0) return null;
+  const query = { revision: draft.revision };
+  return (await call('POST', path`/workflows/${part.key}/publish`, Publication, { query })).version;
 }
 
 /** Adds what is missing and changes nothing that is there, so it can be repeated. Gives whether it is installed. */
 async function setUp(example: Example, email: string): Promise<boolean> {
   const [zone] = await Promise.all([workspaceZone(), addTables(example.needs.tables, email)]);
   for (const part of example.needs.called) await addWorkflow(part, zone);
-  if (!(await addWorkflow(example, zone))) return false;
+  const version = await addWorkflow(example, zone);
+  if (version === null) return false;
   const installations = await fetchAll('/installations', Installation);
   if (installations.some(({ workflow }) => workflow === example.key)) return true;
-  // Otherwise an example would begin to work on a real mailbox before anyone has read it.
-  const body = startsByItself(example) ? { paused: true } : {};
+  // What is published under its key may have another trigger than the example.
+  const { definition } = await call('GET', path`/workflows/${example.key}/versions/${version}`, Version);
+  // Otherwise it would begin to work on a real mailbox before anyone has read it.
+  const body = { version, paused: startsByItself(definition) };
   await send('PUT', path`/workflows/${example.key}/installation`, { body });
   return true;
 }

@@ -6,7 +6,7 @@ import { Table } from '../../../schemas/records/tables.ts';
 import { splitToolName } from '../../../schemas/waits/tool-titles.ts';
 import { useAll } from '../../api/queries.ts';
 import { t } from '../../ui/language.ts';
-import { integrations, isNamedAsExample, titleOf, type Example } from './library.ts';
+import { integrations, namesakesOf, titleOf, type Example } from './library.ts';
 
 export interface Need {
   kind: 'model' | 'connection' | 'integration' | 'table' | 'workflow';
@@ -24,7 +24,6 @@ export interface Standing {
   needs: Need[];
   workflow?: WorkflowSummary;
   installation?: Installation;
-  /** Workflows that hold one of the example's keys under another name, and so may do something else. */
   namesakes: WorkflowSummary[];
 }
 
@@ -54,12 +53,12 @@ export function useStandings() {
     return { kind: 'connection', key, title, isThere };
   }
 
-  function standingOf({ key, needs }: Example): Standing {
+  function standingOf(example: Example): Standing {
+    const { key, needs } = example;
     const hasModel = !!models.data?.some(({ isDefault, isAllowed }) => isDefault && isAllowed);
     const model: Need = { kind: 'model', key: '', title: t('Model', 'Modell'), isThere: hasModel };
-    const keys = [key, ...needs.called.map((part) => part.key)];
     return {
-      namesakes: workflows.data?.filter((each) => keys.includes(each.key) && !isNamedAsExample(each)) ?? [],
+      namesakes: namesakesOf(example, workflows.data ?? []),
       workflow: workflows.data?.find((each) => each.key === key),
       installation: installations.data?.find(({ workflow }) => workflow === key),
       needs: [

@@ -22,7 +22,7 @@ export default function Guide({ onClose }: { onClose: () => void }) {
   const [skipsModel, skipModel] = useRemembered('model-skipped');
   const { data, error } = useProgress();
   if (!data) return <Failed error={error} />;
-  const { model, installed, run, open, written } = data;
+  const { model, isFirstTaken, installed, run, open, written } = data;
   const hasModel = !!model?.hasPassedCheck;
   const steps: Step[] = [
     {
@@ -33,7 +33,7 @@ export default function Guide({ onClose }: { onClose: () => void }) {
     {
       title: t('Set up an example', 'Beispiel einrichten'),
       isDone: !!(installed ?? open ?? written),
-      content: <ExampleStep />,
+      content: <ExampleStep isTaken={isFirstTaken} />,
     },
     {
       title: t('Start a run', 'Lauf starten'),

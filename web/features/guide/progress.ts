@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { objectOf } from '../../../compiler/outline/loose.ts';
-import { Installation } from '../../../schemas/definitions/publishing.ts';
+import { Installation, WorkflowSummary } from '../../../schemas/definitions/publishing.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
 import { Model } from '../../../schemas/models/providers.ts';
 import { pageOf } from '../../../schemas/paging.ts';
@@ -8,11 +8,13 @@ import { hasEnded, JournalEntry, Run } from '../../../schemas/runs/run.ts';
 import { path } from '../../api/client.ts';
 import { fetchAll, useAll, useGet } from '../../api/queries.ts';
 import { firstExample } from '../examples/entries.ts';
-import { examples, type Example } from '../examples/library.ts';
+import { examples, namesakesOf, type Example } from '../examples/library.ts';
 
 export interface Progress {
   /** One that has passed its check, or else the one to check. */
   model?: Model;
+  /** The key of the first example belongs to a workflow that may do something else. */
+  isFirstTaken: boolean;
   /** An installed example that can be tried by hand. */
   installed?: { example: Example; installation: Installation };
   /** The newest. */
@@ -44,6 +46,7 @@ async function findApprovedWrite(runs: Run[], signal: AbortSignal): Promise<Prog
 export function useProgress(): { data?: Progress; error: Error | null } {
   const models = useAll('/models', Model);
   const installations = useAll('/installations', Installation);
+  const workflows = useAll('/workflows', WorkflowSummary);
   const newest = useGet('/runs', Runs, { query: { limit: 5 }, refetchInterval: 1000 });
   const runs = newest.data?.items ?? [];
   const written = useQuery({
@@ -52,9 +55,11 @@ export function useProgress(): { data?: Progress; error: Error | null } {
     enabled: !!newest.data,
     placeholderData: (before) => before,
   });
-  const error = models.error ?? installations.error ?? newest.error ?? written.error;
-  if (!models.data || !installations.data || written.data === undefined) return { error };
-  const installed = examples
+  const error = models.error ?? workflows.error ?? installations.error ?? newest.error ?? written.error;
+  if (!models.data || !workflows.data || !installations.data || written.data === undefined) return { error };
+  // Sample values must not start the workspace's real work.
+  const genuine = examples.filter((example) => namesakesOf(example, workflows.data).length === 0);
+  const installed = genuine
     .filter((example) => example.sample ?? example.sampleInvoice)
     .flatMap((example) =>
       installations.data
@@ -69,6 +74,7 @@ export function useProgress(): { data?: Progress; error: Error | null } {
         models.data.find(({ hasPassedCheck }) => hasPassedCheck) ??
         models.data.find(({ isDefault }) => isDefault) ??
         models.data[0],
+      isFirstTaken: !genuine.some(({ key }) => key === firstExample),
       installed: installed.find(({ example }) => example.key === firstExample) ?? installed[0],
       run: runs[0],
       open: open.find(({ pending }) => pending.length > 0) ?? open[0],

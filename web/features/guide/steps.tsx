@@ -57,11 +57,13 @@ export function ModelStep({ model, isNext, onSkip }: { model?: Model; isNext: bo
   );
 }
 
-export function ExampleStep() {
+/** If its key is taken, it leads to the example's page, which warns of that. */
+export function ExampleStep({ isTaken }: { isTaken: boolean }) {
   const example = findExample(firstExample) as Example;
   const [setUp, [, navigate]] = [useSetUp(example), useLocation()];
+  const openPage = () => navigate(path`/examples/${example.key}`);
   const onSuccess = (isInstalled: boolean) => {
-    if (!isInstalled) navigate(path`/examples/${example.key}`);
+    if (!isInstalled) openPage();
   };
   return (
     <>
@@ -73,7 +75,7 @@ export function ExampleStep() {
         <Button
           look="primary"
           isBusy={setUp.isPending}
-          onClick={() => setUp.mutate(undefined, { onSuccess })}
+          onClick={() => (isTaken ? openPage() : setUp.mutate(undefined, { onSuccess }))}
         >
           {t('Use this example', 'Dieses Beispiel verwenden')}
         </Button>
