@@ -117,7 +117,7 @@ async function chat(
       const last = conversation.messages.findLast(({ role }) => role === 'assistant');
       const outcome: Outcome = {
         status: last?.error === undefined ? 'completed' : 'failed',
-        error: last?.error,
+        error: last?.error && en(last.error),
         card: card && (card.workflow ?? card.type),
         fields: card?.input ?? {},
         flagged: [],

@@ -1,4 +1,5 @@
 import type { DocumentSummary } from '../../schemas/knowledge/documents.ts';
+import { en } from '../../schemas/phrase.ts';
 import type { Client } from '../../test/support/client.ts';
 import { eventually } from '../../test/support/eventually.ts';
 
@@ -18,5 +19,5 @@ export async function embedAll(api: Client, provider: object, model: string): Pr
   };
   await eventually('all vectors', hasSettled, patienceMs);
   const problem = (await statesOf()).find((state) => state?.problem)?.problem;
-  if (problem) throw new Error(`The embedding model has failed: ${problem}`);
+  if (problem) throw new Error(`The embedding model has failed: ${en(problem)}`);
 }

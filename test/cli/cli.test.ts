@@ -72,17 +72,34 @@ describe('commands', () => {
   };
   const nowhere = async () => ({ STELLWERK_URL: `http://127.0.0.1:${await freePort()}` });
 
-  test('download saves a file of a run under its name, and overwrites nothing', async () => {
+  test('download overwrites nothing, and files, rerun and members heed their options', async () => {
     const making = {
       id: 'make',
       kind: 'action',
       tool: 'files.write',
       input: { name: 'Grüße.txt', text: 'Hi' },
     };
-    const { files } = await world.api.run(await world.api.deploy({ steps: [making] }));
+    const { id, files } = await world.api.run(await world.api.deploy({ steps: [making] }));
     expect((await cli(['download', files![0]!.id])).code).toBe(0);
     expect(readFileSync(join(folder, 'Grüße.txt'), 'utf8')).toBe('Hi');
-    expect((await cli(['download', files![0]!.id])).err).toContain('exists already');
+
+    const form = new FormData();
+    form.append('file', new Blob(['a,b']), 'spare.csv');
+    const spare = await world.api.ok('POST', '/files', form);
+    const member = await world.api.newMember();
+    const first = await world.api.request('POST', `/runs/${id}/rerun`, {}, { 'idempotency-key': 'once' });
+    const [again, deleted, repeated, raised] = await Promise.all([
+      cli(['download', files![0]!.id]),
+      json(['files', '--delete', spare.id]),
+      json(['rerun', id, '--idempotency-key', 'once']),
+      json(['members', member.id, '--limit', '5', '--resume']),
+    ]);
+    expect(again.err).toContain('exists already');
+    expect(deleted).toEqual({ code: 0, body: { id: spare.id, deleted: true } });
+    expect((await world.api.request('GET', `/files/${spare.id}`)).status).toBe(404);
+    expect(repeated).toMatchObject({ code: 0, body: { id: first.body.id, number: 2 } });
+    // The server gives a count only if it was asked to resume.
+    expect(raised).toMatchObject({ code: 0, body: { monthlyLimitEur: 5, resumed: 0 } });
   });
 
   test('installation shows and changes what apply has installed, and only it prints a webhook address', async () => {

@@ -187,7 +187,7 @@ test("a leaver's stopped run is told to an admin without its names, and its hand
   await admin.ok('DELETE', `/members/${leaver.id}?handTo=${admin.id}`);
   expect((await mails.next(leaver.email)).subject).toContain(`wurden an ${admin.email} übergeben`);
   expect(await mails.next(admin.email)).toMatchObject({
-    subject: expect.stringContaining(`The work of ${leaver.email} was handed to you`),
+    subject: `The work of ${leaver.email} was handed to you, and waits for you to accept it`,
     link: `${admin.url}/app/inbox?workspace=${admin.workspace}`,
   });
 });

@@ -145,7 +145,7 @@ describe('problems', () => {
   test('are in German for a German locale', async () => {
     const { url } = await deploy(fields, { locale: 'de-AT' });
     const { text } = await submit(url, await pageAt(url), flawed);
-    expect(text).toMatch(/<html lang="de">[^]*„1\.428“[^]*Absenden/);
+    expect(text).toMatch(/<html lang="de">[^]*„1\.428“ ist nicht eindeutig[^]*Absenden/);
     expect(text).not.toMatch(/Please|readings|This /);
   });
 
