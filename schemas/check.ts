@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { de, en, phrase, verbatim, type Phrase } from './phrase.ts';
+import { de, distinctPhrases, en, phrase, verbatim, type Phrase } from './phrase.ts';
 import { formatPath, sentences, type Path, type Problem } from './problems.ts';
 import { attachPhrase, phraseOfIssue } from './saying.ts';
 
@@ -240,7 +240,6 @@ function flattenUnion(forms: z.core.$ZodIssue[][], path: Path): Issue[] {
   const [meant] = forms.filter((_, index) => !expectations[index]).sort((a, b) => a.length - b.length);
   if (meant) return meant.flatMap((issue) => flatten(issue, path));
   if (forms[0]?.[0]?.message.startsWith(en(required))) return [{ path, message: required }];
-  const allowed = expectations.filter((expectation) => expectation !== undefined);
-  const distinct = [...new Map(allowed.map((form) => [en(form), form])).values()];
-  return [{ path, message: mustBe(phrase(distinct.map(en).join(', or '), distinct.map(de).join(' oder '))) }];
+  const allowed = distinctPhrases(expectations.filter((expectation) => expectation !== undefined));
+  return [{ path, message: mustBe(phrase(allowed.map(en).join(', or '), allowed.map(de).join(' oder '))) }];
 }

@@ -42,6 +42,11 @@ export function joinPhrases(parts: readonly Phrase[], separator: string): Phrase
   return phrase(parts.map(en).join(separator), parts.map(de).join(separator));
 }
 
+/** Without repeats. Phrases are objects, so a Set would keep them. */
+export function distinctPhrases(phrases: readonly Phrase[]): Phrase[] {
+  return [...new Map(phrases.map((words) => [en(words), words])).values()];
+}
+
 export function isPhrase(value: unknown): value is Phrase {
   if (typeof value === 'string') return true;
   const halves = (value ?? {}) as Partial<Record<Language, unknown>>;

@@ -3,7 +3,7 @@ import { BaseUrl } from '../../schemas/definitions/integration.ts';
 import type { Imported, ImportOptions, Remark } from '../../schemas/definitions/openapi.ts';
 import { stringifyJson, type JsonObject } from '../../schemas/json.ts';
 import { describeBytes, limits } from '../../schemas/limits.ts';
-import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
+import { de, distinctPhrases, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { describeProblems } from '../../schemas/problems.ts';
 import { compileIntegration } from '../integration.ts';
 import { titleOf } from './list.ts';
@@ -57,8 +57,7 @@ export function importOperations(specification: Specification, options: ImportOp
       continue;
     }
     tools[operation.name] = tool;
-    const distinct = new Map(own.map((message) => [en(message), message]));
-    notes.push(...[...distinct.values()].map((message) => ({ operation: operation.name, message })));
+    notes.push(...distinctPhrases(own).map((message) => ({ operation: operation.name, message })));
     bytes += new TextEncoder().encode(stringifyJson({ [operation.name]: tool })).length;
     if (bytes > limits.definitionBytes) return refusal(tooLarge);
   }

@@ -1,4 +1,4 @@
-import { de, en, phrase, type Phrase } from '../../schemas/phrase.ts';
+import { de, distinctPhrases, en, phrase, type Phrase } from '../../schemas/phrase.ts';
 import { hasEnded } from '../../schemas/runs/run.ts';
 import { findBranchesAtStep } from '../branches/below.ts';
 import type { StatePorts } from '../ports.ts';
@@ -46,7 +46,7 @@ export async function findUnsettledWrite(
 /** In words, the writes of the visit at which the run stands or has ended. */
 export async function describeWritesOfVisit({ writes }: RunStore, run: RunState): Promise<Phrase[]> {
   const begun = (await writes.findUnder(visitKeyOf(run))).filter(mayHaveTakenEffect);
-  return distinct(begun.map(describeEffect));
+  return distinctPhrases(begun.map(describeEffect));
 }
 
 function describeEffect(write: WriteRecord): Phrase {
@@ -55,15 +55,13 @@ function describeEffect(write: WriteRecord): Phrase {
     : phrase(`${write.tool} took effect`, `${write.tool} wurde ausgeführt`);
 }
 
-const distinct = (notes: Phrase[]) => [...new Map(notes.map((note) => [en(note), note])).values()];
-
 /** A cancelled step may have written all the same. This is read when asked for, as the write can end after the cancel. */
 export async function describeBegunWrites(store: RunStore, run: RunState): Promise<Phrase | undefined> {
   const stopped = [
     run,
     ...(await findBranchesAtStep(store, run)).filter(({ status }) => status !== 'completed'),
   ];
-  const notes = distinct(
+  const notes = distinctPhrases(
     (await Promise.all(stopped.map((each) => describeWritesOfVisit(store, each)))).flat(),
   );
   if (notes.length === 0) return undefined;
