@@ -1,5 +1,5 @@
 import type { JsonObject } from '../schemas/json.ts';
-import { usesOf } from './outline/uses.ts';
+import { usesOf, type Use } from './outline/uses.ts';
 import { outlineAlone } from './renaming/rename.ts';
 
 export interface ReadKey {
@@ -16,8 +16,9 @@ export function keysReadOfEvent(definition: JsonObject, step: string): ReadKey[]
   const { steps, stepsById } = outlineAlone(definition);
   const into = stepsById.get(step)?.raw.into;
   const uses = steps.flatMap(usesOf).filter(({ name }) => name === into);
-  if (uses.some(({ key, itemKeys, optional }) => itemKeys?.length || (key === undefined && !optional)))
-    return undefined;
+  // Code or a model that lists the field under `reads` may take any value of it.
+  const isWhole = ({ key, optional, by }: Use) => by === 'list' || (key === undefined && !optional);
+  if (uses.some((use) => isWhole(use) || use.itemKeys?.length)) return undefined;
   const names = new Set(uses.flatMap(({ key }) => key ?? []));
   return [...names].map((name) => ({
     name,

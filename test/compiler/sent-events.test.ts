@@ -108,3 +108,11 @@ test.each([
   ];
   expect(keysReadOfEvent({ steps }, 'paid')).toEqual(keys);
 });
+
+test('sending an event by hand takes any data if code reads it', () => {
+  const steps: JsonObject[] = [
+    { id: 'paid', kind: 'wait', event: 'payment', key: 'R-1', into: 'payment', next: 'net' },
+    { id: 'net', kind: 'code', reads: ['payment'], code: 'return { net: payment.amount / 1.19 };' },
+  ];
+  expect(keysReadOfEvent({ steps }, 'paid')).toBeUndefined();
+});

@@ -5,9 +5,13 @@ import { outlineWorkflow } from '../../compiler/outline/workflow.ts';
 import { rewrite } from '../../compiler/yaml/rewrite.ts';
 import { parseSource } from '../../compiler/source.ts';
 import type { Step } from '../../schemas/definitions/steps.ts';
+import type { ToolContract } from '../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../schemas/json.ts';
+import type { StepView } from '../../schemas/runs/run.ts';
+import { captionOfStep } from '../../web/features/graph/captions.ts';
 import { exitsOf, stepsOf } from '../../web/features/graph/exits.ts';
 import { layOut } from '../../web/features/graph/layout.ts';
+import { awaitedBy } from '../../web/features/runs/awaited.ts';
 import {
   duplicateStep,
   insertStep,
@@ -212,4 +216,25 @@ describe('completing a template', () => {
     const { text, caret } = completed(marked.replace('^', ''), at(marked)!, 'gross');
     expect(`${text.slice(0, caret)}^${text.slice(caret)}`).toBe(result);
   });
+});
+
+test("a step's card has the title of its tool", () => {
+  const step = { id: 'book', kind: 'action', tool: 'erp.create_invoice' };
+  const tools = [
+    { name: step.tool, titles: { integration: 'Our ERP', tool: 'Book an invoice' } },
+  ] as ToolContract[];
+  expect(captionOfStep(step, tools).detail).toBe('Action · Book an invoice (Our ERP)');
+  expect(captionOfStep(step).detail).toBe('Action · Create invoice (ERP)');
+  expect(captionOfStep({ kind: 'action' }).detail).toBe('Action');
+});
+
+test('a run is shown to wait only while none of its steps is at work', () => {
+  const at = '2027-01-01T00:00:00Z';
+  const awaited = (...visits: Partial<StepView>[]) =>
+    awaitedBy(visits.map((visit) => ({ id: 'a', name: 'a', status: 'running', startedAt: at, ...visit })));
+  const event = { name: 'payment', key: 'R-1' };
+  expect(awaited({ endedAt: at }, { event, until: at })).toBe('event');
+  expect(awaited({ branches: ['a', 'b'] }, { until: at }, { status: 'waiting' })).toBe('time');
+  expect(awaited({ branches: ['a', 'b'] }, { event }, {})).toBeUndefined();
+  expect(awaited({ until: at, endedAt: at })).toBeUndefined();
 });

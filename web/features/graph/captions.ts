@@ -1,4 +1,5 @@
 import { CircleHelp, Zap, type LucideIcon } from 'lucide-react';
+import type { ToolContract } from '../../../schemas/definitions/tools.ts';
 import type { Trigger } from '../../../schemas/definitions/triggers.ts';
 import { own, type JsonObject } from '../../../schemas/json.ts';
 import { eventTitle } from '../../../schemas/waits/tool-titles.ts';
@@ -32,12 +33,12 @@ export function captionOfTrigger(trigger: JsonObject): Caption {
   return { icon: Zap, title: t('Trigger', 'Auslöser'), detail };
 }
 
-export function captionOfStep(step: JsonObject): Caption {
+export function captionOfStep(step: JsonObject, tools: readonly ToolContract[] = []): Caption {
   const kind = kindOf(step);
   return {
     icon: kind?.icon ?? CircleHelp,
     title: textOf(step.name) || textOf(step.id) || t('Step', 'Schritt'),
-    detail: joined(kind?.title, kind?.summary?.(step)),
+    detail: joined(kind?.title, kind?.summary?.(step, tools)),
   };
 }
 

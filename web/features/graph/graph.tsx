@@ -10,10 +10,13 @@ import {
   type MouseEvent,
 } from 'react';
 import { objectOf } from '../../../compiler/outline/loose.ts';
+import { ToolContract } from '../../../schemas/definitions/tools.ts';
 import type { JsonObject } from '../../../schemas/json.ts';
 import type { Problem } from '../../../schemas/problems.ts';
 import { responsibilityStepId } from '../../../schemas/runs/insights.ts';
 import type { Run } from '../../../schemas/runs/run.ts';
+import { useAll } from '../../api/queries.ts';
+import { useSession } from '../../api/session.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { t } from '../../ui/language.ts';
 import { captionOfStep, captionOfTrigger } from './captions.ts';
@@ -75,6 +78,8 @@ export function WorkflowGraph({
 }: GraphProps) {
   const [arrow, hint] = [useId(), useId()];
   const [lastChosen, setLastChosen] = useState<Place | 'workflow'>('workflow');
+  // Only builders may list the tools. For others, a title is made from the tool's name.
+  const tools = useAll('/tools', ToolContract, { enabled: useSession().isBuilder }).data;
   const steps = stepsOf(definition);
   const shape = JSON.stringify(exitsOf(definition));
   const { exits, layout } = useMemo(() => {
@@ -197,7 +202,7 @@ export function WorkflowGraph({
             const caption =
               place === 'trigger'
                 ? captionOfTrigger(objectOf(definition.trigger))
-                : captionOfStep(steps[place] ?? {});
+                : captionOfStep(steps[place] ?? {}, tools);
             const visits = run?.steps.filter((_, visit) => visited[visit] === place) ?? [];
             const counted = figures?.get(
               place === 'trigger' ? responsibilityStepId : textOf(steps[place]?.id),

@@ -1,9 +1,11 @@
 import { useEffect, useState } from 'react';
 import type { Run } from '../../../schemas/runs/run.ts';
 import { useSession } from '../../api/session.ts';
+import { StatusBadge } from '../../content/status.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
+import { awaitedBy } from './awaited.ts';
 
 /** Without an end it counts on. */
 export function Duration({ from, to }: { from: string; to?: string | null }) {
@@ -15,6 +17,17 @@ export function Duration({ from, to }: { from: string; to?: string | null }) {
   }, [to]);
   const seconds = Math.max((to ? Date.parse(to) : now) - Date.parse(from), 0) / 1000;
   return formatDuration(to ? seconds : Math.floor(seconds));
+}
+
+const waits = {
+  event: t('Awaits an event', 'Wartet auf Ereignis'),
+  time: t('Awaits a time', 'Wartet auf Termin'),
+};
+
+/** The status of a run or of one visit. It does not say "Running" while nothing is at work. */
+export function ProgressBadge({ status, steps }: Pick<Run, 'status' | 'steps'>) {
+  const awaited = status === 'running' && awaitedBy(steps);
+  return awaited ? <Badge tone="info">{waits[awaited]}</Badge> : <StatusBadge status={status} />;
 }
 
 export function VersionBadge({ run: { version } }: { run: Run }) {

@@ -10,7 +10,7 @@ import { path } from '../../api/client.ts';
 import { useGet } from '../../api/queries.ts';
 import { useSession } from '../../api/session.ts';
 import { WithDocuments } from '../../content/evidence/with-documents.tsx';
-import { StatusBadge, statuses } from '../../content/status.tsx';
+import { statuses } from '../../content/status.tsx';
 import { FileLink, InWords, Value } from '../../content/value.tsx';
 import { OpenWait } from '../../content/waits/open-wait.tsx';
 import { reader } from '../../content/waits/reader.ts';
@@ -23,7 +23,7 @@ import { Loaded, Loading } from '../../ui/states.tsx';
 import { ItemList } from '../inbox/list.tsx';
 import { EventNotice } from './awaited-event.tsx';
 import { EndButton, Failure, SkipUndoButton } from './controls.tsx';
-import { Duration, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
+import { Duration, ProgressBadge, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
 import { LongValue } from './long-value.tsx';
 import { MoveButton } from './move.tsx';
 import styles from './runs.module.css';
@@ -55,7 +55,7 @@ export function RunPage({ id, isGraph }: { id: string; isGraph?: boolean }) {
         run && (
           <>
             <span role="status">
-              <StatusBadge status={run.status} />
+              <ProgressBadge status={run.status} steps={run.steps} />
             </span>
             <UndoBadge run={run} />
             <VersionBadge run={run} />

@@ -2,12 +2,11 @@ import { useState } from 'react';
 import { escapeHidden } from '../../../schemas/hidden-text.ts';
 import type { Run } from '../../../schemas/runs/run.ts';
 import { path } from '../../api/client.ts';
-import { StatusBadge } from '../../content/status.tsx';
 import { formatAgo, formatEuros, formatTime } from '../../ui/format.ts';
 import { t } from '../../ui/language.ts';
 import { Badge } from '../../ui/notice.tsx';
 import { Table, type Column } from '../../ui/table.tsx';
-import { Duration, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
+import { Duration, ProgressBadge, UndoBadge, VersionBadge, YouBadge } from './facts.tsx';
 import type { Filter } from './filters.tsx';
 import { SelectionBar } from './selection-bar.tsx';
 import type { Job } from './use-bulk.ts';
@@ -27,7 +26,7 @@ function Name({ run }: { run: Run }) {
 
 const columns: Column<Run>[] = [
   { title: t('Run', 'Lauf'), cell: (run) => <Name run={run} /> },
-  { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
+  { title: 'Status', cell: ({ status, steps }) => <ProgressBadge status={status} steps={steps} /> },
   { title: 'Version', isMinor: true, cell: (run) => <VersionBadge run={run} /> },
   {
     title: t('Started', 'Gestartet'),

@@ -28,6 +28,17 @@ function readTyped(text: string): Json {
   return reading && 'value' in reading ? reading.value : text;
 }
 
+/** A reference such as 2024.10 looks like a number too, so the sender sees what becomes of it. */
+function changeOf(text: string): string | undefined {
+  const value = readTyped(text.trim());
+  const sent = stringifyJson(value);
+  if (typeof value === 'string' || sent === text.trim()) return undefined;
+  return t(
+    `Sent as the number ${sent}. To send it as text, enter the data as JSON.`,
+    `Wird als Zahl ${sent.replace('.', ',')} gesendet. Als Text senden Sie den Wert über die JSON-Eingabe.`,
+  );
+}
+
 /** An event cannot be taken back, so an amount such as 1.250 is asked about before it is sent. */
 function ambiguityOf(text: string): string | undefined {
   const reading = /^-?\d{1,3}[.,]\d{3}$/.test(text.trim()) && readNumber(text);
@@ -88,6 +99,7 @@ export default function SendEvent({ event, subject, step, definition, onClose }:
                   {!isRequired && <span className="soft">({t('optional', 'optional')})</span>}
                 </>
               }
+              hint={changeOf(own(typed, name) ?? '')}
               problem={ambiguityOf(own(typed, name) ?? '')}
               value={own(typed, name) ?? ''}
               onChange={(value) => setTyped({ ...typed, [name]: value })}

@@ -12,7 +12,7 @@ import { formatTime } from '../../ui/format.ts';
 import { read, t } from '../../ui/language.ts';
 import { Failed, More } from '../../ui/states.tsx';
 import { Entries, Line } from './entries.tsx';
-import { Duration } from './facts.tsx';
+import { Duration, ProgressBadge } from './facts.tsx';
 import { ItemProgress } from './item-progress.tsx';
 import { entriesByVisit } from './journal.ts';
 import { MoveItem } from './move.tsx';
@@ -145,18 +145,13 @@ export function Timeline({
   );
 }
 
-function Visit({
-  visit: { name, status, startedAt, endedAt, error, until, event, items },
-  isRetry,
-}: {
-  visit: StepView;
-  isRetry: boolean;
-}) {
+function Visit({ visit, isRetry }: { visit: StepView; isRetry: boolean }) {
+  const { name, status, startedAt, endedAt, error, until, event, items } = visit;
   return (
     <>
       <header>
         <h2>{name}</h2>
-        <StatusBadge status={status} />
+        <ProgressBadge status={status} steps={[visit]} />
         <span className="soft" title={formatTime(startedAt)}>
           {isRetry && `${t('Retried', 'Wiederholt')}: ${formatTime(startedAt)} · `}
           <Duration from={startedAt} to={endedAt} />

@@ -25,7 +25,6 @@ import styles from './undo.module.css';
 import { useWorkflowNames } from './workflow-names.ts';
 
 export function UndoButton({ run }: { run: Run }) {
-  const [isAsking, setAsking] = useState(false);
   if (
     !isUndoable(run.status) ||
     run.parent ||
@@ -34,6 +33,18 @@ export function UndoButton({ run }: { run: Run }) {
     run.undoRequest?.status === 'pending'
   )
     return null;
+  // A run that is retried and stops again may have written since.
+  return <OfferOfUndo key={run.endedAt} run={run} />;
+}
+
+const usePreview = (run: Run) => useGet(path`/runs/${run.id}/undo`, UndoPreview);
+
+/** Shows nothing for a run that has written nothing. If the preview is refused, the dialog says why. */
+function OfferOfUndo({ run }: { run: Run }) {
+  const [isAsking, setAsking] = useState(false);
+  const { data, errorUpdateCount } = usePreview(run);
+  const isOffered = data ? data.takesBack.length + data.left.length > 0 : errorUpdateCount > 0;
+  if (!isOffered) return null;
   return (
     <>
       <Button icon={Undo2} onClick={() => setAsking(true)}>
@@ -45,7 +56,7 @@ export function UndoButton({ run }: { run: Run }) {
 }
 
 function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
-  const preview = useGet(path`/runs/${run.id}/undo`, UndoPreview);
+  const preview = usePreview(run);
   const undoing = useChange(() => send('POST', path`/runs/${run.id}/undo`), '/runs', '/inbox');
   const isInDoubt = preview.error instanceof ApiError && preview.error.code === 'write_in_doubt';
   return (

@@ -15,8 +15,10 @@ import {
 import type { ComponentType } from 'react';
 import { listOf, objectOf, textOf } from '../../../compiler/outline/loose.ts';
 import type { Step } from '../../../schemas/definitions/steps.ts';
+import type { ToolContract } from '../../../schemas/definitions/tools.ts';
 import { isJsonObject, own, type Json, type JsonObject } from '../../../schemas/json.ts';
-import { t } from '../../ui/language.ts';
+import { toolTitle } from '../../../schemas/waits/tool-titles.ts';
+import { language, t } from '../../ui/language.ts';
 import { describeTest } from './describe-test.ts';
 import { freeName, type Spot } from './forms/parts/spot.ts';
 
@@ -42,7 +44,7 @@ interface StepKind {
   /** The run page draws steps too, and should not have to load their forms. */
   loadForm: () => Promise<ComponentType<{ step: Spot; workflow: Spot }>>;
   /** What its card shows beside the title of the kind. */
-  summary?: (step: JsonObject) => string | undefined;
+  summary?: (step: JsonObject, tools: readonly ToolContract[]) => string | undefined;
   exits: (step: JsonObject) => StepExit[];
 }
 
@@ -96,7 +98,10 @@ export const stepKinds: Record<Step['kind'], StepKind> = {
     icon: Wrench,
     initial: {},
     loadForm: async () => (await import('./forms/steps/action.tsx')).ActionForm,
-    summary: ({ tool }) => textOf(tool),
+    summary(step, tools) {
+      const name = textOf(step.tool);
+      return name && toolTitle(name, { language }, tools.find((tool) => tool.name === name)?.titles);
+    },
     exits: ({ approval }) => (objectOf(approval).onReject === undefined ? [next] : [next, onReject]),
   },
   condition: {

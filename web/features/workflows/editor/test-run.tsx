@@ -7,7 +7,6 @@ import { waitOfInterruption } from '../../../../schemas/waits/describe.ts';
 import { path, send } from '../../../api/client.ts';
 import { useChange } from '../../../api/queries.ts';
 import { FormFields, useIsUploading } from '../../../content/form-fields.tsx';
-import { StatusBadge } from '../../../content/status.tsx';
 import { Value } from '../../../content/value.tsx';
 import { OpenWait } from '../../../content/waits/open-wait.tsx';
 import { Button, IconButton } from '../../../ui/button.tsx';
@@ -15,6 +14,7 @@ import { FormDialog } from '../../../ui/dialog.tsx';
 import { read, t } from '../../../ui/language.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Failed, Loaded } from '../../../ui/states.tsx';
+import { ProgressBadge } from '../../runs/facts.tsx';
 import { useStart } from '../list/use-start.ts';
 import { Blocked, isReady } from './blocked.tsx';
 import type { DraftProps } from './saving.tsx';
@@ -63,7 +63,7 @@ function Progress({ run }: { run: Run }) {
     <>
       <div className="row apart">
         <span role="status">
-          <StatusBadge status={run.status} />
+          <ProgressBadge status={run.status} steps={run.steps} />
         </span>
         <Link href={path`/runs/${run.id}`}>{t(`Open run #${run.number}`, `Lauf #${run.number} öffnen`)}</Link>
       </div>

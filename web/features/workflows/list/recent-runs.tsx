@@ -4,18 +4,18 @@ import { pageOf } from '../../../../schemas/paging.ts';
 import { Run } from '../../../../schemas/runs/run.ts';
 import { path } from '../../../api/client.ts';
 import { useGet } from '../../../api/queries.ts';
-import { StatusBadge } from '../../../content/status.tsx';
 import { formatAgo } from '../../../ui/format.ts';
 import { t } from '../../../ui/language.ts';
 import { Loaded } from '../../../ui/states.tsx';
 import { Table, type Column } from '../../../ui/table.tsx';
+import { ProgressBadge } from '../../runs/facts.tsx';
 import { VersionBadge } from './badges.tsx';
 
 const RunPage = pageOf(Run);
 const title = t('Latest runs', 'Letzte Läufe');
 const columns: Column<Run>[] = [
   { title: t('Run', 'Lauf'), cell: (run) => `#${run.number} ${escapeHidden(run.title ?? '')}`.trim() },
-  { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
+  { title: 'Status', cell: ({ status, steps }) => <ProgressBadge status={status} steps={steps} /> },
   { title: 'Version', isMinor: true, cell: ({ version }) => <VersionBadge version={version} /> },
   {
     title: t('Started', 'Gestartet'),
