@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Invoice } from '../../schemas/invoices.ts';
 import { readXml } from '../../tools/files/reading/formats/xml.ts';
 import { attachmentsOf } from '../../tools/files/reading/pdf/embedded-files.ts';
+import { phrase } from '../../schemas/phrase.ts';
 import { bytesFrom, pdfium, type PdfDocument, withDocument } from '../../tools/files/reading/pdf/pdfium.ts';
 import { Unreadable } from '../../tools/files/reading/reading.ts';
 import { parseInvoice } from '../../tools/invoices/parse.ts';
@@ -19,7 +20,9 @@ function invoiceIn(document: PdfDocument): Invoice | undefined {
 function withoutAttachments({ handle }: PdfDocument): Uint8Array<ArrayBuffer> {
   while (pdfium.FPDFDoc_GetAttachmentCount(handle) > 0) {
     if (!pdfium.FPDFDoc_DeleteAttachment(handle, 0))
-      throw new Unreadable('has a file that cannot be taken out.');
+      throw new Unreadable(
+        phrase('has a file that cannot be taken out.', 'enthält eine Datei, die sich nicht entnehmen lässt.'),
+      );
   }
   const writer = pdfium.PDFiumExt_OpenFileWriter();
   pdfium.PDFiumExt_SaveAsCopy(handle, writer);
@@ -36,7 +39,13 @@ function withoutAttachments({ handle }: PdfDocument): Uint8Array<ArrayBuffer> {
 function taskOfInvoice(name: string, pdf: Uint8Array): Promise<Task> {
   return withDocument(pdf, (document): Task => {
     const invoice = invoiceIn(document);
-    if (!invoice) throw new Unreadable('has no embedded invoice in UBL or CII.');
+    if (!invoice)
+      throw new Unreadable(
+        phrase(
+          'has no embedded invoice in UBL or CII.',
+          'enthält keine eingebettete Rechnung in UBL oder CII.',
+        ),
+      );
     const { number, issueDate, gross, orderNumber, seller, type } = invoice;
     const fields = {
       number,

@@ -99,12 +99,13 @@ export function renameItemField(definition: JsonObject, from: string, to: string
   const change = (path: Path, rename: (text: string) => string) =>
     (renamed = changedAt(renamed, path, (text) => rename(textOf(text) ?? '')));
   for (const { path } of mentionsOf(definition, outline, list))
-    change(path, (text) =>
-      isTemplate(text)
+    change(path, (text) => {
+      // A rule names a field without braces.
+      const inBraces = `{{${text}}}`;
+      return isTemplate(text)
         ? renameItemKeyInTemplate(text, { list }, from, to)
-        : // A rule names a field without braces.
-          renameItemKeyInTemplate(`{{${text}}}`, { list }, from, to).slice(2, -2),
-    );
+        : renameItemKeyInTemplate(inBraces, { list }, from, to).slice(2, -2);
+    });
   for (const step of outline.steps.filter(
     ({ raw }) => textOf(raw.each)?.replace(/\s/g, '') === `{{${list}}}`,
   ))

@@ -482,7 +482,7 @@ describe('the dialogue', () => {
 
     const [{ id }] = (await world.api.ok('GET', `/runs?workflow=${key}`)).items[0].pending;
     const declined = approve(context, [id], {});
-    await sees('amount: 191');
+    await sees('Amount: 191');
     await answers(pledge, 'n');
     expect([await declined, bookings()]).toEqual([3, []]);
     const approved = approve(context, [id], {});

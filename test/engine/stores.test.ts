@@ -386,7 +386,7 @@ describe.each([
       await expect(values.store(body, holderOf('run'))).rejects.toThrow(ValueTooLarge);
       const answer = { body, isJson: false, origins: ['erp.book'] };
       const kept = await values.load(await values.storeAnswer(answer, holderOf('run')));
-      expect(kept).toEqual({ ...answer, body: '', lost: new ValueTooLarge().message });
+      expect(kept).toEqual({ ...answer, body: '', lost: new ValueTooLarge().phrase });
     });
   });
 

@@ -264,7 +264,7 @@ test('a claim of format 2 whose visit is not in its run is given up as not sent,
   expect(ends).toEqual({
     'ahead of its run': {
       state: 'refused',
-      detail: expect.stringContaining('it was not sent'),
+      detail: expect.objectContaining({ en: expect.stringContaining('it was not sent') }),
       final: false,
     },
     'of the current visit': null,
