@@ -23,6 +23,7 @@ import { spendOn } from './slice.ts';
 import { checkStatement, contractsOfStatements, inputOfStatement } from './sql-tools.ts';
 import { parseTemplate } from './templates/parse.ts';
 import { templatesIn } from './templates/references.ts';
+import { titlesOf } from './tool-titles.ts';
 
 const builtinKeys = ['records', 'files'];
 const aboutPages =
@@ -52,9 +53,7 @@ export function contractsOf(integration: Integration | IntegrationView): ToolCon
     const { method, path, body, bodyFrom, contentType, parameters, idempotencyHeader, lookup, pages } = tool;
     return {
       name: `${key}.${name}`,
-      ...(tool.title && {
-        titles: { tool: tool.title, ...(integration.name && { integration: integration.name }) },
-      }),
+      ...titlesOf(tool, integration),
       description: (tool.description ?? `${method} ${path}`) + (pages ? aboutPages : ''),
       input: completeSchema(tool.input ?? {}, path),
       readOnly: tool.readOnly,

@@ -7,6 +7,7 @@ import type { JsonObject } from '../schemas/json.ts';
 import { de, en, phrase } from '../schemas/phrase.ts';
 import type { Path } from '../schemas/problems.ts';
 import { listOf, objectOf, textOf } from './outline/loose.ts';
+import { titlesOf } from './tool-titles.ts';
 
 export function contractsOfStatements(integration: SqlIntegration | SqlIntegrationView): ToolContract[] {
   const { key, database, hosting, tools } = integration;
@@ -14,9 +15,7 @@ export function contractsOfStatements(integration: SqlIntegration | SqlIntegrati
   const dialect = dialectOf(address);
   return Object.entries(tools).map(([name, tool]) => ({
     name: `${key}.${name}`,
-    ...(tool.title && {
-      titles: { tool: tool.title, ...(integration.name && { integration: integration.name }) },
-    }),
+    ...titlesOf(tool, integration),
     description: tool.description ?? tool.sql,
     input: inputOfStatement({ sql: tool.sql, input: tool.input ?? {} }, dialect),
     readOnly: tool.readOnly,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { declaredFieldsOf } from '../../engine/declared-fields.ts';
-import { labelsOfFields } from '../../engine/waits/labels.ts';
+import { labelsOfFields, unlessEmpty } from '../../engine/waits/labels.ts';
 import type { RunContext } from '../../schemas/runs/run.ts';
 import type { Member } from '../../schemas/workspaces/members.ts';
 import { findSourceOf, loadPlanIfReadable } from '../../store/definitions/plans.ts';
@@ -36,8 +36,7 @@ export async function getRunContext(services: ApiServices, member: Member, id: s
 
 async function labelsIn(plan: string): Promise<RunContext['labels']> {
   const workflow = (await loadPlanIfReadable(plan))?.workflow;
-  const labels = workflow ? labelsOfFields(workflow, declaredFieldsOf(workflow).flatMap(Object.keys)) : {};
-  return Object.keys(labels).length > 0 ? labels : undefined;
+  return workflow && unlessEmpty(labelsOfFields(workflow, declaredFieldsOf(workflow).flatMap(Object.keys)));
 }
 
 /**

@@ -20,7 +20,7 @@ import { isHalt, type Halt } from '../results.ts';
 import { supervisionOf } from '../run-state.ts';
 import { inheritSeating } from '../undo/approval.ts';
 import { lockedKeys, termsOf, titleOf } from './approval-terms.ts';
-import { labelsOfFields, labelsOfInput } from './labels.ts';
+import { labelsOfFields, labelsOfInput, unlessEmpty } from './labels.ts';
 import { seatingFor } from './seating-terms.ts';
 import { isCarried } from './seats.ts';
 import { awaitOutcome, type NewWait } from './waits.ts';
@@ -189,8 +189,6 @@ async function describeApproval(
     files: step.run.files.map(({ id }) => id).filter((id) => visible.includes(id)),
   };
 }
-
-const unlessEmpty = (labels: Record<string, string>) => (Object.keys(labels).length > 0 ? labels : undefined);
 
 /** The electronic invoices that these fields were read from. Other fields are not loaded. */
 async function invoicesBehind(step: ActiveStep, names: string[]): Promise<string[]> {

@@ -10,6 +10,9 @@ import { declaredFieldsOf } from '../declared-fields.ts';
 
 type Labelled = [key: string, label: string];
 
+export const unlessEmpty = (labels: Record<string, string>) =>
+  Object.keys(labels).length > 0 ? labels : undefined;
+
 /** The label of a field that stands at `path`, and those of the fields of its items. */
 function labelsOfField(workflow: Workflow, name: string, path: string[]): Labelled[] {
   const declared = declaredFieldsOf(workflow).flatMap((fields) => own(fields, name) ?? []);
